@@ -1,0 +1,1 @@
+"""Numbers only: no files and no Qt."""
