@@ -1,0 +1,10 @@
+"""Tables, from a file or the clipboard, to Data.
+
+source → text | workbook → a grid of cells → layout → columns → values
+"""
+
+from regviz.files.tables.loading import load
+from regviz.files.tables.previews import Preview, preview, sheet_names
+from regviz.files.tables.source import NeedsChoice, Pasted, TableSource
+
+__all__ = ["NeedsChoice", "Pasted", "Preview", "TableSource", "load", "preview", "sheet_names"]

@@ -1,0 +1,69 @@
+"""What the text of one cell, or one row, looks like."""
+
+import re
+from collections.abc import Callable, Iterable
+
+MISSING = frozenset({"", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN"})
+TRUTH_WORDS = {"t": True, "true": True, "1": True, "1.0": True, "yes": True, "y": True} | dict.fromkeys(
+    ("f", "false", "0", "0.0", "no", "n"), False
+)
+HELD_OUT_WORDS = {"train": False, "training": False, "test": True, "testing": True}
+
+GROUP_SPACES = " \u00a0\u202f\u2009'’"
+
+
+def _number_pattern(mark: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9][0-9]{{0,2}}(?P<group>[{group}{GROUP_SPACES}])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*"
+    digits = rf"(?:[0-9]+|{grouped})(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
+    return re.compile(rf"[-+−]?(?:{digits})(?:[eE][-+−]?[0-9]+)?")
+
+
+NUMBER_WITH = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+
+_NUMBER_START = re.compile(r"[-+−–$€£¥<>]?[.,]?\d|[-+−]?(?i:inf|infinity)$")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#{3,})$")
+_RULE = re.compile(r"[-=_+|:*~ ]*")
+_UNIT = re.compile(
+    r"""[(\[].*[)\]] | [-–—] | in\ .+ | .*[%‰°℃²³$€£¥].* | (?:1|[^\W\d]{1,4})[/·^]\S+ | 10(?:00|\^\S+)\ \D+
+    | [pnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|L|l|Hz|Pa|mol|eV|Wh|Ω|ohm|bar|rad|cal|B)[23]?
+    | (?i:a\.?u\.?|c|f|h|hrs?|min|sec|yrs?|deg[cf]?|ft|in|mi|lbs?|oz|mph|mpg|hp|rpm|psi|pp[mb]|usd|eur|cny|pct
+        |units?|none|percent|(?:milli|centi|kilo)?(?:second|met(?:er|re)|gram|volt)s?
+        |(?:minute|hour|day|year|degree|dollar|euro|franc|pound|mile)s|feet|inches|kelvin|celsius)
+    | [千毫厘]?[米克秒升] | [万亿]?元 | 度 | 个""",
+    re.VERBOSE,
+)
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number with either decimal mark."""
+    return any(pattern.fullmatch(cell) for pattern in NUMBER_WITH.values())
+
+
+def starts_like_number(cell: str) -> bool:
+    """True also for dates, prices and most mistyped numbers."""
+    return bool(_NUMBER_START.match(cell) or _SPREADSHEET_ERROR.match(cell))
+
+
+def is_unit(cell: str) -> bool:
+    return bool(_UNIT.fullmatch(cell))
+
+
+def is_flag_word(cell: str) -> bool:
+    return cell.lower() in TRUTH_WORDS or cell.lower() in HELD_OUT_WORDS
+
+
+def is_comment(cells: list[str]) -> bool:
+    first = cells[0]
+    return first.startswith(("#", "//", "% ")) and not (len(cells) > 1 and _SPREADSHEET_ERROR.match(first))
+
+
+def is_blank_or_rule(cells: list[str]) -> bool:
+    """A lone dash is not a rule: it may stand for a value."""
+    content = "".join(cells)
+    return not content or (bool(_RULE.fullmatch(content)) and any(len(cell) >= 3 for cell in cells))
+
+
+def mostly(looks_right: Callable[[str], bool], column: Iterable[str]) -> bool:
+    """Whether at least half of the cells that are present look right."""
+    present = [cell for cell in column if cell not in MISSING]
+    return bool(present) and 2 * sum(map(looks_right, present)) >= len(present)

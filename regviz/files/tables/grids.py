@@ -1,0 +1,33 @@
+"""Any source to a grid. A file's content decides how it is read, not its extension."""
+
+from regviz.files.tables.source import MAX_BYTES, Grid, Pasted, Report, TableSource, read_bytes, too_large
+from regviz.files.tables.text import decode, text_grid
+from regviz.files.tables.workbook import is_workbook, workbook_grid
+from regviz.model.data import TableChoices
+
+START_BYTES = 1_000_000
+
+
+def open_grid(
+    source: TableSource, choices: TableChoices, report: Report, *, start_only: bool = False
+) -> Grid:
+    report(0.0)
+    if isinstance(source, Pasted):
+        if len(source.text) > MAX_BYTES:
+            raise too_large()
+        return text_grid(source.text, choices.header_row)
+    start = read_bytes(source, START_BYTES)
+    if is_workbook(start):
+        return workbook_grid(read_bytes(source), choices, report)
+    text = decode(_whole_lines(start) if start_only else read_bytes(source), choices.encoding)
+    report(0.5)
+    return text_grid(text, choices.header_row)
+
+
+def _whole_lines(start: bytes) -> bytes:
+    """Half a character at the end would make the right encoding look wrong."""
+    if len(start) < START_BYTES:
+        return start
+    end = max(start.rfind(b"\n", 0, -1), start.rfind(b"\r", 0, -1)) + 1 or len(start)
+    inside_utf16_line_end = end % 2 == 1 and start[end] == 0
+    return start[: end + inside_utf16_line_end]

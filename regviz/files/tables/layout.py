@@ -1,0 +1,254 @@
+"""Where the header and the data are in a grid.
+
+The rows of numbers are found first, and the header is sought upwards from them. A row that may be
+mistyped data is kept as data, so that it is reported rather than lost.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from regviz.errors import InputError
+from regviz.files.tables.cells import (
+    MISSING,
+    is_blank_or_rule,
+    is_comment,
+    is_number,
+    is_unit,
+    mostly,
+    starts_like_number,
+)
+from regviz.files.tables.source import Grid, NeedsChoice, Row, head_of, ignore_progress
+from regviz.language import tr
+from regviz.model.data import TableChoices
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What the typical row of data looks like."""
+
+    width: int
+    number_columns: tuple[int, ...]
+    may_have_row_names: bool
+    aligned_by_spaces: bool
+
+    def number_cells(self, cells: list[str]) -> list[str]:
+        return [cells[column] if column < len(cells) else "" for column in self.number_columns]
+
+    def fits(self, cells: list[str]) -> bool:
+        values = self.number_cells(cells)
+        return (
+            len(cells) >= self.width >= len(_trimmed(cells)) >= 2
+            and any(map(is_number, values))
+            and all(value in MISSING or is_number(value) for value in values)
+        )
+
+    def is_remark(self, cells: list[str]) -> bool:
+        """A first column of labels may hold "#12", which is not a comment."""
+        is_label = 0 not in self.number_columns and cells[0][1:2].isalnum() and self.fits(cells)
+        return is_blank_or_rule(cells) or (is_comment(cells) and not is_label)
+
+    def may_be_data(self, cells: list[str]) -> bool:
+        values = [value for value in self.number_cells(cells) if value]
+        if len(cells) >= self.width >= len(_trimmed(cells)):
+            if any(is_number(value) or value in MISSING for value in values):
+                return True
+            if not values:  # a title beside the table, or the label of a row with no values
+                return False
+        else:
+            values = [cell for cell in cells if cell]
+        return all(starts_like_number(value) and not _is_wordy(value) for value in values)
+
+    def names_in(self, cells: list[str]) -> list[str] | None:
+        """One name for each column, if the row can be a header."""
+        if self.aligned_by_spaces:
+            cells = _with_units_joined(cells)
+            if len(cells) > self.width and cells[0].endswith(":"):  # "Data: y x"
+                cells = cells[1:]
+            if len(cells) > self.width:
+                return None
+        if len(cells) == self.width - 1 >= 2 and self.may_have_row_names:
+            cells = ["", *cells]
+        named = sum(map(bool, cells))
+        enough = named >= 2 or (self.width == 2 and named == 1 and not cells[0])
+        return _trimmed(cells) if enough and len(cells) >= self.width else None
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: tuple[str, ...]  # "" for a column with no name
+    header_line: int  # 0 if there is no header
+    first_line: int
+    shape: Shape
+    sample: tuple[Row, ...]  # the first rows of data, cut or padded to one cell a column
+
+
+def find_layout(grid: Grid, choices: TableChoices) -> Layout:
+    head = head_of(grid.rows(ignore_progress), choices.header_row or 0)
+    if choices.header_row:
+        if not head or head[0][0] != choices.header_row:
+            raise NeedsChoice(tr("Line {line} is empty. Change --header-row.", line=choices.header_row))
+    elif not head:
+        raise InputError(tr("The table is empty."))
+    shape = _shape_of(head[1:] if choices.header_row else head, grid.aligned_by_spaces)
+    rows = [row for row in head if not shape.is_remark(row[1])]
+    if choices.header_row:
+        header_line, names, first_line = _given_header(head[0], rows, shape)
+    else:
+        start = _first_data_row(rows, shape)
+        header_line, names, first_line = 0, [], rows[start][0]
+        if choices.header_row is None:
+            wanted = {name.casefold() for name in (*choices.x, choices.y) if name} or {"x", "y"}
+            header_line, names, first_line = _found_header(head, rows[:start], first_line, shape, wanted)
+    width = max(shape.width, len(names))
+    return Layout(
+        names=tuple(" ".join(name.split()) for name in _padded(names, width)),
+        header_line=header_line,
+        first_line=first_line,
+        shape=shape,
+        sample=tuple((line, _padded(cells, width)) for line, cells in rows if line >= first_line),
+    )
+
+
+def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -> Iterator[Row]:
+    """The rows below the header, each with one cell for each column."""
+    width, first_line, shape, header = len(layout.names), layout.first_line, layout.shape, list(layout.names)
+    for row in rows:
+        line, cells = row
+        if line < first_line:
+            continue
+        if len(cells) == width and cells[0].lstrip("-")[:1].isdigit():  # nearly every row
+            yield row
+            continue
+        cells = [cell.strip() for cell in cells]
+        if not cells or cells == header or shape.is_remark(cells):
+            continue
+        extra = [cell for cell in cells[width:] if cell]
+        # With only spaces between cells, a short row does not show which cell it lacks.
+        unplaceable = len(cells) < width and shape.aligned_by_spaces and not every_column_used
+        if unplaceable or (extra and not is_comment(extra)):
+            raise InputError(
+                tr(
+                    "Line {line} has {count} cells, but the table has {width} columns.",
+                    line=line,
+                    count=len(_trimmed(cells)),
+                    width=width,
+                )
+            )
+        yield line, _padded(cells, width)
+
+
+def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
+    rows = [cells for _, cells in head if not is_comment(cells)]
+    counts = [sum(map(is_number, cells)) for cells in rows]
+    if not any(counts):
+        raise InputError(tr("The table has no rows of numbers."))
+    enough = min(2, max(counts))
+    rows = [cells for cells, count in zip(rows, counts, strict=True) if count >= enough]
+    usual_length = Counter(map(len, rows)).most_common(1)[0][0]
+    rows = [cells for cells in rows if len(cells) == usual_length]
+    columns = list(zip(*rows, strict=True))
+    numbers = tuple(index for index, column in enumerate(columns) if mostly(is_number, column))
+    labels = columns[0]
+    return Shape(
+        width=max(len(_trimmed(cells)) for cells in rows),
+        number_columns=numbers,
+        may_have_row_names=0 not in numbers
+        or (len(set(labels)) == len(labels) and "".join(labels).isdigit()),
+        aligned_by_spaces=aligned_by_spaces,
+    )
+
+
+def _first_data_row(rows: list[Row], shape: Shape) -> int:
+    start = next((index for index, (_, cells) in enumerate(rows) if shape.fits(cells)), None)
+    if start is None:
+        start = next(index for index, (_, cells) in enumerate(rows) if any(map(is_number, cells)))
+    while start > 0 and shape.may_be_data(rows[start - 1][1]):
+        start -= 1
+    return start
+
+
+def _given_header(header: Row, rows: list[Row], shape: Shape) -> tuple[int, list[str], int]:
+    line, cells = header
+    cells = _uncommented(cells, shape)
+    below = next(row for row in rows if row[0] > line)
+    first_line = below[0] + 1 if _has_only_words(below[1]) else below[0]
+    return line, shape.names_in(cells) or _trimmed(cells), first_line
+
+
+def _found_header(
+    head: list[Row], above: list[Row], first_line: int, shape: Shape, wanted: set[str]
+) -> tuple[int, list[str], int]:
+    """The header's line, its names, and the line where the data start."""
+
+    def names_wanted(cells: list[str]) -> bool:
+        return wanted <= {cell.casefold() for cell in cells}
+
+    if above:
+        line, cells = above[-1]
+        names = shape.names_in(cells)
+        upper_names = shape.names_in(above[-2][1]) if len(above) > 1 else None
+        if upper_names and not shape.may_be_data(above[-2][1]) and not names_wanted(cells):
+            if _is_units_row(cells):
+                return above[-2][0], upper_names, first_line
+            if names is None or names_wanted(upper_names) or any(map(starts_like_number, cells)):
+                return above[-2][0], upper_names, line
+        if names:
+            return line, names, first_line
+    # numpy and gnuplot write the header as a comment.
+    comments = [row for row in head if row[0] < first_line and is_comment(row[1])]
+    for line, cells in reversed(comments[-2:]):
+        cells = _uncommented(cells, shape)
+        names = shape.names_in(cells) if any(cells) and not is_blank_or_rule(cells) else None
+        if names and not shape.may_be_data(cells) and not (_is_units_row(cells) and line != comments[0][0]):
+            return line, names, first_line
+    return 0, [], first_line
+
+
+def _is_units_row(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    mistyped = any(starts_like_number(cell) and not is_unit(cell) for cell in filled)
+    return not mistyped and 2 * sum(map(is_unit, filled)) >= len(filled)
+
+
+def _has_only_words(cells: list[str]) -> bool:
+    return not any(
+        (cell and cell in MISSING) or (starts_like_number(cell) and not is_unit(cell)) for cell in cells
+    )
+
+
+def _is_wordy(cell: str) -> bool:
+    """Such as "2024 results" or "1/s", which start with a digit but are no mistyped number."""
+    return bool(re.search(r"\s[^\W\d]{4}|^1/\D|^10\^", cell))
+
+
+def _uncommented(cells: list[str], shape: Shape) -> list[str]:
+    if not is_comment(cells):
+        return cells
+    first = cells[0].lstrip("#/% ")
+    if not first and shape.aligned_by_spaces and (len(cells) > shape.width or not shape.may_have_row_names):
+        return cells[1:]
+    return [first, *cells[1:]]
+
+
+def _with_units_joined(words: list[str]) -> list[str]:
+    """Splitting at spaces has parted "time (s)"."""
+    names: list[str] = []
+    for word in words:
+        if names and word.startswith(("(", "[")) and not names[-1].startswith(("(", "[")):
+            names[-1] += " " + word
+        else:
+            names.append(word)
+    return names
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))

@@ -1,0 +1,76 @@
+"""The start of a table as it would be read, for the user to check and correct."""
+
+from dataclasses import dataclass
+
+from regviz.errors import InputError
+from regviz.files.tables.columns import Column, describe_columns, find_column, flag_column, select
+from regviz.files.tables.grids import open_grid
+from regviz.files.tables.layout import Layout, data_rows, find_layout
+from regviz.files.tables.source import Pasted, Row, TableSource, head_of, ignore_progress, read_bytes
+from regviz.files.tables.values import NumberReader, read_flags
+from regviz.files.tables.workbook import is_workbook, workbook_sheets
+from regviz.model.data import TableChoices
+
+
+@dataclass(frozen=True)
+class Preview:
+    choices: TableChoices  # with as much resolved as could be
+    rows: tuple[Row, ...] = ()  # from the top of the file, with any preamble
+    columns: tuple[Column, ...] = ()
+    header_line: int = 0
+    first_line: int = 0
+    problem: str = ""  # why the first rows do not load with these choices
+
+
+def sheet_names(source: TableSource) -> list[str]:
+    """Empty unless the source is a workbook."""
+    if isinstance(source, Pasted) or not is_workbook(read_bytes(source, 8)):
+        return []
+    return workbook_sheets(read_bytes(source))
+
+
+def preview(source: TableSource, choices: TableChoices) -> Preview:
+    """Never raises InputError: what went wrong is in `problem`, beside whatever was read until then."""
+    rows: list[Row] = []
+    try:
+        grid = open_grid(source, choices, ignore_progress, start_only=True)
+        rows = head_of(grid.rows(ignore_progress))
+        layout = find_layout(grid, choices)
+    except InputError as error:
+        return Preview(choices, tuple(rows), problem=str(error))
+    columns = describe_columns(layout)
+    choices = _with_known_columns(choices.model_copy(update={"sheet": grid.sheet}), columns)
+    problem = ""
+    try:
+        if flag := flag_column(columns, choices):
+            choices = choices.model_copy(update={"flag": flag.key})
+        choices = select(columns, choices).as_choices(choices)
+        _try_reading(rows, layout, columns, choices)
+    except InputError as error:
+        problem = str(error)
+    return Preview(choices, tuple(rows), columns, layout.header_line, layout.first_line, problem)
+
+
+def _with_known_columns(choices: TableChoices, columns: tuple[Column, ...]) -> TableChoices:
+    """Forget choices that name no column, as after a change of sheet."""
+
+    def key(name: str | None) -> str | None:
+        column = find_column(columns, name) if name else None
+        return column.key if column else None
+
+    inputs = tuple(filter(None, map(key, choices.x)))
+    return choices.model_copy(
+        update={"x": inputs, "y": key(choices.y), "flag": choices.flag and key(choices.flag)}
+    )
+
+
+def _try_reading(rows: list[Row], layout: Layout, columns: tuple[Column, ...], choices: TableChoices) -> None:
+    selection = select(columns, choices)
+    used = [*selection.x, selection.y]
+    body = list(data_rows(rows, layout, every_column_used=len(used) + bool(selection.flag) == len(columns)))
+    reader = NumberReader(choices.decimal, layout)
+    for column in used:
+        reader.read(body, column)
+    if selection.flag:
+        read_flags(body, selection.flag)
+    reader.finish()

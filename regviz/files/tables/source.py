@@ -1,0 +1,100 @@
+"""Where a table comes from, and what every reader shares."""
+
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.data import MAX_ROWS
+
+MAX_MEGABYTES = 200
+MAX_BYTES = MAX_MEGABYTES * 1_000_000
+HEAD_ROWS = 1000
+HEAD_CHARACTERS = 200_000
+
+Report = Callable[[float], None]
+Row = tuple[int, list[str]]  # the line number from 1, and the cells
+
+
+@dataclass(frozen=True)
+class Pasted:
+    text: str
+
+
+TableSource = Path | Pasted
+
+
+class NeedsChoice(InputError):
+    """The table can be read in more than one way. The message lists them and names the option."""
+
+
+class Grid(NamedTuple):
+    """Cells as text, before anything is known about headers or numbers."""
+
+    rows: Callable[[Report], Iterator[Row]]  # starts again at each call
+    aligned_by_spaces: bool = False  # such a table cannot show an empty cell
+    sheet: str | None = None
+
+
+def ignore_progress(fraction: float) -> None:
+    pass
+
+
+def part_of(report: Report, start: float, end: float) -> Report:
+    return lambda fraction: report(start + (end - start) * fraction)
+
+
+def head_of(rows: Iterable[Row], first_line: int = 0) -> list[Row]:
+    """Enough rows that are not blank to work out the form of the table."""
+    head: list[Row] = []
+    characters = 0
+    for line, cells in rows:
+        content = "".join(cells).strip()
+        if line < first_line or not content:
+            continue
+        head.append((line, [cell.strip() for cell in cells]))
+        characters += len(content) + len(cells)
+        if len(head) >= HEAD_ROWS or (characters > HEAD_CHARACTERS and len(head) >= 10):
+            break
+    return head
+
+
+def read_bytes(path: Path, count: int = MAX_BYTES) -> bytes:
+    """The first `count` bytes of a file that is within the size limit."""
+    name = shortened(path.name or str(path), 80)
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError(tr("{name} is a folder, not a table.", name=name))
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(tr("{name} is not an ordinary file.", name=name))
+        if status.st_size > MAX_BYTES:
+            raise too_large()
+        with path.open("rb") as file:
+            return file.read(min(count, status.st_size))
+    except FileNotFoundError:
+        raise InputError(tr("The file {name} does not exist.", name=name)) from None
+    except OSError as error:
+        raise InputError(tr("Cannot read {name}: {cause}.", name=name, cause=error.strerror)) from None
+
+
+def too_large() -> InputError:
+    return InputError(tr("The table is larger than {limit} MB.", limit=MAX_MEGABYTES))
+
+
+def too_many_rows() -> InputError:
+    return InputError(tr("There are more than {limit:,} rows.", limit=MAX_ROWS))
+
+
+def shortened(text: str, length: int = 40) -> str:
+    """The user's text, made fit for a one-line message."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text[: length + 1])
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def listed(names: Iterable[str], most: int = 30) -> str:
+    shown = [shortened(name) for name in names]
+    return ", ".join(shown if len(shown) <= most else [*shown[:most], "…"])

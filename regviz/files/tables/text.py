@@ -1,0 +1,139 @@
+"""Text to a grid: the encoding, the line ends and the separator."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from regviz.errors import InputError
+from regviz.files.tables.cells import is_comment, is_number
+from regviz.files.tables.source import (
+    HEAD_ROWS,
+    Grid,
+    Report,
+    Row,
+    head_of,
+    ignore_progress,
+    shortened,
+    too_many_rows,
+)
+from regviz.language import tr
+from regviz.model.data import MAX_ROWS
+
+ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp1252")
+SPACES = " "
+SEPARATORS = ("\t", ";", ",", "|", SPACES)  # the first wins a tie
+BLOCK_CHARACTERS = 32_000
+MAX_LINE_CHARACTERS = 1_000_000
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_NUMBER_CHARACTERS = re.compile(r"[-+−0-9.,;|eE\s]+")
+
+
+def decode(raw: bytes, encoding: str | None) -> str:
+    from charset_normalizer import from_bytes
+
+    candidates = [_codec_name(encoding)] if encoding else list(ENCODINGS)
+    # Rows of digits and punctuation count as "mess", so no amount of it may rule an encoding out.
+    match = from_bytes(raw, cp_isolation=candidates, threshold=100, preemptive_behaviour=False).best()
+    if match is None and encoding:
+        raise InputError(tr("The file is not {encoding} text. Change --encoding.", encoding=encoding))
+    if match is None:
+        raise _not_text()
+    return str(match)
+
+
+def text_grid(text: str, header_row: int | None) -> Grid:
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    if _CONTROL.search(text, 0, BLOCK_CHARACTERS):
+        raise _not_text()
+    if text.count("\n") > MAX_ROWS + HEAD_ROWS and _surely_too_many_rows(text):
+        raise too_many_rows()
+    lines = ((number, [line]) for number, line in enumerate(_lines(text, ignore_progress), 1))
+    head = [cells[0] for _, cells in head_of(lines, header_row or 0)]
+    sample = _last_few([line for line in head if not is_comment([line])] or head)
+    separator = max(SEPARATORS, key=partial(_merit, sample))
+    return Grid(lambda report: _split(_lines(text, report), separator), separator == SPACES)
+
+
+def _codec_name(encoding: str) -> str:
+    try:
+        return codecs.lookup(encoding).name.removesuffix("-sig")
+    except (LookupError, ValueError):
+        raise InputError(tr("{name} is not a known encoding.", name=shortened(encoding))) from None
+
+
+def _not_text() -> InputError:
+    return InputError(
+        tr("The file is binary, not a table. If it is text in an unusual encoding, give --encoding.")
+    )
+
+
+def _surely_too_many_rows(text: str) -> bool:
+    """Refuse early what would be refused after reading. Blank lines and comments must not count."""
+    return sum(text.count("\n" + start) for start in '0123456789-"') > MAX_ROWS + HEAD_ROWS
+
+
+def _lines(text: str, report: Report) -> Iterator[str]:
+    """Split block by block, because a list of all lines would take several times the file's size."""
+    start = 0
+    while start < len(text):
+        report(start / len(text))
+        line_end = _LINE_END.search(text, start + BLOCK_CHARACTERS)
+        end = line_end.end() if line_end else len(text)
+        if end - start > MAX_LINE_CHARACTERS:
+            raise InputError(tr("A line is too long to be a row of a table."))
+        yield from io.StringIO(text[start:end], newline=None)
+        start = end
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    return _split_at_spaces(lines) if separator == SPACES else _split_at(separator, lines)
+
+
+def _split_at_spaces(lines: Iterable[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        if '"' in line:
+            yield number, [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
+        else:
+            yield number, line.split()
+
+
+def _split_at(separator: str, lines: Iterable[str]) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if reader.line_num > number and _swallowed_rows(cells, separator):
+                raise InputError(tr("Line {line} opens a quote that it does not close.", line=number))
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise InputError(tr("Line {line} has an unclosed quote or a very long cell.", line=number)) from None
+
+
+def _swallowed_rows(cells: list[str], separator: str) -> bool:
+    """Tell a stray quote, which hides the rows after it, from a note of several lines."""
+    inner_rows = (line.split(separator) for cell in cells for line in cell.split("\n")[1:])
+    return any(len(row) > 1 and any(is_number(cell.strip()) for cell in row) for row in inner_rows)
+
+
+def _last_few(lines: list[str]) -> list[str]:
+    """The end of the head is the part least likely to be preamble."""
+    return [line[:1000] for line in lines[-60:]]
+
+
+def _merit(lines: list[str], separator: str) -> tuple[int, int]:
+    """The right separator frees two numbers a line, and leaves no numbers run together."""
+    freed = run_together = 0
+    for line in lines:
+        cells = [cell.strip() for _, row in _split([line], separator) for cell in row]
+        # Between commas, "5 234" is more likely the middle of "1,5 234,5" than a number.
+        numbers = [cell for cell in cells if is_number(cell) and not (separator == "," and " " in cell)]
+        freed += min(len(numbers), 2) if len(cells) > 1 else 0
+        run_together += sum(bool(_NUMBER_CHARACTERS.fullmatch(cell)) for cell in cells) - len(numbers)
+    return freed, -run_together

@@ -1,0 +1,218 @@
+"""An xlsx workbook to a grid."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import IO, TYPE_CHECKING
+
+from regviz.errors import InputError
+from regviz.files.tables.cells import is_number
+from regviz.files.tables.source import (
+    MAX_BYTES,
+    MAX_MEGABYTES,
+    Grid,
+    NeedsChoice,
+    Report,
+    Row,
+    head_of,
+    ignore_progress,
+    listed,
+    part_of,
+    shortened,
+)
+from regviz.language import tr
+from regviz.model.data import TableChoices
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
+MAX_SHEET_CELLS = 10_000_000
+EXCEL_ROWS = 1_048_576
+SCAN_BYTES = 250_000
+
+_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,18})["'][^<>]*(?<!/)>""")
+_DISTANT_ROW = re.compile(rb"""row\s[^<>]*?\br\s*=\s*["']([0-9]{7,18})["']""")
+
+
+def is_workbook(raw: bytes) -> bool:
+    return raw.startswith((ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE))
+
+
+def workbook_sheets(raw: bytes) -> list[str]:
+    _checked_archive(raw).close()
+    return _worksheets(_open(raw))
+
+
+def workbook_grid(raw: bytes, choices: TableChoices, report: Report) -> Grid:
+    _check_dimensions(raw, part_of(report, 0, 0.5))
+    workbook = _open(raw)
+    names = _worksheets(workbook)
+    if choices.sheet is not None:
+        return _grid(workbook, _named_sheet(names, choices.sheet), choices)
+    found = None
+    for done, name in enumerate(names):
+        report(0.5 + 0.5 * done / len(names))
+        grid = _grid(workbook, name, choices)
+        if len(names) > 1 and not _holds_numbers(grid):
+            continue
+        if found is not None:
+            raise NeedsChoice(
+                tr("Choose a sheet with --sheet. The sheets are: {sheets}", sheets=listed(names))
+            )
+        found = grid
+    if found is None:
+        raise InputError(tr("No sheet of the workbook holds a table of numbers."))
+    return found
+
+
+def _damaged() -> InputError:
+    return InputError(tr("The file is a damaged workbook, or not an xlsx workbook."))
+
+
+@contextmanager
+def _calamine_failures() -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in Rust is not an Exception, and its class cannot be imported
+        raise _damaged() from error
+
+
+@contextmanager
+def _zip_failures() -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+        raise _damaged() from error
+
+
+def _checked_archive(raw: bytes) -> zipfile.ZipFile:
+    if raw.startswith(OLD_EXCEL_SIGNATURE):
+        raise InputError(
+            tr("The workbook is in the old xls format or has a password. Save it as xlsx or CSV.")
+        )
+    with _zip_failures():
+        archive = zipfile.ZipFile(io.BytesIO(raw))
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise InputError(tr("The workbook unpacks to more than {limit} MB.", limit=MAX_MEGABYTES))
+    if "xl/workbook.xml" not in archive.namelist():
+        raise _damaged()
+    return archive
+
+
+def _check_dimensions(raw: bytes, report: Report) -> None:
+    """Calamine allocates a sheet's whole rectangle, so one far-off cell would end the process.
+
+    The size that a sheet declares is often wrong; only the cells' own addresses can be trusted.
+    """
+    with _checked_archive(raw) as archive:
+        total = sum(member.file_size for member in archive.infolist()) or 1
+        done = 0
+        for member in archive.infolist():
+            with _zip_failures():
+                part = archive.open(member)
+            height = width = 1
+            for block in _blocks_of_whole_tags(part):
+                done += len(block)
+                report(done / total)
+                addresses = _FILLED_CELL.findall(block)
+                lines = [line for _, line in addresses] + _DISTANT_ROW.findall(block)
+                height = max([height, *map(int, lines)])
+                width = max([width, *map(_column_number, {letters for letters, _ in addresses})])
+                if height > EXCEL_ROWS or height * width > MAX_SHEET_CELLS:
+                    raise InputError(
+                        tr(
+                            "A sheet spans {rows:,} rows and {columns:,} columns, which is too large. "
+                            "Delete any stray cells far from the table.",
+                            rows=height,
+                            columns=width,
+                        )
+                    )
+
+
+def _blocks_of_whole_tags(part: IO[bytes]) -> Iterator[bytes]:
+    rest = b""
+    while True:
+        with _zip_failures():
+            block = part.read(SCAN_BYTES)
+        if not block:
+            return
+        whole, bracket, rest = (rest[-SCAN_BYTES:] + block).rpartition(b">")
+        yield whole + bracket
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
+
+
+def _open(raw: bytes) -> "CalamineWorkbook":
+    from python_calamine import CalamineWorkbook
+
+    with _calamine_failures():
+        return CalamineWorkbook.from_filelike(io.BytesIO(raw))
+
+
+def _worksheets(workbook: "CalamineWorkbook") -> list[str]:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    return [
+        sheet.name
+        for sheet in workbook.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
+
+
+def _named_sheet(names: list[str], wanted: str) -> str:
+    for name in names:
+        if name.casefold() == wanted.casefold():
+            return name
+    for number, name in enumerate(names, 1):
+        if str(number) == wanted:
+            return name
+    raise NeedsChoice(
+        tr(
+            "There is no sheet “{name}”. Choose with --sheet from: {sheets}",
+            name=shortened(wanted),
+            sheets=listed(names),
+        )
+    )
+
+
+def _grid(workbook: "CalamineWorkbook", name: str, choices: TableChoices) -> Grid:
+    with _calamine_failures():
+        sheet = workbook.get_sheet_by_name(name)
+    return Grid(partial(_rows, sheet, choices.decimal or "."), sheet=name)
+
+
+def _holds_numbers(grid: Grid) -> bool:
+    return any(sum(map(is_number, cells)) >= 2 for _, cells in head_of(grid.rows(ignore_progress)))
+
+
+def _rows(sheet: "CalamineSheet", decimal: str, report: Report) -> Iterator[Row]:
+    if sheet.start is None or sheet.end is None:
+        return
+    last_line, width = sheet.end[0] + 1, sheet.end[1] + 1
+    rows_per_report = max(1, 5000 // width)
+    rows = sheet.iter_rows(preserve_errors=True)
+    for line in range(1, last_line + 1):
+        if line % rows_per_report == 0:
+            report(line / last_line)
+        try:
+            values = next(rows, [])
+        except (ValueError, OverflowError) as error:  # a date outside Python's range
+            raise _damaged() from error
+        # Calamine leaves out empty columns on the left, but a message must give the sheet's own numbers.
+        yield line, [""] * (width - len(values)) + [_as_text(value, decimal) for value in values]
+
+
+def _as_text(value: object, decimal: str) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0").replace(".", decimal)
+    return str(getattr(value, "value", value))  # an error such as #DIV/0! keeps its text in .value
