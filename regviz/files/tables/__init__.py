@@ -4,7 +4,7 @@ source → text | workbook → a grid of cells → layout → columns → values
 """
 
 from regviz.files.tables.loading import load
-from regviz.files.tables.previews import Preview, preview, sheet_names
+from regviz.files.tables.previews import Preview, Previewer, preview, sheet_names
 from regviz.files.tables.source import NeedsChoice, Pasted, TableSource
 
-__all__ = ["NeedsChoice", "Pasted", "Preview", "TableSource", "load", "preview", "sheet_names"]
+__all__ = ["NeedsChoice", "Pasted", "Preview", "Previewer", "TableSource", "load", "preview", "sheet_names"]

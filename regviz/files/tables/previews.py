@@ -6,16 +6,18 @@ from regviz.errors import InputError
 from regviz.files.tables.columns import Column, describe_columns, find_column, flag_column, select
 from regviz.files.tables.grids import open_grid
 from regviz.files.tables.layout import Layout, data_rows, find_layout
-from regviz.files.tables.source import Pasted, Row, TableSource, head_of, ignore_progress, read_bytes
+from regviz.files.tables.source import Grid, Pasted, Row, TableSource, head_of, ignore_progress, read_bytes
 from regviz.files.tables.values import NumberReader, read_flags
 from regviz.files.tables.workbook import is_workbook, workbook_sheets
 from regviz.model.data import TableChoices
+
+PREAMBLE_LINES = 100
 
 
 @dataclass(frozen=True)
 class Preview:
     choices: TableChoices  # with as much resolved as could be
-    rows: tuple[Row, ...] = ()  # from the top of the file, with any preamble
+    rows: tuple[Row, ...] = ()  # with the preamble, if any
     columns: tuple[Column, ...] = ()
     header_line: int = 0
     first_line: int = 0
@@ -30,25 +32,46 @@ def sheet_names(source: TableSource) -> list[str]:
 
 
 def preview(source: TableSource, choices: TableChoices) -> Preview:
-    """Never raises InputError: what went wrong is in `problem`, beside whatever was read until then."""
-    rows: list[Row] = []
-    try:
-        grid = open_grid(source, choices, ignore_progress, start_only=True)
-        rows = head_of(grid.rows(ignore_progress))
-        layout = find_layout(grid, choices)
-    except InputError as error:
-        return Preview(choices, tuple(rows), problem=str(error))
-    columns = describe_columns(layout)
-    choices = _with_known_columns(choices.model_copy(update={"sheet": grid.sheet}), columns)
-    problem = ""
-    try:
-        if flag := flag_column(columns, choices):
-            choices = choices.model_copy(update={"flag": flag.key})
-        choices = select(columns, choices).as_choices(choices)
-        _try_reading(rows, layout, columns, choices)
-    except InputError as error:
-        problem = str(error)
-    return Preview(choices, tuple(rows), columns, layout.header_line, layout.first_line, problem)
+    return Previewer(source).preview(choices)
+
+
+class Previewer:
+    """Previews one source again and again. It keeps the grid, as a sheet can only be read whole."""
+
+    def __init__(self, source: TableSource) -> None:
+        self._source = source
+        self._grid: Grid | None = None
+        self._grid_choices = TableChoices()
+
+    def preview(self, choices: TableChoices) -> Preview:
+        """Never raises InputError: the fault is in `problem`, beside whatever was read until then."""
+        rows: list[Row] = []
+        try:
+            grid = self._open(choices)
+            rows = head_of(grid.rows(ignore_progress))
+            layout = find_layout(grid, choices)
+        except InputError as error:
+            return Preview(choices, tuple(rows), problem=str(error))
+        if layout.header_line:  # show a header far down the file, too
+            rows = head_of(grid.rows(ignore_progress), layout.header_line - PREAMBLE_LINES)
+        columns = describe_columns(layout)
+        choices = _with_known_columns(choices.model_copy(update={"sheet": grid.sheet}), columns)
+        problem = ""
+        try:
+            if flag := flag_column(columns, choices):
+                choices = choices.model_copy(update={"flag": flag.key})
+            choices = select(columns, choices).as_choices(choices)
+            _try_reading(rows, layout, columns, choices)
+        except InputError as error:
+            problem = str(error)
+        return Preview(choices, tuple(rows), columns, layout.header_line, layout.first_line, problem)
+
+    def _open(self, choices: TableChoices) -> Grid:
+        choices = choices.model_copy(update={"x": (), "y": None, "flag": None})
+        if self._grid is None or choices != self._grid_choices:
+            self._grid = open_grid(self._source, choices, ignore_progress, start_only=True)
+            self._grid_choices = choices
+        return self._grid
 
 
 def _with_known_columns(choices: TableChoices, columns: tuple[Column, ...]) -> TableChoices:

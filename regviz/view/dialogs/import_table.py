@@ -1,0 +1,343 @@
+"""The dialog that shows the start of a table and asks how to read it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QFont, QPalette
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSpinBox,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from regviz.errors import InputError
+from regviz.files.tables import Pasted, Preview, Previewer, TableSource, sheet_names
+from regviz.files.tables.columns import Column
+from regviz.language import tr
+from regviz.model.data import MAX_ROWS, TableChoices
+
+NO_CHOICES = TableChoices()
+ENCODINGS = {
+    "UTF-8": "utf-8",
+    "UTF-16": "utf-16",
+    "GBK": "gb18030",
+    "Windows-1252": "cp1252",
+    "Big5": "big5",
+    "Shift JIS": "cp932",
+}
+AUTOMATIC_HEADER = -1
+KEY_ROLE = Qt.ItemDataRole.UserRole
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+
+class ImportDialog(QDialog):
+    """`problem` is a fault that loading met, perhaps below the rows that the preview reads."""
+
+    def __init__(
+        self,
+        source: TableSource,
+        choices: TableChoices = NO_CHOICES,
+        parent: QWidget | None = None,
+        *,
+        problem: str = "",
+    ) -> None:
+        super().__init__(parent)
+        self._previewer = Previewer(source)
+        self._rows = PreviewModel(self)
+        pasted = isinstance(source, Pasted)
+        self.setWindowTitle(
+            tr("Import {name}", name=source.name)
+            if isinstance(source, Path)
+            else tr("Import the pasted table")
+        )
+        self._build()
+        self._offer_forms(choices, _sheets_of(source), pasted)
+        self._read_again(choices)
+        if problem and self._import.isEnabled():
+            self._show_status(problem, is_problem=True)
+        self._connect()
+        self._inputs.setFocus()
+        self.resize(980, 560)
+
+    def choices(self) -> TableChoices:
+        items = (self._inputs.item(row) for row in range(self._inputs.count()))
+        ticked = [item.data(KEY_ROLE) for item in items if item.checkState() == Qt.CheckState.Checked]
+        # The order of the inputs is the order of the weights, so one that was given is kept.
+        given = [key for key in self._given_inputs if key in ticked]
+        header_row = self._header_row.value()
+        return TableChoices(
+            sheet=self._sheet.currentData(),
+            header_row=None if header_row == AUTOMATIC_HEADER else header_row,
+            encoding=self._encoding.currentData(),
+            decimal=self._decimal.currentData(),
+            x=tuple(dict.fromkeys([*given, *ticked])),
+            y=self._output.currentData(),
+            flag=self._flag.currentData(),
+        )
+
+    def test_file(self) -> Path | None:
+        text = self._test_file.text().strip()
+        return Path(text) if text else None
+
+    def _build(self) -> None:
+        self._sheet = _combo_box("sheet")
+        self._header_row = QSpinBox(minimum=AUTOMATIC_HEADER, maximum=MAX_ROWS, keyboardTracking=False)
+        self._header_row.setObjectName("header-row")
+        self._header_row.setSpecialValueText(tr("Automatic"))
+        self._header_row.setToolTip(tr("The line that names the columns. 0 means that there is none."))
+        self._encoding = _combo_box("encoding")
+        self._decimal = _combo_box("decimal")
+        self._inputs = QListWidget()
+        self._inputs.setObjectName("inputs")
+        self._output = _combo_box("output")
+        self._flag = _combo_box("flag")
+        self._flag.setToolTip(tr("A column of T/F, 1/0, yes/no or train/test that marks the training rows."))
+        self._test_file = QLineEdit(placeholderText=tr("None"), clearButtonEnabled=True)
+        self._test_file.setObjectName("test-file")
+        self._browse = QPushButton(tr("Browse…"))
+        self._browse.setAccessibleName(tr("Browse for a test file"))
+        self._browse.setAutoDefault(False)
+
+        side = QWidget()
+        side.setFixedWidth(340)
+        self._form = QFormLayout(side)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for label, field in (
+            (tr("&Sheet"), self._sheet),
+            (tr("&Header row"), self._header_row),
+            (tr("&Encoding"), self._encoding),
+            (tr("&Decimal mark"), self._decimal),
+            (tr("Inputs (&x)"), self._inputs),
+            (tr("Output (&y)"), self._output),
+            (tr("Train/test &flag"), self._flag),
+            (tr("&Test file"), self._test_file),
+        ):
+            field.setAccessibleName(label.replace("&", ""))
+            self._form.addRow(label, field)
+        self._form.addRow("", self._browse)
+
+        self._table = QTableView(tabKeyNavigation=False, wordWrap=False, cornerButtonEnabled=False)
+        self._table.setObjectName("preview")
+        self._table.setAccessibleName(tr("The first rows of the table"))
+        self._table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self._table.setModel(self._rows)
+        self._table.horizontalHeader().setMaximumSectionSize(220)
+        self._table.horizontalHeader().setResizeContentsPrecision(30)
+        self._table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+
+        self._status = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self._status.setObjectName("status")
+        buttons = QDialogButtonBox(self)
+        self._import = buttons.addButton(tr("Import"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self._import.setObjectName("import")
+        self._import.setDefault(True)
+        buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+
+        top, bottom = QHBoxLayout(), QHBoxLayout()
+        layout = QVBoxLayout(self)
+        layout.addLayout(top, 1)
+        layout.addLayout(bottom)
+        top.addWidget(side)
+        top.addWidget(self._table, 1)
+        bottom.addWidget(self._status, 1)
+        bottom.addWidget(buttons, 0, Qt.AlignmentFlag.AlignBottom)
+        self.setTabOrder(self._browse, self._table)
+        self.setTabOrder(self._table, self._import)
+
+    def _connect(self) -> None:
+        for box in (self._sheet, self._encoding, self._decimal):
+            box.currentIndexChanged.connect(self._form_changed)
+        self._header_row.valueChanged.connect(self._form_changed)
+        for box in (self._output, self._flag):
+            box.currentIndexChanged.connect(self._check)
+        self._inputs.itemChanged.connect(self._check)
+        self._test_file.textChanged.connect(self._check)
+        self._browse.clicked.connect(self._browse_for_test_file)
+
+    def _offer_forms(self, choices: TableChoices, sheets: list[str], pasted: bool) -> None:
+        sheet = choices.sheet
+        if sheet is None and len(sheets) > 1:
+            sheet = self._previewer.preview(choices).choices.sheet
+        _offer(self._sheet, [(name, name) for name in sheets], sheet)
+        encodings = [(tr("Automatic"), None), *ENCODINGS.items()]
+        if choices.encoding and choices.encoding not in ENCODINGS.values():
+            encodings.append((choices.encoding, choices.encoding))
+        _offer(self._encoding, encodings, choices.encoding)
+        marks = [(tr("Automatic"), None), (tr("Point: 1,234.5"), "."), (tr("Comma: 1.234,5"), ",")]
+        _offer(self._decimal, marks, choices.decimal)
+        self._header_row.setValue(AUTOMATIC_HEADER if choices.header_row is None else choices.header_row)
+        self._form.setRowVisible(self._sheet, bool(sheets))
+        self._form.setRowVisible(self._encoding, not sheets and not pasted)
+
+    def _form_changed(self) -> None:
+        choices = self.choices()
+        self._read_again(choices.model_copy(update={"flag": choices.flag or None}))
+
+    def _read_again(self, choices: TableChoices) -> None:
+        """Offer the columns that the table now has, with the obvious ones chosen."""
+        preview = self._previewer.preview(choices.model_copy(update={"sheet": self._sheet.currentData()}))
+        chosen = preview.choices
+        columns = [column for column in preview.columns if not column.is_empty]
+        self._given_inputs = chosen.x
+        with QSignalBlocker(self._inputs):
+            self._inputs.clear()
+            for column in columns:
+                item = QListWidgetItem(_title(column), self._inputs)
+                item.setData(KEY_ROLE, column.key)
+                item.setCheckState(
+                    Qt.CheckState.Checked if column.key in chosen.x else Qt.CheckState.Unchecked
+                )
+        named = [(_title(column), column.key) for column in columns]
+        flags = [
+            (_title(column), column.key)
+            for column in columns
+            if column.holds_flags or column.key == chosen.flag
+        ]
+        _offer(self._output, [(tr("Choose…"), None), *named], chosen.y)
+        _offer(self._flag, [(tr("None"), ""), *flags], chosen.flag)
+        self._rows.show_preview(preview)
+        self._check()
+        header = sum(line < (preview.header_line or preview.first_line) for line, _ in preview.rows)
+        self._table.scrollTo(self._rows.index(header, 0), QAbstractItemView.ScrollHint.PositionAtTop)
+        self._table.resizeColumnsToContents()
+
+    def _check(self) -> None:
+        choices = self.choices()
+        self._rows.show_roles(choices)
+        problem = self._problem(choices)
+        self._import.setEnabled(not problem)
+        ready = tr("Rows with a missing value in a chosen column are left out.")
+        self._show_status(problem or ready, is_problem=bool(problem))
+
+    def _problem(self, choices: TableChoices) -> str:
+        preview = self._previewer.preview(choices)
+        if len(preview.columns) > 1 and not (choices.x and choices.y):
+            return tr("Tick one or more inputs and choose the output.")
+        if choices.y in choices.x:
+            return tr("The output cannot also be an input.")
+        test_file = self.test_file()
+        if not preview.problem and test_file is not None and not _is_file(test_file):
+            return tr("The test file does not exist.")
+        return preview.problem
+
+    def _show_status(self, text: str, *, is_problem: bool) -> None:
+        font = self.font()
+        font.setBold(is_problem)
+        self._status.setFont(font)
+        self._status.setText(text)
+        self._import.setAccessibleDescription(text)
+
+    def _browse_for_test_file(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, tr("Choose a test file"), self._test_file.text())
+        if name:
+            self._test_file.setText(name)
+
+
+class PreviewModel(QAbstractTableModel):
+    """The header is bold, rows that are not data are dimmed, and each column says what it is used as."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._preview = Preview(NO_CHOICES)
+        self._width = 0
+        self._roles: dict[str | None, str] = {}
+
+    def show_preview(self, preview: Preview) -> None:
+        self.beginResetModel()
+        self._preview = preview
+        self._width = len(preview.columns) or max((len(cells) for _, cells in preview.rows), default=0)
+        self.endResetModel()
+
+    def show_roles(self, choices: TableChoices) -> None:
+        self._roles = {
+            **dict.fromkeys(choices.x, tr("input")),
+            choices.y: tr("output"),
+            choices.flag: tr("flag"),
+        }
+        if self._width:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._width - 1)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._preview.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._width
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        preview, column = self._preview, index.column()
+        line, cells = preview.rows[index.row()]
+        is_header = line == preview.header_line
+        if role == Qt.ItemDataRole.DisplayRole:
+            if is_header:
+                return preview.columns[column].name
+            return " ".join(cells[column : None if column == self._width - 1 else column + 1]).strip()
+        if role == Qt.ItemDataRole.FontRole and is_header:
+            font = QFont()
+            font.setBold(True)
+            return font
+        if role == Qt.ItemDataRole.ForegroundRole and line < preview.first_line and not is_header:
+            return QPalette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> object:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(self._preview.rows[section][0])
+        if not self._preview.columns:
+            return str(section + 1)
+        column = self._preview.columns[section]
+        return f"{_title(column)}\n{self._roles.get(column.key, '')}"
+
+
+def _title(column: Column) -> str:
+    return column.key[:80] if column.name else tr("Column {number}", number=column.position + 1)
+
+
+def _sheets_of(source: TableSource) -> list[str]:
+    try:
+        return sheet_names(source)
+    except InputError:
+        return []  # the preview meets the same fault and shows it
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _combo_box(name: str) -> QComboBox:
+    box = QComboBox()
+    box.setObjectName(name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return box
+
+
+def _offer(box: QComboBox, options: Iterable[tuple[str, str | None]], chosen: str | None) -> None:
+    with QSignalBlocker(box):
+        box.clear()
+        for text, value in options:
+            box.addItem(text, value)
+        box.setCurrentIndex(max(0, box.findData(chosen)))
