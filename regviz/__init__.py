@@ -1,1 +1,9 @@
+"""regviz shows how regularization works. Importing it loads no Qt."""
+
+from regviz.errors import InputError
+from regviz.model.api import path, solve
+from regviz.model.basis import features
+from regviz.model.solvers.base import Fit, Path
+
 __version__ = "1.0.0"
+__all__ = ["Fit", "InputError", "Path", "features", "path", "solve"]

@@ -1,0 +1,191 @@
+"""Every number that follows from a Scene, computed when it is first asked for."""
+
+import math
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.api import rounding_message
+from regviz.model.arrays import Array, Span
+from regviz.model.factors import gamma_for
+from regviz.model.sample import Origin, Reduced, Reduction, Sample, sample_of
+from regviz.model.scene import Scene
+from regviz.model.solvers.base import Fit, Path
+from regviz.model.solvers.subset import BestSubset
+from regviz.model.stage import Stage, stage_of, whole_decades
+from regviz.model.work import INLINE, Worker, ignore_progress
+
+
+@lru_cache(maxsize=6)
+def _reduce_now(reduction: Reduction) -> Reduced:
+    return reduction.run(ignore_progress)
+
+
+def trusted(fit: Fit) -> Fit:
+    if not (fit.reliable and math.isfinite(fit.e_in)):
+        raise Unavailable(rounding_message())
+    return fit
+
+
+class Analysis:
+    """A property raises Unavailable, with the reason, where its value does not exist or is not ready."""
+
+    def __init__(self, scene: Scene, worker: Worker = INLINE) -> None:
+        self.scene, self.worker = scene, worker
+        self._fits: dict[str, Fit] = {}
+
+    def variant(self, **changes: object) -> "Analysis":
+        return Analysis(self.scene.replace(**changes), self.worker)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return sample_of(Origin.of(self.scene))
+
+    @cached_property
+    def gamma(self) -> tuple[float, ...]:
+        return gamma_for(self.scene.factors, self.scene.size, self.scene.intercept == "free")
+
+    @cached_property
+    def stage(self) -> Stage:
+        job = Reduction.of(self.scene)
+        reduced = self.worker.progress(job).result if job.is_slow else _reduce_now(job)
+        return stage_of(reduced, self.scene.noise, self.gamma)
+
+    def path_for(self, penalty: str) -> Path:
+        if penalty == "l0":
+            raise Unavailable(tr("The best subset has no path in λ. Choose L2, L1 or the elastic net."))
+        return self.stage.path(penalty, self.scene.l1_ratio)
+
+    @property
+    def path(self) -> Path:
+        return self.path_for(self.scene.penalty)
+
+    @cached_property
+    def attempt(self) -> Fit:
+        """The solver's answer, even where rounding makes it worthless."""
+        scene = self.scene
+        if scene.penalty == "l0":
+            return self.best_subset(scene.lam, scene.C)
+        return self.path.at(lam=scene.lam, C=scene.C)
+
+    @property
+    def fit(self) -> Fit:
+        return trusted(self.attempt)
+
+    def best_subset(self, lam: float | None, budget: float | None) -> Fit:
+        job = BestSubset(self.stage.problem, lam, budget)
+        if job.is_slow:
+            return self.worker.progress(job).result
+        return self.stage.keep(job, lambda: job.run(ignore_progress))
+
+    def lambda_for(self, penalty: str) -> float:
+        """The same λ. L1's λ carries y's unit, so imported data compare the two with y standardised."""
+        scene = self.scene
+        if scene.penalty == "l0":
+            raise Unavailable(tr("The best subset has no path in λ. Choose L2, L1 or the elastic net."))
+        lam = self.attempt.lam
+        if scene.imported and scene.scale == "auto" and (penalty == "l1") != (scene.penalty == "l1"):
+            return lam * self.sample.y_spread if penalty == "l1" else lam / self.sample.y_spread
+        return lam
+
+    def fit_for(self, penalty: str) -> Fit:
+        """Another penalty's solution at the same λ."""
+        if penalty == self.scene.penalty:
+            return self.fit
+        if penalty not in self._fits:
+            self._fits[penalty] = self.path_for(penalty).at(lam=self.lambda_for(penalty))
+        return trusted(self._fits[penalty])
+
+    @property
+    def other_penalty(self) -> str:
+        return "l1" if self.scene.penalty == "l2" else "l2"
+
+    @cached_property
+    def unregularized(self) -> Fit:
+        path = self.path_for("l2" if self.scene.penalty == "l0" else self.scene.penalty)
+        return trusted(self.stage.keep((path, "unregularized"), lambda: path.at(lam=0)))
+
+    @cached_property
+    def e_out(self) -> float | None:
+        value = self.stage.e_out(self.fit.w)
+        return None if value is None else float(value)
+
+    @property
+    def e_aug(self) -> float | None:
+        fit = self.fit
+        if math.isnan(fit.lam):
+            return None
+        return fit.e_in + (fit.lam / self.stage.problem.n * fit.omega if fit.omega else 0.0)
+
+    @property
+    def state(self) -> str:
+        """Where the optimum lies: inactive, not unique, origin, boundary, vertex, edge or face."""
+        fit, problem = self.fit, self.stage.problem
+        is_subset = self.scene.penalty == "l0"
+        if fit.lam == 0 or not len(problem.penalized) or (is_subset and fit.d_eff >= problem.rank):
+            return "inactive"
+        if not fit.unique:
+            return "not unique"
+        count = int(np.count_nonzero(fit.w[problem.penalized]))
+        if count == 0:
+            return "origin"
+        if is_subset or self.path.mix == 0 or (self.path.mix < 1 and count > 1):
+            return "boundary"
+        return {1: "vertex", 2: "edge"}.get(count, "face")
+
+    @property
+    def lambda_span(self) -> Span:
+        return whole_decades(self.path.lambda_span)
+
+    @property
+    def budget_span(self) -> Span:
+        """From a budget that leaves almost nothing to one that is beyond Ω(w_LIN)."""
+        path = self.path
+
+        def measure() -> Span:
+            most = path.at(lam=path.floor).omega
+            least = path.at(lam=path.lambda_span[1] / (10 if path.mix == 0 else 2.1)).omega
+            return whole_decades((least / 4, most * 1.2)) if 1e-305 < least <= most < 1e305 else (1e-3, 1e3)
+
+        return self.stage.keep((path, "budgets"), measure)
+
+    @property
+    def noise_limit(self) -> float:
+        """Where the noise slider ends."""
+        spread = self.sample.y_spread if self.scene.imported else 1.0
+        return float(f"{min(max(spread * spread, 1e-300), 1e301):.0e}")
+
+    @property
+    def x_span(self) -> Span:
+        """The inputs that a curve is drawn over."""
+        low, high = self.sample.x_span
+        if not self.scene.imported:
+            return min(low, self.scene.domain[0]), max(high, self.scene.domain[1])
+        reach = max(abs(low) / 10, 1.0) if low == high else 0.0
+        return low - reach, high + reach
+
+    def curves(self, w: Array, x: Array) -> Array:
+        """The values at x of the hypotheses with these weights."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return w @ self.stage.keep(x.tobytes(), lambda: self.stage.transform(x)).T
+
+    def target_curve(self, x: Array) -> Array | None:
+        target = self.stage.target
+        return None if target is None else self.stage.keep((target, x.tobytes()), lambda: target(x))
+
+    @cached_property
+    def plane(self) -> tuple[int, int]:
+        """The pair of weights shown. By default, L1's largest and the largest of L2's that L1 removes."""
+        scene = self.scene
+        if scene.size < 2:
+            raise Unavailable(tr("With Q = 0 there is a single weight, so there is no plane to draw."))
+        if scene.plane is not None and max(scene.plane) < scene.size and len(set(scene.plane)) == 2:
+            return scene.plane
+        ridge, lasso = (np.abs(self.fit_for(penalty).w) for penalty in ("l2", "l1"))
+        weights = range(scene.size)
+        first = max(weights, key=lambda q: (self.gamma[q] > 0, lasso[q], ridge[q]))
+        others = (q for q in weights if q != first)
+        second = max(others, key=lambda q: (self.gamma[q] > 0, lasso[q] == 0, ridge[q]))
+        return min(first, second), max(first, second)

@@ -1,0 +1,81 @@
+"""E_in, the penalty and their sum as surfaces over a slice, and their projection onto the page."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array
+from regviz.model.geometry import Slice
+
+_ANGLES = np.linspace(0, 2 * np.pi, 49)
+_RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_STEPS = np.linspace(0, 1, 25)
+_RINGS = np.linspace(0, 1, 7)
+HEIGHT = 1.5  # of the box, whose floor is [−1, 1]²
+
+
+@dataclass(frozen=True)
+class Surface:
+    mesh: Array  # rings × rays × 3, in the box's coordinates; ring 0 is the minimum
+
+
+@dataclass(frozen=True)
+class Bowl:
+    e_in: Surface
+    penalty: Surface
+    e_aug: Surface
+    boundary: Array  # the region's outline on the floor
+    origin: Array
+
+
+def bowl_over(plane: Slice) -> Bowl:
+    """Heights are measured from the least E_in of the slice and leave out the other weights' penalty."""
+    if math.isinf(plane.fit.lam):
+        raise Unavailable(tr("At C = 0 the multiplier λ is infinite, so the penalty has no surface."))
+    anchor = np.where(plane.region.gamma > 0, 0.0, plane.centre)
+    middle = (plane.centre + anchor) / 2
+    half = 1.25 * math.hypot(*plane.centre - anchor) or 1.0
+    top = 1.25 * float(plane.height(anchor)) or float(plane.height(middle + half)) or 1.0
+    price = plane.fit.lam / plane.problem.n
+
+    def e_in(points: Array) -> Array:
+        return (plane.height(points * half + middle) / top) ** 2
+
+    def penalty(points: Array) -> Array:
+        return price * (plane.region.size(points * half + middle) / top / top)
+
+    def surface(height: Callable[[Array], Array], lowest: Array) -> Surface:
+        start = (lowest - middle) / half
+        with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
+            reach = np.min((np.where(_RAYS < 0, -1, 1) - start) / np.where(_RAYS == 0, 0.0, _RAYS), axis=1)
+            for _ in range(3):  # shorten each ray to where it reaches the top of the box
+                rising = height(start + (reach[:, None] * _STEPS)[..., None] * _RAYS[:, None])
+                below = np.clip((rising <= 1).sum(axis=1), 1, len(_STEPS) - 1)
+                low, high = (rising[np.arange(len(_RAYS)), index] for index in (below - 1, below))
+                share = np.where(high > 1, below - 1 + np.clip((1 - low) / (high - low), 0.02, 1), below)
+                reach = reach * np.nan_to_num(share) / (len(_STEPS) - 1)
+            points = start + (_RINGS[:, None] * reach)[..., None] * _RAYS
+            heights = np.nan_to_num(height(points)).clip(0, 1.05)
+        return Surface(np.dstack([points, HEIGHT * heights]))
+
+    box = (middle[0] - half, middle[0] + half, middle[1] - half, middle[1] + half)
+    return Bowl(
+        surface(e_in, plane.centre),
+        surface(penalty, anchor),
+        surface(lambda points: e_in(points) + penalty(points), plane.optimum),
+        np.clip((plane.region.outline(box) - middle) / half, -1, 1),
+        np.clip(-middle / half, -1, 1),
+    )
+
+
+def project(points: Array, turn: float, tilt: float) -> Array:
+    """Page coordinates, and depth away from the eye, of points in the box or on its floor. Angles in degrees."""
+    turn, tilt = math.radians(turn), math.radians(tilt)
+    across, away = (math.cos(turn), -math.sin(turn), 0.0), np.array([math.sin(turn), math.cos(turn), 0.0])
+    up = np.array([0.0, 0.0, 1.0])
+    camera = np.array([across, away * math.sin(tilt) + up * math.cos(tilt), away * math.cos(tilt) - up * math.sin(tilt)])
+    return points @ camera[:, : points.shape[-1]].T

@@ -1,0 +1,128 @@
+"""Quantities along the whole path in λ, and the other curves that panels draw."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis, trusted
+from regviz.model.arrays import Array
+from regviz.model.solvers.base import Fit, omega
+from regviz.model.solvers.lasso import LassoPath
+from regviz.model.solvers.ridge import RidgePath
+from regviz.model.solvers.subset import BestSubset
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Solutions at rising λ. An L1 sweep includes every knot, marked in `is_knot`."""
+
+    lambdas: Array
+    weights: Array
+    budgets: Array
+    e_in: Array
+    e_aug: Array
+    e_out: Array | None
+    d_eff: Array
+    is_knot: Array
+
+
+def sweep(analysis: Analysis, penalty: str | None = None) -> Sweep:
+    stage, path = analysis.stage, analysis.path_for(penalty or analysis.scene.penalty)
+
+    def compute() -> Sweep:
+        low, high = path.lambda_span
+        low = max(low / 10, path.floor)
+        trusted(path.at(lam=low))
+        lambdas = np.geomspace(low, max(high, low) * 10, 161)
+        knots = path.knots[path.knots > low] if isinstance(path, LassoPath) else np.zeros(0)
+        lambdas = np.union1d(lambdas, knots)
+        if isinstance(path, RidgePath):
+            weights = path.weights(lambdas)
+            d_eff = stage.problem.free_rank + path.shrinkage(lambdas).sum(axis=1)
+        else:
+            fits = [path.at(lam=lam) for lam in lambdas.tolist()]
+            weights, d_eff = np.array([fit.w for fit in fits]), np.array([fit.d_eff for fit in fits])
+        budgets, e_in = omega(weights, stage.problem.gamma, path.mix), stage.e_in(weights)
+        e_aug = e_in + lambdas / stage.problem.n * budgets
+        return Sweep(lambdas, weights, budgets, e_in, e_aug, stage.e_out(weights), d_eff, np.isin(lambdas, knots))
+
+    return stage.keep((path, "sweep"), compute)
+
+
+def shrinkage(analysis: Analysis) -> tuple[Array, Array]:
+    """The singular values, and the share of each direction that L2 keeps at this λ."""
+    ridge = analysis.path_for("l2")
+    assert isinstance(ridge, RidgePath)
+    return ridge.singular_values, ridge.shrinkage(analysis.fit_for("l2").lam)
+
+
+def strip_lambdas(analysis: Analysis) -> list[float]:
+    """0, then three powers of ten from a little regularization to too much."""
+    curve = sweep(analysis)
+    share = (curve.d_eff - curve.d_eff[-1]) / max(curve.d_eff[0] - curve.d_eff[-1], 1e-9)
+
+    def decade_at(level: float) -> int:
+        return round(math.log10(curve.lambdas[np.argmax(share <= level)]))
+
+    most = decade_at(0.2)
+    step = max(round((most - decade_at(0.72)) / 2), 1)
+    return [0.0, *(float(f"1e{most - back * step}") for back in (2, 1, 0))]
+
+
+def band(analysis: Analysis, x: Array, budget: float) -> Array:
+    """How far above or below the free weights' own curve a hypothesis with Ω(w) ≤ budget can be at each x."""
+    problem, mix = analysis.stage.problem, analysis.path.mix
+    if budget == 0 or not len(problem.penalized):
+        return np.zeros(len(x))
+    z, gamma = np.abs(analysis.curves(np.eye(problem.size)[problem.penalized], x)).T, problem.factors
+    with np.errstate(over="ignore", invalid="ignore"):
+        if mix == 0:
+            return math.sqrt(budget) * np.hypot.reduce(z / np.sqrt(gamma), axis=1)
+        steepest = (z / gamma).max(axis=1)
+        if mix == 1:
+            return budget * steepest
+        # The maximiser is a soft threshold of z. Bisect on the logarithm of its multiplier.
+        top = np.log(np.maximum(steepest, 1e-300) / mix)
+        low, high = top - 80, top
+        for _ in range(32):
+            middle = (low + high) / 2
+            w = (z / gamma / np.exp(middle)[:, None] - mix).clip(min=0) / (2 * (1 - mix))
+            over = omega(w, gamma, mix) > budget
+            low, high = np.where(over, middle, low), np.where(over, high, middle)
+        return np.sum(w * z, axis=1)
+
+
+@dataclass(frozen=True)
+class Rival:
+    """One way to constrain the fit. `fit` is None where `refusal` says why."""
+
+    fit: Fit | None
+    e_out: float | None = None
+    searched: int = 0
+    refusal: str = ""
+
+
+def hard_and_soft(analysis: Analysis) -> tuple[Rival, Rival, Rival]:
+    """The first k weights only, the best k weights, and the scene's own constraint."""
+    scene = analysis.scene
+    if scene.inputs > 1:
+        raise Unavailable(tr("This view needs a single input column."))
+    size = min(scene.subset_size, scene.size)
+    plain = analysis.variant(penalty="l2", lam=0, intercept="penalized", factors="uniform")
+
+    def rival(kind: str) -> Rival:
+        try:
+            if kind == "low":
+                low = plain.variant(degree=size - 1)
+                return Rival(low.fit, low.e_out)
+            if kind == "soft":
+                return Rival(analysis.fit, analysis.e_out)
+            best = plain.variant(penalty="l0", C=size)
+            return Rival(best.fit, best.e_out, BestSubset(best.stage.problem, None, size).count)
+        except Unavailable as reason:
+            return Rival(None, refusal=str(reason))
+
+    return rival("low"), rival("best"), rival("soft")

@@ -1,0 +1,136 @@
+"""What a user's actions do to a Scene."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz.errors import InputError, Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.data import Data
+from regviz.model.geometry import Slice
+from regviz.model.scene import MAX_SEED, Scene
+from regviz.model.validation import validate
+
+MAX_EDITABLE = 2000
+_NEW_POINTS = {"n", "seed", "target", "target_degree"}
+_NEW_PROBLEM = _NEW_POINTS | {"degree", "basis", "scale", "intercept", "factors"}
+
+
+def changed(analysis: Analysis, **changes: Any) -> Scene:
+    """Apply a control's change. The plane stays put, unless the problem is new and regviz picked the plane."""
+    scene = analysis.scene
+    changes = {name: value for name, value in changes.items() if getattr(scene, name) != value}
+    implied: dict[str, Any] = {}
+    if changes.keys() & _NEW_POINTS and not scene.imported:
+        implied["data"] = None
+    if changes.keys() & (_NEW_PROBLEM | {"plane"}):
+        implied["probe"] = None
+    if changes.keys() & _NEW_PROBLEM:
+        if not scene.plane_chosen:
+            implied["plane"] = None
+    elif changes and scene.plane is None and {"l2", "l1", "elastic", "bowl"} & set(scene.panels):
+        with suppress(Unavailable):
+            implied["plane"] = analysis.plane
+    if "penalty" in changes and not changes.keys() & {"lam", "C"}:
+        implied |= _same_strength(analysis, changes["penalty"])
+    return scene.replace(**implied | changes)
+
+
+def _same_strength(analysis: Analysis, penalty: str) -> dict[str, float]:
+    """The strength under another penalty that leaves the circle and the diamond where they are."""
+    scene = analysis.scene
+    if penalty == "l0":
+        return {"C": min(scene.subset_size, scene.size)}
+    try:
+        if scene.penalty == "l0":
+            low, high = analysis.path_for(penalty).lambda_span
+            return {"lam": float(f"{math.sqrt(low) * math.sqrt(high):.1g}")}
+        if scene.C is not None:
+            return {"C": min(analysis.fit_for(penalty).C, 1e306)}
+        return {"lam": min(analysis.lambda_for(penalty), 1e300)}
+    except Unavailable:
+        return {}
+
+
+def resampled(analysis: Analysis) -> Scene:
+    return changed(analysis, seed=(analysis.scene.seed + 1) % (MAX_SEED + 1))
+
+
+def with_data(scene: Scene, data: Data) -> Scene:
+    """The settings that suit imported data, keeping the panels. `validated` then picks λ."""
+    distinct = len(np.unique(data.x[:10_000, 0]))
+    degree = min(10, distinct - 1) if len(data.y) <= 10_000 else 10
+    return Scene(data=data, target=None, noise=0, intercept="free", degree=degree, panels=scene.panels)
+
+
+def validated(analysis: Analysis) -> Scene:
+    """The scene at the λ that cross-validation picks, or at λ = 0 where it cannot be run."""
+    try:
+        validation = validate(analysis).result
+    except Unavailable:
+        return analysis.scene.replace(lam=0)
+    return analysis.scene.replace(lam=min(float(validation.lambdas[validation.best]), 1e300))
+
+
+def is_editable(analysis: Analysis) -> bool:
+    return len(analysis.sample.base) <= MAX_EDITABLE
+
+
+def _with_rows(analysis: Analysis, x: Array, base: Array, draws: Array, held_out: Array) -> Scene:
+    flags = held_out.astype(bool) if held_out.any() else None
+    data = replace(analysis.sample.data, x=x, y=base, draws=draws, held_out=flags, edited=True)
+    return changed(analysis, data=data)
+
+
+def _columns(analysis: Analysis) -> list[Array]:
+    sample = analysis.sample
+    return [sample.x.copy(), sample.base.copy(), sample.draws, sample.held_out.astype(float)]
+
+
+def _within_domain(scene: Scene, x: float) -> float:
+    return x if scene.imported else min(max(x, scene.domain[0]), scene.domain[1])
+
+
+def point_moved(analysis: Analysis, row: int, x: float, y: float) -> Scene:
+    inputs, base, draws, held_out = _columns(analysis)
+    inputs[row] = _within_domain(analysis.scene, x)
+    base[row] = y - math.sqrt(analysis.scene.noise) * draws[row]
+    return _with_rows(analysis, inputs, base, draws, held_out)
+
+
+def point_added(analysis: Analysis, x: float, y: float) -> Scene:
+    """The point gets a draw of its own, so that it glides with the others."""
+    if len(analysis.sample.base) >= MAX_EDITABLE:
+        raise InputError(tr("Points can be edited in data sets of up to {limit:,} rows.", limit=MAX_EDITABLE))
+    scene = analysis.scene
+    draw = float(np.random.default_rng([scene.seed, len(analysis.sample.base)]).standard_normal())
+    row = [_within_domain(scene, x)], y - math.sqrt(scene.noise) * draw, draw, 0.0
+    pairs = zip(_columns(analysis), row, strict=True)
+    return _with_rows(analysis, *(np.concatenate([column, [value]]) for column, value in pairs))
+
+
+def point_deleted(analysis: Analysis, row: int) -> Scene:
+    return _with_rows(analysis, *(np.delete(column, row, axis=0) for column in _columns(analysis)))
+
+
+def centre_moved(analysis: Analysis, penalty: str, goal: Array) -> Scene:
+    """Add to y a combination of the plane's two features, chosen to bring the contours' centre to `goal`."""
+    plane = Slice(analysis, penalty)
+    inputs, base, draws, held_out = _columns(analysis)
+    columns = analysis.stage.transform(inputs)[:, plane.pair]
+
+    def shifted(step: Array) -> Scene:
+        return _with_rows(analysis, inputs, base + columns @ step, draws, held_out).replace(plane=analysis.plane)
+
+    step = goal - plane.centre
+    size = math.hypot(*step)
+    if size and not plane.is_whole_space:  # the other weights respond too, so measure how the centre follows
+        moved = [Slice(Analysis(shifted(trial)), penalty).centre for trial in np.eye(2) * size / 100]
+        step = np.linalg.lstsq((np.array(moved) - plane.centre).T * 100 / size, step, rcond=0.05)[0]
+        step *= min(1.0, 10 * size / (math.hypot(*step) or size))
+    return shifted(step)

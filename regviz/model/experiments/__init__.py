@@ -1,0 +1,1 @@
+"""Averages over resampled data. Results depend only on the seed."""

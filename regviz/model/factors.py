@@ -1,0 +1,45 @@
+"""The per-weight factors γ of a general regularizer."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from regviz.errors import InputError
+from regviz.language import later, tr
+
+LEAST_FACTOR, GREATEST_FACTOR = 1e-12, 1e12
+
+
+@dataclass(frozen=True)
+class Factors:
+    title: str
+    of_order: Callable[[int], float]
+
+
+FACTORS = {
+    "uniform": Factors(later("Uniform"), lambda q: 1.0),
+    "low-order": Factors(later("Low order first"), lambda q: 2.0**q),
+    "high-order": Factors(later("High order first"), lambda q: 2.0**-q),
+    "symmetry": Factors(later("Odd weights only"), lambda q: float(q % 2)),
+}
+
+
+def gamma_for(factors: str | tuple[float, ...], size: int, free_intercept: bool) -> tuple[float, ...]:
+    """Typed factors are cut, or continued with their last value, when the number of weights changes."""
+    if isinstance(factors, str):
+        gamma = [FACTORS[factors].of_order(q) for q in range(size)]
+    else:
+        gamma = [factors[min(q, len(factors) - 1)] for q in range(size)]
+    return (0.0 if free_intercept else gamma[0], *gamma[1:])
+
+
+def parse_factors(text: str, size: int) -> str | tuple[float, ...]:
+    if text.strip().lower() in FACTORS:
+        return text.strip().lower()
+    try:
+        factors = tuple(float(word) for word in re.findall(r"[^\s,;，\[\]()]+", text.replace("−", "-")))
+    except ValueError:
+        raise InputError(tr("γ must be numbers separated by commas, not {text!r}.", text=text)) from None
+    if len(factors) != size:
+        raise InputError(tr("γ needs one factor of at least 0 for each of the {size} weights.", size=size))
+    return factors

@@ -1,0 +1,84 @@
+"""A least-squares problem with its unpenalized weights eliminated, ready for any solver."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import EPS, Array
+from regviz.model.linalg import Svd, column_norms, graded_svd
+
+ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct digits at λ = 0
+_LARGEST = 1e154
+
+
+class Problem:
+    """E_in = ‖Zw − y‖²/n, and one penalty factor γ a weight.
+
+    Z and y may be a QR reduction of n rows. `rank` is Z's rank in exact arithmetic, where that is known.
+    """
+
+    def __init__(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None):
+        self.Z, self.y, self.gamma = Z, y, gamma
+        self.n = len(y) if n is None else n
+        self.size = Z.shape[1]
+        self.penalized = np.flatnonzero(gamma > 0)
+        self.factors = gamma[self.penalized]
+        self._exact_rank = rank
+        self._max_rank = min(self.n, self.size) if rank is None else rank
+        norms = column_norms(Z)
+        self.norms = norms[self.penalized]
+        self.y_norm = float(column_norms(y))
+        if max(norms.max(), self.y_norm) > _LARGEST:
+            raise Unavailable(tr("The numbers are too large to square. Rescale x or y."))
+
+        free = np.flatnonzero(gamma == 0)
+        self.free = graded_svd(Z[:, free], norms[free], self._max_rank)
+        self.free_rank = len(self.free.values)
+        # What the free weights cannot explain, and how they answer the penalized ones.
+        self.columns, self.target = self._project(Z[:, self.penalized]), self._project(y)
+        if self.free_rank and column_norms(self.target) <= 16 * EPS * self.y_norm:
+            self.target = np.zeros_like(y)
+        inverse = (self.free.right / self.free.values) @ self.free.left.T
+        self.base = np.zeros(self.size)
+        self.base[free] = inverse @ y
+        self.lift = np.eye(self.size)[:, self.penalized]
+        self.lift[free] = -inverse @ Z[:, self.penalized]
+
+    def _project(self, values: Array) -> Array:
+        for _ in range(2 if self.free_rank else 0):  # the second pass removes the first one's rounding
+            values = values - self.free.left @ (self.free.left.T @ values)
+        return values
+
+    @cached_property
+    def svd(self) -> Svd:
+        """Of the penalized columns, each divided by √γ."""
+        roots = np.sqrt(self.factors)
+        return graded_svd(self.columns / roots, self.norms / roots, self._max_rank - self.free_rank)
+
+    @property
+    def rank(self) -> int:
+        return self.free_rank + len(self.svd.values)
+
+    def floor(self, when_ill_conditioned: float) -> float:
+        """The least λ at which rounding leaves a solution worth showing."""
+        if self.free.smallest_pivot < ILL_CONDITIONED:
+            return math.inf
+        lost_rank = self._exact_rank is not None and self.rank < self._exact_rank
+        if lost_rank or self.svd.smallest_pivot < ILL_CONDITIONED:
+            return when_ill_conditioned if len(self.penalized) else math.inf
+        return 0.0
+
+    def weights(self, penalized: Array) -> Array:
+        """All the weights, given the penalized ones along the last axis."""
+        return self.base + penalized @ self.lift.T
+
+    def e_in(self, w: Array) -> float:
+        length = math.hypot(*(self.Z @ w - self.y))
+        return length * (length / self.n)
+
+    def descent(self, w: Array) -> Array:
+        """−∇E_in."""
+        return (self.y - self.Z @ w) @ self.Z * (2 / self.n)

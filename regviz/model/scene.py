@@ -1,0 +1,183 @@
+"""Everything that a user chose, as one frozen and validated value."""
+
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    InstanceOf,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.basis import BASES, MAX_DEGREE
+from regviz.model.data import MAX_INPUTS, Data
+from regviz.model.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
+from regviz.model.solvers import PENALTIES
+from regviz.model.targets import MAX_TARGET_DEGREE, TARGETS
+
+MAX_POINTS = 1000
+MAX_SEED = 2**31 - 1
+_SYMBOLS = {"lam": "λ", "noise": "σ²", "n": "N", "factors": "γ"}
+
+
+def one_of(names: Collection[str]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise InputError(tr("must be one of {choices}", choices=", ".join(names)))
+        return name
+
+    return AfterValidator(check)
+
+
+def explain(error: ValidationError) -> InputError:
+    """Pydantic's first complaint as one line that names the place."""
+    first = error.errors()[0]
+    limits, kind = first.get("ctx", {}), first["type"]
+    place = ".".join(str(part + 1) if isinstance(part, int) else _SYMBOLS.get(part, part) for part in first["loc"])
+    if kind == "greater_than_equal":
+        reason = tr("must be at least {limit:g}", limit=limits["ge"])
+    elif kind == "less_than_equal":
+        reason = tr("must be at most {limit:,.10g}", limit=limits["le"])
+    elif kind == "value_error":
+        reason = str(limits["error"])
+    elif kind == "literal_error":
+        reason = tr("must be one of {choices}", choices=limits["expected"])
+    elif kind in ("finite_number", "float_parsing", "float_type"):
+        reason = tr("must be a finite number")
+    elif kind.startswith("int_"):
+        reason = tr("must be a whole number")
+    elif kind == "missing":
+        return InputError(tr("{place} is missing.", place=place))
+    elif kind == "extra_forbidden":
+        return InputError(tr("{place!r} is not a known setting.", place=place))
+    else:
+        reason = tr("has the wrong form")
+    if not place:
+        return InputError(reason)
+    if isinstance(first["input"], int | float | str):
+        given = repr(first["input"])[:40]
+        return InputError(tr("{place} {reason}, not {given}.", place=place, reason=reason, given=given))
+    return InputError(tr("{place} {reason}.", place=place, reason=reason))
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def checked(cls, values: object) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise explain(error) from None
+
+
+Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
+
+
+class View(Frozen):
+    """What one plot of a panel shows, in the plot's own coordinates."""
+
+    panel: str
+    plot: int = Field(ge=0)
+    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]  # left, right, bottom, top
+    by_hand: bool = False
+
+
+class Scene(Frozen):
+    # The data: `data` if there is any, otherwise n seeded points on the domain.
+    data: InstanceOf[Data] | None = None
+    n: int = Field(default=15, ge=2, le=MAX_POINTS)
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    target: Annotated[str, one_of(TARGETS)] | None = "quadratic"
+    target_degree: int = Field(default=15, ge=0, le=MAX_TARGET_DEGREE)
+    noise: float = Field(default=0.1, ge=0, le=1e302)
+    domain: tuple[float, float] = (-1.0, 1.0)
+    test_share: float = Field(default=0.0, ge=0, le=0.9)
+
+    # The hypothesis set and the regularizer. Exactly one of λ and C is set: the one that is held.
+    basis: Annotated[str, one_of(BASES)] = "legendre"
+    degree: int = Field(default=10, ge=0, le=MAX_DEGREE)
+    scale: Literal["auto", "none"] = "auto"
+    intercept: Literal["penalized", "free"] = "penalized"
+    penalty: Annotated[str, one_of(PENALTIES)] = "l2"
+    l1_ratio: float = Field(default=0.5, ge=0, le=1)
+    factors: str | tuple[float, ...] = "uniform"
+    lam: float | None = Field(default=1.0, ge=0, le=1e300)
+    C: float | None = Field(default=None, ge=0, le=1e306)
+    folds: int = Field(default=0, ge=0, le=100)  # 0 leaves one out
+
+    # The picture.
+    panels: tuple[str, ...] = Field(default=("fit", "weights", "l2", "l1"), min_length=1)
+    plane: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=0)]] | None = None
+    plane_chosen: bool = False  # False: regviz may pick another pair when the problem changes
+    probe: tuple[Coordinate, Coordinate] | None = None
+    probe_on: Literal["l2", "l1", "elastic"] = "l2"
+    show_target: bool = True
+    show_unregularized: bool = True
+    show_other: bool = False
+    show_gap: bool = False
+    show_field: bool = False
+    show_trail: bool = True
+    show_basins: bool = False
+    path_axis: Literal["lambda", "C", "d_eff"] = "lambda"
+    subset_size: int = Field(default=3, ge=1, le=MAX_INPUTS + 1)
+    noise_curves: Literal["lecture", "own"] = "lecture"
+    bowl_turn: float = Field(default=-25.0, ge=-180, le=180)
+    bowl_tilt: float = Field(default=24.0, ge=0, le=90)
+    views: tuple[View, ...] = ()  # filled in when a window's scene is saved or exported
+
+    @field_validator("factors")
+    @classmethod
+    def _known_factors(cls, factors: str | tuple[float, ...]) -> str | tuple[float, ...]:
+        if isinstance(factors, str):
+            if factors not in FACTORS:
+                raise InputError(tr("must be one of {choices}", choices=", ".join(FACTORS)))
+        elif not factors or any(g != 0 and not LEAST_FACTOR <= g <= GREATEST_FACTOR for g in factors):
+            raise InputError(tr("must be 0, or from {low:g} to {high:g}", low=LEAST_FACTOR, high=GREATEST_FACTOR))
+        return factors
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if (self.lam is None) == (self.C is None):
+            raise InputError(tr("Give λ or C, but not both."))
+        if self.penalty == "l0" and self.C is not None and not self.C.is_integer():
+            raise InputError(tr("For l0, C is a number of weights, so it must be a whole number."))
+        if self.imported != (self.target is None):
+            raise InputError(tr("Imported data have no known target, and other data need one."))
+        if not self.imported and self.data is not None and self.data.x.shape[1] > 1:
+            raise InputError(tr("Only imported data can have several input columns."))
+        if not -1 <= self.domain[0] < self.domain[1] - 0.01 <= 0.99:
+            raise InputError(tr("The domain must be an interval inside [−1, 1]."))
+        if self.folds == 1:
+            raise InputError(tr("Cross-validation needs at least 2 folds."))
+        if len(set(self.panels)) != len(self.panels):
+            raise InputError(tr("A panel can be shown only once."))
+        return self
+
+    @property
+    def imported(self) -> bool:
+        return self.data is not None and self.data.source is not None
+
+    @property
+    def inputs(self) -> int:
+        return 1 if self.data is None else self.data.x.shape[1]
+
+    @property
+    def size(self) -> int:
+        """The number of weights."""
+        return self.degree + 1 if self.inputs == 1 else self.inputs + 1
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy. Setting λ lets go of C, and setting C lets go of λ."""
+        return self.checked({**self.__dict__, **_released(changes), **changes})
+
+
+def _released(changes: Mapping[str, Any]) -> dict[str, None]:
+    return {other: None for one, other in (("lam", "C"), ("C", "lam")) if changes.get(one) is not None}

@@ -1,0 +1,77 @@
+"""What every solver returns."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.arrays import Array, Span
+from regviz.model.problem import Problem
+
+
+@dataclass(slots=True, eq=False)
+class Fit:
+    """One solution. `C` is the budget and `omega` is Ω(w): they differ when the constraint is inactive."""
+
+    w: Array
+    lam: float
+    C: float
+    e_in: float
+    d_eff: float
+    omega: float
+    unique: bool = True
+    reliable: bool = True  # False where rounding has defeated the solver
+
+
+def omega(w: Array, gamma: Array, mix: float) -> Array:
+    """Ω = mix·Σγ|w| + (1 − mix)·Σγw², along the last axis."""
+    size = np.abs(w)
+    return (size * (mix + (1 - mix) * size)) @ gamma
+
+
+def _strength(value: float | None, name: str) -> float:
+    try:
+        if value is not None and value >= 0:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(tr("{name} must be a number of at least 0, not {value}.", name=name, value=value))
+
+
+class Path(ABC):
+    """The solutions of one problem at every strength."""
+
+    problem: Problem
+    mix: float  # L1's share of Ω
+    floor: float  # below this λ, rounding defeats the solver
+
+    def at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
+        """The solution for a multiplier λ or for a budget C."""
+        if (lam is None) == (C is None):
+            raise InputError(tr("Give λ or C, but not both."))
+        return self._at_lambda(_strength(lam, "λ")) if C is None else self._at_budget(_strength(C, "C"))
+
+    def weights(self, lambdas: Array) -> Array:
+        """One row of weights for each λ."""
+        return np.array([self._at_lambda(lam).w for lam in lambdas.tolist()])
+
+    @property
+    def lambda_span(self) -> Span:
+        """From about where λ starts to matter to about where nothing is left of w."""
+        low, high = self._lambda_span()
+        if not 1e-300 < high < 1e300:
+            return 1e-3, 1e3
+        low = max(low, high * 1e-16, self.floor if math.isfinite(self.floor) else 0.0)
+        return min(low, high * 1e-3), high
+
+    @abstractmethod
+    def _lambda_span(self) -> Span: ...
+
+    @abstractmethod
+    def _at_lambda(self, lam: float) -> Fit: ...
+
+    @abstractmethod
+    def _at_budget(self, budget: float) -> Fit: ...

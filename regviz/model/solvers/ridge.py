@@ -1,0 +1,83 @@
+"""Minimise ‖Zw − y‖² + λ·Σγ_q·w_q², from one SVD."""
+
+import math
+
+import numpy as np
+
+from regviz.model.arrays import Array, Span
+from regviz.model.problem import ILL_CONDITIONED, Problem
+from regviz.model.solvers.base import Fit, Path
+
+
+class RidgePath(Path):
+    mix = 0.0
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        svd, roots = problem.svd, np.sqrt(problem.factors)
+        self.singular_values = svd.values
+        self._projections = svd.left.T @ problem.target
+        self._directions = problem.lift @ (svd.right / roots[:, None])
+        interpolates = problem.rank >= problem.n
+        self._unexplained = 0.0 if interpolates else math.hypot(*problem.target - svd.left @ self._projections)
+        self._modes = list(zip(svd.values.tolist(), self._projections.tolist(), strict=True))
+        self._unique = problem.free_rank == problem.size - len(problem.penalized)
+        blur = ILL_CONDITIONED * float((problem.norms / roots).max(initial=0.0))
+        self.floor = problem.floor(blur * blur)
+
+    def shrinkage(self, lam: float | Array) -> Array:
+        """s²/(s² + λ): how much of each singular direction survives."""
+        s = self.singular_values
+        with np.errstate(over="ignore"):
+            return s / (s + np.divide.outer(lam, s))
+
+    def weights(self, lambdas: Array) -> Array:
+        s = self.singular_values
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self.problem.base + self._projections / (s + lambdas[:, None] / s) @ self._directions.T
+
+    def _at_lambda(self, lam: float) -> Fit:
+        # For a few dozen numbers, plain floats beat numpy's call overhead, and overflow quietly.
+        coordinates, misses = [], [self._unexplained]
+        d_eff = float(self.problem.free_rank)
+        for s, projection in self._modes:
+            extra = lam / s
+            coordinates.append(projection / (s + extra))
+            misses.append(projection / (1 + s / extra) if extra else 0.0)
+            d_eff += s / (s + extra)
+        length, miss = math.hypot(*coordinates), math.hypot(*misses)
+        size = length * length
+        problem = self.problem
+        if size == math.inf:
+            return Fit(problem.base, lam, size, math.nan, d_eff, size, reliable=False)
+        w = problem.base + self._directions.dot(coordinates)
+        return Fit(w, lam, size, miss * (miss / problem.n), d_eff, size, self._unique, lam >= self.floor)
+
+    def _at_budget(self, budget: float) -> Fit:
+        fit = self._at_lambda(self._multiplier(math.sqrt(budget)))
+        fit.C = budget
+        return fit
+
+    def _multiplier(self, radius: float) -> float:
+        """Newton's method on 1/‖w(λ)‖, which is concave, so the steps rise to the root and never pass it."""
+        lam = 0.0
+        for _ in range(500):
+            coordinates = [projection / (s + lam / s) for s, projection in self._modes]
+            length = math.hypot(*coordinates)
+            if length <= radius * (1 + 1e-15):
+                break
+            if radius == 0:
+                return math.inf
+            pairs = zip(coordinates, self._modes, strict=True)
+            slope = sum((value / length) ** 2 / s / (s + lam / s) for value, (s, _) in pairs)
+            step = (length / radius - 1) / slope if slope else math.inf
+            if not lam + step > lam:
+                break
+            lam += step
+        return lam
+
+    def _lambda_span(self) -> Span:
+        if not self._modes:
+            return 0.0, 0.0
+        smallest, largest = self._modes[-1][0], self._modes[0][0]
+        return smallest * smallest / 100, largest * largest * 100

@@ -1,0 +1,48 @@
+"""Slow computations as values, so that a window can run them in the background and a script in line."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Generic, Protocol, TypeVar
+
+Result = TypeVar("Result", covariant=True)
+
+
+class Report(Protocol):
+    """Told of progress every few milliseconds, with a rough result if there is one. May raise Cancelled."""
+
+    def __call__(self, fraction: float, rough: Any = None, /) -> None: ...
+
+
+def ignore_progress(fraction: float, rough: Any = None, /) -> None:
+    """The Report of a caller that only wants the end result."""
+
+
+class Job(Hashable, Protocol[Result]):
+    """Equal jobs give equal results, so a job is its own cache key."""
+
+    def run(self, report: Report) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Progress(Generic[Result]):
+    result: Result
+    fraction: float = 1.0  # below 1 while the result is still rough
+
+
+class Worker(Protocol):
+    def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
+        """The best result so far, after a moment's wait for a first one. Raises Pending if there is none."""
+
+
+class InlineWorker:
+    """Finishes each job before it answers."""
+
+    def __init__(self, report: Report = ignore_progress) -> None:
+        self._run = lru_cache(maxsize=16)(lambda job: job.run(report))
+
+    def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
+        return Progress(self._run(job))
+
+
+INLINE = InlineWorker()
