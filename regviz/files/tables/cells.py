@@ -22,12 +22,12 @@ NUMBER_WITH = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 
 _NUMBER_START = re.compile(r"[-+−–$€£¥<>]?[.,]?\d|[-+−]?(?i:inf|infinity)$")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#{3,})$")
-_RULE = re.compile(r"[-=_+|:*~ ]*")
+_RULE = re.compile(r"[-=_+|:*~` ]*")
 _UNIT = re.compile(
     r"""[(\[].*[)\]] | [-–—] | in\ .+ | .*[%‰°℃²³$€£¥].* | (?:1|[^\W\d]{1,4})[/·^]\S+ | 10(?:00|\^\S+)\ \D+
     | [pnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|L|l|Hz|Pa|mol|eV|Wh|Ω|ohm|bar|rad|cal|B)[23]?
     | (?i:a\.?u\.?|c|f|h|hrs?|min|sec|yrs?|deg[cf]?|ft|in|mi|lbs?|oz|mph|mpg|hp|rpm|psi|pp[mb]|usd|eur|cny|pct
-        |units?|none|percent|(?:milli|centi|kilo)?(?:second|met(?:er|re)|gram|volt)s?
+        |units?|counts?|none|percent|(?:milli|centi|kilo)?(?:second|met(?:er|re)|gram|volt)s?
         |(?:minute|hour|day|year|degree|dollar|euro|franc|pound|mile)s|feet|inches|kelvin|celsius)
     | [千毫厘]?[米克秒升] | [万亿]?元 | 度 | 个""",
     re.VERBOSE,

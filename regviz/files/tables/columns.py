@@ -168,6 +168,7 @@ def _unique_keys(names: Sequence[str]) -> list[str]:
 
 def _is_index(name: str, sample: list[str], is_first: bool, has_two_others: bool, has_header: bool) -> bool:
     """Counting from 1 is not enough: a first column "day" beside two others may be the input."""
+    sample = [cell.removesuffix(".0") for cell in sample if starts_like_number(cell)]
     if not all(cell.isdigit() for cell in sample):
         return False
     if _INDEX_NAME.fullmatch(name) or (is_first and has_header and not name):

@@ -16,10 +16,11 @@ def open_grid(
         if len(source.text) > MAX_BYTES:
             raise too_large()
         return text_grid(source.text, choices.header_row)
-    start = read_bytes(source, START_BYTES)
-    if is_workbook(start):
-        return workbook_grid(read_bytes(source), choices, report)
-    text = decode(_whole_lines(start) if start_only else read_bytes(source), choices.encoding)
+    if is_workbook(source):
+        return workbook_grid(source, choices, report)
+    text = decode(
+        _whole_lines(read_bytes(source, START_BYTES)) if start_only else read_bytes(source), choices.encoding
+    )
     report(0.5)
     return text_grid(text, choices.header_row)
 

@@ -51,14 +51,11 @@ class Shape:
 
     def may_be_data(self, cells: list[str]) -> bool:
         values = [value for value in self.number_cells(cells) if value]
-        if len(cells) >= self.width >= len(_trimmed(cells)):
-            if any(is_number(value) or value in MISSING for value in values):
-                return True
-            if not values:  # a title beside the table, or the label of a row with no values
-                return False
-        else:
-            values = [cell for cell in cells if cell]
-        return all(starts_like_number(value) and not _is_wordy(value) for value in values)
+        if self.aligned_by_spaces and len(cells) != self.width:  # its cells belong to no column
+            return sum(map(is_number, cells)) >= 2 or all(map(_is_mistyped_number, cells))
+        if any(is_number(value) or value in MISSING for value in values):
+            return True
+        return bool(values) and all(map(_is_mistyped_number, values))
 
     def names_in(self, cells: list[str]) -> list[str] | None:
         """One name for each column, if the row can be a header."""
@@ -99,7 +96,8 @@ def find_layout(grid: Grid, choices: TableChoices) -> Layout:
         start = _first_data_row(rows, shape)
         header_line, names, first_line = 0, [], rows[start][0]
         if choices.header_row is None:
-            wanted = {name.casefold() for name in (*choices.x, choices.y) if name} or {"x", "y"}
+            chosen = [name for name in (*choices.x, choices.y) if name and not name.isdigit()]
+            wanted = {name.casefold() for name in chosen} or {"x", "y"}
             header_line, names, first_line = _found_header(head, rows[:start], first_line, shape, wanted)
     width = max(shape.width, len(names))
     return Layout(
@@ -209,7 +207,9 @@ def _found_header(
 def _is_units_row(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
     mistyped = any(starts_like_number(cell) and not is_unit(cell) for cell in filled)
-    return not mistyped and 2 * sum(map(is_unit, filled)) >= len(filled)
+    units = [cell for cell in filled if is_unit(cell)]
+    # A single letter is as likely a name as a unit.
+    return not mistyped and (units == filled or (2 * len(units) >= len(filled) and max(map(len, units)) > 1))
 
 
 def _has_only_words(cells: list[str]) -> bool:
@@ -218,9 +218,9 @@ def _has_only_words(cells: list[str]) -> bool:
     )
 
 
-def _is_wordy(cell: str) -> bool:
-    """Such as "2024 results" or "1/s", which start with a digit but are no mistyped number."""
-    return bool(re.search(r"\s[^\W\d]{4}|^1/\D|^10\^", cell))
+def _is_mistyped_number(cell: str) -> bool:
+    """Not "2024 results" or "1/s", although they start with a digit."""
+    return starts_like_number(cell) and not re.search(r"\s[^\W\d]{4}|^1/\D|^10\^", cell)
 
 
 def _uncommented(cells: list[str], shape: Shape) -> list[str]:

@@ -99,7 +99,8 @@ def _read_test(
     own_header = choices.model_copy(update={"header_row": None})
     grid = open_grid(path, own_header, part_of(report, 0, OPENING_SHARE))
     layout = find_layout(grid, own_header)
-    if choices.header_row and not all(column.name in layout.names for column in wanted):
+    names = {name.casefold() for name in layout.names}
+    if choices.header_row and not all(column.name.casefold() in names for column in wanted):
         layout = find_layout(grid, choices)
     columns = describe_columns(layout)
     twins = [_twin(column, columns, width) for column in wanted]
@@ -125,14 +126,20 @@ def _read_rows(
     reader = NumberReader(choices.decimal, layout)
     blocks = []
     count = 0
+    has_values = np.zeros(len(columns) + bool(flag), dtype=bool)
     while batch := list(islice(body, max(20, BATCH_CELLS // width))):
         count += len(batch)
         if count > MAX_ROWS:
             raise too_many_rows()
         values = [reader.read(batch, column) for column in columns]
         block = np.column_stack([*values, read_flags(batch, flag)] if flag else values)
-        blocks.append(block[~np.isnan(block).any(axis=1)])
+        present = ~np.isnan(block)
+        has_values |= present.any(axis=0)
+        blocks.append(block[present.all(axis=1)])
     reader.finish()
+    for column, has_value in zip(columns, has_values, strict=False):
+        if not has_value:
+            raise InputError(tr("The column “{name}” has no values.", name=shortened(column.key)))
     kept = sum(map(len, blocks))
     if not kept:
         raise InputError(tr("No row has a value in every chosen column."))

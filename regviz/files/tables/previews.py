@@ -6,7 +6,7 @@ from regviz.errors import InputError
 from regviz.files.tables.columns import Column, describe_columns, find_column, flag_column, select
 from regviz.files.tables.grids import open_grid
 from regviz.files.tables.layout import Layout, data_rows, find_layout
-from regviz.files.tables.source import Grid, Pasted, Row, TableSource, head_of, ignore_progress, read_bytes
+from regviz.files.tables.source import Grid, Pasted, Row, TableSource, head_of, ignore_progress
 from regviz.files.tables.values import NumberReader, read_flags
 from regviz.files.tables.workbook import is_workbook, workbook_sheets
 from regviz.model.data import TableChoices
@@ -26,9 +26,9 @@ class Preview:
 
 def sheet_names(source: TableSource) -> list[str]:
     """Empty unless the source is a workbook."""
-    if isinstance(source, Pasted) or not is_workbook(read_bytes(source, 8)):
+    if isinstance(source, Pasted) or not is_workbook(source):
         return []
-    return workbook_sheets(read_bytes(source))
+    return workbook_sheets(source)
 
 
 def preview(source: TableSource, choices: TableChoices) -> Preview:

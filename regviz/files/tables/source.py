@@ -13,6 +13,7 @@ from regviz.model.data import MAX_ROWS
 MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
 HEAD_ROWS = 1000
+HEAD_COMMENTS = 20_000
 HEAD_CHARACTERS = 200_000
 
 Report = Callable[[float], None]
@@ -50,14 +51,18 @@ def part_of(report: Report, start: float, end: float) -> Report:
 def head_of(rows: Iterable[Row], first_line: int = 0) -> list[Row]:
     """Enough rows that are not blank to work out the form of the table."""
     head: list[Row] = []
-    characters = 0
+    characters = comments = 0
     for line, cells in rows:
         content = "".join(cells).strip()
         if line < first_line or not content:
             continue
         head.append((line, [cell.strip() for cell in cells]))
+        if content.startswith("#") and comments < HEAD_COMMENTS:
+            comments += 1
+            continue
         characters += len(content) + len(cells)
-        if len(head) >= HEAD_ROWS or (characters > HEAD_CHARACTERS and len(head) >= 10):
+        count = len(head) - comments
+        if count >= HEAD_ROWS or (characters > HEAD_CHARACTERS and count >= 10):
             break
     return head
 

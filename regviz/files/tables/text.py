@@ -5,7 +5,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from regviz.errors import InputError
 from regviz.files.tables.cells import is_comment, is_number
@@ -39,7 +38,9 @@ def decode(raw: bytes, encoding: str | None) -> str:
 
     candidates = [_codec_name(encoding)] if encoding else list(ENCODINGS)
     # Rows of digits and punctuation count as "mess", so no amount of it may rule an encoding out.
-    match = from_bytes(raw, cp_isolation=candidates, threshold=100, preemptive_behaviour=False).best()
+    matches = from_bytes(raw, cp_isolation=candidates, threshold=100, preemptive_behaviour=False)
+    # Its ranking is made for prose, and puts "âˆ’2" above "−2".
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None and encoding:
         raise InputError(tr("The file is not {encoding} text. Change --encoding.", encoding=encoding))
     if match is None:
@@ -56,7 +57,7 @@ def text_grid(text: str, header_row: int | None) -> Grid:
     lines = ((number, [line]) for number, line in enumerate(_lines(text, ignore_progress), 1))
     head = [cells[0] for _, cells in head_of(lines, header_row or 0)]
     sample = _last_few([line for line in head if not is_comment([line])] or head)
-    separator = max(SEPARATORS, key=partial(_merit, sample))
+    separator = _separator(sample)
     return Grid(lambda report: _split(_lines(text, report), separator), separator == SPACES)
 
 
@@ -127,8 +128,15 @@ def _last_few(lines: list[str]) -> list[str]:
     return [line[:1000] for line in lines[-60:]]
 
 
-def _merit(lines: list[str], separator: str) -> tuple[int, int]:
-    """The right separator frees two numbers a line, and leaves no numbers run together."""
+def _separator(lines: list[str]) -> str:
+    """The right one frees two numbers a line, but for a few bad cells, and leaves none run together."""
+    counts = {separator: _freed_and_run_together(lines, separator) for separator in SEPARATORS}
+    most = max(freed for freed, _ in counts.values())
+    likely = [separator for separator, (freed, _) in counts.items() if freed >= 0.75 * most]
+    return min(likely, key=lambda separator: counts[separator][1])
+
+
+def _freed_and_run_together(lines: list[str], separator: str) -> tuple[int, int]:
     freed = run_together = 0
     for line in lines:
         cells = [cell.strip() for _, row in _split([line], separator) for cell in row]
@@ -136,4 +144,4 @@ def _merit(lines: list[str], separator: str) -> tuple[int, int]:
         numbers = [cell for cell in cells if is_number(cell) and not (separator == "," and " " in cell)]
         freed += min(len(numbers), 2) if len(cells) > 1 else 0
         run_together += sum(bool(_NUMBER_CHARACTERS.fullmatch(cell)) for cell in cells) - len(numbers)
-    return freed, -run_together
+    return freed, run_together

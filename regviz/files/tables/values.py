@@ -18,7 +18,7 @@ from regviz.model.arrays import Array
 from regviz.model.data import MAX_MAGNITUDE
 
 # float() also takes "inf", "1_000" and other scripts' digits, so it only sees these characters.
-_PLAIN_WITH = {".": re.compile(r"[-+0-9.eE ]*"), ",": re.compile(r"[-+0-9,eE ]*")}
+_PLAIN_WITH = {".": re.compile(r"[-+−0-9.eE ]*"), ",": re.compile(r"[-+−0-9,eE ]*")}
 _TO_PYTHON = {
     ".": str.maketrans("−", "-", "," + GROUP_SPACES),
     ",": str.maketrans("−,", "-.", "." + GROUP_SPACES),
@@ -98,12 +98,14 @@ class NumberReader:
 
     def _read_plain(self, texts: list[str]) -> Array | None:
         """The fast way, for a batch that can tell nothing new about the decimal mark."""
+        if not MISSING.isdisjoint(texts):
+            texts = ["" if text in MISSING else text for text in texts]
         joined = "".join(texts)
         mark = self._decimal or ("," if "," in joined else ".")
         settled = self._decimal or mark in self._first_sure or mark not in joined
         if settled and _PLAIN_WITH[mark].fullmatch(joined):
-            if mark == ",":
-                texts = [text.replace(",", ".") for text in texts]
+            if mark == "," or "−" in joined:
+                texts = [text.replace(",", ".").replace("−", "-") for text in texts]
             with suppress(ValueError):
                 return np.array([float(text) if text else math.nan for text in texts])
         return None
@@ -134,11 +136,17 @@ class NumberReader:
     def _not_a_number(self, cell: Cell) -> InputError:
         if _DATE.match(cell.text):
             return InputError(tr("{cell} is a date or a time. Convert it to a number first.", cell=cell))
-        if cell.line == self._layout.first_line:
+        if self._may_be_header(cell.line):
             return NeedsChoice(
                 tr("{cell} is not a number. If the header was not found, give --header-row.", cell=cell)
             )
         return InputError(tr("{cell} is not a number.", cell=cell))
+
+    def _may_be_header(self, line: int) -> bool:
+        if line == self._layout.first_line and not self._layout.header_line:
+            return True
+        cells = dict(self._layout.sample).get(line, [])
+        return sum(map(bool, cells)) >= 2 and not any(map(_marks_that_fit, cells))
 
 
 def read_flags(rows: Sequence[Row], column: Column) -> Array:

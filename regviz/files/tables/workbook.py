@@ -1,12 +1,12 @@
 """An xlsx workbook to a grid."""
 
-import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from regviz.errors import InputError
@@ -22,6 +22,7 @@ from regviz.files.tables.source import (
     ignore_progress,
     listed,
     part_of,
+    read_bytes,
     shortened,
 )
 from regviz.language import tr
@@ -40,18 +41,18 @@ _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]
 _DISTANT_ROW = re.compile(rb"""row\s[^<>]*?\br\s*=\s*["']([0-9]{7,18})["']""")
 
 
-def is_workbook(raw: bytes) -> bool:
-    return raw.startswith((ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE))
+def is_workbook(path: Path) -> bool:
+    return read_bytes(path, 4) in (ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE)
 
 
-def workbook_sheets(raw: bytes) -> list[str]:
-    _checked_archive(raw).close()
-    return _worksheets(_open(raw))
+def workbook_sheets(path: Path) -> list[str]:
+    with _checked_archive(path):
+        return _worksheets(_open(path))
 
 
-def workbook_grid(raw: bytes, choices: TableChoices, report: Report) -> Grid:
-    _check_dimensions(raw, part_of(report, 0, 0.5))
-    workbook = _open(raw)
+def workbook_grid(path: Path, choices: TableChoices, report: Report) -> Grid:
+    _check_dimensions(path, part_of(report, 0, 0.5))
+    workbook = _open(path)
     names = _worksheets(workbook)
     if choices.sheet is not None:
         return _grid(workbook, _named_sheet(names, choices.sheet), choices)
@@ -93,26 +94,28 @@ def _zip_failures() -> Iterator[None]:
         raise _damaged() from error
 
 
-def _checked_archive(raw: bytes) -> zipfile.ZipFile:
-    if raw.startswith(OLD_EXCEL_SIGNATURE):
+@contextmanager
+def _checked_archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    if read_bytes(path, 4) == OLD_EXCEL_SIGNATURE:
         raise InputError(
             tr("The workbook is in the old xls format or has a password. Save it as xlsx or CSV.")
         )
     with _zip_failures():
-        archive = zipfile.ZipFile(io.BytesIO(raw))
-    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-        raise InputError(tr("The workbook unpacks to more than {limit} MB.", limit=MAX_MEGABYTES))
-    if "xl/workbook.xml" not in archive.namelist():
-        raise _damaged()
-    return archive
+        archive = zipfile.ZipFile(path)
+    with archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise InputError(tr("The workbook unpacks to more than {limit} MB.", limit=MAX_MEGABYTES))
+        if "xl/workbook.xml" not in archive.namelist():
+            raise _damaged()
+        yield archive
 
 
-def _check_dimensions(raw: bytes, report: Report) -> None:
+def _check_dimensions(path: Path, report: Report) -> None:
     """Calamine allocates a sheet's whole rectangle, so one far-off cell would end the process.
 
     The size that a sheet declares is often wrong; only the cells' own addresses can be trusted.
     """
-    with _checked_archive(raw) as archive:
+    with _checked_archive(path) as archive:
         total = sum(member.file_size for member in archive.infolist()) or 1
         done = 0
         for member in archive.infolist():
@@ -152,11 +155,14 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
-def _open(raw: bytes) -> "CalamineWorkbook":
+def _open(path: Path) -> "CalamineWorkbook":
     from python_calamine import CalamineWorkbook
 
     with _calamine_failures():
-        return CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        if path.suffix == ".xlsx":  # holds no copy of the file, but trusts the extension
+            return CalamineWorkbook.from_path(path)
+        with path.open("rb") as file:
+            return CalamineWorkbook.from_filelike(file)
 
 
 def _worksheets(workbook: "CalamineWorkbook") -> list[str]:
@@ -187,7 +193,7 @@ def _named_sheet(names: list[str], wanted: str) -> str:
 
 def _grid(workbook: "CalamineWorkbook", name: str, choices: TableChoices) -> Grid:
     with _calamine_failures():
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     return Grid(partial(_rows, sheet, choices.decimal or "."), sheet=name)
 
 
@@ -200,7 +206,7 @@ def _rows(sheet: "CalamineSheet", decimal: str, report: Report) -> Iterator[Row]
         return
     last_line, width = sheet.end[0] + 1, sheet.end[1] + 1
     rows_per_report = max(1, 5000 // width)
-    rows = sheet.iter_rows(preserve_errors=True)
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for line in range(1, last_line + 1):
         if line % rows_per_report == 0:
             report(line / last_line)

@@ -96,7 +96,8 @@ class ImportDialog(QDialog):
 
     def _build(self) -> None:
         self._sheet = _combo_box("sheet")
-        self._header_row = QSpinBox(minimum=AUTOMATIC_HEADER, maximum=MAX_ROWS, keyboardTracking=False)
+        self._header_row = QSpinBox(minimum=AUTOMATIC_HEADER, maximum=MAX_ROWS)
+        self._header_row.setKeyboardTracking(False)
         self._header_row.setObjectName("header-row")
         self._header_row.setSpecialValueText(tr("Automatic"))
         self._header_row.setToolTip(tr("The line that names the columns. 0 means that there is none."))
@@ -114,7 +115,7 @@ class ImportDialog(QDialog):
         self._browse.setAutoDefault(False)
 
         side = QWidget()
-        side.setFixedWidth(340)
+        side.setFixedWidth(360)
         self._form = QFormLayout(side)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -132,7 +133,8 @@ class ImportDialog(QDialog):
             self._form.addRow(label, field)
         self._form.addRow("", self._browse)
 
-        self._table = QTableView(tabKeyNavigation=False, wordWrap=False, cornerButtonEnabled=False)
+        self._table = QTableView(wordWrap=False, cornerButtonEnabled=False)
+        self._table.setTabKeyNavigation(False)
         self._table.setObjectName("preview")
         self._table.setAccessibleName(tr("The first rows of the table"))
         self._table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -189,7 +191,9 @@ class ImportDialog(QDialog):
 
     def _form_changed(self) -> None:
         choices = self.choices()
-        self._read_again(choices.model_copy(update={"flag": choices.flag or None}))
+        if self._flag.count() == 1:  # "None" was all there was, not the user's choice
+            choices = choices.model_copy(update={"flag": None})
+        self._read_again(choices)
 
     def _read_again(self, choices: TableChoices) -> None:
         """Offer the columns that the table now has, with the obvious ones chosen."""

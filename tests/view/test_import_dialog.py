@@ -1,0 +1,133 @@
+import pytest
+from openpyxl import Workbook
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+
+from regviz.files.tables import Pasted, load
+from regviz.model.data import TableChoices
+from regviz.view.dialogs.import_table import ImportDialog
+
+TABLE = Pasted("Title\nid,a,b,c,train\n1,1.5,2,3,T\n2,4,5,6,F\n3,7,8,9,T\n")
+
+
+@pytest.fixture
+def opened(qtbot):
+    def open_dialog(source, problem="", **choices):
+        dialog = ImportDialog(source, TableChoices(**choices), problem=problem)
+        qtbot.addWidget(dialog)
+        return dialog
+
+    return open_dialog
+
+
+def part(dialog, name):
+    return dialog.findChild(QWidget, name)
+
+
+def can_import(dialog):
+    return part(dialog, "import").isEnabled()
+
+
+def test_columns_are_chosen_with_the_keyboard(opened, qtbot):
+    dialog = opened(TABLE)
+    assert not can_import(dialog)
+    inputs = part(dialog, "inputs")
+    inputs.setCurrentRow(0)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Space) * 2:
+        qtbot.keyClick(inputs, key)
+    qtbot.keyClicks(part(dialog, "output"), "c")
+    assert dialog.choices() == TableChoices(x=("a", "b"), y="c", flag="train")
+    assert can_import(dialog)
+    assert load(TABLE, dialog.choices()).held_out.tolist() == [False, True, False]
+
+
+def test_given_choices_come_back(opened):
+    given = {"x": ("c", "a"), "y": "b", "flag": "", "decimal": ".", "header_row": 2}
+    dialog = opened(TABLE, **given)
+    assert dialog.choices() == TableChoices(**given)
+    part(dialog, "decimal").setCurrentIndex(0)
+    assert dialog.choices() == TableChoices(**{**given, "decimal": None})
+
+
+def test_the_output_cannot_be_an_input(opened):
+    dialog = opened(TABLE, x=("a",), y="b")
+    part(dialog, "output").setCurrentText("a")
+    assert not can_import(dialog)
+    assert "cannot also be an input" in part(dialog, "status").text()
+
+
+def test_a_problem_is_shown_until_it_is_solved(opened):
+    source = Pasted("t;v\n1;1,234\n")
+    dialog = opened(source)
+    assert "Line 2, column 2" in part(dialog, "status").text()
+    assert not can_import(dialog)
+    part(dialog, "decimal").setCurrentIndex(2)
+    assert can_import(dialog)
+    assert load(source, dialog.choices()).y.tolist() == [1.234]
+
+
+def test_a_problem_from_below_the_preview_is_shown(opened):
+    assert part(opened(Pasted("1,2"), problem="Line 5000"), "status").text() == "Line 5000"
+
+
+def test_the_header_row_renames_the_columns(opened):
+    dialog = opened(Pasted("t,2020\n1,2\n3,4\n"))
+    assert not can_import(dialog)
+    part(dialog, "header-row").setValue(1)
+    assert (dialog.choices().y, can_import(dialog)) == ("2020", True)
+    model = part(dialog, "preview").model()
+    assert [model.index(row, 1).data() for row in range(3)] == ["2020", "2", "4"]
+
+
+def test_the_encoding_renames_the_columns(opened, tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("時間,溫度\n1,2\n", encoding="big5")
+    dialog = opened(path)
+    part(dialog, "encoding").setCurrentText("Big5")
+    assert dialog.choices().x == ("時間",)
+
+
+def test_another_sheet_has_other_columns(opened, tmp_path):
+    workbook = Workbook()
+    for sheet, names in ((workbook.active, ["a", "b"]), (workbook.create_sheet("Second"), ["c", "d"])):
+        sheet.append(names)
+        sheet.append([1, 2])
+    workbook.save(tmp_path / "book.xlsx")
+    dialog = opened(tmp_path / "book.xlsx")
+    assert dialog.choices().y == "b"
+    part(dialog, "sheet").setCurrentText("Second")
+    assert dialog.choices() == TableChoices(sheet="Second", x=("c",), y="d", flag="")
+
+
+def test_a_test_file(opened, tmp_path, monkeypatch):
+    path = tmp_path / "test.csv"
+    dialog = opened(Pasted("1,2"))
+    assert dialog.test_file() is None
+    part(dialog, "test-file").setText(str(tmp_path / "absent.csv"))
+    assert not can_import(dialog)
+    path.write_text("3,4")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    next(button for button in dialog.findChildren(QPushButton) if button.text() == "Browse…").click()
+    assert (dialog.test_file(), can_import(dialog)) == (path, True)
+
+
+def test_an_unreadable_file_is_explained(opened, tmp_path):
+    dialog = opened(tmp_path / "absent.csv")
+    assert "does not exist" in part(dialog, "status").text()
+    assert not can_import(dialog)
+
+
+def test_long_markup_stays_plain_and_the_dialog_stays_small(opened):
+    dialog = opened(Pasted(f"<b>{'w' * 500}</b>,v\n1,2\n<img src=a>,3\n"))
+    status = part(dialog, "status")
+    assert "<img src=a>" in status.text()
+    assert status.textFormat() == Qt.TextFormat.PlainText
+    size = dialog.size().expandedTo(dialog.minimumSizeHint())
+    assert size.width() <= 1280
+    assert size.height() <= 680
+
+
+def test_every_control_has_an_accessible_name(opened):
+    dialog = opened(TABLE)
+    names = ("sheet", "header-row", "encoding", "decimal", "inputs", "output", "flag", "test-file", "preview")
+    assert all(part(dialog, name).accessibleName() for name in names)
