@@ -8,6 +8,7 @@ TRUTH_WORDS = {"t": True, "true": True, "1": True, "1.0": True, "yes": True, "y"
     ("f", "false", "0", "0.0", "no", "n"), False
 )
 HELD_OUT_WORDS = {"train": False, "training": False, "test": True, "testing": True}
+TOTAL_WORDS = frozenset({"total", "totals", "grand total", "sum", "合计", "总计"})
 
 GROUP_SPACES = " \u00a0\u202f\u2009'’"
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from regviz.errors import InputError
 from regviz.files.tables.cells import (
     MISSING,
+    TOTAL_WORDS,
     is_blank_or_rule,
     is_comment,
     is_number,
@@ -112,11 +113,13 @@ def find_layout(grid: Grid, choices: TableChoices) -> Layout:
 def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -> Iterator[Row]:
     """The rows below the header, each with one cell for each column."""
     width, first_line, shape, header = len(layout.names), layout.first_line, layout.shape, list(layout.names)
+    totals_line = 0
     for row in rows:
         line, cells = row
         if line < first_line:
             continue
         if len(cells) == width and cells[0].lstrip("-")[:1].isdigit():  # nearly every row
+            totals_line = 0
             yield row
             continue
         cells = [cell.strip() for cell in cells]
@@ -134,7 +137,12 @@ def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -
                     width=width,
                 )
             )
+        totals_line = line if cells[0].lower().rstrip(":") in TOTAL_WORDS else 0
         yield line, _padded(cells, width)
+    if totals_line:  # its label may be in a column that is not read, which would make it a point
+        raise InputError(
+            tr("Line {line} is a row of totals. Delete it, or start it with #.", line=totals_line)
+        )
 
 
 def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
