@@ -59,9 +59,7 @@ def main() -> None:
                 fresh.submit(write, path, form, rows).result()
                 seconds, peak, wait = fresh.submit(measure, path).result()
                 size = path.stat().st_size / 1e6
-                print(
-                    f"{form:16}{rows:10,}{size:9.1f}{seconds:9.2f}{peak:9.0f}{wait * 1000:17.0f}", flush=True
-                )
+                print(f"{form:16}{rows:10,}{size:9.1f}{seconds:9.2f}{peak:9.0f}{wait * 1000:17.0f}", flush=True)
 
 
 if __name__ == "__main__":

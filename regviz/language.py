@@ -1,6 +1,8 @@
 """The language of everything that regviz says. English text is the key to its own translations."""
 
 import json
+import locale
+import os
 from functools import cache
 
 from regviz.bundled import RESOURCES
@@ -16,6 +18,16 @@ def language() -> str:
 def set_language(code: str) -> None:
     global _current
     _current = code
+
+
+def language_of(locale_name: str) -> str:
+    return "zh" if locale_name.lower().startswith(("zh", "chinese")) else "en"
+
+
+def environment_language() -> str:
+    """The terminal's language, in gettext's order of precedence."""
+    names = (os.environ.get(variable) for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    return language_of(next(filter(None, names), None) or locale.getlocale()[0] or "")
 
 
 @cache

@@ -19,8 +19,8 @@ class Example:
 
     def load(self) -> Data:
         data = tables.load(RESOURCES / "examples" / self.file_name, TableChoices(x=self.x, y=self.y))
-        # The rows are public, so a saved scene may hold them instead of asking for a file.
-        return replace(data, source=None)
+        assert data.source is not None
+        return replace(data, source=data.source.model_copy(update={"is_public": True}))
 
 
 EXAMPLES = {

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import legendre, polynomial
@@ -15,13 +16,13 @@ from regviz.model.arrays import Array, Span
 
 MAX_DEGREE = 30
 BASES = {"legendre": later("Legendre"), "monomial": later("Monomial")}
-_VANDERMONDE: dict[str, Callable[[Array, int], Array]] = {
+_VANDERMONDE: dict[str, Callable[..., Any]] = {
     "legendre": legendre.legvander,
     "monomial": polynomial.polyvander,
 }
 
 
-def finite_array(values: ArrayLike, name: str) -> Array:
+def finite_array(values: ArrayLike | None, name: str) -> Array:
     try:
         array = np.asarray(values)
         if array.dtype.kind == "c":

@@ -10,26 +10,26 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.geometry import Slice
+from regviz.model.solvers.base import omega
 
-_ANGLES = np.linspace(0, 2 * np.pi, 49)
+_ANGLES = np.linspace(0, 2 * np.pi, 65)
 _RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _STEPS = np.linspace(0, 1, 25)
-_RINGS = np.linspace(0, 1, 7)
+_RINGS = np.linspace(0, 1, 9)
 HEIGHT = 1.5  # of the box, whose floor is [−1, 1]²
 
 
-@dataclass(frozen=True)
-class Surface:
-    mesh: Array  # rings × rays × 3, in the box's coordinates; ring 0 is the minimum
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bowl:
-    e_in: Surface
-    penalty: Surface
-    e_aug: Surface
+    """In the box's coordinates. Each surface is rings × rays × 3, and its ring 0 is its minimum."""
+
+    e_in: Array
+    penalty: Array
+    e_aug: Array
     boundary: Array  # the region's outline on the floor
     origin: Array
+    middle: Array  # the weights at the floor's centre
+    half: float  # and from there to its edge
 
 
 def bowl_over(plane: Slice) -> Bowl:
@@ -48,7 +48,7 @@ def bowl_over(plane: Slice) -> Bowl:
     def penalty(points: Array) -> Array:
         return price * (plane.region.size(points * half + middle) / top / top)
 
-    def surface(height: Callable[[Array], Array], lowest: Array) -> Surface:
+    def surface(height: Callable[[Array], Array], lowest: Array) -> Array:
         start = (lowest - middle) / half
         with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
             reach = np.min((np.where(_RAYS < 0, -1, 1) - start) / np.where(_RAYS == 0, 0.0, _RAYS), axis=1)
@@ -60,7 +60,7 @@ def bowl_over(plane: Slice) -> Bowl:
                 reach = reach * np.nan_to_num(share) / (len(_STEPS) - 1)
             points = start + (_RINGS[:, None] * reach)[..., None] * _RAYS
             heights = np.nan_to_num(height(points)).clip(0, 1.05)
-        return Surface(np.dstack([points, HEIGHT * heights]))
+        return np.dstack([points, HEIGHT * heights])
 
     box = (middle[0] - half, middle[0] + half, middle[1] - half, middle[1] + half)
     return Bowl(
@@ -69,13 +69,30 @@ def bowl_over(plane: Slice) -> Bowl:
         surface(lambda points: e_in(points) + penalty(points), plane.optimum),
         np.clip((plane.region.outline(box) - middle) / half, -1, 1),
         np.clip(-middle / half, -1, 1),
+        middle,
+        half,
     )
 
 
+def bowl_numbers(plane: Slice, bowl: Bowl) -> dict[str, Array]:
+    """The three heights in their true units, on a grid over the floor."""
+    steps = np.linspace(-bowl.half, bowl.half, 21)
+    points = bowl.middle + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    w, problem = np.array([plane.weights_at(point) for point in points]), plane.problem
+    e_in = np.array([problem.e_in(row) for row in w])
+    penalty = plane.fit.lam / problem.n * omega(w, problem.gamma, plane.region.mix)
+    weights = {f"w{q}": w[:, q] for q in plane.pair}
+    return weights | {"e_in": e_in, "penalty": penalty, "e_aug": e_in + penalty}
+
+
 def project(points: Array, turn: float, tilt: float) -> Array:
-    """Page coordinates, and depth away from the eye, of points in the box or on its floor. Angles in degrees."""
+    """Page coordinates of points in the box or on its floor. Angles are in degrees."""
     turn, tilt = math.radians(turn), math.radians(tilt)
-    across, away = (math.cos(turn), -math.sin(turn), 0.0), np.array([math.sin(turn), math.cos(turn), 0.0])
-    up = np.array([0.0, 0.0, 1.0])
-    camera = np.array([across, away * math.sin(tilt) + up * math.cos(tilt), away * math.cos(tilt) - up * math.sin(tilt)])
-    return points @ camera[:, : points.shape[-1]].T
+    across = math.cos(turn), -math.sin(turn), 0.0
+    up = math.sin(turn) * math.sin(tilt), math.cos(turn) * math.sin(tilt), math.cos(tilt)
+    return points @ np.array([across, up])[:, : points.shape[-1]].T
+
+
+def silhouette(points: Array) -> Array:
+    """The outline of a projected convex surface: its farthest point in each direction."""
+    return points[np.argmax(_RAYS @ points.T, axis=1)]

@@ -8,7 +8,8 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis, trusted
-from regviz.model.arrays import Array
+from regviz.model.arrays import Array, Mask
+from regviz.model.linalg import column_norms, graded_svd
 from regviz.model.solvers.base import Fit, omega
 from regviz.model.solvers.lasso import LassoPath
 from regviz.model.solvers.ridge import RidgePath
@@ -26,7 +27,7 @@ class Sweep:
     e_aug: Array
     e_out: Array | None
     d_eff: Array
-    is_knot: Array
+    is_knot: Mask
 
 
 def sweep(analysis: Analysis, penalty: str | None = None) -> Sweep:
@@ -126,3 +127,30 @@ def hard_and_soft(analysis: Analysis) -> tuple[Rival, Rival, Rival]:
             return Rival(None, refusal=str(reason))
 
     return rival("low"), rival("best"), rival("soft")
+
+
+@dataclass(frozen=True, eq=False)
+class NormalEquations:
+    """For display only: the solvers never form ZᵀZ."""
+
+    gram: Array
+    ridge: Array
+    sum: Array
+    w: Array
+    moments: Array
+    least_eigenvalues: tuple[float, float]  # of ZᵀZ, and of the sum
+
+
+def normal_equations(analysis: Analysis) -> NormalEquations:
+    problem, fit = analysis.stage.problem, analysis.fit_for("l2")
+    if not fit.lam < 1e290:
+        raise Unavailable(tr("At C = 0 the multiplier λ is infinite."))
+    gram, ridge = problem.Z.T @ problem.Z, np.diag(fit.lam * problem.gamma)
+    gram[np.abs(gram) < 1e-14 * np.outer(*[np.sqrt(np.diagonal(gram))] * 2)] = 0.0  # the reduction's rounding
+
+    def least_eigenvalue(root: Array) -> float:
+        values = graded_svd(root, column_norms(root), problem.size).values
+        return float(values[-1]) * float(values[-1]) if len(values) == problem.size else 0.0
+
+    least = least_eigenvalue(problem.Z), least_eigenvalue(np.vstack([problem.Z, np.sqrt(ridge)]))
+    return NormalEquations(gram, ridge, gram + ridge, fit.w, problem.y @ problem.Z, least)

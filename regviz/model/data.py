@@ -40,6 +40,7 @@ class Source(BaseModel):
     choices: TableChoices = TableChoices()
     has_test_file: bool = False
     dropped_rows: int = Field(default=0, ge=0)
+    is_public: bool = False  # a bundled example, whose rows any figure may carry
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +71,7 @@ class Data:
             raise InputError(tr("Choose from 1 to {limit} input columns.", limit=MAX_INPUTS))
         for values in (self.x, self.y, self.draws):
             if values is not None and not -MAX_MAGNITUDE <= values.min() <= values.max() <= MAX_MAGNITUDE:
-                raise InputError(
-                    tr("The data hold NaN, infinity or a number beyond ±{limit:g}.", limit=MAX_MAGNITUDE)
-                )
+                raise InputError(tr("The data hold NaN, infinity or a number beyond ±{limit:g}.", limit=MAX_MAGNITUDE))
 
     @cached_property
     def fingerprint(self) -> str:

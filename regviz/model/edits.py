@@ -131,6 +131,26 @@ def centre_moved(analysis: Analysis, penalty: str, goal: Array) -> Scene:
     size = math.hypot(*step)
     if size and not plane.is_whole_space:  # the other weights respond too, so measure how the centre follows
         moved = [Slice(Analysis(shifted(trial)), penalty).centre for trial in np.eye(2) * size / 100]
-        step = np.linalg.lstsq((np.array(moved) - plane.centre).T * 100 / size, step, rcond=0.05)[0]
+        step = np.linalg.lstsq((np.array(moved) - plane.centre).T * 100 / size, step, rcond=0.05)[0].astype(float)
         step *= min(1.0, 10 * size / (math.hypot(*step) or size))
     return shifted(step)
+
+
+def probe_moved(analysis: Analysis, penalty: str, point: Array, snap: float = 0.0) -> Scene:
+    """Within `snap` of a vertex or of the optimum the probe lands exactly on it, which no hand could manage."""
+    plane = Slice(analysis, penalty)
+    point = plane.place_probe(point)
+    for special in (plane.optimum, *plane.region.vertices):
+        if math.hypot(*point - special) < snap:
+            point = special
+            break
+    return changed(analysis, probe=tuple(point.tolist()), probe_on=penalty)
+
+
+def probe_stepped(analysis: Analysis, penalty: str, way: int) -> Scene:
+    """Move the probe five degrees round the boundary: clockwise if `way` is positive."""
+    scene, plane = analysis.scene, Slice(analysis, penalty)
+    is_out = scene.probe is not None and scene.probe_on == penalty
+    start = plane.region.onto_boundary(np.array(scene.probe) if is_out else plane.optimum)
+    point = start + way * math.radians(5) * np.array([start[1], -start[0]])
+    return probe_moved(analysis, penalty, plane.region.onto_boundary(point), math.hypot(*start) / 40)

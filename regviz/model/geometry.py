@@ -154,3 +154,12 @@ def _ellipse_arcs(semi_axes: Array, seen: Array) -> Array:
     angles = start[level, quadrant, None] + (stop - start)[level, quadrant, None] * _ARC
     ring = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
     return ring * (semi_axes[level] * _QUADRANTS[quadrant])[:, None]
+
+
+def probe_weights(analysis: Analysis) -> Array | None:
+    """All the weights of the probe, if there is one."""
+    scene = analysis.scene
+    if scene.probe is None:
+        return None
+    plane = Slice(analysis, scene.probe_on)
+    return plane.weights_at(plane.place_probe(np.array(scene.probe)))

@@ -17,7 +17,7 @@ def column_norms(matrix: Array) -> Array:
 
 def triangle(matrix: Array) -> Array:
     """R of the QR factorisation: the same least-squares problem in the fewest rows."""
-    return np.linalg.qr(matrix, mode="r") if len(matrix) > matrix.shape[1] else matrix
+    return np.asarray(np.linalg.qr(matrix, mode="r")) if len(matrix) > matrix.shape[1] else matrix
 
 
 @dataclass(frozen=True)

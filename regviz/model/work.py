@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Generic, Protocol, TypeVar
 
+from regviz.errors import Pending
+from regviz.language import tr
+
 Result = TypeVar("Result", covariant=True)
 
 
@@ -46,3 +49,23 @@ class InlineWorker:
 
 
 INLINE = InlineWorker()
+
+
+class FinishedOnly:
+    """Treats a rough result as no result."""
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+
+    def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
+        progress = self._worker.progress(job, wait)
+        if progress.fraction < 1:
+            raise Pending(tr("Computing…"))
+        return progress
+
+
+class QuickWorker:
+    """Runs nothing, for callers that only want what is ready at once."""
+
+    def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
+        raise Pending(tr("Computing…"))

@@ -4,12 +4,10 @@ import pytest
 from regviz.files.examples import EXAMPLES
 
 
-@pytest.mark.parametrize(
-    ("name", "shape"), [("engel", (235, 1)), ("longley", (16, 6)), ("sunspots", (21, 1))]
-)
+@pytest.mark.parametrize(("name", "shape"), [("engel", (235, 1)), ("longley", (16, 6)), ("sunspots", (21, 1))])
 def test_an_example_loads_whole(name, shape):
     data = EXAMPLES[name].load()
-    assert (data.x.shape, data.source) == (shape, None)
+    assert (data.x.shape, data.source.is_public) == (shape, True)
 
 
 def test_longley_gives_the_certified_coefficients():

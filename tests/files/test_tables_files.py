@@ -41,9 +41,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize("name", ["table.xlsx", "misnamed.xls", "misnamed.csv"])
 @pytest.mark.parametrize("decimal", [None, ","])
 def test_a_workbook_reads_as_its_text(saved, name, decimal):
-    content = workbook_bytes(
-        Notes=[["Read me"]], Empty=[], Data=[["Title"], [], *ROWS, [3, None], [4, "#N/A"]]
-    )
+    content = workbook_bytes(Notes=[["Read me"]], Empty=[], Data=[["Title"], [], *ROWS, [3, None], [4, "#N/A"]])
     data = load(saved(content, name), TableChoices(decimal=decimal))
     assert data.fingerprint == load(Pasted("t,v\n0.5,1.234\n2,1e-20")).fingerprint
     assert (data.x_names, data.source.dropped_rows) == (("t",), 2)
@@ -60,9 +58,7 @@ def test_several_sheets_are_a_question(saved):
         assert (data.y.tolist(), data.held_out.tolist()) == ([8, 10], [False, True])
 
 
-@pytest.mark.parametrize(
-    ("cell", "message"), [("#DIV/0!", "not a number"), (datetime.date(2024, 1, 5), "a date")]
-)
+@pytest.mark.parametrize(("cell", "message"), [("#DIV/0!", "not a number"), (datetime.date(2024, 1, 5), "a date")])
 def test_a_bad_cell_has_the_sheets_own_address(saved, cell, message):
     rows = [[], [], *([None, None, *row] for row in [*ROWS, [1, cell]])]
     with pytest.raises(InputError, match=rf"Line 6, column 4 \(v\).*{message}"):
@@ -137,9 +133,7 @@ def test_paths_that_are_not_files(tmp_path, saved):
         load(saved(b"") / "below-a-file.csv")
 
 
-@pytest.mark.parametrize(
-    "content", [b"1.5,2.5\n" * 20_000, workbook_bytes(Data=ROWS)], ids=["text", "workbook"]
-)
+@pytest.mark.parametrize("content", [b"1.5,2.5\n" * 20_000, workbook_bytes(Data=ROWS)], ids=["text", "workbook"])
 def test_progress_rises_and_can_cancel_at_any_point(saved, content):
     path, fractions = saved(content), []
     load(path, test=path, report=fractions.append)

@@ -77,9 +77,7 @@ def test_every_form_reads_as_the_clean_table(text):
     assert preview(Pasted(text), TableChoices()).choices == data.source.choices
 
 
-@pytest.mark.parametrize(
-    "text", [BODY, SPACED, "2024 results\n" + BODY, "1,0.5,1.25\n2,-1.5,1234.5\n3,2,-3\n"]
-)
+@pytest.mark.parametrize("text", [BODY, SPACED, "2024 results\n" + BODY, "1,0.5,1.25\n2,-1.5,1234.5\n3,2,-3\n"])
 def test_no_header(text):
     data = paste(text)
     assert points(data) == (X, Y)
@@ -152,9 +150,7 @@ def test_a_first_row_with_no_values_is_counted():
     assert (data.x_names, data.source.dropped_rows) == (("t",), 1)
 
 
-@pytest.mark.parametrize(
-    "bad", ["abc", "inf", "-Infinity", "1_000", "0x10", "1e999", "1.2.3x", "５", "-", "5%"]
-)
+@pytest.mark.parametrize("bad", ["abc", "inf", "-Infinity", "1_000", "0x10", "1e999", "1.2.3x", "５", "-", "5%"])
 @pytest.mark.parametrize("rows_before", [0, 3, 3000])
 def test_text_in_a_number_column_is_named(bad, rows_before):
     with pytest.raises(InputError, match=rf"Line {rows_before + 2}, column 2 \(v\): “{bad}”"):

@@ -66,9 +66,7 @@ def test_hard_problems(degree, n, basis):
 
 @pytest.mark.parametrize("basis", ["legendre", "monomial"])
 @pytest.mark.parametrize("n", [14, 50])
-@pytest.mark.parametrize(
-    "factor", [lambda q: 2.0**q, lambda q: 2.0**-q, lambda q: q > 0, lambda q: (q % 2) * (1 + q)]
-)
+@pytest.mark.parametrize("factor", [lambda q: 2.0**q, lambda q: 2.0**-q, lambda q: q > 0, lambda q: (q % 2) * (1 + q)])
 def test_unequal_and_free_factors(factor, n, basis):
     check(*hard_problem(20, n, basis), factor(np.arange(21)).astype(float), [1.0, 1e-4, 1e-8])
 

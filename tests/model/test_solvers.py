@@ -102,7 +102,7 @@ def test_interpolation_takes_the_least_penalty(seed):
     Z, y = regviz.features(rng.uniform(-1, 1, 6), 12), rng.normal(size=6)
     assert regviz.solve(Z, y, lam=0).w == pytest.approx(np.linalg.pinv(Z) @ y)
     least = linprog(np.ones(26), A_eq=np.hstack([Z, -Z]), b_eq=y).fun
-    assert regviz.solve(Z, y, penalty="l1", lam=0).C == pytest.approx(least)
+    assert pytest.approx(least) == regviz.solve(Z, y, penalty="l1", lam=0).C
     limit = regviz.solve(Z, y, penalty="elastic", lam=1e-12).w
     assert regviz.solve(Z, y, penalty="elastic", lam=0).w == pytest.approx(limit, rel=1e-5, abs=1e-7)
 

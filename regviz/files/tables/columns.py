@@ -54,9 +54,7 @@ def describe_columns(layout: Layout) -> tuple[Column, ...]:
             key=key,
             is_empty=not sample and not name,
             is_quantity=mostly(starts_like_number, sample),
-            is_index=_is_index(
-                name, sample, filled[:1] == [position], len(filled) > 2, layout.header_line > 0
-            ),
+            is_index=_is_index(name, sample, filled[:1] == [position], len(filled) > 2, layout.header_line > 0),
             holds_flags=bool(sample) and all(map(is_flag_word, sample)),
         )
         for position, (name, key, sample) in enumerate(
@@ -108,14 +106,10 @@ def flag_column(columns: Sequence[Column], choices: TableChoices) -> Column | No
         return _chosen(columns, choices.flag, "--flag") if choices.flag else None
     taken = [find_column(columns, name) for name in (*choices.x, choices.y) if name]
     flags = [
-        column
-        for column in columns
-        if column.name.lower() in FLAG_NAMES and column.holds_flags and column not in taken
+        column for column in columns if column.name.lower() in FLAG_NAMES and column.holds_flags and column not in taken
     ]
     if len(flags) > 1:
-        raise NeedsChoice(
-            tr("Choose the column that marks test rows with --flag: {columns}", columns=_listing(flags))
-        )
+        raise NeedsChoice(tr("Choose the column that marks test rows with --flag: {columns}", columns=_listing(flags)))
     return flags[0] if flags and len(columns) > 2 else None
 
 

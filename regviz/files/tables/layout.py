@@ -140,9 +140,7 @@ def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -
         totals_line = line if cells[0].lower().rstrip(":") in TOTAL_WORDS else 0
         yield line, _padded(cells, width)
     if totals_line:  # its label may be in a column that is not read, which would make it a point
-        raise InputError(
-            tr("Line {line} is a row of totals. Delete it, or start it with #.", line=totals_line)
-        )
+        raise InputError(tr("Line {line} is a row of totals. Delete it, or start it with #.", line=totals_line))
 
 
 def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
@@ -160,8 +158,7 @@ def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     return Shape(
         width=max(len(_trimmed(cells)) for cells in rows),
         number_columns=numbers,
-        may_have_row_names=0 not in numbers
-        or (len(set(labels)) == len(labels) and "".join(labels).isdigit()),
+        may_have_row_names=0 not in numbers or (len(set(labels)) == len(labels) and "".join(labels).isdigit()),
         aligned_by_spaces=aligned_by_spaces,
     )
 
@@ -221,9 +218,7 @@ def _is_units_row(cells: list[str]) -> bool:
 
 
 def _has_only_words(cells: list[str]) -> bool:
-    return not any(
-        (cell and cell in MISSING) or (starts_like_number(cell) and not is_unit(cell)) for cell in cells
-    )
+    return not any((cell and cell in MISSING) or (starts_like_number(cell) and not is_unit(cell)) for cell in cells)
 
 
 def _is_mistyped_number(cell: str) -> bool:

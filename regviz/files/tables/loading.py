@@ -76,9 +76,7 @@ def _input_name(column: Column, inputs: int) -> str:
     return "x" if inputs == 1 else f"x{column.position + 1}"
 
 
-def _read_main(
-    source: TableSource, choices: TableChoices, report: Report
-) -> tuple[Array, int, Selection, int]:
+def _read_main(source: TableSource, choices: TableChoices, report: Report) -> tuple[Array, int, Selection, int]:
     grid = open_grid(source, choices, part_of(report, 0, OPENING_SHARE))
     layout = find_layout(grid, choices)
     report(OPENING_SHARE)

@@ -82,9 +82,7 @@ def _with_known_columns(choices: TableChoices, columns: tuple[Column, ...]) -> T
         return column.key if column else None
 
     inputs = tuple(filter(None, map(key, choices.x)))
-    return choices.model_copy(
-        update={"x": inputs, "y": key(choices.y), "flag": choices.flag and key(choices.flag)}
-    )
+    return choices.model_copy(update={"x": inputs, "y": key(choices.y), "flag": choices.flag and key(choices.flag)})
 
 
 def _try_reading(rows: list[Row], layout: Layout, columns: tuple[Column, ...], choices: TableChoices) -> None:

@@ -69,9 +69,7 @@ def _codec_name(encoding: str) -> str:
 
 
 def _not_text() -> InputError:
-    return InputError(
-        tr("The file is binary, not a table. If it is text in an unusual encoding, give --encoding.")
-    )
+    return InputError(tr("The file is binary, not a table. If it is text in an unusual encoding, give --encoding."))
 
 
 def _surely_too_many_rows(text: str) -> bool:

@@ -59,9 +59,7 @@ class NumberReader:
         texts = [cells[position] for _, cells in rows]
         values = self._read_plain(texts)
         if values is None:
-            values = np.array(
-                [self._read_cell(line, column, cells[position].strip()) for line, cells in rows]
-            )
+            values = np.array([self._read_cell(line, column, cells[position].strip()) for line, cells in rows])
         for index in np.flatnonzero(np.abs(values) > MAX_MAGNITUDE)[:1]:
             cell = Cell(rows[index][0], column, texts[index])
             raise InputError(tr("{cell} is beyond ±{limit:g}.", cell=cell, limit=MAX_MAGNITUDE))
@@ -137,9 +135,7 @@ class NumberReader:
         if _DATE.match(cell.text):
             return InputError(tr("{cell} is a date or a time. Convert it to a number first.", cell=cell))
         if self._may_be_header(cell.line):
-            return NeedsChoice(
-                tr("{cell} is not a number. If the header was not found, give --header-row.", cell=cell)
-            )
+            return NeedsChoice(tr("{cell} is not a number. If the header was not found, give --header-row.", cell=cell))
         return InputError(tr("{cell} is not a number.", cell=cell))
 
     def _may_be_header(self, line: int) -> bool:

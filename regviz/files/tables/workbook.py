@@ -63,9 +63,7 @@ def workbook_grid(path: Path, choices: TableChoices, report: Report) -> Grid:
         if len(names) > 1 and not _holds_numbers(grid):
             continue
         if found is not None:
-            raise NeedsChoice(
-                tr("Choose a sheet with --sheet. The sheets are: {sheets}", sheets=listed(names))
-            )
+            raise NeedsChoice(tr("Choose a sheet with --sheet. The sheets are: {sheets}", sheets=listed(names)))
         found = grid
     if found is None:
         raise InputError(tr("No sheet of the workbook holds a table of numbers."))
@@ -97,9 +95,7 @@ def _zip_failures() -> Iterator[None]:
 @contextmanager
 def _checked_archive(path: Path) -> Iterator[zipfile.ZipFile]:
     if read_bytes(path, 4) == OLD_EXCEL_SIGNATURE:
-        raise InputError(
-            tr("The workbook is in the old xls format or has a password. Save it as xlsx or CSV.")
-        )
+        raise InputError(tr("The workbook is in the old xls format or has a password. Save it as xlsx or CSV."))
     with _zip_failures():
         archive = zipfile.ZipFile(path)
     with archive:

@@ -75,7 +75,11 @@ class BiasVarianceExperiment:
         if whole_curve:
             ends = [*analysis.lambda_span, *([lam] if 1e-300 < lam < math.inf else [])]
             low, high = (round(math.log10(end)) for end in whole_decades((min(ends), max(ends))))
-            lambdas = [0.0, *np.logspace(low, high, min((high - low) * _PER_DECADE, 240) + 1).tolist(), math.inf]
+            lambdas = [
+                0.0,
+                *np.logspace(low, high, min((high - low) * _PER_DECADE, 240) + 1).tolist(),
+                math.inf,
+            ]
         return cls(recipe, analysis.stage.target, analysis.scene.noise, tuple(lambdas))
 
     def run(self, report: Report) -> BiasVariance:

@@ -14,7 +14,6 @@ from regviz.model.targets import MAX_TARGET_DEGREE, RANDOM, Target
 from regviz.model.work import Report
 
 LECTURE_LAMBDAS = tuple(step / 100 for step in range(201))
-WIDE_LAMBDAS = (0.0, *(10 ** (step / 16) for step in range(-96, 49)))
 
 
 @cache
@@ -119,6 +118,12 @@ def _experiment(recipe: Recipe, cases: list[Case], lambdas: tuple[float, ...]) -
     return NoiseExperiment(recipe, tuple(cases), lambdas, trials)
 
 
+def _wide_lambdas(recipe: Recipe) -> tuple[float, ...]:
+    """Far enough that even the cheapest weight is squeezed out."""
+    cheapest = min((factor for factor in recipe.gamma if factor), default=1.0)
+    return 0.0, *np.geomspace(1e-5, max(30 * recipe.n / cheapest, 1e3), 161).tolist()
+
+
 def _own_target(scene: Scene) -> Target:
     return Target(str(scene.target), scene.target_degree if scene.target == RANDOM else 0)
 
@@ -133,7 +138,7 @@ def noise_figures(analysis: Analysis) -> NoiseExperiment:
     stochastic = [Case(level * step, _own_target(scene)) for level in range(3)]
     degrees = scene.degree, max(2 * scene.degree, 2), MAX_TARGET_DEGREE
     deterministic = [Case(0.0, Target(RANDOM, degree)) for degree in degrees]
-    return _experiment(recipe, stochastic + deterministic, LECTURE_LAMBDAS if is_lecture else WIDE_LAMBDAS)
+    return _experiment(recipe, stochastic + deterministic, LECTURE_LAMBDAS if is_lecture else _wide_lambdas(recipe))
 
 
 def noise_curve(analysis: Analysis) -> NoiseCurve:
@@ -141,5 +146,5 @@ def noise_curve(analysis: Analysis) -> NoiseCurve:
     recipe, cases = Recipe.of(analysis), [Case(analysis.scene.noise, _own_target(analysis.scene))]
     curve = analysis.worker.progress(_experiment(recipe, cases, LECTURE_LAMBDAS)).result[0]
     if curve.e_out[curve.best] > 0 and not 0.05 <= curve.lambdas[curve.best] < LECTURE_LAMBDAS[-1]:
-        return analysis.worker.progress(_experiment(recipe, cases, WIDE_LAMBDAS)).result[0]
+        return analysis.worker.progress(_experiment(recipe, cases, _wide_lambdas(recipe))).result[0]
     return curve

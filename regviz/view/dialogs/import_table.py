@@ -61,9 +61,7 @@ class ImportDialog(QDialog):
         self._rows = PreviewModel(self)
         pasted = isinstance(source, Pasted)
         self.setWindowTitle(
-            tr("Import {name}", name=source.name)
-            if isinstance(source, Path)
-            else tr("Import the pasted table")
+            tr("Import {name}", name=source.name) if isinstance(source, Path) else tr("Import the pasted table")
         )
         self._build()
         self._offer_forms(choices, _sheets_of(source), pasted)
@@ -206,15 +204,9 @@ class ImportDialog(QDialog):
             for column in columns:
                 item = QListWidgetItem(_title(column), self._inputs)
                 item.setData(KEY_ROLE, column.key)
-                item.setCheckState(
-                    Qt.CheckState.Checked if column.key in chosen.x else Qt.CheckState.Unchecked
-                )
+                item.setCheckState(Qt.CheckState.Checked if column.key in chosen.x else Qt.CheckState.Unchecked)
         named = [(_title(column), column.key) for column in columns]
-        flags = [
-            (_title(column), column.key)
-            for column in columns
-            if column.holds_flags or column.key == chosen.flag
-        ]
+        flags = [(_title(column), column.key) for column in columns if column.holds_flags or column.key == chosen.flag]
         _offer(self._output, [(tr("Choose…"), None), *named], chosen.y)
         _offer(self._flag, [(tr("None"), ""), *flags], chosen.flag)
         self._rows.show_preview(preview)
@@ -301,9 +293,7 @@ class PreviewModel(QAbstractTableModel):
             return QPalette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
         return None
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> object:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role != Qt.ItemDataRole.DisplayRole:
             return None
         if orientation == Qt.Orientation.Vertical:

@@ -1,0 +1,158 @@
+"""The options of each command."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from regviz import __version__
+from regviz.errors import InputError
+from regviz.files.presets import presets
+from regviz.language import LANGUAGES, environment_language, set_language, tr
+from regviz.model.animation import SWEEPS
+from regviz.model.basis import BASES
+from regviz.model.factors import FACTORS
+from regviz.model.solvers import PENALTIES
+from regviz.model.targets import TARGETS
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf)")  # so that −1e-3 is a value, and is explained
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def _scene_options(parser: _Parser) -> None:
+    add = parser.add_argument_group(tr("the scene")).add_argument
+    add("--preset", metavar="NAME", help=", ".join(presets()))
+    add("--degree", type=int, metavar="Q", help=tr("from 0 to 30"))
+    add("--basis", type=str.lower, choices=BASES)
+    add("--penalty", type=str.lower, choices=PENALTIES)
+    add(
+        "--lambda",
+        type=float,
+        dest="lam",
+        metavar="L",
+        help=tr("for a table, the default is validation's choice"),
+    )
+    add("--C", type=float, help=tr("the budget, instead of --lambda"))
+    add("--l1-ratio", type=float, metavar="R", help=tr("the elastic net's share of L1"))
+    add(
+        "--gamma",
+        metavar="G",
+        help=tr("one factor for each weight, or one of: {names}", names=", ".join(FACTORS)),
+    )
+    add("--intercept", type=str.lower, choices=("penalized", "free"))
+    add(
+        "--scale",
+        type=str.lower,
+        choices=("auto", "none"),
+        help=tr("auto maps x to [-1, 1], or standardises several"),
+    )
+    add("--target", type=str.lower, choices=TARGETS)
+    add("--target-degree", type=int, metavar="QF")
+    add("--noise", type=float, metavar="VARIANCE")
+    add("--n", type=int, help=tr("points, from 2 to 1000"))
+    add("--seed", type=int)
+    add("--folds", type=int, metavar="K", help=tr("for choosing lambda; 0 leaves one out"))
+    parser.add_argument("--lang", choices=LANGUAGES)
+
+
+def _file_options(parser: _Parser) -> None:
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help=tr("a table, a scene, or an exported figure")
+    )
+    add = parser.add_argument_group(tr("reading a table")).add_argument
+    add(
+        "--x",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help=tr("an input column; repeat it for several"),
+    )
+    add("--y", metavar="COLUMN")
+    add("--test", type=Path, metavar="FILE", help=tr("held-out rows, with the same columns"))
+    add("--flag", metavar="COLUMN", help=tr("the column that marks the training rows"))
+    add("--test-share", type=float, metavar="SHARE", help=tr("hold out this share of the rows, by the seed"))
+    add("--sheet", metavar="NAME")
+    add("--header-row", type=int, metavar="LINE", help=tr("0 if there is no header"))
+    add("--encoding", metavar="NAME")
+    add("--decimal", choices=(".", ","), metavar="MARK")
+    add("--data", type=Path, metavar="FILE", help=tr("the table that a figure was made from"))
+
+
+def _figure_options(parser: _Parser) -> None:
+    add = parser.add_argument_group(tr("the figure")).add_argument
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help=tr("PNG, SVG, PDF, GIF or CSV, by its suffix"),
+    )
+    add(
+        "--size",
+        metavar="WxH",
+        help=tr("pixels, or one of: {names}", names="slide, half-slide, column, page"),
+    )
+    add("--width", type=int, metavar="PIXELS")
+    add("--height", type=int, metavar="PIXELS")
+    add("--dpi", type=int)
+    add("--font-size", type=float, metavar="POINTS")
+    add("--columns", type=int, metavar="K")
+    add("--theme", choices=("light", "dark"))
+    add("--transparent", action="store_true")
+    add("--caption", action="store_true", help=tr("state the settings under the figure"))
+    add("--embed-data", action="store_true", help=tr("put the imported rows inside the file"))
+    add("--sweep", choices=SWEEPS, help=tr("a GIF, or numbered frames"))
+    add("--frames", type=int, default=40, metavar="K")
+
+
+def _parser(command: str | None) -> _Parser:
+    purposes = {
+        None: tr("Open the window."),
+        "fit": tr("Print the numbers of a fit."),
+        "export": tr("Write a figure, a sweep, a panel's numbers or a lesson's slides. No display is needed."),
+        "experiment": tr("Average over many data sets."),
+        "homework": tr("Write a data set for each student, and an answer key."),
+    }
+    parser = _Parser(prog=f"regviz {command or ''}".strip(), description=purposes[command])
+    parser.set_defaults(command=command, file=None)
+    if command is None:
+        parser.epilog = tr(
+            "Other commands, each with its own --help: {names}.", names="fit, export, experiment, homework"
+        )
+        parser.add_argument("--version", action="version", version=f"regviz {__version__}")
+    if command in (None, "export"):
+        parser.add_argument("--panel", action="append", dest="panels", metavar="ID", help=tr("repeat it for several"))
+        parser.add_argument("--lesson", metavar="ID", help=tr("a lesson's name, number or file; to export, also all"))
+    if command in ("fit", "experiment"):
+        parser.add_argument("--json", action="store_true")
+    if command == "experiment":
+        parser.add_argument("experiment", choices=("noise", "bias-variance"))
+    elif command == "homework":
+        students = tr("how many, or a text file with one name a line")
+        parser.add_argument("--students", required=True, metavar="COUNT|FILE", help=students)
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+        parser.add_argument(
+            "--key", type=Path, metavar="FILE", help=tr("the default is FOLDER-key.csv, beside the folder")
+        )
+    else:
+        _file_options(parser)
+    if command == "export":
+        _figure_options(parser)
+    _scene_options(parser)
+    return parser
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    early = _Parser(add_help=False)  # the language comes first, so that help and errors are in it
+    early.add_argument("--lang", choices=LANGUAGES)
+    chosen, rest = early.parse_known_args(words)
+    set_language(chosen.lang or environment_language())
+    command = rest.pop(0) if rest and rest[0] in ("fit", "export", "experiment", "homework") else None
+    return _parser(command).parse_args(rest, chosen)

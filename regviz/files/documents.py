@@ -1,0 +1,25 @@
+"""Which kind of thing a file is, by its suffix. Anything not listed is a table."""
+
+from pathlib import Path
+
+from regviz.files.figures import FIGURE_SUFFIXES, load_figure
+from regviz.files.scenes import AwaitingData, load_scene
+from regviz.model.scene import Scene
+
+SCENE_SUFFIXES = (".json", ".regviz")
+
+
+def is_lesson(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def is_scene(path: Path) -> bool:
+    return path.suffix.lower() in SCENE_SUFFIXES
+
+
+def holds_scene(path: Path) -> bool:
+    return is_scene(path) or path.suffix.lower() in FIGURE_SUFFIXES
+
+
+def load_document(path: Path) -> Scene | AwaitingData:
+    return load_scene(path) if is_scene(path) else load_figure(path)

@@ -1,0 +1,46 @@
+"""The scene that an exported figure carries: one ASCII stamp, the same in PNG, SVG and PDF metadata."""
+
+import base64
+import re
+import zlib
+from pathlib import Path
+
+from regviz.errors import InputError
+from regviz.files.disk import read_bytes
+from regviz.files.scenes import AwaitingData, decode, encode
+from regviz.language import tr
+from regviz.model.scene import Scene
+
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+_MAX_FIGURE_BYTES = 200 * 10**6
+_MAX_SCENE_BYTES = 100 * 10**6
+_LINE = 4096  # XML readers limit the length of a text node, so a long stamp is cut into several
+_STAMP = re.compile(rb"regviz-scene:([A-Za-z0-9+/=]*);")
+
+
+def stamp(scene: Scene, with_imported_rows: bool) -> list[str]:
+    """The pieces of text to put, in order, in a figure's metadata."""
+    content = encode(scene, with_imported_rows)
+    if len(content) > _MAX_SCENE_BYTES:
+        raise InputError(tr("The data are too large to embed in a figure. Save the scene instead."))
+    text = base64.b64encode(zlib.compress(content)).decode()
+    return [f"regviz-scene:{text[start : start + _LINE]};" for start in range(0, len(text), _LINE)]
+
+
+def load_figure(path: Path) -> Scene | AwaitingData:
+    pieces = _STAMP.findall(read_bytes(path, _MAX_FIGURE_BYTES))
+    if not pieces:
+        raise InputError(
+            tr(
+                "{name} carries no scene: regviz did not export it, or another program rewrote it.",
+                name=path.name,
+            )
+        )
+    unpacker = zlib.decompressobj()
+    try:
+        content = unpacker.decompress(base64.b64decode(b"".join(pieces)), _MAX_SCENE_BYTES)
+    except (ValueError, zlib.error):
+        content = b""
+    if not unpacker.eof:
+        raise InputError(tr("The scene inside {name} is damaged.", name=path.name))
+    return decode(content, path.name)

@@ -1,0 +1,44 @@
+"""Named starting scenes, and the way that presets and lessons write settings down."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from regviz.bundled import RESOURCES
+from regviz.errors import InputError
+from regviz.files.scenes import Rows
+from regviz.language import tr
+from regviz.model.scene import Scene
+
+DEFAULT = "overfit"
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    scene: Scene
+
+
+def with_settings(scene: Scene, settings: dict[str, Any]) -> Scene:
+    """`settings` names a Scene's fields, with `x` and `y` for explicit points."""
+    changes = dict(settings)
+    if "x" in changes or "y" in changes:
+        changes["data"] = Rows.checked({"x": [changes.pop("x", [])], "y": changes.pop("y", [])}).as_data()
+    if "plane" in changes:
+        changes.setdefault("plane_chosen", True)
+    return scene.replace(**changes)
+
+
+@cache
+def presets() -> dict[str, Preset]:
+    tables = tomllib.loads((RESOURCES / "presets.toml").read_text(encoding="utf-8"))
+    return {name: Preset(table.pop("title"), with_settings(Scene(), table)) for name, table in tables.items()}
+
+
+def preset(name: str = DEFAULT) -> Scene:
+    if name not in presets():
+        raise InputError(
+            tr("There is no preset {name!r}. Choose from {choices}.", name=name, choices=", ".join(presets()))
+        )
+    return presets()[name].scene

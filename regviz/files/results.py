@@ -1,0 +1,77 @@
+"""Numbers for other programs: JSON-ready dictionaries, and CSV that a spreadsheet cannot mistake for formulas."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from regviz.model.analysis import Analysis
+from regviz.model.experiments.bias_variance import BiasVarianceExperiment
+from regviz.model.experiments.noise import noise_curve
+from regviz.model.validation import leave_one_out_error, misclassified
+
+
+def _defined(value: float | None) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+def fit_numbers(analysis: Analysis) -> dict[str, Any]:
+    fit, transform, data = analysis.fit, analysis.stage.transform, analysis.sample.data
+    in_sample, held_out = misclassified(analysis) or (None, None)
+    return {
+        "n": analysis.stage.problem.n,
+        "n_test": len(analysis.sample.test),
+        "dropped_rows": data.source.dropped_rows if data.source else 0,
+        "x": list(data.x_names),
+        "y": data.y_name,
+        "x_centres": list(transform.centres),
+        "x_scales": list(transform.scales),
+        "penalty": analysis.scene.penalty,
+        "lambda": _defined(fit.lam),
+        "C": _defined(fit.C),
+        "weights": fit.w.tolist(),
+        "coefficients": transform.coefficients(fit.w),
+        "e_in": fit.e_in,
+        "e_aug": _defined(analysis.e_aug),
+        "e_out": _defined(analysis.e_out),
+        "e_cv": _defined(leave_one_out_error(analysis)),
+        "e_in_01": in_sample,
+        "e_out_01": held_out,
+        "d_eff": fit.d_eff,
+        "state": analysis.state,
+    }
+
+
+def noise_numbers(analysis: Analysis) -> dict[str, Any]:
+    curve = noise_curve(analysis)
+    return {
+        "lambdas": curve.lambdas.tolist(),
+        "e_out": [_defined(value) for value in curve.e_out],
+        "best_lambda": float(curve.lambdas[curve.best]),
+        "best_e_out": float(curve.e_out[curve.best]),
+    }
+
+
+def bias_variance_numbers(analysis: Analysis) -> dict[str, Any]:
+    job = BiasVarianceExperiment.of(analysis, whole_curve=False)
+    moment = analysis.worker.progress(job).result.at(analysis.fit.lam)
+    return {
+        "lambda": _defined(analysis.fit.lam),
+        "bias": _defined(moment.bias),
+        "variance": moment.variance,
+        "noise": analysis.scene.noise,
+    }
+
+
+def _cell(value: str | float) -> str | float:
+    if isinstance(value, str):
+        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return value if math.isfinite(value) else ""
+
+
+def csv_bytes(rows: Iterable[Sequence[str | float]], encoding: str = "utf-8-sig") -> bytes:
+    """The default encoding's mark tells Excel that the file is UTF-8."""
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue().encode(encoding, errors="replace")

@@ -1,0 +1,93 @@
+"""A short Python script that reproduces the current weights. Users' text enters it only through repr."""
+
+import textwrap
+from contextlib import suppress
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.translator import call_text, translate
+
+_MAX_NUMBERS = 2000
+_VANDERMONDE = {"legendre": "legendre.legvander", "monomial": "polynomial.polyvander"}
+
+
+def _array(name: str, values: Array) -> str:
+    lines = textwrap.wrap(repr(values.tolist()), 88, break_on_hyphens=False, subsequent_indent="    ")
+    return f"{name} = np.array(" + "\n".join(lines) + ")"
+
+
+def _problem_lines(analysis: Analysis) -> list[str]:
+    sample, stage = analysis.sample, analysis.stage
+    transform, data = stage.transform, sample.data
+    lines = [f"x_names, y_name = {list(data.x_names)!r}, {data.y_name!r}"] if data.source else []
+    if not _lists_rows(analysis):
+        lines.append(f"# The {stage.problem.n} training rows, reduced by QR to a few with the same solution.")
+        return [*lines, _array("Z", stage.problem.Z), _array("y", stage.problem.y)]
+    x, centres, scales = sample.x[sample.train], list(transform.centres), list(transform.scales)
+    lines += [_array("x", x[:, 0] if transform.is_polynomial else x), _array("y", stage.y[sample.train])]
+    if not transform.is_polynomial:
+        return [*lines, f"Z = np.column_stack([np.ones(len(x)), (x - {centres}) / {scales}])"]
+    scaled = "x" if (centres, scales) == ([0], [1]) else f"(x - {centres[0]!r}) / {scales[0]!r}"
+    return [*lines, f"Z = np.polynomial.{_VANDERMONDE[transform.basis]}({scaled}, {transform.degree})"]
+
+
+def _lists_rows(analysis: Analysis) -> bool:
+    return len(analysis.sample.train) * (analysis.scene.inputs + 1) <= _MAX_NUMBERS
+
+
+def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
+    """None where scikit-learn has no such model, or its solvers would stop short of these weights."""
+    fit, problem = analysis.fit, analysis.stage.problem
+    with suppress(Unavailable):
+        translation = translate(analysis)
+        is_ridge, used = translation.estimator == "Ridge", problem.Z[:, fit.w != 0]
+        sizes = np.linalg.svd(problem.Z, compute_uv=False)
+        if is_ridge:
+            converges = fit.lam > 1e-10 * sizes[0] * sizes[0]
+        else:
+            strong = fit.lam > 1e-4 * analysis.path.lambda_span[1]
+            converges = strong and fit.unique and (used.size == 0 or np.linalg.cond(used) < 30)
+        if converges and _lists_rows(analysis):
+            is_free = analysis.gamma[0] == 0
+            tuning = {"solver": "'svd'"} if is_ridge else {"tol": 1e-13, "max_iter": "10**6"}
+            call = call_text(translation.estimator, {**translation.arguments, "fit_intercept": is_free, **tuning})
+            fitting = "Z[:, 1:], y)\nw = np.r_[model.intercept_, model.coef_]" if is_free else "Z, y)\nw = model.coef_"
+            return [
+                f"from sklearn.linear_model import {translation.estimator}",
+                f"model = {call}",
+                f"model.fit({fitting}",
+            ]
+    return None
+
+
+def _regviz_lines(analysis: Analysis) -> list[str]:
+    scene = analysis.scene
+    arguments: dict[str, object] = {"penalty": repr(scene.penalty)}
+    arguments |= {"lam": scene.lam} if scene.C is None else {"C": scene.C}
+    if set(analysis.gamma) != {1}:
+        arguments["gamma"] = list(analysis.gamma)
+    if scene.penalty == "elastic":
+        arguments["l1_ratio"] = scene.l1_ratio
+    call = call_text("regviz.solve", arguments).replace("(", "(Z, y, ", 1)
+    return [
+        "import regviz",
+        "# scikit-learn's solvers cannot be relied on for this problem.",
+        f"w = {call}.w",
+    ]
+
+
+def python_script(analysis: Analysis) -> str:
+    importing, *solving = _scikit_learn_lines(analysis) or _regviz_lines(analysis)
+    lines = [
+        "import numpy as np",
+        importing,
+        "",
+        *_problem_lines(analysis),
+        "",
+        *solving,
+        "print(w.tolist())",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,89 @@
+"""The numbers that a lesson can name, besides a scene's own settings."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from regviz.model.analysis import Analysis
+from regviz.model.basis import gram
+from regviz.model.curves import hard_and_soft, sweep
+from regviz.model.experiments.bias_variance import BiasVarianceExperiment, Moment
+from regviz.model.experiments.noise import noise_figures
+from regviz.model.geometry import Slice, probe_weights
+from regviz.model.stage import best_in_class
+from regviz.model.validation import leave_one_out_error, validate
+
+
+def _tangential(analysis: Analysis) -> float | None:
+    scene = analysis.scene
+    if scene.probe is None:
+        return None
+    plane = Slice(analysis, scene.probe_on)
+    probe = plane.place_probe(np.array(scene.probe))
+    descent = plane.descent(probe)
+    return math.hypot(*plane.region.split(probe, descent)[1]) / (math.hypot(*descent) or 1.0)
+
+
+def _probe_e_in(analysis: Analysis) -> float:
+    probe = probe_weights(analysis)
+    return analysis.fit.e_in if probe is None else analysis.stage.problem.e_in(probe)
+
+
+def _best_lambda(analysis: Analysis) -> float | None:
+    curve = sweep(analysis)
+    return None if curve.e_out is None else float(curve.lambdas[curve.e_out.argmin()])
+
+
+def _validated_lambda(analysis: Analysis, cautious: bool) -> float:
+    validation = validate(analysis).result
+    return float(validation.lambdas[validation.one_standard_error if cautious else validation.best])
+
+
+def _moment(analysis: Analysis) -> Moment:
+    return analysis.worker.progress(BiasVarianceExperiment.of(analysis)).result.at(analysis.fit.lam)
+
+
+def _noise_minima(analysis: Analysis) -> np.ndarray:
+    curves = analysis.worker.progress(noise_figures(analysis)).result
+    return np.array([(curve.lambdas[curve.best], curve.e_out[curve.best]) for curve in curves])
+
+
+def _deterministic_noise(analysis: Analysis) -> float | None:
+    stage = analysis.stage
+    return None if stage.target is None else best_in_class(stage.transform, stage.domain, stage.target)[1]
+
+
+QUANTITIES: dict[str, Callable[[Analysis], object]] = {
+    "n": lambda a: a.stage.problem.n,
+    "x": lambda a: a.sample.x[:, 0],
+    "y": lambda a: a.stage.y,
+    "lam": lambda a: a.fit.lam,
+    "C": lambda a: a.fit.C,
+    "w": lambda a: a.fit.w,
+    "w_lin": lambda a: a.unregularized.w,
+    "gamma": lambda a: np.array(a.gamma),
+    "omega": lambda a: a.fit.omega,
+    "nonzero": lambda a: np.count_nonzero(a.fit.w),
+    "state": lambda a: a.state,
+    "e_in": lambda a: a.fit.e_in,
+    "e_aug": lambda a: a.e_aug,
+    "e_out": lambda a: a.e_out,
+    "e_cv": leave_one_out_error,
+    "d_eff": lambda a: a.fit.d_eff,
+    "rank": lambda a: a.stage.problem.rank,
+    "descent": lambda a: a.stage.problem.descent(a.fit.w),
+    "tangential": _tangential,
+    "probe_e_in": _probe_e_in,
+    "best_lam": _best_lambda,
+    "cv_lam": lambda a: _validated_lambda(a, cautious=False),
+    "one_se_lam": lambda a: _validated_lambda(a, cautious=True),
+    "subsets": lambda a: hard_and_soft(a)[1].searched,
+    "condition": lambda a: gram(a.scene.basis, a.scene.degree)[1],
+    "gram_diagonal": lambda a: np.diagonal(gram(a.scene.basis, a.scene.degree)[0]),
+    "deterministic_noise": _deterministic_noise,
+    "bias": lambda a: _moment(a).bias,
+    "variance": lambda a: _moment(a).variance,
+    "noise_best_lam": lambda a: _noise_minima(a)[:, 0],
+    "noise_best_e_out": lambda a: _noise_minima(a)[:, 1],
+}

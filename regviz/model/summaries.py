@@ -1,0 +1,45 @@
+"""Summaries of the points that a picture of them needs."""
+
+import numpy as np
+
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Span
+from regviz.model.region import Box
+from regviz.model.stage import Stage
+
+
+def output_span(analysis: Analysis) -> Span:
+    """The range of the outputs and of the target."""
+    stage = analysis.stage
+
+    def measure() -> Span:
+        low, high = stage.y_span
+        if stage.target is None:
+            return low, high
+        values = stage.target(np.linspace(*stage.domain, 65))
+        return min(low, float(values.min())), max(high, float(values.max()))
+
+    return stage.keep("output span", measure)
+
+
+def density(stage: Stage, box: Box, shape: tuple[int, int]) -> Array:
+    """How crowded each cell of a grid over the box is, from 0 to 1 on a logarithmic scale, top row first."""
+
+    def count() -> Array:
+        (left, right, bottom, top), (rows, columns) = box, shape
+        with np.errstate(over="ignore"):
+            across = (stage.sample.x[:, 0] - left) / (right - left) * columns
+            down = (top - stage.y) / (top - bottom) * rows
+        inside = (across >= 0) & (across < columns) & (down >= 0) & (down < rows)
+        cells = down[inside].astype(np.intp) * columns + across[inside].astype(np.intp)
+        counts = np.bincount(cells, minlength=rows * columns).reshape(shape)
+        return np.where(counts > 0, 0.25 + 0.75 * np.log1p(counts) / np.log1p(max(counts.max(), 1)), 0.0)
+
+    return stage.keep(("density", box, shape), count)
+
+
+def predicted_and_observed(analysis: Analysis, w: Array) -> tuple[Array, Array]:
+    """For the rows in `sample.shown`."""
+    sample, stage = analysis.sample, analysis.stage
+    features = stage.keep("shown features", lambda: stage.transform(sample.x[sample.shown]))
+    return features @ w, stage.y[sample.shown]

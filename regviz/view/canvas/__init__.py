@@ -1,0 +1,1 @@
+"""Panels on screen: the grid, one view a panel, and the mouse and keyboard on them."""

@@ -1,0 +1,207 @@
+"""The mouse and the keyboard on a panel."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from regviz.model.arrays import Array
+from regviz.view.canvas.grips import Grip, all_grips, grip_at, plot_at
+from regviz.view.canvas.surface import Surface
+from regviz.view.glossary import explain
+from regviz.view.plot.brush import Brush
+from regviz.view.plot.chart import Plot
+from regviz.view.store import Store
+from regviz.view.theme import Pen
+
+Key = Qt.Key
+_LEFT = Qt.MouseButton.LeftButton
+_ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
+_ZOOMS = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
+_KEY_STEP = 6.0
+_RING = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 33)), np.sin(np.linspace(0, 2 * np.pi, 33))]) * 10
+
+
+class PanelView(Surface):
+    pointed = Signal(object)  # the weight under the pointer, or None
+    menu_requested = Signal(str, QPoint)
+
+    def __init__(self, name: str, store: Store, parent: QWidget) -> None:
+        super().__init__(name, store.analysis, parent)
+        self._store = store
+        self._held: tuple[Grip, Array] | None = None
+        self._pressed_at = QPoint()
+        self._chosen = 0  # which handle the keys move
+        self._shows_focus = False
+        self.setAcceptDrops(False)
+
+    def _place(self, event: QMouseEvent | QWheelEvent) -> tuple[Plot | None, float, float]:
+        x, y = event.position().x() / self.zoom, event.position().y() / self.zoom
+        return plot_at(self.chart, x, y), x, y
+
+    def _drag(self, grip: Grip, press: Array, x: float, y: float) -> None:
+        rect = grip.plot.rect
+        if grip.handle.points is not None:
+            x, y = min(max(x, rect.left), rect.right), min(max(y, rect.top), rect.bottom)
+        pointer = grip.plot.from_page(x, y)
+        self._store.apply(lambda analysis: grip.handle.drag(analysis, pointer, press, grip.row))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._held is not None:
+            return
+        plot, x, y = self._place(event)
+        self._pressed_at, self._shows_focus = event.position().toPoint(), False
+        if plot is None:
+            return
+        grip = grip_at(plot, x, y)
+        if grip is not None and event.button() == _LEFT:
+            self._held, self.frozen = (grip, plot.from_page(x, y)), True
+            self._store.begin_gesture()
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+        else:
+            self.steer(plot)
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        plot, x, y = self._place(event)
+        if self._held is not None:
+            self._drag(*self._held, x, y)
+        elif event.buttons():
+            super().mouseMoveEvent(event)
+        else:
+            is_on_handle = plot is not None and grip_at(plot, x, y) is not None
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if is_on_handle else Qt.CursorShape.ArrowCursor)
+            self.pointed.emit(plot.weight_at(plot.from_page(x, y)) if plot and plot.weight_at else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._held is not None:
+            if event.button() == _LEFT:
+                self.let_go()
+            return
+        super().mouseReleaseEvent(event)
+        if (event.position().toPoint() - self._pressed_at).manhattanLength() > 3:
+            return
+        plot, x, y = self._place(event)
+        if event.button() == Qt.MouseButton.RightButton:
+            if plot is None or not self._remove(grip_at(plot, x, y)):
+                self.menu_requested.emit(self.objectName(), event.globalPosition().toPoint())
+        elif plot is not None and (handle := next((h for h in plot.handles if h.takes_clicks), None)):
+            self._drag(Grip(plot, handle), plot.from_page(x, y), x, y)
+
+    def let_go(self) -> None:
+        if self._held is not None:
+            self._held, self.frozen = None, False
+            self.viewport().unsetCursor()
+            self._store.end_gesture()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        plot, x, y = self._place(event)
+        if plot is not None and plot.add is not None and event.button() == _LEFT and grip_at(plot, x, y) is None:
+            self._add(plot, x, y)
+        else:
+            self.mousePressEvent(event)
+
+    def _add(self, plot: Plot, x: float, y: float) -> None:
+        if (add := plot.add) is not None:
+            self._store.apply(lambda analysis: add(analysis, plot.from_page(x, y)))
+
+    def _remove(self, grip: Grip | None) -> bool:
+        """Whether there was anything to remove."""
+        if grip is None or (remove := grip.handle.remove) is None:
+            return False
+        before = self._store.scene
+        return not self._store.apply(lambda analysis: remove(analysis, grip.row)) or self._store.scene != before
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        plot = self._place(event)[0]
+        if plot is not None and self._held is None:
+            self.steer(plot)
+            super().wheelEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:  # the right button may be starting a zoom
+            self.menu_requested.emit(self.objectName(), event.globalPos())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
+            return super().viewportEvent(event)
+        QToolTip.showText(event.globalPos(), self.tip_at(event.x() / self.zoom, event.y() / self.zoom), self)
+        return True
+
+    def tip_at(self, x: float, y: float) -> str:
+        plot = plot_at(self.chart, x, y)
+        grip = grip_at(plot, x, y) if plot else None
+        return explain(
+            next((text for rect, text in self.texts if rect.holds(x, y)), ""), grip.handle.tip if grip else ""
+        )
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._shows_focus = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._shows_focus = False
+        self.viewport().update()
+
+    def _chosen_grip(self) -> Grip | None:
+        grips = all_grips(self.chart)
+        return grips[self._chosen % len(grips)] if grips else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, grip = event.key(), self._chosen_grip()
+        is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if not self.chart.plots or self._held is not None:
+            event.ignore()
+            return
+        plot = grip.plot if grip else self.chart.plots[0]
+        if key in _ARROWS and (is_shifted or grip is None):
+            self._pan_and_zoom(plot, *_ARROWS[Key(key)], 1.0)
+        elif key in _ARROWS and grip is not None:
+            self._nudge(grip, *_ARROWS[Key(key)])
+        elif key in _ZOOMS:
+            self._pan_and_zoom(plot, 0, 0, _ZOOMS[Key(key)])
+        elif key == Key.Key_Space:
+            self._chosen += -1 if is_shifted else 1
+        elif key in (Key.Key_Delete, Key.Key_Backspace):
+            self._remove(grip)
+        elif key in (Key.Key_Return, Key.Key_Enter, Key.Key_Insert):
+            if plot.add is not None:
+                self._add(plot, plot.rect.left + plot.rect.width / 2, plot.rect.top + plot.rect.height / 2)
+                self._chosen = -1
+            elif grip is not None and grip.handle.takes_clicks:
+                self._nudge(grip, 0, 0)
+        else:
+            event.ignore()
+            return
+        self._shows_focus = True
+        self.viewport().update()
+
+    def _nudge(self, grip: Grip, right: int, down: int) -> None:
+        if (step := grip.handle.step) is not None:
+            self._store.apply(lambda analysis: step(analysis, right - down))
+        else:
+            x, y = grip.position()
+            self._drag(grip, grip.plot.from_page(x, y), x + _KEY_STEP * right, y + _KEY_STEP * down)
+        self.analysis = self._store.analysis
+        self.rebuild()  # the next key may come before the next frame, and must start from here
+
+    def _pan_and_zoom(self, plot: Plot, right: int, down: int, factor: float) -> None:
+        spans = np.reshape(plot.box, (2, 2))
+        sizes = spans[:, 1] - spans[:, 0]
+        middles = spans.mean(axis=1) + sizes * (right, -down) / 10
+        (left, bottom), (far, top) = ((middles + side * sizes * factor / 2).tolist() for side in (-1, 1))
+        self.look_at(self.viewports[self.chart.plots.index(plot)], (left, far, bottom, top))
+
+    def paint_overlay(self, brush: Brush) -> None:
+        if self._shows_focus:
+            right, bottom = self.chart.width - 1, self.chart.height - 1
+            brush.line(np.array([(1, 1), (right, 1), (right, bottom), (1, bottom), (1, 1)]), Pen("l2", 2.0))
+            grip = self._chosen_grip()
+            if grip is not None and grip.plot.rect.holds(*grip.position()):
+                brush.line(grip.position() + _RING, Pen("hand", 2.0))

@@ -1,0 +1,104 @@
+"""A widget that shows one panel's chart, with pyqtgraph's ViewBox to pan and zoom it."""
+
+from collections import defaultdict
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from regviz.model.analysis import Analysis
+from regviz.view.markup import plain
+from regviz.view.panels import build_chart
+from regviz.view.plot.axes import Viewport, Viewports, is_drawable
+from regviz.view.plot.brush import Brush, colour
+from regviz.view.plot.chart import Chart, Plot
+from regviz.view.plot.marks import Mark, same_marks
+from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_foreground
+from regviz.view.theme import THEMES
+
+
+class Surface(pg.GraphicsView):  # type: ignore[misc]
+    """The chart is painted straight onto the view. The scene holds only the ViewBox, which draws nothing."""
+
+    def __init__(self, name: str, analysis: Analysis, parent: QWidget) -> None:
+        super().__init__(parent, background=None)
+        self.setObjectName(name)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.analysis, self.theme, self.zoom = analysis, THEMES["light"], 1.0
+        self.viewports: Viewports = defaultdict(Viewport)
+        self.lit: int | None = None
+        self.frozen = False
+        self.chart = Chart(1, 1, "", self.viewports)
+        self.texts: Texts = []
+        self._backdrop = QPixmap()
+        self._backdrop_layout: object = None
+        self._backdrop_marks: list[Mark] = []
+        self._backdrop_texts: Texts = []
+
+        self.navigator = pg.ViewBox(enableMenu=False, defaultPadding=0.0)
+        self.navigator.disableAutoRange()
+        self.navigator.setFlag(self.navigator.GraphicsItemFlag.ItemHasNoContents)
+        self.addItem(self.navigator)
+        self.navigator.sigRangeChangedManually.connect(self._navigated)
+        self._steered = Viewport()
+
+    def rebuild(self) -> None:
+        size = self.width() / self.zoom, self.height() / self.zoom
+        self.chart = chart = build_chart(self.objectName(), self.analysis, size, self.viewports, self.lit, self.frozen)
+        self.setAccessibleName(plain(chart.title))
+        self.setAccessibleDescription(chart.description)
+        self.viewport().update()
+
+    def steer(self, plot: Plot) -> None:
+        """Lay the ViewBox over this plot, ready for a pan or a zoom."""
+        self._steered = self.viewports[self.chart.plots.index(plot)]
+        self.navigator.setAspectLocked(False)
+        self.navigator.setGeometry(QRectF(*(length * self.zoom for length in plot.rect)))
+        self.navigator.setRange(xRange=plot.box[:2], yRange=plot.box[2:], padding=0)
+        self.navigator.setAspectLocked(plot.kind in ("plane", "bare"))
+        self.navigator.updateMatrix()
+
+    def _navigated(self, *_: object) -> None:
+        (left, right), (bottom, top) = self.navigator.viewRange()
+        self.look_at(self._steered, (float(left), float(right), float(bottom), float(top)))
+
+    def look_at(self, viewport: Viewport, box: tuple[float, float, float, float]) -> None:
+        if is_drawable(box):
+            viewport.box, viewport.by_hand = box, True
+            self.rebuild()
+
+    def reset_view(self) -> None:
+        self.viewports.clear()
+        self.rebuild()
+
+    def drawBackground(self, painter: QPainter, _exposed: QRectF | QRect) -> None:
+        chart, ratio = self.chart, self.devicePixelRatioF()
+        layout = backdrop_layout(chart), self.theme, ratio, self.size()
+        marks = [mark for plot in chart.plots for mark in plot.still]
+        if layout != self._backdrop_layout or not same_marks(marks, self._backdrop_marks):
+            self._paint_backdrop(ratio)
+            self._backdrop_layout, self._backdrop_marks = layout, marks
+        painter.save()
+        try:
+            painter.drawPixmap(QPointF(), self._backdrop)
+            painter.scale(self.zoom, self.zoom)
+            brush = Brush(painter, self.theme, "screen")
+            self.texts = paint_foreground(brush, chart) + self._backdrop_texts
+            self.paint_overlay(brush)
+        finally:
+            painter.restore()
+
+    def _paint_backdrop(self, ratio: float) -> None:
+        if self._backdrop.size() != self.size() * ratio:
+            self._backdrop = QPixmap(self.size() * ratio)
+        self._backdrop.setDevicePixelRatio(ratio)
+        self._backdrop.fill(colour(self.theme, "paper"))
+        with QPainter(self._backdrop) as painter:
+            painter.scale(self.zoom, self.zoom)
+            self._backdrop_texts = paint_backdrop(Brush(painter, self.theme, "screen"), self.chart)
+
+    def paint_overlay(self, brush: Brush) -> None:
+        """Marks that belong to the screen and never to an export."""

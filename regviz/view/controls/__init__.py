@@ -1,0 +1,1 @@
+"""The sidebar: the controls, and the read-outs under the panels."""

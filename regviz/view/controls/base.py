@@ -1,0 +1,95 @@
+"""What all controls share."""
+
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.view.glossary import explain
+from regviz.view.markup import plain, rich
+from regviz.view.qt import configured
+from regviz.view.store import Store
+
+
+def rich_label(markup: str = "", role: str = "", wraps: bool = False) -> QLabel:
+    label = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=wraps)
+    label.setProperty("role", role)
+    set_markup(label, markup)
+    return label
+
+
+def set_markup(label: QLabel, markup: str) -> None:
+    label.setText(rich(markup, label.font().pixelSize()))
+    label.setAccessibleName(plain(markup))
+    label.setToolTip(explain(markup))
+
+
+def button(text: str, action: Callable[[], object], name: str = "", tip: str = "") -> QPushButton:
+    result = configured(QPushButton(text), objectName=name, autoDefault=False)
+    result.setToolTip(explain("", tip))
+    result.clicked.connect(lambda: action())
+    return result
+
+
+def row(*widgets: QWidget, parent: QWidget | None = None) -> QHBoxLayout:
+    layout = QHBoxLayout() if parent is None else QHBoxLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(6)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
+
+
+def parse_number(text: str, name: str) -> float:
+    """As people type it: with a true minus sign, or a decimal comma where that cannot mean thousands."""
+    typed = text.strip().replace("−", "-")
+    if not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", typed):
+        typed = typed.replace(",", ".")
+    try:
+        return float(typed)
+    except ValueError:
+        raise InputError(
+            tr("{name} must be a number such as 0.5 or 1e-4, not {text!r}.", name=name, text=text)
+        ) from None
+
+
+class Control(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+
+    def sync(self, analysis: Analysis) -> None:
+        """Show the scene's value. It is called on every frame, and must not edit the scene."""
+
+    def describe(self, widget: QWidget, label: str, tip: str = "") -> None:
+        widget.setAccessibleName(plain(label))
+        widget.setToolTip(explain(label, tip))
+        widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        widget.installEventFilter(_WHEEL_GUARD)
+
+    def lay_out(self, label: str, *fields: QWidget, tip: str = "") -> None:
+        """A label, and its fields in a column that lines up with the other controls'."""
+        caption = rich_label(label)
+        caption.setToolTip(explain(label, tip))
+        caption.setFixedWidth(round(6.1 * self.font().pixelSize()))
+        row(caption, *fields, parent=self)
+        for field in fields:
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self.describe(field, label, tip)
+
+
+class _WheelGuard(QObject):
+    """Scrolling the sidebar must not change the controls that pass under the pointer."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            event.ignore()
+            return True
+        return False
+
+
+_WHEEL_GUARD = _WheelGuard()

@@ -1,0 +1,111 @@
+"""The objective with its current numbers, and the errors."""
+
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.solvers import PENALTIES
+from regviz.model.validation import misclassified
+from regviz.view.glossary import explain
+from regviz.view.markup import number, plain
+from regviz.view.plot.brush import Brush, colour
+from regviz.view.plot.chart import PAD
+from regviz.view.plot.names import e_out_name
+from regviz.view.plot.painter import Texts
+from regviz.view.plot.text import shorten, typeset
+from regviz.view.qt import configured
+from regviz.view.theme import EM, SMALL, THEMES, Theme
+
+_ROW = 22
+
+
+def objective(analysis: Analysis) -> str:
+    scene, fit = analysis.scene, analysis.fit
+    is_plain = set(analysis.gamma) == {1}
+    penalty = PENALTIES[scene.penalty].formula.replace("@", "" if is_plain else "γ_q")
+    if scene.C is not None:
+        relation = "≤" if fit.omega < fit.C * (1 - 1e-9) else "="
+        return tr(
+            "Minimise $E_{{in}}$ subject to {penalty} ≤ $C$:   $E_{{in}}$ = {e_in} at {omega} {relation} $C$",
+            penalty=f"${penalty}$",
+            e_in=number(fit.e_in),
+            omega=f"$Ω$ = {number(fit.omega)}",
+            relation=relation,
+        )
+    sums = f"{number(fit.e_in)} + ({number(fit.lam)}/{analysis.stage.problem.n}) × {number(fit.omega)}"
+    formula = f"$E_{{aug}} = E_{{in}} + (λ/N) {penalty}$ = {sums} = {number(analysis.e_aug)}"
+    return tr("Minimise {formula}", formula=formula)
+
+
+def readings(analysis: Analysis) -> list[tuple[str, str]]:
+    fit = analysis.fit
+    found = [("$E_{in}$", number(fit.e_in)), ("$E_{aug}$", number(analysis.e_aug))]
+    if analysis.e_out is not None:
+        found.append((e_out_name(analysis), number(analysis.e_out)))
+    found += [("$Ω(𝐰)$", number(fit.omega)), ("$d_{eff}$", number(fit.d_eff))]
+    found.append((tr("non-zero"), f"{np.count_nonzero(fit.w)}/{len(fit.w)}"))
+    if analysis.scene.imported and analysis.sample.is_binary:
+        text = "…"
+        with suppress(Unavailable):
+            shares = [f"{share:.1%}" for share in misclassified(analysis) or () if share is not None]
+            text = shares[0] if len(shares) == 1 else tr("{train}, held out {test}", train=shares[0], test=shares[1])
+        found.append((tr("0/1 error"), text))
+    return found
+
+
+class Readouts(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, objectName="readouts")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.headline = self.note = ""
+        self.readings: list[tuple[str, str]] = []
+        self._texts: Texts = []
+        self.set_look(THEMES["light"], 1.0)
+
+    def set_look(self, theme: Theme, zoom: float) -> None:
+        self._theme, self._zoom = theme, zoom
+        self.setFixedHeight(round((2 * _ROW + 8) * zoom))
+        self.setAccessibleName(tr("Read-outs"))
+
+    def sync(self, analysis: Analysis) -> None:
+        try:
+            self.headline, self.readings = objective(analysis), readings(analysis)
+        except Unavailable as reason:
+            self.headline, self.readings = str(reason), []
+        source = analysis.sample.data.source
+        self.note = (
+            "" if source is None else tr("Rows left out for a missing value: {count:,}", count=source.dropped_rows)
+        )
+        self.setAccessibleDescription(", ".join(f"{plain(name)} {value}" for name, value in self.readings))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour(self._theme, "paper"))
+            painter.scale(self._zoom, self._zoom)
+            brush, width = Brush(painter, self._theme, "screen"), self.width() / self._zoom - 2 * PAD
+            note = brush.text(self.note, PAD + width, 8, "muted", SMALL, align=1.0)
+            headline = shorten(self.headline, width - note.width - 8)
+            self._texts = [(brush.text(headline, PAD, 5, "text"), self.headline)]
+            needs = [typeset(name).width + 8 + (len(value) // 9 + 0.72) * 72 for name, value in self.readings]
+            x, stretch = PAD, min(width / (sum(needs) or 1), 1.35)
+            for (name, value), need in zip(self.readings, needs, strict=True):
+                place = brush.text(name, x, 5 + _ROW, "muted")
+                brush.text(value, place.right + 6, 5 + _ROW, "text", EM, bold=True)
+                self._texts.append((place._replace(width=need * stretch), name))
+                x += need * stretch
+
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
+            return super().event(event)
+        x, y = event.x() / self._zoom, event.y() / self._zoom
+        text = next((text for rect, text in self._texts if rect.holds(x, y)), "")
+        QToolTip.showText(event.globalPos(), explain(text, "" if self.readings else text), self)
+        return True

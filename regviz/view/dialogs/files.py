@@ -1,0 +1,48 @@
+"""Asking for a file. Each question raises Cancelled if the user declines."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from regviz.errors import Cancelled
+from regviz.language import tr
+from regviz.view.preferences import Preferences
+
+TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx"
+
+
+class FileDialogs:
+    def __init__(self, window: QWidget, preferences: Preferences) -> None:
+        self._window, self._preferences = window, preferences
+
+    def to_read(self, title: str, patterns: str = TABLES) -> Path:
+        kinds = f"{tr('Files that regviz reads')} ({patterns});;{tr('All files')} (*)"
+        name, _ = QFileDialog.getOpenFileName(self._window, title, self._preferences.text("folder"), kinds)
+        if not name:
+            raise Cancelled
+        return Path(name)
+
+    def to_write(self, title: str, stem: str, suffixes: list[str]) -> Path:
+        start = str(Path(self._preferences.text("folder")) / stem)
+        kinds = [f"{suffix[1:].upper()} (*{suffix})" for suffix in suffixes]
+        name, kind = QFileDialog.getSaveFileName(self._window, title, start, ";;".join(kinds))
+        if not name:
+            raise Cancelled
+        path = Path(name)
+        if path.suffix.lower() not in suffixes:
+            path = path.with_name(path.name + suffixes[kinds.index(kind) if kind in kinds else 0])
+            self.confirm_overwrite([path])
+        self._preferences.set("folder", str(path.parent))
+        return path
+
+    def confirm_overwrite(self, paths: list[Path]) -> None:
+        """For names that the file dialog did not see, and so did not ask about."""
+        if existing := next((path for path in paths if os.path.lexists(path)), None):
+            yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+            text = tr("{name} exists already. Replace it?", name=existing.name)
+            box = QMessageBox(QMessageBox.Icon.Question, "regviz", text, yes | no, self._window)
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            if box.exec() != yes:
+                raise Cancelled

@@ -1,0 +1,117 @@
+"""A scene's panels laid out on one sheet."""
+
+import math
+from contextlib import suppress
+
+from regviz.errors import InputError, Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.basis import BASES
+from regviz.model.factors import FACTORS
+from regviz.model.scene import Scene, View
+from regviz.model.solvers import PENALTIES
+from regviz.model.targets import RANDOM, TARGETS
+from regviz.model.work import Worker
+from regviz.view.export.options import FigureOptions
+from regviz.view.markup import number, plain
+from regviz.view.panels import PANELS, build_chart, check_panels
+from regviz.view.plot.axes import saved_views, viewports_from
+from regviz.view.plot.brush import Brush
+from regviz.view.plot.chart import LINE, PAD, Chart, Rect
+from regviz.view.plot.painter import paint_backdrop, paint_foreground
+from regviz.view.plot.text import wrap
+from regviz.view.theme import SMALL
+from regviz.view.workspaces import arrange
+
+_COMFORTABLE = 520, 340  # a panel's logical size
+_LEAST = 200, 150
+
+
+def caption(analysis: Analysis) -> str:
+    scene = analysis.scene
+    parts = [tr(PENALTIES[scene.penalty].title)]
+    parts += [f"$r$ = {number(scene.l1_ratio)}"] * (scene.penalty == "elastic")
+    with suppress(Unavailable):
+        parts += [f"$λ$ = {number(analysis.fit.lam)}", f"$C$ = {number(analysis.fit.C)}"]
+    if scene.factors != "uniform":
+        typed = ", ".join(number(factor) for factor in analysis.gamma)
+        parts.append("$γ$: " + (tr(FACTORS[scene.factors].title) if isinstance(scene.factors, str) else typed))
+    if scene.inputs == 1:
+        parts += [tr(BASES[scene.basis]), f"$Q$ = {scene.degree}"]
+    parts += [tr("$w_0$ free") if analysis.gamma[0] == 0 else tr("$w_0$ penalized")]
+    parts += [f"$N$ = {len(analysis.sample.train):,}", f"$σ^2$ = {number(scene.noise)}"]
+    if scene.target is not None:
+        parts.append("$f$: " + tr(TARGETS[scene.target]))
+        parts += [f"$Q_f$ = {scene.target_degree}"] * (scene.target == RANDOM)
+    if scene.data is None or scene.noise or scene.test_share:
+        parts.append(tr("seed {seed}", seed=scene.seed))
+    return " · ".join(parts)
+
+
+def _automatic_scale(panels: tuple[str, ...], options: FigureOptions) -> float:
+    """The largest at which every panel still has about the room that it has on a laptop's screen."""
+    scales = []
+    for name, place in arrange(panels, options.width, options.height, options.columns).items():
+        width = _COMFORTABLE[0] * (1.5 if PANELS[name].is_wide else 1)
+        height = _COMFORTABLE[1] * max(PANELS[name].height * 0.8, 1)
+        scales.append(
+            min(math.sqrt(place.width * place.height / width / height), place.width / 380, place.height / 280)
+        )
+    return min(scales)
+
+
+class Figure:
+    def __init__(self, analysis: Analysis, options: FigureOptions, frozen: bool = False) -> None:
+        scene = self.scene = analysis.scene
+        check_panels(scene.panels)
+        self.options = options
+        self.scale = options.chosen_scale or _automatic_scale(scene.panels, options)
+        self.width, self.height = options.width / self.scale, options.height / self.scale
+        self._caption = wrap(caption(analysis), self.width - 2 * PAD, SMALL) if options.caption else []
+        self._body = self.height - LINE * max(len(self._caption), 2 * frozen * options.caption)
+        self.charts: dict[str, tuple[Rect, Chart]] = {}
+        for name, place in arrange(scene.panels, self.width, self._body, options.columns).items():
+            if place.width < _LEAST[0] or place.height < _LEAST[1]:
+                raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
+            chart = build_chart(name, analysis, place[2:], viewports_from(name, scene.views), frozen=frozen)
+            self.charts[name] = place, chart
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        return tuple(view for name, (_, chart) in self.charts.items() for view in saved_views(name, chart.viewports))
+
+    @property
+    def description(self) -> str:
+        """Its words as plain text, because an SVG draws them as outlines."""
+        parts = []
+        for _, chart in self.charts.values():
+            axes = [plain(axis.label) for plot in chart.plots for axis in (plot.x, plot.y) if axis.label]
+            parts.append(". ".join([plain(chart.title), chart.description, ", ".join(axes)]))
+        return "\n".join(parts)
+
+    def paint(self, brush: Brush) -> None:
+        """In logical pixels: the caller applies `scale`."""
+        for place, chart in self.charts.values():
+            brush.painter.translate(place.left, place.top)
+            paint_backdrop(brush, chart)
+            paint_foreground(brush, chart)
+            brush.painter.translate(-place.left, -place.top)
+        for index, line in enumerate(self._caption):
+            brush.text(line, PAD, self._body + index * (LINE - 2), "muted", SMALL)
+
+
+def steady_views(start: Analysis, scenes: list[Scene], options: FigureOptions, worker: Worker) -> tuple[View, ...]:
+    """One view for a whole sweep: the starting one, widened for those frames that would not dwarf it."""
+    views = {(view.panel, view.plot): view for view in Figure(start, options).views}
+    sizes = {key: (view.box[1] - view.box[0], view.box[3] - view.box[2]) for key, view in views.items()}
+    for scene in [*scenes[:: len(scenes) // 8 + 1], scenes[-1]]:
+        for view in Figure(Analysis(scene.replace(views=()), worker), options).views:
+            key = view.panel, view.plot
+            held = views.setdefault(key, view)
+            left, right, bottom, top = (
+                pick(*ends) for pick, *ends in zip((min, max) * 2, held.box, view.box, strict=True)
+            )
+            width, height = sizes.get(key, (math.inf, math.inf))
+            if not held.by_hand and right - left <= 2.2 * width and top - bottom <= 2.2 * height:
+                views[key] = held.model_copy(update={"box": (left, right, bottom, top)})
+    return tuple(views.values())

@@ -1,0 +1,126 @@
+"""A Figure as PNG, SVG or PDF, each carrying its scene."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+
+from regviz.errors import InputError
+from regviz.files.disk import write_bytes
+from regviz.files.figures import stamp
+from regviz.language import tr
+from regviz.view.export.figure import Figure
+from regviz.view.plot.brush import Brush, Medium
+from regviz.view.plot.chart import Rect
+from regviz.view.theme import THEMES, Wash
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+_XMP = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:relation><rdf:Bag>
+{}
+</rdf:Bag></dc:relation></rdf:Description></rdf:RDF></x:xmpmeta>"""
+
+
+def _paint(figure: Figure, device: QPaintDevice, medium: Medium, scale: float) -> None:
+    options = figure.options
+    with QPainter(device) as painter:
+        painter.scale(scale, scale)
+        brush = Brush(painter, THEMES[options.theme], medium, has_paper=not options.transparent)
+        if brush.has_paper:
+            brush.plate(Rect(-1, -1, figure.width + 2, figure.height + 2), Wash("paper", 1.0))
+        figure.paint(brush)
+
+
+def image(figure: Figure, zoom: float = 1.0) -> QImage:
+    options = figure.options
+    size = QSize(max(round(options.width * zoom), 1), max(round(options.height * zoom), 1))
+    pixels = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+    pixels.fill(Qt.GlobalColor.transparent)
+    _paint(figure, pixels, "image", figure.scale * zoom)
+    dots_per_metre = round(options.dpi * zoom / 0.0254)
+    pixels.setDotsPerMeterX(dots_per_metre)
+    pixels.setDotsPerMeterY(dots_per_metre)
+    return pixels
+
+
+def pillow_image(figure: Figure) -> "Image.Image":
+    from PIL import Image
+
+    pixels = image(figure).convertToFormat(QImage.Format.Format_RGBA8888)
+    picture = Image.frombytes("RGBA", (pixels.width(), pixels.height()), bytes(pixels.constBits()))
+    return picture if figure.options.transparent else picture.convert("RGB")
+
+
+def _stamp(figure: Figure) -> list[str]:
+    return stamp(figure.scene, figure.options.embed_data)
+
+
+def png(figure: Figure) -> bytes:
+    from PIL.PngImagePlugin import PngInfo
+
+    notes, content = PngInfo(), io.BytesIO()
+    for piece in _stamp(figure):
+        notes.add_text("regviz", piece)
+    pillow_image(figure).save(content, "PNG", pnginfo=notes, dpi=(figure.options.dpi,) * 2)
+    return content.getvalue()
+
+
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def svg(figure: Figure) -> bytes:
+    from PySide6.QtSvg import QSvgGenerator
+
+    options, buffer = figure.options, _open_buffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version with clip paths
+    generator.setOutputDevice(buffer)
+    generator.setResolution(options.dpi)
+    generator.setSize(QSize(options.width, options.height))
+    generator.setViewBox(QRectF(0, 0, figure.width, figure.height))
+    generator.setTitle("regviz")
+    generator.setDescription(figure.description)
+    _paint(figure, generator, "svg", 1.0)
+    body, end, rest = bytes(buffer.data().data()).rpartition(b"</svg>")
+    return body + "".join(f"<metadata>{piece}</metadata>\n" for piece in _stamp(figure)).encode() + end + rest
+
+
+@contextmanager
+def pdf_writer(width: float, height: float, content: io.BytesIO) -> Iterator[QPdfWriter]:
+    """Pages of this size in inches, written to `content` at the end."""
+    buffer = _open_buffer()
+    writer = QPdfWriter(buffer)
+    writer.setCreator("regviz")
+    writer.setPageSize(QPageSize(QSizeF(width, height), QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    yield writer
+    content.write(buffer.data().data())
+
+
+def pdf(figure: Figure) -> bytes:
+    options, content = figure.options, io.BytesIO()
+    with pdf_writer(options.width / options.dpi, options.height / options.dpi, content) as writer:
+        writer.setDocumentXmpMetadata(_XMP.format("\n".join(f"<rdf:li>{p}</rdf:li>" for p in _stamp(figure))).encode())
+        _paint(figure, writer, "pdf", min(writer.width() / figure.width, writer.height() / figure.height))
+    return content.getvalue()
+
+
+FORMATS: dict[str, Callable[[Figure], bytes]] = {".png": png, ".svg": svg, ".pdf": pdf}
+
+
+def check_suffix(path: Path, allowed: list[str]) -> str:
+    if path.suffix.lower() not in allowed:
+        raise InputError(tr("The name {name!r} must end in {choices}.", name=path.name, choices=" / ".join(allowed)))
+    return path.suffix.lower()
+
+
+def write_figure(figure: Figure, path: Path) -> None:
+    write_bytes(path, FORMATS[check_suffix(path, list(FORMATS))](figure))

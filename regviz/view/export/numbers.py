@@ -1,0 +1,22 @@
+"""The numbers behind a panel, as CSV."""
+
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from regviz.errors import Unavailable
+from regviz.files.disk import write_bytes
+from regviz.files.results import csv_bytes
+from regviz.model.analysis import Analysis
+from regviz.view.panels import build_chart, check_panels
+from regviz.view.plot.axes import viewports_from
+
+
+def write_numbers(analysis: Analysis, panel: str, path: Path) -> None:
+    """Columns may differ in length: a panel's points and its curves, say."""
+    check_panels((panel,))
+    chart = build_chart(panel, analysis, (1200, 800), viewports_from(panel, analysis.scene.views))
+    if chart.refusal:
+        raise Unavailable(chart.refusal)
+    columns = chart.numbers()
+    rows = zip_longest(*(values for _, values in columns), fillvalue="")
+    write_bytes(path, csv_bytes(chain([[name for name, _ in columns]], rows)))  # type: ignore[arg-type]

@@ -1,0 +1,78 @@
+"""Opening the window and running it until it closes."""
+
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+
+from regviz.errors import InputError
+from regviz.model.scene import Scene
+from regviz.view.appearance import apply_language
+from regviz.view.dialogs.help import CrashDialog
+from regviz.view.panels import check_panels
+from regviz.view.platform import application
+from regviz.view.preferences import Preferences
+from regviz.view.shell.window import Window
+
+
+@contextmanager
+def reporting_errors(window: Window) -> Iterator[None]:
+    """An unexpected exception secures the user's work and shows one dialog at a time."""
+    dialog: CrashDialog | None = None
+
+    def show(error: BaseException) -> None:
+        nonlocal dialog
+        if dialog is None or not dialog.isVisible():
+            traceback.print_exception(error)
+            dialog = CrashDialog(error, window)
+            dialog.show()
+
+    def report(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
+        window.recovery.write()
+        window.player.stop()
+        QTimer.singleShot(0, window, lambda: show(error))  # not in the middle of a paint
+
+    previous, sys.excepthook = sys.excepthook, report
+    try:
+        yield
+    finally:
+        sys.excepthook = previous
+
+
+@contextmanager
+def _quitting_on_interrupt() -> Iterator[None]:
+    """Qt's loop would swallow Ctrl+C. The recovery copy outlives the process."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def open_window(scene: Scene, language: str | None = None, remembered_panels: bool = False) -> Window:
+    application(needs_window=True)
+    preferences = Preferences()
+    apply_language(language or preferences.text("language"))
+    if remembered_panels:
+        with suppress(InputError):
+            check_panels(panels := tuple(preferences.lines("panels")))
+            scene = scene.replace(panels=panels)
+    window = Window(scene)
+    window.greet()
+    window.show()
+    return window
+
+
+def run(window: Window, first: Callable[[Window], object] | None = None) -> None:
+    if first is not None:
+        QTimer.singleShot(0, window, lambda: first(window))
+    with reporting_errors(window), _quitting_on_interrupt():
+        application(needs_window=True).exec()

@@ -1,0 +1,101 @@
+"""Lessons as a PDF deck: a step a page, with its figure in vectors and its text selectable."""
+
+import io
+from pathlib import Path
+
+from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QPalette, QTextDocument
+
+from regviz.files.disk import write_bytes
+from regviz.files.lessons import Lesson, Step, Text, wording
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.work import Report, Worker
+from regviz.view.export.figure import Figure
+from regviz.view.export.formats import check_suffix, pdf_writer
+from regviz.view.export.options import FigureOptions
+from regviz.view.lessons.formulas import Formula
+from regviz.view.lessons.pane import LETTERS
+from regviz.view.lessons.prose import filled, paragraphs
+from regviz.view.plot.brush import Brush, colour
+from regviz.view.plot.chart import Rect
+from regviz.view.plot.text import font, shorten
+from regviz.view.theme import THEMES, Theme, Wash
+
+_PAGE = Rect(0, 0, 1280, 720)
+_TEXT = Rect(44, 112, 400, 572)
+_FIGURE = Rect(470, 100, 780, 596)
+_GAP = 14
+
+
+class _Passage:
+    def __init__(self, markup: str, size: int, theme: Theme, ink: str = "text") -> None:
+        self._document = QTextDocument(defaultFont=font(size), documentMargin=0, useDesignMetrics=True)
+        self._document.setHtml(paragraphs(markup, size))
+        self._colour = colour(theme, ink)
+
+    def height(self, width: float) -> float:
+        self._document.setTextWidth(width)
+        return self._document.size().height()
+
+    def paint(self, painter: QPainter, left: float, top: float, width: float) -> None:
+        context, palette = QAbstractTextDocumentLayout.PaintContext(), QPalette()
+        palette.setColor(QPalette.ColorRole.Text, self._colour)
+        context.palette = palette
+        painter.translate(left, top)
+        self._document.documentLayout().draw(painter, context)
+        painter.translate(-left, -top)
+
+
+def _blocks(step: Step, start: Analysis, size: int, theme: Theme) -> list[_Passage | Formula]:
+    def text(source: Text, now: Analysis = start) -> str:
+        return filled(source, now, start)
+
+    blocks: list[_Passage | Formula] = [_Passage(text(step.text), size, theme)]
+    blocks += [Formula(latex, theme["text"], size) for latex in step.formulas]
+    if step.task is not None:
+        blocks.append(_Passage(f"**{tr('Try it.')}** {text(step.task.text)}", size, theme))
+    if (question := step.question) is not None:
+        choices = [f"**{letter}** {text(choice)}" for letter, choice in zip(LETTERS, question.choices, strict=False)]
+        blocks.append(_Passage("\n\n".join([f"**{tr('Question.')}** {text(question.text)}", *choices]), size, theme))
+        reason = text(question.explanation, Analysis(step.demonstrated(), start.worker))
+        answer = tr("Answer: {letter}.", letter=LETTERS[question.answer - 1])
+        blocks.append(_Passage(f"{answer} {reason}", size * 2 // 3, theme, "muted"))
+    return blocks
+
+
+def _paint_page(brush: Brush, lesson: Lesson, index: int, worker: Worker) -> None:
+    step, painter = lesson.step[index], brush.painter
+    start = Analysis(step.opening(), worker)
+    brush.plate(_PAGE, Wash("paper", 1.0))
+    brush.text(f"{wording(lesson.title)} · {index + 1}/{len(lesson.step)}", _TEXT.left, 26, "muted", 15)
+    brush.text(shorten(filled(step.title, start, start), 1100, 30), _TEXT.left, 48, "text", 30, bold=True)
+    for size in range(20, 7, -1):  # the largest type that fits the column
+        blocks = _blocks(step, start, size, brush.theme)
+        if sum(block.height(_TEXT.width) + _GAP for block in blocks) <= _TEXT.height:
+            break
+    top = _TEXT.top
+    for block in blocks:
+        block.paint(painter, _TEXT.left, top, _TEXT.width)
+        top += block.height(_TEXT.width) + _GAP
+    figure = Figure(start, FigureOptions(width=int(_FIGURE.width), height=int(_FIGURE.height)))
+    painter.save()
+    painter.translate(_FIGURE.left, _FIGURE.top)
+    painter.scale(figure.scale, figure.scale)
+    figure.paint(brush)
+    painter.restore()
+
+
+def write_deck(lessons: list[Lesson], path: Path, worker: Worker, report: Report, theme: str = "light") -> None:
+    check_suffix(path, [".pdf"])
+    pages, content = (
+        [(lesson, index) for lesson in lessons for index in range(len(lesson.step))],
+        io.BytesIO(),
+    )
+    with pdf_writer(_PAGE.width / 96, _PAGE.height / 96, content) as writer, QPainter(writer) as painter:
+        painter.scale(*[writer.width() / _PAGE.width] * 2)
+        for number, page in enumerate(pages):
+            report(number / len(pages))
+            if number:
+                writer.newPage()
+            _paint_page(Brush(painter, THEMES[theme], "pdf"), *page, worker)
+    write_bytes(path, content.getvalue())

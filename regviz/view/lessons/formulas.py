@@ -1,0 +1,56 @@
+"""Displayed formulas, typeset from LaTeX as vectors."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from regviz.errors import InputError
+from regviz.language import tr
+
+_DESIGN_SIZE = 24
+_MAX_LENGTH = 500
+
+
+@lru_cache(maxsize=128)
+def formula_svg(latex: str, colour: str = "#000000") -> bytes:
+    import ziamath
+
+    ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
+    try:
+        if len(latex) > _MAX_LENGTH:
+            raise ValueError
+        return ziamath.Latex(latex, size=_DESIGN_SIZE, color=colour).svg().encode()
+    except Exception:  # the LaTeX parser raises a dozen kinds
+        raise InputError(tr("The formula {text!r} cannot be typeset.", text=latex[:80])) from None
+
+
+class Formula:
+    def __init__(self, latex: str, colour: str, size: float) -> None:
+        self._renderer = QSvgRenderer(formula_svg(latex, colour))
+        self._size = self._renderer.viewBoxF().size() * (1.2 * size / _DESIGN_SIZE)
+
+    def height(self, width: float) -> float:
+        """A formula wider than its column shrinks to fit."""
+        return self._size.height() * min(1.0, width / max(self._size.width(), 1))
+
+    def paint(self, painter: QPainter, left: float, top: float, width: float) -> None:
+        used = min(self._size.width(), width)
+        self._renderer.render(painter, QRectF(left + (width - used) / 2, top, used, self.height(width)))
+
+
+class FormulaView(QWidget):
+    def __init__(self, latex: str, colour: str, size: float) -> None:
+        super().__init__()
+        self._formula = Formula(latex, colour, size)
+        self.setAccessibleName(latex)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, round(self._formula.height(1e6)) + 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._formula.paint(painter, 0, (self.height() - self._formula.height(self.width())) / 2, self.width())

@@ -1,0 +1,144 @@
+"""One step of a lesson in the sidebar, and the buttons that turn its pages."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+
+from regviz.files.lessons import Question, Task, Text, wording
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.view.controls.base import button, rich_label, row
+from regviz.view.glossary import explain
+from regviz.view.lessons.course import Course
+from regviz.view.lessons.formulas import FormulaView
+from regviz.view.lessons.prose import filled, paragraphs
+from regviz.view.markup import plain, rich
+from regviz.view.qt import configured
+from regviz.view.theme import Theme
+
+LETTERS = "ABCDEF"
+
+
+class _Passage(QLabel):
+    """Text whose numbers are filled in once, or again until a background job has supplied them."""
+
+    def __init__(self, size: int, name: str = "") -> None:
+        super().__init__()
+        configured(self, textFormat=Qt.TextFormat.RichText, wordWrap=True, objectName=name)
+        self._size, self._markup = size, "…"
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_text(self, text: Text, now: Analysis, start: Analysis, lead: str = "") -> None:
+        if "…" in self._markup and (markup := lead + filled(text, now, start)) != self._markup:
+            self._markup = markup
+            self.setText(f"<div style='font-size:{self._size}px'>{paragraphs(markup, self._size)}</div>")
+            self.setAccessibleName(plain(markup).replace("**", ""))
+            self.setToolTip(explain(markup))
+
+
+class StepPane(QWidget):
+    def __init__(self, course: Course, theme: Theme) -> None:
+        super().__init__()
+        configured(self, objectName="lesson")
+        step = course.step
+        assert step is not None
+        self._course, self._step, self._theme = course, step, theme
+        self._size = self.font().pixelSize() + 1
+        layout = configured(QVBoxLayout(self), spacing=8)
+        layout.setContentsMargins(0, 0, 0, 4)
+        title = rich_label(wraps=True)
+        heading = filled(step.title, course.opening, course.opening)
+        title.setText(f"<b style='font-size:{self._size + 4}px'>{rich(heading, self._size + 4)}</b>")
+        title.setAccessibleName(plain(heading))
+        self._text = _Passage(self._size, "lesson-text")
+        for widget in (
+            title,
+            self._text,
+            *(FormulaView(tex, theme["text"], self._size) for tex in step.formulas),
+        ):
+            layout.addWidget(widget)
+        if step.task is not None:
+            layout.addWidget(self._task_card())
+        if step.question is not None:
+            layout.addWidget(self._question_card(step.question))
+
+    def _card(self, *widgets: QWidget) -> QFrame:
+        card = QFrame()
+        card.setProperty("role", "card")
+        layout = configured(QVBoxLayout(card), spacing=5)
+        layout.setContentsMargins(10, 8, 10, 8)
+        for widget in widgets:
+            layout.addWidget(widget)
+        return card
+
+    def _task_card(self) -> QFrame:
+        self._task, self._success = _Passage(self._size), _Passage(self._size, "task-done")
+        self._success.setStyleSheet(f"color: {self._theme['l1']}")
+        self._solve = button(tr("Show me"), self._course.show_solution, "show-me")
+        self._solve.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        return self._card(self._task, self._success, self._solve)
+
+    def _question_card(self, question: Question) -> QFrame:
+        self._question, self.explanation = _Passage(self._size), _Passage(self._size, "explanation")
+        self._choices: list[tuple[QWidget, QPushButton, _Passage]] = []
+        for index in range(len(question.choices)):
+            line, text = QWidget(), _Passage(self._size)
+            pick = button(LETTERS[index], partial(self._course.answer, index + 1), f"choice-{index + 1}")
+            pick.setFixedWidth(round(2.4 * self._size))
+            row(pick, text, parent=line).setStretch(1, 1)
+            self._choices.append((line, pick, text))
+        return self._card(self._question, *(line for line, _, _ in self._choices), self.explanation)
+
+    def sync(self) -> None:
+        step, start = self._step, self._course.opening
+        self._text.show_text(step.text, start, start)
+        if step.task is not None:
+            self._sync_task(step.task, start)
+        if step.question is not None:
+            self._sync_question(step.question, start)
+
+    def _sync_task(self, task: Task, start: Analysis) -> None:
+        self._course.check_task()
+        solved = self._course.solved_at
+        self._task.show_text(task.text, start, start, f"**{tr('Try it.')}** ")
+        if solved is not None:
+            self._success.show_text(task.success, solved, start, f"**✓ {tr('Done.')}** ")
+        self._success.setVisible(solved is not None)
+        self._solve.setVisible(solved is None)
+
+    def _sync_question(self, question: Question, start: Analysis) -> None:
+        guess, shown = self._course.guess, self._course.demonstration
+        self._question.show_text(question.text, start, start, f"**{tr('Question.')}** ")
+        for number, ((line, pick, text), choice) in enumerate(zip(self._choices, question.choices, strict=True), 1):
+            text.show_text(choice, start, start)
+            pick.setAccessibleName(f"{LETTERS[number - 1]}: {text.accessibleName()}")
+            if shown is not None:  # the other choices make room for the explanation
+                line.setVisible(number in (guess, question.answer))
+                pick.setText("✓" if number == question.answer else "×")
+                pick.setEnabled(False)
+        if shown is not None:
+            verdict = "" if guess is None else tr("Right.") if guess == question.answer else tr("Not quite.")
+            self.explanation.show_text(question.explanation, shown, start, verdict and f"**{verdict}** ")
+        self.explanation.setVisible(shown is not None)
+
+
+class StepBar(QWidget):
+    def __init__(self, course: Course) -> None:
+        super().__init__()
+        self._course = course
+        self._place = rich_label(role="muted")
+        self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._back = button(tr("Back"), partial(course.turn, -1), "back", "PageUp")
+        self._next = button(tr("Next"), partial(course.turn, 1), "next", "PageDown")
+        self._next.setProperty("primary", True)
+        leave = button(tr("Leave"), course.leave, "leave", tr("Leave the lesson and go back to your own work."))
+        row(leave, self._place, self._back, self._next, parent=self).setStretch(1, 1)
+
+    def sync(self) -> None:
+        course = self._course
+        if course.lesson is not None:
+            self._place.setText(f"<center>{course.index + 1} / {len(course.lesson.step)}</center>")
+            self._place.setAccessibleName(plain(wording(course.lesson.title)))
+            self._back.setEnabled(course.neighbour(-1) is not None)
+            self._next.setEnabled(course.neighbour(1) is not None)

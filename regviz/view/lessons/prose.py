@@ -1,0 +1,38 @@
+"""A lesson's text with its numbers filled in from the model, as rich text."""
+
+import re
+
+import numpy as np
+
+from regviz.errors import InputError
+from regviz.files.lessons import QUOTED, Text, wording
+from regviz.model.analysis import Analysis
+from regviz.model.expressions import evaluate
+from regviz.view.markup import literal, number, rich
+
+
+def filled(text: Text, now: Analysis, start: Analysis) -> str:
+    """Markup. A number that is not ready, or does not exist just now, is an ellipsis."""
+
+    def value(quoted: re.Match[str]) -> str:
+        try:
+            result = evaluate(quoted[1], now, start)
+        except InputError:
+            return "…"
+        if isinstance(result, str):
+            return literal(result)
+        if np.ndim(result) == 0:
+            return number(float(result))
+        return "(" + ", ".join(number(float(entry)) for entry in np.ravel(result)[:32]) + ")"
+
+    return QUOTED.sub(value, wording(text))
+
+
+def paragraphs(markup: str, size: float) -> str:
+    """A blank line starts a paragraph, and **stars** make bold."""
+    pieces: list[str] = []
+    for paragraph in re.split(r"\n\s*\n", markup):
+        joined = re.sub(r"(?<=[\u2e80-\uffef])\n", "", paragraph)  # Chinese has no space at a line break
+        text = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", rich(" ".join(joined.split()), size))
+        pieces.append(f"<p style='margin:{0.6 * size * bool(pieces):.0f}px 0 0 0;line-height:112%'>{text}</p>")
+    return "".join(pieces)

@@ -1,0 +1,82 @@
+"""The panels. Each is a function that fills a Chart from an Analysis, and one line in this registry."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from regviz.errors import InputError, Unavailable
+from regviz.language import later, tr
+from regviz.model.analysis import Analysis
+from regviz.view.panels import (
+    band,
+    basis,
+    bias_variance,
+    bowl,
+    constraints,
+    dimension,
+    error,
+    fit,
+    matrices,
+    noise_curves,
+    path,
+    plane,
+    strip,
+    weights,
+)
+from regviz.view.plot.axes import Viewports
+from regviz.view.plot.chart import Chart
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    draw: Callable[[Analysis, Chart], None]
+    is_wide: bool = False  # it takes a whole row
+    height: float = 1.0  # of its row, relative to the others
+
+
+PANELS = {
+    "fit": Panel(later("Fit"), fit.draw),
+    "weights": Panel(later("Weights"), weights.draw),
+    "l2": Panel(later("L2 constraint"), partial(plane.draw, "l2"), height=1.3),
+    "l1": Panel(later("L1 constraint"), partial(plane.draw, "l1"), height=1.3),
+    "elastic": Panel(later("Elastic-net constraint"), partial(plane.draw, "elastic"), height=1.3),
+    "bowl": Panel(later("The bowl"), bowl.draw, height=1.3),
+    "path": Panel(later("Weight paths"), path.draw),
+    "error": Panel(later("Errors"), error.draw),
+    "d-eff": Panel(later("Effective dimension"), dimension.draw),
+    "strip": Panel(later("Four fits"), strip.draw, is_wide=True),
+    "constraints": Panel(later("Hard and soft constraints"), constraints.draw, is_wide=True),
+    "band": Panel(later("What a budget allows"), band.draw),
+    "basis": Panel(later("Two bases"), basis.draw, is_wide=True, height=2.0),
+    "matrices": Panel(later("The normal equations"), matrices.draw),
+    "noise-curves": Panel(later("Noise and the best λ"), noise_curves.draw, is_wide=True),
+    "bias-variance": Panel(later("Bias and variance"), bias_variance.draw, is_wide=True),
+}
+
+
+def check_panels(names: tuple[str, ...]) -> None:
+    for name in names:
+        if name not in PANELS:
+            raise InputError(
+                tr("There is no panel {name!r}. Choose from {choices}.", name=name, choices=", ".join(PANELS))
+            )
+
+
+def build_chart(
+    name: str,
+    analysis: Analysis,
+    size: tuple[float, float],
+    viewports: Viewports,
+    lit: int | None = None,
+    frozen: bool = False,
+) -> Chart:
+    """A view that does not apply gives a chart that says why."""
+    chart = Chart(*size, tr(PANELS[name].title), viewports)
+    chart.lit, chart.frozen = lit if lit is not None and lit < analysis.scene.size else None, frozen
+    try:
+        PANELS[name].draw(analysis, chart)
+    except Unavailable as reason:
+        chart = Chart(*size, chart.title, viewports)
+        chart.refusal = str(reason)
+    return chart

@@ -1,0 +1,42 @@
+"""The nested sets H(C) in data space: the band of curves that each budget allows."""
+
+import numpy as np
+
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.curves import band
+from regviz.model.summaries import output_span
+from regviz.view import theme
+from regviz.view.markup import number
+from regviz.view.plot.chart import Chart, Column
+from regviz.view.plot.data_space import data_plot
+from regviz.view.plot.marks import Area, Line, between, xy
+from regviz.view.theme import Pen, Wash
+
+_NESTED = (("$ℋ(4C)$", 4.0), ("$ℋ(C)$", 1.0), ("$ℋ(C/4)$", 0.25))
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    penalty, fit = analysis.scene.penalty, analysis.fit
+    is_free = np.array(analysis.gamma) == 0
+    chart.key(
+        *((name, Wash(penalty, 0.09 * depth)) for depth, (name, _) in enumerate(_NESTED, 1)),
+        (tr("fit"), theme.fit_pen(penalty)),
+    )
+    low, high = output_span(analysis)
+    if not is_free[0]:
+        low, high = min(low, -high), max(high, -low)
+    plot, x = data_plot(analysis, chart, y_span=(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low))
+    middle = analysis.curves(fit.w * is_free, x)
+    columns: list[Column] = [("x", x.tolist())]
+    for _, multiple in _NESTED:
+        reach = band(analysis, x, fit.C * multiple)
+        plot.marks.append(Area(between(x, middle - reach, middle + reach), Wash(penalty, 0.09)))
+        if multiple == 1:
+            plot.marks += [Line(xy(x, middle + side * reach), Pen(penalty, 1.0)) for side in (-1, 1)]
+            columns += [("lowest", (middle - reach).tolist()), ("highest", (middle + reach).tolist())]
+    plot.marks.append(Line(xy(x, analysis.curves(fit.w, x)), theme.fit_pen(penalty)))
+    chart.status = tr("Every curve with $Ω(𝐰) ≤$ {budget} stays inside the outlined band.", budget=number(fit.C))
+    if is_free.any():
+        chart.status = tr("Curves with $Ω(𝐰) ≤$ {budget}, the free weights held at the fit's.", budget=number(fit.C))
+    chart.numbers = lambda: columns

@@ -1,0 +1,74 @@
+"""Monomials beside Legendre polynomials: the functions, their Gram matrices, and a fit in each at one λ."""
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.basis import BASES, features, gram
+from regviz.view import theme
+from regviz.view.markup import number
+from regviz.view.plot.axes import Axis
+from regviz.view.plot.chart import Chart, Column, Rect
+from regviz.view.plot.data_space import data_plot
+from regviz.view.plot.marks import Bars, Line, family, xy
+from regviz.view.plot.names import e_out_name
+from regviz.view.theme import Pen, Wash
+
+_X = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 121))
+_SHADES = 24
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    scene = analysis.scene
+    if scene.inputs > 1:
+        raise Unavailable(tr("This view needs a single input column."))
+    strength = {"lam": min(analysis.attempt.lam, 1e300)} if scene.penalty != "l0" else {}
+    cells, columns = chart.cells([1, 0.85, 1.15], 2), [("basis x", _X.tolist())]
+    for row, basis in enumerate(("monomial", "legendre")):
+        columns += _draw_functions(chart, cells[3 * row], basis, scene.degree)
+        columns += _draw_gram(chart, cells[3 * row + 1], basis, scene.degree)
+        variant = analysis.variant(basis=basis, **strength)
+        plot, x = data_plot(variant, chart, cells[3 * row + 2], tr("lost to rounding"))
+        try:
+            values = variant.curves(variant.fit.w, x)
+        except Unavailable:
+            continue
+        plot.marks.append(Line(xy(x, values), theme.fit_pen(scene.penalty)))
+        plot.title = f"$λ$ = {number(variant.fit.lam)}   $E_{{in}}$ = {number(variant.fit.e_in)}"
+        if variant.e_out is not None:
+            plot.title += f"   {e_out_name(analysis)} = {number(variant.e_out)}"
+        columns += [(f"{basis} fit x", x.tolist()), (f"{basis} fit", values.tolist())]
+    chart.status = tr("High powers are tiny on most of [−1, 1] and look alike, so they need large, costly weights.")
+    chart.numbers = lambda: list(columns)
+
+
+def _draw_functions(chart: Chart, cell: Rect, basis: str, degree: int) -> list[Column]:
+    symbol = "x^{%s}" if basis == "monomial" else "L_{%s}"
+    title = f"{tr(BASES[basis])}: ${symbol % 'q'}$"
+    plot = chart.plot(Axis("$x$", (-1, 1), pad=0.02), Axis("", (-1, 1)), cell, title)
+    values = features(_X, degree, basis).T
+    stressed = degree if chart.lit is None else chart.lit
+    plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45)))
+    ink = "text" if chart.lit is None else "hand"
+    plot.still.append(Line(xy(_X, values[stressed]), Pen(ink, 2.2)))
+    plot.label(f"${symbol % stressed}$", (0.0, values[stressed, len(_X) // 2]), ink, (0, -1))
+    return [(f"{basis} {q}", curve.tolist()) for q, curve in enumerate(values)]
+
+
+def _draw_gram(chart: Chart, cell: Rect, basis: str, degree: int) -> list[Column]:
+    matrix, condition = gram(basis, degree)
+    side = min(cell.width - 50, cell.height - 56)
+    cell = Rect(cell.left + (cell.width - side - 50) / 2, cell.top, side + 50, side + 56)
+    names = tuple(map(str, range(degree + 1)))
+    orders = Axis(tr("Gram matrix $E[𝐳𝐳^T]$"), (-0.5, degree + 0.5), pad=0.0, names=names, steady=False)
+    title = tr("condition {value}", value=number(condition, 2))
+    plot = chart.plot(orders, orders._replace(label="", names=names[::-1]), cell, title, "table")
+    shades = np.ceil(np.sqrt(np.abs(matrix)) * _SHADES - 1e-9)
+    for shade in np.unique(shades[shades > 0]):
+        rows, across = np.nonzero(shades == shade)
+        middles = xy(across.astype(float), degree - rows.astype(float))
+        plot.still.append(
+            Bars(np.hstack([middles - 0.47, middles + 0.47]).reshape(-1, 2), Wash("text", shade / _SHADES))
+        )
+    return [(f"{basis} Gram {q}", column.tolist()) for q, column in enumerate(matrix.T)]

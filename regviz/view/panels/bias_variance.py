@@ -1,0 +1,85 @@
+"""The cloud of fits over resampled data, and bias, variance and noise against λ."""
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.experiments.bias_variance import BiasVarianceExperiment, Moment
+from regviz.model.linalg import column_norms
+from regviz.model.summaries import output_span
+from regviz.view import theme
+from regviz.view.markup import number
+from regviz.view.plot.axes import Axis
+from regviz.view.plot.chart import Chart, Column, Plot
+from regviz.view.plot.data_space import data_plot
+from regviz.view.plot.marks import Area, Dots, Line, between, family, xy
+from regviz.view.plot.strength_axis import add_cursor, lambda_axis
+from regviz.view.theme import HAIRLINE, Marker, Pen, Wash
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    scene, lam = analysis.scene, analysis.fit.lam
+    progress = analysis.worker.progress(BiasVarianceExperiment.of(analysis))
+    result, chart.fraction = progress.result, progress.fraction
+    rows = slice(1, -1)  # the grid's ends are 0 and ∞
+    lambdas, bias, variance = result.lambdas[rows], result.bias[rows], result.variance[rows]
+    total = np.nan_to_num(bias) + variance + scene.noise
+    lines = [
+        (tr("bias"), Pen("bias", 2.0, "dashed"), bias),
+        (tr("variance"), Pen(scene.penalty, 2.0, "dash-dot"), variance),
+        (tr("noise $σ^2$"), Pen("muted", 1.4, "dotted"), np.full(len(lambdas), scene.noise)),
+        (tr("their sum"), theme.E_OUT, total),
+    ]
+    chart.key(
+        (tr("mean fit"), theme.fit_pen(scene.penalty)),
+        (tr("±1 s.d."), Wash(scene.penalty, 0.2)),
+        *((name, pen) for name, pen, _ in lines),
+    )
+    left, right = chart.tiles(2)
+    low, high = output_span(analysis)
+    span = low - (high - low) / 4, high + (high - low) / 4
+    cloud, x = data_plot(analysis, chart, left, tr("Fits to many data sets"), span, with_points=False)
+    top = min(float(total.max()), 4.2 * float(total[-1]))
+    plot = chart.plot(
+        lambda_axis(analysis),
+        Axis(tr("expected $E_{out}$"), (0, top)),
+        right,
+        tr("Where the error comes from"),
+    )
+    plot.still += [Line(xy(lambdas, values), pen) for _, pen, values in lines]
+    best = lambdas[total.argmin()], total.min()
+    plot.still.append(Dots(xy(*best), Marker("truth", 4.0, "diamond")))
+    plot.label(tr("best $λ$ = {lam}", lam=number(best[0], 2)), best, "truth", (0, 1), theme.SMALL + 1)
+    plot.obstacles.append(xy(lambdas, total))
+    cursor = add_cursor(plot, lam)
+    columns: list[Column] = [
+        ("lambda", lambdas.tolist()),
+        ("bias", bias.tolist()),
+        ("variance", variance.tolist()),
+    ]
+    columns.append(("noise", [scene.noise] * len(lambdas)))
+    chart.numbers = lambda: columns
+    try:
+        moment = result.at(lam)
+    except Unavailable as reason:
+        chart.status = str(reason)
+        cloud.label(tr("infinite variance"), (sum(cloud.seen[:2]) / 2, cloud.seen[3]), "error", (0, -1))
+        return
+    columns += _draw_cloud(analysis, cloud, x, moment)
+    plot.marks.append(Dots(xy(cursor, moment.bias), Marker("bias", 3.6)))
+    plot.marks.append(Dots(xy(cursor, moment.variance), Marker(scene.penalty, 3.6)))
+    values = {"lam": lam, "bias": moment.bias, "variance": moment.variance, "noise": scene.noise}
+    chart.status = tr(
+        "At $λ$ = {lam}: bias {bias}, variance {variance}, noise {noise}",
+        **{name: number(value) for name, value in values.items()},
+    )
+
+
+def _draw_cloud(analysis: Analysis, plot: Plot, x: np.ndarray, moment: Moment) -> list[Column]:
+    penalty = analysis.scene.penalty
+    mean, spread = analysis.curves(moment.mean, x), column_norms(analysis.curves(moment.covariance_root, x))
+    plot.marks.append(Area(between(x, mean - spread, mean + spread), Wash(penalty, 0.14)))
+    plot.marks.append(Line(family(x, analysis.curves(moment.cloud, x)), Pen(penalty, HAIRLINE, opacity=0.3)))
+    plot.marks.append(Line(xy(x, mean), theme.fit_pen(penalty)))
+    return [("x", x.tolist()), ("mean fit", mean.tolist()), ("standard deviation", spread.tolist())]

@@ -1,0 +1,45 @@
+"""The low orders only, the best few weights, and a soft budget, side by side on one data set."""
+
+import numpy as np
+
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.curves import hard_and_soft
+from regviz.view import theme
+from regviz.view.markup import number
+from regviz.view.plot.chart import Chart, Column
+from regviz.view.plot.data_space import data_plot
+from regviz.view.plot.marks import Line, xy
+from regviz.view.plot.names import e_out_name
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    scene = analysis.scene
+    rivals = low, best, _ = hard_and_soft(analysis)
+    size = min(scene.subset_size, scene.size)
+    chosen = "" if best.fit is None else ", ".join(str(q) for q in np.flatnonzero(best.fit.w))
+    titles = (
+        f"$ℋ_{{{size - 1}}}$: " + tr("orders up to {degree}", degree=size - 1),
+        f"$ℋ′_{{{size - 1}}}$: " + (tr("orders {orders}", orders=chosen) if chosen else tr("any {count}", count=size)),
+        "$ℋ(C)$: $Ω(𝐰) ≤$ " + number(None if rivals[2].fit is None else rivals[2].fit.C),
+    )
+    chart.status = next((rival.refusal for rival in rivals if rival.refusal), "") or tr(
+        "The best {count} of {size} weights took a search of {searched:,} subsets.",
+        count=size,
+        size=scene.size,
+        searched=best.searched,
+    )
+    columns: list[Column] = []
+    inks, names = ("e_in", "l0", scene.penalty), ("low orders", "best subset", "soft constraint")
+    for rival, title, ink, name, cell in zip(rivals, titles, inks, names, chart.tiles(3), strict=True):
+        plot, x = data_plot(analysis, chart, cell, title, with_y_label=cell.left < 20)
+        if rival.fit is None:
+            continue
+        values = analysis.curves(np.pad(rival.fit.w, (0, scene.size - len(rival.fit.w))), x)
+        (plot.still if rival in (low, best) else plot.marks).append(Line(xy(x, values), theme.fit_pen(ink)))
+        errors = f"$E_{{in}}$ = {number(rival.fit.e_in)}"
+        if rival.e_out is not None:
+            errors += f"   {e_out_name(analysis)} = {number(rival.e_out)}"
+        plot.label(errors, (sum(plot.seen[:2]) / 2, plot.seen[3]), "text", (0, -1), theme.SMALL + 1)
+        columns += [("x", x.tolist())] * (not columns) + [(name, values.tolist())]
+    chart.numbers = lambda: columns

@@ -1,0 +1,48 @@
+"""d_eff against λ beside d_VC, and how far L2 shrinks each singular direction."""
+
+import numpy as np
+
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.curves import shrinkage, sweep
+from regviz.view.markup import number
+from regviz.view.plot.axes import Axis
+from regviz.view.plot.chart import Chart
+from regviz.view.plot.marks import Bars, Dots, Line, xy
+from regviz.view.plot.strength_axis import add_cursor, lambda_axis
+from regviz.view.theme import Marker, Pen, Wash, fit_pen
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    scene, fit, curve = analysis.scene, analysis.fit, sweep(analysis)
+    singular_values, kept = shrinkage(analysis)
+    definition = {
+        0.0: tr("the trace of the hat matrix"),
+        1.0: tr("the number of independent non-zero weights"),
+    }.get(analysis.path.mix, tr("the hat matrix's trace on the non-zero weights"))
+    chart.status = tr("$d_{{eff}}$ = {value}: {definition}", value=number(fit.d_eff), definition=definition)
+    left, right = chart.cells([3, 2]) if chart.width > 0.9 * chart.height else chart.cells(1, 2)
+
+    plot = chart.plot(lambda_axis(analysis), Axis("$d_{eff}$", (0, scene.size * 1.12), pad=0.02), left, "")
+    plot.still.append(Line(xy(list(plot.seen[:2]), scene.size), Pen("truth", 1.4, "dashed")))
+    points = xy(curve.lambdas, curve.d_eff)
+    if curve.is_knot.any():  # a count changes in steps, exactly at the knots
+        between = np.maximum(curve.d_eff[1:], curve.d_eff[:-1])
+        points = xy(np.repeat(curve.lambdas, 2)[1:-1], np.repeat(between, 2))
+    plot.still.append(Line(points, fit_pen(scene.penalty)))
+    name = "$d_{VC} = Q + 1$" if scene.inputs == 1 else "$d_{VC}$"
+    plot.label(f"{name} = {scene.size}", (plot.seen[1], scene.size), "truth", (-1, 1))
+    plot.marks.append(Dots(xy(add_cursor(plot, fit.lam), fit.d_eff), Marker(scene.penalty, 4.5)))
+
+    places = np.arange(len(kept), dtype=float)
+    names = tuple(str(index + 1) for index in range(max(len(kept), 1)))
+    directions = Axis(tr("direction"), (-0.6, len(names) - 0.4), pad=0.0, names=names, steady=False)
+    bars = chart.plot(directions, Axis("", (0, 1), pad=0.02), right, tr("L2 keeps $s^2/(s^2 + λ)$"), "table")
+    bars.still.append(Bars(np.hstack([xy(places - 0.4, 0.0), xy(places + 0.4, 1.0)]).reshape(-1, 2), Wash("l2", 0.12)))
+    bars.marks.append(Bars(np.hstack([xy(places - 0.4, 0.0), xy(places + 0.4, kept)]).reshape(-1, 2), Wash("l2", 1.0)))
+    chart.numbers = lambda: [
+        ("lambda", curve.lambdas.tolist()),
+        ("d_eff", curve.d_eff.tolist()),
+        ("singular value", singular_values.tolist()),
+        ("share kept", kept.tolist()),
+    ]

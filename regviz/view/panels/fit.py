@@ -1,0 +1,161 @@
+"""The points, the target and the fitted curves; with several inputs, predicted against observed."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model import edits
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.geometry import probe_weights
+from regviz.model.stage import best_in_class
+from regviz.model.summaries import predicted_and_observed
+from regviz.view import theme
+from regviz.view.markup import literal, number, plain
+from regviz.view.plot.axes import Axis
+from regviz.view.plot.chart import Chart, Column, Plot
+from regviz.view.plot.data_space import data_plot, sized, variable_names
+from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
+from regviz.view.plot.names import weight_name
+from regviz.view.theme import PENALTY_NAMES, Marker, Pen, Style, Wash
+
+_GAP = Wash("bias", 0.3)
+Curve = tuple[str, Pen, Array]
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    if analysis.scene.inputs > 1:
+        _draw_predictions(analysis, chart)
+        return
+    scene, stage, sample = analysis.scene, analysis.stage, analysis.sample
+    curves, trouble = _hypotheses(analysis)
+    shows_target = stage.target is not None and scene.show_target
+    keys: list[tuple[str, Style]] = [(name, pen) for name, pen, _ in curves]
+    keys += [(tr("target $f$"), theme.TARGET)] * shows_target
+    keys += [(tr("deterministic noise"), _GAP)] * (shows_target and scene.show_gap)
+    keys += [(tr("held out"), theme.HELD_OUT)] * bool(len(sample.test))
+    chart.key(*keys)
+    plot, x = data_plot(analysis, chart)
+    chart.status = trouble or _status(analysis)
+
+    target = analysis.target_curve(x) if shows_target else None
+    if scene.show_gap and target is not None and stage.target is not None:
+        best, gap = best_in_class(stage.transform, stage.domain, stage.target)
+        nearest = analysis.curves(best, x)
+        plot.still[:0] = [Area(between(x, target, nearest), _GAP), Line(xy(x, nearest), Pen("bias", 1.0))]
+        chart.status = trouble or tr("The best hypothesis in $ℋ$ misses $f$ by {gap}.", gap=number(round(gap, 20)))
+    for _, pen, w in curves:
+        line = Line(xy(x, analysis.curves(w, x)), pen)
+        if pen is theme.UNREGULARIZED:
+            plot.still.insert(0, line)
+        else:
+            plot.marks.append(line)
+    if chart.lit is not None and not trouble:
+        term = xy(x, analysis.curves(analysis.fit.w * (np.arange(scene.size) == chart.lit), x))
+        plot.marks.append(Line(term, theme.PROBE._replace(dash="dashed")))
+        plot.label(tr("term of {weight}", weight=weight_name(analysis, chart.lit)), term[len(x) * 3 // 5], "hand")
+    if edits.is_editable(analysis):
+        _add_handles(analysis, plot)
+
+    def numbers() -> list[Column]:
+        data = sample.data
+        columns: list[Column] = [(data.x_names[0], sample.x[:, 0].tolist()), (data.y_name, stage.y.tolist())]
+        columns += [("held out", sample.held_out.astype(float).tolist())] * bool(len(sample.test))
+        columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
+        return columns + [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
+
+    chart.numbers = numbers
+
+
+def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
+    """The curves to draw, and why the main one is missing if it is."""
+    scene, curves = analysis.scene, []
+    if scene.show_unregularized:
+        with suppress(Unavailable):
+            curves.append(("$λ = 0$", theme.UNREGULARIZED, analysis.unregularized.w))
+    if scene.show_other:
+        with suppress(Unavailable):
+            other = analysis.other_penalty
+            curves.append((PENALTY_NAMES[other], theme.fit_pen(other, False), analysis.fit_for(other).w))
+    try:
+        name = tr("{penalty} fit", penalty=PENALTY_NAMES[scene.penalty])
+        curves.append((name, theme.fit_pen(scene.penalty), analysis.fit.w))
+    except Unavailable as reason:
+        return curves, str(reason)
+    with suppress(Unavailable):
+        if (probe := probe_weights(analysis)) is not None:
+            curves.append((tr("probe"), theme.PROBE, probe))
+    return curves, ""
+
+
+def _rows(analysis: Analysis) -> str:
+    sample = analysis.sample
+    parts = [f"$N$ = {len(sample.train):,}"]
+    if len(sample.test):
+        parts.append(tr("{count:,} held out", count=len(sample.test)))
+    if sample.data.source is not None and sample.data.source.dropped_rows:
+        parts.append(tr("{count:,} left out", count=sample.data.source.dropped_rows))
+    return " · ".join(parts)
+
+
+def _status(analysis: Analysis) -> str:
+    scene, transform = analysis.scene, analysis.stage.transform
+    parts = [_rows(analysis), f"$Q$ = {scene.degree}"]
+    if scene.imported and scene.scale == "auto":
+        centre, scale = transform.centres[0], transform.scales[0]
+        shift = f"{'+' if centre < 0 else '−'} {number(abs(centre), 6)}"
+        parts.append(f"({variable_names(analysis)[0]} {shift}) / {number(scale, 6)} ∈ [−1, 1]")
+    else:
+        parts.append(tr("Legendre basis") if scene.basis == "legendre" else tr("monomial basis"))
+    if scene.show_unregularized:
+        try:
+            analysis.unregularized  # noqa: B018
+        except Unavailable:
+            parts.append(tr("rounding defeats the $λ = 0$ fit"))
+    return " · ".join(parts)
+
+
+def _add_handles(analysis: Analysis, plot: Plot) -> None:
+    points = xy(analysis.sample.x[:, 0], analysis.stage.y)
+    tip = tr("Drag to move this point, or right-click to delete it. Double-click elsewhere to add one.")
+    plot.handles.append(
+        Handle(
+            points,
+            lambda live, pointer, press, row: edits.point_moved(live, row, *(points[row] + pointer - press)),
+            tip,
+            remove=edits.point_deleted,
+        )
+    )
+    plot.add = lambda live, pointer: edits.point_added(live, *pointer)
+
+
+def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
+    scene, sample, w = analysis.scene, analysis.sample, analysis.fit.w
+    predicted, observed = predicted_and_observed(analysis, w)
+    held_out, count = sample.held_out[sample.shown], len(observed)
+    train = sized(Marker(scene.penalty), count)
+    groups = [(tr("training"), train, ~held_out), (tr("held out"), sized(theme.HELD_OUT, count), held_out)]
+    groups = [group for group in groups if group[2].any()]
+    unregularized = None
+    if scene.show_unregularized and count <= 120:
+        with suppress(Unavailable):
+            unregularized = predicted_and_observed(analysis, analysis.unregularized.w)[0]
+    faint = Marker("e_in", 2.2, "cross", opacity=0.6)
+    chart.key(*((name, marker) for name, marker, _ in groups), *[("$λ = 0$", faint)] * (unregularized is not None))
+    name, span = literal(sample.data.y_name), analysis.stage.y_span
+    plot = chart.plot(Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12))
+    plot.still.append(Line(xy(list(plot.box[:2]), list(plot.box[:2])), theme.TARGET))
+    if unregularized is not None:
+        plot.still.append(Dots(xy(observed, unregularized), faint))
+    plot.marks += [Dots(xy(observed[rows], predicted[rows]), marker) for _, marker, rows in groups]
+    inputs = tr("{count} standardised inputs", count=scene.inputs)
+    chart.status = f"{_rows(analysis)} · {inputs if scene.scale == 'auto' else tr('raw inputs')}"
+    if count < len(sample.base):
+        chart.status += " · " + tr("a random {count} drawn", count=count)
+    chart.numbers = lambda: [
+        (sample.data.y_name, analysis.stage.y.tolist()),
+        ("predicted", (analysis.stage.transform(sample.x) @ w).tolist()),
+        ("held out", sample.held_out.astype(float).tolist()),
+    ]

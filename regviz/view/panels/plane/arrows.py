@@ -1,0 +1,87 @@
+"""−∇E_in against the boundary's normal, at the optimum or at the probe."""
+
+import math
+
+import numpy as np
+
+from regviz.language import tr
+from regviz.model.arrays import Array
+from regviz.model.geometry import Slice
+from regviz.model.region import unit
+from regviz.view.plot.chart import Plot
+from regviz.view.plot.marks import Area, Arrows, Line
+from regviz.view.theme import DESCENT, GUIDE, SMALL, Pen, Wash
+
+_DESCENT_NAME = "$−∇E_{in}$"
+_FAN = np.linspace(0, 1, 17)[:, None]
+
+
+def heading(plane: Slice) -> Array:
+    """The direction of −∇E_in at the optimum."""
+    descent = plane.descent(plane.optimum)
+    return unit(descent) if np.isfinite(descent).all() else np.zeros(2)
+
+
+def _span(plot: Plot) -> float:
+    return min(plot.box[1] - plot.box[0], plot.box[3] - plot.box[2])
+
+
+def _arrow(plot: Plot, start: Array, step: Array, pen: Pen, text: str, toward: Array | None = None) -> None:
+    if math.hypot(*step) > _span(plot) / 200:
+        plot.marks.append(Arrows(np.array([start, start + step]), pen))
+        plot.label(text, start + step, pen.ink, step if toward is None else toward)
+
+
+def _cone(plot: Plot, penalty: str, point: Array, normals: Array) -> None:
+    """At a vertex every direction between the two edges' normals is a normal."""
+    rays = normals[0] + _FAN * (normals[1] - normals[0])
+    rim = point + rays / np.hypot(*rays.T).clip(min=1e-9)[:, None] * 0.2 * _span(plot)
+    plot.marks.append(Area(np.vstack([point, rim]), Wash(penalty, 0.24)))
+    plot.marks.append(Arrows(np.array([point, rim[0], point, rim[-1]]), Pen(penalty, 1.3)))
+    plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
+    far = 0 if abs(normals[0] @ (1, 2)) > abs(normals[1] @ (1, 2)) else -1
+    plot.label(tr("cone of normals"), rim[far], penalty, normals[far], SMALL + 1)
+
+
+def at_optimum(plot: Plot, plane: Slice, penalty: str) -> None:
+    """The two are parallel here, so the normal is drawn short and broad beneath the gradient."""
+    if not plane.is_active:
+        return
+    point, descent, span = plane.optimum, plane.descent(plane.optimum), _span(plot)
+    normals = plane.region.normals(point)
+    if len(normals) == 2:
+        _cone(plot, penalty, point, normals)
+    elif len(normals) == 1:
+        is_plain = (plane.region.gamma == 1).all()
+        name = {"l2": tr("normal $𝐰$"), "l1": tr("normal $sign(𝐰)$")}.get(penalty) if is_plain else None
+        across = np.array([normals[0][1], -normals[0][0]]) * np.sign(normals[0][0] or 1)
+        _arrow(
+            plot,
+            point,
+            normals[0] * 0.13 * span,
+            Pen(penalty, 5.0, opacity=0.75),
+            name or tr("normal"),
+            across,
+        )
+    on_normal, plot.labels = plot.labels, []
+    if scale := plane.arrow_scale(descent, span):
+        _arrow(plot, point, descent * scale, DESCENT, _DESCENT_NAME)
+    plot.labels += on_normal
+
+
+def at_probe(plot: Plot, plane: Slice, penalty: str, probe: Array) -> None:
+    descent = plane.descent(probe)
+    scale = plane.arrow_scale(descent, _span(plot))
+    if not scale:
+        return
+    descent = descent * scale
+    if plane.region.size(probe) > plane.region.budget * (1 - 1e-9):
+        normals = plane.region.normals(probe)
+        if len(normals) == 2:
+            _cone(plot, penalty, probe, normals)
+        along, across = plane.region.split(probe, descent)
+        plot.marks.append(Line(probe + np.array([along, descent, across]), GUIDE._replace(dash="dashed")))
+        _arrow(plot, probe, across, Pen("hand", 2.8), tr("tangential"))
+        if math.hypot(*across) > _span(plot) / 40:
+            _arrow(plot, probe, along, Pen(penalty, 2.4), tr("normal"))
+    _arrow(plot, probe, descent, DESCENT, _DESCENT_NAME)

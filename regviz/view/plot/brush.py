@@ -1,0 +1,170 @@
+"""Drawing marks with QPainter in page coordinates. No pen is cosmetic, so screen, PNG, SVG and PDF agree."""
+
+import math
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from pyqtgraph import functions as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from regviz.model.arrays import Array
+from regviz.view.plot.chart import Rect
+from regviz.view.plot.text import typeset
+from regviz.view.theme import DASH_PATTERNS, EM, HAIRLINE, Marker, Pen, Theme, Wash
+
+Medium = Literal["screen", "image", "svg", "pdf"]
+_OUTLINES = {
+    "square": np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.9,
+    "diamond": np.array([(0, -1), (1, 0), (0, 1), (-1, 0)]) * 1.25,
+    "triangle": np.array([(0, -1.25), (1.15, 0.8), (-1.15, 0.8)]),
+    "cross": np.array([(0, 0), (1, 1), (-1, -1), (0, 0), (1, -1), (-1, 1)], float),
+}
+
+
+@lru_cache(maxsize=512)
+def colour(theme: Theme, ink: str, opacity: float = 1.0) -> QColor:
+    result = QColor(theme[ink])
+    result.setAlphaF(min(opacity, 1.0))
+    return result
+
+
+@lru_cache(maxsize=512)
+def _pen(theme: Theme, style: Pen, hairline: float) -> QPen:
+    width, opacity = style.width, style.opacity
+    if width == HAIRLINE:  # a thinner line needs more ink to weigh the same
+        width, opacity = hairline, opacity / math.sqrt(hairline)
+    pen = QPen(colour(theme, style.ink, opacity), width)
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap if style.dash in ("dotted", "dash-dot") else Qt.PenCapStyle.FlatCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+    if style.dash != "solid":
+        pen.setDashPattern([length * max(1.0, 1.2 / width) for length in DASH_PATTERNS[style.dash]])
+    return pen
+
+
+def _polygon(points: Array) -> QPolygonF:
+    polygon = pg.create_qpolygonf(len(points))
+    pg.ndarray_from_qpolygonf(polygon)[:] = points
+    return polygon
+
+
+def _pieces(points: Array) -> list[Array]:
+    """The unbroken stretches of a line."""
+    finite = np.isfinite(points[:, 0] + points[:, 1])
+    if finite.all():
+        return [points] if len(points) > 1 else []
+    edges = np.flatnonzero(np.diff(finite, prepend=False, append=False)).tolist()
+    return [points[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True) if stop - start > 1]
+
+
+class Brush:
+    def __init__(self, painter: QPainter, theme: Theme, medium: Medium, has_paper: bool = True) -> None:
+        self.painter, self.theme, self.medium, self.has_paper = painter, theme, medium, has_paper
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        self._hairline = 1 / painter.deviceTransform().m11() if medium == "screen" else 0.8
+
+    def _use(self, pen: Pen | None, fill: Wash | None = None) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen if pen is None else _pen(self.theme, pen, self._hairline))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else colour(self.theme, *fill))
+
+    def line(self, points: Array, pen: Pen) -> None:
+        self._use(pen)
+        if pen.width == HAIRLINE and len(points) > 1:
+            self.painter.drawPath(pg.arrayToQPath(points[:, 0], points[:, 1], connect="finite"))
+            return
+        for piece in _pieces(points):
+            self.painter.drawPolyline(_polygon(piece))
+
+    def segments(self, ends: list[tuple[float, float, float, float]], pen: Pen) -> None:
+        self._use(pen)
+        self.painter.drawLines([QLineF(*end) for end in ends])
+
+    def area(self, points: Array, wash: Wash) -> None:
+        self._use(None, wash)
+        for piece in _pieces(points):
+            self.painter.drawPolygon(_polygon(piece), Qt.FillRule.WindingFill)
+
+    def bars(self, corners: Array, wash: Wash) -> None:
+        self._use(None, wash)
+        self.painter.drawRects(
+            [QRectF(x, y, w - x, z - y).normalized() for x, y, w, z in corners.reshape(-1, 4).tolist()]
+        )
+
+    def plate(self, rect: Rect, wash: Wash) -> None:
+        self.painter.fillRect(QRectF(*rect), colour(self.theme, *wash))
+
+    def dots(self, points: Array, marker: Marker) -> None:
+        radius = marker.radius
+        if marker.shape == "circle" and not marker.hollow and len(points) > 40:
+            pen = QPen(colour(self.theme, marker.ink, marker.opacity), 2 * radius, c=Qt.PenCapStyle.RoundCap)
+            self.painter.setPen(pen)
+            self.painter.drawPoints(_polygon(points))
+            return
+        if marker.hollow or marker.shape == "cross":
+            self._use(Pen(marker.ink, 1.5, opacity=marker.opacity), Wash("paper", 1.0))
+        else:
+            self._use(Pen("paper", 0.8) if radius > 3 else None, Wash(marker.ink, marker.opacity))
+        if marker.shape == "circle":
+            for x, y in points.tolist():
+                self.painter.drawEllipse(QPointF(x, y), radius, radius)
+            return
+        outline = _polygon(_OUTLINES[marker.shape] * radius)
+        for x, y in points.tolist():
+            self.painter.drawPolygon(outline.translated(x, y))
+
+    def arrows(self, ends: Array, pen: Pen) -> None:
+        """Each is one filled outline, so a translucent arrow has no darker overlap."""
+        self._use(None, Wash(pen.ink, pen.opacity))
+        for x, y, tip_x, tip_y in ends.reshape(-1, 4).tolist():
+            tip, shaft = complex(tip_x, tip_y), complex(tip_x - x, tip_y - y)
+            length = abs(shaft)
+            if not 1.5 < length < 1e5:
+                continue
+            head = min(3.2 * pen.width + 3, length * 0.7)
+            half = min(pen.width / 2, head / 5)
+            side = [complex(-head, 0.42 * head), complex(-0.82 * head, half), complex(-length, half)]
+            corners = [tip + corner * shaft / length for corner in (0, *side, *(c.conjugate() for c in side[::-1]))]
+            self.painter.drawPolygon([QPointF(corner.real, corner.imag) for corner in corners])
+
+    def density(self, opacities: Array, rect: Rect, wash: Wash) -> None:
+        pixels = np.empty((*opacities.shape, 4), np.uint8)
+        pixels[..., :3] = list(bytes.fromhex(self.theme[wash.ink][1:]))
+        pixels[..., 3] = 255 * wash.opacity * opacities
+        self.painter.drawImage(QRectF(*rect), pg.ndarray_to_qimage(pixels, QImage.Format.Format_RGBA8888).copy())
+
+    def text(
+        self,
+        markup: str,
+        x: float,
+        y: float,
+        ink: str,
+        size: int = EM,
+        align: float = 0.0,
+        bold: bool = False,
+    ) -> Rect:
+        """`y` is the top of the line. `align` runs from 0 (x is its left end) to 1 (its right end)."""
+        line = typeset(markup, size, bold) if bold else typeset(markup, size)
+        self.painter.setPen(colour(self.theme, ink))
+        line.draw(self.painter, x - align * line.width, y, as_outlines=self.medium == "svg")
+        return Rect(x - align * line.width, y, line.width, line.height)
+
+    def upright_text(self, markup: str, x: float, middle: float, ink: str, size: int) -> Rect:
+        self.painter.save()
+        self.painter.translate(x, middle)
+        self.painter.rotate(-90)
+        drawn = self.text(markup, 0, 0, ink, size, align=0.5)
+        self.painter.restore()
+        return Rect(x, middle - drawn.width / 2, drawn.height, drawn.width)
+
+    def clip(self, rect: Rect | None) -> None:
+        if rect is None:
+            self.painter.restore()
+            return
+        self.painter.save()
+        if self.medium == "screen":
+            self.painter.setClipRect(QRectF(*rect), Qt.ClipOperation.IntersectClip)
+        else:
+            outline = QPainterPath()
+            outline.addRect(*rect)
+            self.painter.setClipPath(outline)

@@ -1,0 +1,191 @@
+"""What a panel fills in: a title, a status line, a key and some plots. It is laid out here, and painted later."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.region import Box
+from regviz.model.scene import Scene
+from regviz.view.markup import plain
+from regviz.view.plot.axes import Axis, Ticks, Viewports, ticks
+from regviz.view.plot.marks import Handle, Label, Mark
+from regviz.view.plot.text import typeset, wrap
+from regviz.view.theme import EM, SMALL, TITLE, Style
+
+PAD = 10.0
+LINE = 18.0
+SWATCH = 22.0
+Column = tuple[str, list[float] | list[str]]
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+class Frame(NamedTuple):
+    """All that decides how a plot's axes look."""
+
+    rect: Rect
+    box: Box
+    x_label: str
+    y_label: str
+    x_ticks: Ticks
+    y_ticks: Ticks
+    grid: bool
+    bare: bool
+
+
+class Plot:
+    def __init__(self, rect: Rect, box: Box, x: Axis, y: Axis, title: str, kind: str) -> None:
+        self.rect, self.box, self.x, self.y, self.title, self.kind = rect, box, x, y, title, kind
+        self.still: list[Mark] = []  # under the others, and kept as pixels while they do not change
+        self.marks: list[Mark] = []
+        self.labels: list[Label] = []  # the most important first
+        self.handles: list[Handle] = []  # likewise
+        self.obstacles: list[Array] = []  # lines that labels should keep off, besides the bold ones
+        self.add: Callable[[Analysis, Array], Scene] | None = None  # what a double click does
+        self.weight_at: Callable[[Array], int | None] | None = None  # which weight the pointer is on
+        self._corner = np.array([box[0], box[3]])
+        self._zoom = np.array([rect.width / (box[1] - box[0]), -rect.height / (box[3] - box[2])])
+        self._offset = np.array(rect[:2])
+        self._logs = [x.log, y.log]
+
+    @property
+    def frame(self) -> Frame:
+        x, y, rect = self.x, self.y, self.rect
+        room = 66.0 if x.names is None else max(typeset(name, SMALL).width for name in x.names) + 7
+        x_ticks = ticks(*self.box[:2], max(int(rect.width / room), 3 if x.names is None else 1), x.log, x.names)
+        most = max(int(rect.height / (38 if y.names is None else 13)), 3)
+        y_ticks = ticks(*self.box[2:], most, y.log, y.names)
+        return Frame(rect, self.box, x.label, y.label, x_ticks, y_ticks, self.kind == "graph", self.kind == "bare")
+
+    def to_page(self, points: Array) -> Array:
+        with np.errstate(all="ignore"):
+            if self.x.log or self.y.log:
+                points = np.where(self._logs, np.log10(np.maximum(points, 1e-308)), points)
+            return (points - self._corner) * self._zoom + self._offset
+
+    def from_page(self, x: float, y: float) -> Array:
+        point = (np.array([x, y]) - self._offset) / self._zoom + self._corner
+        return np.where(self._logs, 10.0 ** np.clip(point, -300, 300), point)
+
+    @cached_property
+    def seen(self) -> Box:
+        """The view in data units."""
+        left, bottom = self.from_page(self.rect.left, self.rect.bottom).tolist()
+        right, top = self.from_page(self.rect.right, self.rect.top).tolist()
+        return left, right, bottom, top
+
+    def shows(self, point: Array) -> bool:
+        left, right, bottom, top = self.seen
+        return bool(left <= point[0] <= right and bottom <= point[1] <= top)
+
+    def label(
+        self,
+        text: str,
+        at: Array | tuple[float, float],
+        ink: str = "text",
+        toward: Array | tuple[float, float] = (1, 1),
+        size: int = EM,
+        optional: bool = False,
+    ) -> None:
+        side = float(toward[0]), float(toward[1])
+        self.labels.append(Label(text, (float(at[0]), float(at[1])), ink, side, size, optional))
+
+
+class Chart:
+    def __init__(self, width: float, height: float, title: str, viewports: Viewports) -> None:
+        self.width, self.height, self.title, self.viewports = width, height, title, viewports
+        self.frozen = False  # the user is dragging something in it, so the axes must not move
+        self.lit: int | None = None  # the weight that is pointed at, here or in another panel
+        self.status = ""
+        self.status_lines = 1
+        self.refusal = ""  # why there is no picture
+        self.fraction = 1.0  # below 1 while the result is rough
+        self.keys: list[tuple[float, float, str, Style]] = []
+        self.plots: list[Plot] = []
+        self.numbers: Callable[[], list[Column]] = list
+        self._key_rows = 0
+
+    @property
+    def description(self) -> str:
+        """In plain words, for a screen reader."""
+        parts = [self.refusal or self.status, ", ".join(text for _, _, text, _ in self.keys)]
+        for plot in self.plots:
+            parts += [plot.title, ", ".join(label.text for label in plot.labels)]
+        return ". ".join(plain(part).rstrip(".。") for part in parts if part)
+
+    def key(self, *entries: tuple[str, Style]) -> None:
+        """Set the key, before any plot. It shares the title's line if there is room."""
+        widths = [SWATCH + typeset(text, SMALL).width + 12 for text, _ in entries]
+        x = self.width - PAD - sum(widths) + 12
+        y = PAD
+        if x < PAD + typeset(self.title, TITLE, True).width + 20:
+            x, y, self._key_rows = PAD, PAD + LINE * (1 + self.status_lines), 1
+        for (text, style), width in zip(entries, widths, strict=True):
+            if x > PAD and x + width - 12 > self.width - PAD + 1:
+                x, y, self._key_rows = PAD, y + LINE - 2, self._key_rows + 1
+            self.keys.append((x, y, text, style))
+            x += width
+
+    def expect_status(self, longest: str) -> None:
+        """Reserve the lines that a status like this needs, so that the plots do not jump as it changes."""
+        self.status_lines = min(len(wrap(longest, self.width - 2 * PAD, SMALL + 1)), 2)
+
+    def cells(self, columns: int | list[float], rows: int | list[float] = 1) -> list[Rect]:
+        """The body divided into a grid, row by row. A list gives relative sizes."""
+        top = PAD + LINE * (1 + self.status_lines) + (LINE - 2) * self._key_rows + 4
+        widths, heights = ([1.0] * n if isinstance(n, int) else n for n in (columns, rows))
+        across, down = (self.width - PAD) / sum(widths), (self.height - top - 4) / sum(heights)
+        return [
+            Rect(
+                PAD / 2 + across * sum(widths[:i]),
+                top + down * sum(heights[:j]),
+                across * width,
+                down * height,
+            )
+            for j, height in enumerate(heights)
+            for i, width in enumerate(widths)
+        ]
+
+    def tiles(self, count: int) -> list[Rect]:
+        """Equal cells, side by side or stacked, whichever leaves them least thin."""
+
+        def size(columns: int) -> float:
+            return min(self.width / columns / 1.2, (self.height - 50) / (count // columns))
+
+        columns = max((n for n in range(1, count + 1) if count % n == 0), key=size)
+        return self.cells(columns, count // columns)
+
+    def plot(self, x: Axis, y: Axis, cell: Rect | None = None, title: str | None = None, kind: str = "graph") -> Plot:
+        """`kind` is "graph", "plane" (round circles, no grid), "table" (no grid) or "bare" (round, no axes)."""
+        cell = cell or self.cells(1)[0]
+        names = 0.0 if y.names is None else max(typeset(name, SMALL).width for name in y.names) - 28
+        left, bottom = (4.0, 2.0) if kind == "bare" else (56.0 + max(names, 0), 36.0)
+        if kind != "bare" and not y.label:
+            left -= 16
+        top = 2.0 if title is None else LINE + 2
+        size = max(cell.width - left - 10, 20), max(cell.height - top - bottom, 20)
+        rect = Rect(round(cell.left + left), round(cell.top + top), round(size[0]), round(size[1]))
+        aspect = rect.width / rect.height if kind in ("plane", "bare") else None
+        box = self.viewports[len(self.plots)].follow(x, y, aspect, self.frozen)
+        self.plots.append(Plot(rect, box, x, y, title or "", kind))
+        return self.plots[-1]

@@ -1,0 +1,71 @@
+"""Plots of y against x, shared by every panel that draws hypotheses as curves."""
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Span
+from regviz.model.summaries import density, output_span
+from regviz.view.markup import literal
+from regviz.view.plot.axes import Axis
+from regviz.view.plot.chart import Chart, Plot, Rect
+from regviz.view.plot.marks import Density, Dots, Line, xy
+from regviz.view.theme import HELD_OUT, POINT, TARGET, Marker, Wash
+
+MAX_DOTS = 2000
+
+
+def variable_names(analysis: Analysis) -> tuple[str, str]:
+    data = analysis.sample.data
+    x, y = (f"${name}$" if name in ("x", "y") else literal(name) for name in (data.x_names[0], data.y_name))
+    return x, y
+
+
+def sized(marker: Marker, count: int) -> Marker:
+    """Smaller and fainter as the points crowd."""
+    return marker if count <= 60 else marker._replace(radius=2.4 if count <= 300 else 1.7, opacity=0.6)
+
+
+def data_plot(
+    analysis: Analysis,
+    chart: Chart,
+    cell: Rect | None = None,
+    title: str | None = None,
+    y_span: Span | None = None,
+    with_points: bool = True,
+    with_y_label: bool = True,
+) -> tuple[Plot, Array]:
+    """A plot with the points and the target on it, and the inputs to draw curves over."""
+    if analysis.scene.inputs > 1:
+        raise Unavailable(tr("This view needs a single input column."))
+    x_name, y_name = variable_names(analysis)
+    x_axis = Axis(x_name, analysis.x_span, pad=0.025)
+    y_axis = Axis(y_name if with_y_label else "", y_span or output_span(analysis), pad=0.16)
+    plot = chart.plot(x_axis, y_axis, cell, title)
+    # Curves end with the data, unless the user has panned or zoomed to look elsewhere.
+    low, high = plot.box[:2] if chart.viewports[len(chart.plots) - 1].by_hand else analysis.x_span
+    count = int(min(plot.rect.width / 3, 60 + 9 * analysis.scene.degree))
+    x = analysis.stage.keep(("inputs", low, high, count), lambda: _denser_at_the_ends(low, high, max(count, 40)))
+    target = analysis.target_curve(x) if analysis.scene.show_target else None
+    if target is not None:
+        plot.still.append(Line(xy(x, target), TARGET))
+    if with_points:
+        _add_points(analysis, plot)
+    return plot, x
+
+
+def _denser_at_the_ends(low: float, high: float, count: int) -> Array:
+    """Polynomials turn fastest near the ends of their interval."""
+    even = np.linspace(-1, 1, count)
+    return (low + high) / 2 + (high - low) / 2 * (0.3 * even + 0.7 * np.sin(even * np.pi / 2))
+
+
+def _add_points(analysis: Analysis, plot: Plot) -> None:
+    sample, stage = analysis.sample, analysis.stage
+    if len(sample.base) > MAX_DOTS:
+        shape = int(plot.rect.height / 2), int(plot.rect.width / 2)
+        plot.still.append(Density(density(stage, plot.box, shape), Wash("text", 0.8)))
+        return
+    for rows, marker in ((sample.test, HELD_OUT), (sample.train, POINT)):
+        plot.still.append(Dots(xy(sample.x[rows, 0], stage.y[rows]), sized(marker, len(sample.base))))

@@ -1,0 +1,142 @@
+"""Painting a Chart, in two layers: a backdrop that seldom changes, and what moves."""
+
+import numpy as np
+
+from regviz.language import tr
+from regviz.model.arrays import Array
+from regviz.view.plot.brush import Brush
+from regviz.view.plot.chart import LINE, PAD, SWATCH, Chart, Frame, Plot, Rect
+from regviz.view.plot.clipping import clipped
+from regviz.view.plot.labels import place
+from regviz.view.plot.marks import Area, Arrows, Bars, Density, Dots, Line, Mark
+from regviz.view.plot.text import shorten, typeset, wrap
+from regviz.view.theme import EM, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
+
+Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
+
+
+def backdrop_layout(chart: Chart) -> object:
+    """With the plots' still marks, all that `paint_backdrop` depends on."""
+    return chart.width, chart.height, chart.title, chart.keys, [plot.frame for plot in chart.plots]
+
+
+def paint_backdrop(brush: Brush, chart: Chart) -> Texts:
+    texts = [(brush.text(chart.title, PAD, PAD - 2, "text", TITLE, bold=True), chart.title)]
+    for x, y, text, style in chart.keys:
+        _swatch(brush, x, y + 8, style)
+        texts.append((brush.text(text, x + SWATCH, y + 1, "text", SMALL), text))
+    for plot in chart.plots:
+        if plot.kind != "bare":
+            texts += _axes(brush, plot.frame)
+        brush.clip(plot.rect)
+        for mark in plot.still:
+            _mark(brush, plot, mark)
+        brush.clip(None)
+    return texts
+
+
+def paint_foreground(brush: Brush, chart: Chart) -> Texts:
+    texts: Texts = []
+    width = chart.width - 2 * PAD
+    if chart.refusal:
+        lines = wrap(chart.refusal, min(width - 30, 440))
+        for row, line in enumerate(lines):
+            top = chart.height / 2 + (row - len(lines) / 2) * (LINE + 2)
+            texts.append((brush.text(line, chart.width / 2, top, "muted", EM, align=0.5), line))
+        return texts
+    status = chart.status
+    if chart.fraction < 1:
+        status = tr("Rough estimate, {share:.0%} done.", share=chart.fraction) + " " + status
+        brush.plate(Rect(0, 0, chart.width * chart.fraction, 2), Wash("hand", 1.0))
+    lines = wrap(status, width, SMALL + 1)
+    last = chart.status_lines - 1
+    for row, line in enumerate([*lines[:last], shorten(" ".join(lines[last:]), width, SMALL + 1)]):
+        texts.append((brush.text(line, PAD, PAD + LINE + row * (LINE - 2), "muted", SMALL + 1), status))
+    for plot in chart.plots:
+        texts += _plot(brush, plot)
+    return texts
+
+
+def _plot(brush: Brush, plot: Plot) -> Texts:
+    rect, texts = plot.rect, []
+    if plot.title:
+        room = rect.width + 20
+        size = EM if typeset(plot.title, EM).width <= room else SMALL
+        line = shorten(plot.title, room, size)
+        texts.append((brush.text(line, rect.left + rect.width / 2, rect.top - LINE - 1, "text", size, 0.5), plot.title))
+    brush.clip(rect)
+    bold = [avoided for mark in plot.marks if (avoided := _mark(brush, plot, mark)) is not None]
+    brush.clip(None)
+    for label, box, leader in place(plot, bold + [plot.to_page(points) for points in plot.obstacles]):
+        if leader is not None:
+            x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
+            brush.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
+        if label.toward != (0, 0) and brush.has_paper:
+            brush.plate(box, Wash("paper", 0.55))
+        brush.text(label.text, box.left + 1, box.top - 1, label.ink, label.size)
+        texts.append((box, label.text))
+    return texts
+
+
+def _mark(brush: Brush, plot: Plot, mark: Mark) -> Array | None:
+    """Draw it, and return the line that labels should keep off, if any."""
+    rect = plot.rect
+    if isinstance(mark, Density):
+        brush.density(mark.points, rect, mark.style)
+        return None
+    points = plot.to_page(mark.points)
+    match mark:
+        case Line(style=pen):
+            points = clipped(points, rect)
+            brush.line(points, pen)
+            return points if pen.width >= 1.4 else None
+        case Area(style=wash):
+            brush.area(clipped(points, rect, is_polygon=True), wash)
+        case Bars(style=wash):
+            brush.bars(np.clip(points, (rect.left - 1, rect.top - 1), (rect.right + 1, rect.bottom + 1)), wash)
+        case Arrows(style=pen):
+            brush.arrows(points, pen)
+            return points if len(points) == 2 else None
+        case Dots(style=marker):
+            near = np.abs(points - (rect.left + rect.width / 2, rect.top + rect.height / 2)) * 2 < np.add(rect[2:], 12)
+            brush.dots(points[near.all(axis=1)], marker)
+            return points if len(points) == 1 else None
+    return None
+
+
+def _swatch(brush: Brush, x: float, y: float, style: Style) -> None:
+    if isinstance(style, Pen):
+        brush.segments([(x, y, x + SWATCH - 5, y)], style._replace(width=style.width or 1.0))
+    elif isinstance(style, Marker):
+        brush.dots(np.array([(x + SWATCH - 10, y)]), style)
+    else:
+        brush.plate(Rect(x + 5, y - 5, SWATCH - 10, 10), style)
+
+
+def _axes(brush: Brush, frame: Frame) -> Texts:
+    rect, (left, right, bottom, top) = frame.rect, frame.box
+    xs = [round(rect.left + (x - left) / (right - left) * rect.width) + 0.5 for x in frame.x_ticks.positions]
+    ys = [round(rect.bottom - (y - bottom) / (top - bottom) * rect.height) + 0.5 for y in frame.y_ticks.positions]
+    if frame.grid:
+        grid = [(rect.left, y, rect.right, y) for y in ys] + [(x, rect.top, x, rect.bottom) for x in xs]
+        brush.segments(grid, Pen("grid", HAIRLINE))
+    side, base = rect.left - 0.5, rect.bottom + 0.5
+    spines = [(side, rect.top, side, base), (side, base, rect.right, base)]
+    brush.segments(spines + [(x, base, x, base + 3) for x in xs] + [(side - 3, y, side, y) for y in ys], GUIDE)
+    for x, label in zip(xs, frame.x_ticks.labels, strict=True):
+        brush.text(label, x, base + 3, "muted", SMALL, align=0.5)
+    for y, label in zip(ys, frame.y_ticks.labels, strict=True):
+        brush.text(label, side - 5, y - 7, "muted", SMALL, align=1.0)
+    x_title, y_title = (
+        f"{label}  ({note})" if note else label
+        for label, note in ((frame.x_label, frame.x_ticks.note), (frame.y_label, frame.y_ticks.note))
+    )
+    widest = max((typeset(label, SMALL).width for label in frame.y_ticks.labels), default=0.0)
+    x_title, y_title = shorten(x_title, rect.width + 20), shorten(y_title, rect.height + 30)
+    return [
+        (brush.text(x_title, rect.left + rect.width / 2, base + 16, "text", EM, align=0.5), x_title),
+        (
+            brush.upright_text(y_title, side - max(widest, 20) - 25, rect.top + rect.height / 2, "text", EM),
+            y_title,
+        ),
+    ]

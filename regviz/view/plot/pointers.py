@@ -1,0 +1,25 @@
+"""A marked point, or a pointer to it at the plot's edge when it is out of view."""
+
+import numpy as np
+
+from regviz.model.arrays import Array
+from regviz.view.plot.chart import Plot
+from regviz.view.plot.marks import Arrows, Dots
+from regviz.view.theme import Marker, Pen
+
+
+def mark_point(plot: Plot, point: Array, marker: Marker, text: str, toward: Array | tuple[float, float]) -> None:
+    if plot.shows(point):
+        plot.marks.append(Dots(point[None], marker))
+        plot.label(text, point, marker.ink, toward)
+        return
+    rect = plot.rect
+    middle, half = np.array([rect.left + rect.width / 2, rect.top + rect.height / 2]), np.array(rect[2:]) / 2
+    way = np.clip(np.nan_to_num(plot.to_page(point) - middle), -1e150, 1e150)
+    if not way.any():
+        return
+    tip = middle + way / np.max(np.abs(way) / np.maximum(half - 3, 1))
+    tail = tip - way / np.hypot(*way) * 17
+    ends = np.array([plot.from_page(*tail), plot.from_page(*tip)])
+    plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4)))
+    plot.label(text, ends[0], marker.ink, (-way[0], way[1]))

@@ -1,0 +1,220 @@
+"""Opening and saving: tables, scenes, figures, presets and examples."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from regviz.errors import Cancelled, InputError
+from regviz.files import tables
+from regviz.files.documents import holds_scene, is_lesson, is_scene, load_document
+from regviz.files.examples import EXAMPLES
+from regviz.files.presets import preset
+from regviz.files.scenes import AwaitingData, save_scene
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.data import Data, TableChoices
+from regviz.model.edits import validated, with_data
+from regviz.model.scene import Scene
+from regviz.model.work import InlineWorker, Report
+from regviz.view.canvas.grid import PanelGrid
+from regviz.view.dialogs.files import TABLES, FileDialogs
+from regviz.view.dialogs.import_table import ImportDialog
+from regviz.view.jobs import wait_for
+from regviz.view.lessons.course import Course
+from regviz.view.lessons.opening import find_lessons
+from regviz.view.panels import check_panels
+from regviz.view.preferences import Preferences
+from regviz.view.shell.notice import Notice
+from regviz.view.store import Store
+
+_NO_CHOICES = TableChoices()
+
+
+class Desk:
+    def __init__(
+        self,
+        window: QWidget,
+        store: Store,
+        grid: PanelGrid,
+        course: Course,
+        notice: Notice,
+        preferences: Preferences,
+    ) -> None:
+        self._window, self._store, self._grid, self._course = window, store, grid, course
+        self._notice, self._preferences = notice, preferences
+        self.files = FileDialogs(window, preferences)
+        self.name = ""
+        self.path: Path | None = None  # the scene file that Save writes to
+        self.opened = store.scene  # what Reset goes back to
+        self._safe_data = store.scene.data  # points that exist in a file
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """A failure becomes one message, and the window keeps its state."""
+        try:
+            yield
+        except InputError as error:
+            self._notice.complain(str(error))
+        except Cancelled:
+            pass
+
+    def snapshot(self) -> Scene:
+        """The scene together with what each plot is showing."""
+        return self._store.scene.replace(views=self._grid.current_views())
+
+    def adopt(self, scene: Scene, name: str = "") -> None:
+        check_panels(scene.panels)
+        self._course.leave()
+        self._notice.hide()
+        self.name, self.path, self._safe_data = name, None, scene.data
+        self.opened = scene.replace(views=())
+        self._store.apply(lambda _: self.opened)
+        self._grid.set_views(scene.views)
+        self._store.changed.emit()
+
+    def reset(self) -> None:
+        if self._course.lesson is not None:
+            self._course.restart_step()
+        else:
+            self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels))
+            self._grid.set_views()
+            self._store.changed.emit()
+
+    @property
+    def has_unsaved_points(self) -> bool:
+        data = self._store.own_scene.data
+        return data is not None and data.edited and data != self._safe_data
+
+    def may_discard(self) -> bool:
+        if not self.has_unsaved_points:
+            return True
+        buttons = QMessageBox.StandardButton
+        text = tr("You have edited points that are not saved. Save the scene first?")
+        answer = QMessageBox.question(self._window, "regviz", text, buttons.Save | buttons.Discard | buttons.Cancel)
+        if answer == buttons.Save:
+            self._course.leave()
+            self.save()
+        return answer == buttons.Discard or not self.has_unsaved_points
+
+    def _replace_with(self, load: Callable[[], Scene], name: str) -> bool:
+        with self.explaining():
+            scene = load()
+            if self.may_discard():
+                self.adopt(scene, name)
+                return True
+        return False
+
+    def open_preset(self, name: str) -> None:
+        self._replace_with(lambda: preset(name), "")
+
+    def open_example(self, name: str) -> None:
+        example = EXAMPLES[name]
+        if self._replace_with(lambda: self._scene_for(example.load(), degree=example.degree), tr(example.title)):
+            self._notice.tell(tr(example.credit))
+
+    def open_dialog(self) -> None:
+        with self.explaining():
+            self.open(self.files.to_read(tr("Open"), f"{TABLES} *.json *.png *.svg *.pdf *.toml"))
+
+    def import_dialog(self) -> None:
+        with self.explaining():
+            self.open(self.files.to_read(tr("Import a table")), always_ask=True)
+
+    def open(self, path: Path, always_ask: bool = False, choices: TableChoices = _NO_CHOICES) -> bool:
+        if is_lesson(path):
+            with self.explaining():
+                self._course.go_to(find_lessons(str(path))[0])
+                self._preferences.remember_file(path)
+                return True
+            return False
+
+        def load() -> Scene:
+            if holds_scene(path):
+                return self._document(path)
+            return self._scene_for(self._table(path, choices, always_ask=always_ask))
+
+        is_open = self._replace_with(load, path.name)
+        if is_open:
+            self.came_from(path)
+        return is_open
+
+    def came_from(self, path: Path) -> None:
+        self.name, self.path = path.name, path if is_scene(path) else None
+        self._preferences.remember_file(path)
+        self._store.changed.emit()
+
+    def restore(self, path: Path) -> None:
+        if self._replace_with(lambda: self._document(path), tr("Recovered")):
+            self._safe_data = None
+            path.unlink(missing_ok=True)
+
+    def paste(self) -> None:
+        self.receive(QApplication.clipboard().mimeData())
+
+    def receive(self, content: QMimeData | None) -> None:
+        """A dropped or pasted file, or a table as text."""
+        files = [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
+        if files:
+            self.open(Path(files[0]))
+        else:
+            source = tables.Pasted(content.text() if content else "")
+            self._replace_with(lambda: self._scene_for(self._table(source)), tr("Pasted table"))
+
+    def _table(
+        self,
+        source: tables.TableSource,
+        choices: TableChoices = _NO_CHOICES,
+        test: Path | None = None,
+        always_ask: bool = False,
+    ) -> Data:
+        def load(report: Report) -> Data:
+            return tables.load(source, choices, test=test, report=report)
+
+        problem = "" if always_ask else None
+        while True:
+            if problem is not None:
+                dialog = ImportDialog(source, choices, self._window, problem=problem)
+                is_accepted = dialog.exec()
+                dialog.deleteLater()
+                if not is_accepted:
+                    raise Cancelled
+                choices, test = dialog.choices(), dialog.test_file()
+            try:
+                return wait_for(self._window, tr("Reading the table…"), load)
+            except tables.NeedsChoice as error:
+                problem = str(error)
+
+    def _scene_for(self, data: Data, **settings: object) -> Scene:
+        scene = with_data(self._store.own_scene, data).replace(**settings)
+        return wait_for(
+            self._window, tr("Choosing λ…"), lambda report: validated(Analysis(scene, InlineWorker(report)))
+        )
+
+    def _document(self, path: Path) -> Scene:
+        document = wait_for(self._window, tr("Opening…"), lambda _: load_document(path))
+        if not isinstance(document, AwaitingData):
+            return document
+        source = document.withheld.source
+        table = self.files.to_read(tr("This holds no data. Choose the table that it was made from"))
+        test = self.files.to_read(tr("Now choose the test file")) if source.has_test_file else None
+        scene = document.complete(self._table(table, source.choices, test))
+        if document.withheld.edited:
+            text = tr("The figure showed points edited by hand, which it does not carry. These are the file's own.")
+            QMessageBox.information(self._window, "regviz", text)
+        return scene
+
+    def save(self, ask: bool = False) -> None:
+        """A lesson's scene is saved as a copy, and never over the user's own file."""
+        with self.explaining():
+            is_own = self._course.lesson is None
+            path = self.path if is_own and not ask else None
+            path = path or self.files.to_write(tr("Save the scene"), Path(self.name).stem or "scene", [".json"])
+            scene = self.snapshot()
+            wait_for(self._window, tr("Saving…"), lambda _: save_scene(scene, path))
+            self._preferences.remember_file(path)
+            if is_own:
+                self.name, self.path, self._safe_data = path.name, path, scene.data
+                self._store.changed.emit()

@@ -1,0 +1,101 @@
+"""The window's export commands."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from regviz.files.lessons import Lesson
+from regviz.files.script import python_script
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene
+from regviz.view.dialogs.code import CodeDialog
+from regviz.view.dialogs.export import COPY, ExportDialog
+from regviz.view.export.figure import Figure
+from regviz.view.export.formats import FORMATS, image, write_figure
+from regviz.view.export.numbers import write_numbers
+from regviz.view.export.options import FigureOptions
+from regviz.view.export.sweep import frame_paths, write_sweep
+from regviz.view.jobs import PatientWorker, progress_dialog
+from regviz.view.lessons.deck import write_deck
+from regviz.view.shell.desk import Desk
+from regviz.view.store import Store
+
+
+class Exports:
+    def __init__(self, window: QWidget, store: Store, desk: Desk, confirm: Callable[[str], None]) -> None:
+        self._window, self._store, self._desk, self._confirm = window, store, desk, confirm
+        self.options = FigureOptions()
+
+    def _scene(self, panel: str | None = None) -> Scene:
+        self._store.interrupted.emit()
+        scene = self._desk.snapshot()
+        return scene if panel is None else scene.replace(panels=(panel,))
+
+    def _finished(self, scene: Scene) -> Analysis:
+        """Rough results are never exported: this waits for them."""
+        return Analysis(scene, PatientWorker(self._store.worker, self._window))
+
+    def _saved(self, path: Path) -> None:
+        self._confirm(tr("Saved {name}.", name=path.name))
+
+    def figure(self, panel: str | None = None) -> None:
+        dialog = ExportDialog(self._scene(panel), self.options, self._store.worker, self._window)
+        outcome = dialog.exec()
+        dialog.deleteLater()
+        if not outcome:
+            return
+        with self._desk.explaining():
+            scene, options, swept, frames = (
+                dialog.scene(),
+                dialog.options(),
+                dialog.swept,
+                dialog.frames.value(),
+            )
+            self.options = options.model_copy(update={"embed_data": False})
+            if outcome == COPY:
+                self._copy(scene)
+                return
+            stem = scene.panels[0] if len(scene.panels) == 1 else "regviz"
+            path = self._desk.files.to_write(tr("Export a figure"), stem, [".gif"] * bool(swept) + list(FORMATS))
+            if swept is None:
+                write_figure(Figure(self._finished(scene), options), path)
+            else:
+                if path.suffix.lower() != ".gif":
+                    self._desk.files.confirm_overwrite(frame_paths(path, frames))
+                with progress_dialog(self._window, tr("Drawing the frames…")) as report:
+                    write_sweep(self._finished(scene), options, swept, frames, path, report)
+            self._saved(path)
+
+    def copy_image(self, panel: str | None = None) -> None:
+        with self._desk.explaining():
+            self._copy(self._scene(panel))
+
+    def _copy(self, scene: Scene) -> None:
+        QApplication.clipboard().setImage(image(Figure(self._finished(scene), self.options)))
+        self._confirm(tr("The figure is on the clipboard."))
+
+    def numbers(self, panel: str) -> None:
+        with self._desk.explaining():
+            path = self._desk.files.to_write(tr("Export the numbers"), panel, [".csv"])
+            write_numbers(self._finished(self._scene()), panel, path)
+            self._saved(path)
+
+    def copy_python(self) -> None:
+        with self._desk.explaining():
+            QApplication.clipboard().setText(python_script(self._finished(self._scene())))
+            self._confirm(tr("A Python script that reproduces these weights is on the clipboard."))
+
+    def code(self) -> None:
+        with self._desk.explaining():
+            dialog = CodeDialog(self._finished(self._scene()), self._window)
+            dialog.exec()
+            dialog.deleteLater()
+
+    def deck(self, lessons: list[Lesson]) -> None:
+        with self._desk.explaining():
+            path = self._desk.files.to_write(tr("Export the slides"), "lessons", [".pdf"])
+            with progress_dialog(self._window, tr("Drawing the frames…")) as report:
+                write_deck(lessons, path, PatientWorker(self._store.worker, self._window), report)
+            self._saved(path)

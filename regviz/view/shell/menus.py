@@ -1,0 +1,209 @@
+"""The menus. Every command is here, with its key."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from regviz.files.examples import EXAMPLES
+from regviz.files.lessons import lessons, wording
+from regviz.files.presets import presets
+from regviz.language import LANGUAGES, tr
+from regviz.model.edits import probe_stepped, resampled
+from regviz.view.dialogs.help import ShortcutsDialog, show_about
+from regviz.view.markup import plain
+from regviz.view.panels import PANELS
+from regviz.view.player import probed_penalty
+from regviz.view.qt import configured
+from regviz.view.workspaces import WORKSPACES
+
+if TYPE_CHECKING:
+    from regviz.view.shell.window import Window
+
+
+def _verbatim(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self.commands: dict[str, QAction] = {}
+        self._file(self.addMenu(tr("&File")))
+        self._edit(self.addMenu(tr("&Edit")))
+        self._view(self.addMenu(tr("&View")))
+        self._presets(self.addMenu(tr("&Presets")))
+        self._lessons(self.addMenu(tr("&Lessons")))
+        self._help(self.addMenu(tr("&Help")))
+
+    def _add(self, menu: QMenu, name: str, text: str, command: Callable[[], object], *keys: str) -> QAction:
+        action = self.commands[name] = configured(QAction(text, self), objectName=f"{name}-action")
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: command())
+        menu.addAction(action)
+        self._window.addAction(action)  # so its key still works while the bar is hidden
+        return action
+
+    def _live(self, parent: QMenu, title: str, fill: Callable[[QMenu], None]) -> None:
+        """A submenu that is filled each time that it opens."""
+        menu = parent.addMenu(title)
+
+        def refill() -> None:
+            menu.clear()
+            fill(menu)
+
+        menu.aboutToShow.connect(refill)
+
+    def _file(self, menu: QMenu) -> None:
+        desk, exports = self._window.desk, self._window.exports
+        self._add(menu, "open", tr("Open…"), desk.open_dialog, "Ctrl+O")
+        self._add(menu, "import", tr("Import a table, with choices…"), desk.import_dialog, "Ctrl+I")
+        self._live(menu, tr("Recent files"), self._recent)
+        examples = menu.addMenu(tr("Examples"))
+        for name, example in EXAMPLES.items():
+            self._add(examples, f"example-{name}", tr(example.title), partial(desk.open_example, name))
+        menu.addSeparator()
+        self._add(menu, "save", tr("Save the scene"), desk.save, "Ctrl+S")
+        self._add(menu, "save-as", tr("Save the scene as…"), partial(desk.save, ask=True), "Ctrl+Shift+S")
+        menu.addSeparator()
+        self._add(menu, "export", tr("Export a figure or a sweep…"), exports.figure, "Ctrl+E")
+        self._live(menu, tr("Export the numbers"), self._numbers)
+        self._add(menu, "code", tr("λ in other libraries") + "…", exports.code)
+        menu.addSeparator()
+        self._add(menu, "quit", tr("Quit"), self._window.close, "Ctrl+Q")
+
+    def _recent(self, menu: QMenu) -> None:
+        for line in self._window.preferences.lines("recent"):
+            menu.addAction(_verbatim(line), partial(self._window.desk.open, Path(line)))
+        if menu.isEmpty():
+            menu.addAction(tr("None")).setEnabled(False)
+
+    def _numbers(self, menu: QMenu) -> None:
+        for name in self._window.store.scene.panels:
+            menu.addAction(tr(PANELS[name].title) + "…", partial(self._window.exports.numbers, name))
+
+    def _edit(self, menu: QMenu) -> None:
+        window, store = self._window, self._window.store
+        self._add(menu, "undo", tr("Undo"), store.undo, "Ctrl+Z")
+        self._add(menu, "redo", tr("Redo"), store.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menu.addSeparator()
+        self._add(menu, "paste", tr("Paste a table"), window.desk.paste, "Ctrl+V")
+        self._add(menu, "copy", tr("Copy as an image"), window.exports.copy_image, "Ctrl+C")
+        self._add(menu, "copy-python", tr("Copy as Python"), window.exports.copy_python, "Ctrl+Shift+C")
+        menu.addSeparator()
+        self._add(menu, "resample", tr("Resample"), partial(store.apply, resampled), "R")
+        self._add(menu, "reset", tr("Reset"), window.desk.reset, "Ctrl+R")
+        self._add(menu, "play", tr("Play or stop"), window.player.toggle_sweep, "P")
+        menu.addSeparator()
+        self._add(menu, "probe-left", tr("Probe anticlockwise"), partial(self._step_probe, -1), "[")
+        self._add(menu, "probe-right", tr("Probe clockwise"), partial(self._step_probe, 1), "]")
+        self._add(menu, "slide", tr("Slide down"), window.player.slide_down, "S")
+        self._add(menu, "probe-away", tr("Put the probe away"), partial(store.edit, probe=None), "Shift+S")
+
+    def _step_probe(self, way: int) -> None:
+        self._window.store.apply(lambda now: probe_stepped(now, probed_penalty(now.scene), way))
+
+    def _view(self, menu: QMenu) -> None:
+        window, store = self._window, self._window.store
+        spaces = menu.addMenu(tr("Workspaces"))
+        for number, (title, panels) in enumerate(WORKSPACES.items(), 1):
+            self._add(spaces, f"workspace-{number}", tr(title), partial(store.edit, panels=panels), f"Ctrl+{number}")
+        chooser = menu.addMenu(tr("Panels"))
+        for name, panel in PANELS.items():
+            self._add(chooser, f"panel-{name}", tr(panel.title), partial(self._toggle_panel, name)).setCheckable(True)
+        chooser.aboutToShow.connect(self._tick_panels)
+        self._add(menu, "reset-view", tr("Reset the view"), window.reset_views, "Ctrl+0")
+        self._add(menu, "target", tr("Hide or reveal the target"), self._toggle_target, "T")
+        menu.addSeparator()
+        self._add(menu, "present", tr("Presentation mode"), lambda: window.present(not window.is_presenting), "F5")
+        self._add(menu, "unpresent", tr("Leave presentation mode"), partial(window.present, False), "Esc")
+        self.commands["unpresent"].setEnabled(window.is_presenting)
+        themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
+        tongues = {"system": tr("Follow the system"), **LANGUAGES}
+        for key, title, choices in (
+            ("theme", tr("Colours"), themes),
+            ("language", "Language / 语言", tongues),
+        ):
+            submenu = menu.addMenu(title)
+            for value, text in choices.items():
+                action = self._add(submenu, f"{key}-{value}", text, partial(window.prefer, key, value))
+                action.setCheckable(True)
+                action.setChecked(value == window.preferences.text(key, "system"))
+
+    def _tick_panels(self) -> None:
+        for name in PANELS:
+            self.commands[f"panel-{name}"].setChecked(name in self._window.store.scene.panels)
+
+    def _toggle_panel(self, name: str) -> None:
+        shown = self._window.store.scene.panels
+        panels = tuple(other for other in shown if other != name) if name in shown else (*shown, name)
+        self._window.store.edit(panels=panels or shown)
+
+    def _toggle_target(self) -> None:
+        self._window.store.edit(show_target=not self._window.store.scene.show_target)
+
+    def _presets(self, menu: QMenu) -> None:
+        for name, preset in presets().items():
+            self._add(menu, f"preset-{name}", tr(preset.title), partial(self._window.desk.open_preset, name))
+
+    def _lessons(self, menu: QMenu) -> None:
+        window, course = self._window, self._window.course
+        for number, (name, lesson) in enumerate(lessons().items(), 1):
+            title = f"{number}. {plain(wording(lesson.title))}"
+            self._add(menu, f"lesson-{name}", title, partial(course.go_to, lesson))
+        menu.addSeparator()
+        self._add(menu, "next", tr("Next step"), partial(window.turn_page, 1), "PgDown")
+        self._add(menu, "back", tr("Previous step"), partial(window.turn_page, -1), "PgUp")
+        self._add(menu, "answer", tr("Hide or reveal the answer"), course.toggle_answer, "A", "B", ".")
+        self._add(menu, "leave", tr("Leave the lesson"), course.leave)
+        menu.addSeparator()
+        self._add(menu, "open-lesson", tr("Open a lesson file…"), self._open_lesson)
+        self._add(menu, "deck", tr("Export the slides") + "…", self._export_deck)
+
+    def _open_lesson(self) -> None:
+        desk = self._window.desk
+        with desk.explaining():
+            desk.open(desk.files.to_read(tr("Open"), "*.toml"))
+
+    def _export_deck(self) -> None:
+        lesson = self._window.course.lesson
+        self._window.exports.deck(list(lessons().values()) if lesson is None else [lesson])
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "shortcuts", tr("Keys and mouse"), self._show_shortcuts, "F1")
+        self._add(menu, "about", tr("About regviz"), partial(show_about, self._window))
+
+    def _show_shortcuts(self) -> None:
+        dialog = ShortcutsDialog(self.commands.values(), self._window)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def show_panel_menu(self, panel: str, place: QPoint) -> None:
+        window, menu = self._window, configured(QMenu(self), objectName="panel-menu")
+        menu.addAction(tr("Reset the view"), window.grid.view(panel).reset_view)
+        menu.addAction(tr("Export this panel…"), partial(window.exports.figure, panel))
+        menu.addAction(tr("Copy as an image"), partial(window.exports.copy_image, panel))
+        menu.addAction(tr("Export the numbers") + "…", partial(window.exports.numbers, panel))
+        menu.addSeparator()
+        menu.addAction(tr("Show only this panel"), partial(window.store.edit, panels=(panel,)))
+        menu.addAction(tr("Hide this panel"), partial(self._toggle_panel, panel))
+        menu.exec(place)
+        menu.deleteLater()
+
+    def sync(self) -> None:
+        window, history = self._window, self._window.store.history
+        in_lesson = window.course.lesson is not None
+        states = {
+            "undo": bool(history.past) or window.player.is_playing,
+            "redo": bool(history.future),
+            "answer": in_lesson,
+            "leave": in_lesson,
+        }
+        states |= dict.fromkeys(("next", "back"), in_lesson or window.is_presenting)
+        for name, is_enabled in states.items():
+            self.commands[name].setEnabled(is_enabled)

@@ -1,0 +1,49 @@
+"""The workspace tabs, and the progress of background work."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QTabBar, QWidget
+
+from regviz.language import tr
+from regviz.view.controls.base import button, row
+from regviz.view.qt import configured
+from regviz.view.store import Store
+from regviz.view.workspaces import WORKSPACES
+
+_SETS = list(WORKSPACES.values())
+
+
+class TopBar(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._own = store, store.scene.panels
+        self.tabs = configured(QTabBar(), objectName="workspaces", drawBase=False, expanding=False)
+        self.tabs.setAccessibleName(tr("Workspaces"))
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for title in [*map(tr, WORKSPACES), tr("My panels")]:
+            self.tabs.addTab(title)
+        self.tabs.setTabVisible(len(_SETS), False)
+        self.tabs.currentChanged.connect(self._picked)
+        self._progress = configured(QProgressBar(), objectName="progress", maximum=100, textVisible=False)
+        self._progress.setFixedSize(70, 8)
+        self._progress.setAccessibleName(tr("Computing…"))
+        self._cancel = button(tr("Cancel"), store.worker.stop, "cancel")
+        self._resume = button(tr("Resume"), store.worker.restart, "resume")
+        row(self.tabs, self._progress, self._cancel, self._resume, parent=self).insertStretch(1, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(max(self.tabs.sizeHint().height(), self._cancel.sizeHint().height()) + 2)
+
+    def _picked(self, index: int) -> None:
+        self._store.edit(panels=[*_SETS, self._own][index])
+
+    def sync(self) -> None:
+        panels, worker = self._store.scene.panels, self._store.worker
+        with QSignalBlocker(self.tabs):
+            if panels not in _SETS:
+                self._own = panels
+                self.tabs.setTabVisible(len(_SETS), True)
+            self.tabs.setCurrentIndex([*_SETS, panels].index(panels))
+        fraction = worker.fraction
+        self._progress.setVisible(fraction is not None)
+        self._progress.setValue(round(100 * (fraction or 0)))
+        self._cancel.setVisible(fraction is not None)
+        self._resume.setVisible(fraction is None and worker.is_stopped)

@@ -1,0 +1,217 @@
+"""The main window: it puts the parts together, and redraws them once a frame."""
+
+from contextlib import suppress
+from itertools import pairwise
+
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
+
+from regviz.bundled import RESOURCES
+from regviz.errors import InputError
+from regviz.files.lessons import lessons
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene, View
+from regviz.model.work import QuickWorker
+from regviz.view.appearance import apply_language, apply_theme, chosen_theme
+from regviz.view.canvas.grid import PanelGrid
+from regviz.view.controls.readouts import Readouts
+from regviz.view.controls.sidebar import Kit
+from regviz.view.export.figure import steady_views
+from regviz.view.export.options import FigureOptions
+from regviz.view.lessons.course import Course
+from regviz.view.panels import check_panels
+from regviz.view.player import Player
+from regviz.view.preferences import Preferences
+from regviz.view.qt import configured, timer
+from regviz.view.shell.desk import Desk
+from regviz.view.shell.exports import Exports
+from regviz.view.shell.menus import Menus
+from regviz.view.shell.notice import Notice
+from regviz.view.shell.recovery import Recovery
+from regviz.view.shell.side import Side
+from regviz.view.shell.top_bar import TopBar
+from regviz.view.store import Store
+from regviz.view.theme import POINTS_PER_EM, PRESENTATION_ZOOM, Theme
+from regviz.view.workspaces import WORKSPACES
+
+_TITLE_BAR = QSize(4, 32)
+
+
+class Window(QMainWindow):
+    def __init__(self, scene: Scene) -> None:
+        check_panels(scene.panels)
+        super().__init__()
+        configured(self, objectName="regviz", acceptDrops=True, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
+        self.preferences = Preferences()
+        self.is_presenting = False
+        self._apply_look()
+        self.store = store = Store(scene.replace(views=()), self)
+        self.course, self.player, self.recovery = Course(store), Player(store), Recovery(store)
+        self.grid, self.readouts, self.notice = PanelGrid(store), Readouts(), Notice()
+        self.desk = Desk(self, store, self.grid, self.course, self.notice, self.preferences)
+        self.exports = Exports(self, store, self.desk, self.notice.tell)
+        self._own_views: tuple[View, ...] = ()
+        self._frame = timer(self, interval=0, once=True, timeout=self.refresh)
+        self._chrome: list[QWidget] = []
+
+        centre = QWidget()
+        self.setCentralWidget(centre)
+        self._columns, self._rows = (
+            configured(QHBoxLayout(centre), spacing=0),
+            configured(QVBoxLayout(), spacing=3),
+        )
+        self._columns.setContentsMargins(0, 0, 3, 3)
+        self._columns.addLayout(self._rows, 1)
+        for widget in (self.notice, self.grid, self.readouts):
+            self._rows.addWidget(widget, int(widget is self.grid))
+        self.grid.set_views(scene.views)
+        self.rebuild()
+
+        self.grid.rearranged.connect(self.order_tabs)
+        store.changed.connect(self._frame.start)
+        store.changed.connect(self.notice.clear_complaint)
+        store.worker.advanced.connect(self._frame.start)
+        store.refused.connect(self.notice.complain)
+        self.course.entering.connect(self._keep_own_views)
+        self.course.moved.connect(self._show_step)
+        self.course.answered.connect(self._frame.start)
+        self.player.sweep_started.connect(self._hold_views)
+        self.player.stopped.connect(self.grid.thaw)
+        self.player.stopped.connect(self._frame.start)
+        QApplication.styleHints().colorSchemeChanged.connect(self.rebuild)
+        if not self.restoreGeometry(self.preferences.blob("geometry")):
+            self.resize((self.screen().availableSize() - _TITLE_BAR).boundedTo(QSize(1440, 900)))
+
+    def _apply_look(self) -> tuple[Theme, float]:
+        theme = chosen_theme(self.preferences.text("theme", "system"))
+        zoom = PRESENTATION_ZOOM if self.is_presenting else 1.0
+        apply_theme(theme, zoom)
+        return theme, zoom
+
+    def rebuild(self) -> None:
+        """Make again all that depends on the language, the theme or the size of type."""
+        theme, zoom = self._apply_look()
+        self.grid.set_look(theme, zoom)
+        self.readouts.set_look(theme, zoom)
+        for action in self.actions():
+            self.removeAction(action)
+            action.setShortcuts([])
+        for widget in self._chrome:
+            widget.hide()
+            widget.deleteLater()
+        self.side = Side(Kit(self.store, self.player, self.desk.reset), self.course, theme, self.is_presenting)
+        self.top_bar, self.menus = TopBar(self.store), Menus(self)
+        self._chrome = [self.side, self.top_bar]
+        self._columns.insertWidget(0, self.side)
+        self._rows.insertWidget(0, self.top_bar)
+        self.setMenuBar(self.menus)
+        self.menus.setVisible(not self.is_presenting)
+        self.grid.menu_requested.connect(self.menus.show_panel_menu)
+        self.refresh()
+        self.order_tabs()
+        self.side.sidebar.controls["lambda"].setFocus()
+
+    def order_tabs(self) -> None:
+        """Tab goes down the sidebar, then through the workspaces and the panels."""
+        parts = self.side.in_tab_order(), [self.top_bar, self.notice], self.grid.shown()
+        widgets = [w for part in parts for parent in part for w in (parent, *parent.findChildren(QWidget))]
+        stops = [w for w in widgets if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.window() is self]
+        for one, following in pairwise(w for w in stops if w.focusProxy() is None):
+            self.setTabOrder(one, following)
+
+    def refresh(self) -> None:
+        store, in_lesson = self.store, self.course.lesson is not None
+        self._frame.stop()
+        self.side.sync()
+        if self.grid.isVisible():
+            self.grid.refresh()
+        self.readouts.sync(store.analysis)
+        self.menus.sync()
+        if QApplication.activeModalWidget() is None:  # the export dialog's preview has jobs of its own
+            store.worker.drop_unwanted()
+        self.top_bar.sync()
+        self.top_bar.setVisible(not self.is_presenting)
+        self.readouts.setVisible(not (self.is_presenting and in_lesson))
+        self.setWindowTitle(" — ".join(filter(None, (self.desk.name + "*" * self.desk.has_unsaved_points, "regviz"))))
+
+    def greet(self) -> None:
+        """Offer what a crash left behind or, on the first launch, the first lesson."""
+        if orphans := self.recovery.orphans():
+            text = tr("regviz did not close properly last time. Your work was kept.")
+            self.notice.tell(text, (tr("Restore it"), lambda: self.desk.restore(orphans[0])))
+        elif not self.preferences.text("greeted") and self.course.lesson is None:
+            text = tr("New here? Drag λ and watch, or let the lessons take you through it in about an hour.")
+            self.notice.tell(text, (tr("Start lesson 1"), lambda: self.course.go_to(next(iter(lessons().values())))))
+            self.preferences.set("greeted", "yes")
+
+    def prefer(self, key: str, value: str) -> None:
+        self.preferences.set(key, value)
+        if key == "language":
+            apply_language(value)
+            self.notice.hide()
+            self.store.worker.restart()  # a failed job holds its message in the old language
+        self.rebuild()
+
+    def present(self, is_on: bool) -> None:
+        if is_on != self.is_presenting:
+            self.is_presenting = is_on
+            self.notice.hide()
+            self.rebuild()
+            state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+            self.setWindowState(state | full if is_on else state & ~full)
+
+    def turn_page(self, way: int) -> None:
+        """A clicker steps through the lesson or, without one, through the workspaces."""
+        if self.course.lesson is not None:
+            self.course.turn(way)
+        else:
+            spaces, panels = list(WORKSPACES.values()), self.store.scene.panels
+            self.store.edit(panels=spaces[(spaces.index(panels) + way) % len(spaces) if panels in spaces else 0])
+
+    def reset_views(self) -> None:
+        self.grid.set_views()
+        self.refresh()
+
+    def _keep_own_views(self) -> None:
+        self._own_views = self.grid.current_views()
+
+    def _show_step(self) -> None:
+        self.notice.hide()
+        self.grid.set_views(self._own_views if self.course.lesson is None else ())
+        self.side.show_step()
+        self.side.sync()
+        self.order_tabs()
+        self._columns.activate()  # so that the plots choose their views at their new sizes
+
+    def _hold_views(self, scenes: list[Scene]) -> None:
+        width, height = max(self.grid.width(), 64), max(self.grid.height(), 64)
+        options = FigureOptions(width=width, height=height, dpi=96, font_size=POINTS_PER_EM)
+        with suppress(InputError):  # in a very small window the axes simply follow the sweep
+            start = Analysis(self.desk.snapshot(), QuickWorker())
+            self.grid.set_views(steady_views(start, scenes, options, start.worker), frozen=True)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        copy = QMimeData()
+        copy.setUrls(event.mimeData().urls())
+        copy.setText(event.mimeData().text())
+        event.acceptProposedAction()
+        QTimer.singleShot(0, self, lambda: self.desk.receive(copy))  # lets go of the other program first
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.player.stop()
+        if not self.desk.may_discard():
+            event.ignore()
+            return
+        if not self.is_presenting:
+            self.preferences.set("geometry", self.saveGeometry())
+        self.preferences.set("panels", "\n".join(self.store.own_scene.panels))
+        self._frame.stop()
+        self.store.worker.close()
+        self.recovery.close()
+        event.accept()

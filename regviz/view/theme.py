@@ -1,0 +1,93 @@
+"""Every colour, pen and type size. The hues are Okabe and Ito's, and each has one meaning everywhere."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+EM = 13  # type size in logical pixels; presentation and export scale the whole figure instead
+SMALL, TITLE = 11, 14
+POINTS_PER_EM = EM * 72 / 96
+PRESENTATION_ZOOM = 1.3
+
+Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
+Shape = Literal["circle", "square", "diamond", "cross", "triangle"]
+DASH_PATTERNS: dict[Dash, list[float]] = {
+    "dashed": [3.5, 2.5],
+    "dotted": [0.6, 2.4],
+    "dash-dot": [5, 2.2, 0.5, 2.2],
+}
+HAIRLINE = 0.0  # one device pixel on screen, which Qt draws many times faster than a wider line
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    is_dark: bool
+    inks: dict[str, str]
+
+    def __getitem__(self, ink: str) -> str:
+        return self.inks[ink]
+
+
+_INKS = {  # meaning: (on light, on dark)
+    "paper": ("#ffffff", "#16191e"),
+    "chrome": ("#f3f4f6", "#20242b"),
+    "rule": ("#dcdfe4", "#363c46"),
+    "grid": ("#eef0f3", "#22262d"),
+    "muted": ("#636b77", "#a0a8b5"),
+    "text": ("#1b1f27", "#e9ecf1"),
+    "truth": ("#4a505a", "#c3c9d3"),  # the target and E_out
+    "e_in": ("#d55e00", "#f5873a"),  # and all that minimises it: w_LIN, its fit, its contours and gradient
+    "l2": ("#0072b2", "#56b4e9"),
+    "l1": ("#009467", "#2fc79b"),
+    "elastic": ("#2f9bd0", "#a5dcf7"),
+    "l0": ("#6a5acd", "#ab9ff5"),  # the palette has no eighth hue
+    "validation": ("#d18f00", "#f0b429"),  # and held-out points
+    "bias": ("#938900", "#f0e442"),  # and deterministic noise
+    "hand": ("#bd5a94", "#e793c2"),  # what the user holds or points at
+    "error": ("#b3261e", "#ff8a80"),
+}
+THEMES = {
+    name: Theme(bool(index), {ink: pair[index] for ink, pair in _INKS.items()})
+    for index, name in enumerate(("light", "dark"))
+}
+
+
+class Pen(NamedTuple):
+    ink: str
+    width: float = 1.5
+    dash: Dash = "solid"
+    opacity: float = 1.0
+
+
+class Marker(NamedTuple):
+    ink: str
+    radius: float = 3.5
+    shape: Shape = "circle"
+    hollow: bool = False
+    opacity: float = 1.0
+
+
+class Wash(NamedTuple):
+    ink: str
+    opacity: float = 0.12
+
+
+Style = Pen | Marker | Wash
+
+TARGET = Pen("truth", 1.6, "dotted")
+UNREGULARIZED = Pen("e_in", 1.5, "dashed")
+PROBE = Pen("hand", 2.0)
+CONTOUR = Pen("e_in", HAIRLINE, opacity=0.3)
+TANGENT_CONTOUR = Pen("e_in", 1.6)
+DESCENT = Pen("e_in", 2.4)
+GUIDE = Pen("muted", HAIRLINE, opacity=0.7)
+CURSOR = Pen("hand", 1.5)
+E_IN = Pen("e_in", 1.8, "dashed")
+E_OUT = Pen("truth", 2.2)
+VALIDATION = Pen("validation", 2.0)
+POINT = Marker("text", 3.6)
+HELD_OUT = Marker("validation", 3.6, "triangle")
+PENALTY_NAMES = {"l2": "L2", "l1": "L1", "elastic": "L1+L2", "l0": "L0"}
+
+
+def fit_pen(penalty: str, is_selected: bool = True) -> Pen:
+    return Pen(penalty, 2.6) if is_selected else Pen(penalty, 1.8, "dash-dot")

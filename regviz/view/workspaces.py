@@ -1,0 +1,52 @@
+"""Named sets of panels, and the grid that lays panels out, on screen and in a figure alike."""
+
+import math
+
+from regviz.language import later
+from regviz.view.panels import PANELS
+from regviz.view.plot.chart import Rect
+
+WORKSPACES = {
+    later("Geometry"): ("fit", "weights", "l2", "l1"),
+    later("Choosing λ"): ("fit", "error", "path", "d-eff"),
+    later("Four fits"): ("strip", "fit", "error"),
+    later("Constraints"): ("constraints", "band", "weights"),
+    later("Bases"): ("basis",),
+    later("Bowl"): ("bowl", "fit"),
+    later("Noise"): ("noise-curves", "fit", "error"),
+    later("Variance"): ("bias-variance",),
+}
+
+
+def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: int | None = None) -> list[list[str]]:
+    """Unless the number of columns is given, a wide panel has a row to itself and the rest keep a good shape."""
+    if columns is not None:
+        return [list(panels[start : start + columns]) for start in range(0, len(panels), columns)]
+
+    def packed(across: int) -> list[list[str]]:
+        rows: list[list[str]] = []
+        for name in panels:
+            is_wide = PANELS[name].is_wide and len(panels) <= 6
+            if not rows or is_wide or len(rows[-1]) == across or (PANELS[rows[-1][0]].is_wide and len(panels) <= 6):
+                rows.append([])
+            rows[-1].append(name)
+        return rows
+
+    def worst_shape(rows: list[list[str]]) -> float:
+        return min(min(width / len(row) / 1.15, height / len(rows)) for row in rows)
+
+    return max((packed(across) for across in range(1, math.ceil(math.sqrt(len(panels))) + 2)), key=worst_shape)
+
+
+def arrange(
+    panels: tuple[str, ...], width: float, height: float, columns: int | None = None, gap: float = 0.0
+) -> dict[str, Rect]:
+    rows = panel_rows(panels, width, height, columns)
+    weights = [max(PANELS[name].height for name in row) for row in rows]
+    tops = [round((height + gap) * sum(weights[:index]) / sum(weights)) for index in range(len(rows) + 1)]
+    places = {}
+    for row, top, bottom in zip(rows, tops, tops[1:], strict=False):
+        lefts = [round((width + gap) * index / len(row)) for index in range(len(row) + 1)]
+        for name, left, right in zip(row, lefts, lefts[1:], strict=False):
+            places[name] = Rect(left, top, max(right - left - gap, 1), max(bottom - top - gap, 1))
+    return places
