@@ -14,7 +14,7 @@ from regviz.model.solvers.base import omega
 
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_STEPS = np.linspace(0, 1, 25)
+_STEPS = np.linspace(0, 1, 25) ** 3
 _RINGS = np.linspace(0, 1, 9)
 HEIGHT = 1.5  # of the box, whose floor is [−1, 1]²
 
@@ -38,8 +38,8 @@ def bowl_over(plane: Slice) -> Bowl:
         raise Unavailable(tr("At C = 0 the multiplier λ is infinite, so the penalty has no surface."))
     anchor = np.where(plane.region.gamma > 0, 0.0, plane.centre)
     middle = (plane.centre + anchor) / 2
-    half = 1.25 * math.hypot(*plane.centre - anchor) or 1.0
-    top = 1.25 * float(plane.height(anchor)) or float(plane.height(middle + half)) or 1.0
+    half = 1.55 * math.hypot(*plane.centre - anchor) or 1.0
+    top = 1.05 * float(plane.height(anchor)) or float(plane.height(middle + half)) or 1.0
     price = plane.fit.lam / plane.problem.n
 
     def e_in(points: Array) -> Array:
@@ -49,18 +49,8 @@ def bowl_over(plane: Slice) -> Bowl:
         return price * (plane.region.size(points * half + middle) / top / top)
 
     def surface(height: Callable[[Array], Array], lowest: Array) -> Array:
-        start = (lowest - middle) / half
         with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
-            reach = np.min((np.where(_RAYS < 0, -1, 1) - start) / np.where(_RAYS == 0, 0.0, _RAYS), axis=1)
-            for _ in range(3):  # shorten each ray to where it reaches the top of the box
-                rising = height(start + (reach[:, None] * _STEPS)[..., None] * _RAYS[:, None])
-                below = np.clip((rising <= 1).sum(axis=1), 1, len(_STEPS) - 1)
-                low, high = (rising[np.arange(len(_RAYS)), index] for index in (below - 1, below))
-                share = np.where(high > 1, below - 1 + np.clip((1 - low) / (high - low), 0.02, 1), below)
-                reach = reach * np.nan_to_num(share) / (len(_STEPS) - 1)
-            points = start + (_RINGS[:, None] * reach)[..., None] * _RAYS
-            heights = np.nan_to_num(height(points)).clip(0, 1.05)
-        return np.dstack([points, HEIGHT * heights])
+            return _level_rings(height, (lowest - middle) / half)
 
     box = (middle[0] - half, middle[0] + half, middle[1] - half, middle[1] + half)
     return Bowl(
@@ -72,6 +62,20 @@ def bowl_over(plane: Slice) -> Bowl:
         middle,
         half,
     )
+
+
+def _level_rings(height: Callable[[Array], Array], start: Array) -> Array:
+    """Level curves around a minimum, up to the highest that fits over the floor. A flat valley ends at its edge."""
+    edges = np.min((np.where(_RAYS < 0, -1, 1) - start) / np.where(_RAYS == 0, 0.0, _RAYS), axis=1)
+    radii = edges[:, None] * _STEPS
+    heights = np.nan_to_num(height(start + radii[..., None] * _RAYS[:, None]), posinf=1e300)
+    rises = np.sqrt((heights - heights[:, :1]).clip(min=0))  # nearly linear along a ray, so it interpolates well
+    rim = min(max(float(rises[:, -1].min()), 0.3), math.sqrt(max(1 - heights[0, 0], 0.1)))
+    rings = np.array(
+        [np.interp(_RINGS * rim, rise + 1e-12 * _STEPS, ray) for rise, ray in zip(rises, radii, strict=True)]
+    )
+    points = start + rings.T[..., None] * _RAYS
+    return np.dstack([points, HEIGHT * np.nan_to_num(height(points)).clip(0, 1.1)])
 
 
 def bowl_numbers(plane: Slice, bowl: Bowl) -> dict[str, Array]:

@@ -9,7 +9,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis, trusted
 from regviz.model.arrays import Array, Mask
-from regviz.model.linalg import column_norms, graded_svd
+from regviz.model.linalg import graded_svd
 from regviz.model.solvers.base import Fit, omega
 from regviz.model.solvers.lasso import LassoPath
 from regviz.model.solvers.ridge import RidgePath
@@ -149,7 +149,7 @@ def normal_equations(analysis: Analysis) -> NormalEquations:
     gram[np.abs(gram) < 1e-14 * np.outer(*[np.sqrt(np.diagonal(gram))] * 2)] = 0.0  # the reduction's rounding
 
     def least_eigenvalue(root: Array) -> float:
-        values = graded_svd(root, column_norms(root), problem.size).values
+        values = graded_svd(root).values
         return float(values[-1]) * float(values[-1]) if len(values) == problem.size else 0.0
 
     least = least_eigenvalue(problem.Z), least_eigenvalue(np.vstack([problem.Z, np.sqrt(ridge)]))

@@ -7,11 +7,11 @@ import numpy as np
 
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.linalg import Svd, column_norms, graded_svd
+from regviz.model.linalg import graded_svd
 from regviz.model.region import Box, Region, unit
 
-_ARC = np.linspace(0, 1, 19)
-_QUADRANTS = np.array([(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)])
+_ARC = np.append(np.linspace(0, 1, 57), np.nan)
+_RIGHT = math.pi / 2
 
 
 def corners(box: Box) -> Array:
@@ -34,15 +34,12 @@ class Slice:
         self.region = Region(gamma, mix, float(self.full_region.size(self.optimum)) + max(spare, 0.0))
         self.is_active = self.fit.lam > 0 and bool(gamma.any())
 
-        svd: Svd = analysis.stage.keep(("plane", *self.pair), self._factorise)
+        svd = analysis.stage.keep(("plane", *self.pair), lambda: graded_svd(problem.Z[:, self.pair]))
         self._axes, self._steepness = svd.right, svd.values / math.sqrt(problem.n)
+        self._steepest = float(self._steepness[0]) if len(svd.values) else 0.0
         self.is_singular = len(svd.values) < 2
         residual = problem.y - problem.Z @ self.fit.w if self.is_active else np.zeros(len(problem.y))
         self.centre = self.optimum + svd.right @ (svd.left.T @ residual / svd.values)
-
-    def _factorise(self) -> Svd:
-        columns = self.problem.Z[:, self.pair]
-        return graded_svd(columns, column_norms(columns), 2)
 
     @property
     def centre_is_w_lin(self) -> bool:
@@ -64,35 +61,50 @@ class Slice:
 
     def arrow_scale(self, descent: Array, span: float) -> float:
         """Arrow length per unit of gradient: it shrinks to nothing at the centre, and never outgrows the view."""
-        steepest = float(self._steepness.max(initial=0.0))
-        softened = math.hypot(*descent) + 0.03 * span * steepest * steepest
+        softened = math.hypot(*descent) + 0.03 * span * self._steepest * self._steepest
         return 0.27 * span / softened if 0 < softened < math.inf else 0.0
 
-    def levels(self, box: Box) -> Array:
-        """Evenly spaced heights that cross the box. They depend on the view, not on λ."""
-        heights, diagonal = self.height(corners(box)), math.hypot(box[1] - box[0], box[3] - box[2])
-        step = float(self._steepness.max(initial=0.0)) * diagonal / 17
-        if not 0 < step < math.inf or heights.max() > 1e14 * step:
-            return np.zeros(0)
-        last = math.floor(heights.max() / step)
-        return step * np.arange(max(last - 17, 1), last + 1)
+    def _seen(self, box: Box) -> Box:
+        """A box around the view, measured from the centre along the steep axis and then the gentle one."""
+        (cos, sin), (x, y) = self._axes[:, 0].tolist(), self.centre.tolist()
+        across, up = (box[0] + box[1]) / 2 - x, (box[2] + box[3]) / 2 - y
+        width, height = (box[1] - box[0]) / 2, (box[3] - box[2]) / 2
+        steep, gentle = across * cos + up * sin, up * cos - across * sin
+        one, other = width * abs(cos) + height * abs(sin), width * abs(sin) + height * abs(cos)
+        return steep - one, steep + one, gentle - other, gentle + other
 
-    def contours(self, heights: Array, box: Box) -> Array:
-        """The arcs of these contours near the box, joined by NaN: ellipses, or lines in a singular slice."""
-        if len(self._steepness) == 0 or len(heights) == 0:
+    def levels(self, box: Box) -> list[float]:
+        """Evenly spaced heights that cross the box. They depend on the view, not on λ."""
+        highest = max(self.height(corners(box)).tolist())
+        step = self._steepest * math.hypot(box[1] - box[0], box[3] - box[2]) / 14
+        if not (0 < step < math.inf and highest < 1e14 * step):
+            return []
+        last = math.floor(highest / step)
+        return [step * count for count in range(max(last - 14, 1), last + 1)]
+
+    def contours(self, heights: list[float], box: Box) -> Array:
+        """These contours near the box, joined by NaN: ellipses, or pairs of lines in a singular slice."""
+        if not (self._steepest and heights):
             return np.zeros((0, 2))
-        first = self._axes[:, 0]
-        axes = np.array([first, (-first[1], first[0])])
-        seen = (corners(box) - self.centre) @ axes.T
-        with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
-            if self.is_singular:
-                offsets = np.concatenate([heights, -heights]) / self._steepness[0]
-                ends = np.array([seen[:, 1].min(), seen[:, 1].max()])
-                arcs = np.stack(np.broadcast_arrays(offsets[:, None], ends), axis=-1)
-            else:
-                arcs = _ellipse_arcs(heights[:, None] / self._steepness, seen)
-            gaps = np.full((len(arcs), 1, 2), np.nan)
-            return np.concatenate([arcs @ axes + self.centre, gaps], axis=1).reshape(-1, 2)
+        seen, steep, gentle = self._seen(box), self._steepest, float(self._steepness[-1])
+        if self.is_singular:
+            offsets = np.array([side * height / steep for height in heights for side in (1, -1)])
+            arcs = offsets[:, None] + 1j * np.array([*seen[2:], np.nan])
+        else:
+            spans = [
+                (height / steep, height / gentle, *angles)
+                for height in heights
+                for angles in _angles_in_view(height / steep, height / gentle, seen)
+            ]
+            across, up, start, stop = np.array(spans).reshape(-1, 4).T[..., None]
+            angles = start + (stop - start) * _ARC
+            arcs = across * np.cos(angles) + 1j * (up * np.sin(angles))
+        return (arcs * complex(*self._axes[:, 0]) + complex(*self.centre)).view(float).reshape(-1, 2)
+
+    @cached_property
+    def downhill(self) -> Array:
+        """−∇E_in at the optimum."""
+        return self.descent(self.optimum)
 
     def field(self, box: Box, count: int = 9) -> tuple[Array, Array]:
         """Points on a grid, and the direction of steepest descent at each."""
@@ -144,16 +156,22 @@ class Slice:
         return [q for q in self.pair if self.fit.w[q] == 0 and self.problem.gamma[q] > 0]
 
 
-def _ellipse_arcs(semi_axes: Array, seen: Array) -> Array:
-    """In each quadrant, sample only the angles inside the view, so a huge ellipse is as exact as a small one."""
-    mirrored = seen[None] * _QUADRANTS[:, None]
-    low, high = (np.clip(end / semi_axes[:, None], 0, 1) for end in (mirrored.min(1), mirrored.max(1)))
-    start = np.maximum(np.arccos(high[..., 0]), np.arcsin(low[..., 1]))
-    stop = np.minimum(np.arccos(low[..., 0]), np.arcsin(high[..., 1]))
-    level, quadrant = np.nonzero(start < stop)
-    angles = start[level, quadrant, None] + (stop - start)[level, quadrant, None] * _ARC
-    ring = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
-    return ring * (semi_axes[level] * _QUADRANTS[quadrant])[:, None]
+def _angles_in_view(across: float, up: float, seen: Box) -> list[list[float]]:
+    """The ranges of t for which (across·cos t, up·sin t) is in view, so a huge ellipse is as exact as a small one."""
+    if not (across > 0 and 0 < up < math.inf):
+        return []
+    left, right, bottom, top = seen[0] / across, seen[1] / across, seen[2] / up, seen[3] / up
+    ranges: list[list[float]] = []
+    quadrants = (left, right, bottom, top), (bottom, top, -right, -left), (-right, -left, -top, -bottom)
+    for turn, (low_x, high_x, low_y, high_y) in enumerate((*quadrants, (-top, -bottom, left, right))):
+        if high_x > 0 and high_y > 0 and low_x < 1 and low_y < 1:
+            start = max(math.acos(high_x) if high_x < 1 else 0.0, math.asin(low_y) if low_y > 0 else 0.0)
+            stop = min(math.acos(low_x) if low_x > 0 else _RIGHT, math.asin(high_y) if high_y < 1 else _RIGHT)
+            if start == 0 and ranges and ranges[-1][1] == turn * _RIGHT:
+                ranges[-1][1] += stop
+            elif start < stop:
+                ranges.append([start + turn * _RIGHT, stop + turn * _RIGHT])
+    return ranges
 
 
 def probe_weights(analysis: Analysis) -> Array | None:

@@ -27,29 +27,36 @@ class Svd:
     left: Array
     values: Array
     right: Array
-    smallest_pivot: float  # about 1 / the condition number with unit columns
 
 
-def graded_svd(matrix: Array, norms: Array, max_rank: int) -> Svd:
-    """The SVD with small singular values kept to high relative accuracy.
+class RankRevealed:
+    """A pivoted QR factorisation. Each column is divided by its entry of `norms`, so units do not decide the rank."""
 
-    The rank is judged with each column divided by its entry of `norms`, so units do not decide it.
-    """
-    rows, columns = matrix.shape
-    empty = Svd(np.zeros((rows, 0)), np.zeros(0), np.zeros((columns, 0)), 1.0)
-    if columns == 0:
-        return empty
-    norms = np.where(norms > 0, norms, 1.0)
-    packed, order, reflectors, _, _ = lapack.dgeqp3(matrix / norms)
-    pivots = np.abs(np.diagonal(packed))
-    rank = min(int(np.count_nonzero(pivots > DEPENDENT)), max_rank)
-    if rank <= 0:
-        return empty
-    basis = lapack.dorgqr(packed[:, :rank], reflectors[:rank])[0]
-    upper = np.empty((rank, columns))
-    upper[:, order - 1] = np.triu(packed[:rank])
-    # Jacobi's method with full pivoting, no range restriction, no transposing and no perturbation.
-    values, right, left, work, _, _ = lapack.dgejsv((upper * norms).T, joba=2, jobr=0, jobt=0, jobp=0)
-    values = values * (work[0] / work[1])
-    kept = values > 0
-    return Svd((basis @ left)[:, kept], values[kept], right[:, kept], float(pivots[rank - 1]))
+    def __init__(self, matrix: Array, norms: Array, max_rank: int) -> None:
+        self._shape, self.rank = matrix.shape, 0
+        self.smallest_pivot = 1.0  # about 1 / the condition number with unit columns
+        if matrix.size:
+            self._norms = norms + (norms == 0)
+            self._packed, self._order, self._reflectors, _, _ = lapack.dgeqp3(matrix / self._norms)
+            pivots = [abs(pivot) for pivot in self._packed.diagonal().tolist()]
+            self.rank = max(min(sum(pivot > DEPENDENT for pivot in pivots), max_rank), 0)
+            self.smallest_pivot = min(pivots[: self.rank], default=1.0)
+
+    def svd(self, scales: Array | float = 1.0) -> Svd:
+        """Of the columns times `scales`, with small singular values kept to high relative accuracy."""
+        (rows, columns), rank = self._shape, self.rank
+        if rank == 0:
+            return Svd(np.zeros((rows, 0)), np.zeros(0), np.zeros((columns, 0)))
+        basis = lapack.dorgqr(self._packed[:, :rank], self._reflectors[:rank])[0]
+        upper = np.empty((rank, columns))
+        upper[:, self._order - 1] = np.triu(self._packed[:rank])
+        # Jacobi's method with full pivoting, no range restriction, no transposing and no perturbation.
+        graded = (upper * (self._norms * scales)).T
+        values, right, left, work, _, _ = lapack.dgejsv(graded, joba=2, jobr=0, jobt=0, jobp=0)
+        values = values * (work[0] / work[1])
+        kept = values > 0
+        return Svd((basis @ left)[:, kept], values[kept], right[:, kept])
+
+
+def graded_svd(matrix: Array) -> Svd:
+    return RankRevealed(matrix, column_norms(matrix), len(matrix)).svd()

@@ -8,7 +8,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import EPS, Array
-from regviz.model.linalg import Svd, column_norms, graded_svd
+from regviz.model.linalg import RankRevealed, Svd, column_norms
 
 ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct digits at λ = 0
 _LARGEST = 1e154
@@ -35,39 +35,42 @@ class Problem:
             raise Unavailable(tr("The numbers are too large to square. Rescale x or y."))
 
         free = np.flatnonzero(gamma == 0)
-        self.free = graded_svd(Z[:, free], norms[free], self._max_rank)
-        self.free_rank = len(self.free.values)
+        self._free_part = RankRevealed(Z[:, free], norms[free], self._max_rank)
+        self.free, self.free_rank = self._free_part.svd(), self._free_part.rank
         # What the free weights cannot explain, and how they answer the penalized ones.
-        self.columns, self.target = self._project(Z[:, self.penalized]), self._project(y)
-        if self.free_rank and column_norms(self.target) <= 16 * EPS * self.y_norm:
-            self.target = np.zeros_like(y)
-        inverse = (self.free.right / self.free.values) @ self.free.left.T
-        self.base = np.zeros(self.size)
-        self.base[free] = inverse @ y
-        self.lift = np.eye(self.size)[:, self.penalized]
-        self.lift[free] = -inverse @ Z[:, self.penalized]
+        self.columns, self.target, self.base, self.lift = (
+            Z[:, self.penalized],
+            y,
+            np.zeros(self.size),
+            np.eye(self.size),
+        )
+        if len(free):
+            inverse = (self.free.right / self.free.values) @ self.free.left.T
+            self.base[free], self.lift = inverse @ y, self.lift[:, self.penalized]
+            self.lift[free] = -inverse @ self.columns
+            self.columns, self.target = self._project(self.columns), self._project(y)
+            if column_norms(self.target) <= 16 * EPS * self.y_norm:
+                self.target = np.zeros_like(y)
+        self._penalized_part = RankRevealed(self.columns, self.norms, self._max_rank - self.free_rank)
+        self.penalized_rank = self._penalized_part.rank
+        self.rank = self.free_rank + self.penalized_rank
 
     def _project(self, values: Array) -> Array:
-        for _ in range(2 if self.free_rank else 0):  # the second pass removes the first one's rounding
+        for _ in range(2):  # the second pass removes the first one's rounding
             values = values - self.free.left @ (self.free.left.T @ values)
         return values
 
     @cached_property
     def svd(self) -> Svd:
         """Of the penalized columns, each divided by √γ."""
-        roots = np.sqrt(self.factors)
-        return graded_svd(self.columns / roots, self.norms / roots, self._max_rank - self.free_rank)
-
-    @property
-    def rank(self) -> int:
-        return self.free_rank + len(self.svd.values)
+        return self._penalized_part.svd(1 / np.sqrt(self.factors))
 
     def floor(self, when_ill_conditioned: float) -> float:
         """The least λ at which rounding leaves a solution worth showing."""
-        if self.free.smallest_pivot < ILL_CONDITIONED:
+        if self._free_part.smallest_pivot < ILL_CONDITIONED:
             return math.inf
         lost_rank = self._exact_rank is not None and self.rank < self._exact_rank
-        if lost_rank or self.svd.smallest_pivot < ILL_CONDITIONED:
+        if lost_rank or self._penalized_part.smallest_pivot < ILL_CONDITIONED:
             return when_ill_conditioned if len(self.penalized) else math.inf
         return 0.0
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,12 +11,12 @@ from regviz.model.solvers.base import omega
 
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 
-_ANGLES = np.linspace(0, 2 * np.pi, 145)
+_ANGLES = np.linspace(0, 2 * np.pi, 129)
 _RING = np.round(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), 15)  # exact on the axes, for the corners
 
 
 def unit(vector: Array) -> Array:
-    length = math.hypot(*vector)
+    length = math.hypot(*vector.tolist())
     return vector / length if length else vector
 
 
@@ -27,7 +28,7 @@ class Region:
     mix: float
     budget: float
 
-    @property
+    @cached_property
     def is_bounded(self) -> bool:
         return bool(self.gamma.all())
 
@@ -47,35 +48,43 @@ class Region:
         stretch = 2 * self.budget / (linear + np.hypot(linear, root)) if self.budget else 0 * linear
         return np.where(penalized, rays * stretch[..., None], points)
 
-    @property
+    @cached_property
     def reach(self) -> Array:
         """How far the region goes along each axis: infinitely far for a free weight."""
-        return np.where(self.gamma > 0, np.diagonal(self.onto_boundary(np.eye(2))), np.inf)
+        mix, reaches = self.mix, []
+        for factor in self.gamma.tolist():
+            share = self.budget / factor if factor else math.inf
+            root = math.hypot(mix, 2 * math.sqrt((1 - mix) * share)) if 0 < share < math.inf else 0.0
+            reaches.append(2 * share / (mix + root) if root else share)
+        return np.array(reaches)
 
     def outline(self, box: Box) -> Array:
         """A closed polygon. Where the region is unbounded, it closes well outside the box."""
         if self.is_bounded:
-            rays = _RING[::36] if self.mix == 1 else _RING / np.sqrt(self.gamma)
-            return self.onto_boundary(rays)
+            points = (_RING[::32] if self.mix == 1 else _RING) * self.reach
+            return points if self.mix in (0, 1) else self.onto_boundary(points)
         sides = []
         for reach, low, high in zip(self.reach, box[::2], box[1::2], strict=True):
             sides.append((-reach, reach) if reach < np.inf else (2 * low - high, 2 * high - low))
         (left, right), (bottom, top) = sides
         return np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])
 
-    @property
+    @cached_property
     def vertices(self) -> Array:
         """The corners, anticlockwise from the positive first axis. A smooth region or a band has none."""
         has_corners = self.mix > 0 and self.is_bounded and self.budget > 0
-        return self.onto_boundary(_RING[:-1:36]) if has_corners else np.zeros((0, 2))
+        return _RING[:-1:32] * self.reach if has_corners else np.zeros((0, 2))
 
     def normals(self, point: Array) -> Array:
         """The outward unit normal at a boundary point, or the two edges of the cone of normals at a corner."""
-        if not (point * self.gamma).any():
+        (x, y), (first, second), mix = point.tolist(), self.gamma.tolist(), self.mix
+        if not (x and first) and not (y and second):
             return np.zeros((0, 2))
-        gradient = self.gamma * (self.mix * np.sign(point) + 2 * (1 - self.mix) * point)
-        play = self.gamma * self.mix * (point == 0)
-        return np.array([unit(gradient + play), unit(gradient - play)] if play.any() else [unit(gradient)])
+        across = first * (mix * ((x > 0) - (x < 0)) + 2 * (1 - mix) * x)
+        up = second * (mix * ((y > 0) - (y < 0)) + 2 * (1 - mix) * y)
+        play_x, play_y = first * mix * (x == 0), second * mix * (y == 0)
+        sides = (1, -1) if play_x or play_y else (0,)
+        return np.array([unit(np.array([across + side * play_x, up + side * play_y])) for side in sides])
 
     def split(self, point: Array, descent: Array) -> tuple[Array, Array]:
         """`descent` as a part along the normal plus a part along the boundary."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from regviz.model.arrays import Array, Span
 from regviz.model.basis import Transform, quadrature
-from regviz.model.linalg import column_norms, graded_svd
+from regviz.model.linalg import graded_svd
 from regviz.model.problem import Problem
 from regviz.model.sample import Reduced, with_noise
 from regviz.model.solvers import PENALTIES
@@ -32,7 +32,7 @@ class Average:
     def split(self, values: Array) -> tuple[Array, Array]:
         """Functions at the nodes (one a column): their best weights in H, and the weighted rest."""
         weighted = values * self.roots[:, None]
-        svd = graded_svd(self.design, column_norms(self.design), _NODES)
+        svd = graded_svd(self.design)
         inside = svd.left.T @ weighted
         return (svd.right / svd.values) @ inside, weighted - svd.left @ inside
 

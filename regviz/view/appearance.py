@@ -32,6 +32,10 @@ QTabBar#workspaces::tab {{ padding: 6px 10px; border: none; border-bottom: 2px s
 QTabBar#workspaces::tab:hover {{ color: {text}; }}
 QTabBar#workspaces::tab:selected {{ color: {text}; border-bottom-color: {l2}; }}
 QTabBar#workspaces::tab:selected:focus {{ background: {rule}; }}
+QScrollBar:vertical {{ width: 8px; background: transparent; }}
+QScrollBar::handle:vertical {{ min-height: 30px; margin: 2px 1px; border-radius: 3px; background: {muted}; }}
+QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
+QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: transparent; }}
 QLabel[role="heading"] {{ color: {muted}; font-weight: bold; margin-top: 6px; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="error"] {{ color: {error}; }}

@@ -37,22 +37,26 @@ def _italic(text: str) -> str:
     return "".join(part if i % 2 else part.translate(_ITALIC) for i, part in enumerate(_UPRIGHT.split(text)))
 
 
-@lru_cache(maxsize=2048)
-def runs(markup: str) -> tuple[Run, ...]:
+@lru_cache(maxsize=512)
+def _math_runs(formula: str) -> list[Run]:
+    found, end = [], 0
+    for script in _SCRIPT.finditer(formula):
+        text = script[2] or script[3] or ""
+        is_word = text.isalpha() and (len(text) > 1 or (text == "T" and script[1] == "^"))
+        found.append(Run(_italic(formula[end : script.start()]), True))
+        found.append(Run(text if is_word else _italic(text), True, 1 if script[1] == "^" else -1))
+        end = script.end()
+    return [run for run in (*found, Run(_italic(formula[end:]), True)) if run.text]
+
+
+def runs(markup: str) -> list[Run]:
     found = []
     for index, part in enumerate(markup.split("$")):
-        if index % 2 == 0:
+        if index % 2:
+            found += _math_runs(part)
+        elif part:
             found.append(Run(part.replace(_DOLLAR, "$"), False))
-            continue
-        end = 0
-        for script in _SCRIPT.finditer(part):
-            text = script[2] or script[3] or ""
-            is_word = text.isalpha() and (len(text) > 1 or (text == "T" and script[1] == "^"))
-            found.append(Run(_italic(part[end : script.start()]), True))
-            found.append(Run(text if is_word else _italic(text), True, 1 if script[1] == "^" else -1))
-            end = script.end()
-        found.append(Run(_italic(part[end:]), True))
-    return tuple(run for run in found if run.text)
+    return found
 
 
 @lru_cache(maxsize=256)

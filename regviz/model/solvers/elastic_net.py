@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from regviz.model.arrays import Array, Span
-from regviz.model.linalg import column_norms, graded_svd
+from regviz.model.linalg import RankRevealed, column_norms
 from regviz.model.problem import Problem
 from regviz.model.solvers.base import Fit, Path, omega
 from regviz.model.solvers.homotopy import Stretch, upper_mask, walk
@@ -43,7 +43,7 @@ class ElasticNetPath(Path):
 
     def _from_guess(self, system: Array, mu: float) -> Array | None:
         """Mend the last sign pattern a few times, and accept it only if it is clearly optimal."""
-        signs, upper = dict(self._signs), upper_mask(system)
+        signs, upper = dict(self._signs), upper_mask(system.shape)
         for _ in range(6):
             stretch = Stretch(system, upper, dict(sorted(signs.items())))
             v = stretch.point(mu)
@@ -87,7 +87,7 @@ class ElasticNetPath(Path):
         problem, penalized = self.problem, self._penalized(lam)
         active = np.flatnonzero(penalized)
         roots = np.sqrt(problem.factors[active])
-        s = graded_svd(problem.columns[:, active] / roots, problem.norms[active] / roots, problem.n).values
+        s = RankRevealed(problem.columns[:, active], problem.norms[active], problem.n).svd(1 / roots).values
         with np.errstate(over="ignore"):
             d_eff = problem.free_rank + float(np.sum(s / (s + lam * (1 - self.mix) / s)))
         w, size = problem.weights(penalized), self._size(penalized)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import lapack
@@ -37,29 +38,30 @@ class Stretch:
         self.inactive = [j for j in range(self.size) if j not in signs]
         self.signs = np.array(list(signs.values()))
         k = len(signs)
-        factor = lapack.dgeqrf(system[:, [*self.active, *self.inactive, self.size]])[0] * upper
+        factor = lapack.dgeqrf(system.take([*self.active, *self.inactive, self.size], axis=1))[0] * upper
         self._head, self._fitted, self.tail = factor[:k, :k], factor[:k, -1], factor[k:, k:]
         self.inverse = lapack.dtrtri(self._head)[0] if k else self._head
-        self.pull = self.signs @ self.inverse
+        self.pull = self.signs.dot(self.inverse)
         # Active weights are ends − μ·rates; the others' correlations are offsets + μ·slopes.
-        self.ends, self.rates = self.inverse @ self._fitted, self.inverse @ self.pull
-        self.offsets = self.tail[:, -1] @ self.tail[:, :-1]
-        self.slopes = self.pull @ factor[:k, k:-1]
+        self.ends, self.rates = self.inverse.dot(self._fitted), self.inverse.dot(self.pull)
+        self.offsets = self.tail[:, -1].dot(self.tail[:, :-1])
+        self.slopes = self.pull.dot(factor[:k, k:-1])
 
     def point(self, mu: float) -> Array:
         v = np.zeros(self.size)
         if self.active:
-            v[self.active] = lapack.dtrtrs(self._head, self._fitted - mu * self.pull)[0]
+            v.put(self.active, lapack.dtrtrs(self._head, self._fitted - mu * self.pull)[0])
         return v
 
 
-def upper_mask(system: Array) -> Array:
-    return np.triu(np.ones(system.shape))
+@lru_cache(maxsize=16)
+def upper_mask(shape: tuple[int, ...]) -> Array:
+    return np.asfortranarray(np.triu(np.ones(shape)))
 
 
 def walk(system: Array, norms: Array, b_norm: float, rank: int, stop: float = 0.0) -> Walk:
     """`system` is [A b]. `norms` and `b_norm` are the sizes that its rounding errors are relative to."""
-    upper, sizes = upper_mask(system), norms.tolist()
+    upper, sizes = upper_mask(system.shape), norms.tolist()
     path = Walk()
     signs: dict[int, float] = {}
     mu = math.inf
@@ -67,7 +69,7 @@ def walk(system: Array, norms: Array, b_norm: float, rank: int, stop: float = 0.
     one_left = False
     for _ in range(60 * len(sizes) + 10):
         stretch = Stretch(system, upper, signs)
-        lengths = np.sqrt(np.einsum("ij,ij->j", stretch.tail, stretch.tail)).tolist()
+        lengths = np.hypot.reduce(stretch.tail, initial=0.0).tolist()
         if one_left:  # the smaller active set is the better conditioned, so it gives the knot's weights
             path.points[-1] = stretch.point(mu)
             path.points[-1][changed] = 0.0
@@ -85,7 +87,7 @@ def walk(system: Array, norms: Array, b_norm: float, rank: int, stop: float = 0.
         if following < mu * _SAME_KNOT:
             if path.mus:
                 path.residuals.append(lengths[-1])
-                path.drifts.append(math.sqrt(stretch.pull @ stretch.pull))
+                path.drifts.append(math.hypot(*stretch.pull.tolist()))
                 path.unique.append(not tied or _is_unique(stretch, tied, sizes))
             mu, changed, one_left = max(following, stop), [], False
             path.mus.append(mu)

@@ -31,7 +31,7 @@ class LassoPath(Path):
         system = np.column_stack([problem.columns / problem.factors / unit, problem.target / y_unit])
         lambda_unit = 2 * unit * y_unit
         stop = down_to / lambda_unit
-        steps = walk(system, norms / unit, problem.y_norm / y_unit, len(problem.svd.values), stop)
+        steps = walk(system, norms / unit, problem.y_norm / y_unit, problem.penalized_rank, stop)
         with np.errstate(over="ignore", invalid="ignore"):
             scaled = np.array(steps.points) * (y_unit / unit)
             self.knot_weights = problem.weights(scaled / problem.factors)

@@ -9,7 +9,7 @@ import numpy as np
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span
-from regviz.model.linalg import DEPENDENT, graded_svd
+from regviz.model.linalg import DEPENDENT, RankRevealed
 from regviz.model.problem import ILL_CONDITIONED, Problem
 from regviz.model.solvers.base import Fit, Path
 from regviz.model.solvers.lasso import binary_unit
@@ -27,7 +27,7 @@ class SubsetSearch(Path):
 
     def __init__(self, problem: Problem, report: Report = ignore_progress) -> None:
         self.problem, self._report = problem, report
-        self._rank = len(problem.svd.values)
+        self._rank = problem.penalized_rank
 
     def count(self, allowed: float) -> int:
         """How many subsets a search with this budget tries."""
@@ -54,7 +54,8 @@ class SubsetSearch(Path):
     def _best(self, size: int) -> Fit:
         problem = self.problem
         chosen, unique = self._search(size)
-        svd = graded_svd(problem.columns[:, chosen], problem.norms[chosen], size)
+        columns = RankRevealed(problem.columns[:, chosen], problem.norms[chosen], size)
+        svd = columns.svd()
         penalized = np.zeros(len(problem.penalized))
         with np.errstate(over="ignore", invalid="ignore"):
             penalized[chosen] = svd.right @ (svd.left.T @ problem.target / svd.values)
@@ -63,7 +64,7 @@ class SubsetSearch(Path):
             e_in = problem.e_in(w)
         used = float(np.count_nonzero(penalized))
         # In a hopeless problem the best subset may be one that was skipped as dependent.
-        conditioned = svd.smallest_pivot > ILL_CONDITIONED * 1e4 and size < self._rank
+        conditioned = columns.smallest_pivot > ILL_CONDITIONED * 1e4 and size < self._rank
         reliable = math.isfinite(e_in) and problem.floor(0.0 if conditioned else 1.0) == 0
         return Fit(w, math.nan, used, e_in, used + problem.free_rank, used, unique or used < size, reliable)
 

@@ -16,6 +16,7 @@ class Grip(NamedTuple):
     handle: Handle
     row: int = 0
 
+    @np.errstate(all="ignore")
     def position(self) -> Array:
         """On the page: the point itself, a place on the line, or the middle of the plot."""
         points, rect = self.handle.points, self.plot.rect
@@ -30,6 +31,7 @@ def plot_at(chart: Chart, x: float, y: float) -> Plot | None:
     return next((plot for plot in chart.plots if plot.rect.holds(x, y)), None)
 
 
+@np.errstate(all="ignore")
 def grip_at(plot: Plot, x: float, y: float) -> Grip | None:
     for handle in plot.handles:
         if handle.points is None:

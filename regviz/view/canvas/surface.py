@@ -15,6 +15,7 @@ from regviz.view.plot.brush import Brush, colour
 from regviz.view.plot.chart import Chart, Plot
 from regviz.view.plot.marks import Mark, same_marks
 from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_foreground
+from regviz.view.qt import timer
 from regviz.view.theme import THEMES
 
 
@@ -34,6 +35,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.chart = Chart(1, 1, "", self.viewports)
         self.texts: Texts = []
         self._backdrop = QPixmap()
+        self._backdrop_ratio = 0.0  # the pixel ratio that it was painted at, or 0 if it is out of date
         self._backdrop_layout: object = None
         self._backdrop_marks: list[Mark] = []
         self._backdrop_texts: Texts = []
@@ -44,13 +46,28 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.addItem(self.navigator)
         self.navigator.sigRangeChangedManually.connect(self._navigated)
         self._steered = Viewport()
+        # A screen reader hears the first and the last frame of a drag, not all of them.
+        self._settling = timer(self, interval=150, timeout=self._describe, once=True)
 
     def rebuild(self) -> None:
         size = self.width() / self.zoom, self.height() / self.zoom
-        self.chart = chart = build_chart(self.objectName(), self.analysis, size, self.viewports, self.lit, self.frozen)
-        self.setAccessibleName(plain(chart.title))
-        self.setAccessibleDescription(chart.description)
+        self.chart = build_chart(self.objectName(), self.analysis, size, self.viewports, self.lit, self.frozen)
+        self._invalidate()
+        if not self._settling.isActive():
+            self._describe()
+        self._settling.start()
+
+    def _invalidate(self) -> None:
+        chart = self.chart
+        marks = [mark for plot in chart.plots for mark in plot.still]
+        layout = backdrop_layout(chart), self.theme, self.size()
+        if layout != self._backdrop_layout or not same_marks(marks, self._backdrop_marks):
+            self._backdrop_layout, self._backdrop_marks, self._backdrop_ratio = layout, marks, 0.0
         self.viewport().update()
+
+    def _describe(self) -> None:
+        self.setAccessibleName(plain(self.chart.title))
+        self.setAccessibleDescription(self.chart.description)
 
     def steer(self, plot: Plot) -> None:
         """Lay the ViewBox over this plot, ready for a pan or a zoom."""
@@ -76,11 +93,8 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, _exposed: QRectF | QRect) -> None:
         chart, ratio = self.chart, self.devicePixelRatioF()
-        layout = backdrop_layout(chart), self.theme, ratio, self.size()
-        marks = [mark for plot in chart.plots for mark in plot.still]
-        if layout != self._backdrop_layout or not same_marks(marks, self._backdrop_marks):
+        if ratio != self._backdrop_ratio:
             self._paint_backdrop(ratio)
-            self._backdrop_layout, self._backdrop_marks = layout, marks
         painter.save()
         try:
             painter.drawPixmap(QPointF(), self._backdrop)
@@ -95,6 +109,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         if self._backdrop.size() != self.size() * ratio:
             self._backdrop = QPixmap(self.size() * ratio)
         self._backdrop.setDevicePixelRatio(ratio)
+        self._backdrop_ratio = ratio
         self._backdrop.fill(colour(self.theme, "paper"))
         with QPainter(self._backdrop) as painter:
             painter.scale(self.zoom, self.zoom)

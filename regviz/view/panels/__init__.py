@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from regviz.errors import InputError, Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
@@ -63,6 +65,7 @@ def check_panels(names: tuple[str, ...]) -> None:
             )
 
 
+@np.errstate(all="ignore")  # a mark far out of view may overflow; the painter leaves out what is not finite
 def build_chart(
     name: str,
     analysis: Analysis,

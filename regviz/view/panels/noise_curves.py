@@ -55,10 +55,6 @@ def _draw_curve(plot: Plot, curve: NoiseCurve, name: str, pen: Pen) -> None:
     best = np.array([min(max(points[curve.best, 0], left), right), points[curve.best, 1]])
     plot.still += [Line(points, pen), Dots(best[None], Marker(pen.ink, 4.5))]
     plot.obstacles.append(points)
-    plot.label(
-        tr("{name}: best $λ$ = {lam}", name=name, lam=number(curve.lambdas[curve.best])),
-        best,
-        pen.ink,
-        (1, -1),
-        SMALL + 1,
-    )
+    text = tr("{name}: best $λ$ = {lam}", name=name, lam=number(curve.lambdas[curve.best]))
+    anchor = best if curve.best or plot.x.log else points[len(points) // 2]  # a corner has no room for the words
+    plot.label(text, anchor, pen.ink, (1, -1) if curve.best else (1, 1) if plot.x.log else (0, -1), SMALL + 1)

@@ -10,13 +10,15 @@ from regviz.model.edits import changed
 from regviz.model.scene import Scene
 from regviz.view.markup import plain
 from regviz.view.plot.axes import Axis
-from regviz.view.plot.chart import Chart
+from regviz.view.plot.chart import Chart, Plot
 from regviz.view.plot.marks import Dots, Line, family, joined, xy
 from regviz.view.plot.names import weight_name
 from regviz.view.plot.strength_axis import add_cursor, lambda_axis, rounded
+from regviz.view.plot.text import typeset
 from regviz.view.theme import GUIDE, SMALL, Marker, Pen
 
-_LABEL_ROOM = 34.0  # logical pixels left free for the names at the curves' ends
+_PITCH = 12.5
+_LABEL_ROOM = 44.0  # logical pixels left free for the names at the curves' ends
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -53,10 +55,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     cursor = add_cursor(plot, now, drag)
     if cursor == now:
         plot.marks.append(Dots(xy(now, fit.w[first:]), Marker(scene.penalty, 2.8)))
-    for q in sorted(orders, key=lambda q: (q != chart.lit, -abs(weights[0, q - first])))[:16]:
-        ink = "hand" if q == chart.lit else "text"
-        side = (-1 if axis.log else 1, 0)
-        plot.label(weight_name(analysis, q, 11), (x[0], weights[0, q - first]), ink, side, SMALL, optional=True)
+    _name_the_ends(analysis, plot, xy(x[0], weights[0]), first, chart.lit)
 
     def weight_at(point: Array) -> int | None:
         row = np.abs(plot.to_page(xy(x, 0.0))[:, 0] - plot.to_page(point)[0]).argmin()
@@ -76,3 +75,20 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         ("knot", curve.is_knot.astype(float).tolist()),
         *((plain(weight_name(analysis, q, 1000)), w.tolist()) for q, w in enumerate(curve.weights.T)),
     ]
+
+
+def _name_the_ends(analysis: Analysis, plot: Plot, ends: Array, first: int, lit: int | None) -> None:
+    """A column of names, pushed apart where the curves end close together. If room is short, the largest get it."""
+    rect, side = plot.rect, -1 if plot.x.log else 1
+    visible = [row for row, end in enumerate(ends) if plot.shows(end)]
+    rows = sorted(visible, key=lambda row: (row + first != lit, -abs(ends[row, 1])))[: int(rect.height / _PITCH * 0.85)]
+    rows.sort(key=lambda row: -ends[row, 1])
+    page = plot.to_page(ends[rows])
+    steps = _PITCH * np.arange(len(rows))
+    slack = np.clip(page[:, 1] - steps, rect.top + _PITCH / 2, rect.bottom - _PITCH * (len(rows) - 0.5))
+    heights = steps + (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    for row, (x, _), y in zip(rows, page, heights, strict=True):
+        name = weight_name(analysis, row + first, 11)
+        plot.still.append(Line(np.array([ends[row], plot.from_page(x + side * 11, y)]), GUIDE))
+        middle = plot.from_page(x + side * (13 + typeset(name, SMALL).width / 2), y)
+        plot.label(name, middle, "hand" if row + first == lit else "text", (0, 0), SMALL)

@@ -26,11 +26,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     columns: list[Column] = []
     for lam, cell in zip(lambdas, chart.tiles(len(lambdas)), strict=True):
         plot, x = data_plot(analysis, chart, cell, f"$λ$ = {number(lam)}", with_y_label=cell.left < 20)
-        corner = plot.seen[1], plot.seen[3]
+        corner = sum(plot.seen[:2]) / 2, plot.seen[3]
         try:
             fit = trusted(stage.keep((analysis.path, lam), partial(analysis.path.at, lam=lam)))
         except Unavailable:
-            plot.label(tr("lost to rounding"), corner, "muted", (-1, -1), theme.SMALL)
+            plot.label(tr("lost to rounding"), corner, "muted", (0, -1), theme.SMALL)
             continue
         values = analysis.curves(fit.w, x)
         plot.still.append(Line(xy(x, values), theme.fit_pen(scene.penalty if lam else "e_in")))
@@ -38,7 +38,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         error = (
             f"$E_{{in}}$ = {number(fit.e_in)}" if e_out is None else f"{e_out_name(analysis)} = {number(float(e_out))}"
         )
-        plot.label(error, corner, "text", (-1, -1), theme.SMALL + 1)
+        plot.label(error, corner, "text", (0, -1), theme.SMALL + 1)
         plot.handles.append(Handle(xy([], []), partial(_choose, lam), "", takes_clicks=True))
         columns += [("x", x.tolist())] * (not columns) + [(f"lambda = {lam:g}", values.tolist())]
     chart.status = tr("From overfitting to underfitting. Click a fit to take its $λ$.")

@@ -11,9 +11,9 @@ from regviz.model.arrays import Array
 from regviz.view.markup import number, plain
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column
-from regviz.view.plot.marks import Bars, Dots, Line, xy
+from regviz.view.plot.marks import Arrows, Bars, Dots, Line, xy
 from regviz.view.plot.names import weight_name
-from regviz.view.theme import GUIDE, PENALTY_NAMES, SMALL, Marker, Style, Wash
+from regviz.view.theme import GUIDE, PENALTY_NAMES, SMALL, Marker, Pen, Style, Wash
 
 _UNREGULARIZED = Marker("e_in", 2.8, "cross")
 
@@ -51,9 +51,14 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     def bars(middles: Array, heights: Array, half: float, wash: Wash) -> Bars:
         return Bars(np.hstack([at(middles - half, 0.0), at(middles + half, heights)]).reshape(-1, 2), wash)
 
+    low, high = plot.seen[:2] if sideways else plot.seen[2:]
     plot.still.append(Line(at([-1.0, float(len(orders))], 0.0), GUIDE))
     if least_squares is not None:
-        plot.still.append(Dots(at(orders, least_squares[first:]), _UNREGULARIZED))
+        wild = least_squares[first:]
+        edge = np.clip(wild, low, high)
+        plot.still.append(Dots(at(orders, wild)[edge == wild], _UNREGULARIZED))
+        pointers = np.hstack([at(orders, edge - np.sign(wild - edge) * (high - low) / 16), at(orders, edge)])
+        plot.still.append(Arrows(pointers[edge != wild].reshape(-1, 2), Pen("e_in", 1.2)))
     half = min(0.38, len(orders) / 14) / len(fits)
     for index, (penalty, w) in enumerate(zip(fits, shown, strict=True)):
         middles = orders + (2 * index + 1 - len(fits)) * half * (-1 if sideways else 1)
@@ -61,7 +66,6 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         plot.marks.append(Dots(at(middles[w == 0], 0.0), Marker(penalty, 2.8, hollow=True)))
     if chart.lit is not None and chart.lit >= first:
         place, value = orders[[chart.lit - first]], analysis.fit.w[chart.lit]
-        low, high = plot.seen[:2] if sideways else plot.seen[2:]
         plot.marks.insert(0, Bars(np.vstack([at(place - 0.5, low), at(place + 0.5, high)]), Wash("hand", 0.16)))
         plot.label(
             number(value),

@@ -28,7 +28,7 @@ class Axis(NamedTuple):
         low, high = (math.log10(min(max(end, 1e-307), 1e307)) if self.log else float(end) for end in self.span)
         low, high = (min(max(end, -1e305), 1e305) if end == end else 0.0 for end in (low, high))
         size = max(abs(low), abs(high))
-        if not high - low > max(size * 1e-12, 1e-300):
+        if not high - low > max(size * 2e-12, 1e-299):
             half = size / 2 if size > 1e-300 and not self.log else 1.0
             return low - half, low + half
         return low - self.pad * (high - low), high + self.pad * (high - low)
@@ -85,7 +85,7 @@ def viewports_from(panel: str, views: tuple[View, ...]) -> Viewports:
 def is_drawable(box: Box) -> bool:
     """False for a view so deep or so wide that floats cannot place marks in it."""
     spans = (box[:2], box[2:])
-    return all(max(abs(low) * 1e-13, 1e-300) < high - low < 1e306 and abs(low) < 1e306 for low, high in spans)
+    return all(max(abs(low) * 1e-12, 1e-300) < high - low < 1e306 and abs(low) < 1e306 for low, high in spans)
 
 
 def _with_aspect(box: Box, aspect: float | None) -> Box:
@@ -106,6 +106,11 @@ class Ticks(NamedTuple):
 @lru_cache(maxsize=256)
 def ticks(low: float, high: float, most: int, log: bool, names: tuple[str, ...] | None = None) -> Ticks:
     """At most about `most` round values."""
+    if log and abs(low) < 9 and 0.9 <= high - low <= most / 2.2:  # there is room for 1, 2 and 5 in each decade
+        steps = [factor * 10.0**power for power in range(math.floor(low), math.ceil(high)) for factor in (1, 2, 5)]
+        values = [value for value in steps if low <= math.log10(value) <= high]
+        if all(len(number(value)) <= 5 for value in values):
+            return Ticks(tuple(map(math.log10, values)), tuple(map(number, values)))
     if names is not None or (log and high - low >= 1.5):
         every = max(math.ceil((high - low) / most - 0.2), 1)
         places = [every * k for k in range(math.ceil(low / every), math.floor(high / every) + 1)]

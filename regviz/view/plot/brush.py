@@ -2,12 +2,14 @@
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from pyqtgraph import functions as pg
+from pyqtgraph.functions import create_qpolygonf, ndarray_to_qimage
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from shiboken6 import VoidPtr
 
 from regviz.model.arrays import Array
 from regviz.view.plot.chart import Rect
@@ -15,6 +17,9 @@ from regviz.view.plot.text import typeset
 from regviz.view.theme import DASH_PATTERNS, EM, HAIRLINE, Marker, Pen, Theme, Wash
 
 Medium = Literal["screen", "image", "svg", "pdf"]
+Points = list[list[float]]
+_SMOOTH = QPainter.RenderHint.Antialiasing
+_NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
 _OUTLINES = {
     "square": np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.9,
     "diamond": np.array([(0, -1), (1, 0), (0, 1), (-1, 0)]) * 1.25,
@@ -43,19 +48,28 @@ def _pen(theme: Theme, style: Pen, hairline: float) -> QPen:
     return pen
 
 
+@lru_cache(maxsize=512)
+def _fill(theme: Theme, wash: Wash) -> QBrush:
+    return QBrush(colour(theme, *wash))
+
+
+@lru_cache(maxsize=64)
+def _outline(shape: str, radius: float) -> QPolygonF:
+    return _polygon(_OUTLINES[shape] * radius)
+
+
 def _polygon(points: Array) -> QPolygonF:
-    polygon = pg.create_qpolygonf(len(points))
-    pg.ndarray_from_qpolygonf(polygon)[:] = points
+    polygon = create_qpolygonf(len(points))
+    if len(points):
+        memoryview(VoidPtr(polygon.data(), points.nbytes, True))[:] = points.tobytes()  # type: ignore[arg-type]
     return polygon
 
 
-def _pieces(points: Array) -> list[Array]:
+def _pieces(points: Array) -> list[QPolygonF]:
     """The unbroken stretches of a line."""
-    finite = np.isfinite(points[:, 0] + points[:, 1])
-    if finite.all():
-        return [points] if len(points) > 1 else []
-    edges = np.flatnonzero(np.diff(finite, prepend=False, append=False)).tolist()
-    return [points[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True) if stop - start > 1]
+    breaks = np.isnan(points[:, 0] + points[:, 1]).nonzero()[0].tolist()
+    stretches = pairwise([-1, *breaks, len(points)])
+    return [_polygon(points[before + 1 : after]) for before, after in stretches if after - before > 2]
 
 
 class Brush:
@@ -65,16 +79,13 @@ class Brush:
         self._hairline = 1 / painter.deviceTransform().m11() if medium == "screen" else 0.8
 
     def _use(self, pen: Pen | None, fill: Wash | None = None) -> None:
-        self.painter.setPen(Qt.PenStyle.NoPen if pen is None else _pen(self.theme, pen, self._hairline))
-        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else colour(self.theme, *fill))
+        self.painter.setPen(_NO_PEN if pen is None else _pen(self.theme, pen, self._hairline))
+        self.painter.setBrush(_NO_BRUSH if fill is None else _fill(self.theme, fill))
 
     def line(self, points: Array, pen: Pen) -> None:
         self._use(pen)
-        if pen.width == HAIRLINE and len(points) > 1:
-            self.painter.drawPath(pg.arrayToQPath(points[:, 0], points[:, 1], connect="finite"))
-            return
         for piece in _pieces(points):
-            self.painter.drawPolyline(_polygon(piece))
+            self.painter.drawPolyline(piece)
 
     def segments(self, ends: list[tuple[float, float, float, float]], pen: Pen) -> None:
         self._use(pen)
@@ -82,8 +93,11 @@ class Brush:
 
     def area(self, points: Array, wash: Wash) -> None:
         self._use(None, wash)
+        # So faint a wash has no visible edge to smooth, and fills several times faster without.
+        self.painter.setRenderHint(_SMOOTH, self.medium != "screen" or wash.opacity > 0.15)
         for piece in _pieces(points):
-            self.painter.drawPolygon(_polygon(piece), Qt.FillRule.WindingFill)
+            self.painter.drawPolygon(piece, Qt.FillRule.WindingFill)
+        self.painter.setRenderHint(_SMOOTH)
 
     def bars(self, corners: Array, wash: Wash) -> None:
         self._use(None, wash)
@@ -94,29 +108,29 @@ class Brush:
     def plate(self, rect: Rect, wash: Wash) -> None:
         self.painter.fillRect(QRectF(*rect), colour(self.theme, *wash))
 
-    def dots(self, points: Array, marker: Marker) -> None:
+    def dots(self, points: Points, marker: Marker) -> None:
         radius = marker.radius
         if marker.shape == "circle" and not marker.hollow and len(points) > 40:
             pen = QPen(colour(self.theme, marker.ink, marker.opacity), 2 * radius, c=Qt.PenCapStyle.RoundCap)
             self.painter.setPen(pen)
-            self.painter.drawPoints(_polygon(points))
+            self.painter.drawPoints(_polygon(np.array(points, float)))
             return
         if marker.hollow or marker.shape == "cross":
             self._use(Pen(marker.ink, 1.5, opacity=marker.opacity), Wash("paper", 1.0))
         else:
             self._use(Pen("paper", 0.8) if radius > 3 else None, Wash(marker.ink, marker.opacity))
         if marker.shape == "circle":
-            for x, y in points.tolist():
+            for x, y in points:
                 self.painter.drawEllipse(QPointF(x, y), radius, radius)
             return
-        outline = _polygon(_OUTLINES[marker.shape] * radius)
-        for x, y in points.tolist():
+        outline = _outline(marker.shape, radius)
+        for x, y in points:
             self.painter.drawPolygon(outline.translated(x, y))
 
-    def arrows(self, ends: Array, pen: Pen) -> None:
+    def arrows(self, ends: Points, pen: Pen) -> None:
         """Each is one filled outline, so a translucent arrow has no darker overlap."""
         self._use(None, Wash(pen.ink, pen.opacity))
-        for x, y, tip_x, tip_y in ends.reshape(-1, 4).tolist():
+        for (x, y), (tip_x, tip_y) in zip(ends[::2], ends[1::2], strict=True):
             tip, shaft = complex(tip_x, tip_y), complex(tip_x - x, tip_y - y)
             length = abs(shaft)
             if not 1.5 < length < 1e5:
@@ -131,7 +145,7 @@ class Brush:
         pixels = np.empty((*opacities.shape, 4), np.uint8)
         pixels[..., :3] = list(bytes.fromhex(self.theme[wash.ink][1:]))
         pixels[..., 3] = 255 * wash.opacity * opacities
-        self.painter.drawImage(QRectF(*rect), pg.ndarray_to_qimage(pixels, QImage.Format.Format_RGBA8888).copy())
+        self.painter.drawImage(QRectF(*rect), ndarray_to_qimage(pixels, QImage.Format.Format_RGBA8888).copy())
 
     def text(
         self,
@@ -145,7 +159,7 @@ class Brush:
     ) -> Rect:
         """`y` is the top of the line. `align` runs from 0 (x is its left end) to 1 (its right end)."""
         line = typeset(markup, size, bold) if bold else typeset(markup, size)
-        self.painter.setPen(colour(self.theme, ink))
+        self.painter.setPen(_pen(self.theme, Pen(ink), 1.0))
         line.draw(self.painter, x - align * line.width, y, as_outlines=self.medium == "svg")
         return Rect(x - align * line.width, y, line.width, line.height)
 

@@ -63,12 +63,12 @@ class Plot:
         self.obstacles: list[Array] = []  # lines that labels should keep off, besides the bold ones
         self.add: Callable[[Analysis, Array], Scene] | None = None  # what a double click does
         self.weight_at: Callable[[Array], int | None] | None = None  # which weight the pointer is on
-        self._corner = np.array([box[0], box[3]])
-        self._zoom = np.array([rect.width / (box[1] - box[0]), -rect.height / (box[3] - box[2])])
-        self._offset = np.array(rect[:2])
+        across, down = rect.width / (box[1] - box[0]), -rect.height / (box[3] - box[2])
+        self._zoom = np.array([(across, 0.0), (0.0, down)])
+        self._offset = complex(rect.left - box[0] * across, rect.top - box[3] * down)
         self._logs = [x.log, y.log]
 
-    @property
+    @cached_property
     def frame(self) -> Frame:
         x, y, rect = self.x, self.y, self.rect
         room = 66.0 if x.names is None else max(typeset(name, SMALL).width for name in x.names) + 7
@@ -78,20 +78,22 @@ class Plot:
         return Frame(rect, self.box, x.label, y.label, x_ticks, y_ticks, self.kind == "graph", self.kind == "bare")
 
     def to_page(self, points: Array) -> Array:
-        with np.errstate(all="ignore"):
-            if self.x.log or self.y.log:
-                points = np.where(self._logs, np.log10(np.maximum(points, 1e-308)), points)
-            return (points - self._corner) * self._zoom + self._offset
+        if self.x.log or self.y.log:
+            points = np.where(self._logs, np.log10(np.maximum(points, 1e-308)), points)
+        page = points.dot(self._zoom)  # this and complex addition are numpy's quickest ways with rows of two
+        page.view(complex)[...] += self._offset
+        return page
 
     def from_page(self, x: float, y: float) -> Array:
-        point = (np.array([x, y]) - self._offset) / self._zoom + self._corner
-        return np.where(self._logs, 10.0 ** np.clip(point, -300, 300), point)
+        point = np.array([x - self._offset.real, y - self._offset.imag]) / self._zoom.diagonal()
+        return np.where(self._logs, 10.0 ** point.clip(-300, 300), point)
 
     @cached_property
     def seen(self) -> Box:
         """The view in data units."""
-        left, bottom = self.from_page(self.rect.left, self.rect.bottom).tolist()
-        right, top = self.from_page(self.rect.right, self.rect.top).tolist()
+        logs = self.x.log, self.x.log, self.y.log, self.y.log
+        ends = (10.0 ** min(max(end, -300), 300) if log else end for end, log in zip(self.box, logs, strict=True))
+        left, right, bottom, top = ends
         return left, right, bottom, top
 
     def shows(self, point: Array) -> bool:

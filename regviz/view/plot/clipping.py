@@ -6,7 +6,7 @@ from regviz.model.arrays import Array
 from regviz.view.plot.chart import Rect
 
 _MARGIN = 6.0
-_FAR = 1e13
+_NEAR, _FAR = 3000.0, 1e13  # a painter's own clip deals with what is near
 
 
 def _cut(points: Array, axis: int, limit: float, side: float) -> Array:
@@ -29,8 +29,8 @@ def _cut(points: Array, axis: int, limit: float, side: float) -> Array:
 
 
 def clipped(points: Array, rect: Rect, is_polygon: bool = False) -> Array:
-    """What lay outside now runs along a frame just outside the rectangle, or for a line is dropped."""
-    if len(points) == 0:
+    """If it strays far, what lay outside now runs just around the rectangle, or for a line is dropped."""
+    if not np.fmax.reduce(np.abs(points), axis=None, initial=0.0) > _NEAR:
         return points
     lows, highs = np.fmin.reduce(points), np.fmax.reduce(points)
     sides = [

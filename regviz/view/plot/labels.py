@@ -11,7 +11,8 @@ from regviz.view.plot.chart import Plot, Rect
 from regviz.view.plot.marks import Label
 from regviz.view.plot.text import typeset
 
-_CELL = 5.0
+_CELL = 6.0
+_BREAK = np.full((1, 2), np.nan)
 _GAPS = (7.0, 18.0, 32.0)
 _TURNS = (0, 1, -1, 2, -2, 3, -3, 4)  # eighths of a turn away from the side asked for
 
@@ -35,19 +36,17 @@ def _candidates(eighth: int) -> list[tuple[float, float, float, float]]:
 
 def _ink_table(rect: Rect, lines: list[Array]) -> Array:
     """A summed-area table of the cells that the lines pass through."""
-    shape = int(rect.width / _CELL) + 3, int(rect.height / _CELL) + 3
-    inked = np.zeros(shape, np.int16)
+    columns, rows = int(rect.width / _CELL) + 3, int(rect.height / _CELL) + 3
+    inked = np.zeros((columns, rows), np.int16)
     if lines:
-        gap = np.full((1, 2), np.nan)
-        path = np.concatenate([part for line in lines for part in (line, gap)]).view(complex).ravel()
-        steps = np.abs(np.diff(path))
-        along = np.concatenate([[0.0], np.cumsum(np.where(steps < 1e4, steps, 0.0))])
-        dense = np.interp(np.linspace(0, along[-1], min(int(along[-1] / _CELL), 3000)), along, path)
-        cells = np.concatenate([dense, path]).view(float).reshape(-1, 2) / _CELL
-        cells -= (rect.left / _CELL - 1, rect.top / _CELL - 1)
-        cells = cells[((cells >= 1) & (cells < shape)).all(axis=1)].astype(np.intp)
-        inked[cells[:, 0], cells[:, 1]] = 1
-    return inked.cumsum(axis=0).cumsum(axis=1)
+        path = np.concatenate([_BREAK, *(part for line in lines for part in (line, _BREAK))]).view(complex)[:, 0]
+        path = (path - complex(rect.left - _CELL, rect.top - _CELL)) / _CELL
+        along = np.fmax(np.abs(path[1:] - path[:-1]), 1.0).cumsum()  # a break counts as one cell
+        dense = np.interp(np.arange(min(along[-1], 3000)), along, path[1:])
+        x, y = dense.real, dense.imag
+        inside = (x >= 1) & (x < columns) & (y >= 1) & (y < rows)
+        inked[x[inside].astype(np.intp), y[inside].astype(np.intp)] = 1
+    return inked.cumsum(axis=0, dtype=np.int16).cumsum(axis=1, dtype=np.int16)
 
 
 def place(plot: Plot, lines: list[Array]) -> list[Placed]:

@@ -8,7 +8,7 @@ from regviz.view.plot.brush import Brush
 from regviz.view.plot.chart import LINE, PAD, SWATCH, Chart, Frame, Plot, Rect
 from regviz.view.plot.clipping import clipped
 from regviz.view.plot.labels import place
-from regviz.view.plot.marks import Area, Arrows, Bars, Density, Dots, Line, Mark
+from regviz.view.plot.marks import Area, Arrows, Density, Dots, Line, Mark
 from regviz.view.plot.text import shorten, typeset, wrap
 from regviz.view.theme import EM, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
 
@@ -20,6 +20,7 @@ def backdrop_layout(chart: Chart) -> object:
     return chart.width, chart.height, chart.title, chart.keys, [plot.frame for plot in chart.plots]
 
 
+@np.errstate(all="ignore")
 def paint_backdrop(brush: Brush, chart: Chart) -> Texts:
     texts = [(brush.text(chart.title, PAD, PAD - 2, "text", TITLE, bold=True), chart.title)]
     for x, y, text, style in chart.keys:
@@ -35,6 +36,7 @@ def paint_backdrop(brush: Brush, chart: Chart) -> Texts:
     return texts
 
 
+@np.errstate(all="ignore")  # a mark far out of view may overflow, and is then clipped
 def paint_foreground(brush: Brush, chart: Chart) -> Texts:
     texts: Texts = []
     width = chart.width - 2 * PAD
@@ -72,7 +74,7 @@ def _plot(brush: Brush, plot: Plot) -> Texts:
             x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
             brush.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
         if label.toward != (0, 0) and brush.has_paper:
-            brush.plate(box, Wash("paper", 0.55))
+            brush.plate(box, Wash("paper", 0.45))
         brush.text(label.text, box.left + 1, box.top - 1, label.ink, label.size)
         texts.append((box, label.text))
     return texts
@@ -85,22 +87,21 @@ def _mark(brush: Brush, plot: Plot, mark: Mark) -> Array | None:
         brush.density(mark.points, rect, mark.style)
         return None
     points = plot.to_page(mark.points)
-    match mark:
-        case Line(style=pen):
-            points = clipped(points, rect)
-            brush.line(points, pen)
-            return points if pen.width >= 1.4 else None
-        case Area(style=wash):
-            brush.area(clipped(points, rect, is_polygon=True), wash)
-        case Bars(style=wash):
-            brush.bars(np.clip(points, (rect.left - 1, rect.top - 1), (rect.right + 1, rect.bottom + 1)), wash)
-        case Arrows(style=pen):
-            brush.arrows(points, pen)
-            return points if len(points) == 2 else None
-        case Dots(style=marker):
-            near = np.abs(points - (rect.left + rect.width / 2, rect.top + rect.height / 2)) * 2 < np.add(rect[2:], 12)
-            brush.dots(points[near.all(axis=1)], marker)
-            return points if len(points) == 1 else None
+    if isinstance(mark, Line):
+        points = clipped(points, rect)
+        brush.line(points, mark.style)
+        return points if mark.style.width >= 1.4 else None
+    if isinstance(mark, Dots):
+        left, top, right, bottom = rect.left - 6, rect.top - 6, rect.right + 6, rect.bottom + 6
+        brush.dots([dot for dot in points.tolist() if left < dot[0] < right and top < dot[1] < bottom], mark.style)
+        return points if len(points) == 1 else None
+    if isinstance(mark, Arrows):
+        brush.arrows(points.tolist(), mark.style)
+        return points if len(points) == 2 else None
+    if isinstance(mark, Area):
+        brush.area(clipped(points, rect, is_polygon=True), mark.style)
+    else:
+        brush.bars(points.clip((rect.left - 1, rect.top - 1), (rect.right + 1, rect.bottom + 1)), mark.style)
     return None
 
 
@@ -108,7 +109,7 @@ def _swatch(brush: Brush, x: float, y: float, style: Style) -> None:
     if isinstance(style, Pen):
         brush.segments([(x, y, x + SWATCH - 5, y)], style._replace(width=style.width or 1.0))
     elif isinstance(style, Marker):
-        brush.dots(np.array([(x + SWATCH - 10, y)]), style)
+        brush.dots([[x + SWATCH - 10, y]], style)
     else:
         brush.plate(Rect(x + 5, y - 5, SWATCH - 10, 10), style)
 

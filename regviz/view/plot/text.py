@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainter, QPainterPath, QStaticText
 
 from regviz.bundled import RESOURCES
@@ -30,13 +30,22 @@ def font(size: int, is_math: bool = False, bold: bool = False) -> QFont:
     return face
 
 
+@cache
+def _metrics(size: int, is_math: bool, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(font(size, is_math, bold))
+
+
 class _Piece:
     def __init__(self, text: str, size: int, is_math: bool, bold: bool) -> None:
         self.text, self.font = text, font(size, is_math, bold)
-        metrics = QFontMetricsF(self.font)
+        metrics = _metrics(size, is_math, bold)
         self.width, self.ascent = metrics.horizontalAdvance(text), metrics.ascent()
         self.laid_out = QStaticText(text)
         self.laid_out.setTextFormat(Qt.TextFormat.PlainText)
+        self.bar = None
+        if is_math and text.startswith("√"):  # the font has the radical's hook, but not its bar
+            hook = metrics.horizontalAdvance("√")
+            self.bar = QRectF(hook, -0.922 * size, self.width - hook + 1, 0.06 * size)
 
 
 _piece = lru_cache(maxsize=2048)(_Piece)
@@ -60,6 +69,8 @@ class Typeset:
 
     def draw(self, painter: QPainter, left: float, top: float, as_outlines: bool = False) -> None:
         for x, baseline, piece in self._pieces:
+            if piece.bar is not None:
+                painter.fillRect(piece.bar.translated(left + x, top + baseline), painter.pen().color())
             if as_outlines:
                 path = QPainterPath()
                 path.addText(left + x, top + baseline, piece.font, piece.text)

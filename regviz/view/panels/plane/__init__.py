@@ -16,7 +16,7 @@ from regviz.view import theme
 from regviz.view.panels.plane import arrows, regions, wording
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
-from regviz.view.plot.marks import Arrows, Handle, Line, joined
+from regviz.view.plot.marks import Arrows, Handle, Line
 from regviz.view.plot.names import weight_name
 from regviz.view.plot.pointers import mark_point
 from regviz.view.theme import HAIRLINE, Marker, Pen
@@ -32,27 +32,29 @@ def draw(penalty: str, analysis: Analysis, chart: Chart) -> None:
     plot = chart.plot(Axis(names[0], spans[0], pad=0.13), Axis(names[1], spans[1], pad=0.13), kind="plane")
     box = plot.box
 
-    axes = np.array([[(box[0], 0), (box[1], 0)], [(0, box[2]), (0, box[3])]])
-    plot.still.append(Line(joined(axes), theme.GUIDE._replace(opacity=0.45)))
+    axes = np.array([(box[0], 0), (box[1], 0), (np.nan, np.nan), (0, box[2]), (0, box[3])])
+    plot.still.append(Line(axes, theme.GUIDE._replace(opacity=0.45)))
     if chart.lit in plane.pair:
-        plot.marks.append(Line(axes[plane.pair.index(chart.lit)], Pen("hand", 4.0, opacity=0.45)))
+        plot.marks.append(Line(axes[:2] if chart.lit == plane.pair[0] else axes[3:], Pen("hand", 4.0, opacity=0.45)))
     plot.weight_at = partial(_axis_at, plot, plane.pair)
     quiet = plot.still if plane.is_whole_space else plot.marks  # in a slice the contours move with λ
     quiet.append(Line(plane.contours(plane.levels(box), box), theme.CONTOUR))
     if scene.show_field:
         tails, steps = plane.field(box)
-        quiet.append(Arrows(np.hstack([tails - steps / 2, tails + steps / 2]), Pen("e_in", 1.0, opacity=0.5)))
+        quiet.append(
+            Arrows(np.hstack([tails - steps / 2, tails + steps / 2]).reshape(-1, 2), Pen("e_in", 1.0, opacity=0.5))
+        )
     if scene.show_trail and plane.is_whole_space:
         trail = sweep(analysis, penalty).weights[:, plane.pair]
         plot.still.append(Line(trail, Pen(penalty, 1.5, "dotted")))
 
     regions.draw(plot, plane, penalty, scene.show_basins)
-    tangent = plane.contours(plane.height(plane.optimum[None]), box) if plane.is_active else np.zeros((0, 2))
+    tangent = plane.contours([float(plane.height(plane.optimum))], box) if plane.is_active else np.zeros((0, 2))
     plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR))
     probe = None
     if scene.probe is not None and scene.probe_on == penalty:
         probe = plane.place_probe(np.array(scene.probe))
-        through = plane.contours(plane.height(probe[None]), box)
+        through = plane.contours([float(plane.height(probe))], box)
         plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8)))
     secondary, plot.labels = plot.labels, []
     _draw_points(plot, plane, penalty, probe)
@@ -63,7 +65,7 @@ def draw(penalty: str, analysis: Analysis, chart: Chart) -> None:
         shapes = {
             "w_REG": plane.optimum[None],
             "centre": plane.centre[None],
-            "descent": plane.descent(plane.optimum[None]),
+            "descent": plane.downhill[None],
             "normal": plane.region.normals(plane.optimum),
             "vertex": plane.region.vertices,
             "boundary": plane.region.outline(box),
@@ -81,20 +83,20 @@ def draw(penalty: str, analysis: Analysis, chart: Chart) -> None:
 
 def _subject(plane: Slice) -> list[tuple[float, float]]:
     """The whole region and, unless it is so far off that the region would be a speck, the contours' centre."""
-    reach = plane.full_region.reach
-    bounded = np.isfinite(reach)
-    size = float(reach[bounded].max(initial=0.0))
-    anchor = np.where(bounded, 0.0, plane.optimum)
-    distance = math.hypot(*plane.centre - anchor)
+    reach, optimum, centre = plane.full_region.reach.tolist(), plane.optimum.tolist(), plane.centre.tolist()
+    size = max((length for length in reach if length < math.inf), default=0.0)
+    anchor = [0.0 if length < math.inf else weight for length, weight in zip(reach, optimum, strict=True)]
+    distance = math.dist(centre, anchor)
     if not plane.is_active:  # a budget far beyond the solution is no longer the subject
-        size = min(size, 3 * math.hypot(*plane.optimum * bounded) or size)
-    half = np.minimum(reach, size) if size else np.full(2, distance / 4 or 1.0)
-    points = [anchor - half, anchor + half, plane.optimum]
-    if plane.is_active:  # room for the arrows
-        points.append(plane.optimum + arrows.heading(plane) * half.max() * 0.75)
-    if not size or distance < (9 if plane.is_whole_space else 4) * size:
-        points.append(plane.centre)
-    return list(zip(np.min(points, axis=0).tolist(), np.max(points, axis=0).tolist(), strict=True))
+        size = min(size, 3 * math.dist(optimum, anchor) or size)
+    shows_centre = not size or distance < (9 if plane.is_whole_space else 4) * size
+    spans = []
+    for axis, heading in enumerate(arrows.heading(plane).tolist()):
+        half = min(reach[axis], size) or distance / 4 or 1.0
+        arrow_tip = optimum[axis] + heading * (size or half) * 0.7
+        ends = [anchor[axis] - half, anchor[axis] + half, optimum[axis], arrow_tip, *[centre[axis]] * shows_centre]
+        spans.append((min(ends), max(ends)))
+    return spans
 
 
 def _axis_at(plot: Plot, pair: list[int], point: Array) -> int | None:

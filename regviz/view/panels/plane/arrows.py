@@ -18,8 +18,7 @@ _FAN = np.linspace(0, 1, 17)[:, None]
 
 def heading(plane: Slice) -> Array:
     """The direction of −∇E_in at the optimum."""
-    descent = plane.descent(plane.optimum)
-    return unit(descent) if np.isfinite(descent).all() else np.zeros(2)
+    return unit(plane.downhill) if math.isfinite(math.hypot(*plane.downhill.tolist())) else np.zeros(2)
 
 
 def _span(plot: Plot) -> float:
@@ -47,7 +46,7 @@ def at_optimum(plot: Plot, plane: Slice, penalty: str) -> None:
     """The two are parallel here, so the normal is drawn short and broad beneath the gradient."""
     if not plane.is_active:
         return
-    point, descent, span = plane.optimum, plane.descent(plane.optimum), _span(plot)
+    point, descent, span = plane.optimum, plane.downhill, _span(plot)
     normals = plane.region.normals(point)
     if len(normals) == 2:
         _cone(plot, penalty, point, normals)

@@ -49,11 +49,11 @@ def draw(plot: Plot, plane: Slice, penalty: str, with_basins: bool) -> None:
 def _mark_radius(plot: Plot, plane: Slice, penalty: str) -> None:
     """On the side away from the optimum: any radius of a circle, otherwise the longest bounded axis."""
     full = plane.full_region
-    away = np.where(plane.optimum > 0, -1.0, 1.0)
-    start = np.where(full.gamma > 0, 0.0, plane.optimum + away * (plot.box[1] - plot.box[0]) / 5)
-    axis = int(np.argmax(np.where(full.gamma > 0, full.reach, 0.0)))
+    away = np.array([-1.0 if weight > 0 else 1.0 for weight in plane.optimum.tolist()])
+    start = np.where(full.gamma, 0.0, plane.optimum + away * ((plot.box[1] - plot.box[0]) / 5))
+    axis = int(not full.gamma[0] or 0 < full.gamma[1] < full.gamma[0])
     is_round = full.gamma[0] == full.gamma[1]
-    tip = full.onto_boundary(start + away * ((0.75, 0.66) if is_round else np.eye(2)[axis]))
+    tip = start + away * ((0.8, 0.6) if is_round else np.eye(2)[axis]) * full.reach[axis]
     plot.marks.append(Arrows(np.array([start, tip]), Pen(penalty, 1.2)))
     symbol = "C" if full.gamma[axis] == 1 else "(C/γ)" if full.mix == 0 else "C/γ"
     text = number(float(np.hypot(*(tip - start))))

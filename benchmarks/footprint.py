@@ -1,0 +1,94 @@
+"""One measurement in a fresh process, named by the argument. It prints one JSON value."""
+
+import json
+import sys
+import time
+
+
+def peak_megabytes():
+    with open("/proc/self/status") as status:  # noqa: PTH123  (getrusage would count the parent's memory too)
+        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
+
+
+def launch():
+    """The real command line, stopped at the first frame in which all four panels have been painted."""
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from regviz.cli import main
+    from regviz.view.canvas.panel_view import PanelView
+
+    painted = set()
+
+    def note(view, _brush):
+        painted.add(view.objectName())
+        if len(painted) == 4:
+            print("painted", flush=True)
+            QTimer.singleShot(0, QApplication.quit)
+
+    PanelView.paint_overlay = note
+    main([])
+
+
+def idle():
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from regviz.files.presets import preset
+    from regviz.view.launch import open_window
+
+    window = open_window(preset(), "en")
+    for lam in range(1, 200):
+        window.store.edit(lam=lam / 50)
+        QApplication.processEvents()
+    marks = []
+    for delay in (2500, 7500):
+        QTimer.singleShot(delay, lambda: marks.append(time.process_time()))
+    QTimer.singleShot(8000, window.close)
+    QApplication.exec()
+    return {"cpu": 100 * (marks[1] - marks[0]) / 5, "memory": peak_megabytes()}
+
+
+def noise():
+    from regviz.model.analysis import Analysis
+    from regviz.model.experiments.noise import noise_figures
+    from regviz.model.scene import Scene
+    from regviz.model.work import INLINE
+
+    start = time.perf_counter()
+    INLINE.progress(noise_figures(Analysis(Scene())))
+    return {"seconds": time.perf_counter() - start, "memory": peak_megabytes()}
+
+
+def table():
+    """Open a file in the window, as File ▸ Open does, and note the longest wait between events."""
+    from itertools import pairwise
+    from pathlib import Path
+
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from regviz.files.presets import preset
+    from regviz.view.launch import open_window
+
+    window, beats, heart = open_window(preset(), "en"), [], QTimer(interval=10)
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    QApplication.sync()
+    heart.start()
+    beats.append(time.perf_counter())
+    assert window.desk.open(Path(sys.argv[2]))
+    while not window.readouts.readings or window.store.worker.fraction is not None or not window.readouts.note:
+        QApplication.processEvents()
+        time.sleep(0.005)
+    QApplication.sync()
+    beats.append(time.perf_counter())
+    window.close()
+    return {
+        "seconds": beats[-1] - beats[0],
+        "pause": max(b - a for a, b in pairwise(beats)),
+        "memory": peak_megabytes(),
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps({"launch": launch, "idle": idle, "noise": noise, "table": table}[sys.argv[1]]()))

@@ -1,0 +1,98 @@
+"""Slider-to-pixels time in a real window, beside the usual demo. `run.py` calls it once for each pixel ratio."""
+
+import json
+import math
+import time
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication, QSlider
+from usual_demo import UsualDemo
+
+from regviz.files.presets import preset
+from regviz.model.data import Data, Source
+from regviz.model.edits import with_data
+from regviz.view.launch import open_window
+
+ROUNDS = 4  # the contestants take turns, so that a busy spell on the machine hits them alike
+
+
+def rest(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def timed(step, count):
+    """Each frame ends when the X server has answered, and so has the pixels."""
+    times = []
+    for index in range(count + 3):
+        start = time.perf_counter()
+        step(math.sin(2 * math.pi * index / count))
+        QApplication.sync()
+        times.append(1000 * (time.perf_counter() - start))
+    return times[3:]
+
+
+def drag(window, scene, name, panels=None, count=60):
+    """The handle swings a fifth of its track each way. Frames in which the axes jump are included."""
+    window.desk.adopt(scene.replace(panels=panels or scene.panels))
+    rest(0.05)
+    while panels is None and window.store.worker.fraction is not None:
+        rest(0.1)
+    slider = window.findChild(QSlider, name)
+    middle = min(max(slider.value(), 210), 790)
+
+    def step(swing):
+        slider.setValue(round(middle + 200 * swing))
+        QApplication.processEvents()
+
+    slider.setSliderDown(True)
+    times = timed(step, count)
+    assert panels is None or window.store.worker.fraction is not None, "the experiment ended too soon"
+    slider.setSliderDown(False)
+    return times
+
+
+def table(rows):
+    x = np.random.default_rng(0).uniform(0, 10, rows)
+    y = np.sin(x) + np.random.default_rng(1).normal(0, 0.3, rows)
+    return with_data(preset(), Data(x[:, None], y, source=Source(fingerprint=""))).replace(lam=rows / 50)
+
+
+def peer(demo, moves_noise, count):
+    demo.show()
+    rest(0.3)
+    times = timed(lambda s: demo.move_to(2, 0.1 + 0.09 * s) if moves_noise else demo.move_to(2 * 60**s, 0.1), count)
+    demo.hide()
+    return times
+
+
+def main():
+    scene = preset()
+    window = open_window(scene, "en")
+    window.resize(1440, 900)
+    plain, blitting, small, large = UsualDemo(), UsualDemo(blits=True), table(100), table(1_000_000)
+    results = {}
+    for round_ in range(ROUNDS):
+        window.show()
+        rest(0.3)
+        experiment = scene.replace(noise_curves="own", penalty="l1", seed=round_)
+        times = {name: drag(window, scene, name) for name in ("lambda", "C", "noise")}
+        times["large"] = drag(window, scene.replace(degree=30, n=1000), "lambda")
+        times["experiment"] = drag(window, experiment, "lambda", ("noise-curves", "fit", "l2", "l1"))
+        times["100 rows"], times["million rows"] = drag(window, small, "lambda"), drag(window, large, "lambda")
+        window.hide()
+        times |= {
+            "peer": peer(plain, False, 16),
+            "peer noise": peer(plain, True, 16),
+            "blit": peer(blitting, False, 60),
+        }
+        for name, values in times.items():
+            results.setdefault(name, []).extend(values)
+    window.close()
+    print(json.dumps(results))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""Measure every line of docs/performance.md beside its peer, and print them as Markdown.
+
+.venv/bin/python benchmarks/run.py      (after scripts/test has set things up; it starts its own Xvfb)
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+import solvers
+
+HERE = Path(__file__).parent
+
+
+def python(script, *arguments, **environment):
+    command = [sys.executable, str(HERE / script), *arguments]
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"REGVIZ_HOME": home, "QT_QPA_PLATFORM": "xcb", **environment}
+        return json.loads(subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def launch_time(script, *arguments, **environment):
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"REGVIZ_HOME": home, "QT_QPA_PLATFORM": "xcb", **environment}
+        start = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, HERE / script, *arguments], env=environment, stdout=subprocess.PIPE
+        ) as child:
+            assert child.stdout.readline() == b"painted\n"
+            elapsed = 1000 * (time.perf_counter() - start)
+            child.communicate()
+        return elapsed
+
+
+def line(work, ours, peer, theirs, inverted=False):
+    ratio = np.median(theirs) / np.median(ours)
+    cells = [
+        " / ".join(f"{value:.3g}" if value < 100 else f"{value:,.0f}" for value in np.percentile(times, [50, 95]))
+        for times in (ours, theirs)
+    ]
+    verdict = f"{1 / ratio:.2f}× the time" if inverted else f"{ratio:.2f}×" if ratio < 10 else f"{ratio:,.0f}×"
+    print(f"| {work} | {cells[0]} | {peer} | {cells[1]} | {verdict} |", flush=True)
+
+
+def heading(title):
+    print(f"\n### {title}\n\n| Work | regviz, ms | Peer | Peer, ms | Ratio of medians |\n|---|---|---|---|---|")
+
+
+def window_lines(ratio):
+    heading(f"The window at pixel ratio {ratio}")
+    frames = python("frames.py", QT_SCALE_FACTOR=ratio)
+    line("λ moved → pixels", frames["lambda"], "the usual demo", frames["peer"])
+    line("C moved → pixels", frames["C"], "the usual demo", frames["peer"])
+    line("noise moved → pixels", frames["noise"], "the usual demo", frames["peer noise"])
+    line("λ moved → pixels", frames["lambda"], "that demo with blitting", frames["blit"])
+    launches = [
+        [launch_time(*command, QT_SCALE_FACTOR=ratio) for command in (("footprint.py", "launch"), ("usual_demo.py",))]
+        for _ in range(6)
+    ]
+    ours, theirs = np.array(launches[1:]).T
+    line("launch → first painted window", ours, "the usual demo", theirs)
+    line("λ moved, Q = 30 and N = 1,000", frames["large"], "the default scene", frames["lambda"], True)
+    line("λ moved, an experiment running", frames["experiment"], "the default scene", frames["lambda"], True)
+    line("λ moved, a million rows", frames["million rows"], "100 rows", frames["100 rows"], True)
+
+
+def footprints():
+    print("\n### Memory and waiting\n\n| Work | Measured |\n|---|---|")
+    for ratio in "12":
+        idle = python("footprint.py", "idle", QT_SCALE_FACTOR=ratio)
+        print(
+            f"| default scene after a drag, pixel ratio {ratio} | {idle['memory']:.0f} MB peak; {idle['cpu']:.2f}% of a core when idle |"
+        )
+    noise = python("footprint.py", "noise")
+    print(
+        f"| the lecture's noise figures, all 2,000 trials | {noise['seconds']:.2f} s, {noise['memory']:.0f} MB peak |"
+    )
+    for rows in (250_000, 1_000_000):
+        with tempfile.TemporaryDirectory() as folder:
+            x = np.random.default_rng(0).uniform(0, 10, rows)
+            noisy = np.sin(x) + np.random.default_rng(1).normal(0, 0.3, rows)
+            np.savetxt(f"{folder}/points.csv", np.column_stack([x, noisy]), "%.8g", ",", header="x,y", comments="")
+            table = python("footprint.py", "table", f"{folder}/points.csv")
+        print(
+            f"| open {rows:,} rows at Q = 10, validate and draw | {table['seconds']:.1f} s, {table['memory']:.0f} MB peak; "
+            f"longest pause {table['pause']:.2f} s |"
+        )
+
+
+if __name__ == "__main__":
+    if "--inside-xvfb" not in sys.argv:
+        screen = "-screen 0 2880x1800x24 -noreset"
+        sys.exit(subprocess.call(["xvfb-run", "-a", "-s", screen, sys.executable, __file__, "--inside-xvfb"]))
+    window_lines("1")
+    window_lines("2")
+    heading("The solvers")
+    with warnings.catch_warnings(action="ignore"):  # scikit-learn's complaints about convergence
+        times = solvers.measure()
+    line("`path.at(lam=…)`, L2", times["l2"][0], "a `Ridge` refit", times["l2"][1])
+    line("`path.at(lam=…)`, L1", times["l1"][0], "a `Lasso` refit", times["l1"][1])
+    line("the whole exact L1 path", times["path"][0], "`lars_path`", times["path"][1])
+    line(
+        f"the noise figures, {solvers.NOISE_TRIALS} trials", times["noise"][0], "a loop over `Ridge`", times["noise"][1]
+    )
+    footprints()
