@@ -10,7 +10,7 @@ import numpy as np
 from numpy.polynomial import legendre, polynomial
 from numpy.typing import ArrayLike
 
-from regviz.errors import InputError
+from regviz.errors import InputError, Unavailable
 from regviz.language import later, tr
 from regviz.model.arrays import Array, Span
 
@@ -47,7 +47,7 @@ def features(x: ArrayLike, degree: int, basis: str = "legendre") -> Array:
     with np.errstate(over="ignore", invalid="ignore"):
         matrix = _VANDERMONDE[basis](points.ravel(), int(degree))
     if not np.isfinite(matrix).all():
-        raise InputError(tr("The powers of x overflow at degree {degree}. Rescale x.", degree=degree))
+        raise Unavailable(tr("The powers of x overflow at degree {degree}. Rescale x.", degree=degree))
     return matrix
 
 
@@ -69,7 +69,8 @@ class Transform:
         return self.degree + 1 if self.is_polynomial else len(self.centres) + 1
 
     def __call__(self, x: Array) -> Array:
-        scaled = (x.reshape(len(x), len(self.centres)) - self.centres) / self.scales
+        with np.errstate(over="ignore"):
+            scaled = ((x.reshape(len(x), len(self.centres)) - self.centres) / self.scales).clip(-1e300, 1e300)
         if self.is_polynomial:
             return features(scaled, self.degree, self.basis)
         return np.column_stack([np.ones(len(x)), scaled])

@@ -73,6 +73,7 @@ def ridge_leave_one_out(problem: Problem, lambdas: Array) -> Array:
         if pinned.any() and len(s):
             relative = np.where(lambdas == 0, (s[-1] / s[:, None]) ** 2, lost)
             errors[pinned] = (votes[pinned] @ relative) / (leverages[pinned] @ relative)
+    errors[pinned & (leverages.sum(axis=1) < 1e-20)] = np.nan  # free weights alone fit these rows
     return errors
 
 
@@ -97,7 +98,7 @@ class CrossValidation:
         if self.has_closed_form:
             Z, y = stage.transform(stage.sample.x[rows]), stage.y[rows]
             residuals = ridge_leave_one_out(Problem(Z, y, whole.gamma, rank=stage.reduced.rank), lambdas)
-            if not np.isnan(residuals).any():  # NaN: a row that only free weights can fit
+            if not np.isnan(residuals).any():
                 return _summary(lambdas, mean_square(residuals[..., None], 1), np.ones(len(rows)), 0)
 
         shuffled = stream(stage.reduced.origin.seed, "folds").permutation(rows)

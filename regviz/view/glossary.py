@@ -34,7 +34,6 @@ _MEANINGS = {
     r"\br\b": later("$r$ is the share of L1 in the elastic net."),
     r"\bk\b": later("$k$ is the number of weights that a hard constraint allows."),
     r"\bf\b": later("$f$ is the target function that made the data."),
-    r"\bg\b": later("$g$ is a fitted hypothesis."),
 }
 
 

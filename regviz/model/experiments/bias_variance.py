@@ -82,6 +82,7 @@ class BiasVarianceExperiment:
             ]
         return cls(recipe, analysis.stage.target, analysis.scene.noise, tuple(lambdas))
 
+    @np.errstate(over="ignore", invalid="ignore")
     def run(self, report: Report) -> BiasVariance:
         recipe, lambdas = self.recipe, np.array(self.lambdas)
         whitener = average_over(recipe.transform, recipe.domain).whitener
@@ -113,8 +114,7 @@ class BiasVarianceExperiment:
             centre = batch.mean(axis=1)
             offsets, shift = batch - centre[:, None], centre - mean
             share = len(x) / (done + len(x))
-            with np.errstate(over="ignore", invalid="ignore"):
-                scatter += offsets.mT @ offsets + shift[:, :, None] * shift[:, None] * (done * share)
+            scatter += offsets.mT @ offsets + shift[:, :, None] * shift[:, None] * (done * share)
             if not np.isfinite(scatter).all():
                 raise Unavailable(tr("The numbers are too large to square. Rescale x or y."))
             mean, done = mean + shift * share, done + len(x)

@@ -47,6 +47,7 @@ class NoiseExperiment:
     lambdas: tuple[float, ...]
     trials: int
 
+    @np.errstate(over="ignore")  # an error too large for a float is infinite, and off the chart
     def run(self, report: Report) -> list[NoiseCurve]:
         recipe, lambdas = self.recipe, np.array(self.lambdas)
         average = average_over(recipe.transform, recipe.domain)

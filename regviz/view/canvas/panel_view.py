@@ -30,12 +30,20 @@ class PanelView(Surface):
         super().__init__(name, store.analysis, parent)
         self._store = store
         self._held: tuple[Grip, Array] | None = None
-        self._pressed_at = QPoint()
+        self._pressed_at, self._dragged_to = QPoint(), store.scene
         self._chosen = 0  # which handle the keys move
         self._shows_focus = False
         self.setAcceptDrops(False)
 
+    def _catch_up(self) -> None:
+        """Input may come before the next frame, and must not act on the handles of an older scene."""
+        if self.analysis is not self._store.analysis:
+            self.analysis = self._store.analysis
+            self.rebuild()
+
     def _place(self, event: QMouseEvent | QWheelEvent) -> tuple[Plot | None, float, float]:
+        if self._held is None:
+            self._catch_up()
         x, y = event.position().x() / self.zoom, event.position().y() / self.zoom
         return plot_at(self.chart, x, y), x, y
 
@@ -55,8 +63,9 @@ class PanelView(Surface):
             return
         grip = grip_at(plot, x, y)
         if grip is not None and event.button() == _LEFT:
-            self._held, self.frozen = (grip, plot.from_page(x, y)), True
             self._store.begin_gesture()
+            self._held, self.frozen = (grip, plot.from_page(x, y)), True
+            self._dragged_to = self._store.scene
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
         else:
             self.steer(plot)
@@ -64,8 +73,11 @@ class PanelView(Surface):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         plot, x, y = self._place(event)
-        if self._held is not None:
+        if self._held is not None and self._store.scene is not self._dragged_to:
+            self.let_go()  # a key changed the scene under the hand
+        elif self._held is not None:
             self._drag(*self._held, x, y)
+            self._dragged_to = self._store.scene
         elif event.buttons():
             super().mouseMoveEvent(event)
         else:
@@ -154,6 +166,7 @@ class PanelView(Surface):
         return grips[self._chosen % len(grips)] if grips else None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._catch_up()
         key, grip = event.key(), self._chosen_grip()
         is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if not self.chart.plots or self._held is not None:
@@ -188,8 +201,6 @@ class PanelView(Surface):
         else:
             x, y = grip.position()
             self._drag(grip, grip.plot.from_page(x, y), x + _KEY_STEP * right, y + _KEY_STEP * down)
-        self.analysis = self._store.analysis
-        self.rebuild()  # the next key may come before the next frame, and must start from here
 
     def _pan_and_zoom(self, plot: Plot, right: int, down: int, factor: float) -> None:
         spans = np.reshape(plot.box, (2, 2))

@@ -46,7 +46,7 @@ def objective(analysis: Analysis) -> str:
 def readings(analysis: Analysis) -> list[tuple[str, str]]:
     fit = analysis.fit
     found = [("$E_{in}$", number(fit.e_in)), ("$E_{aug}$", number(analysis.e_aug))]
-    if analysis.e_out is not None:
+    if analysis.e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
         found.append((e_out_name(analysis), number(analysis.e_out)))
     found += [("$Ω(𝐰)$", number(fit.omega)), ("$d_{eff}$", number(fit.d_eff))]
     found.append((tr("non-zero"), f"{np.count_nonzero(fit.w)}/{len(fit.w)}"))

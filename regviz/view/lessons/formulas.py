@@ -1,5 +1,6 @@
 """Displayed formulas, typeset from LaTeX as vectors."""
 
+import warnings
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, QSize
@@ -16,7 +17,8 @@ _MAX_LENGTH = 500
 
 @lru_cache(maxsize=128)
 def formula_svg(latex: str, colour: str = "#000000") -> bytes:
-    import ziamath
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of its own imports
+        import ziamath
 
     ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
     try:

@@ -23,7 +23,7 @@ def filled(text: Text, now: Analysis, start: Analysis) -> str:
             return literal(result)
         if np.ndim(result) == 0:
             return number(float(result))
-        return "(" + ", ".join(number(float(entry)) for entry in np.ravel(result)[:32]) + ")"
+        return "(" + ",\u00a0".join(number(float(entry)) for entry in np.ravel(result)[:32]) + ")"
 
     return QUOTED.sub(value, wording(text))
 
@@ -33,6 +33,7 @@ def paragraphs(markup: str, size: float) -> str:
     pieces: list[str] = []
     for paragraph in re.split(r"\n\s*\n", markup):
         joined = re.sub(r"(?<=[\u2e80-\uffef])\n", "", paragraph)  # Chinese has no space at a line break
-        text = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", rich(" ".join(joined.split()), size))
+        line = re.sub(r" ([=≈≤≥<>]) ", "\u00a0\\1\u00a0", re.sub(r"[ \t\n]+", " ", joined))  # keep λ = 0.3 together
+        text = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", rich(line, size))
         pieces.append(f"<p style='margin:{0.6 * size * bool(pieces):.0f}px 0 0 0;line-height:112%'>{text}</p>")
     return "".join(pieces)

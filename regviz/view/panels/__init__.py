@@ -51,7 +51,7 @@ PANELS = {
     "constraints": Panel(later("Hard and soft constraints"), constraints.draw, is_wide=True),
     "band": Panel(later("What a budget allows"), band.draw),
     "basis": Panel(later("Two bases"), basis.draw, is_wide=True, height=2.0),
-    "matrices": Panel(later("The normal equations"), matrices.draw),
+    "matrices": Panel(later("The normal equations"), matrices.draw, is_wide=True),
     "noise-curves": Panel(later("Noise and the best λ"), noise_curves.draw, is_wide=True),
     "bias-variance": Panel(later("Bias and variance"), bias_variance.draw, is_wide=True),
 }

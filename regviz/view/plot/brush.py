@@ -61,7 +61,7 @@ def _outline(shape: str, radius: float) -> QPolygonF:
 def _polygon(points: Array) -> QPolygonF:
     polygon = create_qpolygonf(len(points))
     if len(points):
-        memoryview(VoidPtr(polygon.data(), points.nbytes, True))[:] = points.tobytes()  # type: ignore[arg-type]
+        memoryview(VoidPtr(polygon.data(), points.nbytes, True))[:] = points.tobytes()  # type: ignore[arg-type, call-arg]
     return polygon
 
 

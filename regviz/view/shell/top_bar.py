@@ -16,7 +16,14 @@ class TopBar(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._own = store, store.scene.panels
-        self.tabs = configured(QTabBar(), objectName="workspaces", drawBase=False, expanding=False)
+        self.tabs = configured(
+            QTabBar(),
+            objectName="workspaces",
+            drawBase=False,
+            expanding=False,
+            elideMode=Qt.TextElideMode.ElideRight,
+            usesScrollButtons=False,
+        )
         self.tabs.setAccessibleName(tr("Workspaces"))
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for title in [*map(tr, WORKSPACES), tr("My panels")]:

@@ -122,7 +122,7 @@ class Window(QMainWindow):
             self.setTabOrder(one, following)
 
     def refresh(self) -> None:
-        store, in_lesson = self.store, self.course.lesson is not None
+        store = self.store
         self._frame.stop()
         self.side.sync()
         if self.grid.isVisible():
@@ -132,9 +132,13 @@ class Window(QMainWindow):
         if QApplication.activeModalWidget() is None:  # the export dialog's preview has jobs of its own
             store.worker.drop_unwanted()
         self.top_bar.sync()
-        self.top_bar.setVisible(not self.is_presenting)
-        self.readouts.setVisible(not (self.is_presenting and in_lesson))
+        self._show_bars()
         self.setWindowTitle(" — ".join(filter(None, (self.desk.name + "*" * self.desk.has_unsaved_points, "regviz"))))
+
+    def _show_bars(self) -> None:
+        in_lesson = self.course.lesson is not None
+        self.top_bar.setVisible(not (self.is_presenting or in_lesson))
+        self.readouts.setVisible(not (self.is_presenting and in_lesson))
 
     def greet(self) -> None:
         """Offer what a crash left behind or, on the first launch, the first lesson."""
@@ -181,7 +185,7 @@ class Window(QMainWindow):
         self.notice.hide()
         self.grid.set_views(self._own_views if self.course.lesson is None else ())
         self.side.show_step()
-        self.side.sync()
+        self._show_bars()
         self.order_tabs()
         self._columns.activate()  # so that the plots choose their views at their new sizes
 

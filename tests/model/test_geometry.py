@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+
+from regviz.files.presets import preset, with_settings
+from regviz.model import edits
+from regviz.model.analysis import Analysis
+from regviz.model.animation import slide_scenes
+from regviz.model.bowl import bowl_numbers, bowl_over
+from regviz.model.geometry import Slice
+from regviz.model.region import Region
+from regviz.model.scene import Scene
+
+D = with_settings(Scene(degree=1, noise=0), {"x": [-1, 0, 1], "y": [1, 2, 6]})
+BOX = (-3.0, 4.0, -2.5, 3.5)
+PENALTIES = ["l2", "l1", "elastic"]
+SCENES = [D, preset(), preset("five-points"), preset().replace(factors="low-order", basis="monomial", lam=0.02)]
+
+
+def e_in_at(plane, points):
+    return np.array([plane.problem.e_in(plane.weights_at(point)) for point in points if np.isfinite(point).all()])
+
+
+def test_reference_geometry():
+    plane = Slice(Analysis(D.replace(lam=2)), "l2")
+    assert plane.centre == pytest.approx([3, 2.5])
+    assert plane.centre_is_w_lin
+    assert plane.downhill == pytest.approx([2.4, 1.666667])
+    assert plane.region.reach == pytest.approx([4.8025**0.5] * 2)
+    diamond = Slice(Analysis(D.replace(penalty="l1", C=1)), "l1")
+    assert diamond.region.vertices.tolist() == [[1, 0], [0, 1], [-1, 0], [0, -1]]
+    assert diamond.region.normals(diamond.optimum) * 2**0.5 == pytest.approx(np.array([[1, 1], [1, -1]]))
+    assert diamond.zeros == [1]
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("scene", SCENES)
+def test_the_slice_is_truthful(scene, penalty):
+    plane = Slice(Analysis(scene), penalty)
+    assert plane.downhill == pytest.approx(plane.problem.descent(plane.fit.w)[plane.pair], rel=1e-6)
+    assert np.abs(plane.region.split(plane.optimum, plane.downhill)[1]).max() < 1e-7 * np.abs(plane.downhill).max()
+    outline = plane.region.outline(BOX)
+    assert plane.region.size(outline) == pytest.approx(plane.region.budget)
+    assert e_in_at(plane, outline).min() >= plane.fit.e_in * (1 - 1e-9)
+    assert plane.centre_is_w_lin == (scene.size == 2)
+    tangent = e_in_at(plane, plane.contours([float(plane.height(plane.optimum))], (-9, 9, -9, 9)))
+    assert len(tangent) > 20
+    assert tangent == pytest.approx(plane.fit.e_in)
+
+
+def test_a_deep_zoom_still_finds_the_contour():
+    plane = Slice(Analysis(D.replace(lam=1e7)), "l2")
+    (x, y), reach = plane.optimum, plane.region.reach[0]
+    contour = plane.contours([float(plane.height(plane.optimum))], (x - reach, x + reach, y - reach, y + reach))
+    assert np.nanmin(np.hypot(*(contour - plane.optimum).T)) < reach / 20
+
+
+def test_twin_columns_give_parallel_lines():
+    analysis = Analysis(with_settings(D, {"x": [1, 1], "y": [1, 3], "penalty": "l1", "lam": 2}))
+    plane = Slice(analysis, "l1")
+    assert plane.is_singular
+    assert analysis.state == "not unique"
+    assert e_in_at(plane, plane.contours([0.5], BOX)) == pytest.approx([1.25] * 4)
+
+
+def test_a_free_weight_makes_a_band():
+    region = Region(np.array([0.0, 4.0]), 0.0, 9.0)
+    outline = region.outline(BOX)
+    assert set(outline[:, 1]) == {-1.5, 1.5}
+    assert outline[:, 0].min() < BOX[0] < BOX[1] < outline[:, 0].max()
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+def test_sliding_down_ends_where_the_tangential_arrow_vanishes(penalty):
+    analysis = Analysis(edits.probe_moved(Analysis(D.replace(lam=6)), penalty, np.array([-1.0, 2.0])))
+    plane = Slice(analysis, penalty)
+    way = np.array([scene.probe for scene in slide_scenes(analysis, penalty, 30)])
+    assert plane.region.size(way) == pytest.approx(plane.region.budget)
+    assert np.all(np.diff(e_in_at(plane, way)) <= 1e-12)
+    first, last = (plane.region.split(point, plane.descent(point)) for point in way[[0, -1]])
+    assert first[0] + first[1] == pytest.approx(plane.descent(way[0]))
+    assert first[0] @ first[1] == pytest.approx(0, abs=1e-9)
+    assert np.hypot(*last[1]) < 1e-9 < np.hypot(*first[1])
+
+
+def inside(polygon, point):
+    edges, offsets = np.roll(polygon, -1, axis=0) - polygon, point - polygon
+    turns = edges[:, 0] * offsets[:, 1] - edges[:, 1] * offsets[:, 0]
+    return bool(np.all(turns > 0) or np.all(turns < 0))
+
+
+def test_exactly_the_shaded_centres_land_on_a_vertex():
+    analysis = Analysis(preset("sparse"))
+    plane = Slice(analysis, "l1")
+    basins, landings = plane.basins(BOX), 0
+    for centre in np.random.default_rng(0).uniform(-2.4, 2.4, (150, 2)):
+        moved = Analysis(edits.centre_moved(analysis, "l1", centre))
+        assert moved.unregularized.w == pytest.approx(centre)
+        for vertex, basin in zip(plane.region.vertices, basins, strict=True):
+            assert inside(basin, centre) == np.allclose(moved.fit.w, vertex, rtol=0, atol=1e-12)
+            landings += inside(basin, centre)
+    assert 30 < landings < 120
+
+
+def test_a_slices_centre_follows_the_hand():
+    analysis = Analysis(preset())
+    goal = Slice(analysis, "l2").centre + np.array([0.3, -0.2])
+    assert Slice(Analysis(edits.centre_moved(analysis, "l2", goal)), "l2").centre == pytest.approx(goal)
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+def test_the_bowls_lowest_point_is_the_solution(penalty):
+    analysis = Analysis(D.replace(penalty=penalty, lam=3))
+    plane = Slice(analysis, penalty)
+    bowl = bowl_over(plane)
+    assert bowl.e_aug[0, 0, :2] * bowl.half + bowl.middle == pytest.approx(analysis.fit.w)
+    assert bowl.e_aug[1:, :, 2].min() > bowl.e_aug[0, 0, 2]
+    assert bowl_numbers(plane, bowl)["e_aug"].min() >= analysis.e_aug

@@ -1,0 +1,51 @@
+import pytest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from regviz.files.presets import preset
+from regviz.view.appearance import apply_language
+from regviz.view.launch import open_window
+from tests.view.driving import settle
+
+
+@pytest.fixture
+def launch(qapp, monkeypatch):
+    """Opens windows, and afterwards checks that closing them leaves no widget behind."""
+    before, windows = set(QApplication.topLevelWidgets()), []
+
+    def opened(scene=None, **settings):
+        windows.append(window := open_window(scene or preset(), "en", **settings))
+        window.resize(1280, 720)
+        window.activateWindow()
+        settle()
+        return window
+
+    yield opened
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    settle()
+    apply_language("en")
+    assert not [
+        widget for widget in set(QApplication.topLevelWidgets()) - before if widget.objectName() != "qtooltip_label"
+    ]
+
+
+@pytest.fixture
+def window(launch):
+    window = launch()
+    window.notice.hide()
+    settle()
+    return window
+
+
+@pytest.fixture
+def choose_file(monkeypatch):
+    """Answers the platform's file dialogs with these paths, in turn."""
+
+    def answer(*paths):
+        queue = list(paths)
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(queue.pop(0)), ""))
+
+    return answer

@@ -1,0 +1,126 @@
+"""Working the window as a user does: through real mouse and key events."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def settle():
+    """An edit, then its frame, then the paint."""
+    for _ in range(3):
+        QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    settle()
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+        settle()
+
+
+def finish_jobs(window):
+    wait_until(lambda: window.store.worker.fraction is None)
+    window.refresh()
+
+
+def child(parent, name):
+    found = [widget for widget in parent.findChildren(QWidget, name) if widget.isVisible()]
+    assert len(found) == 1, f"{len(found)} visible widgets are called {name}"
+    return found[0]
+
+
+def click(parent, name):
+    QTest.mouseClick(child(parent, name), LEFT)
+    settle()
+
+
+def command(window, name):
+    window.menus.commands[name].trigger()
+    settle()
+
+
+def press(widget, key, modifier=PLAIN):
+    QTest.keyClick(widget, key, modifier)
+    settle()
+
+
+def type_into(window, name, text):
+    entry = child(window, name)
+    entry.selectAll()
+    QTest.keyClicks(entry if isinstance(entry, QLineEdit) else entry.lineEdit(), text)
+    press(entry, Qt.Key.Key_Return)
+
+
+def pixel(view, point, plot=0):
+    """Where a point in data units is in the view."""
+    return QPointF(*(view.chart.plots[plot].to_page(np.array(point, float)) * view.zoom))
+
+
+def _send(widget, kind, place, button, buttons):
+    target = widget.viewport() if hasattr(widget, "viewport") else widget
+    QApplication.sendEvent(target, QMouseEvent(kind, place, target.mapToGlobal(place), button, buttons, PLAIN))
+    settle()
+
+
+def hover(widget, place):
+    _send(widget, QEvent.Type.MouseMove, place, NONE, NONE)
+
+
+def drag(widget, start, end, steps=4, button=LEFT, during=lambda: None):
+    _send(widget, QEvent.Type.MouseButtonPress, start, button, button)
+    for step in range(1, steps + 1):
+        time.sleep(0.011 * (steps > 2))  # pyqtgraph drops moves that come faster than 100 a second
+        _send(widget, QEvent.Type.MouseMove, start + (end - start) * (step / steps), NONE, button)
+        during()
+    _send(widget, QEvent.Type.MouseButtonRelease, end, button, NONE)
+
+
+def click_at(widget, place, button=LEFT):
+    drag(widget, place, place, 0, button)
+
+
+def double_click(widget, place):
+    click_at(widget, place)
+    _send(widget, QEvent.Type.MouseButtonDblClick, place, LEFT, LEFT)
+    _send(widget, QEvent.Type.MouseButtonRelease, place, LEFT, NONE)
+
+
+def scroll(view, place, notches):
+    target, turn = view.viewport(), QPoint(0, 120 * notches)
+    event = QWheelEvent(
+        place, target.mapToGlobal(place), QPoint(), turn, NONE, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
+    )
+    QApplication.sendEvent(target, event)
+    settle()
+
+
+def when_dialog_opens(action):
+    """Runs `action(dialog)` inside the next modal dialog's own event loop."""
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        if dialog is None:
+            QTimer.singleShot(5, look)
+            return
+        try:
+            action(dialog)
+        except BaseException:
+            dialog.reject()
+            raise
+
+    QTimer.singleShot(0, look)
+
+
+def labels(view):
+    """Every piece of text that was last painted in a view."""
+    return [text for _, text in view.texts]

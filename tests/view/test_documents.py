@@ -1,0 +1,157 @@
+"""Opening, saving and not losing work."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox, QProgressDialog
+
+import regviz
+from regviz.errors import Cancelled
+from regviz.files.presets import preset
+from regviz.files.scenes import load_scene
+from regviz.model import edits
+from regviz.view.dialogs.help import CrashDialog
+from regviz.view.dialogs.import_table import ImportDialog
+from regviz.view.jobs import wait_for
+from regviz.view.launch import reporting_errors
+from regviz.view.shell.window import Window
+from tests.view import driving
+from tests.view.driving import child, click, command, labels, pixel, settle, wait_until, when_dialog_opens
+
+TABLE = "year;height $m$\n" + "".join(f"{2000 + i};{100 + i * i % 7},5\n" for i in range(12)) + "2013;NA\n"
+
+
+@pytest.fixture
+def table(tmp_path):
+    (tmp_path / "trees.csv").write_text(TABLE)
+    return tmp_path / "trees.csv"
+
+
+def move_a_point(window):
+    window.store.apply(lambda now: edits.point_moved(now, 0, 0.1, 0.2))
+    settle()
+
+
+def test_a_table_opens_in_its_own_units(window, table, choose_file):
+    choose_file(table)
+    command(window, "open")
+    chart = child(window, "fit").chart
+    assert "(year − 2005.5) / 5.5 ∈ [−1, 1]" in chart.status
+    assert chart.plots[0].box[:2] == pytest.approx((2000, 2011), abs=0.5)
+    assert (window.store.scene.intercept, window.store.scene.noise) == ("free", 0)
+    assert window.readouts.note.endswith("missing value: 1")
+    assert window.preferences.lines("recent") == [str(table)]
+
+
+def test_paste_and_drop(window, table):
+    QApplication.clipboard().setText("a\tb\n1\t2\n3\t5\n4\t4\n")
+    command(window, "paste")
+    assert window.store.scene.data.y.tolist() == [2, 5, 4]
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(table)])
+    rest = Qt.DropAction.CopyAction, content, driving.LEFT, driving.PLAIN
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(600, 300), *rest))
+    QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), *rest))
+    wait_until(lambda: window.desk.name == "trees.csv")
+
+
+def test_an_ambiguous_table_asks(window, tmp_path):
+    (tmp_path / "many.csv").write_text("a,b,c\n5,2,3\n1,5,9\n7,8,2\n")
+    asked = []
+    when_dialog_opens(lambda dialog: (asked.append(type(dialog)), dialog.reject()))
+    assert not window.desk.open(tmp_path / "many.csv")
+    assert (asked, window.store.scene) == ([ImportDialog], preset())
+
+
+def test_several_inputs_are_named_everywhere(window):
+    command(window, "example-longley")
+    assert "observed employment" in labels(child(window, "fit"))
+    assert "unemployed" in child(window, "weights").chart.plots[0].frame.y_ticks.labels
+    names = window.store.scene.data.x_names
+    assert {names[q - 1] for q in window.store.analysis.plane} <= set(labels(child(window, "l1")))
+
+
+@pytest.mark.parametrize("name", ["bad.csv", "bad.json", "bad.png", "bad.toml", "bad.xlsx"])
+def test_a_bad_file_leaves_the_window_as_it_was(window, tmp_path, name):
+    (tmp_path / name).write_text("x,y\n1,2\n3,oops\n")
+    assert not window.desk.open(tmp_path / name)
+    assert child(window, "message").text()
+    assert window.store.scene == preset()
+
+
+def test_a_long_task_shows_progress_and_can_be_cancelled(window):
+    def endless(report):
+        while True:
+            report(0.5)
+
+    when_dialog_opens(QProgressDialog.cancel)
+    with pytest.raises(Cancelled):
+        wait_for(window, "", endless)
+
+
+def test_a_saved_scene_reopens_with_the_same_picture(window, launch, tmp_path, choose_file):
+    move_a_point(window)
+    driving.scroll(child(window, "l2"), pixel(child(window, "l2"), (0.5, 0.5)), 2)
+    driving.type_into(window, "lambda-entry", "7")
+    choose_file(tmp_path / "work")
+    command(window, "save")
+    other = launch()
+    other.desk.open(tmp_path / "work.json")
+    settle()
+    assert other.store.scene == window.store.scene
+    assert other.grid.grab().toImage() == window.grid.grab().toImage()
+
+
+@pytest.mark.parametrize("answer", ["Cancel", "Discard", "Save"])
+def test_edited_points_are_not_lost_without_asking(window, tmp_path, choose_file, answer):
+    move_a_point(window)
+    choose_file(tmp_path / "kept.json")
+    when_dialog_opens(lambda box: box.button(QMessageBox.StandardButton[answer]).click())
+    assert window.close() == (answer != "Cancel")
+    assert (tmp_path / "kept.json").exists() == (answer == "Save")
+
+
+def test_work_is_recovered_after_a_crash_and_only_then(window, launch):
+    move_a_point(window)
+    wait_until(window.recovery.path.exists)
+    assert not launch().recovery.orphans()
+    window.recovery._lock.unlock()  # as when the process dies
+    other = launch()
+    click(other, "notice-action")
+    assert other.store.scene == window.store.scene
+    assert other.desk.has_unsaved_points
+
+
+def test_the_layout_is_remembered_and_the_lesson_offered_once(launch):
+    first = launch()
+    assert child(first, "notice-action").text() == "Start lesson 1"
+    assert QApplication.activeModalWidget() is None
+    command(first, "panel-path")
+    first.close()
+    second = launch(remembered_panels=True)
+    assert second.store.scene.panels == ("fit", "weights", "l2", "l1", "path")
+    assert not second.notice.isVisible()
+
+
+def test_an_unexpected_error_is_shown_and_the_work_survives(window):
+    move_a_point(window)
+    with reporting_errors(window):
+        QTimer.singleShot(0, lambda: 1 / 0)
+        wait_until(lambda: window.findChild(CrashDialog))
+    dialog = window.findChild(CrashDialog)
+    next(b for b in dialog.findChild(QDialogButtonBox).buttons() if b.text() == "Copy details").click()
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert load_scene(window.recovery.path) == window.store.scene
+
+
+def test_show_opens_the_window_on_arrays(qapp):
+    seen = []
+
+    def look_and_close():
+        window = next(widget for widget in qapp.topLevelWidgets() if isinstance(widget, Window) and widget.isVisible())
+        seen.extend(window.store.analysis.fit.w)
+        window.close()
+
+    QTimer.singleShot(0, look_and_close)
+    regviz.show([-1, 0, 1], [1, 2, 6], degree=1, lam=2)
+    assert seen == pytest.approx([3, 1.25])
