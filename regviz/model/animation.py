@@ -24,7 +24,7 @@ def sweep_scenes(analysis: Analysis, control: str, frames: int) -> list[Scene]:
     else:
         curve = sweep(analysis)
         lost = (curve.e_in - curve.e_in[0]) / (curve.e_in[-1] - curve.e_in[0] or 1.0)
-        first, last = max(int(np.argmax(lost > 2e-4)) - 1, 0), int(np.argmax(lost > 0.85)) or -1
+        first, last = max(int(np.argmax(lost > 3e-3)) - 1, 0), int(np.argmax(lost > 0.85)) or -1
         field, values = "lam", np.geomspace(curve.lambdas[first], curve.lambdas[last], frames)
         if control == "C":
             field, values = "C", np.interp(values[::-1], curve.lambdas, curve.budgets)

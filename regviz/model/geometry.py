@@ -76,11 +76,11 @@ class Slice:
     def levels(self, box: Box) -> list[float]:
         """Evenly spaced heights that cross the box. They depend on the view, not on λ."""
         highest = max(self.height(corners(box)).tolist())
-        step = self._steepest * math.hypot(box[1] - box[0], box[3] - box[2]) / 14
+        step = self._steepest * math.hypot(box[1] - box[0], box[3] - box[2]) / 12
         if not (0 < step < math.inf and highest < 1e14 * step):
             return []
         last = math.floor(highest / step)
-        return [step * count for count in range(max(last - 14, 1), last + 1)]
+        return [step * count for count in range(max(last - 12, 1), last + 1)]
 
     def contours(self, heights: list[float], box: Box) -> Array:
         """These contours near the box, joined by NaN: ellipses, or pairs of lines in a singular slice."""

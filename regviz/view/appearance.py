@@ -45,7 +45,8 @@ QFrame[role="alert"] {{ background: {paper}; border: 1px solid {error}; border-l
 """
 _ROLES = {
     "chrome": ("Window", "AlternateBase"),
-    "paper": ("Base", "Button", "ToolTipBase", "HighlightedText"),
+    "field": ("Base", "Button"),
+    "paper": ("ToolTipBase", "HighlightedText"),
     "text": ("WindowText", "Text", "ButtonText", "ToolTipText"),
     "muted": ("PlaceholderText",),
     "l2": ("Highlight", "Accent", "Link"),

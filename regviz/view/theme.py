@@ -30,6 +30,7 @@ class Theme:
 _INKS = {  # meaning: (on light, on dark)
     "paper": ("#ffffff", "#16191e"),
     "chrome": ("#f3f4f6", "#20242b"),
+    "field": ("#ffffff", "#383e49"),
     "rule": ("#dcdfe4", "#363c46"),
     "grid": ("#eef0f3", "#22262d"),
     "muted": ("#636b77", "#a0a8b5"),

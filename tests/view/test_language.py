@@ -18,7 +18,7 @@ from tests.view.driving import command, finish_jobs, labels, settle
 
 SOURCES = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(regviz.__file__).parent.rglob("*.py")]
 NODES = [node for tree in SOURCES for node in ast.walk(tree)]
-NAMES = {"sin", "cos", "sign", "eff", "aug", "out", "test", "regviz", "Language", "English"}
+NAMES = {"sin", "cos", "sign", "eff", "aug", "out", "test", "regviz", "Python", "Lasso", "Language", "English"}
 
 
 def messages():

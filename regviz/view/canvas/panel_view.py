@@ -32,7 +32,6 @@ class PanelView(Surface):
         self._held: tuple[Grip, Array] | None = None
         self._pressed_at, self._dragged_to = QPoint(), store.scene
         self._chosen = 0  # which handle the keys move
-        self._shows_focus = False
         self.setAcceptDrops(False)
 
     def _catch_up(self) -> None:
@@ -58,7 +57,8 @@ class PanelView(Surface):
         if self._held is not None:
             return
         plot, x, y = self._place(event)
-        self._pressed_at, self._shows_focus = event.position().toPoint(), False
+        self._pressed_at, self.has_overlay = event.position().toPoint(), False
+        self.viewport().update()
         if plot is None:
             return
         grip = grip_at(plot, x, y)
@@ -151,14 +151,14 @@ class PanelView(Surface):
         )
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._shows_focus = event.reason() in (
+        self.has_overlay = event.reason() in (
             Qt.FocusReason.TabFocusReason,
             Qt.FocusReason.BacktabFocusReason,
         )
         self.viewport().update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._shows_focus = False
+        self.has_overlay = False
         self.viewport().update()
 
     def _chosen_grip(self) -> Grip | None:
@@ -192,7 +192,7 @@ class PanelView(Surface):
         else:
             event.ignore()
             return
-        self._shows_focus = True
+        self.has_overlay = True
         self.viewport().update()
 
     def _nudge(self, grip: Grip, right: int, down: int) -> None:
@@ -210,7 +210,7 @@ class PanelView(Surface):
         self.look_at(self.viewports[self.chart.plots.index(plot)], (left, far, bottom, top))
 
     def paint_overlay(self, brush: Brush) -> None:
-        if self._shows_focus:
+        if self.has_overlay:
             right, bottom = self.chart.width - 1, self.chart.height - 1
             brush.line(np.array([(1, 1), (right, 1), (right, bottom), (1, bottom), (1, 1)]), Pen("l2", 2.0))
             grip = self._chosen_grip()

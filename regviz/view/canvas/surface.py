@@ -1,10 +1,11 @@
 """A widget that shows one panel's chart, with pyqtgraph's ViewBox to pan and zoom it."""
 
 from collections import defaultdict
+from functools import reduce
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QRegion
 from PySide6.QtWidgets import QWidget
 
 from regviz.model.analysis import Analysis
@@ -12,9 +13,9 @@ from regviz.view.markup import plain
 from regviz.view.panels import build_chart
 from regviz.view.plot.axes import Viewport, Viewports, is_drawable
 from regviz.view.plot.brush import Brush, colour
-from regviz.view.plot.chart import Chart, Plot
+from regviz.view.plot.chart import LINE, PAD, Chart, Plot
 from regviz.view.plot.marks import Mark, same_marks
-from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_foreground
+from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
 from regviz.view.qt import timer
 from regviz.view.theme import THEMES
 
@@ -27,22 +28,23 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.setObjectName(name)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.analysis, self.theme, self.zoom = analysis, THEMES["light"], 1.0
         self.viewports: Viewports = defaultdict(Viewport)
         self.lit: int | None = None
         self.frozen = False
         self.chart = Chart(1, 1, "", self.viewports)
-        self.texts: Texts = []
+        self.has_overlay = False
+        self._texts: dict[str, Texts] = {}
+        self._words: tuple[str, float, list[str]] = ("", 1.0, [])
+        self._plot_area = QRegion()
         self._backdrop = QPixmap()
         self._backdrop_ratio = 0.0  # the pixel ratio that it was painted at, or 0 if it is out of date
         self._backdrop_layout: object = None
         self._backdrop_marks: list[Mark] = []
-        self._backdrop_texts: Texts = []
 
         self.navigator = pg.ViewBox(enableMenu=False, defaultPadding=0.0)
         self.navigator.disableAutoRange()
-        self.navigator.setFlag(self.navigator.GraphicsItemFlag.ItemHasNoContents)
         self.addItem(self.navigator)
         self.navigator.sigRangeChangedManually.connect(self._navigated)
         self._steered = Viewport()
@@ -58,12 +60,24 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._settling.start()
 
     def _invalidate(self) -> None:
+        """While the backdrop holds, repaint only the plots, and the status line if it has changed."""
         chart = self.chart
         marks = [mark for plot in chart.plots for mark in plot.still]
-        layout = backdrop_layout(chart), self.theme, self.size()
+        layout = backdrop_layout(chart), self.theme, self.size(), self.zoom
+        words = chart.status, chart.fraction, [plot.title for plot in chart.plots]
         if layout != self._backdrop_layout or not same_marks(marks, self._backdrop_marks):
             self._backdrop_layout, self._backdrop_marks, self._backdrop_ratio = layout, marks, 0.0
-        self.viewport().update()
+            rects = (QRectF(*(length * self.zoom for length in plot.rect)) for plot in chart.plots)
+            self._plot_area = reduce(QRegion.united, (rect.toAlignedRect() for rect in rects), QRegion())
+            self.viewport().update()
+        elif words[1:] != self._words[1:] or self.has_overlay:
+            self.viewport().update()
+        else:
+            self.viewport().update(self._plot_area)
+            if words != self._words:
+                top, height = (PAD + LINE - 1) * self.zoom, (LINE * chart.status_lines + 1) * self.zoom
+                self.viewport().update(QRectF(0, top, self.width(), height).toAlignedRect())
+        self._words = words
 
     def _describe(self) -> None:
         self.setAccessibleName(plain(self.chart.title))
@@ -91,19 +105,22 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.viewports.clear()
         self.rebuild()
 
-    def drawBackground(self, painter: QPainter, _exposed: QRectF | QRect) -> None:
-        chart, ratio = self.chart, self.devicePixelRatioF()
-        if ratio != self._backdrop_ratio:
+    @property
+    def texts(self) -> Texts:
+        """Where each piece of text was last painted."""
+        return [text for layer in self._texts.values() for text in layer]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (ratio := self.devicePixelRatioF()) != self._backdrop_ratio:
             self._paint_backdrop(ratio)
-        painter.save()
-        try:
-            painter.drawPixmap(QPointF(), self._backdrop)
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._backdrop)
             painter.scale(self.zoom, self.zoom)
             brush = Brush(painter, self.theme, "screen")
-            self.texts = paint_foreground(brush, chart) + self._backdrop_texts
+            if event.region() != self._plot_area:
+                self._texts["status"] = paint_status(brush, self.chart)
+            self._texts["marks"] = paint_marks(brush, self.chart)
             self.paint_overlay(brush)
-        finally:
-            painter.restore()
 
     def _paint_backdrop(self, ratio: float) -> None:
         if self._backdrop.size() != self.size() * ratio:
@@ -113,7 +130,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._backdrop.fill(colour(self.theme, "paper"))
         with QPainter(self._backdrop) as painter:
             painter.scale(self.zoom, self.zoom)
-            self._backdrop_texts = paint_backdrop(Brush(painter, self.theme, "screen"), self.chart)
+            self._texts["backdrop"] = paint_backdrop(Brush(painter, self.theme, "screen"), self.chart)
 
     def paint_overlay(self, brush: Brush) -> None:
         """Marks that belong to the screen and never to an export."""

@@ -15,7 +15,7 @@ from regviz.model.validation import misclassified
 from regviz.view.glossary import explain
 from regviz.view.markup import number, plain
 from regviz.view.plot.brush import Brush, colour
-from regviz.view.plot.chart import PAD
+from regviz.view.plot.chart import LINE, PAD, Rect
 from regviz.view.plot.names import e_out_name
 from regviz.view.plot.painter import Texts
 from regviz.view.plot.text import shorten, typeset
@@ -97,8 +97,9 @@ class Readouts(QWidget):
             needs = [typeset(name).width + 8 + (len(value) // 9 + 0.72) * 72 for name, value in self.readings]
             x, stretch = PAD, min(width / (sum(needs) or 1), 1.35)
             for (name, value), need in zip(self.readings, needs, strict=True):
-                place = brush.text(name, x, 5 + _ROW, "muted")
-                brush.text(value, place.right + 6, 5 + _ROW, "text", EM, bold=True)
+                place = Rect(x - 1, 6 + _ROW, typeset(name).width, LINE)
+                brush.label(name, place, "muted", EM, is_plated=False)
+                brush.text(value, place.right + 7, 5 + _ROW, "text", EM, bold=True)
                 self._texts.append((place._replace(width=need * stretch), name))
                 x += need * stretch
 

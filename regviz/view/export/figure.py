@@ -18,7 +18,7 @@ from regviz.view.panels import PANELS, build_chart, check_panels
 from regviz.view.plot.axes import saved_views, viewports_from
 from regviz.view.plot.brush import Brush
 from regviz.view.plot.chart import LINE, PAD, Chart, Rect
-from regviz.view.plot.painter import paint_backdrop, paint_foreground
+from regviz.view.plot.painter import paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.text import wrap
 from regviz.view.theme import SMALL
 from regviz.view.workspaces import arrange
@@ -94,7 +94,8 @@ class Figure:
         for place, chart in self.charts.values():
             brush.painter.translate(place.left, place.top)
             paint_backdrop(brush, chart)
-            paint_foreground(brush, chart)
+            paint_status(brush, chart)
+            paint_marks(brush, chart)
             brush.painter.translate(-place.left, -place.top)
         for index, line in enumerate(self._caption):
             brush.text(line, PAD, self._body + index * (LINE - 2), "muted", SMALL)

@@ -11,7 +11,7 @@ from regviz.model.arrays import Array
 from regviz.view.markup import number, plain
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column
-from regviz.view.plot.marks import Arrows, Bars, Dots, Line, xy
+from regviz.view.plot.marks import Arrows, Bars, Dots, Line
 from regviz.view.plot.names import weight_name
 from regviz.view.theme import GUIDE, PENALTY_NAMES, SMALL, Marker, Pen, Style, Wash
 
@@ -35,49 +35,43 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     # A free intercept follows y's origin and could dwarf the rest, so it is quoted instead of drawn.
     first = int(analysis.gamma[0] == 0 and scene.size > 1)
-    orders = np.arange(scene.size - first, dtype=float)
-    names = tuple(weight_name(analysis, q, 14) for q in range(first, scene.size))
-    shown = np.array(list(fits.values()))[:, first:]
-    values = Axis(tr("weight"), (min(shown.min(), 0), max(shown.max(), 0)), pad=0.12)
-    places = Axis("", (-0.5, len(orders) - 0.5), pad=0.01, names=names, steady=False)
-    sideways = scene.inputs > 1  # column names need the room of the y axis
-    if sideways:
-        orders, places = orders[::-1], places._replace(names=names[::-1])
+    count, sideways = scene.size - first, scene.inputs > 1  # column names need the room of the y axis
+    order = slice(None, None, -1 if sideways else 1)
+    shown = {penalty: w[first:].tolist()[order] for penalty, w in fits.items()}
+    names = tuple(weight_name(analysis, q, 14) for q in range(first, scene.size))[order]
+    extent = min(0.0, *map(min, shown.values())), max(0.0, *map(max, shown.values()))
+    values = Axis(tr("weight"), extent, pad=0.12)
+    places = Axis("", (-0.5, count - 0.5), pad=0.01, names=names, steady=False)
     plot = chart.plot(*((values, places) if sideways else (places, values)), kind="table")
-
-    def at(place: Array | list[float], value: Array | float) -> Array:
-        return xy(value, place) if sideways else xy(place, value)
-
-    def bars(middles: Array, heights: Array, half: float, wash: Wash) -> Bars:
-        return Bars(np.hstack([at(middles - half, 0.0), at(middles + half, heights)]).reshape(-1, 2), wash)
-
     low, high = plot.seen[:2] if sideways else plot.seen[2:]
-    plot.still.append(Line(at([-1.0, float(len(orders))], 0.0), GUIDE))
+
+    def at(*pairs: tuple[float, float]) -> Array:
+        """Points from (place, value) pairs."""
+        return np.array(pairs, float).reshape(-1, 2)[:, order]
+
+    plot.still.append(Line(at((-1, 0), (count, 0)), GUIDE))
     if least_squares is not None:
-        wild = least_squares[first:]
-        edge = np.clip(wild, low, high)
-        plot.still.append(Dots(at(orders, wild)[edge == wild], _UNREGULARIZED))
-        pointers = np.hstack([at(orders, edge - np.sign(wild - edge) * (high - low) / 16), at(orders, edge)])
-        plot.still.append(Arrows(pointers[edge != wild].reshape(-1, 2), Pen("e_in", 1.2)))
-    half = min(0.38, len(orders) / 14) / len(fits)
-    for index, (penalty, w) in enumerate(zip(fits, shown, strict=True)):
-        middles = orders + (2 * index + 1 - len(fits)) * half * (-1 if sideways else 1)
-        plot.marks.append(bars(middles, w, half * 0.92, _wash(penalty, len(fits))))
-        plot.marks.append(Dots(at(middles[w == 0], 0.0), Marker(penalty, 2.8, hollow=True)))
+        wild = list(enumerate(least_squares[first:].tolist()[order]))
+        plot.still.append(Dots(at(*wild), _UNREGULARIZED))
+        beyond = [(place, high, -1) if w > high else (place, low, 1) for place, w in wild if not low <= w <= high]
+        pointers = ((place, edge + way * step) for place, edge, way in beyond for step in ((high - low) / 16, 0))
+        plot.still.append(Arrows(at(*pointers), Pen("e_in", 1.2)))
+    half = min(0.38, count / 14) / len(fits)
+    for index, (penalty, weights) in enumerate(shown.items()):
+        shift = (2 * index + 1 - len(fits)) * half * order.step
+        bars = [(place + shift, w) for place, w in enumerate(weights)]
+        corners = (corner for x, w in bars if w for corner in ((x - 0.92 * half, 0), (x + 0.92 * half, w)))
+        plot.marks.append(Bars(at(*corners), _wash(penalty, len(fits))))
+        plot.marks.append(Dots(at(*(bar for bar in bars if not bar[1])), Marker(penalty, 2.8, hollow=True)))
+    weights_in_order = range(first, scene.size)[order]
     if chart.lit is not None and chart.lit >= first:
-        place, value = orders[[chart.lit - first]], analysis.fit.w[chart.lit]
-        plot.marks.insert(0, Bars(np.vstack([at(place - 0.5, low), at(place + 0.5, high)]), Wash("hand", 0.16)))
-        plot.label(
-            number(value),
-            at(place, value)[0],
-            "hand",
-            (value or 1, 0) if sideways else (0, value or 1),
-            SMALL,
-        )
+        place, value = weights_in_order.index(chart.lit), float(analysis.fit.w[chart.lit])
+        plot.marks.insert(0, Bars(at((place - 0.5, low), (place + 0.5, high)), Wash("hand", 0.16)))
+        plot.label(number(value), at((place, value))[0], "hand", at((0, value or 1))[0], SMALL)
 
     def weight_at(point: Array) -> int | None:
-        distances = np.abs(orders - point[int(sideways)])
-        return int(distances.argmin()) + first if distances.min() <= 0.5 else None
+        place = round(point[int(sideways)])
+        return weights_in_order[place] if 0 <= place < count else None
 
     plot.weight_at = weight_at
     parts = [

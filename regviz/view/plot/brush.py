@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_to_qimage
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 from shiboken6 import VoidPtr
 
 from regviz.model.arrays import Array
@@ -18,6 +18,7 @@ from regviz.view.theme import DASH_PATTERNS, EM, HAIRLINE, Marker, Pen, Theme, W
 
 Medium = Literal["screen", "image", "svg", "pdf"]
 Points = list[list[float]]
+_HEADROOM = 3  # around a label's box, for radicals and scripts
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
 _OUTLINES = {
@@ -76,7 +77,8 @@ class Brush:
     def __init__(self, painter: QPainter, theme: Theme, medium: Medium, has_paper: bool = True) -> None:
         self.painter, self.theme, self.medium, self.has_paper = painter, theme, medium, has_paper
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        self._hairline = 1 / painter.deviceTransform().m11() if medium == "screen" else 0.8
+        self._zoom = painter.deviceTransform().m11()
+        self._hairline = 1 / self._zoom if medium == "screen" else 0.8
 
     def _use(self, pen: Pen | None, fill: Wash | None = None) -> None:
         self.painter.setPen(_NO_PEN if pen is None else _pen(self.theme, pen, self._hairline))
@@ -102,7 +104,7 @@ class Brush:
     def bars(self, corners: Array, wash: Wash) -> None:
         self._use(None, wash)
         self.painter.drawRects(
-            [QRectF(x, y, w - x, z - y).normalized() for x, y, w, z in corners.reshape(-1, 4).tolist()]
+            [QRectF(min(x, w), min(y, z), abs(w - x), abs(z - y)) for x, y, w, z in corners.reshape(-1, 4).tolist()]
         )
 
     def plate(self, rect: Rect, wash: Wash) -> None:
@@ -163,6 +165,17 @@ class Brush:
         line.draw(self.painter, x - align * line.width, y, as_outlines=self.medium == "svg")
         return Rect(x - align * line.width, y, line.width, line.height)
 
+    def label(self, markup: str, box: Rect, ink: str, size: int, is_plated: bool) -> None:
+        """Text that moves about. On screen it is kept as pixels, and lands on whole ones."""
+        if self.medium == "screen":
+            zoom = self._zoom
+            corner = QPointF(round(box.left * zoom) / zoom, round((box.top - _HEADROOM) * zoom) / zoom)
+            self.painter.drawPixmap(corner, _label_pixels(self.theme, markup, ink, size, is_plated, zoom))
+            return
+        if is_plated and self.has_paper:
+            self.plate(box, Wash("paper", 0.45))
+        self.text(markup, box.left + 1, box.top - 1, ink, size)
+
     def upright_text(self, markup: str, x: float, middle: float, ink: str, size: int) -> Rect:
         self.painter.save()
         self.painter.translate(x, middle)
@@ -182,3 +195,16 @@ class Brush:
             outline = QPainterPath()
             outline.addRect(*rect)
             self.painter.setClipPath(outline)
+
+
+@lru_cache(maxsize=256)
+def _label_pixels(theme: Theme, markup: str, ink: str, size: int, is_plated: bool, zoom: float) -> QPixmap:
+    line = typeset(markup, size)
+    pixels = QPixmap(math.ceil((line.width + 3) * zoom), math.ceil((line.height + 2 * _HEADROOM) * zoom))
+    pixels.setDevicePixelRatio(zoom)
+    pixels.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixels) as painter:
+        Brush(painter, theme, "image").label(
+            markup, Rect(0, _HEADROOM, line.width + 2, line.height - 1), ink, size, is_plated
+        )
+    return pixels

@@ -66,6 +66,7 @@ class Plot:
         across, down = rect.width / (box[1] - box[0]), -rect.height / (box[3] - box[2])
         self._zoom = np.array([(across, 0.0), (0.0, down)])
         self._offset = complex(rect.left - box[0] * across, rect.top - box[3] * down)
+        self.pixel = 1 / across  # the width of one, in the plot's coordinates
         self._logs = [x.log, y.log]
 
     @cached_property
@@ -181,7 +182,7 @@ class Chart:
         """`kind` is "graph", "plane" (round circles, no grid), "table" (no grid) or "bare" (round, no axes)."""
         cell = cell or self.cells(1)[0]
         names = 0.0 if y.names is None else max(typeset(name, SMALL).width for name in y.names) - 28
-        left, bottom = (4.0, 2.0) if kind == "bare" else (56.0 + max(names, 0), 36.0)
+        left, bottom = (4.0, 2.0) if kind == "bare" else (58.0 + max(names, 0), 36.0)
         if kind != "bare" and not y.label:
             left -= 16
         top = 2.0 if title is None else LINE + 2

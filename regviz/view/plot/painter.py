@@ -1,4 +1,4 @@
-"""Painting a Chart, in two layers: a backdrop that seldom changes, and what moves."""
+"""Painting a Chart, in layers: a backdrop that seldom changes, the status line, and the plots' moving marks."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
 
 def backdrop_layout(chart: Chart) -> object:
     """With the plots' still marks, all that `paint_backdrop` depends on."""
-    return chart.width, chart.height, chart.title, chart.keys, [plot.frame for plot in chart.plots]
+    return chart.width, chart.height, chart.title, chart.keys, [plot.frame for plot in chart.plots], chart.refusal
 
 
 @np.errstate(all="ignore")
@@ -36,8 +36,8 @@ def paint_backdrop(brush: Brush, chart: Chart) -> Texts:
     return texts
 
 
-@np.errstate(all="ignore")  # a mark far out of view may overflow, and is then clipped
-def paint_foreground(brush: Brush, chart: Chart) -> Texts:
+def paint_status(brush: Brush, chart: Chart) -> Texts:
+    """All the words that are neither in the backdrop nor inside a plot."""
     texts: Texts = []
     width = chart.width - 2 * PAD
     if chart.refusal:
@@ -55,28 +55,32 @@ def paint_foreground(brush: Brush, chart: Chart) -> Texts:
     for row, line in enumerate([*lines[:last], shorten(" ".join(lines[last:]), width, SMALL + 1)]):
         texts.append((brush.text(line, PAD, PAD + LINE + row * (LINE - 2), "muted", SMALL + 1), status))
     for plot in chart.plots:
-        texts += _plot(brush, plot)
+        if plot.title:
+            rect, room = plot.rect, plot.rect.width + 36
+            size = EM if typeset(plot.title, EM).width <= room else SMALL
+            line, middle = shorten(plot.title, room, size), rect.left + rect.width / 2
+            shift = max(typeset(line, size).width - rect.width - 16, 0) / 2  # a long title spreads over the y axis
+            texts.append((brush.text(line, middle - shift, rect.top - LINE - 1, "text", size, 0.5), plot.title))
     return texts
 
 
+@np.errstate(all="ignore")  # a mark far out of view may overflow, and is then clipped
+def paint_marks(brush: Brush, chart: Chart) -> Texts:
+    """Only inside the plots' rectangles."""
+    return [text for plot in chart.plots for text in _plot(brush, plot)]
+
+
 def _plot(brush: Brush, plot: Plot) -> Texts:
-    rect, texts = plot.rect, []
-    if plot.title:
-        room = rect.width + 20
-        size = EM if typeset(plot.title, EM).width <= room else SMALL
-        line = shorten(plot.title, room, size)
-        texts.append((brush.text(line, rect.left + rect.width / 2, rect.top - LINE - 1, "text", size, 0.5), plot.title))
-    brush.clip(rect)
+    texts = []
+    brush.clip(plot.rect)
     bold = [avoided for mark in plot.marks if (avoided := _mark(brush, plot, mark)) is not None]
-    brush.clip(None)
     for label, box, leader in place(plot, bold + [plot.to_page(points) for points in plot.obstacles]):
         if leader is not None:
             x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
             brush.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
-        if label.toward != (0, 0) and brush.has_paper:
-            brush.plate(box, Wash("paper", 0.45))
-        brush.text(label.text, box.left + 1, box.top - 1, label.ink, label.size)
+        brush.label(label.text, box, label.ink, label.size, is_plated=label.toward != (0, 0))
         texts.append((box, label.text))
+    brush.clip(None)
     return texts
 
 
@@ -137,7 +141,7 @@ def _axes(brush: Brush, frame: Frame) -> Texts:
     return [
         (brush.text(x_title, rect.left + rect.width / 2, base + 16, "text", EM, align=0.5), x_title),
         (
-            brush.upright_text(y_title, side - max(widest, 20) - 25, rect.top + rect.height / 2, "text", EM),
+            brush.upright_text(y_title, max(side - max(widest, 20) - 25, 2), rect.top + rect.height / 2, "text", EM),
             y_title,
         ),
     ]

@@ -23,6 +23,8 @@ class Notice(QFrame):
             button("", self.hide, "notice-close"),
         )
         self._accept.setProperty("primary", True)
+        for each in (self._accept, self._dismiss):  # a click must not take the keys away from the sliders
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row(self.label, self._accept, self._dismiss, parent=self)
         layout.setContentsMargins(10, 4, 6, 4)
         layout.setStretch(0, 1)

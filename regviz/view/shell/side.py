@@ -58,6 +58,8 @@ class Side(QWidget):
         self._title.setVisible(lesson is not None)
         self._bar.setVisible(lesson is not None)
         self._bar.sync()
+        if lesson is not None:
+            self._bar.setFocus()
         self._scroll.verticalScrollBar().setValue(0)
         ems = 20 if lesson is None else 27.5 if self._is_presenting else 30
         self.setFixedWidth(round(ems * self.font().pixelSize()))

@@ -21,8 +21,6 @@ class TopBar(QWidget):
             objectName="workspaces",
             drawBase=False,
             expanding=False,
-            elideMode=Qt.TextElideMode.ElideRight,
-            usesScrollButtons=False,
         )
         self.tabs.setAccessibleName(tr("Workspaces"))
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -35,7 +33,7 @@ class TopBar(QWidget):
         self._progress.setAccessibleName(tr("Computing…"))
         self._cancel = button(tr("Cancel"), store.worker.stop, "cancel")
         self._resume = button(tr("Resume"), store.worker.restart, "resume")
-        row(self.tabs, self._progress, self._cancel, self._resume, parent=self).insertStretch(1, 1)
+        row(self.tabs, self._progress, self._cancel, self._resume, parent=self).setStretch(0, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(max(self.tabs.sizeHint().height(), self._cancel.sizeHint().height()) + 2)
 

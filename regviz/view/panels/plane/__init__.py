@@ -16,7 +16,7 @@ from regviz.view import theme
 from regviz.view.panels.plane import arrows, regions, wording
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
-from regviz.view.plot.marks import Arrows, Handle, Line
+from regviz.view.plot.marks import Arrows, Dots, Handle, Line
 from regviz.view.plot.names import weight_name
 from regviz.view.plot.pointers import mark_point
 from regviz.view.theme import HAIRLINE, Marker, Pen
@@ -100,7 +100,7 @@ def _subject(plane: Slice) -> list[tuple[float, float]]:
 
 
 def _axis_at(plot: Plot, pair: list[int], point: Array) -> int | None:
-    near = np.abs(point) < (plot.box[1] - plot.box[0]) / plot.rect.width * 4
+    near = np.abs(point) < 4 * plot.pixel
     return pair[0] if near[1] else pair[1] if near[0] else None
 
 
@@ -118,14 +118,16 @@ def _draw_points(plot: Plot, plane: Slice, penalty: str, probe: Array | None) ->
     plot.labels += on_arrows
     if plane.is_active:
         centre = "$𝐰_{LIN}$" if plane.centre_is_w_lin else tr("valley") if plane.is_singular else tr("slice minimum")
-        mark_point(plot, plane.centre, Marker("e_in", 4.0, "cross"), centre, (outward[0], outward[1] - 1))
+        marker = Marker("e_in", 4.0, "cross")
+        if math.dist(plane.centre, plane.optimum) > 10 * plot.pixel:
+            mark_point(plot, plane.centre, marker, centre, (outward[0], outward[1] - 1))
+        else:  # so near w_REG that a name would seem to be the solution's
+            plot.marks.insert(-1, Dots(plane.centre[None], marker))
 
 
 def _add_handles(analysis: Analysis, plot: Plot, plane: Slice, penalty: str, probe: Array | None) -> None:
-    snap = (plot.box[1] - plot.box[0]) / plot.rect.width * 6
-
     def move_probe(live: Analysis, pointer: Array, *_: object) -> Scene:
-        return edits.probe_moved(live, penalty, pointer, snap)
+        return edits.probe_moved(live, penalty, pointer, snap=6 * plot.pixel)
 
     def move_centre(live: Analysis, pointer: Array, press: Array, _: int) -> Scene:
         return edits.centre_moved(live, penalty, plane.centre + pointer - press)

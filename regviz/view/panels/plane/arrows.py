@@ -63,8 +63,8 @@ def at_optimum(plot: Plot, plane: Slice, penalty: str) -> None:
             across,
         )
     on_normal, plot.labels = plot.labels, []
-    if scale := plane.arrow_scale(descent, span):
-        _arrow(plot, point, descent * scale, DESCENT, _DESCENT_NAME)
+    if scale := plane.arrow_scale(descent, span):  # it never gets so short that the normal hides it
+        _arrow(plot, point, heading(plane) * 0.17 * span + descent * scale * 0.4, DESCENT, _DESCENT_NAME)
     plot.labels += on_normal
 
 
@@ -74,6 +74,7 @@ def at_probe(plot: Plot, plane: Slice, penalty: str, probe: Array) -> None:
     if not scale:
         return
     descent = descent * scale
+    _arrow(plot, probe, descent, DESCENT, _DESCENT_NAME)
     if plane.region.size(probe) > plane.region.budget * (1 - 1e-9):
         normals = plane.region.normals(probe)
         if len(normals) == 2:
@@ -83,4 +84,3 @@ def at_probe(plot: Plot, plane: Slice, penalty: str, probe: Array) -> None:
         _arrow(plot, probe, across, Pen("hand", 2.8), tr("tangential"))
         if math.hypot(*across) > _span(plot) / 40:
             _arrow(plot, probe, along, Pen(penalty, 2.4), tr("normal"))
-    _arrow(plot, probe, descent, DESCENT, _DESCENT_NAME)

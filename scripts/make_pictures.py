@@ -1,0 +1,51 @@
+"""Regenerate the pictures in docs/pictures, with regviz itself."""
+
+import os
+import tempfile
+from pathlib import Path
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+from PySide6.QtWidgets import QApplication
+
+import regviz
+from regviz.cli import main
+from regviz.files.lessons import lessons
+from regviz.files.presets import preset
+from regviz.view.launch import open_window
+
+PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
+
+
+def screenshot(name, prepare=lambda window: None, language="en", theme="light"):
+    window = open_window(preset(), language)
+    window.prefer("theme", theme)
+    window.resize(1280, 800)
+    window.notice.hide()
+    prepare(window)
+    for _ in range(5):
+        QApplication.processEvents()
+    window.reset_views()
+    window.grab().save(str(PICTURES / name))
+    window.close()
+
+
+if __name__ == "__main__":
+    PICTURES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["REGVIZ_HOME"] = home
+        sweep = ["--sweep", "lambda", "--frames", "24", "--size", "1000x640", "--lang", "en"]
+        assert main(["export", *sweep, "-o", str(PICTURES / "sweep.gif")]) == 0
+        regviz.export(
+            PICTURES / "planes.png",
+            preset="two-weights",
+            panels=["l2", "l1"],
+            lam=8,
+            probe=(0.1, 1),
+            show_basins=True,
+            width=1500,
+            height=720,
+        )
+        screenshot("window.png")
+        screenshot("choosing.png", lambda window: window.menus.commands["workspace-2"].trigger(), theme="dark")
+        screenshot("lesson-zh.png", lambda window: window.course.go_to(lessons()["lagrange"], 1), "zh")
