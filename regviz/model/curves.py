@@ -37,7 +37,7 @@ def sweep(analysis: Analysis, penalty: str | None = None) -> Sweep:
         low, high = path.lambda_span
         low = max(low / 10, path.floor)
         trusted(path.at(lam=low))
-        lambdas = np.geomspace(low, max(high, low) * 10, 161)
+        lambdas = np.geomspace(low, max(high, low) * 10, 161 if path.mix in (0, 1) else 91)  # a mixture solves each
         knots = path.knots[path.knots > low] if isinstance(path, LassoPath) else np.zeros(0)
         lambdas = np.union1d(lambdas, knots)
         if isinstance(path, RidgePath):

@@ -103,7 +103,7 @@ class CrossValidation:
 
         shuffled = stream(stage.reduced.origin.seed, "folds").permutation(rows)
         folds = np.array_split(shuffled, min(self.folds or len(rows), len(rows)))
-        blocks = [self._block(fold, report) for fold in folds]
+        blocks = self._blocks(folds, report)
         sizes = np.array([float(len(fold)) for fold in folds])
         errors = np.empty((len(folds), len(lambdas)))
         for done, rest in enumerate(_all_but_each(blocks, blocks[0][:0])):
@@ -116,10 +116,14 @@ class CrossValidation:
             report((done + 1) / (len(folds) + 1), rough)
         return _summary(lambdas, errors, sizes, self.folds)
 
-    def _block(self, rows: Indices, report: Report) -> Array:
+    def _blocks(self, folds: list[Indices], report: Report) -> list[Array]:
+        """[Z y] for each fold, reduced by QR if it is tall."""
         stage = self.stage
-        factor = reduce_rows(stage.sample, stage.transform, np.sort(rows), lambda *_: report(0.0))
-        return np.column_stack(with_noise(factor, stage.noise))
+        if len(folds[0]) == 1:
+            rows = np.concatenate(folds)
+            return list(np.column_stack([stage.transform(stage.sample.x[rows]), stage.y[rows]])[:, None])
+        factors = (reduce_rows(stage.sample, stage.transform, np.sort(rows), lambda *_: report(0.0)) for rows in folds)
+        return [np.column_stack(with_noise(factor, stage.noise)) for factor in factors]
 
     def _solve(self, problem: Problem) -> Array:
         lambdas = np.array(self.lambdas)

@@ -69,7 +69,7 @@ class BackgroundWorker(QObject):
         self._wanted: set[Job[Any]] = set()
         self._ending: list[_Run] = []
         self._last_edit = 0.0
-        self._is_closed = False
+        self._is_closed = self._is_drawing = False
         self._timer = timer(self, interval=120, timeout=self._poll)
 
     def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
@@ -104,7 +104,18 @@ class BackgroundWorker(QObject):
         self._last_edit = time.monotonic()
 
     def _is_busy(self) -> bool:
-        return time.monotonic() - self._last_edit < _QUIET
+        return self._is_drawing or time.monotonic() - self._last_edit < _QUIET
+
+    @contextmanager
+    def frame(self) -> Iterator[None]:
+        """Jobs stand aside for all of a frame, however long it takes."""
+        follows_edit, self._is_drawing = self._is_busy(), True
+        try:
+            yield
+        finally:
+            self._is_drawing = False
+            if follows_edit:
+                self.note_edit()
 
     def _poll(self) -> None:
         if not self._is_busy():  # otherwise frames are being drawn anyway

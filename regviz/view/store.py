@@ -58,6 +58,7 @@ class Store(QObject):
             return False
         except Cancelled:
             return False
+        self.worker.note_edit()  # jobs stand aside for a hand, but not for an animation, which may never end
         self.show(scene)
         return True
 
@@ -114,5 +115,4 @@ class Store(QObject):
     def _set(self, scene: Scene) -> None:
         self.history.scene = scene
         self.analysis = Analysis(scene, self.worker)
-        self.worker.note_edit()
         self.changed.emit()

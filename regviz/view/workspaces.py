@@ -32,10 +32,12 @@ def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: in
             rows[-1].append(name)
         return rows
 
-    def worst_shape(rows: list[list[str]]) -> float:
-        return min(min(width / len(row) / 1.15, height / len(rows)) for row in rows)
+    def room(rows: list[list[str]]) -> float:
+        """The product of the largest well-shaped pictures that fit in the cells."""
+        sizes = (min(width / len(row) / PANELS[name].aspect, height / len(rows)) for row in rows for name in row)
+        return math.prod(sizes)
 
-    return max((packed(across) for across in range(1, math.ceil(math.sqrt(len(panels))) + 2)), key=worst_shape)
+    return max((packed(across) for across in range(1, math.ceil(math.sqrt(len(panels))) + 2)), key=room)
 
 
 def arrange(

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from regviz.model.arrays import Array, Span
-from regviz.model.linalg import RankRevealed, column_norms
+from regviz.model.linalg import column_norms
 from regviz.model.problem import Problem
 from regviz.model.solvers.base import Fit, Path, omega
 from regviz.model.solvers.homotopy import Stretch, upper_mask, walk
@@ -86,8 +86,8 @@ class ElasticNetPath(Path):
     def _at_lambda(self, lam: float) -> Fit:
         problem, penalized = self.problem, self._penalized(lam)
         active = np.flatnonzero(penalized)
-        roots = np.sqrt(problem.factors[active])
-        s = RankRevealed(problem.columns[:, active], problem.norms[active], problem.n).svd(1 / roots).values
+        s = np.linalg.svd(problem.columns[:, active] / np.sqrt(problem.factors[active]), compute_uv=False)
+        s = s[: problem.penalized_rank][s[: problem.penalized_rank] > 0]
         with np.errstate(over="ignore"):
             d_eff = problem.free_rank + float(np.sum(s / (s + lam * (1 - self.mix) / s)))
         w, size = problem.weights(penalized), self._size(penalized)

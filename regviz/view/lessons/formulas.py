@@ -2,6 +2,7 @@
 
 import warnings
 from functools import lru_cache
+from xml.etree.ElementTree import tostring
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -24,9 +25,11 @@ def formula_svg(latex: str, colour: str = "#000000") -> bytes:
     try:
         if len(latex) > _MAX_LENGTH:
             raise ValueError
-        return ziamath.Latex(latex, size=_DESIGN_SIZE, color=colour).svg().encode()
+        drawing = ziamath.Latex(latex, size=_DESIGN_SIZE, color=colour).svgxml()
     except Exception:  # the LaTeX parser raises a dozen kinds
         raise InputError(tr("The formula {text!r} cannot be typeset.", text=latex[:80])) from None
+    drawing.set("stroke-width", "0")  # or Qt outlines every glyph in a PDF
+    return tostring(drawing)
 
 
 class Formula:

@@ -35,15 +35,16 @@ class Panel:
     draw: Callable[[Analysis, Chart], None]
     is_wide: bool = False  # it takes a whole row
     height: float = 1.0  # of its row, relative to the others
+    aspect: float = 1.6  # the width to height at which it reads best
 
 
 PANELS = {
     "fit": Panel(later("Fit"), fit.draw),
     "weights": Panel(later("Weights"), weights.draw),
-    "l2": Panel(later("L2 constraint"), partial(plane.draw, "l2"), height=1.3),
-    "l1": Panel(later("L1 constraint"), partial(plane.draw, "l1"), height=1.3),
-    "elastic": Panel(later("Elastic-net constraint"), partial(plane.draw, "elastic"), height=1.3),
-    "bowl": Panel(later("The bowl"), bowl.draw, height=1.3),
+    "l2": Panel(later("L2 constraint"), partial(plane.draw, "l2"), height=1.3, aspect=1.0),
+    "l1": Panel(later("L1 constraint"), partial(plane.draw, "l1"), height=1.3, aspect=1.0),
+    "elastic": Panel(later("Elastic-net constraint"), partial(plane.draw, "elastic"), height=1.3, aspect=1.0),
+    "bowl": Panel(later("The bowl"), bowl.draw, height=1.3, aspect=1.0),
     "path": Panel(later("Weight paths"), path.draw),
     "error": Panel(later("Errors"), error.draw),
     "d-eff": Panel(later("Effective dimension"), dimension.draw),

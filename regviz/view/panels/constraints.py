@@ -37,9 +37,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             continue
         values = analysis.curves(np.pad(rival.fit.w, (0, scene.size - len(rival.fit.w))), x)
         (plot.still if rival in (low, best) else plot.marks).append(Line(xy(x, values), theme.fit_pen(ink)))
-        errors = f"$E_{{in}}$ = {number(rival.fit.e_in)}"
-        if rival.e_out is not None:
-            errors += f"   {e_out_name(analysis)} = {number(rival.e_out)}"
-        plot.label(errors, (sum(plot.seen[:2]) / 2, plot.seen[3]), "text", (0, -1), theme.SMALL + 1)
+        errors = {"$E_{in}$": rival.fit.e_in, e_out_name(analysis): rival.e_out}
+        lines = [f"{symbol} = {number(value)}" for symbol, value in errors.items() if value is not None]
+        for index, line in enumerate(["   ".join(lines)] if plot.rect.width > 210 else lines):
+            top = plot.from_page(plot.rect.left + plot.rect.width / 2, plot.rect.top + 17 * index)
+            plot.label(line, top, "text", (0, -1), theme.SMALL + 1)
         columns += [("x", x.tolist())] * (not columns) + [(name, values.tolist())]
     chart.numbers = lambda: columns

@@ -124,10 +124,11 @@ class Window(QMainWindow):
     def refresh(self) -> None:
         store = self.store
         self._frame.stop()
-        self.side.sync()
-        if self.grid.isVisible():
-            self.grid.refresh()
-        self.readouts.sync(store.analysis)
+        with store.worker.frame():
+            self.side.sync()
+            if self.grid.isVisible():
+                self.grid.refresh()
+            self.readouts.sync(store.analysis)
         self.menus.sync()
         if QApplication.activeModalWidget() is None:  # the export dialog's preview has jobs of its own
             store.worker.drop_unwanted()
