@@ -167,9 +167,10 @@ def test_homework(numbers, capsys):
     capsys.readouterr()
     key = list(csv.DictReader(Path("sets-key.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [row["student"] for row in key] == ["Ada", "'=1+1", "李雷"]
-    assert len({path.read_bytes() for path in Path("sets").iterdir()}) == 3
+    assert len({path.read_bytes() for path in Path("sets").glob("*.csv")}) == 3
     for row in key:
-        fit = numbers(f"fit sets/{row['file']} --scale none --intercept penalized --lambda 0.5")
+        fit = numbers(row["command"].replace("regviz fit ", "fit sets/"))
+        assert row["command"].split(".csv")[1] in Path("sets/README.txt").read_text()
         assert fit["weights"] == pytest.approx([float(row[f"w{q}"]) for q in range(11)])
     assert main(["homework", "--students", "class.txt", "-o", "sets"]) == 2
 

@@ -8,12 +8,25 @@ from typing import Any, NoReturn
 from regviz import __version__
 from regviz.errors import InputError
 from regviz.files.presets import presets
-from regviz.language import LANGUAGES, environment_language, set_language, tr
+from regviz.language import LANGUAGES, environment_language, later, set_language, tr
 from regviz.model.animation import SWEEPS
 from regviz.model.basis import BASES
 from regviz.model.factors import FACTORS
 from regviz.model.solvers import PENALTIES
 from regviz.model.targets import TARGETS
+
+_ARGPARSE_WORDS = (
+    later("usage: "),
+    later("options"),
+    later("positional arguments"),
+    later("show this help message and exit"),
+    later("argument %(argument_name)s: %(message)s"),
+    later("invalid choice: %(value)r (choose from %(choices)s)"),
+    later("invalid %(type)s value: %(value)r"),
+    later("expected one argument"),
+    later("unrecognized arguments: %s"),
+    later("the following arguments are required: %s"),
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -150,6 +163,7 @@ def _parser(command: str | None) -> _Parser:
 
 
 def parse(words: list[str]) -> argparse.Namespace:
+    vars(argparse)["_"] = lambda text: tr(text) if text in _ARGPARSE_WORDS else text  # it ships with no Chinese
     early = _Parser(add_help=False)  # the language comes first, so that help and errors are in it
     early.add_argument("--lang", choices=LANGUAGES)
     chosen, rest = early.parse_known_args(words)

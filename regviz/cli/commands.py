@@ -25,6 +25,8 @@ def _print(numbers: dict[str, Any], as_json: bool) -> None:
         print(json.dumps(numbers, allow_nan=False))
         return
     for name, value in numbers.items():
+        if value is None:
+            continue
         words = (f"{item:.12g}" if isinstance(item, float) else json.dumps(item) for item in _listed(value))
         print(f"{name:<13}", *words)
 

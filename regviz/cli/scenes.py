@@ -14,7 +14,7 @@ from regviz.files.scenes import AwaitingData
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.data import Data, TableChoices
-from regviz.model.edits import validated, with_data
+from regviz.model.edits import validated, with_data, with_region
 from regviz.model.factors import parse_factors
 from regviz.model.scene import Scene, explain
 from regviz.model.targets import RANDOM
@@ -86,6 +86,8 @@ def with_options(scene: Scene, arguments: Namespace) -> Scene:
         changes["C"] = scene.subset_size
     if "panels" in changes:
         changes["panels"] = tuple(dict.fromkeys(changes["panels"]))
+    elif "penalty" in changes:
+        changes["panels"] = with_region(scene.panels, changes["penalty"])
     if changes.keys() - {"panels"}:  # the saved views were of another picture
         changes["views"] = ()
     scene = scene.replace(**changes)

@@ -32,7 +32,7 @@ def load_figure(path: Path) -> Scene | AwaitingData:
     if not pieces:
         raise InputError(
             tr(
-                "{name} carries no scene: regviz did not export it, or another program rewrote it.",
+                "{name} carries no scene: it is not a figure that regviz exported, or another program rewrote it.",
                 name=path.name,
             )
         )

@@ -26,6 +26,22 @@ def student_names(count_or_file: str) -> list[str]:
     return [line.strip() for line in lines if line.strip()]
 
 
+def _options(scene: Scene) -> str:
+    """A table opens rescaled and with a free intercept, so the scene's own conventions must be spelled out."""
+    options: dict[str, object] = {
+        "scale": "none",
+        "intercept": scene.intercept,
+        "basis": scene.basis,
+        "degree": scene.degree,
+    }
+    options |= {"penalty": scene.penalty, "lambda": scene.lam, "C": scene.C, "folds": scene.folds or None}
+    if scene.penalty == "elastic":
+        options["l1-ratio"] = scene.l1_ratio
+    if scene.factors != "uniform":
+        options["gamma"] = ",".join(map(repr, Analysis(scene).gamma))
+    return " ".join(f"--{name} {value}" for name, value in options.items() if value is not None)
+
+
 def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, report: Report) -> None:
     """A student's seed follows from the scene's seed and their name, so adding one changes nobody's data."""
     if scene.imported:
@@ -41,13 +57,15 @@ def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, r
             raise InputError(tr("The student {name!r} needs a name that no other has.", name=student))
         names[name] = student
     files = {folder / f"{name}.csv": student for name, student in names.items()}
-    for path in (*files, key):
+    instructions = folder / "README.txt"
+    for path in (*files, instructions, key):
         if path.exists():
             raise InputError(tr("{path} exists already. Move it, or choose another place.", path=path))
 
     weights = [f"w{q}" for q in range(scene.size)]
-    answers: list[list[str | float]] = [["student", "file", "seed", *_ANSWERS, "validated_lambda", *weights]]
-    contents = {}
+    answers: list[list[str | float]] = [["student", "file", "seed", *_ANSWERS, "validated_lambda", *weights, "command"]]
+    lead = tr("Each file has one student's points. This opens one with the settings that the answers assume:")
+    contents = {instructions: f"{lead}\n\n    regviz FILE {_options(scene)}\n".encode()}
     for path, student in files.items():
         seed = int.from_bytes(hashlib.sha256(f"{scene.seed}:{student}".encode()).digest()) % MAX_SEED
         analysis = Analysis(scene.replace(data=None, seed=seed))
@@ -57,7 +75,8 @@ def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, r
         choice = None if scene.penalty == "l0" else validated(analysis).lam
         values = [*(numbers[name] for name in _ANSWERS), choice, *numbers["weights"]]
         answers.append([student, path.name, seed, *("" if value is None else value for value in values)])
-        report(len(contents) / len(files))
+        answers[-1].append(f"regviz fit {path.name} {_options(scene)}")
+        report((len(contents) - 1) / len(files))
     write_bytes(key, csv_bytes(answers))
     make_folder(folder)
     for path, content in contents.items():

@@ -55,7 +55,7 @@ class Analysis:
 
     def path_for(self, penalty: str) -> Path:
         if penalty == "l0":
-            raise Unavailable(tr("The best subset has no path in λ. Choose L2, L1 or the elastic net."))
+            raise Unavailable(tr("This view needs L2, L1 or the elastic net: the best subset has no region or path."))
         return self.stage.path(penalty, self.scene.l1_ratio)
 
     @property
@@ -83,8 +83,7 @@ class Analysis:
     def lambda_for(self, penalty: str) -> float:
         """The same λ. L1's λ carries y's unit, so imported data compare the two with y standardised."""
         scene = self.scene
-        if scene.penalty == "l0":
-            raise Unavailable(tr("The best subset has no path in λ. Choose L2, L1 or the elastic net."))
+        self.path  # noqa: B018  (the best subset is refused)
         lam = self.attempt.lam
         if scene.imported and scene.scale == "auto" and (penalty == "l1") != (scene.penalty == "l1"):
             return lam * self.sample.y_spread if penalty == "l1" else lam / self.sample.y_spread

@@ -61,8 +61,11 @@ def shrinkage(analysis: Analysis) -> tuple[Array, Array]:
 
 
 def strip_lambdas(analysis: Analysis) -> list[float]:
-    """0, then three powers of ten from a little regularization to too much."""
+    """0, then three round values from a little regularization to too much."""
     curve = sweep(analysis)
+    if analysis.path.mix:  # L1's d_eff falls long before it underfits, so go by the error
+        most = curve.lambdas[np.argmax(curve.e_in >= 0.7 * curve.e_in[0] + 0.3 * curve.e_in[-1])]
+        return [0.0, *(float(f"{most / divisor:.1g}") for divisor in (300, 10, 1))]
     share = (curve.d_eff - curve.d_eff[-1]) / max(curve.d_eff[0] - curve.d_eff[-1], 1e-9)
 
     def decade_at(level: float) -> int:

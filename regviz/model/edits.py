@@ -41,6 +41,18 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
     return scene.replace(**implied | changes)
 
 
+def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
+    """Where the circle or the diamond is on show, the elastic net's region comes and goes with that penalty."""
+    if not {"l1", "l2"} & set(panels):
+        return panels
+    return tuple(name for name in panels if name != "elastic") + ("elastic",) * (penalty == "elastic")
+
+
+def workspace_chosen(analysis: Analysis, panels: tuple[str, ...]) -> Scene:
+    is_elastic = analysis.scene.penalty == "elastic"
+    return changed(analysis, panels=with_region(panels, "elastic") if is_elastic else panels)
+
+
 def _same_strength(analysis: Analysis, penalty: str) -> dict[str, float]:
     """The strength under another penalty that leaves the circle and the diamond where they are."""
     scene = analysis.scene

@@ -9,7 +9,7 @@ import numpy as np
 
 from regviz.model.arrays import Array, Span
 from regviz.model.basis import Transform, quadrature
-from regviz.model.linalg import graded_svd
+from regviz.model.linalg import graded_svd, triangle
 from regviz.model.problem import Problem
 from regviz.model.sample import Reduced, with_noise
 from regviz.model.solvers import PENALTIES
@@ -27,7 +27,7 @@ class Average:
         self.nodes, weights = quadrature(domain, _NODES)
         self.roots = np.sqrt(weights)
         self.design = transform(self.nodes) * self.roots[:, None]
-        self.orthonormal, self.whitener = np.linalg.qr(self.design)
+        self.whitener: Array = triangle(self.design)
 
     def split(self, values: Array) -> tuple[Array, Array]:
         """Functions at the nodes (one a column): their best weights in H, and the weighted rest."""
@@ -78,6 +78,12 @@ class Stage:
     @cached_property
     def y(self) -> Array:
         return self.sample.y(self.noise)
+
+    @cached_property
+    def unreduced(self) -> Problem:
+        """The same problem with a row for each training point, for leaving one out."""
+        rows = self.sample.train
+        return Problem(self.transform(self.sample.x[rows]), self.y[rows], self.problem.gamma, rank=self.reduced.rank)
 
     @cached_property
     def y_span(self) -> Span:

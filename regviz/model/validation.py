@@ -96,8 +96,7 @@ class CrossValidation:
         if len(rows) < 2:
             raise Unavailable(tr("Cross-validation needs at least 2 points."))
         if self.has_closed_form:
-            Z, y = stage.transform(stage.sample.x[rows]), stage.y[rows]
-            residuals = ridge_leave_one_out(Problem(Z, y, whole.gamma, rank=stage.reduced.rank), lambdas)
+            residuals = ridge_leave_one_out(stage.unreduced, lambdas)
             if not np.isnan(residuals).any():
                 return _summary(lambdas, mean_square(residuals[..., None], 1), np.ones(len(rows)), 0)
 
@@ -180,6 +179,14 @@ def leave_one_out_error(analysis: Analysis) -> float | None:
     lam = fit.lam if budget is None else 0.0
     job = CrossValidation(stage, scene.penalty, scene.l1_ratio, 0, (lam,), budget)
     return float(_result(analysis, job).result.mean[0])
+
+
+def quick_leave_one_out_error(analysis: Analysis) -> float | None:
+    """Only where the closed form can keep up with a drag."""
+    if analysis.scene.penalty != "l2" or not 2 <= analysis.stage.problem.n <= 1000:
+        return None
+    residuals = ridge_leave_one_out(analysis.stage.unreduced, np.array([analysis.fit.lam]))[:, 0]
+    return float(mean_square(residuals, len(residuals)))
 
 
 @dataclass(frozen=True)

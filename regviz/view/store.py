@@ -35,6 +35,7 @@ class Store(QObject):
         self.analysis = Analysis(scene, self.worker)
         self._set_aside: History | None = None
         self._gesture_start: Scene | None = None
+        self.allows: Callable[[Scene], bool] = lambda _: True  # asked before each edit
 
     @property
     def scene(self) -> Scene:
@@ -57,6 +58,8 @@ class Store(QObject):
             self.refused.emit(str(error))
             return False
         except Cancelled:
+            return False
+        if not self.allows(scene):
             return False
         self.worker.note_edit()  # jobs stand aside for a hand, but not for an animation, which may never end
         self.show(scene)

@@ -39,8 +39,8 @@ _INKS = {  # meaning: (on light, on dark)
     "e_in": ("#d55e00", "#f5873a"),  # and all that minimises it: w_LIN, its fit, its contours and gradient
     "l2": ("#0072b2", "#56b4e9"),
     "l1": ("#009467", "#2fc79b"),
-    "elastic": ("#2f9bd0", "#a5dcf7"),
-    "l0": ("#6a5acd", "#ab9ff5"),  # the palette has no eighth hue
+    "elastic": ("#6a5acd", "#ab9ff5"),  # the palette has no eighth hue
+    "l0": ("#2f9bd0", "#a5dcf7"),
     "validation": ("#d18f00", "#f0b429"),  # and held-out points
     "bias": ("#938900", "#f0e442"),  # and deterministic noise
     "hand": ("#bd5a94", "#e793c2"),  # what the user holds or points at

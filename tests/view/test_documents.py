@@ -155,3 +155,24 @@ def test_show_opens_the_window_on_arrays(qapp):
     QTimer.singleShot(0, look_and_close)
     regviz.show([-1, 0, 1], [1, 2, 6], degree=1, lam=2)
     assert seen == pytest.approx([3, 1.25])
+
+
+def test_resampling_asks_before_it_replaces_edited_points(window):
+    move_a_point(window)
+    edited = window.store.scene
+    when_dialog_opens(lambda box: box.button(QMessageBox.StandardButton.Cancel).click())
+    driving.type_into(window, "n-spin", "40")
+    assert (window.store.scene, child(window, "n-spin").value()) == (edited, 15)
+    when_dialog_opens(lambda box: box.button(QMessageBox.StandardButton.Discard).click())
+    click(window, "resample")
+    assert window.store.scene.data is None
+
+
+def test_a_reopened_scene_with_edited_points_asks_only_when_they_would_go(window):
+    move_a_point(window)
+    window.desk.adopt(window.store.scene)
+    window.store.apply(lambda now: edits.point_moved(now, 1, 0.3, 0.4))
+    assert window.store.edit(lam=3)
+    when_dialog_opens(lambda box: box.button(QMessageBox.StandardButton.Cancel).click())
+    click(window, "reset")
+    assert window.store.scene.lam == 3

@@ -121,3 +121,15 @@ def test_the_deck_has_a_page_a_step_with_selectable_text(qapp, tmp_path, languag
     text = subprocess.run(["pdftotext", tmp_path / "a.pdf", "-"], capture_output=True, text=True, check=True).stdout
     assert text.count("\f") == sum(len(lesson.step) for lesson in lessons().values())
     assert phrase in text
+
+
+def test_a_lesson_leaves_the_window_its_size_and_a_clicker_reveals_answers(window, mine):
+    size = window.size()
+    window.desk.open(mine)
+    settle()
+    click(window, "leave")
+    assert window.size() == size
+    window.desk.open(mine)
+    for which in (Qt.Key.Key_F5, Qt.Key.Key_PageDown, Qt.Key.Key_PageDown):
+        key(window, which)
+    assert child(window, "explanation").accessibleName() == "Because."

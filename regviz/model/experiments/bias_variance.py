@@ -86,7 +86,7 @@ class BiasVarianceExperiment:
     def run(self, report: Report) -> BiasVariance:
         recipe, lambdas = self.recipe, np.array(self.lambdas)
         whitener = average_over(recipe.transform, recipe.domain).whitener
-        unwhitener = np.linalg.inv(whitener)
+        unwhitener = np.linalg.inv(whitener).astype(float)
         best, gap = best_in_class(recipe.transform, recipe.domain, self.target)
         cells = recipe.n * len(best)
         if recipe.mix == 0:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.edits import changed
+from regviz.model.edits import changed, with_region
 from regviz.model.factors import FACTORS, parse_factors
 from regviz.model.scene import Scene
 from regviz.model.solvers import PENALTIES
@@ -57,13 +57,7 @@ class PenaltyChoice(Choice):
         super().__init__(store, "penalty", tr("Penalty"), titles, tr("The penalty that $λ$ and $C$ belong to."))
 
     def chosen(self, analysis: Analysis, value: object) -> Scene:
-        """Where regions are on show, the elastic net's comes and goes with the penalty."""
-        panels = tuple(name for name in analysis.scene.panels if name != "elastic")
-        if not {"l1", "l2"} & set(panels):
-            panels = analysis.scene.panels
-        elif value == "elastic":
-            panels += ("elastic",)
-        return changed(analysis, penalty=value, panels=panels)
+        return changed(analysis, penalty=value, panels=with_region(analysis.scene.panels, str(value)))
 
 
 class FactorsChoice(Choice):
@@ -110,7 +104,8 @@ class Whole(Control):
         self.box.valueChanged.connect(self._stepped)
 
     def _stepped(self, value: int) -> None:
-        self.store.edit(**{self._field: value})
+        if not self.store.edit(**{self._field: value}):
+            self.sync(self.store.analysis)
 
     def sync(self, analysis: Analysis) -> None:
         value = len(analysis.sample.base) if self._field == "n" else getattr(analysis.scene, self._field)

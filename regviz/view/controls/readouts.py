@@ -11,7 +11,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.solvers import PENALTIES
-from regviz.model.validation import misclassified
+from regviz.model.validation import misclassified, quick_leave_one_out_error
 from regviz.view.glossary import explain
 from regviz.view.markup import number, plain
 from regviz.view.plot.brush import Brush, colour
@@ -48,6 +48,9 @@ def readings(analysis: Analysis) -> list[tuple[str, str]]:
     found = [("$E_{in}$", number(fit.e_in)), ("$E_{aug}$", number(analysis.e_aug))]
     if analysis.e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
         found.append((e_out_name(analysis), number(analysis.e_out)))
+    wants_validation = analysis.scene.imported or "error" in analysis.scene.panels
+    if wants_validation and not analysis.scene.folds and (e_cv := quick_leave_one_out_error(analysis)) is not None:
+        found.append(("$E_{cv}$", number(e_cv, 5)))
     found += [("$Ω(𝐰)$", number(fit.omega)), ("$d_{eff}$", number(fit.d_eff))]
     found.append((tr("non-zero"), f"{np.count_nonzero(fit.w)}/{len(fit.w)}"))
     if analysis.scene.imported and analysis.sample.is_binary:

@@ -90,7 +90,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "C": Entry(lambda kit: BudgetSlider(kit.store)),
         "noise": Entry(lambda kit: NoiseSlider(kit.store)),
         "play": Entry(lambda kit: Animations(kit.store, kit.player)),
-        "validate": Entry(lambda kit: Validate(kit.store), panels=("error",)),
+        "validate": Entry(lambda kit: Validate(kit.store), lambda scene: scene.imported or "error" in scene.panels),
         "folds": Entry(_choice("folds", later("Validation"), _FOLDS), panels=("error",)),
         "noise-settings": Entry(_choice("noise_curves", later("Curves"), _WHOSE), panels=("noise-curves",)),
         "subset-size": Entry(_whole("subset_size", later("Weights $k$"), 1, MAX_DEGREE + 1), panels=("constraints",)),

@@ -20,19 +20,21 @@ from regviz.view.plot.brush import Brush
 from regviz.view.plot.chart import LINE, PAD, Chart, Rect
 from regviz.view.plot.painter import paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.text import wrap
-from regviz.view.theme import SMALL
+from regviz.view.theme import POINTS_PER_EM, SMALL
 from regviz.view.workspaces import arrange
 
 _COMFORTABLE = 520, 340  # a panel's logical size
-_LEAST = 200, 150
+_TIGHT, _LEAST = (270, 210), (200, 150)
+_LEAST_POINTS = 7
 
 
 def caption(analysis: Analysis) -> str:
     scene = analysis.scene
-    parts = [tr(PENALTIES[scene.penalty].title)]
-    parts += [f"$r$ = {number(scene.l1_ratio)}"] * (scene.penalty == "elastic")
+    only_planes = set(scene.panels) <= set(PENALTIES) - {scene.penalty}
+    penalty = scene.panels[0] if only_planes else scene.penalty
+    parts = [tr(PENALTIES[penalty].title), *[f"$r$ = {number(scene.l1_ratio)}"] * (penalty == "elastic")]
     with suppress(Unavailable):
-        parts += [f"$λ$ = {number(analysis.fit.lam)}", f"$C$ = {number(analysis.fit.C)}"]
+        parts += [f"$λ$ = {number(analysis.fit_for(penalty).lam)}", f"$C$ = {number(analysis.fit_for(penalty).C)}"]
     if scene.factors != "uniform":
         typed = ", ".join(number(factor) for factor in analysis.gamma)
         parts.append("$γ$: " + (tr(FACTORS[scene.factors].title) if isinstance(scene.factors, str) else typed))
@@ -45,19 +47,20 @@ def caption(analysis: Analysis) -> str:
         parts += [f"$Q_f$ = {scene.target_degree}"] * (scene.target == RANDOM)
     if scene.data is None or scene.noise or scene.test_share:
         parts.append(tr("seed {seed}", seed=scene.seed))
-    return " · ".join(parts)
+    return " · ".join(part if len(part) > 40 else part.replace(" ", "\u00a0") for part in parts)
 
 
 def _automatic_scale(panels: tuple[str, ...], options: FigureOptions) -> float:
-    """The largest at which every panel still has about the room that it has on a laptop's screen."""
-    scales = []
+    """The largest at which every panel has about its room on a laptop's screen, but legible in print."""
+    comfortable, tightest = [], []
     for name, place in arrange(panels, options.width, options.height, options.columns).items():
         width = _COMFORTABLE[0] * (1.5 if PANELS[name].is_wide else 1)
         height = _COMFORTABLE[1] * max(PANELS[name].height * 0.8, 1)
-        scales.append(
-            min(math.sqrt(place.width * place.height / width / height), place.width / 380, place.height / 280)
-        )
-    return min(scales)
+        by_area = math.sqrt(place.width * place.height / width / height)
+        comfortable.append(min(by_area, place.width / 380, place.height / 280))
+        tightest.append(min(place.width / _TIGHT[0], place.height / _TIGHT[1], 1.9 * by_area))
+    in_print = _LEAST_POINTS / POINTS_PER_EM * options.dpi / 96 if options.dpi >= 300 else 0.0
+    return max(min(comfortable), min(in_print, *tightest))
 
 
 class Figure:
@@ -113,6 +116,7 @@ def steady_views(start: Analysis, scenes: list[Scene], options: FigureOptions, w
                 pick(*ends) for pick, *ends in zip((min, max) * 2, held.box, view.box, strict=True)
             )
             width, height = sizes.get(key, (math.inf, math.inf))
-            if not held.by_hand and right - left <= 2.2 * width and top - bottom <= 2.2 * height:
+            limit = 2.5 if view.panel in PENALTIES else 5  # a speck of a circle teaches less than one cut off
+            if not held.by_hand and right - left <= limit * width and top - bottom <= limit * height:
                 views[key] = held.model_copy(update={"box": (left, right, bottom, top)})
     return tuple(views.values())

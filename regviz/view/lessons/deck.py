@@ -77,12 +77,22 @@ def _paint_page(brush: Brush, lesson: Lesson, index: int, worker: Worker) -> Non
     for block in blocks:
         block.paint(painter, _TEXT.left, top, _TEXT.width)
         top += block.height(_TEXT.width) + _GAP
-    figure = Figure(start, FigureOptions(width=int(_FIGURE.width), height=int(_FIGURE.height)))
-    painter.save()
-    painter.translate(_FIGURE.left, _FIGURE.top)
-    painter.scale(figure.scale, figure.scale)
+    if step.question is None:
+        _paint_figure(brush, start, _FIGURE)
+        return
+    half = _FIGURE._replace(height=_FIGURE.height / 2 - 10)
+    _paint_figure(brush, start, half)
+    brush.text(tr("The answer, demonstrated:"), half.left + 8, half.bottom + 4, "muted", 13)
+    _paint_figure(brush, Analysis(step.demonstrated(), worker), half._replace(top=half.bottom + 20))
+
+
+def _paint_figure(brush: Brush, analysis: Analysis, place: Rect) -> None:
+    figure = Figure(analysis, FigureOptions(width=int(place.width), height=int(place.height)))
+    brush.painter.save()
+    brush.painter.translate(place.left, place.top)
+    brush.painter.scale(figure.scale, figure.scale)
     figure.paint(brush)
-    painter.restore()
+    brush.painter.restore()
 
 
 def write_deck(lessons: list[Lesson], path: Path, worker: Worker, report: Report, theme: str = "light") -> None:

@@ -132,8 +132,8 @@ class StepBar(QWidget):
         self._back = button(tr("Back"), partial(course.turn, -1), "back", "PageUp")
         self._next = button(tr("Next"), partial(course.turn, 1), "next", "PageDown")
         self._next.setProperty("primary", True)
-        self._leave = button(tr("Leave"), course.leave, "leave", tr("Leave the lesson and go back to your own work."))
-        row(self._leave, self._place, self._back, self._next, parent=self).setStretch(1, 1)
+        leave = button(tr("Leave"), course.leave, "leave", tr("Leave the lesson and go back to your own work."))
+        row(leave, self._place, self._back, self._next, parent=self).setStretch(1, 1)
 
     def sync(self) -> None:
         course = self._course
@@ -142,4 +142,4 @@ class StepBar(QWidget):
             self._place.setAccessibleName(plain(wording(course.lesson.title)))
             self._back.setEnabled(course.neighbour(-1) is not None)
             self._next.setEnabled(course.neighbour(1) is not None)
-            self.setFocusProxy(self._next if self._next.isEnabled() else self._leave)
+            self.setFocusProxy(self._next if self._next.isEnabled() else self._back)

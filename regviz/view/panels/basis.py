@@ -35,7 +35,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         except Unavailable:
             continue
         plot.marks.append(Line(xy(x, values), theme.fit_pen(scene.penalty)))
-        plot.title = f"$λ$ = {number(variant.fit.lam)}   $E_{{in}}$ = {number(variant.fit.e_in)}"
+        held, value = ("$λ$", variant.fit.lam) if strength else ("$C$", variant.fit.C)
+        plot.title = f"{held} = {number(value)}   $E_{{in}}$ = {number(variant.fit.e_in)}"
         if variant.e_out is not None:
             plot.title += f"   {e_out_name(analysis)} = {number(variant.e_out)}"
         columns += [(f"{basis} fit x", x.tolist()), (f"{basis} fit", values.tolist())]

@@ -51,7 +51,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     best = lambdas[total.argmin()], total.min()
     plot.still.append(Dots(xy(*best), Marker("truth", 4.0, "diamond")))
     plot.label(tr("best $λ$ = {lam}", lam=number(best[0], 2)), best, "truth", (0, 1), theme.SMALL + 1)
-    plot.obstacles.append(xy(lambdas, total))
+    plot.obstacles += [xy(lambdas, values) for _, _, values in lines]
     cursor = add_cursor(plot, lam)
     columns: list[Column] = [
         ("lambda", lambdas.tolist()),

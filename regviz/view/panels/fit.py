@@ -139,7 +139,7 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     groups = [(tr("training"), train, ~held_out), (tr("held out"), sized(theme.HELD_OUT, count), held_out)]
     groups = [group for group in groups if group[2].any()]
     unregularized = None
-    if scene.show_unregularized and count <= 120:
+    if scene.show_unregularized and count <= 40:
         with suppress(Unavailable):
             unregularized = predicted_and_observed(analysis, analysis.unregularized.w)[0]
     faint = Marker("e_in", 2.2, "cross", opacity=0.6)

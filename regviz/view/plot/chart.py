@@ -74,7 +74,7 @@ class Plot:
         x, y, rect = self.x, self.y, self.rect
         room = 66.0 if x.names is None else max(typeset(name, SMALL).width for name in x.names) + 7
         x_ticks = ticks(*self.box[:2], max(int(rect.width / room), 3 if x.names is None else 1), x.log, x.names)
-        most = max(int(rect.height / (38 if y.names is None else 13)), 3)
+        most = max(int(rect.height / (38 if y.names is None else 13)), 5 if rect.height > 95 else 3)
         y_ticks = ticks(*self.box[2:], most, y.log, y.names)
         return Frame(rect, self.box, x.label, y.label, x_ticks, y_ticks, self.kind == "graph", self.kind == "bare")
 
@@ -185,7 +185,7 @@ class Chart:
         left, bottom = (4.0, 2.0) if kind == "bare" else (58.0 + max(names, 0), 36.0)
         if kind != "bare" and not y.label:
             left -= 16
-        top = 2.0 if title is None else LINE + 2
+        top = 2.0 if title is None else LINE + 5
         size = max(cell.width - left - 10, 20), max(cell.height - top - bottom, 20)
         rect = Rect(round(cell.left + left), round(cell.top + top), round(size[0]), round(size[1]))
         aspect = rect.width / rect.height if kind in ("plane", "bare") else None

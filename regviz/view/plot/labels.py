@@ -57,7 +57,8 @@ def place(plot: Plot, lines: list[Array]) -> list[Placed]:
     ink = _ink_table(area, lines).item
     left_edge, top_edge, right_edge, bottom_edge = area.left, area.top, area.right, area.bottom
     placed: list[Placed] = []
-    taken: list[tuple[float, float, float, float]] = []
+    markers = (line[0].tolist() for line in lines if len(line) == 1)
+    taken = [(x - 4.5, y - 4.5, x + 4.5, y + 4.5) for x, y in markers]
     anchors = plot.to_page(np.array([label.at for label in plot.labels])).tolist()
     for label, (x, y) in zip(plot.labels, anchors, strict=True):
         if not (left_edge - 1 <= x <= right_edge + 1 and top_edge - 1 <= y <= bottom_edge + 1):

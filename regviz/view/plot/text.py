@@ -10,7 +10,7 @@ from regviz.bundled import RESOURCES
 from regviz.view.markup import HAN, MATH, SANS, runs
 from regviz.view.theme import EM
 
-_WORD = re.compile(r"(?:\$[^$]*\$|[^\s$\u2e80-\u9fff])+\s*|.[，。：；）、]*\s*")
+_WORD = re.compile(r"(?:\$[^$]*\$|[^ $\u2e80-\u9fff])+ *|.[，。：；）、]* *")
 
 
 @cache

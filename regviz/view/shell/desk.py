@@ -50,6 +50,7 @@ class Desk:
         self.path: Path | None = None  # the scene file that Save writes to
         self.opened = store.scene  # what Reset goes back to
         self._safe_data = store.scene.data  # points that exist in a file
+        store.allows = self._allows
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -71,15 +72,15 @@ class Desk:
         self._notice.hide()
         self.name, self.path, self._safe_data = name, None, scene.data
         self.opened = scene.replace(views=())
-        self._store.apply(lambda _: self.opened)
+        self._store.interrupted.emit()
+        self._store.show(self.opened)
         self._grid.set_views(scene.views)
         self._store.changed.emit()
 
     def reset(self) -> None:
         if self._course.lesson is not None:
             self._course.restart_step()
-        else:
-            self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels))
+        elif self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels)):
             self._grid.set_views()
             self._store.changed.emit()
 
@@ -87,6 +88,11 @@ class Desk:
     def has_unsaved_points(self) -> bool:
         data = self._store.own_scene.data
         return data is not None and data.edited and data != self._safe_data
+
+    def _allows(self, scene: Scene) -> bool:
+        """Resample, Reset and a new N or target replace the points. In a lesson they are only the step's."""
+        keeps_points = scene.data is not None and scene.data.edited and scene.data is not self.opened.data
+        return keeps_points or self._course.lesson is not None or self.may_discard()
 
     def may_discard(self) -> bool:
         if not self.has_unsaved_points:
@@ -147,7 +153,7 @@ class Desk:
         self._store.changed.emit()
 
     def restore(self, path: Path) -> None:
-        if self._replace_with(lambda: self._document(path), tr("Recovered")):
+        if self._replace_with(lambda: self._document(path), ""):
             self._safe_data = None
             path.unlink(missing_ok=True)
 
@@ -198,6 +204,7 @@ class Desk:
         if not isinstance(document, AwaitingData):
             return document
         source = document.withheld.source
+        self._notice.tell(tr("This holds no data. Choose the table that it was made from"))
         table = self.files.to_read(tr("This holds no data. Choose the table that it was made from"))
         test = self.files.to_read(tr("Now choose the test file")) if source.has_test_file else None
         scene = document.complete(self._table(table, source.choices, test))

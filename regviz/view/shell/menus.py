@@ -13,7 +13,7 @@ from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import lessons, wording
 from regviz.files.presets import presets
 from regviz.language import LANGUAGES, tr
-from regviz.model.edits import probe_stepped, resampled
+from regviz.model.edits import probe_stepped, resampled, workspace_chosen
 from regviz.view.dialogs.help import ShortcutsDialog, show_about
 from regviz.view.markup import plain
 from regviz.view.panels import PANELS
@@ -112,7 +112,13 @@ class Menus(QMenuBar):
         window, store = self._window, self._window.store
         spaces = menu.addMenu(tr("Workspaces"))
         for number, (title, panels) in enumerate(WORKSPACES.items(), 1):
-            self._add(spaces, f"workspace-{number}", tr(title), partial(store.edit, panels=panels), f"Ctrl+{number}")
+            self._add(
+                spaces,
+                f"workspace-{number}",
+                tr(title),
+                partial(store.apply, partial(workspace_chosen, panels=panels)),
+                f"Ctrl+{number}",
+            )
         chooser = menu.addMenu(tr("Panels"))
         for name, panel in PANELS.items():
             self._add(chooser, f"panel-{name}", tr(panel.title), partial(self._toggle_panel, name)).setCheckable(True)

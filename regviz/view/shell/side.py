@@ -48,8 +48,8 @@ class Side(QWidget):
             self.pane.hide()
             self.pane.deleteLater()
         self.pane = None if lesson is None else StepPane(self._course, self._theme)
-        self.sync()  # first, or the full set of controls would stretch the window
         self._scrolled.insertWidget(1, self.pane or self.sidebar)
+        self.sync()  # only the scroll area may hold all the controls: in the foot they would stretch the window
         if lesson is not None:
             self._foot.insertWidget(0, self.sidebar)
             set_markup(self._title, wording(lesson.title))

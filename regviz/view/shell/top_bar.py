@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QTabBar, QWidget
 
 from regviz.language import tr
+from regviz.model.edits import with_region, workspace_chosen
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
 from regviz.view.store import Store
@@ -38,10 +39,11 @@ class TopBar(QWidget):
         self.setFixedHeight(max(self.tabs.sizeHint().height(), self._cancel.sizeHint().height()) + 2)
 
     def _picked(self, index: int) -> None:
-        self._store.edit(panels=[*_SETS, self._own][index])
+        self._store.apply(lambda now: workspace_chosen(now, [*_SETS, self._own][index]))
 
     def sync(self) -> None:
-        panels, worker = self._store.scene.panels, self._store.worker
+        scene, worker = self._store.own_scene, self._store.worker
+        panels = next((known for known in _SETS if with_region(known, scene.penalty) == scene.panels), scene.panels)
         with QSignalBlocker(self.tabs):
             if panels not in _SETS:
                 self._own = panels

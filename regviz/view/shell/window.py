@@ -12,6 +12,7 @@ from regviz.errors import InputError
 from regviz.files.lessons import lessons
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.edits import workspace_chosen
 from regviz.model.scene import Scene, View
 from regviz.model.work import QuickWorker
 from regviz.view.appearance import apply_language, apply_theme, chosen_theme
@@ -134,7 +135,7 @@ class Window(QMainWindow):
             store.worker.drop_unwanted()
         self.top_bar.sync()
         self._show_bars()
-        self.setWindowTitle(" — ".join(filter(None, (self.desk.name + "*" * self.desk.has_unsaved_points, "regviz"))))
+        self.setWindowTitle("*" * self.desk.has_unsaved_points + " — ".join(filter(None, (self.desk.name, "regviz"))))
 
     def _show_bars(self) -> None:
         in_lesson = self.course.lesson is not None
@@ -168,12 +169,16 @@ class Window(QMainWindow):
             self.setWindowState(state | full if is_on else state & ~full)
 
     def turn_page(self, way: int) -> None:
-        """A clicker steps through the lesson or, without one, through the workspaces."""
-        if self.course.lesson is not None:
-            self.course.turn(way)
+        """A clicker steps through the lesson, revealing each answer on its way, or else through the workspaces."""
+        step = self.course.step
+        if step is None:
+            spaces = list(WORKSPACES.values())
+            following = spaces[(self.top_bar.tabs.currentIndex() + way) % len(spaces)]
+            self.store.apply(lambda now: workspace_chosen(now, following))
+        elif self.is_presenting and way > 0 and step.question and self.course.demonstration is None:
+            self.course.answer(None)
         else:
-            spaces, panels = list(WORKSPACES.values()), self.store.scene.panels
-            self.store.edit(panels=spaces[(spaces.index(panels) + way) % len(spaces) if panels in spaces else 0])
+            self.course.turn(way)
 
     def reset_views(self) -> None:
         self.grid.set_views()
@@ -186,6 +191,8 @@ class Window(QMainWindow):
         self.notice.hide()
         self.grid.set_views(self._own_views if self.course.lesson is None else ())
         self.side.show_step()
+        if self.course.lesson is None:
+            self.side.sidebar.controls["lambda"].setFocus()
         self._show_bars()
         self.order_tabs()
         self._columns.activate()  # so that the plots choose their views at their new sizes

@@ -11,6 +11,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.curves import sweep
 from regviz.model.geometry import Slice
+from regviz.model.region import unit
 from regviz.model.scene import Scene
 from regviz.view import theme
 from regviz.view.panels.plane import arrows, regions, wording
@@ -25,7 +26,7 @@ from regviz.view.theme import HAIRLINE, Marker, Pen
 def draw(penalty: str, analysis: Analysis, chart: Chart) -> None:
     scene, plane = analysis.scene, Slice(analysis, penalty)
     chart.key((tr("$E_{in}$ contours"), theme.TANGENT_CONTOUR), *regions.keys(penalty, plane, scene.show_basins))
-    chart.expect_status(wording.longest_status())
+    chart.expect_status(wording.longest_status(analysis))
     chart.status = wording.status(analysis, penalty, plane)
     names = [weight_name(analysis, q) for q in plane.pair]
     spans = _subject(plane)
@@ -115,14 +116,16 @@ def _draw_points(plot: Plot, plane: Slice, penalty: str, probe: Array | None) ->
     mark_point(plot, plane.optimum, Marker(penalty, 5.5), name, -outward + (0.0, 0.6))
     if probe is not None:
         mark_point(plot, probe, Marker("hand", 5.5), "$𝐰$", -probe)
-    plot.labels += on_arrows
     if plane.is_active:
         centre = "$𝐰_{LIN}$" if plane.centre_is_w_lin else tr("valley") if plane.is_singular else tr("slice minimum")
+        offset = plane.centre - plane.optimum
+        beside = unit(offset - outward * (offset @ outward))  # the side of the arrows that it lies on
         marker = Marker("e_in", 4.0, "cross")
         if math.dist(plane.centre, plane.optimum) > 10 * plot.pixel:
-            mark_point(plot, plane.centre, marker, centre, (outward[0], outward[1] - 1))
+            mark_point(plot, plane.centre, marker, centre, beside + 0.4 * outward)
         else:  # so near w_REG that a name would seem to be the solution's
             plot.marks.insert(-1, Dots(plane.centre[None], marker))
+    plot.labels += on_arrows
 
 
 def _add_handles(analysis: Analysis, plot: Plot, plane: Slice, penalty: str, probe: Array | None) -> None:

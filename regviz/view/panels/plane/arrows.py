@@ -35,7 +35,7 @@ def _cone(plot: Plot, penalty: str, point: Array, normals: Array) -> None:
     """At a vertex every direction between the two edges' normals is a normal."""
     rays = normals[0] + _FAN * (normals[1] - normals[0])
     rim = point + rays / np.hypot(*rays.T).clip(min=1e-9)[:, None] * 0.2 * _span(plot)
-    plot.marks.append(Area(np.vstack([point, rim]), Wash(penalty, 0.24)))
+    plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(penalty, 0.24)))
     plot.marks.append(Arrows(np.array([point, rim[0], point, rim[-1]]), Pen(penalty, 1.3)))
     plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
     far = 0 if abs(normals[0] @ (1, 2)) > abs(normals[1] @ (1, 2)) else -1
@@ -43,29 +43,22 @@ def _cone(plot: Plot, penalty: str, point: Array, normals: Array) -> None:
 
 
 def at_optimum(plot: Plot, plane: Slice, penalty: str) -> None:
-    """The two are parallel here, so the normal is drawn short and broad beneath the gradient."""
+    """The two are parallel here, so the normal is drawn shorter, on top of the gradient."""
     if not plane.is_active:
         return
     point, descent, span = plane.optimum, plane.downhill, _span(plot)
     normals = plane.region.normals(point)
+    if scale := plane.arrow_scale(descent, span):  # it never gets so short that the normal hides it
+        _arrow(plot, point, heading(plane) * 0.19 * span + descent * scale * 0.4, DESCENT, _DESCENT_NAME)
     if len(normals) == 2:
         _cone(plot, penalty, point, normals)
     elif len(normals) == 1:
         is_plain = (plane.region.gamma == 1).all()
         name = {"l2": tr("normal $𝐰$"), "l1": tr("normal $sign(𝐰)$")}.get(penalty) if is_plain else None
-        across = np.array([normals[0][1], -normals[0][0]]) * np.sign(normals[0][0] or 1)
-        _arrow(
-            plot,
-            point,
-            normals[0] * 0.13 * span,
-            Pen(penalty, 5.0, opacity=0.75),
-            name or tr("normal"),
-            across,
-        )
-    on_normal, plot.labels = plot.labels, []
-    if scale := plane.arrow_scale(descent, span):  # it never gets so short that the normal hides it
-        _arrow(plot, point, heading(plane) * 0.17 * span + descent * scale * 0.4, DESCENT, _DESCENT_NAME)
-    plot.labels += on_normal
+        x, y = normals[0]
+        is_centre_on_left = x * (plane.centre[1] - point[1]) > y * (plane.centre[0] - point[0])
+        clear_side = np.array([y, -x]) * (1 if is_centre_on_left else -1)
+        _arrow(plot, point, normals[0] * 0.12 * span, Pen(penalty, 3.4), name or tr("normal"), clear_side)
 
 
 def at_probe(plot: Plot, plane: Slice, penalty: str, probe: Array) -> None:

@@ -17,7 +17,7 @@ _VERTEX_NAMES = ("($C$, 0)", "(0, $C$)", "(−$C$, 0)", "(0, −$C$)")
 def keys(penalty: str, plane: Slice, with_basins: bool) -> list[tuple[str, Style]]:
     entries: list[tuple[str, Style]] = [("$Ω ≤ C$" if plane.is_whole_space else tr("allowed"), Wash(penalty, 0.25))]
     if not plane.is_whole_space:
-        entries.append((tr("all of $C$"), Pen(penalty, 1.2, "dashed")))
+        entries.append((tr("whole budget $C$"), Pen(penalty, 1.2, "dashed")))
     if with_basins and plane.region.mix > 0:
         entries.append((tr("lands on a vertex"), _BASIN))
     return entries
@@ -41,7 +41,7 @@ def draw(plot: Plot, plane: Slice, penalty: str, with_basins: bool) -> None:
         is_plain = full.mix == 1 and (full.gamma == 1).all()
         for vertex, name in zip(full.vertices, _VERTEX_NAMES, strict=True):
             text = name if is_plain else f"({number(vertex[0])}, {number(vertex[1])})"
-            plot.label(text, vertex, penalty, np.sign(vertex), SMALL + 1)
+            plot.label(text, vertex, penalty, np.sign(vertex), SMALL + 1, optional=is_smaller)
     else:
         _mark_radius(plot, plane, penalty)
 

@@ -7,16 +7,17 @@ from regviz.view.markup import number
 from regviz.view.plot.names import weight_name
 
 
-def longest_status() -> str:
+def longest_status(analysis: Analysis) -> str:
     state = tr("on a vertex: {zeros}", zeros="$w_{10}$ = 0")
-    return f"$λ$ = 0.00123 · $C$ = 0.0123 · {state} · {tr('slice of {size} weights', size=11)}"
+    converted = " = 0.123·$s_y$" * analysis.scene.imported
+    return f"$λ$ = 0.00123{converted} · $C$ = 0.0123 · {state} · {tr('slice of {size} weights', size=11)}"
 
 
 def status(analysis: Analysis, penalty: str, plane: Slice) -> str:
     fit, selected = plane.fit, analysis.attempt.lam
     strength = number(fit.lam)
     if fit.lam != selected:  # imported data: the same λ once y is standardised
-        strength = f"{number(selected)}{'·' if penalty == 'l1' else '/'}$s_y$"
+        strength += f" = {number(selected)}{'·' if penalty == 'l1' else '/'}$s_y$"
     parts = [f"$λ$ = {strength}", f"$C$ = {number(fit.C)}", _state(analysis, plane)]
     if not plane.is_whole_space:
         parts.append(tr("slice of {size} weights", size=plane.problem.size))
