@@ -35,7 +35,9 @@ def main(steps=100_000, seed=0):
                         print(f"step {step}, {walk.last_action}: {settings}", traceback.format_exc(-5), sep="\n")
                 if step % max(steps // 20, 1) == 0:
                     elapsed, widgets = time.monotonic() - start, len(app.allWidgets())
-                    print(f"{step:,} steps, {elapsed:.0f} s, {resident_megabytes():.0f} MB, {widgets} widgets", flush=True)
+                    print(
+                        f"{step:,} steps, {elapsed:.0f} s, {resident_megabytes():.0f} MB, {widgets} widgets", flush=True
+                    )
     print(f"{failures} failures")
     return int(failures > 0)
 

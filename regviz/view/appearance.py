@@ -33,10 +33,11 @@ QTabBar#workspaces::tab:hover {{ color: {text}; }}
 QTabBar#workspaces::tab:selected {{ color: {text}; border-bottom-color: {l2}; }}
 QTabBar#workspaces::tab:selected:focus {{ background: {rule}; }}
 QScrollBar:vertical {{ width: 8px; background: transparent; }}
-QScrollBar::handle:vertical {{ min-height: 30px; margin: 2px 1px; border-radius: 3px; background: {muted}; }}
+QScrollBar::handle:vertical {{ min-height: 30px; margin: 2px; border-radius: 2px; background: {muted}; }}
 QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
 QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: transparent; }}
-QLabel[role="heading"] {{ color: {muted}; font-weight: bold; margin-top: 6px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QLabel[role="heading"] {{ color: {muted}; font-weight: bold; margin-top: 3px; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="error"] {{ color: {error}; }}
 QFrame[role="card"] {{ background: {paper}; border: 1px solid {rule}; border-radius: 6px; }}

@@ -14,7 +14,7 @@ from regviz.view.panels import build_chart
 from regviz.view.plot.axes import Viewport, Viewports, is_drawable
 from regviz.view.plot.brush import Brush, colour
 from regviz.view.plot.chart import LINE, PAD, Chart, Plot
-from regviz.view.plot.marks import Mark, same_marks
+from regviz.view.plot.marks import shared_start
 from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
 from regviz.view.qt import timer
 from regviz.view.theme import THEMES
@@ -41,7 +41,6 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._backdrop = QPixmap()
         self._backdrop_ratio = 0.0  # the pixel ratio that it was painted at, or 0 if it is out of date
         self._backdrop_layout: object = None
-        self._backdrop_marks: list[Mark] = []
 
         self.navigator = pg.ViewBox(enableMenu=False, defaultPadding=0.0)
         self.navigator.disableAutoRange()
@@ -53,20 +52,27 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     def rebuild(self) -> None:
         size = self.width() / self.zoom, self.height() / self.zoom
-        self.chart = build_chart(self.objectName(), self.analysis, size, self.viewports, self.lit, self.frozen)
-        self._invalidate()
+        previous, self.chart = (
+            self.chart,
+            build_chart(self.objectName(), self.analysis, size, self.viewports, self.lit, self.frozen),
+        )
+        self._invalidate(previous)
         if not self._settling.isActive():
             self._describe()
         self._settling.start()
 
-    def _invalidate(self) -> None:
+    def _invalidate(self, previous: Chart) -> None:
         """While the backdrop holds, repaint only the plots, and the status line if it has changed."""
         chart = self.chart
-        marks = [mark for plot in chart.plots for mark in plot.still]
         layout = backdrop_layout(chart), self.theme, self.size(), self.zoom
         words = chart.status, chart.fraction, [plot.title for plot in chart.plots]
-        if layout != self._backdrop_layout or not same_marks(marks, self._backdrop_marks):
-            self._backdrop_layout, self._backdrop_marks, self._backdrop_ratio = layout, marks, 0.0
+        is_stale = layout != self._backdrop_layout
+        if not is_stale:  # still marks that are on the move, such as points while noise is dragged, stay out of it
+            for plot, before in zip(chart.plots, previous.plots, strict=True):
+                plot.settled = shared_start(plot.still, before.still)
+                is_stale |= plot.settled != len(before.still[: before.settled])
+        if is_stale:
+            self._backdrop_layout, self._backdrop_ratio = layout, 0.0
             rects = (QRectF(*(length * self.zoom for length in plot.rect)) for plot in chart.plots)
             self._plot_area = reduce(QRegion.united, (rect.toAlignedRect() for rect in rects), QRegion())
             self.viewport().update()

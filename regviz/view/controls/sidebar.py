@@ -143,7 +143,7 @@ class Sidebar(QWidget):
         self._headings: dict[str, QLabel] = {}
         self._settings: object = None
         self._shown: list[str] = []
-        layout = configured(QVBoxLayout(self), spacing=4)
+        layout = configured(QVBoxLayout(self), spacing=3)
         layout.setContentsMargins(0, 0, 0, 0)
         for title, section in SECTIONS.items():
             if title:

@@ -51,7 +51,9 @@ class ShortcutsDialog(QDialog):
         ]
         right = _table(tr("On a slider"), slider) + _table(tr("In a panel"), panel) + _table(tr("Mouse"), mouse)
         text = configured(QTextBrowser(), accessibleName=tr("Keys and mouse"))
-        text.setHtml(f"<table><tr><td width=50%>{_table(tr('Anywhere'), commands)}</td><td>{right}</td></tr></table>")
+        text.setHtml(
+            f"<table width=100%><tr><td width=45%>{_table(tr('Anywhere'), commands)}</td><td>{right}</td></tr></table>"
+        )
         foot = row(button(tr("Close"), self.accept))
         foot.insertStretch(0, 1)
         layout = QVBoxLayout(self)

@@ -49,7 +49,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     for _, pen, w in curves:
         line = Line(xy(x, analysis.curves(w, x)), pen)
         if pen is theme.UNREGULARIZED:
-            plot.still.insert(0, line)
+            plot.still.insert(
+                0 if target is None else 1 + 2 * scene.show_gap, line
+            )  # over the target, under the points
         else:
             plot.marks.append(line)
     if chart.lit is not None and not trouble:

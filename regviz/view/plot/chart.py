@@ -57,6 +57,7 @@ class Plot:
     def __init__(self, rect: Rect, box: Box, x: Axis, y: Axis, title: str, kind: str) -> None:
         self.rect, self.box, self.x, self.y, self.title, self.kind = rect, box, x, y, title, kind
         self.still: list[Mark] = []  # under the others, and kept as pixels while they do not change
+        self.settled: int | None = None  # how many of those go in the backdrop, if not all
         self.marks: list[Mark] = []
         self.labels: list[Label] = []  # the most important first
         self.handles: list[Handle] = []  # likewise

@@ -28,9 +28,9 @@ def _cut(points: Array, axis: int, limit: float, side: float) -> Array:
     return points
 
 
-def clipped(points: Array, rect: Rect, is_polygon: bool = False) -> Array:
-    """If it strays far, what lay outside now runs just around the rectangle, or for a line is dropped."""
-    if not np.fmax.reduce(np.abs(points), axis=None, initial=0.0) > _NEAR:
+def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = _NEAR) -> Array:
+    """If it strays beyond `near`, what lay outside now runs just around the rectangle, or for a line is dropped."""
+    if not np.fmax.reduce(np.abs(points), axis=None, initial=0.0) > near:
         return points
     lows, highs = np.fmin.reduce(points), np.fmax.reduce(points)
     sides = [

@@ -45,13 +45,13 @@ class Density(NamedTuple):
 Mark = Line | Area | Dots | Arrows | Bars | Density
 
 
-def same_marks(these: list[Mark], those: list[Mark]) -> bool:
-    return len(these) == len(those) and all(
-        type(one) is type(other)
-        and one.style == other.style
-        and (one.points is other.points or one.points.tobytes() == other.points.tobytes())
-        for one, other in zip(these, those, strict=True)
-    )
+def shared_start(these: list[Mark], those: list[Mark]) -> int:
+    """How many marks, from the first, the two lists have in common."""
+    for count, (one, other) in enumerate(zip(these, those, strict=False)):
+        is_alike = type(one) is type(other) and one.style == other.style
+        if not (is_alike and (one.points is other.points or one.points.tobytes() == other.points.tobytes())):
+            return count
+    return min(len(these), len(those))
 
 
 def xy(x: Array | list[float] | float, y: Array | list[float] | float) -> Array:

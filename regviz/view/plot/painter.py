@@ -16,7 +16,7 @@ Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
 
 
 def backdrop_layout(chart: Chart) -> object:
-    """With the plots' still marks, all that `paint_backdrop` depends on."""
+    """With the plots' settled marks, all that `paint_backdrop` depends on."""
     return chart.width, chart.height, chart.title, chart.keys, [plot.frame for plot in chart.plots], chart.refusal
 
 
@@ -30,7 +30,7 @@ def paint_backdrop(brush: Brush, chart: Chart) -> Texts:
         if plot.kind != "bare":
             texts += _axes(brush, plot.frame)
         brush.clip(plot.rect)
-        for mark in plot.still:
+        for mark in plot.still[: plot.settled]:
             _mark(brush, plot, mark)
         brush.clip(None)
     return texts
@@ -73,6 +73,8 @@ def paint_marks(brush: Brush, chart: Chart) -> Texts:
 def _plot(brush: Brush, plot: Plot) -> Texts:
     texts = []
     brush.clip(plot.rect)
+    for mark in [] if plot.settled is None else plot.still[plot.settled :]:
+        _mark(brush, plot, mark)
     bold = [avoided for mark in plot.marks if (avoided := _mark(brush, plot, mark)) is not None]
     for label, box, leader in place(plot, bold + [plot.to_page(points) for points in plot.obstacles]):
         if leader is not None:
@@ -92,9 +94,10 @@ def _mark(brush: Brush, plot: Plot, mark: Mark) -> Array | None:
         return None
     points = plot.to_page(mark.points)
     if isinstance(mark, Line):
-        points = clipped(points, rect)
+        # Qt's own clipping shifts the phase of dashes, differently on each device.
+        points = clipped(points, rect) if mark.style.dash == "solid" else clipped(points, rect, near=0.0)
         brush.line(points, mark.style)
-        return points if mark.style.width >= 1.4 else None
+        return points if mark.style.width >= 1.8 else None
     if isinstance(mark, Dots):
         left, top, right, bottom = rect.left - 6, rect.top - 6, rect.right + 6, rect.bottom + 6
         brush.dots([dot for dot in points.tolist() if left < dot[0] < right and top < dot[1] < bottom], mark.style)
