@@ -2,7 +2,10 @@
 
 import sys
 
-from regviz.cli import main
-
 if __name__ == "__main__":
+    try:
+        from regviz.cli import main
+    except ImportError as error:
+        print(f"regviz: a library is missing: {error}. Use scripts/run, or `pip install .` first.", file=sys.stderr)
+        sys.exit(2)
     sys.exit(main())

@@ -70,27 +70,25 @@ def window_lines(ratio):
     line("λ moved, a million rows", frames["million rows"], "100 rows", frames["100 rows"], True)
 
 
+def footprint(work, measured):
+    parts = [f"{measured['memory']:.0f} MB peak"]
+    forms = {"seconds": "{:.1f} s", "pause": "longest pause {:.2f} s", "cpu": "{:.2f}% of a core when idle"}
+    parts += [form.format(measured[name]) for name, form in forms.items() if name in measured]
+    print(f"| {work} | {'; '.join(parts)} |", flush=True)
+
+
 def footprints():
     print("\n### Memory and waiting\n\n| Work | Measured |\n|---|---|")
     for ratio in "12":
-        idle = python("footprint.py", "idle", QT_SCALE_FACTOR=ratio)
-        print(
-            f"| default scene after a drag, pixel ratio {ratio} | {idle['memory']:.0f} MB peak; {idle['cpu']:.2f}% of a core when idle |"
-        )
-    noise = python("footprint.py", "noise")
-    print(
-        f"| the lecture's noise figures, all 2,000 trials | {noise['seconds']:.2f} s, {noise['memory']:.0f} MB peak |"
-    )
+        footprint(f"the default scene at pixel ratio {ratio}", python("footprint.py", "idle", QT_SCALE_FACTOR=ratio))
+    footprint("the lecture's noise figures, all 2,000 trials", python("footprint.py", "noise"))
     for rows in (250_000, 1_000_000):
         with tempfile.TemporaryDirectory() as folder:
             x = np.random.default_rng(0).uniform(0, 10, rows)
             noisy = np.sin(x) + np.random.default_rng(1).normal(0, 0.3, rows)
             np.savetxt(f"{folder}/points.csv", np.column_stack([x, noisy]), "%.8g", ",", header="x,y", comments="")
-            table = python("footprint.py", "table", f"{folder}/points.csv")
-        print(
-            f"| open {rows:,} rows at Q = 10, validate and draw | {table['seconds']:.1f} s, {table['memory']:.0f} MB peak; "
-            f"longest pause {table['pause']:.2f} s |"
-        )
+            measured = python("footprint.py", "table", f"{folder}/points.csv")
+        footprint(f"open {rows:,} CSV rows at Q = 10, validate and draw", measured)
 
 
 if __name__ == "__main__":

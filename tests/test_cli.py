@@ -147,6 +147,12 @@ def test_a_window_that_cannot_open_says_why(environment, cause):
     assert cause in result.stderr
 
 
+def test_a_missing_python_package_is_named():
+    Path("numpy.py").write_text("raise ImportError('No module named numpy')")
+    result = outside("fit", PYTHONPATH=".")
+    assert (result.returncode, result.stderr.count("\n"), "numpy" in result.stderr) == (2, 1, True)
+
+
 def test_export_needs_no_display():
     result = outside("export", "d.csv", "--panel", "l1", "--size", "900x700", "--dpi", "300", "-o", "a.png")
     assert (result.returncode, result.stderr) == (0, "")

@@ -133,6 +133,11 @@ class Scene(Frozen):
     bowl_tilt: float = Field(default=24.0, ge=0, le=90)
     views: tuple[View, ...] = ()  # filled in when a window's scene is saved or exported
 
+    @model_validator(mode="before")
+    @classmethod
+    def _budget_alone_is_enough(cls, values: object) -> object:
+        return {**_released(values), **values} if isinstance(values, dict) else values
+
     @field_validator("factors")
     @classmethod
     def _known_factors(cls, factors: str | tuple[float, ...]) -> str | tuple[float, ...]:

@@ -197,20 +197,20 @@ REUSES_ITS_FILE = settings(suppress_health_check=[HealthCheck.function_scoped_fi
 WORKBOOK = workbook_bytes(Data=ROWS)
 
 
-@settings(max_examples=400)
+@settings(REUSES_ITS_FILE, max_examples=400)
 @given(TABLES | st.text(), CHOICES)
-def test_any_text_opens_or_is_refused(text, choices):
+def test_any_text_opens_or_is_refused(capped, text, choices):
     opens_or_is_refused(Pasted(text), choices)
 
 
 @REUSES_ITS_FILE
 @given(st.binary())
-def test_any_bytes_open_or_are_refused(saved, content):
+def test_any_bytes_open_or_are_refused(capped, saved, content):
     opens_or_is_refused(saved(content), TableChoices())
 
 
 @REUSES_ITS_FILE
 @given(st.integers(0, len(WORKBOOK)), st.binary(min_size=1, max_size=4))
-def test_any_damaged_workbook_opens_or_is_refused(saved, position, damage):
+def test_any_damaged_workbook_opens_or_is_refused(capped, saved, position, damage):
     with suppress(InputError):
         load(saved(WORKBOOK[:position] + damage + WORKBOOK[position + len(damage) :]))

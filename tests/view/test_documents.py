@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox, QProg
 import regviz
 from regviz.errors import Cancelled
 from regviz.files.presets import preset
-from regviz.files.scenes import load_scene
+from regviz.files.scenes import load_scene, save_scene
 from regviz.model import edits
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.dialogs.import_table import ImportDialog
@@ -176,3 +176,19 @@ def test_a_reopened_scene_with_edited_points_asks_only_when_they_would_go(window
     when_dialog_opens(lambda box: box.button(QMessageBox.StandardButton.Cancel).click())
     click(window, "reset")
     assert window.store.scene.lam == 3
+
+
+def test_undo_cannot_put_another_scene_under_an_opened_files_name(window, tmp_path):
+    save_scene(preset("five-points"), tmp_path / "mine.json")
+    window.desk.open(tmp_path / "mine.json")
+    window.store.undo()
+    command(window, "save")
+    assert load_scene(tmp_path / "mine.json").data == preset("five-points").data
+
+
+def test_recovered_work_can_be_discarded(window, launch):
+    move_a_point(window)
+    window.recovery.write()
+    window.recovery._lock.unlock()
+    click(launch(), "notice-close")
+    assert not window.recovery.path.exists()

@@ -149,13 +149,16 @@ class Desk:
 
     def came_from(self, path: Path) -> None:
         self.name, self.path = path.name, path if is_scene(path) else None
+        if self.path is not None:  # or Undo and Save would write the previous, unrelated scene over this file
+            self._store.history.past.clear()
         self._preferences.remember_file(path)
         self._store.changed.emit()
 
-    def restore(self, path: Path) -> None:
-        if self._replace_with(lambda: self._document(path), ""):
+    def restore(self, path: Path) -> bool:
+        is_open = self._replace_with(lambda: self._document(path), "")
+        if is_open:
             self._safe_data = None
-            path.unlink(missing_ok=True)
+        return is_open
 
     def paste(self) -> None:
         self.receive(QApplication.clipboard().mimeData())

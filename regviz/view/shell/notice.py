@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy
 
 from regviz.language import tr
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
+
+Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 
 
 class Notice(QFrame):
@@ -17,11 +19,9 @@ class Notice(QFrame):
         self.label = configured(QLabel(), textFormat=Qt.TextFormat.PlainText, wordWrap=True, objectName="message")
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._action: Callable[[], object] = lambda: None
-        self._accept, self._dismiss = (
-            button("", self._accepted, "notice-action"),
-            button("", self.hide, "notice-close"),
-        )
+        self._offers: dict[QPushButton, Offer | None] = {}
+        self._accept: QPushButton = button("", lambda: self._answered(self._accept), "notice-action")
+        self._dismiss: QPushButton = button("", lambda: self._answered(self._dismiss), "notice-close")
         self._accept.setProperty("primary", True)
         for each in (self._accept, self._dismiss):  # a click must not take the keys away from the sliders
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -30,14 +30,13 @@ class Notice(QFrame):
         layout.setStretch(0, 1)
         self.hide()
 
-    def tell(self, text: str, action: tuple[str, Callable[[], object]] | None = None, role: str = "notice") -> None:
+    def tell(self, text: str, offer: Offer | None = None, refusal: Offer | None = None, role: str = "notice") -> None:
         self.label.setText(text)
         self.setAccessibleName(text)
-        self._accept.setVisible(action is not None)
-        if action is not None:
-            self._accept.setText(action[0])
-            self._action = action[1]
-        self._dismiss.setText(tr("Not now") if action else tr("Close"))
+        self._accept.setVisible(offer is not None)
+        self._offers = {self._accept: offer, self._dismiss: refusal}
+        self._accept.setText(offer[0] if offer else "")
+        self._dismiss.setText(refusal[0] if refusal else tr("Not now") if offer else tr("Close"))
         self.setProperty("role", role)
         self.style().polish(self)
         self.show()
@@ -49,6 +48,7 @@ class Notice(QFrame):
         if self.property("role") == "alert":
             self.hide()
 
-    def _accepted(self) -> None:
+    def _answered(self, pressed: QPushButton) -> None:
         self.hide()
-        self._action()
+        if offer := self._offers.get(pressed):
+            offer[1]()

@@ -1,7 +1,9 @@
 """The main window: it puts the parts together, and redraws them once a frame."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
@@ -145,12 +147,18 @@ class Window(QMainWindow):
     def greet(self) -> None:
         """Offer what a crash left behind or, on the first launch, the first lesson."""
         if orphans := self.recovery.orphans():
+            forget = partial(orphans[0].unlink, missing_ok=True)
             text = tr("regviz did not close properly last time. Your work was kept.")
-            self.notice.tell(text, (tr("Restore it"), lambda: self.desk.restore(orphans[0])))
+            self.notice.tell(text, (tr("Restore it"), lambda: self._restore(orphans[0])), (tr("Discard it"), forget))
         elif not self.preferences.text("greeted") and self.course.lesson is None:
             text = tr("New here? Drag λ and watch, or let the lessons take you through it in about an hour.")
             self.notice.tell(text, (tr("Start lesson 1"), lambda: self.course.go_to(next(iter(lessons().values())))))
             self.preferences.set("greeted", "yes")
+
+    def _restore(self, orphan: Path) -> None:
+        if self.desk.restore(orphan):
+            self.recovery.write()
+            orphan.unlink(missing_ok=True)
 
     def prefer(self, key: str, value: str) -> None:
         self.preferences.set(key, value)
