@@ -68,7 +68,7 @@ class Analysis:
         scene = self.scene
         if scene.penalty == "l0":
             return self.best_subset(scene.lam, scene.C)
-        return self.path.at(lam=scene.lam, C=scene.C)
+        return self.path.checked_at(lam=scene.lam, C=scene.C)
 
     @property
     def fit(self) -> Fit:
@@ -94,7 +94,7 @@ class Analysis:
         if penalty == self.scene.penalty:
             return self.fit
         if penalty not in self._fits:
-            self._fits[penalty] = self.path_for(penalty).at(lam=self.lambda_for(penalty))
+            self._fits[penalty] = self.path_for(penalty).checked_at(lam=self.lambda_for(penalty))
         return trusted(self._fits[penalty])
 
     @property
@@ -104,7 +104,7 @@ class Analysis:
     @cached_property
     def unregularized(self) -> Fit:
         path = self.path_for("l2" if self.scene.penalty == "l0" else self.scene.penalty)
-        return trusted(self.stage.keep((path, "unregularized"), lambda: path.at(lam=0)))
+        return trusted(self.stage.keep((path, "unregularized"), lambda: path.checked_at(lam=0)))
 
     @cached_property
     def e_out(self) -> float | None:

@@ -62,7 +62,7 @@ def solve(
     _check_penalty(penalty, list(PENALTIES))
     if not 0 <= l1_ratio <= 1:
         raise InputError(tr("The L1 ratio must be from 0 to 1."))
-    fit = PENALTIES[penalty].path(_problem(Z, y, gamma), l1_ratio).at(lam=lam, C=C)
+    fit = PENALTIES[penalty].path(_problem(Z, y, gamma), l1_ratio).checked_at(lam=lam, C=C)
     if not fit.reliable:
         warnings.warn(rounding_message(), RuntimeWarning, stacklevel=2)
     return fit

@@ -78,6 +78,7 @@ def _level_rings(height: Callable[[Array], Array], start: Array) -> Array:
     return np.dstack([points, HEIGHT * np.nan_to_num(height(points)).clip(0, 1.1)])
 
 
+@np.errstate(over="ignore")
 def bowl_numbers(plane: Slice, bowl: Bowl) -> dict[str, Array]:
     """The three heights in their true units, on a grid over the floor."""
     steps = np.linspace(-bowl.half, bowl.half, 21)

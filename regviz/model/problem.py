@@ -28,7 +28,7 @@ class Problem:
         self.factors = gamma[self.penalized]
         self._exact_rank = rank
         self._max_rank = min(self.n, self.size) if rank is None else rank
-        norms = column_norms(Z)
+        self.all_norms = norms = column_norms(Z)
         self.norms = norms[self.penalized]
         self.y_norm = float(column_norms(y))
         if max(norms.max(), self.y_norm) > _LARGEST:
@@ -45,9 +45,10 @@ class Problem:
             np.eye(self.size),
         )
         if len(free):
-            inverse = (self.free.right / self.free.values) @ self.free.left.T
-            self.base[free], self.lift = inverse @ y, self.lift[:, self.penalized]
-            self.lift[free] = -inverse @ self.columns
+            # Factor by factor: multiplying by an explicit inverse is not backward stable.
+            left, spread = self.free.left.T, self.free.right / self.free.values
+            self.base[free], self.lift = spread @ (left @ y), self.lift[:, self.penalized]
+            self.lift[free] = -spread @ (left @ self.columns)
             self.columns, self.target = self._project(self.columns), self._project(y)
             if column_norms(self.target) <= 16 * EPS * self.y_norm:
                 self.target = np.zeros_like(y)

@@ -141,6 +141,13 @@ def test_degenerate_data(penalty, x, y, predictions):
     assert edits.validated(analysis).lam >= 0
 
 
+def test_a_solution_that_misses_its_conditions_is_not_shown(monkeypatch):
+    analysis = Analysis(Scene(penalty="l1", seed=404))
+    monkeypatch.setattr(analysis.path, "knot_weights", analysis.path.knot_weights * 1.001)
+    with pytest.raises(Unavailable, match="Rounding defeats"):
+        analysis.fit  # noqa: B018
+
+
 def test_coefficients_are_in_the_datas_units():
     x = np.linspace(100, 130, 20)
     for basis in ("legendre", "monomial"):

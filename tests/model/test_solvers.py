@@ -147,6 +147,16 @@ def test_extreme_units(penalty, unit):
     assert regviz.solve(Z_D, Y_D * unit, penalty=penalty, C=fit.C).w / unit == pytest.approx(plain.w)
 
 
+@pytest.mark.parametrize("unit", [1e8, 1e40, 1e150])
+def test_the_elastic_net_with_huge_outputs(unit):
+    """Z is orthogonal here, so each weight is a soft threshold."""
+    lam = 2 * unit
+    w = (np.array([18, 10]) * unit - lam / 2) / (np.array([6, 4]) + lam)
+    fit = regviz.solve(Z_D, Y_D * unit, penalty="elastic", lam=lam)
+    assert fit.w == pytest.approx(w, rel=1e-12)
+    assert regviz.solve(Z_D, Y_D * unit, penalty="elastic", C=fit.C).w == pytest.approx(w, rel=1e-9)
+
+
 def test_rounding_is_owned_up_to():
     Z = regviz.features(np.arange(2000.0, 2011), 10, "monomial")
     with pytest.warns(RuntimeWarning, match="Rounding defeats"):

@@ -29,7 +29,7 @@ class Fit:
 def omega(w: Array, gamma: Array, mix: float) -> Array:
     """Ω = mix·Σγ|w| + (1 − mix)·Σγw², along the last axis."""
     size = np.abs(w)
-    return (size * (mix + (1 - mix) * size)) @ gamma
+    return np.vecdot(size * gamma, mix + (1 - mix) * size)
 
 
 def _strength(value: float | None, name: str) -> float:
@@ -53,6 +53,24 @@ class Path(ABC):
         if (lam is None) == (C is None):
             raise InputError(tr("Give λ or C, but not both."))
         return self._at_lambda(_strength(lam, "λ")) if C is None else self._at_budget(_strength(C, "C"))
+
+    def checked_at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
+        """`at`, marked unreliable if it misses the optimality conditions. A best subset has none to check."""
+        fit = self.at(lam=lam, C=C)
+        fit.reliable = fit.reliable and (math.isnan(self.mix) or fit.lam > 1e200 or self._is_optimal(fit))
+        return fit
+
+    @np.errstate(all="ignore")
+    def _is_optimal(self, fit: Fit) -> bool:
+        problem, w, lam = self.problem, fit.w, fit.lam
+        pulls = problem.descent(w) * problem.n - 2 * lam * (1 - self.mix) * problem.gamma * w
+        bounds = lam * self.mix * problem.gamma
+        excess = np.abs(pulls - bounds * np.sign(w)) - bounds * (w == 0)
+        allowed = 1e-8 * problem.all_norms * (problem.y_norm + problem.all_norms @ np.abs(w)) + 1e-300
+        misses_budget = (
+            self.mix < 1 and abs(fit.omega - fit.C) > 1e-7 * fit.C + 1e-12 and (lam > 0 or fit.omega > fit.C)
+        )
+        return bool((excess <= allowed).all()) and not misses_budget
 
     def weights(self, lambdas: Array) -> Array:
         """One row of weights for each λ."""

@@ -26,8 +26,11 @@ class ElasticNetPath(Path):
         self._top = 2 * float(correlations.max(initial=0.0)) / mix  # the λ from which w = 0
         self._signs: dict[int, float] = {}  # of the last solution: a good guess for the next
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _solve(self, columns: Array, target: Array, lam: float) -> Array:
         factors = self.problem.factors
+        if math.sqrt(lam * (1 - self.mix)) > 1e3 * float(column_norms(column_norms(columns) / np.sqrt(factors))):
+            return self._by_thresholding(columns, target, lam)
         unit = binary_unit(float(column_norms(target)))
         extra = np.diag(math.sqrt(lam * (1 - self.mix)) / np.sqrt(factors))
         system = np.block([[columns / factors, target[:, None] / unit], [extra, np.zeros((len(factors), 1))]])
@@ -40,6 +43,14 @@ class ElasticNetPath(Path):
             polished = self._from_guess(system, mu)  # so the digits do not depend on what was solved before
             v = v if polished is None else polished
         return v * unit / factors
+
+    def _by_thresholding(self, columns: Array, target: Array, lam: float) -> Array:
+        """Where the extra rows would drown the data in rounding, each pass of this gains six digits."""
+        w = np.zeros(columns.shape[1])
+        for _ in range(4):
+            pulls = 2 * ((target - columns @ w) @ columns) / lam / self.problem.factors
+            w = np.sign(pulls) * (np.abs(pulls) - self.mix).clip(min=0) / (2 * (1 - self.mix))
+        return w
 
     def _from_guess(self, system: Array, mu: float) -> Array | None:
         """Mend the last sign pattern a few times, and accept it only if it is clearly optimal."""

@@ -59,6 +59,7 @@ def upper_mask(shape: tuple[int, ...]) -> Array:
     return np.asfortranarray(np.triu(np.ones(shape)))
 
 
+@np.errstate(over="ignore", invalid="ignore")  # columns of wildly different sizes; the result is checked
 def walk(system: Array, norms: Array, b_norm: float, rank: int, stop: float = 0.0) -> Walk:
     """`system` is [A b]. `norms` and `b_norm` are the sizes that its rounding errors are relative to."""
     upper, sizes = upper_mask(system.shape), norms.tolist()

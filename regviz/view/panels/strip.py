@@ -28,7 +28,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         plot, x = data_plot(analysis, chart, cell, f"$λ$ = {number(lam)}", with_y_label=cell.left < 20)
         corner = sum(plot.seen[:2]) / 2, plot.seen[3]
         try:
-            fit = trusted(stage.keep((analysis.path, lam), partial(analysis.path.at, lam=lam)))
+            fit = trusted(stage.keep((analysis.path, lam), partial(analysis.path.checked_at, lam=lam)))
         except Unavailable:
             plot.label(tr("lost to rounding"), corner, "muted", (0, -1), theme.SMALL)
             continue
