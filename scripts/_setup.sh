@@ -56,4 +56,5 @@ make_environment() {
     fi
     "$venv/bin/python" -m pip install --quiet --editable "$root${1:-}" >&2 || fail "pip could not install the packages"
     cp "$root/pyproject.toml" "$stamp"
+    cp "$root/pyproject.toml" "$venv/installed"
 }

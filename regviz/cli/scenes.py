@@ -3,8 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from regviz.cli.progress import progress_bar
 from regviz.errors import InputError
 from regviz.files import tables
@@ -16,7 +14,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.data import Data, TableChoices
 from regviz.model.edits import validated, with_data, with_region
 from regviz.model.factors import parse_factors
-from regviz.model.scene import Scene, explain
+from regviz.model.scene import Scene
 from regviz.model.targets import RANDOM
 from regviz.model.work import Worker
 
@@ -41,10 +39,7 @@ class NeedsData(InputError):
 
 
 def table_choices(arguments: Namespace) -> TableChoices:
-    try:
-        return TableChoices.model_validate({name: getattr(arguments, name) for name in TableChoices.model_fields})
-    except ValidationError as error:
-        raise explain(error) from None
+    return TableChoices.checked({name: getattr(arguments, name) for name in TableChoices.model_fields})
 
 
 def _table(path: Path, choices: TableChoices, test: Path | None) -> Data:

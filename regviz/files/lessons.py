@@ -17,7 +17,8 @@ from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.language import language, tr
 from regviz.model.analysis import Analysis
 from regviz.model.expressions import evaluate, parse
-from regviz.model.scene import Frozen, Scene
+from regviz.model.frozen import Frozen
+from regviz.model.scene import Scene
 from regviz.model.work import QuickWorker
 
 _MAX_BYTES = 10**6

@@ -11,7 +11,8 @@ from regviz.errors import InputError
 from regviz.files.disk import read_bytes, write_bytes
 from regviz.language import tr
 from regviz.model.data import Data, Source
-from regviz.model.scene import Frozen, Scene
+from regviz.model.frozen import Frozen
+from regviz.model.scene import Scene
 
 FORMAT = "regviz scene"
 VERSION = 1

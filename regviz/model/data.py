@@ -6,21 +6,20 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.arrays import Array, Mask
+from regviz.model.frozen import Frozen
 
 MAX_ROWS = 1_000_000
 MAX_INPUTS = 100
 MAX_MAGNITUDE = 1e152  # squared errors must stay below the largest float
 
 
-class TableChoices(BaseModel):
+class TableChoices(Frozen):
     """How to read a table. What is left unset is worked out from the table itself."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     sheet: str | None = None
     header_row: int | None = Field(default=None, ge=0)  # a line number from 1; 0 means no header
@@ -31,10 +30,8 @@ class TableChoices(BaseModel):
     flag: str | None = None  # the column that tells training rows from test rows
 
 
-class Source(BaseModel):
+class Source(Frozen):
     """Enough to recognise imported rows and read them again, with no rows and no file name."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     fingerprint: str
     choices: TableChoices = TableChoices()

@@ -1,13 +1,12 @@
-"""Slow work off the window's thread: jobs that panels ask for, and tasks that the user waits for."""
+"""The jobs that panels ask for, run off the window's thread."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import Cancelled, InputError, Pending, Unavailable
 from regviz.language import tr
@@ -17,10 +16,9 @@ from regviz.view.qt import timer
 _FIRST_LOOK = 0.02  # seconds that a frame waits for a new job's first rough result
 _QUIET = 0.12  # seconds after an edit in which jobs stand aside, because they share the interpreter with it
 _KEPT = 12
-Value = TypeVar("Value")
 
 
-class _Run:
+class Run:
     """One piece of work on its own thread."""
 
     def __init__(self, work: Callable[[Report], Any], stand_aside: Callable[[], bool] = lambda: False) -> None:
@@ -65,9 +63,9 @@ class BackgroundWorker(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._runs: dict[Job[Any], _Run] = {}
+        self._runs: dict[Job[Any], Run] = {}
         self._wanted: set[Job[Any]] = set()
-        self._ending: list[_Run] = []
+        self._ending: list[Run] = []
         self._last_edit = 0.0
         self._is_closed = self._is_drawing = False
         self._timer = timer(self, interval=120, timeout=self._poll)
@@ -78,7 +76,7 @@ class BackgroundWorker(QObject):
         if run is None:
             if self._is_closed:
                 raise Pending(tr("Computing…"))
-            run = _Run(job.run, self._is_busy)
+            run = Run(job.run, self._is_busy)
             run.is_awaited = wait
             run.thread.start()
             self._timer.start()
@@ -136,7 +134,7 @@ class BackgroundWorker(QObject):
             self._ending[-1].cancelled.set()
         self._ending = [run for run in self._ending if run.thread.is_alive()]
 
-    def _unfinished(self) -> list[_Run]:
+    def _unfinished(self) -> list[Run]:
         return [run for run in self._runs.values() if not run.is_finished and run.error is None]
 
     @property
@@ -165,60 +163,3 @@ class BackgroundWorker(QObject):
         self._drop(list(self._runs))
         for run in self._ending:
             run.thread.join()
-
-
-@contextmanager
-def progress_dialog(parent: QWidget, label: str) -> Iterator[Report]:
-    """A Report for work on the window's own thread. The dialog appears only if the work takes a while."""
-    dialog = QProgressDialog(label, tr("Cancel"), 0, 1000, parent)
-    dialog.reset()  # stops its own timer for appearing
-    dialog.setWindowTitle("regviz")
-    dialog.setWindowModality(Qt.WindowModality.WindowModal)
-    dialog.setAutoReset(False)
-    due, was_visible = time.monotonic() + 0.35, parent.isVisible()
-
-    def report(fraction: float, rough: Any = None, /) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            if not dialog.wasCanceled():
-                dialog.show()
-                dialog.setValue(round(fraction * 999))
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
-            due = time.monotonic() + 0.03
-        if dialog.wasCanceled() or (was_visible and not parent.isVisible()):
-            raise Cancelled
-
-    try:
-        yield report
-    finally:
-        dialog.hide()
-        dialog.deleteLater()
-
-
-def wait_for(parent: QWidget, label: str, work: Callable[[Report], Value]) -> Value:
-    """Run `work` on a thread while the window stays alive. Raises what it raises, or Cancelled."""
-    run = _Run(work)
-    run.thread.start()
-    try:
-        with progress_dialog(parent, label) as report:
-            while not run.ended.wait(0.02):
-                report(run.fraction)
-    finally:
-        run.cancelled.set()
-    if run.latest is None or run.error is not None:
-        raise run.error or Cancelled
-    return run.latest.result
-
-
-class PatientWorker:
-    """For exports: it takes a background result only if that is finished, and otherwise waits for its own."""
-
-    def __init__(self, background: BackgroundWorker, parent: QWidget) -> None:
-        self._background, self._parent = background, parent
-        self._results: dict[Job[Any], Progress[Any]] = {}
-
-    def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
-        if job not in self._results:
-            done = self._background.finished(job)
-            self._results[job] = done or Progress(wait_for(self._parent, tr("Computing…"), job.run))
-        return self._results[job]

@@ -12,9 +12,9 @@ from regviz.files.scenes import load_scene, save_scene
 from regviz.model import edits
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.dialogs.import_table import ImportDialog
-from regviz.view.jobs import wait_for
 from regviz.view.launch import reporting_errors
 from regviz.view.shell.window import Window
+from regviz.view.waiting import wait_for
 from tests.view import driving
 from tests.view.driving import child, click, command, labels, pixel, settle, wait_until, when_dialog_opens
 

@@ -10,7 +10,8 @@ from regviz.errors import Pending
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.validation import validate
-from regviz.view.jobs import BackgroundWorker, PatientWorker
+from regviz.view.jobs import BackgroundWorker
+from regviz.view.waiting import PatientWorker
 from tests.view.driving import child, click, finish_jobs, settle, wait_until
 
 SLOW = preset().replace(penalty="elastic", noise_curves="own", panels=("noise-curves",))

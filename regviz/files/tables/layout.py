@@ -20,9 +20,10 @@ from regviz.files.tables.cells import (
     mostly,
     starts_like_number,
 )
-from regviz.files.tables.source import Grid, NeedsChoice, Row, head_of, ignore_progress
+from regviz.files.tables.source import Grid, NeedsChoice, Row, head_of
 from regviz.language import tr
 from regviz.model.data import TableChoices
+from regviz.model.work import ignore_progress
 
 
 @dataclass(frozen=True)

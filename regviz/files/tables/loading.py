@@ -15,7 +15,6 @@ from regviz.files.tables.source import (
     Report,
     Row,
     TableSource,
-    ignore_progress,
     part_of,
     shortened,
     too_many_rows,
@@ -24,6 +23,7 @@ from regviz.files.tables.values import NumberReader, read_flags
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.data import MAX_ROWS, Data, Source, TableChoices, fingerprint
+from regviz.model.work import ignore_progress
 
 BATCH_CELLS = 4000
 OPENING_SHARE = 0.1  # of the progress bar

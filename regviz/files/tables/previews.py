@@ -6,10 +6,11 @@ from regviz.errors import InputError
 from regviz.files.tables.columns import Column, describe_columns, find_column, flag_column, select
 from regviz.files.tables.grids import open_grid
 from regviz.files.tables.layout import Layout, data_rows, find_layout
-from regviz.files.tables.source import Grid, Pasted, Row, TableSource, head_of, ignore_progress
+from regviz.files.tables.source import Grid, Pasted, Row, TableSource, head_of
 from regviz.files.tables.values import NumberReader, read_flags
 from regviz.files.tables.workbook import is_workbook, workbook_sheets
 from regviz.model.data import TableChoices
+from regviz.model.work import ignore_progress
 
 PREAMBLE_LINES = 100
 

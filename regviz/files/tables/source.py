@@ -40,10 +40,6 @@ class Grid(NamedTuple):
     sheet: str | None = None
 
 
-def ignore_progress(fraction: float) -> None:
-    pass
-
-
 def part_of(report: Report, start: float, end: float) -> Report:
     return lambda fraction: report(start + (end - start) * fraction)
 

@@ -14,12 +14,12 @@ from regviz.files.tables.source import (
     Report,
     Row,
     head_of,
-    ignore_progress,
     shortened,
     too_many_rows,
 )
 from regviz.language import tr
 from regviz.model.data import MAX_ROWS
+from regviz.model.work import ignore_progress
 
 ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp1252")
 SPACES = " "

@@ -19,7 +19,6 @@ from regviz.files.tables.source import (
     Report,
     Row,
     head_of,
-    ignore_progress,
     listed,
     part_of,
     read_bytes,
@@ -27,6 +26,7 @@ from regviz.files.tables.source import (
 )
 from regviz.language import tr
 from regviz.model.data import TableChoices
+from regviz.model.work import ignore_progress
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

@@ -11,10 +11,10 @@ from regviz.model.edits import changed, resampled
 from regviz.model.scene import Scene
 from regviz.model.validation import validate
 from regviz.view.controls.base import Control, button, row
-from regviz.view.jobs import PatientWorker
 from regviz.view.player import Player
 from regviz.view.qt import configured
 from regviz.view.store import Store
+from regviz.view.waiting import PatientWorker
 
 
 class Animations(Control):

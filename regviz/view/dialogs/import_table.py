@@ -1,10 +1,10 @@
 """The dialog that shows the start of a table and asks how to read it."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QFont, QPalette
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -24,11 +24,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regviz.errors import InputError
+from regviz.errors import Cancelled, InputError
 from regviz.files.tables import Pasted, Preview, Previewer, TableSource, sheet_names
-from regviz.files.tables.columns import Column
 from regviz.language import tr
 from regviz.model.data import MAX_ROWS, TableChoices
+from regviz.view.dialogs.table_preview import PreviewModel, column_title
+from regviz.view.waiting import wait_for
 
 NO_CHOICES = TableChoices()
 ENCODINGS = {
@@ -41,8 +42,6 @@ ENCODINGS = {
 }
 AUTOMATIC_HEADER = -1
 KEY_ROLE = Qt.ItemDataRole.UserRole
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 
 
 class ImportDialog(QDialog):
@@ -175,7 +174,7 @@ class ImportDialog(QDialog):
     def _offer_forms(self, choices: TableChoices, sheets: list[str], pasted: bool) -> None:
         sheet = choices.sheet
         if sheet is None and len(sheets) > 1:
-            sheet = self._previewer.preview(choices).choices.sheet
+            sheet = self._read(choices).choices.sheet
         _offer(self._sheet, [(name, name) for name in sheets], sheet)
         encodings = [(tr("Automatic"), None), *ENCODINGS.items()]
         if choices.encoding and choices.encoding not in ENCODINGS.values():
@@ -191,22 +190,32 @@ class ImportDialog(QDialog):
         choices = self.choices()
         if self._flag.count() == 1:  # "None" was all there was, not the user's choice
             choices = choices.model_copy(update={"flag": None})
-        self._read_again(choices)
+        try:
+            self._read_again(choices)
+        except Cancelled:
+            self.reject()
+
+    def _read(self, choices: TableChoices) -> Preview:
+        """A large workbook takes seconds, because a sheet can only be read whole."""
+        owner = self if self.isVisible() else self.parentWidget() or self
+        return wait_for(owner, tr("Reading the table…"), lambda _: self._previewer.preview(choices))
 
     def _read_again(self, choices: TableChoices) -> None:
         """Offer the columns that the table now has, with the obvious ones chosen."""
-        preview = self._previewer.preview(choices.model_copy(update={"sheet": self._sheet.currentData()}))
+        preview = self._read(choices.model_copy(update={"sheet": self._sheet.currentData()}))
         chosen = preview.choices
         columns = [column for column in preview.columns if not column.is_empty]
         self._given_inputs = chosen.x
         with QSignalBlocker(self._inputs):
             self._inputs.clear()
             for column in columns:
-                item = QListWidgetItem(_title(column), self._inputs)
+                item = QListWidgetItem(column_title(column), self._inputs)
                 item.setData(KEY_ROLE, column.key)
                 item.setCheckState(Qt.CheckState.Checked if column.key in chosen.x else Qt.CheckState.Unchecked)
-        named = [(_title(column), column.key) for column in columns]
-        flags = [(_title(column), column.key) for column in columns if column.holds_flags or column.key == chosen.flag]
+        named = [(column_title(column), column.key) for column in columns]
+        flags = [
+            (column_title(column), column.key) for column in columns if column.holds_flags or column.key == chosen.flag
+        ]
         _offer(self._output, [(tr("Choose…"), None), *named], chosen.y)
         _offer(self._flag, [(tr("None"), ""), *flags], chosen.flag)
         self._rows.show_preview(preview)
@@ -230,7 +239,7 @@ class ImportDialog(QDialog):
         if choices.y in choices.x:
             return tr("The output cannot also be an input.")
         test_file = self.test_file()
-        if not preview.problem and test_file is not None and not _is_file(test_file):
+        if not preview.problem and test_file is not None and not os.path.isfile(test_file):  # noqa: PTH113  (never raises)
             return tr("The test file does not exist.")
         return preview.problem
 
@@ -247,79 +256,11 @@ class ImportDialog(QDialog):
             self._test_file.setText(name)
 
 
-class PreviewModel(QAbstractTableModel):
-    """The header is bold, rows that are not data are dimmed, and each column says what it is used as."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._preview = Preview(NO_CHOICES)
-        self._width = 0
-        self._roles: dict[str | None, str] = {}
-
-    def show_preview(self, preview: Preview) -> None:
-        self.beginResetModel()
-        self._preview = preview
-        self._width = len(preview.columns) or max((len(cells) for _, cells in preview.rows), default=0)
-        self.endResetModel()
-
-    def show_roles(self, choices: TableChoices) -> None:
-        self._roles = {
-            **dict.fromkeys(choices.x, tr("input")),
-            choices.y: tr("output"),
-            choices.flag: tr("flag"),
-        }
-        if self._width:
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._width - 1)
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self._preview.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else self._width
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        preview, column = self._preview, index.column()
-        line, cells = preview.rows[index.row()]
-        is_header = line == preview.header_line
-        if role == Qt.ItemDataRole.DisplayRole:
-            if is_header:
-                return preview.columns[column].name
-            return " ".join(cells[column : None if column == self._width - 1 else column + 1]).strip()
-        if role == Qt.ItemDataRole.FontRole and is_header:
-            font = QFont()
-            font.setBold(True)
-            return font
-        if role == Qt.ItemDataRole.ForegroundRole and line < preview.first_line and not is_header:
-            return QPalette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
-        return None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if role != Qt.ItemDataRole.DisplayRole:
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            return str(self._preview.rows[section][0])
-        if not self._preview.columns:
-            return str(section + 1)
-        column = self._preview.columns[section]
-        return f"{_title(column)}\n{self._roles.get(column.key, '')}"
-
-
-def _title(column: Column) -> str:
-    return column.key[:80] if column.name else tr("Column {number}", number=column.position + 1)
-
-
 def _sheets_of(source: TableSource) -> list[str]:
     try:
         return sheet_names(source)
     except InputError:
         return []  # the preview meets the same fault and shows it
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def _combo_box(name: str) -> QComboBox:

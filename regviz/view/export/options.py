@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from regviz.errors import InputError
 from regviz.language import later, tr
-from regviz.model.scene import Frozen
+from regviz.model.frozen import Frozen
 from regviz.view.theme import POINTS_PER_EM
 
 MAX_SIDE, MAX_PIXELS = 20_000, 120_000_000

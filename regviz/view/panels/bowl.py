@@ -62,6 +62,6 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return live.scene.replace(bowl_turn=(scene.bowl_turn + across + 180) % 360 - 180, bowl_tilt=tilt)
 
     plot.handles.append(Handle(None, turn, tr("Drag to turn the bowl.")))
-    chart.status = tr("As $λ$ grows, the lowest point of the sum slides toward 0. Drag to turn.")
+    chart.status = tr("As $λ$ grows, the lowest point of the sum slides toward 0.")
 
     chart.numbers = lambda: [(name, values.tolist()) for name, values in bowl_numbers(plane, bowl).items()]

@@ -41,5 +41,5 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         plot.label(error, corner, "text", (0, -1), theme.SMALL + 1)
         plot.handles.append(Handle(xy([], []), partial(_choose, lam), "", takes_clicks=True))
         columns += [("x", x.tolist())] * (not columns) + [(f"lambda = {lam:g}", values.tolist())]
-    chart.status = tr("From overfitting to underfitting. Click a fit to take its $λ$.")
+    chart.status = tr("From overfitting to underfitting.")
     chart.numbers = lambda: columns

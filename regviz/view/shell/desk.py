@@ -22,13 +22,13 @@ from regviz.model.work import InlineWorker, Report
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.files import TABLES, FileDialogs
 from regviz.view.dialogs.import_table import ImportDialog
-from regviz.view.jobs import wait_for
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.panels import check_panels
 from regviz.view.preferences import Preferences
 from regviz.view.shell.notice import Notice
 from regviz.view.store import Store
+from regviz.view.waiting import wait_for
 
 _NO_CHOICES = TableChoices()
 

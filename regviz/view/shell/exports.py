@@ -17,10 +17,10 @@ from regviz.view.export.formats import FORMATS, image, write_figure
 from regviz.view.export.numbers import write_numbers
 from regviz.view.export.options import FigureOptions
 from regviz.view.export.sweep import frame_paths, write_sweep
-from regviz.view.jobs import PatientWorker, progress_dialog
 from regviz.view.lessons.deck import write_deck
 from regviz.view.shell.desk import Desk
 from regviz.view.store import Store
+from regviz.view.waiting import PatientWorker, progress_dialog
 
 
 class Exports:
