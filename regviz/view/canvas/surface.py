@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import reduce
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QRegion
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from regviz.model.analysis import Analysis
@@ -13,7 +13,7 @@ from regviz.view.markup import plain
 from regviz.view.panels import build_chart
 from regviz.view.plot.axes import Viewport, Viewports, is_drawable
 from regviz.view.plot.brush import Brush, colour
-from regviz.view.plot.chart import LINE, PAD, Chart, Plot
+from regviz.view.plot.chart import Chart, Plot
 from regviz.view.plot.marks import shared_start
 from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
 from regviz.view.qt import timer
@@ -37,7 +37,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.has_overlay = False
         self._texts: dict[str, Texts] = {}
         self._words: tuple[str, float, list[str]] = ("", 1.0, [])
-        self._plot_area = QRegion()
+        self._plot_area = QRect()
         self._backdrop = QPixmap()
         self._backdrop_ratio = 0.0  # the pixel ratio that it was painted at, or 0 if it is out of date
         self._backdrop_layout: object = None
@@ -62,7 +62,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._settling.start()
 
     def _invalidate(self, previous: Chart) -> None:
-        """While the backdrop holds, repaint only the plots, and the status line if it has changed."""
+        """While the backdrop holds, and so do the words around the plots, repaint only the plots."""
         chart = self.chart
         layout = backdrop_layout(chart), self.theme, self.size(), self.zoom
         words = chart.status, chart.fraction, [plot.title for plot in chart.plots]
@@ -74,15 +74,10 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         if is_stale:
             self._backdrop_layout, self._backdrop_ratio = layout, 0.0
             rects = (QRectF(*(length * self.zoom for length in plot.rect)) for plot in chart.plots)
-            self._plot_area = reduce(QRegion.united, (rect.toAlignedRect() for rect in rects), QRegion())
+            self._plot_area = reduce(QRectF.united, rects, QRectF()).toAlignedRect()
             self.viewport().update()
-        elif words[1:] != self._words[1:] or self.has_overlay:
-            self.viewport().update()
-        else:
-            self.viewport().update(self._plot_area)
-            if words != self._words:
-                top, height = (PAD + LINE - 1) * self.zoom, (LINE * chart.status_lines + 1) * self.zoom
-                self.viewport().update(QRectF(0, top, self.width(), height).toAlignedRect())
+        else:  # one rectangle, because Qt paints much more slowly through a clip of several
+            self.viewport().update(self._plot_area if words == self._words and not self.has_overlay else self.rect())
         self._words = words
 
     def _describe(self) -> None:
@@ -123,7 +118,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             painter.drawPixmap(0, 0, self._backdrop)
             painter.scale(self.zoom, self.zoom)
             brush = Brush(painter, self.theme, "screen")
-            if event.region() != self._plot_area:
+            if event.rect() != self._plot_area:
                 self._texts["status"] = paint_status(brush, self.chart)
             self._texts["marks"] = paint_marks(brush, self.chart)
             self.paint_overlay(brush)
