@@ -41,7 +41,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     knots = along[curve.is_knot]
     ticks = np.stack([xy(knots, bottom), xy(knots, bottom + (top - bottom) / 28)], axis=1)
     plot.still.append(Line(joined(ticks), Pen(scene.penalty, 1.0)))
-    plot.still.append(Line(xy(list(plot.seen[:2]), 0.0), GUIDE))
+    plot.still.append(Line(xy(x[[0, -1]], 0.0), GUIDE))
     plot.still.append(Line(family(x, weights.T), Pen(scene.penalty, 1.5 if len(orders) < 13 else 1.0, opacity=0.8)))
     if chart.lit is not None and chart.lit >= first:
         plot.marks.append(Line(xy(x, weights[:, chart.lit - first]), Pen("hand", 3.0)))

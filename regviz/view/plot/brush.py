@@ -173,7 +173,8 @@ class Brush:
             self.painter.drawPixmap(corner, _label_pixels(self.theme, markup, ink, size, is_plated, zoom))
             return
         if is_plated and self.has_paper:
-            self.plate(box, Wash("paper", 0.62))
+            self._use(None, Wash("paper", 0.62))
+            self.painter.drawRoundedRect(QRectF(*box), 5, 5)
         self.text(markup, box.left + 1, box.top - 1, ink, size)
 
     def upright_text(self, markup: str, x: float, middle: float, ink: str, size: int) -> Rect:
