@@ -13,7 +13,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.data import Data
 from regviz.model.geometry import Slice
-from regviz.model.scene import MAX_SEED, Scene
+from regviz.model.scene import MAX_SEED, PLANES, Scene
 from regviz.model.validation import validate
 
 MAX_EDITABLE = 2000
@@ -33,7 +33,7 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
     if changes.keys() & _NEW_PROBLEM:
         if not scene.plane_chosen:
             implied["plane"] = None
-    elif changes and scene.plane is None and {"l2", "l1", "elastic", "bowl"} & set(scene.panels):
+    elif changes and scene.plane is None and {*PLANES, "bowl"} & set(scene.panels):
         with suppress(Unavailable):
             implied["plane"] = analysis.plane
     if "penalty" in changes and not changes.keys() & {"lam", "C"}:

@@ -19,6 +19,7 @@ from regviz.model.frozen import Frozen, one_of
 from regviz.model.solvers import PENALTIES
 from regviz.model.targets import MAX_TARGET_DEGREE, TARGETS
 
+PLANES = ("l2", "l1", "elastic")  # the panels that draw a constraint region, named after their penalties
 MAX_POINTS = 1000
 MAX_SEED = 2**31 - 1
 

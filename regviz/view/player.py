@@ -7,14 +7,14 @@ from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import InputError
 from regviz.model.animation import slide_scenes, sweep_scenes
-from regviz.model.scene import Scene
+from regviz.model.scene import PLANES, Scene
 from regviz.view.qt import timer
 from regviz.view.store import Store
 
 
 def probed_penalty(scene: Scene) -> str:
     """The plane that the probe's keys act on: where the probe is, else the selected penalty's, else one shown."""
-    preferred = [scene.probe_on] * (scene.probe is not None) + [scene.penalty, "l2", "l1", "elastic"]
+    preferred = [scene.probe_on] * (scene.probe is not None) + [scene.penalty, *PLANES]
     return next((name for name in preferred if name in scene.panels), "l2")
 
 

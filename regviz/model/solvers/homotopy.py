@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from regviz.model.arrays import EPS, Array
-from regviz.model.linalg import DEPENDENT
+from regviz.model.linalg import DEPENDENT, column_norms
 
 _ROUNDING = 16 * EPS
 _SAME_KNOT = 1 - 1e-12
@@ -70,7 +70,7 @@ def walk(system: Array, norms: Array, b_norm: float, rank: int, stop: float = 0.
     one_left = False
     for _ in range(60 * len(sizes) + 10):
         stretch = Stretch(system, upper, signs)
-        lengths = np.hypot.reduce(stretch.tail, initial=0.0).tolist()
+        lengths = column_norms(stretch.tail).tolist()
         if one_left:  # the smaller active set is the better conditioned, so it gives the knot's weights
             path.points[-1] = stretch.point(mu)
             path.points[-1][changed] = 0.0

@@ -8,7 +8,7 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.animation import SWEEPS
 from regviz.model.edits import changed, resampled
-from regviz.model.scene import Scene
+from regviz.model.scene import PLANES, Scene
 from regviz.model.validation import validate
 from regviz.view.controls.base import Control, button, row
 from regviz.view.player import Player
@@ -37,7 +37,7 @@ class Animations(Control):
 
     def sync(self, analysis: Analysis) -> None:
         self._play.setText(tr("Stop") if self._player.is_sweeping else tr("Play"))
-        self._slide.setEnabled(bool({"l2", "l1", "elastic"} & set(analysis.scene.panels)))
+        self._slide.setEnabled(any(name in analysis.scene.panels for name in PLANES))
 
 
 class Validate(Control):

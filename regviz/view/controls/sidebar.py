@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.basis import BASES, MAX_DEGREE
-from regviz.model.scene import MAX_POINTS, MAX_SEED, Scene
+from regviz.model.scene import MAX_POINTS, MAX_SEED, PLANES, Scene
 from regviz.model.targets import MAX_TARGET_DEGREE, RANDOM, TARGETS
 from regviz.view.controls.base import Control
 from regviz.view.controls.buttons import Animations, Restarts, Validate
@@ -71,7 +71,6 @@ def _can_split(scene: Scene) -> bool:
     return scene.imported and scene.data is not None and scene.data.held_out is None
 
 
-_PLANES = ("l2", "l1", "elastic")
 _INTERCEPTS = {"penalized": later("Penalized"), "free": later("Free")}
 _SCALES = {"auto": later("Rescaled"), "none": later("Raw")}
 _SHARES = {0.0: later("None"), 0.1: "10%", 0.2: "20%", 0.3: "30%", 0.5: "50%"}
@@ -120,15 +119,15 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "resample": Entry(lambda kit: Restarts(kit.store, kit.reset)),
     },
     later("Show"): {
-        "plane": Entry(lambda kit: PlaneChoice(kit.store), lambda scene: scene.size > 2, (*_PLANES, "bowl")),
+        "plane": Entry(lambda kit: PlaneChoice(kit.store), lambda scene: scene.size > 2, (*PLANES, "bowl")),
         "path-axis": Entry(_choice("path_axis", later("Paths by"), _AXES), panels=("path",)),
         "show-target": Entry(_check("show_target", later("Target")), _is_generated),
         "show-unregularized": Entry(_check("show_unregularized", later("The $λ$ = 0 fit")), panels=("fit", "weights")),
         "show-other": Entry(_check("show_other", later("The other penalty's fit")), _is_polynomial, ("fit",)),
         "show-gap": Entry(_check("show_gap", later("Deterministic noise")), _is_generated, ("fit",)),
-        "show-field": Entry(_check("show_field", later("Descent arrows")), panels=_PLANES),
+        "show-field": Entry(_check("show_field", later("Descent arrows")), panels=PLANES),
         "show-trail": Entry(
-            _check("show_trail", later("Trail of the solution")), lambda scene: scene.size == 2, _PLANES
+            _check("show_trail", later("Trail of the solution")), lambda scene: scene.size == 2, PLANES
         ),
         "show-basins": Entry(_check("show_basins", later("What lands on a vertex")), panels=("l1", "elastic")),
     },
