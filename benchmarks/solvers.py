@@ -37,11 +37,11 @@ def problem(seed):
 def ridge_loop(job):
     """The same input sets, cases and λ grid, with a fit and an exact E_out for each."""
     recipe = job.recipe
-    average = average_over(recipe.transform, recipe.domain)
+    average = average_over(recipe.basis, recipe.domain)
     totals = np.zeros((len(job.cases), len(job.lambdas)))
     for rng, inputs in recipe.batches(job.trials, 20):
         for x in inputs:
-            Z = recipe.transform(x)
+            Z = recipe.basis.features(x)
             for row, case in enumerate(job.cases):
                 amplitudes = case.target.amplitudes(rng, 1)[0]
                 y = case.target.modes(x) @ amplitudes + np.sqrt(case.noise) * rng.normal(size=len(x))

@@ -12,6 +12,7 @@ from regviz.language import tr
 from regviz.model.scene import Scene
 
 DEFAULT = "overfit"
+FIRST_SCREEN = "two-terms"
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,10 @@ def with_settings(scene: Scene, settings: dict[str, Any]) -> Scene:
     changes = dict(settings)
     if "x" in changes or "y" in changes:
         changes["data"] = Rows.checked({"x": [changes.pop("x", [])], "y": changes.pop("y", [])}).as_data()
-    if "plane" in changes:
+    if changes.keys() & {"plane", "across"}:
         changes.setdefault("plane_chosen", True)
+    if changes.keys() & {"plane", "probe"} and "across" not in changes:  # both are in a slice's coordinates
+        changes.setdefault("space", "slice")
     return scene.replace(**changes)
 
 

@@ -17,7 +17,7 @@ def _defined(value: float | None) -> float | None:
 
 
 def fit_numbers(analysis: Analysis) -> dict[str, Any]:
-    fit, transform, data = analysis.fit, analysis.stage.transform, analysis.sample.data
+    fit, transform, data = analysis.fit, analysis.stage.basis, analysis.sample.data
     in_sample, held_out = misclassified(analysis) or (None, None)
     return {
         "n": analysis.stage.problem.n,
@@ -31,7 +31,7 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "lambda": _defined(fit.lam),
         "C": _defined(fit.C),
         "weights": fit.w.tolist(),
-        "coefficients": transform.coefficients(fit.w),
+        "coefficients": analysis.coefficients,
         "e_in": fit.e_in,
         "e_aug": _defined(analysis.e_aug),
         "e_out": _defined(analysis.e_out),

@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from regviz.errors import InputError
 from regviz.files.disk import read_bytes, write_bytes
+from regviz.files.migrations import scene_from_version_1
 from regviz.language import tr
 from regviz.model.data import Data, Source
 from regviz.model.frozen import Frozen
 from regviz.model.scene import Scene
 
 FORMAT = "regviz scene"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1000 * 10**6
 
 
@@ -49,7 +51,7 @@ class Withheld(Frozen):
 
 class _Document(Frozen):
     format: str
-    version: int
+    version: int = Field(ge=1)
     settings: dict[str, Any]
     data: Rows | None = None
     withheld: Withheld | None = None
@@ -61,11 +63,18 @@ class AwaitingData:
 
     settings: dict[str, Any]
     withheld: Withheld
+    version: int
 
     def complete(self, data: Data) -> Scene:
         if data.source is None or data.source.fingerprint != self.withheld.source.fingerprint:
             raise InputError(tr("These are not the data that the figure was made from."))
-        return Scene.checked({**self.settings, "data": data})
+        return _scene(self.settings, data, self.version)
+
+
+def _scene(settings: dict[str, Any], data: Data | None, version: int) -> Scene:
+    if version == 1:
+        return scene_from_version_1(settings, data)
+    return Scene.checked({**settings, "data": data})
 
 
 def encode(scene: Scene, with_imported_rows: bool = True) -> bytes:
@@ -112,9 +121,9 @@ def decode(content: bytes, name: str) -> Scene | AwaitingData:
     try:
         document = _Document.checked(raw)
         if document.withheld is None:
-            return Scene.checked({**document.settings, "data": document.data and document.data.as_data()})
+            return _scene(document.settings, document.data.as_data() if document.data else None, document.version)
         stand_in = Data(np.zeros((1, 1)), np.zeros(1), source=document.withheld.source)
-        waiting = AwaitingData(document.settings, document.withheld)
+        waiting = AwaitingData(document.settings, document.withheld, document.version)
         waiting.complete(stand_in)  # find bad settings before asking for a file
         return waiting
     except InputError as error:

@@ -8,6 +8,8 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.bases.polynomial import Polynomials
+from regviz.model.bases.products import Products
 from regviz.model.translator import call_text, translate
 
 _MAX_NUMBERS = 2000
@@ -21,17 +23,23 @@ def _array(name: str, values: Array) -> str:
 
 def _problem_lines(analysis: Analysis) -> list[str]:
     sample, stage = analysis.sample, analysis.stage
-    transform, data = stage.transform, sample.data
+    basis, data = stage.basis, sample.data
     lines = [f"x_names, y_name = {list(data.x_names)!r}, {data.y_name!r}"] if data.source else []
     if not _lists_rows(analysis):
         lines.append(f"# The {stage.problem.n} training rows, reduced by QR to a few with the same solution.")
         return [*lines, _array("Z", stage.problem.Z), _array("y", stage.problem.y)]
-    x, centres, scales = sample.x[sample.train], list(transform.centres), list(transform.scales)
-    lines += [_array("x", x[:, 0] if transform.is_polynomial else x), _array("y", stage.y[sample.train])]
-    if not transform.is_polynomial:
-        return [*lines, f"Z = np.column_stack([np.ones(len(x)), (x - {centres}) / {scales}])"]
+    x, centres, scales = sample.x[sample.train], list(basis.centres), list(basis.scales)
+    lines += [_array("x", x[:, 0] if x.shape[1] == 1 else x), _array("y", stage.y[sample.train])]
+    if isinstance(basis, Products):
+        if basis.degree == 1:
+            return [*lines, f"Z = np.column_stack([np.ones(len(x)), (x - {centres}) / {scales}])"]
+        products = textwrap.fill(f"products = {[list(product) for product in basis.products]}", 88)
+        scaled = f"scaled = (x - {centres}) / {scales}"
+        return [*lines, scaled, products, "Z = np.column_stack([scaled[:, p].prod(axis=1) for p in products])"]
+    assert isinstance(basis, Polynomials)
     scaled = "x" if (centres, scales) == ([0], [1]) else f"(x - {centres[0]!r}) / {scales[0]!r}"
-    return [*lines, f"Z = np.polynomial.{_VANDERMONDE[transform.basis]}({scaled}, {transform.degree})"]
+    kept = "" if basis.is_complete else f"[:, {list(basis.terms)}]"
+    return [*lines, f"Z = np.polynomial.{_VANDERMONDE[basis.family]}({scaled}, {basis.degree}){kept}"]
 
 
 def _lists_rows(analysis: Analysis) -> bool:
@@ -51,7 +59,7 @@ def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
             strong = fit.lam > 1e-4 * analysis.path.lambda_span[1]
             converges = strong and fit.unique and (used.size == 0 or np.linalg.cond(used) < 30)
         if converges and _lists_rows(analysis):
-            is_free = analysis.gamma[0] == 0
+            is_free = analysis.has_free_intercept
             tuning = {"solver": "'svd'"} if is_ridge else {"tol": 1e-13, "max_iter": "10**6"}
             call = call_text(translation.estimator, {**translation.arguments, "fit_intercept": is_free, **tuning})
             fitting = "Z[:, 1:], y)\nw = np.r_[model.intercept_, model.coef_]" if is_free else "Z, y)\nw = model.coef_"

@@ -45,7 +45,7 @@ class Analysis:
 
     @cached_property
     def gamma(self) -> tuple[float, ...]:
-        return gamma_for(self.scene.factors, self.scene.size, self.scene.intercept == "free")
+        return gamma_for(self.scene.factors, self.scene.orders, self.scene.intercept == "free")
 
     @cached_property
     def stage(self) -> Stage:
@@ -168,7 +168,18 @@ class Analysis:
     def curves(self, w: Array, x: Array) -> Array:
         """The values at x of the hypotheses with these weights."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return w @ self.stage.keep(x.tobytes(), lambda: self.stage.transform(x)).T
+            return w @ self.stage.keep(x.tobytes(), lambda: self.stage.basis.features(x)).T
+
+    @property
+    def coefficients(self) -> list[float]:
+        """The fit in the data's own units, constant first."""
+        sample = self.sample
+        rows = np.r_[sample.shown, sample.x.argmin(axis=0), sample.x.argmax(axis=0)]
+        return self.stage.basis.coefficients(self.fit.w, sample.x[rows], sample.y_spread)
+
+    @property
+    def has_free_intercept(self) -> bool:
+        return self.scene.orders[0] == 0 and self.gamma[0] == 0
 
     def target_curve(self, x: Array) -> Array | None:
         target = self.stage.target

@@ -1,11 +1,40 @@
-"""Names for the array types."""
+"""Names for the array types, and the check that callers' values are numbers."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from regviz.errors import InputError
+from regviz.language import tr
 
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Span = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, right, bottom, top
 
 EPS = float(np.finfo(float).eps)
+
+
+def finite_array(values: ArrayLike | None, name: str) -> Array:
+    """The values as floats. Anything that stands for a missing value is refused, since numpy would fit it."""
+    try:
+        rows = values if isinstance(values, list | tuple) else [values]
+        is_masked = any(np.ma.is_masked(row) for row in rows)
+        array = np.asarray(0.0 if is_masked else values)
+        entries = array.flat if array.dtype.kind == "O" else [array]
+        is_missing = is_masked or any(_holds_missing_time(entry) for entry in entries)
+        if array.dtype.kind == "c":
+            raise TypeError
+        array = array if is_missing else array.astype(float, copy=False)
+    except (TypeError, ValueError):
+        raise InputError(tr("{name} must hold real numbers.", name=name)) from None
+    if is_missing:
+        raise InputError(tr("{name} holds masked or missing entries. Leave those rows out.", name=name))
+    if not np.isfinite(array).all():
+        raise InputError(tr("{name} holds NaN or infinity.", name=name))
+    return array
+
+
+def _holds_missing_time(values: object) -> bool:
+    array = np.asarray(values)
+    return array.dtype.kind in "mM" and bool(np.isnat(array).any())

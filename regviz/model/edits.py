@@ -18,7 +18,7 @@ from regviz.model.validation import validate
 
 MAX_EDITABLE = 2000
 _NEW_POINTS = {"n", "seed", "target", "target_degree"}
-_NEW_PROBLEM = _NEW_POINTS | {"degree", "basis", "scale", "intercept", "factors"}
+_NEW_PROBLEM = _NEW_POINTS | {"degree", "terms", "basis", "scale", "x_range", "intercept", "factors"}
 
 
 def changed(analysis: Analysis, **changes: Any) -> Scene:
@@ -77,6 +77,8 @@ def with_data(scene: Scene, data: Data) -> Scene:
     """The settings that suit imported data, keeping the panels. `validated` then picks λ."""
     distinct = len(np.unique(data.x[:10_000, 0]))
     degree = min(10, distinct - 1) if len(data.y) <= 10_000 else 10
+    if data.x.shape[1] > 1:
+        degree = 1
     return Scene(data=data, target=None, noise=0, intercept="free", degree=degree, panels=scene.panels)
 
 
@@ -134,7 +136,7 @@ def centre_moved(analysis: Analysis, penalty: str, goal: Array) -> Scene:
     """Add to y a combination of the plane's two features, chosen to bring the contours' centre to `goal`."""
     plane = Slice(analysis, penalty)
     inputs, base, draws, held_out = _columns(analysis)
-    columns = analysis.stage.transform(inputs)[:, plane.pair]
+    columns = analysis.stage.basis.features(inputs)[:, plane.pair]
 
     def shifted(step: Array) -> Scene:
         return _with_rows(analysis, inputs, base + columns @ step, draws, held_out).replace(plane=analysis.plane)

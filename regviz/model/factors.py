@@ -24,13 +24,13 @@ FACTORS = {
 }
 
 
-def gamma_for(factors: str | tuple[float, ...], size: int, free_intercept: bool) -> tuple[float, ...]:
+def gamma_for(factors: str | tuple[float, ...], orders: tuple[int, ...], free_intercept: bool) -> tuple[float, ...]:
     """Typed factors are cut, or continued with their last value, when the number of weights changes."""
     if isinstance(factors, str):
-        gamma = [FACTORS[factors].of_order(q) for q in range(size)]
+        gamma = [FACTORS[factors].of_order(q) for q in orders]
     else:
-        gamma = [factors[min(q, len(factors) - 1)] for q in range(size)]
-    return (0.0 if free_intercept else gamma[0], *gamma[1:])
+        gamma = [factors[min(q, len(factors) - 1)] for q in range(len(orders))]
+    return (0.0 if free_intercept and orders[0] == 0 else gamma[0], *gamma[1:])
 
 
 def parse_factors(text: str, size: int) -> str | tuple[float, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from regviz.model.analysis import Analysis
-from regviz.model.basis import gram
+from regviz.model.bases.polynomial import gram
 from regviz.model.curves import hard_and_soft, sweep
 from regviz.model.experiments.bias_variance import BiasVarianceExperiment, Moment
 from regviz.model.experiments.noise import noise_figures
@@ -51,7 +51,7 @@ def _noise_minima(analysis: Analysis) -> np.ndarray:
 
 def _deterministic_noise(analysis: Analysis) -> float | None:
     stage = analysis.stage
-    return None if stage.target is None else best_in_class(stage.transform, stage.domain, stage.target)[1]
+    return None if stage.target is None else best_in_class(stage.basis, stage.domain, stage.target)[1]
 
 
 QUANTITIES: dict[str, Callable[[Analysis], object]] = {
@@ -79,8 +79,8 @@ QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "cv_lam": lambda a: _validated_lambda(a, cautious=False),
     "one_se_lam": lambda a: _validated_lambda(a, cautious=True),
     "subsets": lambda a: hard_and_soft(a)[1].searched,
-    "condition": lambda a: gram(a.scene.basis, a.scene.degree)[1],
-    "gram_diagonal": lambda a: np.diagonal(gram(a.scene.basis, a.scene.degree)[0]),
+    "condition": lambda a: gram(a.scene.basis, a.scene.orders)[1],
+    "gram_diagonal": lambda a: np.diagonal(gram(a.scene.basis, a.scene.orders)[0]),
     "deterministic_noise": _deterministic_noise,
     "bias": lambda a: _moment(a).bias,
     "variance": lambda a: _moment(a).variance,

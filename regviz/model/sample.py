@@ -1,13 +1,13 @@
 """A scene's points, and their reduction to a few rows so that nothing later depends on N."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 
 from regviz.model.arrays import Array, Indices, Span
-from regviz.model.basis import Transform
+from regviz.model.bases.base import Basis
 from regviz.model.data import Data
 from regviz.model.linalg import triangle
 from regviz.model.scene import Scene
@@ -91,14 +91,14 @@ def _centre_and_spread(column: Array) -> Span:
     return middle + half * float(unit.mean()), half * float(unit.std()) or 1.0
 
 
-def reduce_rows(sample: Sample, transform: Transform, rows: Indices, report: Report = ignore_progress) -> Array:
+def reduce_rows(sample: Sample, basis: Basis, rows: Indices, report: Report = ignore_progress) -> Array:
     """R of [Z, base, draws] over these rows, a chunk at a time."""
-    factor = np.zeros((0, transform.size + 2))
+    factor = np.zeros((0, basis.size + 2))
     step = _CELLS_A_CHUNK // factor.shape[1]
     for start in range(0, len(rows), step):
         report(start / len(rows))
         chunk = rows[start : start + step]
-        block = np.column_stack([transform(sample.x[chunk]), sample.base[chunk], sample.draws[chunk]])
+        block = np.column_stack([basis.features(sample.x[chunk]), sample.base[chunk], sample.draws[chunk]])
         factor = triangle(np.vstack([factor, block]))
     return factor
 
@@ -112,7 +112,7 @@ def with_noise(factor: Array, noise: float) -> tuple[Array, Array]:
 class Reduced:
     origin: Origin
     sample: Sample
-    transform: Transform
+    basis: Basis
     train: Array
     test: Array
     rank: int | None  # of the training features in exact arithmetic, where that is known
@@ -120,36 +120,40 @@ class Reduced:
 
 @dataclass(frozen=True)
 class Reduction:
-    """The job of building the features. All scaling comes from the training rows."""
+    """The job of building the features."""
 
     origin: Origin
-    basis: str
-    degree: int
+    basis: Basis  # of raw inputs
     scale: str
+    x_range: Span | None
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
-        return cls(Origin.of(scene), scene.basis, scene.degree, scene.scale)
+        return cls(Origin.of(scene), scene.raw_basis, scene.scale, scene.x_range)
 
     @property
     def is_slow(self) -> bool:
         data = self.origin.data
-        return data is not None and len(data.y) * max(data.x.shape[1], self.degree + 3) > 2 * _CELLS_A_CHUNK
+        return data is not None and len(data.y) * (self.basis.size + 2) > 2 * _CELLS_A_CHUNK
 
     def run(self, report: Report) -> Reduced:
         sample = sample_of(self.origin)
-        transform = self._transform(sample)
-        rank = None
-        if transform.is_polynomial:
-            rank = min(len(np.unique(sample.x[sample.train, 0])), transform.size)
-        train = reduce_rows(sample, transform, sample.train, report)
-        test = reduce_rows(sample, transform, sample.test, lambda *_: report(0.99))
-        return Reduced(self.origin, sample, transform, train, test, rank)
+        basis = self._scaled_basis(sample)
+        rank = basis.rank(sample.x[sample.train]) if sample.x.shape[1] == 1 else None
+        train = reduce_rows(sample, basis, sample.train, report)
+        test = reduce_rows(sample, basis, sample.test, lambda *_: report(0.99))
+        return Reduced(self.origin, sample, basis, train, test, rank)
 
-    def _transform(self, sample: Sample) -> Transform:
-        inputs = sample.x.shape[1]
+    def _scaled_basis(self, sample: Sample) -> Basis:
+        """One input is mapped by the range of all rows, because a polynomial explodes outside [−1, 1].
+
+        Several are standardised by the training rows.
+        """
         if self.scale == "none" or sample.data.source is None:
-            return Transform(self.basis, self.degree, (0.0,) * inputs, (1.0,) * inputs)
-        measure = _centre_and_half_width if inputs == 1 else _centre_and_spread
-        centres, scales = zip(*(measure(column[sample.train]) for column in sample.x.T), strict=True)
-        return Transform(self.basis, self.degree, centres, scales)
+            return self.basis
+        if sample.x.shape[1] == 1:
+            measures = [_centre_and_half_width(np.array(self.x_range or sample.x_span))]
+        else:
+            measures = [_centre_and_spread(column[sample.train]) for column in sample.x.T]
+        centres, scales = zip(*measures, strict=True)
+        return replace(self.basis, centres=centres, scales=scales)

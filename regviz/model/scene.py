@@ -1,6 +1,8 @@
 """Everything that a user chose, as one frozen and validated value."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -12,8 +14,11 @@ from pydantic import (
 
 from regviz.errors import InputError
 from regviz.language import tr
-from regviz.model.basis import BASES, MAX_DEGREE
-from regviz.model.data import MAX_INPUTS, Data
+from regviz.model.bases import BASES
+from regviz.model.bases.base import Basis
+from regviz.model.bases.polynomial import MAX_DEGREE, Polynomials
+from regviz.model.bases.products import MAX_PRODUCTS, Products, product_count
+from regviz.model.data import MAX_MAGNITUDE, Data
 from regviz.model.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
 from regviz.model.frozen import Frozen, one_of
 from regviz.model.solvers import PENALTIES
@@ -24,6 +29,8 @@ MAX_POINTS = 1000
 MAX_SEED = 2**31 - 1
 
 Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
+Input = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+WeightIndex = Annotated[int, Field(ge=0)]
 
 
 class View(Frozen):
@@ -49,7 +56,9 @@ class Scene(Frozen):
     # The hypothesis set and the regularizer. Exactly one of λ and C is set: the one that is held.
     basis: Annotated[str, one_of(BASES)] = "legendre"
     degree: int = Field(default=10, ge=0, le=MAX_DEGREE)
+    terms: tuple[Annotated[int, Field(ge=0, le=MAX_DEGREE)], ...] | None = None  # None: every order up to the degree
     scale: Literal["auto", "none"] = "auto"
+    x_range: tuple[Input, Input] | None = None  # the inputs that map to −1 and 1; None: the least and the greatest
     intercept: Literal["penalized", "free"] = "penalized"
     penalty: Annotated[str, one_of(PENALTIES)] = "l2"
     l1_ratio: float = Field(default=0.5, ge=0, le=1)
@@ -60,8 +69,10 @@ class Scene(Frozen):
 
     # The picture.
     panels: tuple[str, ...] = Field(default=("fit", "weights", "l2", "l1"), min_length=1)
-    plane: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=0)]] | None = None
-    plane_chosen: bool = False  # False: regviz may pick another pair when the problem changes
+    space: Literal["fold", "slice"] = "fold"  # the picture beyond two penalized weights
+    across: WeightIndex | None = None  # the fold's own weight
+    plane: tuple[WeightIndex, WeightIndex] | None = None  # the slice's two
+    plane_chosen: bool = False  # False: regviz may pick other weights for those when the problem changes
     probe: tuple[Coordinate, Coordinate] | None = None
     probe_on: Literal["l2", "l1", "elastic"] = "l2"
     show_target: bool = True
@@ -71,8 +82,9 @@ class Scene(Frozen):
     show_field: bool = False
     show_trail: bool = True
     show_basins: bool = False
+    show_cloud: bool = False
     path_axis: Literal["lambda", "C", "d_eff"] = "lambda"
-    subset_size: int = Field(default=3, ge=1, le=MAX_INPUTS + 1)
+    subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)
     noise_curves: Literal["lecture", "own"] = "lecture"
     bowl_turn: float = Field(default=-25.0, ge=-180, le=180)
     bowl_tilt: float = Field(default=24.0, ge=0, le=90)
@@ -80,8 +92,19 @@ class Scene(Frozen):
 
     @model_validator(mode="before")
     @classmethod
-    def _budget_alone_is_enough(cls, values: object) -> object:
-        return {**_released(values), **values} if isinstance(values, dict) else values
+    def _fill_in_what_is_implied(cls, values: object) -> object:
+        if not isinstance(values, dict):
+            return values
+        data = values.get("data")
+        degree = {"degree": 1} if isinstance(data, Data) and data.x.shape[1] > 1 else {}
+        return {**degree, **_implied(values), **values}
+
+    @field_validator("terms")
+    @classmethod
+    def _rising_terms(cls, terms: tuple[int, ...] | None) -> tuple[int, ...] | None:
+        if terms is not None and (not terms or len(set(terms)) < len(terms)):
+            raise InputError(tr("must name at least one order, and each only once"))
+        return terms and tuple(sorted(terms))
 
     @field_validator("factors")
     @classmethod
@@ -109,7 +132,30 @@ class Scene(Frozen):
             raise InputError(tr("Cross-validation needs at least 2 folds."))
         if len(set(self.panels)) != len(self.panels):
             raise InputError(tr("A panel can be shown only once."))
+        self._check_features()
         return self
+
+    def _check_features(self) -> None:
+        if self.terms is not None and self.inputs > 1:
+            raise InputError(tr("Terms are orders of a single input. Several inputs take a degree."))
+        if self.terms is not None and self.terms[-1] > self.degree:
+            raise InputError(
+                tr("The term {order} is above the degree, {degree}.", order=self.terms[-1], degree=self.degree)
+            )
+        if (count := product_count(self.inputs, self.degree)) > MAX_PRODUCTS:
+            raise InputError(
+                tr(
+                    "{inputs} inputs have {count:,} products up to degree {degree}, and the limit is {limit}.",
+                    inputs=self.inputs,
+                    count=count,
+                    degree=self.degree,
+                    limit=MAX_PRODUCTS,
+                )
+            )
+        if self.x_range is not None and not (self.imported and self.inputs == 1 and self.scale == "auto"):
+            raise InputError(tr("An x range is for a table with one input that is rescaled."))
+        if self.x_range is not None and not self.x_range[0] < self.x_range[1]:
+            raise InputError(tr("The x range must run from a lower value to a higher one."))
 
     @property
     def imported(self) -> bool:
@@ -120,14 +166,41 @@ class Scene(Frozen):
         return 1 if self.data is None else self.data.x.shape[1]
 
     @property
+    def raw_basis(self) -> Basis:
+        """The basis, before any rescaling of the inputs."""
+        return _raw_basis(self.basis, self.degree, self.terms, self.inputs)
+
+    @property
+    def orders(self) -> tuple[int, ...]:
+        return self.raw_basis.orders
+
+    @property
     def size(self) -> int:
         """The number of weights."""
-        return self.degree + 1 if self.inputs == 1 else self.inputs + 1
+        return len(self.orders)
 
     def replace(self, **changes: Any) -> Self:
-        """A validated copy. Setting λ lets go of C, and setting C lets go of λ."""
-        return self.checked({**self.__dict__, **_released(changes), **changes})
+        """A validated copy. The settings that the changes imply change with them."""
+        return self.checked({**self.__dict__, **_implied(changes), **changes})
 
 
-def _released(changes: Mapping[str, Any]) -> dict[str, None]:
-    return {other: None for one, other in (("lam", "C"), ("C", "lam")) if changes.get(one) is not None}
+@lru_cache(maxsize=16)
+def _raw_basis(family: str, degree: int, terms: tuple[int, ...] | None, inputs: int) -> Basis:
+    if inputs > 1:
+        return Products(degree=degree, centres=(0.0,) * inputs, scales=(1.0,) * inputs)
+    return Polynomials(family=family, terms=terms or tuple(range(degree + 1)))
+
+
+def _implied(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """λ and C let go of each other. Terms set the degree, and a degree alone brings back every order."""
+    implied: dict[str, Any] = {
+        other: None for one, other in (("lam", "C"), ("C", "lam")) if changes.get(one) is not None
+    }
+    if "degree" in changes:
+        implied["terms"] = None
+    elif changes.get("terms") is not None:
+        with suppress(TypeError, ValueError):  # validation explains terms that are not orders
+            implied["degree"] = min(max(0, *map(int, changes["terms"])), MAX_DEGREE)
+    if changes.get("scale") == "none":
+        implied["x_range"] = None
+    return implied

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from regviz.model.arrays import Array, Span
-from regviz.model.basis import Transform, quadrature
+from regviz.model.bases.base import Basis
+from regviz.model.bases.polynomial import quadrature
 from regviz.model.linalg import graded_svd, triangle
 from regviz.model.problem import Problem
 from regviz.model.sample import Reduced, with_noise
@@ -23,10 +24,10 @@ Value = TypeVar("Value")
 class Average:
     """Averages over x uniform on a domain, in coordinates where H's functions are orthonormal."""
 
-    def __init__(self, transform: Transform, domain: Span) -> None:
+    def __init__(self, basis: Basis, domain: Span) -> None:
         self.nodes, weights = quadrature(domain, _NODES)
         self.roots = np.sqrt(weights)
-        self.design = transform(self.nodes) * self.roots[:, None]
+        self.design = basis.features(self.nodes) * self.roots[:, None]
         self.whitener: Array = triangle(self.design)
 
     def split(self, values: Array) -> tuple[Array, Array]:
@@ -41,9 +42,9 @@ average_over = lru_cache(maxsize=8)(Average)
 
 
 @lru_cache(maxsize=8)
-def best_in_class(transform: Transform, domain: Span, target: Target) -> tuple[Array, float]:
+def best_in_class(basis: Basis, domain: Span, target: Target) -> tuple[Array, float]:
     """The weights of the hypothesis nearest to the target, and the deterministic noise that it leaves."""
-    average = average_over(transform, domain)
+    average = average_over(basis, domain)
     weights, rest = average.split(target(average.nodes)[:, None])
     return weights[:, 0], float(np.sum(rest * rest))
 
@@ -57,7 +58,7 @@ def mean_square(residuals: Array, count: int) -> Array:
 class Stage:
     def __init__(self, reduced: Reduced, noise: float, gamma: tuple[float, ...]) -> None:
         self.reduced, self.noise = reduced, noise
-        self.sample, self.transform = reduced.sample, reduced.transform
+        self.sample, self.basis = reduced.sample, reduced.basis
         self.target, self.domain = reduced.origin.target, reduced.origin.domain
         Z, y = with_noise(reduced.train, noise)
         self.problem = Problem(Z, y, np.array(gamma), len(self.sample.train), reduced.rank)
@@ -83,7 +84,9 @@ class Stage:
     def unreduced(self) -> Problem:
         """The same problem with a row for each training point, for leaving one out."""
         rows = self.sample.train
-        return Problem(self.transform(self.sample.x[rows]), self.y[rows], self.problem.gamma, rank=self.reduced.rank)
+        return Problem(
+            self.basis.features(self.sample.x[rows]), self.y[rows], self.problem.gamma, rank=self.reduced.rank
+        )
 
     @cached_property
     def y_span(self) -> Span:
@@ -95,8 +98,8 @@ class Stage:
     def e_out(self, w: Array) -> Array | None:
         """For each row of weights: exact with a known target, else the held-out error, else None."""
         if self.target is not None:
-            best, gap = best_in_class(self.transform, self.domain, self.target)
-            whitener = average_over(self.transform, self.domain).whitener
+            best, gap = best_in_class(self.basis, self.domain, self.target)
+            whitener = average_over(self.basis, self.domain).whitener
             return mean_square((w - best) @ whitener.T, 1) + gap + self.noise
         if len(self.sample.test):
             Z, y = with_noise(self.reduced.test, self.noise)

@@ -41,5 +41,5 @@ def density(stage: Stage, box: Box, shape: tuple[int, int]) -> Array:
 def predicted_and_observed(analysis: Analysis, w: Array) -> tuple[Array, Array]:
     """For the rows in `sample.shown`."""
     sample, stage = analysis.sample, analysis.stage
-    features = stage.keep("shown features", lambda: stage.transform(sample.x[sample.shown]))
+    features = stage.keep("shown features", lambda: stage.basis.features(sample.x[sample.shown]))
     return features @ w, stage.y[sample.shown]

@@ -15,6 +15,7 @@ RANDOM = "legendre"
 TARGETS = {
     "sin": later("sin(πx)"),
     "quadratic": later("Quadratic"),
+    "parabola": later("Legendre L₂"),
     "line": later("Line"),
     "even": later("cos(πx), even"),
     RANDOM: later("Random Legendre"),
@@ -23,6 +24,7 @@ TARGETS = {
 _FORMULAS: dict[str, Callable[[Array], Array]] = {
     "sin": lambda x: np.sin(np.pi * x),
     "quadratic": lambda x: 2 * x * x - 0.7,
+    "parabola": lambda x: 1.5 * x * x - 0.5,
     "line": lambda x: 1 + 1.5 * x,
     "even": lambda x: np.cos(np.pi * x),
     "five-points": lambda x: 0.6075 + 0.9762 * x + 3.6453 * x * x,

@@ -22,7 +22,7 @@ def translate(analysis: Analysis) -> Translation:
     gamma, mix, lam, n = analysis.gamma, analysis.path.mix, analysis.fit.lam, analysis.stage.problem.n
     if math.isinf(lam):
         raise Unavailable(tr("At C = 0 the multiplier λ is infinite."))
-    if gamma[0] not in (0, 1) or set(gamma[1:]) != {1}:
+    if set(gamma[analysis.has_free_intercept :]) != {1}:
         raise Unavailable(tr("scikit-learn penalizes all weights alike, so it has no λ for these factors γ."))
     l1, l2 = lam * mix / (2 * n), lam * (1 - mix) / n
     if mix == 0:

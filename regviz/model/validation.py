@@ -120,8 +120,8 @@ class CrossValidation:
         stage = self.stage
         if len(folds[0]) == 1:
             rows = np.concatenate(folds)
-            return list(np.column_stack([stage.transform(stage.sample.x[rows]), stage.y[rows]])[:, None])
-        factors = (reduce_rows(stage.sample, stage.transform, np.sort(rows), lambda *_: report(0.0)) for rows in folds)
+            return list(np.column_stack([stage.basis.features(stage.sample.x[rows]), stage.y[rows]])[:, None])
+        factors = (reduce_rows(stage.sample, stage.basis, np.sort(rows), lambda *_: report(0.0)) for rows in folds)
         return [np.column_stack(with_noise(factor, stage.noise)) for factor in factors]
 
     def _solve(self, problem: Problem) -> Array:
@@ -202,7 +202,7 @@ class Misclassification:
         for start in range(0, len(wrong), step):
             report(start / len(wrong))
             rows = slice(start, start + step)
-            wrong[rows] = (self.stage.transform(sample.x[rows]) @ self.w >= 0) != (sample.base[rows] > 0)
+            wrong[rows] = (self.stage.basis.features(sample.x[rows]) @ self.w >= 0) != (sample.base[rows] > 0)
         return float(wrong[sample.train].mean()), float(wrong[sample.test].mean()) if len(sample.test) else None
 
 

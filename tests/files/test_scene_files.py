@@ -62,7 +62,7 @@ def test_a_scene_comes_back_exactly(tmp_path, name):
     ("damage", "message"),
     [
         (lambda text: text[:200], "damaged: .*line"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer regviz"),
+        (lambda text: text.replace(f'"version": {VERSION}', '"version": 99'), "newer regviz"),
         (lambda text: text.replace('"degree": 1', '"degree": 99'), "degree must be at most 30"),
         (lambda text: text.replace("[1.0, 2.0,", "[NaN, 2.0,"), "finite"),
         (lambda text: text.replace("[1.0, 2.0,", "[2.0,"), "numbers of rows"),

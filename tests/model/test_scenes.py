@@ -136,7 +136,7 @@ def test_raw_powers_of_years_are_refused(penalty, degree):
 )
 def test_degenerate_data(penalty, x, y, predictions):
     analysis = imported(x, y, degree=5, penalty=penalty)
-    fitted = analysis.stage.transform(analysis.sample.x) @ analysis.fit.w
+    fitted = analysis.stage.basis.features(analysis.sample.x) @ analysis.fit.w
     assert fitted == pytest.approx(predictions, rel=1e-8, abs=0)
     assert edits.validated(analysis).lam >= 0
 
@@ -152,10 +152,10 @@ def test_coefficients_are_in_the_datas_units():
     x = np.linspace(100, 130, 20)
     for basis in ("legendre", "monomial"):
         analysis = imported(x, 7 - 2 * x + 0.03 * x**3, degree=3, basis=basis)
-        assert analysis.stage.transform.coefficients(analysis.fit.w) == pytest.approx([7, -2, 0, 0.03], abs=1e-7)
+        assert analysis.coefficients == pytest.approx([7, -2, 0, 0.03], abs=1e-7)
     columns = np.random.default_rng(0).normal([50, -3], [10, 0.01], (12, 2))
     analysis = imported(columns, 4 + columns @ [2, 300])
-    assert analysis.stage.transform.coefficients(analysis.fit.w) == pytest.approx([4, 2, 300])
+    assert analysis.coefficients == pytest.approx([4, 2, 300])
 
 
 def test_scaling_comes_from_the_training_rows_only():

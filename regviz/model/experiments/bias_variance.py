@@ -85,9 +85,9 @@ class BiasVarianceExperiment:
     @np.errstate(over="ignore", invalid="ignore")
     def run(self, report: Report) -> BiasVariance:
         recipe, lambdas = self.recipe, np.array(self.lambdas)
-        whitener = average_over(recipe.transform, recipe.domain).whitener
+        whitener = average_over(recipe.basis, recipe.domain).whitener
         unwhitener = np.linalg.inv(whitener).astype(float)
-        best, gap = best_in_class(recipe.transform, recipe.domain, self.target)
+        best, gap = best_in_class(recipe.basis, recipe.domain, self.target)
         cells = recipe.n * len(best)
         if recipe.mix == 0:
             trials, size = min(max(400_000 // cells, 400), 20_000), min(max(8000 // cells, 2), CLOUD)

@@ -50,7 +50,7 @@ class NoiseExperiment:
     @np.errstate(over="ignore")  # an error too large for a float is infinite, and off the chart
     def run(self, report: Report) -> list[NoiseCurve]:
         recipe, lambdas = self.recipe, np.array(self.lambdas)
-        average = average_over(recipe.transform, recipe.domain)
+        average = average_over(recipe.basis, recipe.domain)
         parts = {case.target: average.split(case.target.modes(average.nodes)) for case in self.cases}
         totals, done = np.zeros((len(self.cases), len(lambdas))), 0
         is_ridge = recipe.mix == 0

@@ -10,7 +10,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
-from regviz.model.basis import Transform
+from regviz.model.bases.base import Basis
 from regviz.model.linalg import DEPENDENT, triangle
 from regviz.model.problem import Problem
 from regviz.model.solvers.elastic_net import elastic_net_path
@@ -20,7 +20,7 @@ from regviz.model.targets import stream
 @dataclass(frozen=True)
 class Recipe:
     n: int
-    transform: Transform
+    basis: Basis
     domain: Span
     gamma: tuple[float, ...]
     mix: float
@@ -31,14 +31,15 @@ class Recipe:
         scene, stage = analysis.scene, analysis.stage
         if stage.target is None:
             raise Unavailable(tr("Resampling needs a known target, and imported data have none."))
-        return cls(stage.problem.n, stage.transform, scene.domain, analysis.gamma, analysis.path.mix, scene.seed)
+        return cls(stage.problem.n, stage.basis, scene.domain, analysis.gamma, analysis.path.mix, scene.seed)
 
     def diverges_at_zero(self, noise: float) -> bool:
         """Whether least squares has infinite variance, which it has while all N inputs bunch often enough.
 
-        They fall within ε of each other with probability ε^(N−1), and the variance is then ε^(−2Q).
+        They fall within ε of each other with probability ε^(N−1), and the variance is then ε^(−2Q), where
+        Q + 1 is the number of weights.
         """
-        return noise > 0 and 1 <= self.n - 1 <= 2 * self.transform.degree
+        return noise > 0 and 1 <= self.n - 1 <= 2 * (self.basis.size - 1)
 
     def batches(self, trials: int, size: int) -> Iterator[tuple[np.random.Generator, Array]]:
         """A generator of random numbers, and the inputs (trials × N), for each batch."""
@@ -53,7 +54,7 @@ class Recipe:
             yield rng, low + (high - low) * places
 
     def features(self, x: Array) -> Array:
-        return self.transform(x.ravel()).reshape(*x.shape, -1)
+        return self.basis.features(x.ravel()).reshape(*x.shape, -1)
 
 
 class RidgeModes:

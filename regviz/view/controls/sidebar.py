@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.basis import BASES, MAX_DEGREE
+from regviz.model.bases import BASES
+from regviz.model.bases.polynomial import MAX_DEGREE
 from regviz.model.scene import MAX_POINTS, MAX_SEED, PLANES, Scene
 from regviz.model.targets import MAX_TARGET_DEGREE, RANDOM, TARGETS
 from regviz.view.controls.base import Control

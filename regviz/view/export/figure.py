@@ -6,7 +6,7 @@ from contextlib import suppress
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.basis import BASES
+from regviz.model.bases import BASES
 from regviz.model.factors import FACTORS
 from regviz.model.scene import Scene, View
 from regviz.model.solvers import PENALTIES

@@ -5,7 +5,8 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.basis import BASES, features, gram
+from regviz.model.bases import BASES
+from regviz.model.bases.polynomial import Polynomials, gram
 from regviz.view import theme
 from regviz.view.markup import number
 from regviz.view.plot.axes import Axis
@@ -26,8 +27,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     strength = {"lam": min(analysis.attempt.lam, 1e300)} if scene.penalty != "l0" else {}
     cells, columns = chart.cells([1, 0.85, 1.15], 2), [("basis x", _X.tolist())]
     for row, basis in enumerate(("monomial", "legendre")):
-        columns += _draw_functions(chart, cells[3 * row], basis, scene.degree)
-        columns += _draw_gram(chart, cells[3 * row + 1], basis, scene.degree)
+        columns += _draw_functions(chart, cells[3 * row], basis, scene.orders)
+        columns += _draw_gram(chart, cells[3 * row + 1], basis, scene.orders)
         variant = analysis.variant(basis=basis, **strength)
         plot, x = data_plot(variant, chart, cells[3 * row + 2], tr("lost to rounding"))
         try:
@@ -44,32 +45,32 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = lambda: list(columns)
 
 
-def _draw_functions(chart: Chart, cell: Rect, basis: str, degree: int) -> list[Column]:
+def _draw_functions(chart: Chart, cell: Rect, basis: str, orders: tuple[int, ...]) -> list[Column]:
     symbol = "x^{%s}" if basis == "monomial" else "L_{%s}"
     title = f"{tr(BASES[basis])}: ${symbol % 'q'}$"
     plot = chart.plot(Axis("$x$", (-1, 1), pad=0.02), Axis("", (-1, 1)), cell, title)
-    values = features(_X, degree, basis).T
-    stressed = degree if chart.lit is None else chart.lit
+    values = Polynomials(family=basis, terms=orders).features(_X).T
+    stressed = -1 if chart.lit is None else chart.lit
     plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45)))
     ink = "text" if chart.lit is None else "hand"
     plot.still.append(Line(xy(_X, values[stressed]), Pen(ink, 2.2)))
-    plot.label(f"${symbol % stressed}$", (0.0, values[stressed, len(_X) // 2]), ink, (0, -1))
-    return [(f"{basis} {q}", curve.tolist()) for q, curve in enumerate(values)]
+    plot.label(f"${symbol % orders[stressed]}$", (0.0, values[stressed, len(_X) // 2]), ink, (0, -1))
+    return [(f"{basis} {q}", curve.tolist()) for q, curve in zip(orders, values, strict=True)]
 
 
-def _draw_gram(chart: Chart, cell: Rect, basis: str, degree: int) -> list[Column]:
-    matrix, condition = gram(basis, degree)
+def _draw_gram(chart: Chart, cell: Rect, basis: str, orders: tuple[int, ...]) -> list[Column]:
+    matrix, condition = gram(basis, orders)
     side = min(cell.width - 50, cell.height - 56)
     cell = Rect(cell.left + (cell.width - side - 50) / 2, cell.top, side + 50, side + 56)
-    names = tuple(map(str, range(degree + 1)))
-    orders = Axis(tr("Gram matrix $E[𝐳𝐳^T]$"), (-0.5, degree + 0.5), pad=0.0, names=names, steady=False)
+    names, last = tuple(map(str, orders)), len(orders) - 1
+    axis = Axis(tr("Gram matrix $E[𝐳𝐳^T]$"), (-0.5, last + 0.5), pad=0.0, names=names, steady=False)
     title = tr("condition {value}", value=number(condition, 2))
-    plot = chart.plot(orders, orders._replace(label="", names=names[::-1]), cell, title, "table")
+    plot = chart.plot(axis, axis._replace(label="", names=names[::-1]), cell, title, "table")
     shades = np.ceil(np.sqrt(np.abs(matrix)) * _SHADES - 1e-9)
     for shade in np.unique(shades[shades > 0]):
         rows, across = np.nonzero(shades == shade)
-        middles = xy(across.astype(float), degree - rows.astype(float))
+        middles = xy(across.astype(float), last - rows.astype(float))
         plot.still.append(
             Bars(np.hstack([middles - 0.47, middles + 0.47]).reshape(-1, 2), Wash("text", shade / _SHADES))
         )
-    return [(f"{basis} Gram {q}", column.tolist()) for q, column in enumerate(matrix.T)]
+    return [(f"{basis} Gram {q}", column.tolist()) for q, column in zip(orders, matrix.T, strict=True)]

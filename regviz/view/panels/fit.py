@@ -42,7 +42,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     target = analysis.target_curve(x) if shows_target else None
     if scene.show_gap and target is not None and stage.target is not None:
-        best, gap = best_in_class(stage.transform, stage.domain, stage.target)
+        best, gap = best_in_class(stage.basis, stage.domain, stage.target)
         nearest = analysis.curves(best, x)
         plot.still[:0] = [Area(between(x, target, nearest), _GAP), Line(xy(x, nearest), Pen("bias", 1.0))]
         chart.status = trouble or tr("The best hypothesis in $ℋ$ misses $f$ by {gap}.", gap=number(round(gap, 20)))
@@ -103,10 +103,10 @@ def _rows(analysis: Analysis) -> str:
 
 
 def _status(analysis: Analysis) -> str:
-    scene, transform = analysis.scene, analysis.stage.transform
+    scene, basis = analysis.scene, analysis.stage.basis
     parts = [_rows(analysis), f"$Q$ = {scene.degree}"]
     if scene.imported and scene.scale == "auto":
-        centre, scale = transform.centres[0], transform.scales[0]
+        centre, scale = basis.centres[0], basis.scales[0]
         shift = f"{'+' if centre < 0 else '−'} {number(abs(centre), 6)}"
         parts.append(f"({variable_names(analysis)[0]} {shift}) / {number(scale, 6)} ∈ [−1, 1]")
     else:
@@ -158,6 +158,6 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
         chart.status += " · " + tr("a random {count} drawn", count=count)
     chart.numbers = lambda: [
         (sample.data.y_name, analysis.stage.y.tolist()),
-        ("predicted", (analysis.stage.transform(sample.x) @ w).tolist()),
+        ("predicted", (analysis.stage.basis.features(sample.x) @ w).tolist()),
         ("held out", sample.held_out.astype(float).tolist()),
     ]

@@ -34,7 +34,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             add_cursor(plot, analysis.fit.lam)
     recipe = job.recipe
     settings = (
-        f"$N$ = {recipe.n}, $Q$ = {recipe.transform.degree}, {PENALTY_NAMES['l2' if is_lecture else scene.penalty]}"
+        f"$N$ = {recipe.n}, $Q$ = {recipe.basis.orders[-1]}, {PENALTY_NAMES['l2' if is_lecture else scene.penalty]}"
     )
     whose = tr("The lecture's settings") if is_lecture else tr("Your settings")
     chart.status = f"{whose}: {settings} · " + tr("mean of {count:,} data sets", count=job.trials)

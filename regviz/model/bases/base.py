@@ -1,0 +1,83 @@
+"""What every basis answers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array
+
+_COEFFICIENT_TOLERANCE = 1e-5  # of the outputs' spread
+
+
+@dataclass(frozen=True, kw_only=True)
+class Basis(ABC):
+    """The feature transform z = Φ(x). Each input is first taken as (x − centre)/scale."""
+
+    centres: tuple[float, ...] = (0.0,)
+    scales: tuple[float, ...] = (1.0,)
+
+    @property
+    @abstractmethod
+    def orders(self) -> tuple[int, ...]:
+        """For each weight, the q that named factors such as 2^q use. The constant feature alone has 0."""
+
+    @abstractmethod
+    def feature_name(self, index: int, input_names: tuple[str, ...]) -> str:
+        """In plain text, such as "L2(x)" or "heat·stir"."""
+
+    @abstractmethod
+    def _of_scaled(self, scaled: Array) -> Array:
+        """The features (rows × size) of scaled inputs (rows × inputs)."""
+
+    @abstractmethod
+    def _expand(self, weights: list[Fraction], offsets: list[Fraction], slopes: list[Fraction]) -> list[Fraction]:
+        """The coefficients in raw inputs, where each scaled input is offset + slope·x."""
+
+    @abstractmethod
+    def _evaluate_raw(self, coefficients: Array, x: Array) -> Array:
+        """What a user gets from `coefficients` at raw inputs (rows × inputs), in floats."""
+
+    @property
+    def size(self) -> int:
+        """The number of weights."""
+        return len(self.orders)
+
+    @property
+    def has_intercept(self) -> bool:
+        """Whether the first feature is the constant 1."""
+        return self.orders[0] == 0
+
+    def rank(self, x: Array) -> int | None:
+        """The rank of these rows' features in exact arithmetic, where that is known."""
+        return None
+
+    def features(self, x: Array) -> Array:
+        """Z, as rows × size. `x` is rows × inputs, or a vector for a single input."""
+        with np.errstate(over="ignore"):
+            scaled = ((x.reshape(len(x), len(self.centres)) - self.centres) / self.scales).clip(-1e300, 1e300)
+        return self._of_scaled(scaled)
+
+    def coefficients(self, w: Array, x: Array, y_spread: float) -> list[float]:
+        """The same function in the data's own units, constant first, if floats reproduce it at the rows `x`.
+
+        Fractions keep the expansion exact: it cancels heavily when x is far from zero.
+        """
+        slopes = [1 / Fraction(scale) for scale in self.scales]
+        offsets = [-Fraction(centre) * slope for centre, slope in zip(self.centres, slopes, strict=True)]
+        exact = self._expand([Fraction(weight) for weight in w], offsets, slopes)
+        rounded = np.array([float(value) if abs(value) < 10**308 else np.inf for value in exact])
+        fitted = self.features(x) @ w
+        with np.errstate(over="ignore", invalid="ignore"):
+            miss = np.abs(self._evaluate_raw(rounded, x) - fitted).max()
+        if not miss <= _COEFFICIENT_TOLERANCE * y_spread + 1e-12 * np.abs(fitted).max():
+            raise Unavailable(
+                tr(
+                    "In the data's own units the coefficients cancel too heavily to reproduce the fit. "
+                    "Use the weights, with (x − centre)/scale as the input."
+                )
+            )
+        return rounded.tolist()

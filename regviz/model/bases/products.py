@@ -1,0 +1,75 @@
+"""Several input columns, and their products up to a degree."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array
+from regviz.model.bases.base import Basis
+
+MAX_PRODUCTS = 300
+Product = tuple[int, ...]  # the inputs multiplied together, in rising order; () is the constant
+
+
+def product_count(inputs: int, degree: int) -> int:
+    return math.comb(inputs + degree, degree)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Products(Basis):
+    """1, a, b, a², a·b, b², … of the scaled inputs."""
+
+    degree: int
+
+    @cached_property
+    def products(self) -> list[Product]:
+        inputs = range(len(self.centres))
+        return [product for count in range(self.degree + 1) for product in combinations_with_replacement(inputs, count)]
+
+    @cached_property
+    def orders(self) -> tuple[int, ...]:
+        """Plain columns all have one degree, so they are numbered instead."""
+        return tuple(range(len(self.products)) if self.degree == 1 else map(len, self.products))
+
+    def feature_name(self, index: int, input_names: tuple[str, ...]) -> str:
+        powers = Counter(self.products[index]).items()
+        return "·".join(input_names[i] if power == 1 else f"{input_names[i]}^{power}" for i, power in powers) or "1"
+
+    def _of_scaled(self, scaled: Array) -> Array:
+        if self.degree == 1:
+            return np.column_stack([np.ones(len(scaled)), scaled])
+        matrix = self._multiplied(scaled)
+        if not np.isfinite(matrix).all():
+            raise Unavailable(tr("The powers of x overflow at degree {degree}. Rescale x.", degree=self.degree))
+        return matrix
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _multiplied(self, inputs: Array) -> Array:
+        columns: dict[Product, Array] = {(): np.ones(len(inputs))}
+        for product in self.products[1:]:
+            columns[product] = columns[product[:-1]] * inputs[:, product[-1]]
+        return np.array(list(columns.values())).T
+
+    def _expand(self, weights: list[Fraction], offsets: list[Fraction], slopes: list[Fraction]) -> list[Fraction]:
+        expansions: dict[Product, dict[Product, Fraction]] = {(): {(): Fraction(1)}}
+        for product in self.products[1:]:
+            last, terms = product[-1], defaultdict[Product, Fraction](Fraction)
+            for raw, share in expansions[product[:-1]].items():
+                terms[raw] += share * offsets[last]
+                terms[(*raw, last)] += share * slopes[last]
+            expansions[product] = terms
+        total = dict.fromkeys(self.products, Fraction(0))
+        for weight, expansion in zip(weights, expansions.values(), strict=True):
+            for raw, share in expansion.items():
+                total[raw] += weight * share
+        return list(total.values())
+
+    def _evaluate_raw(self, coefficients: Array, x: Array) -> Array:
+        return self._multiplied(x) @ coefficients
