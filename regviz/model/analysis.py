@@ -9,13 +9,12 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.api import rounding_message
 from regviz.model.arrays import Array, Span
-from regviz.model.factors import gamma_for
 from regviz.model.sample import Origin, Reduced, Reduction, Sample, sample_of
 from regviz.model.scene import Scene
 from regviz.model.solvers.base import Fit, Path
 from regviz.model.solvers.subset import BestSubset
 from regviz.model.stage import Stage, stage_of, whole_decades
-from regviz.model.work import INLINE, Worker, ignore_progress
+from regviz.model.work import INLINE, Job, Progress, Result, Worker, ignore_progress
 
 
 @lru_cache(maxsize=6)
@@ -45,7 +44,7 @@ class Analysis:
 
     @cached_property
     def gamma(self) -> tuple[float, ...]:
-        return gamma_for(self.scene.factors, self.scene.orders, self.scene.intercept == "free")
+        return self.scene.gamma
 
     @cached_property
     def stage(self) -> Stage:
@@ -74,20 +73,30 @@ class Analysis:
     def fit(self) -> Fit:
         return trusted(self.attempt)
 
+    def quick_or_slow(self, job: Job[Result], is_slow: bool) -> Progress[Result]:
+        """A slow job goes to the worker. A quick one runs now, once for this stage."""
+        if is_slow:
+            return self.worker.progress(job)
+        return Progress(self.stage.keep(job, lambda: job.run(ignore_progress)))
+
     def best_subset(self, lam: float | None, budget: float | None) -> Fit:
         job = BestSubset(self.stage.problem, lam, budget)
-        if job.is_slow:
-            return self.worker.progress(job).result
-        return self.stage.keep(job, lambda: job.run(ignore_progress))
+        return self.quick_or_slow(job, job.is_slow).result
+
+    def lambda_ratio(self, penalty: str) -> float:
+        """Another penalty's λ over the selected one's, when the two are compared.
+
+        It is 1, except that L1's λ carries y's unit, so imported data compare them as if y were standardised.
+        """
+        scene = self.scene
+        if scene.imported and scene.scale == "auto" and (penalty == "l1") != (scene.penalty == "l1"):
+            return self.sample.y_spread if penalty == "l1" else 1 / self.sample.y_spread
+        return 1.0
 
     def lambda_for(self, penalty: str) -> float:
-        """The same λ. L1's λ carries y's unit, so imported data compare the two with y standardised."""
-        scene = self.scene
-        self.path  # noqa: B018  (the best subset is refused)
-        lam = self.attempt.lam
-        if scene.imported and scene.scale == "auto" and (penalty == "l1") != (scene.penalty == "l1"):
-            return lam * self.sample.y_spread if penalty == "l1" else lam / self.sample.y_spread
-        return lam
+        """The λ at which another penalty is compared with the selected one."""
+        self.path_for(self.scene.penalty)  # refuses the best subset
+        return self.attempt.lam * self.lambda_ratio(penalty)
 
     def fit_for(self, penalty: str) -> Fit:
         """Another penalty's solution at the same λ."""
@@ -139,18 +148,6 @@ class Analysis:
         return whole_decades(self.path.lambda_span)
 
     @property
-    def budget_span(self) -> Span:
-        """From a budget that leaves almost nothing to one that is beyond Ω(w_LIN)."""
-        path = self.path
-
-        def measure() -> Span:
-            most = path.at(lam=path.floor).omega
-            least = path.at(lam=path.lambda_span[1] / (10 if path.mix == 0 else 2.1)).omega
-            return whole_decades((least / 4, most * 1.2)) if 1e-305 < least <= most < 1e305 else (1e-3, 1e3)
-
-        return self.stage.keep((path, "budgets"), measure)
-
-    @property
     def noise_limit(self) -> float:
         """Where the noise slider ends."""
         spread = self.sample.y_spread if self.scene.imported else 1.0
@@ -184,18 +181,3 @@ class Analysis:
     def target_curve(self, x: Array) -> Array | None:
         target = self.stage.target
         return None if target is None else self.stage.keep((target, x.tobytes()), lambda: target(x))
-
-    @cached_property
-    def plane(self) -> tuple[int, int]:
-        """The pair of weights shown. By default, L1's largest and the largest of L2's that L1 removes."""
-        scene = self.scene
-        if scene.size < 2:
-            raise Unavailable(tr("With Q = 0 there is a single weight, so there is no plane to draw."))
-        if scene.plane is not None and max(scene.plane) < scene.size and len(set(scene.plane)) == 2:
-            return scene.plane
-        ridge, lasso = (np.abs(self.fit_for(penalty).w) for penalty in ("l2", "l1"))
-        weights = range(scene.size)
-        first = max(weights, key=lambda q: (self.gamma[q] > 0, lasso[q], ridge[q]))
-        others = (q for q in weights if q != first)
-        second = max(others, key=lambda q: (self.gamma[q] > 0, lasso[q] == 0, ridge[q]))
-        return min(first, second), max(first, second)

@@ -1,4 +1,4 @@
-"""Quantities along the whole path in λ, and the other curves that panels draw."""
+"""The curves and numbers of the panels that compare fits."""
 
 import math
 from dataclasses import dataclass
@@ -7,50 +7,13 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import tr
-from regviz.model.analysis import Analysis, trusted
-from regviz.model.arrays import Array, Mask
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
 from regviz.model.linalg import graded_svd
 from regviz.model.solvers.base import Fit, omega
-from regviz.model.solvers.lasso import LassoPath
 from regviz.model.solvers.ridge import RidgePath
 from regviz.model.solvers.subset import BestSubset
-
-
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    """Solutions at rising λ. An L1 sweep includes every knot, marked in `is_knot`."""
-
-    lambdas: Array
-    weights: Array
-    budgets: Array
-    e_in: Array
-    e_aug: Array
-    e_out: Array | None
-    d_eff: Array
-    is_knot: Mask
-
-
-def sweep(analysis: Analysis, penalty: str | None = None) -> Sweep:
-    stage, path = analysis.stage, analysis.path_for(penalty or analysis.scene.penalty)
-
-    def compute() -> Sweep:
-        low, high = path.lambda_span
-        low = max(low / 10, path.floor)
-        trusted(path.at(lam=low))
-        lambdas = np.geomspace(low, max(high, low) * 10, 161 if path.mix in (0, 1) else 91)  # a mixture solves each
-        knots = path.knots[path.knots > low] if isinstance(path, LassoPath) else np.zeros(0)
-        lambdas = np.union1d(lambdas, knots)
-        if isinstance(path, RidgePath):
-            weights = path.weights(lambdas)
-            d_eff = stage.problem.free_rank + path.shrinkage(lambdas).sum(axis=1)
-        else:
-            fits = [path.at(lam=lam) for lam in lambdas.tolist()]
-            weights, d_eff = np.array([fit.w for fit in fits]), np.array([fit.d_eff for fit in fits])
-        budgets, e_in = omega(weights, stage.problem.gamma, path.mix), stage.e_in(weights)
-        e_aug = e_in + lambdas / stage.problem.n * budgets
-        return Sweep(lambdas, weights, budgets, e_in, e_aug, stage.e_out(weights), d_eff, np.isin(lambdas, knots))
-
-    return stage.keep((path, "sweep"), compute)
+from regviz.model.studies.paths import sweep
 
 
 def shrinkage(analysis: Analysis) -> tuple[Array, Array]:
@@ -120,7 +83,7 @@ def hard_and_soft(analysis: Analysis) -> tuple[Rival, Rival, Rival]:
     def rival(kind: str) -> Rival:
         try:
             if kind == "low":
-                low = plain.variant(degree=size - 1)
+                low = plain.variant(terms=scene.orders[:size])
                 return Rival(low.fit, low.e_out)
             if kind == "soft":
                 return Rival(analysis.fit, analysis.e_out)

@@ -12,7 +12,8 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.data import Data
-from regviz.model.geometry import Slice
+from regviz.model.geometry.ellipses import Quadratic
+from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
 from regviz.model.scene import MAX_SEED, PLANES, Scene
 from regviz.model.validation import validate
 
@@ -22,23 +23,36 @@ _NEW_PROBLEM = _NEW_POINTS | {"degree", "terms", "basis", "scale", "x_range", "i
 
 
 def changed(analysis: Analysis, **changes: Any) -> Scene:
-    """Apply a control's change. The plane stays put, unless the problem is new and regviz picked the plane."""
+    """Apply a control's change. The axes of weight space stay put, unless regviz picked them for another problem."""
     scene = analysis.scene
-    changes = {name: value for name, value in changes.items() if getattr(scene, name) != value}
+    if "degree" in changes:  # even the same degree brings back every order
+        changes.setdefault("terms", None)
+    given, changes = changes, {name: value for name, value in changes.items() if getattr(scene, name) != value}
     implied: dict[str, Any] = {}
     if changes.keys() & _NEW_POINTS and not scene.imported:
         implied["data"] = None
-    if changes.keys() & (_NEW_PROBLEM | {"plane"}):
+    if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
         implied["probe"] = None
-    if changes.keys() & _NEW_PROBLEM:
+    if "terms" in changes:  # an index now means another weight
+        implied |= {"plane": None, "across": None, "plane_chosen": False}
+    elif changes.keys() & _NEW_PROBLEM:
         if not scene.plane_chosen:
-            implied["plane"] = None
-    elif changes and scene.plane is None and {*PLANES, "bowl"} & set(scene.panels):
-        with suppress(Unavailable):
-            implied["plane"] = analysis.plane
+            implied |= {"plane": None, "across": None}
+    elif changes and {*PLANES, "bowl"} & set(scene.panels):
+        implied |= _pinned_axes(analysis)
     if "penalty" in changes and not changes.keys() & {"lam", "C"}:
         implied |= _same_strength(analysis, changes["penalty"])
-    return scene.replace(**implied | changes)
+    return scene.replace(**implied | {name: given[name] for name in given if name in changes or name in implied})
+
+
+def _pinned_axes(analysis: Analysis) -> dict[str, object]:
+    """The weights that regviz picked for a fold or a slice, as settings, so that no drag can swap them."""
+    scene = analysis.scene
+    is_fold = scene.space == "fold"
+    if (scene.across if is_fold else scene.plane) is None and plane_pair(scene) is None:
+        with suppress(Unavailable):
+            return {"across": fold_weight(analysis)} if is_fold else {"plane": slice_pair(analysis)}
+    return {}
 
 
 def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
@@ -82,13 +96,17 @@ def with_data(scene: Scene, data: Data) -> Scene:
     return Scene(data=data, target=None, noise=0, intercept="free", degree=degree, panels=scene.panels)
 
 
-def validated(analysis: Analysis) -> Scene:
-    """The scene at the λ that cross-validation picks, or at λ = 0 where it cannot be run."""
+def validated(analysis: Analysis, cautious: bool = False) -> Scene:
+    """The scene at the λ that cross-validation picks, or for the best subset at the C.
+
+    `cautious` takes the strongest within one standard error of the best. A single point, or a problem that rounding
+    defeats, has nothing to choose between, and gets λ = 0.
+    """
     try:
         validation = validate(analysis).result
     except Unavailable:
         return analysis.scene.replace(lam=0)
-    return analysis.scene.replace(lam=min(float(validation.lambdas[validation.best]), 1e300))
+    return analysis.scene.replace(**validation.choice(cautious))
 
 
 def is_editable(analysis: Analysis) -> bool:
@@ -133,28 +151,30 @@ def point_deleted(analysis: Analysis, row: int) -> Scene:
 
 
 def centre_moved(analysis: Analysis, penalty: str, goal: Array) -> Scene:
-    """Add to y a combination of the plane's two features, chosen to bring the contours' centre to `goal`."""
-    plane = Slice(analysis, penalty)
+    """Add to y a combination of the two features shown, chosen to bring the contours' centre to `goal`."""
+    landscape = WeightSpace(analysis, penalty).landscape
+    if not isinstance(landscape, Quadratic):
+        return analysis.scene
     inputs, base, draws, held_out = _columns(analysis)
-    columns = analysis.stage.basis.features(inputs)[:, plane.pair]
+    columns = analysis.stage.basis.features(inputs)[:, landscape.axes]
 
     def shifted(step: Array) -> Scene:
-        return _with_rows(analysis, inputs, base + columns @ step, draws, held_out).replace(plane=analysis.plane)
+        return _with_rows(analysis, inputs, base + columns @ step, draws, held_out).replace(**_pinned_axes(analysis))
 
-    step = goal - plane.centre
+    step = goal - landscape.centre
     size = math.hypot(*step)
-    if size and not plane.is_whole_space:  # the other weights respond too, so measure how the centre follows
-        moved = [Slice(Analysis(shifted(trial)), penalty).centre for trial in np.eye(2) * size / 100]
-        step = np.linalg.lstsq((np.array(moved) - plane.centre).T * 100 / size, step, rcond=0.05)[0].astype(float)
+    if size and not landscape.is_whole:  # the other weights respond too, so measure how the centre follows
+        moved = [WeightSpace(Analysis(shifted(trial)), penalty).landscape.minimum for trial in np.eye(2) * size / 100]
+        step = np.linalg.lstsq((np.array(moved) - landscape.centre).T * 100 / size, step, rcond=0.05)[0].astype(float)
         step *= min(1.0, 10 * size / (math.hypot(*step) or size))
     return shifted(step)
 
 
 def probe_moved(analysis: Analysis, penalty: str, point: Array, snap: float = 0.0) -> Scene:
     """Within `snap` of a vertex or of the optimum the probe lands exactly on it, which no hand could manage."""
-    plane = Slice(analysis, penalty)
-    point = plane.place_probe(point)
-    for special in (plane.optimum, *plane.region.vertices):
+    space = WeightSpace(analysis, penalty)
+    point = space.place_probe(point)
+    for special in (space.optimum, *space.region.vertices):
         if math.hypot(*point - special) < snap:
             point = special
             break
@@ -163,8 +183,7 @@ def probe_moved(analysis: Analysis, penalty: str, point: Array, snap: float = 0.
 
 def probe_stepped(analysis: Analysis, penalty: str, way: int) -> Scene:
     """Move the probe five degrees round the boundary: clockwise if `way` is positive."""
-    scene, plane = analysis.scene, Slice(analysis, penalty)
-    is_out = scene.probe is not None and scene.probe_on == penalty
-    start = plane.region.onto_boundary(np.array(scene.probe) if is_out else plane.optimum)
+    space = WeightSpace(analysis, penalty)
+    start = space.region.onto_boundary(space.optimum if space.probe is None else space.probe)
     point = start + way * math.radians(5) * np.array([start[1], -start[0]])
-    return probe_moved(analysis, penalty, plane.region.onto_boundary(point), math.hypot(*start) / 40)
+    return probe_moved(analysis, penalty, space.region.onto_boundary(point), math.hypot(*start) / 40)

@@ -7,11 +7,12 @@ import numpy as np
 
 from regviz.model.analysis import Analysis
 from regviz.model.bases.polynomial import gram
-from regviz.model.curves import hard_and_soft, sweep
+from regviz.model.curves import hard_and_soft
 from regviz.model.experiments.bias_variance import BiasVarianceExperiment, Moment
 from regviz.model.experiments.noise import noise_figures
-from regviz.model.geometry import Slice, probe_weights
+from regviz.model.geometry.space import WeightSpace, probe_weights, target_weights
 from regviz.model.stage import best_in_class
+from regviz.model.studies.paths import sweep
 from regviz.model.validation import leave_one_out_error, validate
 
 
@@ -19,10 +20,10 @@ def _tangential(analysis: Analysis) -> float | None:
     scene = analysis.scene
     if scene.probe is None:
         return None
-    plane = Slice(analysis, scene.probe_on)
-    probe = plane.place_probe(np.array(scene.probe))
-    descent = plane.descent(probe)
-    return math.hypot(*plane.region.split(probe, descent)[1]) / (math.hypot(*descent) or 1.0)
+    space = WeightSpace(analysis, scene.probe_on)
+    probe = space.place_probe(np.array(scene.probe))
+    descent = space.descent_at(probe)
+    return math.hypot(*space.region.split(probe, descent)[1]) / (math.hypot(*descent) or 1.0)
 
 
 def _probe_e_in(analysis: Analysis) -> float:
@@ -35,9 +36,11 @@ def _best_lambda(analysis: Analysis) -> float | None:
     return None if curve.e_out is None else float(curve.lambdas[curve.e_out.argmin()])
 
 
-def _validated_lambda(analysis: Analysis, cautious: bool) -> float:
+def _validated_lambda(analysis: Analysis, cautious: bool) -> float | None:
     validation = validate(analysis).result
-    return float(validation.lambdas[validation.one_standard_error if cautious else validation.best])
+    if validation.setting != "lam":
+        return None
+    return float(validation.strengths[validation.one_standard_error if cautious else validation.best])
 
 
 def _moment(analysis: Analysis) -> Moment:
@@ -62,6 +65,7 @@ QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "C": lambda a: a.fit.C,
     "w": lambda a: a.fit.w,
     "w_lin": lambda a: a.unregularized.w,
+    "w_target": lambda a: target_weights(a.variant(show_target=True)),
     "gamma": lambda a: np.array(a.gamma),
     "omega": lambda a: a.fit.omega,
     "nonzero": lambda a: np.count_nonzero(a.fit.w),

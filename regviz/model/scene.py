@@ -19,7 +19,7 @@ from regviz.model.bases.base import Basis
 from regviz.model.bases.polynomial import MAX_DEGREE, Polynomials
 from regviz.model.bases.products import MAX_PRODUCTS, Products, product_count
 from regviz.model.data import MAX_MAGNITUDE, Data
-from regviz.model.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
+from regviz.model.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR, gamma_for
 from regviz.model.frozen import Frozen, one_of
 from regviz.model.solvers import PENALTIES
 from regviz.model.targets import MAX_TARGET_DEGREE, TARGETS
@@ -178,6 +178,10 @@ class Scene(Frozen):
     def size(self) -> int:
         """The number of weights."""
         return len(self.orders)
+
+    @property
+    def gamma(self) -> tuple[float, ...]:
+        return gamma_for(self.factors, self.orders, self.intercept == "free")
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy. The settings that the changes imply change with them."""

@@ -3,8 +3,7 @@
 import numpy as np
 
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Span
-from regviz.model.region import Box
+from regviz.model.arrays import Array, Box, Span
 from regviz.model.stage import Stage
 
 
@@ -20,6 +19,14 @@ def output_span(analysis: Analysis) -> Span:
         return min(low, float(values.min())), max(high, float(values.max()))
 
     return stage.keep("output span", measure)
+
+
+def curve_frame(analysis: Analysis) -> Span:
+    """`output_span`, stretched to the line y = 0 that a penalized fit shrinks to, unless that flattens the data."""
+    low, high = output_span(analysis)
+    if analysis.has_free_intercept or max(high, 0.0) - min(low, 0.0) > 3 * (high - low):
+        return low, high
+    return min(low, 0.0), max(high, 0.0)
 
 
 def density(stage: Stage, box: Box, shape: tuple[int, int]) -> Array:

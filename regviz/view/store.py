@@ -16,15 +16,24 @@ from regviz.view.jobs import BackgroundWorker
 _DEPTH = 200
 
 
+@dataclass(frozen=True)
+class Look:
+    """A pan or a zoom, as a step of undo."""
+
+    viewport: object
+    swap: Callable[[], None]  # exchanges the view before it and the view after it
+
+
 @dataclass
 class History:
     scene: Scene
-    past: deque[Scene] = field(default_factory=lambda: deque(maxlen=_DEPTH))
-    future: list[Scene] = field(default_factory=list)
+    past: deque[Scene | Look] = field(default_factory=lambda: deque(maxlen=_DEPTH))
+    future: list[Scene | Look] = field(default_factory=list)
 
 
 class Store(QObject):
     changed = Signal()
+    redraw_wanted = Signal()  # the scene is the same, but a camera has moved or been let go
     refused = Signal(str)
     interrupted = Signal()  # the user took over from an animation
 
@@ -45,6 +54,21 @@ class Store(QObject):
     def own_scene(self) -> Scene:
         """The user's work, even while a lesson has the window."""
         return (self._set_aside or self.history).scene
+
+    @property
+    def is_in_gesture(self) -> bool:
+        """Whether a slider, a handle or Play is moving."""
+        return self._gesture_start is not None
+
+    def redraw(self) -> None:
+        self.worker.note_edit()
+        self.redraw_wanted.emit()
+
+    def record_look(self, viewport: object, swap: Callable[[], None]) -> None:
+        """Undo takes back a pan or a zoom before it takes back the edit that came earlier."""
+        past = self.history.past
+        if not (past and isinstance(past[-1], Look) and past[-1].viewport is viewport):
+            past.append(Look(viewport, swap))
 
     def edit(self, **changes: Any) -> bool:
         return self.apply(lambda analysis: changed(analysis, **changes))
@@ -82,18 +106,28 @@ class Store(QObject):
         if start is not None and start != self.scene:
             self._record(start)
             self.changed.emit()
+        elif start is not None:
+            self.redraw_wanted.emit()
 
     def undo(self) -> None:
         self._settle()
         if self.history.past:
-            self.history.future.append(self.scene)
-            self._set(self.history.past.pop())
+            self.history.future.append(self._return_to(self.history.past.pop()))
 
     def redo(self) -> None:
         self._settle()
         if self.history.future:
-            self.history.past.append(self.scene)
-            self._set(self.history.future.pop())
+            self.history.past.append(self._return_to(self.history.future.pop()))
+
+    def _return_to(self, step: Scene | Look) -> Scene | Look:
+        """Returns the step that leads back."""
+        if isinstance(step, Look):
+            step.swap()
+            self.redraw_wanted.emit()
+            return step
+        left = self.scene
+        self._set(step)
+        return left
 
     def borrow(self, scene: Scene) -> None:
         """Show a lesson's scene with a fresh history, keeping the user's own until `give_back`."""

@@ -1,4 +1,4 @@
-"""Every colour, pen and type size. The hues are Okabe and Ito's, and each has one meaning everywhere."""
+"""Every colour and type size, and the shared pens. The hues are Okabe and Ito's, each with one meaning everywhere."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ POINTS_PER_EM = EM * 72 / 96
 PRESENTATION_ZOOM = 1.3
 
 Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
-Shape = Literal["circle", "square", "diamond", "cross", "triangle"]
+Shape = Literal["circle", "square", "diamond", "cross", "triangle", "star"]
 DASH_PATTERNS: dict[Dash, list[float]] = {
     "dashed": [3.5, 2.5],
     "dotted": [0.6, 2.4],
@@ -46,10 +46,30 @@ _INKS = {  # meaning: (on light, on dark)
     "hand": ("#bd5a94", "#e793c2"),  # what the user holds or points at
     "error": ("#b3261e", "#ff8a80"),
 }
-THEMES = {
-    name: Theme(bool(index), {ink: pair[index] for ink, pair in _INKS.items()})
-    for index, name in enumerate(("light", "dark"))
+# These only tell one weight's path from another's, and mean nothing else.
+SERIES = {
+    "series-0": ("#3b2f8f", "#a99df2"),
+    "series-1": ("#2b8fb8", "#7fd0f0"),
+    "series-2": ("#1d7a3c", "#6fd18d"),
+    "series-3": ("#8f8a1e", "#d9d45f"),
+    "series-4": ("#c2505f", "#f295a1"),
+    "series-5": ("#7d2255", "#dd8cba"),
+    "series-6": ("#8a5a2b", "#dba878"),
+    "series-7": ("#53606e", "#b4c0cc"),
 }
+
+
+def _theme(is_dark: bool) -> Theme:
+    """Each ink also gets a tint, mostly paper, which keeps its hue when it lies over another colour."""
+    inks = {ink: pair[is_dark] for ink, pair in (_INKS | SERIES).items()}
+    paper = bytes.fromhex(inks["paper"][1:])
+    for ink, code in list(inks.items()):
+        mixed = (round(0.26 * own + 0.74 * under) for own, under in zip(bytes.fromhex(code[1:]), paper, strict=True))
+        inks[f"{ink} tint"] = "#" + bytes(mixed).hex()
+    return Theme(is_dark, inks)
+
+
+THEMES = {"light": _theme(False), "dark": _theme(True)}
 
 
 class Pen(NamedTuple):
@@ -70,6 +90,7 @@ class Marker(NamedTuple):
 class Wash(NamedTuple):
     ink: str
     opacity: float = 0.12
+    is_outlined: bool = False  # a line covers its edge
 
 
 Style = Pen | Marker | Wash
@@ -79,6 +100,10 @@ UNREGULARIZED = Pen("e_in", 1.5, "dashed")
 PROBE = Pen("hand", 2.0)
 CONTOUR = Pen("e_in", HAIRLINE, opacity=0.3)
 TANGENT_CONTOUR = Pen("e_in", 1.6)
+SHADE = Wash("e_in tint", 0.075)  # inside each contour, so that it deepens toward the lowest point
+FIELD = Pen("e_in", 0.9, opacity=0.36)
+LEAST_SQUARES = Marker("e_in", 4.2, "cross")
+TARGET_WEIGHTS = Marker("truth", 4.6, "star")
 DESCENT = Pen("e_in", 2.4)
 GUIDE = Pen("muted", HAIRLINE, opacity=0.7)
 CURSOR = Pen("hand", 1.3)
@@ -88,6 +113,16 @@ VALIDATION = Pen("validation", 2.0)
 POINT = Marker("text", 3.6)
 HELD_OUT = Marker("validation", 3.6, "triangle")
 PENALTY_NAMES = {"l2": "L2", "l1": "L1", "elastic": "L1+L2", "l0": "L0"}
+
+
+def region_wash(penalty: str) -> Wash:
+    return Wash(f"{penalty} tint", 0.66, is_outlined=True)
+
+
+def series_pen(index: int, count: int) -> Pen:
+    """For one of `count` paths. Once the colours are used up they come round again, dashed."""
+    lap, place = divmod(index, len(SERIES))
+    return Pen(f"series-{place}", 1.6 if count < 13 else 1.0, "dashed" if lap % 2 and count <= 32 else "solid")
 
 
 def fit_pen(penalty: str, is_selected: bool = True) -> Pen:

@@ -48,7 +48,9 @@ def arrange(
     tops = [round((height + gap) * sum(weights[:index]) / sum(weights)) for index in range(len(rows) + 1)]
     places = {}
     for row, top, bottom in zip(rows, tops, tops[1:], strict=False):
-        lefts = [round((width + gap) * index / len(row)) for index in range(len(row) + 1)]
-        for name, left, right in zip(row, lefts, lefts[1:], strict=False):
-            places[name] = Rect(left, top, max(right - left - gap, 1), max(bottom - top - gap, 1))
+        left, unit = 0, (width + gap) / sum(PANELS[name].width for name in row)
+        for name in row:  # rounding down keeps alike panels exactly alike, so that their axes match
+            size = math.floor(unit * PANELS[name].width)
+            places[name] = Rect(left, top, max(size - gap, 1), max(bottom - top - gap, 1))
+            left += size
     return places

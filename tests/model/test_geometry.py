@@ -5,10 +5,11 @@ from regviz.files.presets import preset, with_settings
 from regviz.model import edits
 from regviz.model.analysis import Analysis
 from regviz.model.animation import slide_scenes
-from regviz.model.bowl import bowl_numbers, bowl_over
-from regviz.model.geometry import Slice
-from regviz.model.region import Region
+from regviz.model.geometry.bowl import bowl_numbers, bowl_over
+from regviz.model.geometry.region import Region
+from regviz.model.geometry.space import WeightSpace
 from regviz.model.scene import Scene
+from regviz.model.work import INLINE
 
 D = with_settings(Scene(degree=1, noise=0), {"x": [-1, 0, 1], "y": [1, 2, 6]})
 BOX = (-3.0, 4.0, -2.5, 3.5)
@@ -17,16 +18,22 @@ SCENES = [D, preset(), preset("five-points"), preset().replace(factors="low-orde
 
 
 def e_in_at(plane, points):
-    return np.array([plane.problem.e_in(plane.weights_at(point)) for point in points if np.isfinite(point).all()])
+    return np.array(
+        [plane.problem.e_in(plane.landscape.weights_at(point)) for point in points if np.isfinite(point).all()]
+    )
+
+
+def tangent_contour(plane, box):
+    return plane.landscape.relief(box, INLINE).level_set(plane.landscape.height_of(plane.fit.w))[0]
 
 
 def test_reference_geometry():
-    plane = Slice(Analysis(D.replace(lam=2)), "l2")
-    assert plane.centre == pytest.approx([3, 2.5])
-    assert plane.centre_is_w_lin
+    plane = WeightSpace(Analysis(D.replace(lam=2)), "l2")
+    assert plane.landscape.centre == pytest.approx([3, 2.5])
+    assert plane.landscape.is_whole
     assert plane.downhill == pytest.approx([2.4, 1.666667])
     assert plane.region.reach == pytest.approx([4.8025**0.5] * 2)
-    diamond = Slice(Analysis(D.replace(penalty="l1", C=1)), "l1")
+    diamond = WeightSpace(Analysis(D.replace(penalty="l1", C=1)), "l1")
     assert diamond.region.vertices.tolist() == [[1, 0], [0, 1], [-1, 0], [0, -1]]
     assert diamond.region.normals(diamond.optimum) * 2**0.5 == pytest.approx(np.array([[1, 1], [1, -1]]))
     assert diamond.zeros == [1]
@@ -35,31 +42,32 @@ def test_reference_geometry():
 @pytest.mark.parametrize("penalty", PENALTIES)
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_slice_is_truthful(scene, penalty):
-    plane = Slice(Analysis(scene), penalty)
-    assert plane.downhill == pytest.approx(plane.problem.descent(plane.fit.w)[plane.pair], rel=1e-6)
+    plane = WeightSpace(Analysis(scene.replace(space="slice")), penalty)
+    assert plane.downhill == pytest.approx(plane.problem.descent(plane.fit.w)[list(plane.landscape.axes)], rel=1e-6)
     assert np.abs(plane.region.split(plane.optimum, plane.downhill)[1]).max() < 1e-7 * np.abs(plane.downhill).max()
     outline = plane.region.outline(BOX)
     assert plane.region.size(outline) == pytest.approx(plane.region.budget)
     assert e_in_at(plane, outline).min() >= plane.fit.e_in * (1 - 1e-9)
-    assert plane.centre_is_w_lin == (scene.size == 2)
-    tangent = e_in_at(plane, plane.contours([float(plane.height(plane.optimum))], (-9, 9, -9, 9)))
+    assert plane.landscape.is_whole == (scene.size == 2)
+    tangent = e_in_at(plane, tangent_contour(plane, (-9, 9, -9, 9)))
     assert len(tangent) > 20
     assert tangent == pytest.approx(plane.fit.e_in)
 
 
 def test_a_deep_zoom_still_finds_the_contour():
-    plane = Slice(Analysis(D.replace(lam=1e7)), "l2")
+    plane = WeightSpace(Analysis(D.replace(lam=1e7)), "l2")
     (x, y), reach = plane.optimum, plane.region.reach[0]
-    contour = plane.contours([float(plane.height(plane.optimum))], (x - reach, x + reach, y - reach, y + reach))
+    contour = tangent_contour(plane, (x - reach, x + reach, y - reach, y + reach))
     assert np.nanmin(np.hypot(*(contour - plane.optimum).T)) < reach / 20
 
 
 def test_twin_columns_give_parallel_lines():
     analysis = Analysis(with_settings(D, {"x": [1, 1], "y": [1, 3], "penalty": "l1", "lam": 2}))
-    plane = Slice(analysis, "l1")
-    assert plane.is_singular
+    plane = WeightSpace(analysis, "l1")
+    assert plane.landscape.is_singular
     assert analysis.state == "not unique"
-    assert e_in_at(plane, plane.contours([0.5], BOX)) == pytest.approx([1.25] * 4)
+    assert e_in_at(plane, plane.landscape.relief(BOX, INLINE).level_set(0.5)[0]) == pytest.approx([1.25] * 4)
+    assert e_in_at(plane, plane.landscape.valley(BOX)) == pytest.approx([1, 1])
 
 
 def test_a_free_weight_makes_a_band():
@@ -72,12 +80,12 @@ def test_a_free_weight_makes_a_band():
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_sliding_down_ends_where_the_tangential_arrow_vanishes(penalty):
     analysis = Analysis(edits.probe_moved(Analysis(D.replace(lam=6)), penalty, np.array([-1.0, 2.0])))
-    plane = Slice(analysis, penalty)
+    plane = WeightSpace(analysis, penalty)
     way = np.array([scene.probe for scene in slide_scenes(analysis, penalty, 30)])
     assert plane.region.size(way) == pytest.approx(plane.region.budget)
     assert np.all(np.diff(e_in_at(plane, way)) <= 1e-12)
-    first, last = (plane.region.split(point, plane.descent(point)) for point in way[[0, -1]])
-    assert first[0] + first[1] == pytest.approx(plane.descent(way[0]))
+    first, last = (plane.region.split(point, plane.descent_at(point)) for point in way[[0, -1]])
+    assert first[0] + first[1] == pytest.approx(plane.descent_at(way[0]))
     assert first[0] @ first[1] == pytest.approx(0, abs=1e-9)
     assert np.hypot(*last[1]) < 1e-9 < np.hypot(*first[1])
 
@@ -90,8 +98,8 @@ def inside(polygon, point):
 
 def test_exactly_the_shaded_centres_land_on_a_vertex():
     analysis = Analysis(preset("sparse"))
-    plane = Slice(analysis, "l1")
-    basins, landings = plane.basins(BOX), 0
+    plane = WeightSpace(analysis, "l1")
+    basins, landings = plane.landscape.basins(plane.region, BOX), 0
     for centre in np.random.default_rng(0).uniform(-2.4, 2.4, (150, 2)):
         moved = Analysis(edits.centre_moved(analysis, "l1", centre))
         assert moved.unregularized.w == pytest.approx(centre)
@@ -102,16 +110,36 @@ def test_exactly_the_shaded_centres_land_on_a_vertex():
 
 
 def test_a_slices_centre_follows_the_hand():
-    analysis = Analysis(preset())
-    goal = Slice(analysis, "l2").centre + np.array([0.3, -0.2])
-    assert Slice(Analysis(edits.centre_moved(analysis, "l2", goal)), "l2").centre == pytest.approx(goal)
+    analysis = Analysis(preset().replace(space="slice"))
+    goal = WeightSpace(analysis, "l2").landscape.centre + np.array([0.3, -0.2])
+    assert WeightSpace(Analysis(edits.centre_moved(analysis, "l2", goal)), "l2").landscape.centre == pytest.approx(goal)
 
 
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_the_bowls_lowest_point_is_the_solution(penalty):
     analysis = Analysis(D.replace(penalty=penalty, lam=3))
-    plane = Slice(analysis, penalty)
-    bowl = bowl_over(plane)
+    plane = WeightSpace(analysis, penalty)
+    bowl = bowl_over(plane, plane.landscape.relief(BOX, INLINE))
     assert bowl.e_aug[0, 0, :2] * bowl.half + bowl.middle == pytest.approx(analysis.fit.w)
     assert bowl.e_aug[1:, :, 2].min() > bowl.e_aug[0, 0, 2]
-    assert bowl_numbers(plane, bowl)["e_aug"].min() >= analysis.e_aug
+    assert bowl_numbers(plane, BOX)["e_aug"].min() >= analysis.e_aug
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+def test_a_free_intercept_leaves_the_whole_plane(penalty):
+    analysis = Analysis(Scene(degree=2, intercept="free", penalty=penalty, lam=1))
+    plane = WeightSpace(analysis, penalty)
+    assert (plane.landscape.axes, plane.landscape.is_whole, plane.region.budget) == ((1, 2), True, analysis.fit.C)
+    assert plane.landscape.centre == pytest.approx(analysis.unregularized.w[1:])
+    assert plane.landscape.weights_at(plane.optimum) == pytest.approx(analysis.fit.w)
+    assert e_in_at(plane, tangent_contour(plane, BOX)) == pytest.approx(analysis.fit.e_in)
+
+
+def test_two_terms_overfit_and_both_penalties_help():
+    def distance(**settings):
+        scenes = (preset("two-terms").replace(seed=seed, **settings) for seed in range(400))
+        return np.mean([Analysis(scene).e_out - 0.25 for scene in scenes])
+
+    assert distance(lam=0) == pytest.approx(0.09, rel=0.25)
+    assert distance(lam=0.3) == pytest.approx(0.038, rel=0.2)
+    assert distance(lam=0.5, penalty="l1") == pytest.approx(0.046, rel=0.2)

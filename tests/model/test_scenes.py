@@ -11,10 +11,12 @@ from regviz.errors import Unavailable
 from regviz.files.presets import preset
 from regviz.model import edits
 from regviz.model.analysis import Analysis
-from regviz.model.curves import band, hard_and_soft, shrinkage, strip_lambdas, sweep
+from regviz.model.curves import band, hard_and_soft, shrinkage, strip_lambdas
 from regviz.model.data import Data, Source
+from regviz.model.geometry.space import fold_weight, slice_pair
 from regviz.model.scene import Scene
 from regviz.model.solvers.base import omega
+from regviz.model.studies.paths import sweep
 
 
 def imported(x, y, **settings):
@@ -88,9 +90,9 @@ def test_what_was_set_last_is_held():
 
 
 def test_the_plane_stays_put_until_the_problem_changes():
-    first = Analysis(preset())
+    first = Analysis(preset().replace(space="slice"))
     dragged = Analysis(edits.changed(first, lam=1e-6))
-    assert dragged.plane == first.plane != first.variant(lam=1e-6).plane
+    assert slice_pair(dragged) == slice_pair(first) != slice_pair(first.variant(lam=1e-6))
     assert edits.changed(dragged, degree=4).plane is None
     assert edits.changed(dragged.variant(plane=(0, 1), plane_chosen=True), degree=4).plane == (0, 1)
 
@@ -186,7 +188,7 @@ def test_units_and_origin_of_y_change_nothing(penalty):
     x = rng.uniform(0, 5, 25)
     y = np.sin(x) + rng.normal(0, 0.3, 25)
     plain, other = (Analysis(edits.validated(imported(x, values, penalty=penalty))) for values in (y, 1800 * y + 3e4))
-    assert plain.plane == other.plane
+    assert (slice_pair(plain), fold_weight(plain)) == (slice_pair(other), fold_weight(other))
     for shown in ("l2", "l1"):
         assert other.fit_for(shown).w[1:] == pytest.approx(1800 * plain.fit_for(shown).w[1:], rel=1e-6)
 

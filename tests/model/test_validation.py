@@ -6,6 +6,7 @@ from sklearn.model_selection import cross_val_score
 import regviz
 from regviz.files.presets import with_settings
 from regviz.model import edits
+from regviz.model import validation as validation_module
 from regviz.model.analysis import Analysis
 from regviz.model.data import Data, Source
 from regviz.model.scene import Scene
@@ -60,10 +61,10 @@ def test_the_one_standard_error_choice():
     analysis = Analysis(Scene(seed=4))
     validation = validate(analysis).result
     best, cautious = validation.best, validation.one_standard_error
-    errors = refitting(analysis.variant(lam=validation.lambdas[best]))
+    errors = refitting(analysis.variant(lam=validation.strengths[best]))
     assert validation.standard_error[best] == pytest.approx(errors.std(ddof=1) / 15**0.5)
     assert validation.mean[cautious] <= errors.mean() + errors.std(ddof=1) / 15**0.5 < validation.mean[cautious + 1]
-    assert edits.validated(analysis).lam == validation.lambdas[best]
+    assert edits.validated(analysis).lam == validation.strengths[best]
 
 
 def test_seeded_folds_agree_with_scikit_learn():
@@ -71,7 +72,7 @@ def test_seeded_folds_agree_with_scikit_learn():
     validation = validate(analysis).result
     folds = np.array_split(stream(9, "folds").permutation(40), 5)
     splits = [(np.setdiff1d(np.arange(40), fold), fold) for fold in folds]
-    model, Z = Ridge(validation.lambdas[80], fit_intercept=False), regviz.features(analysis.sample.x, 10)
+    model, Z = Ridge(validation.strengths[80], fit_intercept=False), regviz.features(analysis.sample.x, 10)
     scores = -cross_val_score(model, Z, analysis.stage.y, cv=splits, scoring="neg_mean_squared_error")
     assert validation.mean[80] == pytest.approx(scores.mean())
     assert validation.standard_error[80] == pytest.approx(scores.std(ddof=1) / 5**0.5)
@@ -82,3 +83,54 @@ def test_the_zero_one_error():
     data = Data(x, y, held_out=np.arange(8) >= 6, source=Source(fingerprint=""))
     assert misclassified(Analysis(edits.with_data(Scene(), data).replace(degree=1, lam=0))) == (2 / 6, 0.5)
     assert misclassified(Analysis(Scene())) is None
+
+
+def table(x, y, **settings):
+    data = Data(np.array(x, float).reshape(len(y), -1), np.array(y, float), source=Source(fingerprint=""))
+    return Analysis(edits.with_data(Scene(), data).replace(**settings))
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1", "elastic"])
+def test_exact_data_are_not_regularized(penalty):
+    x = np.arange(1.0, 14)
+    chosen = Analysis(edits.validated(table(x, 3 * x - 1, penalty=penalty)))
+    assert chosen.scene.lam == 0
+    assert leave_one_out_error(chosen) < 1e-15
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+@pytest.mark.parametrize("seed", range(4))
+def test_no_lambda_does_better_than_the_one_chosen(penalty, seed):
+    rng, x = np.random.default_rng(seed), np.arange(10.0)
+    analysis = table(x, 50 * x + rng.normal(0, 0.01, 10), degree=1 + seed, penalty=penalty)
+    errors = [leave_one_out_error(analysis.variant(lam=lam)) for lam in [0, *np.logspace(-12, 2, 29)]]
+    assert leave_one_out_error(Analysis(edits.validated(analysis))) <= 1.02 * min(errors)
+
+
+def test_validation_chooses_the_size_of_the_best_subset():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(20, 6))
+    data = Data(x, x[:, :5] @ [3, -2, 2, 1, 4] + rng.normal(0, 0.1, 20), tuple("abcdef"), source=Source(fingerprint=""))
+    analysis = Analysis(edits.with_data(Scene(), data).replace(penalty="l0"))
+    errors = [leave_one_out_error(analysis.variant(C=size)) for size in range(7)]
+    assert validate(analysis).result.mean[::-1] == pytest.approx(errors)
+    assert edits.validated(analysis).C == np.argmin(errors) >= 5
+
+
+def test_a_best_size_beyond_the_search_is_not_guessed(monkeypatch):
+    monkeypatch.setattr(validation_module, "_MAX_VALIDATED_SUBSETS", 300)
+    x = np.random.default_rng(0).normal(size=(20, 6))
+    data = Data(x, x.sum(axis=1), tuple("abcdef"), source=Source(fingerprint=""))
+    with pytest.raises(regviz.InputError, match="up to 2 weights"):
+        edits.validated(Analysis(edits.with_data(Scene(), data).replace(penalty="l0")))
+
+
+def test_held_out_rows_are_not_extrapolated():
+    worse = 0
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        x = rng.normal(size=200)
+        analysis = table(x, 2 * x + rng.normal(size=200), test_share=0.2, seed=seed)
+        assert np.abs(analysis.stage.basis.features(x)).max() <= 1 + 1e-12
+        worse += Analysis(edits.validated(analysis)).e_out > 5  # y's variance
+    assert worse <= 3

@@ -39,8 +39,8 @@ def child(parent, name):
     return found[0]
 
 
-def click(parent, name):
-    QTest.mouseClick(child(parent, name), LEFT)
+def click(parent, name, place=None):
+    QTest.mouseClick(child(parent, name), LEFT, PLAIN, place or QPoint())
     settle()
 
 
@@ -76,10 +76,10 @@ def hover(widget, place):
     _send(widget, QEvent.Type.MouseMove, place, NONE, NONE)
 
 
-def drag(widget, start, end, steps=4, button=LEFT, during=lambda: None):
+def drag(widget, start, end, steps=4, button=LEFT, during=lambda: None, pause=0.011):
     _send(widget, QEvent.Type.MouseButtonPress, start, button, button)
     for step in range(1, steps + 1):
-        time.sleep(0.011 * (steps > 2))  # pyqtgraph drops moves that come faster than 100 a second
+        time.sleep(pause * (steps > 2))  # pyqtgraph drops moves that come faster than 100 a second
         _send(widget, QEvent.Type.MouseMove, start + (end - start) * (step / steps), NONE, button)
         during()
     _send(widget, QEvent.Type.MouseButtonRelease, end, button, NONE)

@@ -10,6 +10,7 @@ from regviz.files.lessons import QUOTED, lessons, load_lesson
 from regviz.model.analysis import Analysis
 from regviz.model.expressions import FUNCTIONS, evaluate, holds
 from regviz.model.quantities import QUANTITIES
+from regviz.model.studies.travel import travel
 from regviz.view.controls.sidebar import CONTROLS
 from regviz.view.lessons.opening import check_lesson
 
@@ -58,7 +59,7 @@ def assert_answer_is_demonstrated(step):
 def test_the_course_is_eight_lessons_that_fit_a_class():
     names = ["overfitting", "ill-posed", "lagrange", "weight-decay", "legendre", "vc", "general", "noise"]
     assert list(lessons()) == names
-    assert 34 <= len(STEPS) <= 40
+    assert 34 <= len(STEPS) <= 42
 
 
 def test_the_right_answer_moves_about():
@@ -118,11 +119,10 @@ def test_a_task_opens_unsolved_and_its_controls_solve_it(name):
 @pytest.mark.parametrize("name", [name for name in TASKS if STEPS[name].task.solution.keys() & {"lam", "C"}])
 def test_a_hand_on_a_slider_can_hit_a_task(name):
     step = STEPS[name]
-    ((setting, value),) = step.task.solution.items()
+    (setting,) = step.task.solution
     start = Analysis(step.opening())
-    low, high = start.lambda_span if setting == "lam" else start.budget_span
-    assert value == 0 or low < value < high
-    places = np.geomspace(low, high, 300)  # about one for each pixel of the slider
+    value_at = travel(start).lambda_at if setting == "lam" else travel(start).budget_at
+    places = [value_at(place) for place in np.linspace(0, 1, 300)]  # about one for each pixel of the slider
     assert sum(holds(step.task.check, start.variant(**{setting: place}), start) for place in places) >= 5
 
 

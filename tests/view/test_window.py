@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from regviz.files.presets import preset
-from regviz.model.geometry import Slice
+from regviz.model.geometry.space import WeightSpace
 from regviz.view import panels
 from regviz.view.canvas import surface
 from regviz.view.plot.marks import Line
@@ -22,10 +22,11 @@ def picture(widget):
     return widget.grab().toImage()
 
 
-def test_the_first_screen(window):
+def test_the_slice(window):
+    press(child(window, "space-choice"), Key.Key_Down)
     circle, diamond = labels(child(window, "l2")), labels(child(window, "l1"))
-    assert {"$𝐰_{REG}$", "$−∇E_{in}$", "normal $𝐰$", "$√C$ = 1.01", "slice minimum"} <= set(circle)
-    assert {"($C$, 0)", "(0, $C$)", "(−$C$, 0)", "(0, −$C$)", "cone of normals"} <= set(diamond)
+    assert {"$𝐰_{REG}$", "$−∇E_{in}$", "penalty's pull", "$√C$ = 1.01", "slice minimum"} <= set(circle)
+    assert {"(0, $C$)", "(−$C$, 0)", "(0, −$C$)", "cone of normals"} <= set(diamond)
     assert "on a vertex: $w_{9}$ = 0" in child(window, "l1").chart.status
     assert dict(window.readouts.readings)["$E_{out}$"] == "0.135"
     plot = child(window, "l2").chart.plots[0]
@@ -36,11 +37,10 @@ def test_the_first_screen(window):
 @pytest.mark.parametrize("name", ["lambda", "C", "noise"])
 def test_every_panel_follows_a_drag_which_is_one_step_of_undo(window, name):
     slider, before = child(window, name), window.store.scene
-    plane, frames = window.store.analysis.plane, []
+    frames = []
     start = QPointF(8 + slider.value() / 1000 * (slider.width() - 16), 10)
     drag(slider, start, start - QPointF(30, 0), during=lambda: frames.append(list(map(picture, window.grid.shown()))))
     assert all(one != other for one, other in zip(frames[0], frames[-1], strict=True))
-    assert window.store.analysis.plane == plane
     after = window.store.scene
     QTest.keySequence(slider, "Ctrl+Z")
     settle()
@@ -93,7 +93,7 @@ def test_the_other_controls(window):
     click(window, "resample")
     scene = window.store.scene
     assert (scene.degree, scene.basis, scene.intercept, scene.factors) == (3, "monomial", "free", (0, 1, 2, 4))
-    assert (scene.seed, scene.plane[0]) == (preset().seed + 1, 0)
+    assert (scene.seed, scene.across) == (preset().seed + 1, 1)
     click(window, "reset")
     assert window.store.scene == preset()
 
@@ -105,15 +105,6 @@ def test_the_elastic_net_brings_its_region(window):
     press(child(window, "l1-ratio"), Key.Key_End)
     assert picture(child(window, "elastic")) != before
     assert np.array_equal(window.store.analysis.fit.w, window.store.analysis.fit_for("l1").w)
-
-
-def test_axes_hold_still_until_the_subject_leaves(window):
-    boxes = [view.chart.plots[0].box for view in window.grid.shown()]
-    for text in ("2.5", "3", "1.9"):
-        type_into(window, "lambda-entry", text)
-        assert [view.chart.plots[0].box for view in window.grid.shown()] == boxes
-    type_into(window, "lambda-entry", "0")
-    assert child(window, "l2").chart.plots[0].box[3] > window.store.analysis.fit.C**0.5
 
 
 def test_drag_add_and_delete_points(window):
@@ -131,11 +122,11 @@ def test_drag_add_and_delete_points(window):
 @pytest.mark.parametrize("penalty", ["l2", "l1"])
 def test_the_lectures_argument_by_hand(launch, penalty):
     window = launch(preset("two-weights"))
-    view, plane = child(window, penalty), Slice(window.store.analysis, penalty)
+    view, plane = child(window, penalty), WeightSpace(window.store.analysis, penalty)
     drag(view, pixel(view, plane.optimum), pixel(view, (-0.3, 0.6)))
     assert plane.region.size(np.array(window.store.scene.probe)) == pytest.approx(plane.fit.C)
     assert {"tangential", "$𝐰$"} <= set(labels(view))
-    assert "probe" in labels(child(window, "fit"))
+    assert any(text.startswith("probe") for text in labels(child(window, "fit")))
     click(window, "slide-down")
     wait_until(lambda: not window.player.is_playing)
     assert window.store.scene.probe == pytest.approx(plane.optimum)
@@ -192,7 +183,7 @@ def test_cursors_validation_and_hovering(window):
     assert window.store.scene.lam == pytest.approx(50)
     click(window, "validate")
     assert window.store.scene.lam == pytest.approx(0.353, abs=1e-3)
-    driving.hover(path, pixel(path, (1e-4, window.store.analysis.variant(lam=1e-4).fit.w[9])))
+    driving.hover(path, pixel(path, (0.1, window.store.analysis.variant(lam=0.1).fit.w[9])))
     assert "term of $w_{9}$" in labels(child(window, "fit"))
     assert any(isinstance(mark, Line) and mark.style.width == 3 for mark in path.chart.plots[0].marks)
 

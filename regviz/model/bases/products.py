@@ -15,6 +15,7 @@ from regviz.model.arrays import Array
 from regviz.model.bases.base import Basis
 
 MAX_PRODUCTS = 300
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 Product = tuple[int, ...]  # the inputs multiplied together, in rising order; () is the constant
 
 
@@ -40,7 +41,12 @@ class Products(Basis):
 
     def feature_name(self, index: int, input_names: tuple[str, ...]) -> str:
         powers = Counter(self.products[index]).items()
-        return "·".join(input_names[i] if power == 1 else f"{input_names[i]}^{power}" for i, power in powers) or "1"
+        return (
+            "·".join(
+                input_names[i] if power == 1 else input_names[i] + str(power).translate(_RAISED) for i, power in powers
+            )
+            or "1"
+        )
 
     def _of_scaled(self, scaled: Array) -> Array:
         if self.degree == 1:

@@ -10,7 +10,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.experiments.trials import Ensemble, Recipe
+from regviz.model.experiments.trials import Ensemble, Recipe, weights_at
 from regviz.model.stage import average_over, best_in_class, mean_square, whole_decades
 from regviz.model.targets import Target
 from regviz.model.work import Report
@@ -27,7 +27,6 @@ class Moment:
     variance: float
     mean: Array  # weights
     covariance_root: Array  # the weights' covariance is its transpose times itself
-    cloud: Array  # weights of the first few fits
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,7 @@ class BiasVariance:
     diverges_at_zero: bool
 
     def at(self, lam: float) -> Moment:
-        """The cloud is exact. The moments are interpolated in log λ between grid points."""
+        """The moments are interpolated in log λ between grid points."""
         if lam == 0 and self.diverges_at_zero:
             raise Unavailable(
                 tr("At λ = 0 the variance is infinite: now and then the noisy points bunch together. Raise λ.")
@@ -56,8 +55,11 @@ class BiasVariance:
         )
         spreads, axes = np.linalg.eigh(covariance)
         root = (self.unwhitener @ axes * np.sqrt(spreads.clip(min=0))).T
-        cloud = np.concatenate([fits.weights(np.array([lam]))[:, 0] for fits in self.first_fits])
-        return Moment(float(bias), float(variance), self.unwhitener @ mean, root, cloud)
+        return Moment(float(bias), float(variance), self.unwhitener @ mean, root)
+
+    def first_fits_at(self, lam: float) -> Array:
+        """The weights of the first few data sets, one a row."""
+        return weights_at(self.first_fits, lam)
 
 
 @dataclass(frozen=True)

@@ -27,11 +27,12 @@ class Recipe:
     seed: int
 
     @classmethod
-    def of(cls, analysis: Analysis) -> Self:
+    def of(cls, analysis: Analysis, penalty: str | None = None) -> Self:
         scene, stage = analysis.scene, analysis.stage
         if stage.target is None:
             raise Unavailable(tr("Resampling needs a known target, and imported data have none."))
-        return cls(stage.problem.n, stage.basis, scene.domain, analysis.gamma, analysis.path.mix, scene.seed)
+        mix = analysis.path_for(penalty or scene.penalty).mix
+        return cls(stage.problem.n, stage.basis, scene.domain, analysis.gamma, mix, scene.seed)
 
     def diverges_at_zero(self, noise: float) -> bool:
         """Whether least squares has infinite variance, which it has while all N inputs bunch often enough.
@@ -111,3 +112,8 @@ class Ensemble:
         if self._modes is None:
             return np.array([path.weights(lambdas) for path in self._paths])
         return (self._modes.filters(lambdas)[0] * self._projections) @ self._modes.directions.mT
+
+
+def weights_at(batches: tuple[Ensemble, ...], lam: float) -> Array:
+    """data sets × weights."""
+    return np.concatenate([fits.weights(np.array([lam]))[:, 0] for fits in batches])

@@ -32,6 +32,13 @@ def omega(w: Array, gamma: Array, mix: float) -> Array:
     return np.vecdot(size * gamma, mix + (1 - mix) * size)
 
 
+def lone_size(cost: Array, mix: float) -> Array:
+    """The b ≥ 0 with mix·b + (1 − mix)·b² = cost: the size that one weight would need to cost this much."""
+    if mix in (0, 1):
+        return cost if mix else np.sqrt(cost)
+    return 2 * cost / (mix + np.hypot(mix, 2 * np.sqrt((1 - mix) * cost)))
+
+
 def _strength(value: float | None, name: str) -> float:
     try:
         if value is not None and value >= 0:
@@ -47,6 +54,7 @@ class Path(ABC):
     problem: Problem
     mix: float  # L1's share of Ω
     floor: float  # below this λ, rounding defeats the solver
+    knots: Array = np.zeros(0)  # the λ at which a piecewise-linear path turns
 
     def at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
         """The solution for a multiplier λ or for a budget C."""
@@ -75,6 +83,21 @@ class Path(ABC):
     def weights(self, lambdas: Array) -> Array:
         """One row of weights for each λ."""
         return np.array([self._at_lambda(lam).w for lam in lambdas.tolist()])
+
+    def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
+        """`weights`, and d_eff at each λ."""
+        fits = [self._at_lambda(lam) for lam in lambdas.tolist()]
+        return np.array([fit.w for fit in fits]), np.array([fit.d_eff for fit in fits])
+
+    def stations(self, budget: float) -> Array:
+        """Rows of weights from Ω = 0 until Ω passes the budget or the path ends, close enough to interpolate."""
+        (low, lam), rows = self.lambda_span, []
+        while lam:
+            lam = lam / 2 if lam > low else 0.0
+            rows.append(self.weights(np.array([lam]))[0])
+            if omega(rows[-1], self.problem.gamma, self.mix) > budget:
+                break
+        return np.array(rows)
 
     @property
     def lambda_span(self) -> Span:

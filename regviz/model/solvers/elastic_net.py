@@ -134,7 +134,8 @@ class ElasticNetPath(Path):
         return min(lows), self._top * 2
 
 
-def elastic_net_path(problem: Problem, mix: float) -> Path:
+def elastic_net_path(problem: Problem, mix: float, up_to: float = math.inf) -> Path:
+    """The path may stop once Ω is past `up_to`."""
     if mix == 0:
         return RidgePath(problem)
-    return LassoPath(problem) if mix == 1 else ElasticNetPath(problem, mix)
+    return LassoPath(problem, up_to=up_to) if mix == 1 else ElasticNetPath(problem, mix)

@@ -60,8 +60,11 @@ def upper_mask(shape: tuple[int, ...]) -> Array:
 
 
 @np.errstate(over="ignore", invalid="ignore")  # columns of wildly different sizes; the result is checked
-def walk(system: Array, norms: Array, b_norm: float, rank: int, stop: float = 0.0) -> Walk:
-    """`system` is [A b]. `norms` and `b_norm` are the sizes that its rounding errors are relative to."""
+def walk(system: Array, norms: Array, b_norm: float, rank: int, stop: float = 0.0, most: float = math.inf) -> Walk:
+    """`system` is [A b]. `norms` and `b_norm` are the sizes that its rounding errors are relative to.
+
+    The walk ends at μ = `stop`, or at the first knot where ‖v‖₁ exceeds `most`.
+    """
     upper, sizes = upper_mask(system.shape), norms.tolist()
     path = Walk()
     signs: dict[int, float] = {}
@@ -95,7 +98,7 @@ def walk(system: Array, norms: Array, b_norm: float, rank: int, stop: float = 0.
             path.points.append(stretch.point(mu))
             if mu == 0:
                 path.points[-1][vanishing] = 0.0
-            if following <= stop:
+            if following <= stop or (most < math.inf and np.abs(path.points[-1]).sum() > most):
                 return path
         changed.append(index)
         if sign:

@@ -23,7 +23,8 @@ class LassoPath(Path):
 
     mix = 1.0
 
-    def __init__(self, problem: Problem, down_to: float = 0.0) -> None:
+    def __init__(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> None:
+        """The path stops early at the λ `down_to`, or at the first knot past the budget `up_to`."""
         self.problem = problem
         norms = problem.norms / problem.factors
         largest = float(norms.max(initial=0.0))
@@ -31,13 +32,13 @@ class LassoPath(Path):
         system = np.column_stack([problem.columns / problem.factors / unit, problem.target / y_unit])
         lambda_unit = 2 * unit * y_unit
         stop = down_to / lambda_unit
-        steps = walk(system, norms / unit, problem.y_norm / y_unit, problem.penalized_rank, stop)
+        steps = walk(system, norms / unit, problem.y_norm / y_unit, problem.penalized_rank, stop, up_to / y_unit * unit)
         with np.errstate(over="ignore", invalid="ignore"):
             scaled = np.array(steps.points) * (y_unit / unit)
             self.knot_weights = problem.weights(scaled / problem.factors)
             self._rises = np.diff(self.knot_weights, axis=0)
             self._budgets = np.maximum.accumulate(np.abs(scaled).sum(axis=1)).tolist()
-        self.knots: Array = np.array(steps.mus) * lambda_unit
+        self.knots = np.array(steps.mus) * lambda_unit
         self._falling = (-self.knots).tolist()
         self._counts = (np.count_nonzero(scaled, axis=1) + problem.free_rank).tolist()
         between = (scaled[1:] != 0) | (scaled[:-1] != 0)
@@ -52,8 +53,19 @@ class LassoPath(Path):
             self.floor = max(self.floor, float(self.knots[-1]) * (1 + 2 * _ON_A_KNOT))
 
     def weights(self, lambdas: Array) -> Array:
-        rising = self.knots[::-1]
-        return np.column_stack([np.interp(lambdas, rising, weight[::-1]) for weight in self.knot_weights.T])
+        rising, weights = self.knots[::-1], self.knot_weights[::-1]
+        if len(rising) == 1:
+            return weights.repeat(len(lambdas), axis=0)
+        below = (rising.searchsorted(lambdas, "right") - 1).clip(0, len(rising) - 2)
+        share = ((lambdas.clip(rising[0], rising[-1]) - rising[below]) / (rising[below + 1] - rising[below]))[:, None]
+        return (1 - share) * weights[below] + share * weights[below + 1]
+
+    def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
+        weights = self.weights(lambdas)
+        return weights, np.count_nonzero(weights[:, self.problem.penalized], axis=1) + float(self.problem.free_rank)
+
+    def stations(self, budget: float) -> Array:
+        return self.knot_weights
 
     def _at_lambda(self, lam: float) -> Fit:
         return self._fit(*_locate(self._falling, -lam), lam)

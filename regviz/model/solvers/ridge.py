@@ -36,6 +36,14 @@ class RidgePath(Path):
         with np.errstate(over="ignore", invalid="ignore"):
             return self.problem.base + self._projections / (s + lambdas[:, None] / s) @ self._directions.T
 
+    def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
+        return self.weights(lambdas), self.problem.free_rank + self.shrinkage(lambdas).sum(axis=1)
+
+    def stations(self, budget: float) -> Array:
+        low, high = self.lambda_span
+        count = min(round(5 * math.log10(high / low)), 80)
+        return self.weights(np.array([math.inf, *(high * (low / high) ** (np.arange(count + 1) / count)), 0.0]))
+
     def _at_lambda(self, lam: float) -> Fit:
         # For a few dozen numbers, plain floats beat numpy's call overhead, and overflow quietly.
         coordinates, misses = [], [self._unexplained]

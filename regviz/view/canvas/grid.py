@@ -1,17 +1,22 @@
 """The panels that the scene asks for, laid out. The others are hidden and do no work."""
 
+import time
+
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from regviz.model.scene import View
 from regviz.view.canvas.panel_view import PanelView
-from regviz.view.plot.axes import saved_views, viewports_from
+from regviz.view.plot.camera import Cameras
+from regviz.view.plot.chart import Pointing
+from regviz.view.qt import timer
 from regviz.view.store import Store
 from regviz.view.theme import THEMES, Theme
 from regviz.view.workspaces import arrange
 
 _GAP = 3
+_GLIDE_SECONDS = 0.35
 
 
 class PanelGrid(QWidget):
@@ -22,17 +27,22 @@ class PanelGrid(QWidget):
         super().__init__()
         self._store = store
         self.views: dict[str, PanelView] = {}
+        self._cameras = Cameras()
         self._shown: tuple[str, ...] = ()
         self._theme, self._zoom = THEMES["light"], 1.0
-        self._lit: int | None = None
+        self._pointing, self._pointed_in = Pointing(), store.scene
+        self._glide_timer = timer(self, interval=15, timeout=self._glide)
+        self._glided_at = 0.0
         self.setMinimumSize(480, 360)
 
     def view(self, name: str) -> PanelView:
         if name not in self.views:
             view = self.views[name] = PanelView(name, self._store, self)
+            view.viewports = self._cameras.of(name)
             view.hide()
             view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            view.pointed.connect(self._light)
+            view.pointed.connect(self._point)
+            view.looked.connect(self._store.redraw)
             view.menu_requested.connect(self.menu_requested)
         return self.views[name]
 
@@ -40,17 +50,35 @@ class PanelGrid(QWidget):
         return [self.views[name] for name in self._shown]
 
     def refresh(self) -> None:
-        if self._store.scene.panels != self._shown:
+        store = self._store
+        is_rearranged = store.scene.panels != self._shown
+        if is_rearranged:
             self._lay_out()
             self.rearranged.emit()
+        if store.scene is not self._pointed_in:  # a hypothesis pointed at belongs to the scene that it was found in
+            self._pointing = Pointing(self._pointing.weight)
         for view in self.shown():
-            view.analysis, view.lit, view.theme, view.zoom = (
-                self._store.analysis,
-                self._lit,
-                self._theme,
-                self._zoom,
-            )
+            view.analysis, view.pointing = store.analysis, self._pointing
+            view.theme, view.zoom = self._theme, self._zoom
+            view.motion = "hold" if store.is_in_gesture else "jump" if is_rearranged else "glide"
             view.rebuild()
+        if self.is_gliding and not self._glide_timer.isActive():
+            self._glided_at = time.monotonic()
+            self._glide_timer.start()
+
+    @property
+    def is_gliding(self) -> bool:
+        return bool(self._cameras.gliding())
+
+    def _glide(self) -> None:
+        now, viewports = time.monotonic(), self._cameras.gliding()
+        if not viewports or self._store.is_in_gesture:
+            self._glide_timer.stop()
+            return
+        for viewport in viewports:
+            viewport.advance((now - self._glided_at) / _GLIDE_SECONDS)
+        self._glided_at = now
+        self._store.redraw()
 
     def _lay_out(self) -> None:
         self._shown = self._store.scene.panels
@@ -70,19 +98,16 @@ class PanelGrid(QWidget):
     def set_look(self, theme: Theme, zoom: float) -> None:
         self._theme, self._zoom = theme, zoom
 
-    def _light(self, weight: int | None) -> None:
-        if weight != self._lit:
-            self._lit = weight
+    def _point(self, pointing: Pointing) -> None:
+        if pointing != self._pointing:
+            self._pointing, self._pointed_in = pointing, self._store.scene
             self.refresh()
 
     def current_views(self) -> tuple[View, ...]:
-        return tuple(saved for view in self.shown() for saved in saved_views(view.objectName(), view.viewports))
+        return self._cameras.saved(self._shown)
 
-    def set_views(self, views: tuple[View, ...] = (), frozen: bool = False) -> None:
+    def set_views(self, views: tuple[View, ...] = ()) -> None:
         """Every plot that is not listed starts afresh."""
-        for name in {*self.views, *self._store.scene.panels}:
-            self.view(name).viewports, self.view(name).frozen = viewports_from(name, views), frozen
-
-    def thaw(self) -> None:
-        for view in self.views.values():
-            view.frozen = False
+        self._cameras = Cameras(views)
+        for name, view in self.views.items():
+            view.viewports = self._cameras.of(name)

@@ -8,7 +8,8 @@ from regviz.model.arrays import Array
 from regviz.view.plot.chart import Chart, Plot
 from regviz.view.plot.marks import Handle
 
-_POINT_REACH, _LINE_REACH = 9.0, 5.0
+_POINT_REACH, _LINE_REACH = 9.0, 5.0  # pixels
+NEAR_MISS = 2.4  # times those: a drag that starts so close was meant for the handle, not for panning
 
 
 class Grip(NamedTuple):
@@ -32,7 +33,9 @@ def plot_at(chart: Chart, x: float, y: float) -> Plot | None:
 
 
 @np.errstate(all="ignore")
-def grip_at(plot: Plot, x: float, y: float) -> Grip | None:
+def grip_at(plot: Plot, x: float, y: float, slack: float = 1.0) -> Grip | None:
+    """The first handle within reach or, failing that, the nearest within `slack` times its reach."""
+    near = []
     for handle in plot.handles:
         if handle.points is None:
             return Grip(plot, handle)
@@ -43,10 +46,13 @@ def grip_at(plot: Plot, x: float, y: float) -> Grip | None:
             steps = np.diff(offsets, axis=0)
             shares = -np.sum(offsets[:-1] * steps, axis=1) / np.maximum(np.sum(steps * steps, axis=1), 1e-9)
             offsets = offsets[:-1] + shares.clip(0, 1)[:, None] * steps
-        distances = np.hypot(*offsets.T)
-        if distances.min() <= (_LINE_REACH if handle.is_line else _POINT_REACH):
-            return Grip(plot, handle, int(distances.argmin()))
-    return None
+        reaches = np.hypot(*offsets.T) / (_LINE_REACH if handle.is_line else _POINT_REACH)
+        grip = Grip(plot, handle, int(reaches.argmin()))
+        if reaches.min() <= 1:
+            return grip
+        if reaches.min() <= slack:
+            near.append((float(reaches.min()), grip))
+    return min(near, key=lambda each: each[0])[1] if near else None
 
 
 def all_grips(chart: Chart) -> list[Grip]:

@@ -1,16 +1,28 @@
 """The mouse and the keyboard on a panel."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QGestureEvent, QPinchGesture, QToolTip, QWidget
 
-from regviz.model.arrays import Array
-from regviz.view.canvas.grips import Grip, all_grips, grip_at, plot_at
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array, Box
+from regviz.view.canvas.grips import NEAR_MISS, Grip, all_grips, grip_at, plot_at
 from regviz.view.canvas.surface import Surface
+from regviz.view.controls.base import button
 from regviz.view.glossary import explain
 from regviz.view.plot.brush import Brush
-from regviz.view.plot.chart import Plot
+from regviz.view.plot.camera import Viewport
+from regviz.view.plot.chart import Plot, Pointing
 from regviz.view.store import Store
 from regviz.view.theme import Pen
 
@@ -22,17 +34,54 @@ _KEY_STEP = 6.0
 _RING = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 33)), np.sin(np.linspace(0, 2 * np.pi, 33))]) * 10
 
 
+def _pointing_at(plot: Plot, point: Array) -> Pointing:
+    if plot.hypothesis_at is None:
+        return Pointing(plot.weight_at(point) if plot.weight_at else None)
+    try:
+        with np.errstate(all="ignore"):
+            w = plot.hypothesis_at(point)
+    except Unavailable:
+        return Pointing()
+    return Pointing(hypothesis=tuple(w.tolist())) if np.isfinite(w).all() else Pointing()
+
+
 class PanelView(Surface):
-    pointed = Signal(object)  # the weight under the pointer, or None
+    pointed = Signal(object)  # a Pointing
     menu_requested = Signal(str, QPoint)
 
     def __init__(self, name: str, store: Store, parent: QWidget) -> None:
         super().__init__(name, store.analysis, parent)
         self._store = store
         self._held: tuple[Grip, Array] | None = None
-        self._pressed_at, self._dragged_to = QPoint(), store.scene
+        self._pressed_at, self._pressed_on, self._dragged_to = QPoint(), store.scene, store.scene
         self._chosen = 0  # which handle the keys move
         self.setAcceptDrops(False)
+        self.viewport().grabGesture(Qt.GestureType.PinchGesture)
+        self._home = button("", self.reset_view, "reset-view")
+        self._home.setParent(self)
+        self._home.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Ctrl+0 does the same
+        self._home.hide()
+
+    def rebuild(self) -> None:
+        super().rebuild()
+        is_moved = bool(self.chart.plots) and any(viewport.by_hand for viewport in self.viewports.values())
+        if is_moved:
+            self._home.setText(tr("Reset the view"))
+            self._home.adjustSize()
+            rect = self.chart.plots[-1].rect
+            self._home.move(round(rect.right * self.zoom) - self._home.width() - 4, round(rect.top * self.zoom) + 4)
+        self._home.setVisible(is_moved)
+
+    def look_at(self, viewport: Viewport, box: Box) -> None:
+        """A run of pans and zooms of one plot is one step of undo."""
+        other = viewport.box, viewport.by_hand
+
+        def swap() -> None:
+            nonlocal other
+            (viewport.box, viewport.by_hand), other = other, (viewport.box, viewport.by_hand)
+
+        self._store.record_look(viewport, swap)
+        super().look_at(viewport, box)
 
     def _catch_up(self) -> None:
         """Input may come before the next frame, and must not act on the handles of an older scene."""
@@ -61,11 +110,11 @@ class PanelView(Surface):
         self.viewport().update()
         if plot is None:
             return
-        grip = grip_at(plot, x, y)
+        grip = grip_at(plot, x, y, NEAR_MISS)
         if grip is not None and event.button() == _LEFT:
             self._store.begin_gesture()
-            self._held, self.frozen = (grip, plot.from_page(x, y)), True
-            self._dragged_to = self._store.scene
+            self._held, self.motion = (grip, plot.from_page(x, y)), "hold"
+            self._dragged_to = self._pressed_on = self._store.scene
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
         else:
             self.steer(plot)
@@ -81,16 +130,20 @@ class PanelView(Surface):
         elif event.buttons():
             super().mouseMoveEvent(event)
         else:
-            is_on_handle = plot is not None and grip_at(plot, x, y) is not None
+            is_on_handle = plot is not None and grip_at(plot, x, y, NEAR_MISS) is not None
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if is_on_handle else Qt.CursorShape.ArrowCursor)
-            self.pointed.emit(plot.weight_at(plot.from_page(x, y)) if plot and plot.weight_at else None)
+            self.pointed.emit(Pointing() if plot is None else _pointing_at(plot, plot.from_page(x, y)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._held is not None:
-            if event.button() == _LEFT:
-                self.let_go()
-            return
-        super().mouseReleaseEvent(event)
+            if event.button() != _LEFT:
+                return
+            is_click = self._store.scene is self._pressed_on
+            self.let_go()
+            if not is_click:
+                return
+        else:
+            super().mouseReleaseEvent(event)
         if (event.position().toPoint() - self._pressed_at).manhattanLength() > 3:
             return
         plot, x, y = self._place(event)
@@ -102,7 +155,7 @@ class PanelView(Surface):
 
     def let_go(self) -> None:
         if self._held is not None:
-            self._held, self.frozen = None, False
+            self._held = None
             self.viewport().unsetCursor()
             self._store.end_gesture()
 
@@ -125,19 +178,39 @@ class PanelView(Surface):
         return not self._store.apply(lambda analysis: remove(analysis, grip.row)) or self._store.scene != before
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        plot = self._place(event)[0]
-        if plot is not None and self._held is None:
+        plot, turn = self._place(event)[0], event.angleDelta()
+        if plot is not None and self._held is None and abs(turn.y()) > abs(turn.x()):  # not a sideways swipe
             self.steer(plot)
             super().wheelEvent(event)
 
+    def _pinch(self, place: QPointF, growth: float) -> None:
+        """Zoom about the fingers."""
+        self._catch_up()
+        x, y = place.x() / self.zoom, place.y() / self.zoom
+        plot = plot_at(self.chart, x, y)
+        if plot is not None and self._held is None and growth > 0:
+            rect, (left, right, bottom, top) = plot.rect, plot.box
+            across = left + (x - rect.left) / rect.width * (right - left)
+            up = top - (y - rect.top) / rect.height * (top - bottom)
+            left, right = (across + (end - across) / growth for end in (left, right))
+            bottom, top = (up + (end - up) / growth for end in (bottom, top))
+            self.look_at(self.viewports[self.chart.plots.index(plot)], (left, right, bottom, top))
+
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointed.emit(None)
+        self.pointed.emit(Pointing())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if event.reason() == QContextMenuEvent.Reason.Keyboard:  # the right button may be starting a zoom
             self.menu_requested.emit(self.objectName(), event.globalPos())
 
     def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self._pinch(event.position(), 1 + event.value())  # a touchpad
+            return True
+        if isinstance(event, QGestureEvent) and event.type() == QEvent.Type.Gesture:
+            if isinstance(pinch := event.gesture(Qt.GestureType.PinchGesture), QPinchGesture):  # a touch screen
+                self._pinch(self.viewport().mapFromGlobal(pinch.centerPoint()), pinch.scaleFactor())
+            return True
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().viewportEvent(event)
         QToolTip.showText(event.globalPos(), self.tip_at(event.x() / self.zoom, event.y() / self.zoom), self)

@@ -4,16 +4,16 @@ from collections import defaultdict
 from functools import reduce
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from regviz.model.analysis import Analysis
 from regviz.view.markup import plain
 from regviz.view.panels import build_chart
-from regviz.view.plot.axes import Viewport, Viewports, is_drawable
 from regviz.view.plot.brush import Brush, colour
-from regviz.view.plot.chart import Chart, Plot
+from regviz.view.plot.camera import Motion, Viewport, Viewports, is_drawable
+from regviz.view.plot.chart import Chart, Plot, Pointing
 from regviz.view.plot.marks import shared_start
 from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
 from regviz.view.qt import timer
@@ -23,6 +23,8 @@ from regviz.view.theme import THEMES
 class Surface(pg.GraphicsView):  # type: ignore[misc]
     """The chart is painted straight onto the view. The scene holds only the ViewBox, which draws nothing."""
 
+    looked = Signal()  # the user moved a view, which another panel may share
+
     def __init__(self, name: str, analysis: Analysis, parent: QWidget) -> None:
         super().__init__(parent, background=None)
         self.setObjectName(name)
@@ -31,8 +33,8 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.analysis, self.theme, self.zoom = analysis, THEMES["light"], 1.0
         self.viewports: Viewports = defaultdict(Viewport)
-        self.lit: int | None = None
-        self.frozen = False
+        self.pointing = Pointing()
+        self.motion: Motion = "jump"
         self.chart = Chart(1, 1, "", self.viewports)
         self.has_overlay = False
         self._texts: dict[str, Texts] = {}
@@ -54,7 +56,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         size = self.width() / self.zoom, self.height() / self.zoom
         previous, self.chart = (
             self.chart,
-            build_chart(self.objectName(), self.analysis, size, self.viewports, self.lit, self.frozen),
+            build_chart(self.objectName(), self.analysis, size, self.viewports, self.pointing, self.motion),
         )
         self._invalidate(previous)
         if not self._settling.isActive():
@@ -101,10 +103,12 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         if is_drawable(box):
             viewport.box, viewport.by_hand = box, True
             self.rebuild()
+            self.looked.emit()
 
     def reset_view(self) -> None:
-        self.viewports.clear()
-        self.rebuild()
+        for viewport in self.viewports.values():
+            viewport.go_home()
+        self.looked.emit()
 
     @property
     def texts(self) -> Texts:

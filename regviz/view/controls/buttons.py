@@ -16,6 +16,9 @@ from regviz.view.qt import configured
 from regviz.view.store import Store
 from regviz.view.waiting import PatientWorker
 
+_TWO_TERMS = 2, 9
+_ELEVEN = {"degree": 10, "across": 2, "plane_chosen": True}  # the useful weight stays on the horizontal axis
+
 
 class Animations(Control):
     def __init__(self, store: Store, player: Player) -> None:
@@ -45,19 +48,45 @@ class Validate(Control):
         super().__init__(store)
         best = tr("Set $λ$ to where the cross-validation error is least.")
         cautious = tr("Set $λ$ to the largest value within one standard error of the least error.")
+        self._best = button("", lambda: self._choose(False), "validate", best)
         row(
-            button(tr("Validated λ"), lambda: self._choose(False), "validate", best),
+            self._best,
             button(tr("+1 s.e."), lambda: self._choose(True), "one-standard-error", cautious),
             parent=self,
         )
 
+    def sync(self, analysis: Analysis) -> None:
+        self._best.setText(tr("Validated C") if analysis.scene.penalty == "l0" else tr("Validated λ"))
+
     def _choose(self, cautious: bool) -> None:
         def change(analysis: Analysis) -> Scene:
             validation = validate(Analysis(analysis.scene, PatientWorker(self.store.worker, self.window()))).result
-            index = validation.one_standard_error if cautious else validation.best
-            return changed(analysis, lam=float(validation.lambdas[index]))
+            return changed(analysis, **validation.choice(cautious))
 
         self.store.apply(change)
+
+
+class WeightCount(Control):
+    """From the two weights of the exact plane to all eleven, and back, on the same points."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        two = tr("Keep one useful term and one wiggle, so that weight space is a plane.")
+        eleven = tr("Use every order up to 10. Weight space is then folded to fit the page.")
+        self._two = button(tr("2 weights"), lambda: self._choose(terms=_TWO_TERMS), "two-weights", two)
+        self._eleven = button(tr("11 weights"), lambda: self._choose(**_ELEVEN), "eleven-weights", eleven)
+        for each in (self._two, self._eleven):
+            each.setCheckable(True)
+            each.setProperty("segment", True)
+        row(self._two, self._eleven, parent=self).setSpacing(2)
+
+    def _choose(self, **features: object) -> None:
+        self.store.edit(**features)
+        self.sync(self.store.analysis)
+
+    def sync(self, analysis: Analysis) -> None:
+        self._two.setChecked(analysis.scene.terms == _TWO_TERMS)
+        self._eleven.setChecked(analysis.scene.orders == tuple(range(11)))
 
 
 class Restarts(Control):

@@ -1,25 +1,21 @@
 """The plain controls: each shows and sets one field of the Scene."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
-from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.bases.polynomial import parse_terms
 from regviz.model.edits import changed, with_region
 from regviz.model.factors import FACTORS, parse_factors
 from regviz.model.scene import Scene
 from regviz.model.solvers import PENALTIES
 from regviz.view.controls.base import Control, row
 from regviz.view.markup import plain
-from regviz.view.plot.names import weight_name
 from regviz.view.qt import configured
 from regviz.view.store import Store
-
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_")
 
 
 class Choice(Control):
@@ -73,26 +69,54 @@ class FactorsChoice(Choice):
         return scene.factors if isinstance(scene.factors, str) else None
 
 
-class FactorsEntry(Control):
-    def __init__(self, store: Store) -> None:
+class _ListEntry(Control):
+    """A typed list. A long one is worth mending, not retyping, so a refused one stays."""
+
+    def __init__(self, store: Store, name: str) -> None:
         super().__init__(store)
-        self.entry = configured(QLineEdit(), objectName="gamma-entry")
-        row(self.entry, parent=self)
-        self.describe(self.entry, "$γ_q$", tr("One factor for each weight, separated by commas."))
+        self.entry = configured(QLineEdit(), objectName=f"{name}-entry")
         self.entry.editingFinished.connect(self._typed)
+
+    def entered(self, analysis: Analysis, text: str) -> Scene:
+        raise NotImplementedError
 
     def _typed(self) -> None:
         if self.entry.isModified():
             text = self.entry.text()
             self.entry.setModified(False)
-            if not self.store.apply(lambda now: changed(now, factors=parse_factors(text, now.scene.size))):
-                self.entry.setModified(True)  # a long list is worth mending, not retyping
+            if not self.store.apply(lambda now: self.entered(now, text)):
+                self.entry.setModified(True)
 
-    def sync(self, analysis: Analysis) -> None:
-        text = ", ".join(f"{factor:.10g}" for factor in analysis.gamma)
+    def show_text(self, text: str) -> None:
         if text != self.entry.text() and not (self.entry.isModified() and self.entry.hasFocus()):
             self.entry.setText(text)
             self.entry.setCursorPosition(0)
+
+
+class FactorsEntry(_ListEntry):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "gamma")
+        row(self.entry, parent=self)
+        self.describe(self.entry, "$γ_q$", tr("One factor for each weight, separated by commas."))
+
+    def entered(self, analysis: Analysis, text: str) -> Scene:
+        return changed(analysis, factors=parse_factors(text, analysis.scene.size))
+
+    def sync(self, analysis: Analysis) -> None:
+        self.show_text(", ".join(f"{factor:.10g}" for factor in analysis.gamma))
+
+
+class TermsEntry(_ListEntry):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "terms")
+        self.entry.setPlaceholderText(tr("all"))
+        self.lay_out(tr("Terms"), self.entry, tip=tr("The orders to keep, such as 2, 9 or 0-3. Empty keeps them all."))
+
+    def entered(self, analysis: Analysis, text: str) -> Scene:
+        return changed(analysis, terms=parse_terms(text))
+
+    def sync(self, analysis: Analysis) -> None:
+        self.show_text(", ".join(map(str, analysis.scene.terms or ())))
 
 
 class Whole(Control):
@@ -129,41 +153,3 @@ class Check(Control):
     def sync(self, analysis: Analysis) -> None:
         with QSignalBlocker(self.box):
             self.box.setChecked(getattr(analysis.scene, self._field))
-
-
-class PlaneChoice(Control):
-    """The two weights that the planes show."""
-
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self.boxes = [configured(QComboBox(), objectName=f"plane-{axis}") for axis in ("across", "up")]
-        self._names: object = None
-        self.lay_out(tr("Plane"), *self.boxes, tip=tr("The two weights that vary in the slice."))
-        self.boxes[0].currentIndexChanged.connect(lambda index: self._picked(0, index))
-        self.boxes[1].currentIndexChanged.connect(lambda index: self._picked(1, index))
-
-    def _picked(self, axis: int, index: int) -> None:
-        def change(analysis: Analysis) -> Scene:
-            if index == analysis.scene.size:
-                return changed(analysis, plane_chosen=False).replace(plane=None, probe=None)
-            pair = list(analysis.plane)
-            if pair[1 - axis] == index:
-                pair.reverse()
-            pair[axis] = index
-            return changed(analysis, plane=tuple(pair), plane_chosen=True)
-
-        self.store.apply(change)
-        self.sync(self.store.analysis)
-
-    def sync(self, analysis: Analysis) -> None:
-        scene = analysis.scene
-        names, self._names = self._names, (scene.size, analysis.sample.data.x_names)
-        for axis, box in enumerate(self.boxes):
-            with QSignalBlocker(box), suppress(Unavailable):
-                if names != self._names:
-                    titles = [plain(weight_name(analysis, q)) for q in range(scene.size)]
-                    box.clear()
-                    box.addItems([title.translate(_SUBSCRIPTS) for title in titles] if scene.inputs == 1 else titles)
-                    box.addItem(tr("Pick for me"))
-                    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
-                box.setCurrentIndex(analysis.plane[axis])

@@ -4,26 +4,28 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
 from regviz.model.bases.polynomial import MAX_DEGREE
+from regviz.model.geometry.space import plane_pair
 from regviz.model.scene import MAX_POINTS, MAX_SEED, PLANES, Scene
 from regviz.model.targets import MAX_TARGET_DEGREE, RANDOM, TARGETS
 from regviz.view.controls.base import Control
-from regviz.view.controls.buttons import Animations, Restarts, Validate
+from regviz.view.controls.buttons import Animations, Restarts, Validate, WeightCount
 from regviz.view.controls.fields import (
     Check,
     Choice,
     FactorsChoice,
     FactorsEntry,
     PenaltyChoice,
-    PlaneChoice,
+    TermsEntry,
     Whole,
 )
 from regviz.view.controls.sliders import BudgetSlider, LambdaSlider, NoiseSlider, ValueSlider
+from regviz.view.controls.space import SpaceChoice
 from regviz.view.player import Player
 from regviz.view.qt import configured
 from regviz.view.store import Store
@@ -68,6 +70,18 @@ def _is_polynomial(scene: Scene) -> bool:
     return scene.inputs == 1
 
 
+def _has_many_weights(scene: Scene) -> bool:
+    return plane_pair(scene) is None
+
+
+def _is_sliced(scene: Scene) -> bool:
+    return _has_many_weights(scene) and scene.space == "slice"
+
+
+def _is_folded(scene: Scene) -> bool:
+    return _has_many_weights(scene) and scene.space == "fold"
+
+
 def _can_split(scene: Scene) -> bool:
     return scene.imported and scene.data is not None and scene.data.held_out is None
 
@@ -96,14 +110,20 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "subset-size": Entry(_whole("subset_size", later("Weights $k$"), 1, MAX_DEGREE + 1), panels=("constraints",)),
     },
     later("Model"): {
+        "weight-count": Entry(
+            lambda kit: WeightCount(kit.store), lambda scene: scene.data is None and scene.basis == "legendre", PLANES
+        ),
         "penalty": Entry(lambda kit: PenaltyChoice(kit.store)),
         "l1-ratio": Entry(
             lambda kit: ValueSlider(kit.store, "l1-ratio", "l1_ratio", "$r$", tr("share of L1")),
             lambda scene: scene.penalty == "elastic" or "elastic" in scene.panels,
         ),
-        "degree": Entry(_whole("degree", later("Degree $Q$"), 0, MAX_DEGREE), _is_polynomial),
+        "degree": Entry(_whole("degree", later("Degree $Q$"), 0, MAX_DEGREE)),
+        "terms": Entry(lambda kit: TermsEntry(kit.store), _is_polynomial),
         "basis": Entry(_choice("basis", later("Basis"), BASES), _is_polynomial),
-        "intercept": Entry(_choice("intercept", later("Intercept"), _INTERCEPTS)),
+        "intercept": Entry(
+            _choice("intercept", later("Intercept"), _INTERCEPTS), lambda scene: scene.raw_basis.has_intercept
+        ),
         "factors": Entry(lambda kit: FactorsChoice(kit.store)),
         "gamma": Entry(lambda kit: FactorsEntry(kit.store), lambda scene: scene.factors != "uniform"),
     },
@@ -120,17 +140,20 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "resample": Entry(lambda kit: Restarts(kit.store, kit.reset)),
     },
     later("Show"): {
-        "plane": Entry(lambda kit: PlaneChoice(kit.store), lambda scene: scene.size > 2, (*PLANES, "bowl")),
+        "plane": Entry(lambda kit: SpaceChoice(kit.store), _has_many_weights, (*PLANES, "bowl")),
         "path-axis": Entry(_choice("path_axis", later("Paths by"), _AXES), panels=("path",)),
         "show-target": Entry(_check("show_target", later("Target")), _is_generated),
-        "show-unregularized": Entry(_check("show_unregularized", later("The $λ$ = 0 fit")), panels=("fit", "weights")),
-        "show-other": Entry(_check("show_other", later("The other penalty's fit")), _is_polynomial, ("fit",)),
-        "show-gap": Entry(_check("show_gap", later("Deterministic noise")), _is_generated, ("fit",)),
+        "show-unregularized": Entry(_check("show_unregularized", later("$λ$ = 0 fit")), panels=("fit", "weights")),
+        "show-trail": Entry(_check("show_trail", later("Trail")), lambda scene: not _is_sliced(scene), PLANES),
+        "show-other": Entry(_check("show_other", later("Other penalty")), _is_polynomial, ("fit",)),
         "show-field": Entry(_check("show_field", later("Descent arrows")), panels=PLANES),
-        "show-trail": Entry(
-            _check("show_trail", later("Trail of the solution")), lambda scene: scene.size == 2, PLANES
+        "show-cloud": Entry(_check("show_cloud", later("Many data sets")), _is_generated, PLANES),
+        "show-basins": Entry(
+            _check("show_basins", later("What lands on a vertex")),
+            lambda scene: not _is_folded(scene),
+            ("l1", "elastic"),
         ),
-        "show-basins": Entry(_check("show_basins", later("What lands on a vertex")), panels=("l1", "elastic")),
+        "show-gap": Entry(_check("show_gap", later("Deterministic noise")), _is_generated, ("fit",)),
     },
 }
 CONTROLS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
@@ -151,7 +174,21 @@ class Sidebar(QWidget):
                 self._headings[title].setProperty("role", "heading")
                 layout.addWidget(self._headings[title])
             for name in section:
-                layout.addWidget(self.controls[name])
+                if not isinstance(self.controls[name], Check):
+                    layout.addWidget(self.controls[name])
+        self._checks = configured(QGridLayout(), spacing=3)
+        layout.addLayout(self._checks)
+        self._pack_checks(list(CONTROLS))
+
+    def _pack_checks(self, names: list[str]) -> None:
+        """Two to a row, where both are short, so that the sidebar fits a small screen."""
+        place, half = 0, 9.7 * self.font().pixelSize()
+        for check in (self.controls[name] for name in names if isinstance(self.controls[name], Check)):
+            columns = 1 if check.sizeHint().width() <= half else 2
+            place += place % columns
+            self._checks.removeWidget(check)
+            self._checks.addWidget(check, *divmod(place, 2), 1, columns)
+            place += columns
 
     def sync(self, analysis: Analysis, only: Collection[str] | None = None) -> None:
         """`only` limits the controls to those that a lesson's step needs."""
@@ -164,6 +201,7 @@ class Sidebar(QWidget):
             self._shown = [name for name in self._shown if only is None or name in only]
             for name, control in self.controls.items():
                 control.setVisible(name in self._shown)
+            self._pack_checks(self._shown)
             for title, heading in self._headings.items():
                 heading.setVisible(only is None and not SECTIONS[title].keys().isdisjoint(self._shown))
         for name in self._shown:

@@ -1,7 +1,10 @@
 """The sliders, each with typed entry."""
 
 import math
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Self
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
@@ -12,6 +15,7 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.edits import changed
 from regviz.model.scene import Scene
+from regviz.model.studies.travel import travel
 from regviz.view.controls.base import Control, parse_number, rich_label, row
 from regviz.view.markup import plain
 from regviz.view.qt import configured
@@ -23,27 +27,26 @@ _HANDLE = 16
 
 @dataclass(frozen=True)
 class Scale:
-    """Position 0 is a true 0. With `low` the rest is logarithmic; without, it goes as a power of the position."""
+    """Between a place on the slider, from 0 to 1, and its value."""
 
-    high: float
-    low: float | None = None
-    power: float = 1.0
-    whole: bool = False
+    value_at: Callable[[float], float]
+    place_of: Callable[[float], float]
+    step: int = STEPS // 100  # of an arrow key
+
+    @classmethod
+    def up_to(cls, high: float, power: float = 1.0) -> Self:
+        return cls(lambda place: high * place**power, lambda value: min(value / high, 1.0) ** (1 / power))
+
+    @classmethod
+    def counting(cls, most: int) -> Self:
+        return cls(lambda place: round(most * place), lambda value: min(value / most, 1.0), round(STEPS / most))
 
     def value(self, position: int) -> float:
-        if self.low is None or position == 0:
-            value = self.high * (position / STEPS) ** self.power
-        else:
-            value = self.low * (self.high / self.low) ** ((position - 1) / (STEPS - 1))
-        return float(round(value)) if self.whole else float(f"{value:.3g}")
+        return float(f"{self.value_at(position / STEPS):.3g}")
 
     def position(self, value: float) -> int:
-        if not value > 0:
-            return 0
-        value = min(value, self.high)
-        if self.low is None:
-            return round(STEPS * (value / self.high) ** (1 / self.power))
-        return 1 + round((STEPS - 1) * math.log(max(value / self.low, 1)) / math.log(self.high / self.low))
+        """Position 0 is a true 0, and nothing else is."""
+        return max(round(STEPS * self.place_of(value)), 1) if value > 0 else 0
 
 
 class _JumpingSlider(QSlider):
@@ -65,7 +68,8 @@ class _JumpingSlider(QSlider):
 class ValueSlider(Control):
     def __init__(self, store: Store, name: str, field: str, symbol: str, caption: str) -> None:
         super().__init__(store)
-        self._field, self._symbol, self._scale = field, plain(symbol), Scale(1.0)
+        self._field, self._symbol, self._scale = field, plain(symbol), Scale.up_to(1.0)
+        self._scaled_for = ""  # the penalty
         self.slider = configured(
             _JumpingSlider(Qt.Orientation.Horizontal), objectName=name, maximum=STEPS, pageStep=STEPS // 10
         )
@@ -91,8 +95,11 @@ class ValueSlider(Control):
         self.slider.valueChanged.connect(self._slid)
         self.entry.editingFinished.connect(self._typed)
 
-    def reading(self, analysis: Analysis) -> tuple[float, Scale]:
-        return getattr(analysis.scene, self._field), Scale(1.0)
+    def reading(self, analysis: Analysis) -> float:
+        return getattr(analysis.scene, self._field)
+
+    def scale_for(self, analysis: Analysis) -> Scale:
+        return Scale.up_to(1.0)
 
     def _slid(self, position: int) -> None:
         self.store.edit(**{self._field: self._scale.value(position)})
@@ -108,16 +115,19 @@ class ValueSlider(Control):
 
     def sync(self, analysis: Analysis) -> None:
         try:
-            value, scale = self.reading(analysis)
+            value = self.reading(analysis)
         except Unavailable:
             own = getattr(analysis.scene, self._field)
-            value, scale = math.nan if own is None else own, self._scale
+            value = math.nan if own is None else own
         if not self.slider.isSliderDown():
-            self._scale = scale
-            if scale.value(self.slider.value()) != value:
+            # Like an axis, the scale holds still while anything is dragged.
+            if not self.store.is_in_gesture or analysis.scene.penalty != self._scaled_for:
+                with suppress(Unavailable):
+                    self._scale, self._scaled_for = self.scale_for(analysis), analysis.scene.penalty
+            if self._scale.value(self.slider.value()) != value:
                 with QSignalBlocker(self.slider):
-                    self.slider.setValue(scale.position(value))
-            self.slider.setSingleStep(round(STEPS / scale.high) if scale.whole else STEPS // 100)
+                    self.slider.setValue(self._scale.position(value))
+            self.slider.setSingleStep(self._scale.step)
         text = "" if math.isnan(value) else "∞" if math.isinf(value) else f"{value:.5g}"
         if not self.entry.isModified() and text != self.entry.text():
             self.entry.setText(text)
@@ -127,29 +137,34 @@ class LambdaSlider(ValueSlider):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "lambda", "lam", "$λ$", tr("strength"))
 
-    def reading(self, analysis: Analysis) -> tuple[float, Scale]:
+    def reading(self, analysis: Analysis) -> float:
         self.held.setVisible(analysis.scene.lam is not None)
         self.setEnabled(analysis.scene.penalty != "l0")
-        low, high = analysis.lambda_span
-        return analysis.fit.lam, Scale(high, low)
+        return analysis.fit.lam
+
+    def scale_for(self, analysis: Analysis) -> Scale:
+        table = travel(analysis)
+        return Scale(table.lambda_at, table.place_of_lambda)
 
 
 class BudgetSlider(ValueSlider):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "C", "C", "$C$", tr("budget"))
 
-    def reading(self, analysis: Analysis) -> tuple[float, Scale]:
-        scene = analysis.scene
-        self.held.setVisible(scene.C is not None)
-        if scene.penalty == "l0":
-            return analysis.fit.C if scene.C is None else scene.C, Scale(scene.size, whole=True)
-        low, high = analysis.budget_span
-        return analysis.fit.C, Scale(high, low)
+    def reading(self, analysis: Analysis) -> float:
+        self.held.setVisible(analysis.scene.C is not None)
+        return analysis.fit.C
+
+    def scale_for(self, analysis: Analysis) -> Scale:
+        if analysis.scene.penalty == "l0":
+            return Scale.counting(max(sum(factor > 0 for factor in analysis.gamma), 1))
+        table = travel(analysis)
+        return Scale(table.budget_at, table.place_of_budget)
 
 
 class NoiseSlider(ValueSlider):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "noise", "noise", "$σ^2$", tr("noise"))
 
-    def reading(self, analysis: Analysis) -> tuple[float, Scale]:
-        return analysis.scene.noise, Scale(analysis.noise_limit, power=2.0)  # σ itself follows the hand evenly
+    def scale_for(self, analysis: Analysis) -> Scale:
+        return Scale.up_to(analysis.noise_limit, power=2.0)  # σ itself follows the hand evenly

@@ -15,9 +15,10 @@ from regviz.model.work import Worker
 from regviz.view.export.options import FigureOptions
 from regviz.view.markup import number, plain
 from regviz.view.panels import PANELS, build_chart, check_panels
-from regviz.view.plot.axes import saved_views, viewports_from
 from regviz.view.plot.brush import Brush
+from regviz.view.plot.camera import Cameras
 from regviz.view.plot.chart import LINE, PAD, Chart, Rect
+from regviz.view.plot.names import hypothesis_form
 from regviz.view.plot.painter import paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.text import wrap
 from regviz.view.theme import POINTS_PER_EM, SMALL
@@ -39,8 +40,11 @@ def caption(analysis: Analysis) -> str:
         typed = ", ".join(number(factor) for factor in analysis.gamma)
         parts.append("$γ$: " + (tr(FACTORS[scene.factors].title) if isinstance(scene.factors, str) else typed))
     if scene.inputs == 1:
-        parts += [tr(BASES[scene.basis]), f"$Q$ = {scene.degree}"]
-    parts += [tr("$w_0$ free") if analysis.gamma[0] == 0 else tr("$w_0$ penalized")]
+        parts += [tr(BASES[scene.basis]), hypothesis_form(scene)]
+    elif scene.degree != 1:
+        parts.append(tr("products up to degree {degree}", degree=scene.degree))
+    if scene.raw_basis.has_intercept:
+        parts.append(tr("$w_0$ free") if analysis.has_free_intercept else tr("$w_0$ penalized"))
     parts += [f"$N$ = {len(analysis.sample.train):,}", f"$σ^2$ = {number(scene.noise)}"]
     if scene.target is not None:
         parts.append("$f$: " + tr(TARGETS[scene.target]))
@@ -55,7 +59,7 @@ def _automatic_scale(panels: tuple[str, ...], options: FigureOptions) -> float:
     comfortable, tightest = [], []
     for name, place in arrange(panels, options.width, options.height, options.columns).items():
         width = _COMFORTABLE[0] * (1.5 if PANELS[name].is_wide else 1)
-        height = _COMFORTABLE[1] * max(PANELS[name].height * 0.8, 1)
+        height = _COMFORTABLE[1] * max(PANELS[name].height * 0.75, 1)
         by_area = math.sqrt(place.width * place.height / width / height)
         comfortable.append(min(by_area, place.width / 380, place.height / 280))
         tightest.append(min(place.width / _TIGHT[0], place.height / _TIGHT[1], 1.9 * by_area))
@@ -72,16 +76,17 @@ class Figure:
         self.width, self.height = options.width / self.scale, options.height / self.scale
         self._caption = wrap(caption(analysis), self.width - 2 * PAD, SMALL) if options.caption else []
         self._body = self.height - LINE * max(len(self._caption), 2 * frozen * options.caption)
+        self._cameras = Cameras(scene.views)
         self.charts: dict[str, tuple[Rect, Chart]] = {}
         for name, place in arrange(scene.panels, self.width, self._body, options.columns).items():
             if place.width < _LEAST[0] or place.height < _LEAST[1]:
                 raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
-            chart = build_chart(name, analysis, place[2:], viewports_from(name, scene.views), frozen=frozen)
+            chart = build_chart(name, analysis, place[2:], self._cameras.of(name), motion="hold" if frozen else "jump")
             self.charts[name] = place, chart
 
     @property
     def views(self) -> tuple[View, ...]:
-        return tuple(view for name, (_, chart) in self.charts.items() for view in saved_views(name, chart.viewports))
+        return self._cameras.saved(self.scene.panels)
 
     @property
     def description(self) -> str:
@@ -105,18 +110,7 @@ class Figure:
 
 
 def steady_views(start: Analysis, scenes: list[Scene], options: FigureOptions, worker: Worker) -> tuple[View, ...]:
-    """One view for a whole sweep: the starting one, widened for those frames that would not dwarf it."""
-    views = {(view.panel, view.plot): view for view in Figure(start, options).views}
-    sizes = {key: (view.box[1] - view.box[0], view.box[3] - view.box[2]) for key, view in views.items()}
-    for scene in [*scenes[:: len(scenes) // 8 + 1], scenes[-1]]:
-        for view in Figure(Analysis(scene.replace(views=()), worker), options).views:
-            key = view.panel, view.plot
-            held = views.setdefault(key, view)
-            left, right, bottom, top = (
-                pick(*ends) for pick, *ends in zip((min, max) * 2, held.box, view.box, strict=True)
-            )
-            width, height = sizes.get(key, (math.inf, math.inf))
-            limit = 2.5 if view.panel in PENALTIES else 5  # a speck of a circle teaches less than one cut off
-            if not held.by_hand and right - left <= limit * width and top - bottom <= limit * height:
-                views[key] = held.model_copy(update={"box": (left, right, bottom, top)})
-    return tuple(views.values())
+    """One view for a whole sweep: the user's own, or else that of the noisiest frame, or of the middle one."""
+    is_noise = scenes[0].noise != scenes[-1].noise
+    by_hand = tuple(view for view in start.scene.views if view.by_hand)
+    return Figure(Analysis(scenes[-1 if is_noise else len(scenes) // 2].replace(views=by_hand), worker), options).views

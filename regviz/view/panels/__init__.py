@@ -25,8 +25,10 @@ from regviz.view.panels import (
     strip,
     weights,
 )
-from regviz.view.plot.axes import Viewports
-from regviz.view.plot.chart import Chart
+from regviz.view.plot.camera import Motion, Viewports
+from regviz.view.plot.chart import Chart, Pointing
+
+_NOWHERE = Pointing()
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,16 @@ class Panel:
     draw: Callable[[Analysis, Chart], None]
     is_wide: bool = False  # it takes a whole row
     height: float = 1.0  # of its row, relative to the others
+    width: float = 1.0  # relative to the others in its row
     aspect: float = 1.6  # the width to height at which it reads best
 
 
 PANELS = {
     "fit": Panel(later("Fit"), fit.draw),
-    "weights": Panel(later("Weights"), weights.draw),
-    "l2": Panel(later("L2 constraint"), partial(plane.draw, "l2"), height=1.3, aspect=1.0),
-    "l1": Panel(later("L1 constraint"), partial(plane.draw, "l1"), height=1.3, aspect=1.0),
-    "elastic": Panel(later("Elastic-net constraint"), partial(plane.draw, "elastic"), height=1.3, aspect=1.0),
+    "weights": Panel(later("Weights"), weights.draw, width=0.68),
+    "l2": Panel(later("L2 constraint"), partial(plane.draw, "l2"), height=1.45, aspect=1.0),
+    "l1": Panel(later("L1 constraint"), partial(plane.draw, "l1"), height=1.45, aspect=1.0),
+    "elastic": Panel(later("Elastic net"), partial(plane.draw, "elastic"), height=1.45, aspect=1.0),
     "bowl": Panel(later("The bowl"), bowl.draw, height=1.3, aspect=1.0),
     "path": Panel(later("Weight paths"), path.draw),
     "error": Panel(later("Errors"), error.draw),
@@ -72,12 +75,16 @@ def build_chart(
     analysis: Analysis,
     size: tuple[float, float],
     viewports: Viewports,
-    lit: int | None = None,
-    frozen: bool = False,
+    pointing: Pointing = _NOWHERE,
+    motion: Motion = "jump",
 ) -> Chart:
     """A view that does not apply gives a chart that says why."""
     chart = Chart(*size, tr(PANELS[name].title), viewports)
-    chart.lit, chart.frozen = lit if lit is not None and lit < analysis.scene.size else None, frozen
+    chart.motion = motion
+    if pointing.weight is not None and pointing.weight < analysis.scene.size:
+        chart.lit = pointing.weight
+    if pointing.hypothesis is not None and len(pointing.hypothesis) == analysis.scene.size:
+        chart.pointed = np.array(pointing.hypothesis)
     try:
         PANELS[name].draw(analysis, chart)
     except Unavailable as reason:

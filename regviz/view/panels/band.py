@@ -11,6 +11,7 @@ from regviz.view.markup import number
 from regviz.view.plot.chart import Chart, Column
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Area, Line, between, xy
+from regviz.view.plot.pointers import point_at_curve
 from regviz.view.theme import Pen, Wash
 
 _NESTED = (("$ℋ(4C)$", 4.0), ("$ℋ(C)$", 1.0), ("$ℋ(C/4)$", 0.25))
@@ -24,16 +25,23 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         (tr("fit"), theme.fit_pen(penalty)),
     )
     low, high = output_span(analysis)
-    if not is_free[0]:
+    if not analysis.has_free_intercept:
         low, high = min(low, -high), max(high, -low)
-    plot, x = data_plot(analysis, chart, y_span=(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low))
+    inputs = np.linspace(*analysis.x_span, 33) if analysis.scene.inputs == 1 else None
+    subject = None
+    if inputs is not None:  # the outlined band, over most of the inputs
+        level, most = analysis.curves(fit.w * is_free, inputs), np.quantile(band(analysis, inputs, fit.C), 0.8)
+        subject = float(level.min() - most), float(level.max() + most)
+    plot, x = data_plot(analysis, chart, y_span=(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low), subject=subject)
     middle = analysis.curves(fit.w * is_free, x)
     columns: list[Column] = [("x", x.tolist())]
     for _, multiple in _NESTED:
         reach = band(analysis, x, fit.C * multiple)
         plot.marks.append(Area(between(x, middle - reach, middle + reach), Wash(penalty, 0.09)))
         if multiple == 1:
-            plot.marks += [Line(xy(x, middle + side * reach), Pen(penalty, 1.0)) for side in (-1, 1)]
+            for edge in (xy(x, middle - reach), xy(x, middle + reach)):
+                plot.marks.append(Line(edge, Pen(penalty, 1.0)))
+                point_at_curve(plot, edge, penalty, tr("edge of $ℋ(C)$: {y}", y=number(float(np.median(edge[:, 1])))))
             columns += [("lowest", (middle - reach).tolist()), ("highest", (middle + reach).tolist())]
     plot.marks.append(Line(xy(x, analysis.curves(fit.w, x)), theme.fit_pen(penalty)))
     chart.status = tr("Every curve with $Ω(𝐰) ≤$ {budget} stays inside the outlined band.", budget=number(fit.C))

@@ -14,6 +14,7 @@ from regviz.view.plot.chart import Chart, Column, Rect
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Bars, Line, family, xy
 from regviz.view.plot.names import e_out_name
+from regviz.view.plot.pointers import point_at_curve
 from regviz.view.theme import Pen, Wash
 
 _X = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 121))
@@ -36,6 +37,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         except Unavailable:
             continue
         plot.marks.append(Line(xy(x, values), theme.fit_pen(scene.penalty)))
+        point_at_curve(plot, xy(x, values), scene.penalty, tr("fit"))
         held, value = ("$λ$", variant.fit.lam) if strength else ("$C$", variant.fit.C)
         plot.title = f"{held} = {number(value)}   $E_{{in}}$ = {number(variant.fit.e_in)}"
         if variant.e_out is not None:

@@ -60,13 +60,15 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ]
     columns.append(("noise", [scene.noise] * len(lambdas)))
     chart.numbers = lambda: columns
+    fits = family(x, analysis.curves(result.first_fits_at(lam), x))
+    cloud.marks.append(Line(fits, Pen(scene.penalty, HAIRLINE, opacity=0.3)))
     try:
         moment = result.at(lam)
     except Unavailable as reason:
         chart.status = str(reason)
         cloud.label(tr("infinite variance"), (sum(cloud.seen[:2]) / 2, cloud.seen[3]), "error", (0, -1))
         return
-    columns += _draw_cloud(analysis, cloud, x, moment)
+    columns += _draw_mean(analysis, cloud, x, moment)
     plot.marks.append(Dots(xy(cursor, moment.bias), Marker("bias", 3.6)))
     plot.marks.append(Dots(xy(cursor, moment.variance), Marker(scene.penalty, 3.6)))
     values = {"lam": lam, "bias": moment.bias, "variance": moment.variance, "noise": scene.noise}
@@ -76,10 +78,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     )
 
 
-def _draw_cloud(analysis: Analysis, plot: Plot, x: np.ndarray, moment: Moment) -> list[Column]:
+def _draw_mean(analysis: Analysis, plot: Plot, x: np.ndarray, moment: Moment) -> list[Column]:
     penalty = analysis.scene.penalty
     mean, spread = analysis.curves(moment.mean, x), column_norms(analysis.curves(moment.covariance_root, x))
     plot.marks.append(Area(between(x, mean - spread, mean + spread), Wash(penalty, 0.14)))
-    plot.marks.append(Line(family(x, analysis.curves(moment.cloud, x)), Pen(penalty, HAIRLINE, opacity=0.3)))
     plot.marks.append(Line(xy(x, mean), theme.fit_pen(penalty)))
     return [("x", x.tolist()), ("mean fit", mean.tolist()), ("standard deviation", spread.tolist())]

@@ -1,26 +1,41 @@
 """E_in, the penalty and their sum in three dimensions, drawn with plain lines."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array
-from regviz.model.bowl import HEIGHT, bowl_numbers, bowl_over, project, silhouette
-from regviz.model.geometry import Slice
+from regviz.model.arrays import Array, Box
+from regviz.model.geometry.bowl import HEIGHT, Bowl, bowl_numbers, bowl_over, floor_box, project, silhouette
+from regviz.model.geometry.framing import home_box, subject_box
+from regviz.model.geometry.region import unit
+from regviz.model.geometry.space import WeightSpace
 from regviz.model.scene import Scene
 from regviz.view.plot.axes import Axis
-from regviz.view.plot.chart import Chart
-from regviz.view.plot.marks import Area, Dots, Handle, Line, joined
-from regviz.view.plot.names import weight_name
-from regviz.view.theme import GUIDE, HAIRLINE, Marker, Pen, Wash
+from regviz.view.plot.chart import Chart, Column, Plot
+from regviz.view.plot.marks import Area, Arrows, Dots, Handle, Line, joined
+from regviz.view.plot.names import axis_columns, axis_names
+from regviz.view.theme import GUIDE, HAIRLINE, LEAST_SQUARES, Marker, Pen, Wash
 
-_FLOOR = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], float)
+_FLOOR_CAMERA = 1  # the floor is a view of weight space too, so it holds still and glides like one
+
+
+def _floor(analysis: Analysis, chart: Chart, space: WeightSpace) -> Box:
+    landscape = space.landscape
+    box, (a, b) = floor_box(space, home_box(analysis, landscape)), space.optimum
+    if not (box[0] <= a <= box[1] and box[2] <= b <= box[3]):
+        box = floor_box(space, subject_box(analysis, landscape, {analysis.scene.penalty}))
+    across, up = axis_names(analysis, landscape)
+    x, y = Axis(across, box[:2], pad=0.0, steady=False), Axis(up, box[2:], pad=0.0, steady=False)
+    return chart.viewports[_FLOOR_CAMERA].follow(x, y, None, chart.motion)
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
-    plane = Slice(analysis, scene.penalty)
-    bowl = bowl_over(plane)
+    space = WeightSpace(analysis, scene.penalty)
+    landscape, box = space.landscape, _floor(analysis, chart, space)
+    bowl = bowl_over(space, landscape.relief(box, analysis.worker))
     surfaces = [
         ("$E_{in}$", bowl.e_in, Pen("e_in", HAIRLINE, opacity=0.4), 0.07),
         ("$(λ/N)Ω$", bowl.penalty, Pen("muted", HAIRLINE, opacity=0.35), 0.06),
@@ -34,10 +49,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     depth, rise = seen(np.array([[0.0, 0.0, HEIGHT]]))[0, 1], 1.35 * np.sin(np.radians(scene.bowl_tilt))
     across, up = (Axis("", span, pad=0.02, steady=False) for span in ((-1.4, 1.4), (-rise - 0.1, depth + 0.8 * rise)))
     plot = chart.plot(across, up, kind="bare")
-    plot.still += [Area(seen(_FLOOR), Wash("muted", 0.07)), Line(seen(_FLOOR), GUIDE)]
-    x, y = bowl.origin
-    axes = seen(np.array([[(-1, y), (1, y)], [(x, -1), (x, 1)]]))
-    plot.marks += [Line(joined(axes), GUIDE), Area(seen(bowl.boundary), Wash(scene.penalty, 0.13))]
+    floor = seen(bowl.floor[[0, 1, 2, 3, 0]])
+    plot.still += [Area(floor, Wash("muted", 0.07)), Line(floor, GUIDE)]
+    axes = seen(bowl.on_floor(np.array([[(box[0], 0), (box[1], 0)], [(0, box[2]), (0, box[3])]])))
+    boundary = seen(bowl.on_floor(space.region.outline(box)))
+    plot.marks += [Line(joined(axes), GUIDE), Area(boundary, Wash(scene.penalty, 0.13))]
 
     for _, mesh, pen, opacity in surfaces:
         page = seen(mesh)
@@ -45,16 +61,13 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         plot.marks.append(Area(outline, Wash(pen.ink, opacity)))
         plot.marks += [Line(joined(page[2::2]), pen), Line(joined(page[:, :-1:4].transpose(1, 0, 2)), pen)]
         plot.marks.append(Line(outline, Pen(pen.ink, 1.3 if pen.width else 1.0, opacity=pen.opacity + 0.15)))
-    lowest = bowl.e_aug[0, 0]
-    drop = seen(np.array([lowest, lowest * (1, 1, 0)]))
-    plot.marks += [Line(drop, Pen(scene.penalty, 1.5, "dotted")), Dots(drop[1:], Marker(scene.penalty, 3.5))]
-    plot.marks.append(Dots(drop[:1], Marker(scene.penalty, 5.5)))
-    plot.label("$𝐰_{REG}$", drop[1], scene.penalty, (0, -1))
-    centre = seen(bowl.e_in[0, :1])
-    plot.marks.append(Dots(centre, Marker("e_in", 4.0, "cross")))
-    plot.label("$𝐰_{LIN}$" if plane.centre_is_w_lin else tr("slice minimum"), centre[0], "e_in", (1, -1))
-    for q, (start, end) in zip(plane.pair, axes, strict=True):
-        plot.label(weight_name(analysis, q), end, "hand" if q == chart.lit else "text", end - start)
+    _mark_lowest(plot, bowl, seen, space.optimum, bowl.e_aug, Marker(scene.penalty, 5.5), "$𝐰_{REG}$")
+    if landscape.minimum is not None:
+        name = "$𝐰_{LIN}$" if landscape.is_whole else tr("slice minimum")
+        _mark_lowest(plot, bowl, seen, landscape.minimum, bowl.e_in, LEAST_SQUARES, name)
+    for index, (name, (start, end)) in enumerate(zip(axis_names(analysis, landscape), axes, strict=True)):
+        is_lit = index < len(landscape.axes) and landscape.axes[index] == chart.lit
+        plot.label(name, end, "hand" if is_lit else "text", end - start)
 
     def turn(live: Analysis, pointer: Array, press: Array, _: int) -> Scene:
         across, up = (pointer - press) * 60
@@ -64,4 +77,25 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot.handles.append(Handle(None, turn, tr("Drag to turn the bowl.")))
     chart.status = tr("As $λ$ grows, the lowest point of the sum slides toward 0.")
 
-    chart.numbers = lambda: [(name, values.tolist()) for name, values in bowl_numbers(plane, bowl).items()]
+    def numbers() -> list[Column]:
+        columns = bowl_numbers(space, box)
+        names = [*axis_columns(analysis, landscape), *list(columns)[2:]]
+        return [(name, values.tolist()) for name, values in zip(names, columns.values(), strict=True)]
+
+    chart.numbers = numbers
+
+
+def _mark_lowest(
+    plot: Plot, bowl: Bowl, seen: Callable[[Array], Array], point: Array, mesh: Array, marker: Marker, name: str
+) -> None:
+    """A surface's lowest point and its place on the floor or, if that is beyond the floor, an arrow toward it."""
+    lowest, place = mesh[0, 0], (point - bowl.middle) / bowl.half
+    drop = seen(np.array([lowest, lowest * (1, 1, 0)]))
+    if np.allclose(place, lowest[:2], atol=1e-6):
+        plot.marks += [Line(drop, Pen(marker.ink, 1.5, "dotted")), Dots(drop[1:], marker._replace(radius=3.5))]
+        plot.marks.append(Dots(drop[:1], marker))
+        plot.label(name, drop[1], marker.ink, (0, -1))
+        return
+    arrow = seen(np.array([lowest[:2], lowest[:2] + 0.2 * unit(place - lowest[:2])]))
+    plot.marks.append(Arrows(arrow, Pen(marker.ink, 2.4)))
+    plot.label(name, arrow[1], marker.ink, arrow[1] - arrow[0])

@@ -11,16 +11,18 @@ from regviz.view.plot.chart import Chart, Column
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Line, xy
 from regviz.view.plot.names import e_out_name
+from regviz.view.plot.pointers import point_at_curve
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
     rivals = low, best, _ = hard_and_soft(analysis)
     size = min(scene.subset_size, scene.size)
-    chosen = "" if best.fit is None else ", ".join(str(q) for q in np.flatnonzero(best.fit.w))
+    highest = scene.orders[size - 1]
+    chosen = "" if best.fit is None else ", ".join(str(scene.orders[q]) for q in np.flatnonzero(best.fit.w))
     titles = (
-        f"$ℋ_{{{size - 1}}}$: " + tr("orders up to {degree}", degree=size - 1),
-        f"$ℋ′_{{{size - 1}}}$: " + (tr("orders {orders}", orders=chosen) if chosen else tr("any {count}", count=size)),
+        f"$ℋ_{{{highest}}}$: " + tr("orders up to {degree}", degree=highest),
+        f"$ℋ′_{{{highest}}}$: " + (tr("orders {orders}", orders=chosen) if chosen else tr("any {count}", count=size)),
         "$ℋ(C)$: $Ω(𝐰) ≤$ " + number(None if rivals[2].fit is None else rivals[2].fit.C),
     )
     chart.status = next((rival.refusal for rival in rivals if rival.refusal), "") or tr(
@@ -37,6 +39,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             continue
         values = analysis.curves(np.pad(rival.fit.w, (0, scene.size - len(rival.fit.w))), x)
         (plot.still if rival in (low, best) else plot.marks).append(Line(xy(x, values), theme.fit_pen(ink)))
+        point_at_curve(plot, xy(x, values), ink, tr("fit"))
         errors = {"$E_{in}$": rival.fit.e_in, e_out_name(analysis): rival.e_out}
         lines = [f"{symbol} = {number(value)}" for symbol, value in errors.items() if value is not None]
         for index, line in enumerate(["   ".join(lines)] if plot.rect.width > 210 else lines):

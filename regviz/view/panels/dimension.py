@@ -4,16 +4,40 @@ import numpy as np
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.curves import shrinkage, sweep
+from regviz.model.curves import shrinkage
+from regviz.model.studies.paths import sweep
+from regviz.model.studies.subsets import subset_path
 from regviz.view.markup import number
 from regviz.view.plot.axes import Axis
-from regviz.view.plot.chart import Chart
+from regviz.view.plot.chart import Chart, Plot, Rect
 from regviz.view.plot.marks import Bars, Dots, Line, xy
-from regviz.view.plot.strength_axis import add_cursor, lambda_axis
+from regviz.view.plot.strength_axis import add_cursor, drag_size, lambda_axis, size_axis
 from regviz.view.theme import Marker, Pen, Wash, fit_pen
 
 
+def _plot_under_the_bound(analysis: Analysis, chart: Chart, x: Axis, cell: Rect | None = None) -> Plot:
+    scene = analysis.scene
+    plot = chart.plot(x, Axis("$d_{eff}$", (0, scene.size * 1.12), pad=0.02), cell, "")
+    plot.still.append(Line(xy(list(plot.seen[:2]), scene.size), Pen("truth", 1.4, "dashed")))
+    name = "$d_{VC} = Q + 1$" if scene.inputs == 1 and scene.terms is None else "$d_{VC}$"
+    plot.label(f"{name} = {scene.size}", (plot.seen[1], scene.size), "truth", (-1, 1))
+    return plot
+
+
+def _draw_by_size(analysis: Analysis, chart: Chart) -> None:
+    fit, subsets = analysis.fit, subset_path(analysis).result
+    definition = tr("the number of independent non-zero weights")
+    chart.status = tr("$d_{{eff}}$ = {value}: {definition}", value=number(fit.d_eff), definition=definition)
+    plot, points = _plot_under_the_bound(analysis, chart, size_axis(subsets)), xy(subsets.sizes, subsets.d_eff)
+    plot.still += [Line(points, Pen("l0", 1.2)), Dots(points, Marker("l0", 2.8))]
+    plot.marks.append(Dots(xy(add_cursor(plot, fit.C, drag_size), fit.d_eff), Marker("l0", 4.5)))
+    chart.numbers = lambda: [("C", subsets.sizes.tolist()), ("d_eff", subsets.d_eff.tolist())]
+
+
 def draw(analysis: Analysis, chart: Chart) -> None:
+    if analysis.scene.penalty == "l0":
+        _draw_by_size(analysis, chart)
+        return
     scene, fit, curve = analysis.scene, analysis.fit, sweep(analysis)
     singular_values, kept = shrinkage(analysis)
     definition = {
@@ -23,15 +47,12 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.status = tr("$d_{{eff}}$ = {value}: {definition}", value=number(fit.d_eff), definition=definition)
     left, right = chart.cells([3, 2]) if chart.width > 0.9 * chart.height else chart.cells(1, 2)
 
-    plot = chart.plot(lambda_axis(analysis), Axis("$d_{eff}$", (0, scene.size * 1.12), pad=0.02), left, "")
-    plot.still.append(Line(xy(list(plot.seen[:2]), scene.size), Pen("truth", 1.4, "dashed")))
+    plot = _plot_under_the_bound(analysis, chart, lambda_axis(analysis), left)
     points = xy(curve.lambdas, curve.d_eff)
     if curve.is_knot.any():  # a count changes in steps, exactly at the knots
         between = np.maximum(curve.d_eff[1:], curve.d_eff[:-1])
         points = xy(np.repeat(curve.lambdas, 2)[1:-1], np.repeat(between, 2))
     plot.still.append(Line(points, fit_pen(scene.penalty)))
-    name = "$d_{VC} = Q + 1$" if scene.inputs == 1 else "$d_{VC}$"
-    plot.label(f"{name} = {scene.size}", (plot.seen[1], scene.size), "truth", (-1, 1))
     plot.marks.append(Dots(xy(add_cursor(plot, fit.lam), fit.d_eff), Marker(scene.penalty, 4.5)))
 
     places = np.arange(len(kept), dtype=float)

@@ -1,12 +1,16 @@
-"""E_in, E_aug, E_out and the cross-validation error against λ."""
+"""E_in, E_aug, E_out and the cross-validation error against λ, or for the best subset against its size."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Span
-from regviz.model.curves import Sweep, sweep
+from regviz.model.arrays import Array, Span
+from regviz.model.studies.diagnosis import diagnose
+from regviz.model.studies.paths import sweep
+from regviz.model.studies.subsets import subset_path
 from regviz.model.validation import Validation, validate
 from regviz.view import theme
 from regviz.view.markup import number
@@ -14,82 +18,124 @@ from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.marks import Dots, Line, joined, xy
 from regviz.view.plot.names import e_out_name
-from regviz.view.plot.strength_axis import add_cursor, lambda_axis
-from regviz.view.theme import SMALL, Marker, Pen, Style
+from regviz.view.plot.strength_axis import add_cursor, drag_lambda, drag_size, lambda_axis, size_axis, sizes_note
+from regviz.view.theme import SMALL, Marker, Pen
+
+
+class _Error(NamedTuple):
+    key: str
+    name: str
+    pen: Pen
+    values: Array  # from the weakest regularization to the strongest
+    now: float | None
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    scene, fit, curve = analysis.scene, analysis.fit, sweep(analysis)
-    e_out = curve.e_out if scene.show_target or scene.imported else None
-    augmented = Pen(scene.penalty, 1.6, "dash-dot")
-    lines = [
-        ("$E_{in}$", theme.E_IN, curve.e_in, fit.e_in),
-        ("$E_{aug}$", augmented, curve.e_aug, analysis.e_aug),
-    ]
+    scene, fit, is_subset = analysis.scene, analysis.fit, analysis.scene.penalty == "l0"
+    validation = _validation(analysis, chart)
+    if is_subset:
+        subsets = subset_path(analysis).result
+        along, axis, now, e_in = subsets.sizes[::-1], size_axis(subsets), fit.C, subsets.e_in[::-1]
+        errors = [_Error("e_in", "$E_{in}$", theme.E_IN, e_in, fit.e_in)]
+        e_out = None if subsets.e_out is None else subsets.e_out[::-1]
+        chart.status = sizes_note(analysis, subsets) or chart.status
+    else:
+        curve = sweep(analysis)
+        along, now, e_in, e_out = curve.lambdas, fit.lam, curve.e_in, curve.e_out
+        picks = (
+            along[:0] if validation is None else validation.strengths[[validation.best, validation.one_standard_error]]
+        )
+        axis = lambda_axis(analysis, *picks)
+        errors = [
+            _Error("e_in", "$E_{in}$", theme.E_IN, e_in, fit.e_in),
+            _Error("e_aug", "$E_{aug}$", Pen(scene.penalty, 1.6, "dash-dot"), curve.e_aug, analysis.e_aug),
+        ]
+    e_out = e_out if scene.show_target or scene.imported else None
     if e_out is not None:
-        lines.append((e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out))
-    keys: list[tuple[str, Style]] = [(name, pen) for name, pen, _, _ in lines]
-    chart.key(*keys, ("$E_{cv}$", theme.VALIDATION))
-    validation = None
-    try:
-        progress = validate(analysis)
-        validation, chart.fraction = progress.result, progress.fraction
-    except Unavailable as reason:
-        chart.status = str(reason)
-    plot = chart.plot(lambda_axis(analysis), Axis(tr("squared error"), _error_span(curve), log=True, pad=0.04))
+        errors.append(_Error("e_out", e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out))
+    chart.key(*((error.name, error.pen) for error in errors), ("$E_{cv}$", theme.VALIDATION))
+    outside = [values for values in (e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
+    plot = chart.plot(axis, Axis(tr("squared error"), _error_span(e_in, outside), log=True, pad=0.07))
 
-    plot.still += [Line(xy(curve.lambdas, values), pen) for _, pen, values, _ in lines]
-    best = None
+    plot.still += [Line(xy(along, error.values), error.pen) for error in errors]
+    if is_subset:
+        plot.still += [Dots(xy(along, error.values), Marker(error.pen.ink, 2.2)) for error in errors]
     if validation is not None:
         _draw_validation(plot, validation)
-        best = validation.lambdas[validation.best]
-        scheme = tr("{count}-fold", count=validation.folds) if validation.folds else tr("Leave-one-out")
-        choices = {
-            "best": number(best),
-            "cautious": number(validation.lambdas[validation.one_standard_error]),
-        }
-        chart.status = tr("{scheme} picks $λ$ = {best}, or {cautious} by one standard error", scheme=scheme, **choices)
     if e_out is not None:
-        best = curve.lambdas[e_out.argmin()]
-        plot.still.append(Dots(xy(best, e_out.min()), Marker("truth", 4.0, "diamond")))
-        plot.label(tr("least {error}", error=e_out_name(analysis)), (best, e_out.min()), "truth", (0, -1), SMALL)
+        name = tr("least {error}", error=e_out_name(analysis))
+        _mark_choice(plot, along[e_out.argmin()], e_out.min(), Marker("truth", 4.0, "diamond"), name, (0, -1))
     plot.obstacles += [mark.points for mark in plot.still if isinstance(mark, Line) and mark.style.width > 1]
-    left, right, bottom, top = plot.seen
-    if best is not None and best > 3 * left:
-        plot.label(tr("← overfit"), (left, top), "muted", (1, -1), SMALL + 1)
-    if best is not None and best < right / 3:
-        plot.label(tr("underfit →"), (right, bottom), "muted", (-1, 1), SMALL + 1)
-    if add_cursor(plot, fit.lam) == fit.lam:
-        plot.marks += [Dots(xy(fit.lam, now), Marker(pen.ink, 3.4)) for _, pen, _, now in lines if now is not None]
+    if outside:
+        _name_the_sides(plot, *diagnose(analysis, outside[0]))
+    if add_cursor(plot, now, drag_size if is_subset else drag_lambda) == now:
+        plot.marks += [Dots(xy(now, e.now), Marker(e.pen.ink, 3.4)) for e in errors if e.now is not None]
 
     def numbers() -> list[Column]:
-        columns = {"lambda": curve.lambdas, "e_in": curve.e_in, "e_aug": curve.e_aug, "e_out": e_out}
+        strength = "C" if is_subset else "lambda"
+        columns = {strength: along, **{error.key: error.values for error in errors}}
         if validation is not None:
-            columns |= {"cv lambda": validation.lambdas, "e_cv": validation.mean}
+            columns |= {f"cv {strength}": validation.strengths, "e_cv": validation.mean}
             columns["standard error"] = validation.standard_error
-        return [(name, values.tolist()) for name, values in columns.items() if values is not None]
+        return [(name, values.tolist()) for name, values in columns.items()]
 
     chart.numbers = numbers
 
 
-def _error_span(curve: Sweep) -> Span:
-    """Around the error of the flattest fit: an interpolant's E_in and an overfit's E_out run off the scale."""
-    flat = float(curve.e_in[-1]) or 1.0
-    least_out = flat if curve.e_out is None else float(curve.e_out.min())
-    low = max(float(curve.e_in[0]), min(least_out / 30, flat / 300), flat * 1e-8)
-    return low / 1.5, max(flat, least_out) * 6
+def _validation(analysis: Analysis, chart: Chart) -> Validation | None:
+    """Also sets the status: validation's choices, or why there are none."""
+    try:
+        progress = validate(analysis)
+    except Unavailable as reason:
+        chart.status = str(reason)
+        return None
+    validation, chart.fraction = progress.result, progress.fraction
+    chart.status = tr(
+        "{scheme} picks {symbol} = {best}, or {cautious} by one standard error",
+        scheme=tr("{count}-fold", count=validation.folds) if validation.folds else tr("Leave-one-out"),
+        symbol="$λ$" if validation.setting == "lam" else "$k$",
+        best=number(validation.strengths[validation.best]),
+        cautious=number(validation.strengths[validation.one_standard_error]),
+    )
+    return validation
+
+
+def _error_span(e_in: Array, outside: list[Array]) -> Span:
+    """The curves' own range, except that an interpolant's E_in and an overfit's E_out run off the scale."""
+    flat = float(e_in[-1]) or 1.0
+    least = min((float(values.min()) for values in outside), default=flat)
+    low = max(min(float(e_in[0]), least), min(least / 30, flat / 300), flat * 1e-8)
+    usual = max([flat, *(float(values[-1]) for values in outside)])
+    return low, min(max([flat, *(float(values.max()) for values in outside)]), usual * 5)
+
+
+def _name_the_sides(plot: Plot, overfits: bool, underfits: bool) -> None:
+    left, right, bottom, top = plot.seen
+    if plot.x.log:
+        sides = [(tr("← overfit"), (left, top), (1, -1)), (tr("underfit →"), (right, bottom), (-1, 1))]
+    else:
+        sides = [(tr("overfit →"), (right, top), (-1, -1)), (tr("← underfit"), (left, bottom), (1, 1))]
+    for is_so, (text, corner, toward) in zip((overfits, underfits), sides, strict=True):
+        if is_so:
+            plot.label(text, corner, "muted", toward, SMALL + 1)
+
+
+def _mark_choice(plot: Plot, strength: float, error: float, marker: Marker, name: str, side: tuple[int, int]) -> None:
+    """A choice beyond the axis, such as λ = 0, or below the scale, stands at the edge."""
+    rect = plot.rect
+    left, bottom = plot.from_page(rect.left + 4, rect.bottom - 4)
+    point = min(max(strength, left), plot.from_page(rect.right - 4, 0)[0]), max(error, bottom)
+    plot.still.append(Dots(xy(*point), marker))
+    plot.label(f"{name}: $λ$ = 0" if plot.x.log and strength == 0 else name, point, marker.ink, side, SMALL)
 
 
 def _draw_validation(plot: Plot, validation: Validation) -> None:
-    lambdas, mean, spread = validation.lambdas, validation.mean, validation.standard_error
-    every = slice(validation.best % 5, None, 5)
-    bars = np.stack([xy(lambdas, mean - spread)[every], xy(lambdas, mean + spread)[every]], axis=1)
+    strengths, mean, spread = validation.strengths, validation.mean, validation.standard_error
+    every = slice(validation.best % 5, None, 5) if plot.x.log else slice(None)
+    bars = np.stack([xy(strengths, mean - spread)[every], xy(strengths, mean + spread)[every]], axis=1)
     plot.still.insert(0, Line(joined(bars), Pen("validation", 1.0, opacity=0.5)))
-    plot.still.append(Line(xy(lambdas, mean), theme.VALIDATION))
-    choices = [
-        (validation.best, tr("least {error}", error="$E_{cv}$"), False, (0, 1)),
-        (validation.one_standard_error, tr("+1 s.e."), True, (1, -1)),
-    ]
-    for index, name, hollow, side in choices[: 1 + (choices[0][0] != choices[1][0])]:
-        plot.still.append(Dots(xy(lambdas[index], mean[index]), Marker("validation", 4.0, "square", hollow)))
-        plot.label(name, (lambdas[index], mean[index]), "validation", side, SMALL)
+    plot.still.append(Line(xy(strengths, mean), theme.VALIDATION))
+    best, cautious, marker = validation.best, validation.one_standard_error, Marker("validation", 4.0, "square")
+    _mark_choice(plot, strengths[best], mean[best], marker, tr("least {error}", error="$E_{cv}$"), (0, 1))
+    if cautious != best:
+        _mark_choice(plot, strengths[cautious], mean[cautious], marker._replace(hollow=True), tr("+1 s.e."), (1, -1))

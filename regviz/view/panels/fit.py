@@ -8,8 +8,8 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model import edits
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array
-from regviz.model.geometry import probe_weights
+from regviz.model.arrays import Array, Span
+from regviz.model.geometry.space import probe_weights
 from regviz.model.stage import best_in_class
 from regviz.model.summaries import predicted_and_observed
 from regviz.view import theme
@@ -18,7 +18,8 @@ from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.data_space import data_plot, sized, variable_names
 from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
-from regviz.view.plot.names import weight_name
+from regviz.view.plot.names import hypothesis_form, weight_name
+from regviz.view.plot.pointers import point_at_curve
 from regviz.view.theme import PENALTY_NAMES, Marker, Pen, Style, Wash
 
 _GAP = Wash("bias", 0.3)
@@ -37,7 +38,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     keys += [(tr("deterministic noise"), _GAP)] * (shows_target and scene.show_gap)
     keys += [(tr("held out"), theme.HELD_OUT)] * bool(len(sample.test))
     chart.key(*keys)
-    plot, x = data_plot(analysis, chart)
+    plot, x = data_plot(analysis, chart, subject=None if trouble else _level_of(analysis))
     chart.status = trouble or _status(analysis)
 
     target = analysis.target_curve(x) if shows_target else None
@@ -46,7 +47,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         nearest = analysis.curves(best, x)
         plot.still[:0] = [Area(between(x, target, nearest), _GAP), Line(xy(x, nearest), Pen("bias", 1.0))]
         chart.status = trouble or tr("The best hypothesis in $ℋ$ misses $f$ by {gap}.", gap=number(round(gap, 20)))
-    for _, pen, w in curves:
+    for name, pen, w in curves:
         line = Line(xy(x, analysis.curves(w, x)), pen)
         if pen is theme.UNREGULARIZED:
             plot.still.insert(
@@ -54,6 +55,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             )  # over the target, under the points
         else:
             plot.marks.append(line)
+            point_at_curve(plot, line.points, pen.ink, name)
+    _draw_hand(analysis, chart, plot, x)
     if chart.lit is not None and not trouble:
         term = xy(x, analysis.curves(analysis.fit.w * (np.arange(scene.size) == chart.lit), x))
         plot.marks.append(Line(term, theme.PROBE._replace(dash="dashed")))
@@ -66,7 +69,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         columns: list[Column] = [(data.x_names[0], sample.x[:, 0].tolist()), (data.y_name, stage.y.tolist())]
         columns += [("held out", sample.held_out.astype(float).tolist())] * bool(len(sample.test))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
-        return columns + [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
+        columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
+        return columns + [("probe", analysis.curves(w, x).tolist()) for _, w in _in_hand(analysis, chart)]
 
     chart.numbers = numbers
 
@@ -86,10 +90,29 @@ def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
         curves.append((name, theme.fit_pen(scene.penalty), analysis.fit.w))
     except Unavailable as reason:
         return curves, str(reason)
+    return curves, ""
+
+
+def _level_of(analysis: Analysis) -> Span:
+    """The fit's typical height. The view follows that, and not the ends of a wild curve."""
+    level = float(np.median(analysis.curves(analysis.fit.w, analysis.sample.x[analysis.sample.shown])))
+    return level, level
+
+
+def _in_hand(analysis: Analysis, chart: Chart) -> list[tuple[str, Array]]:
+    """The hypotheses that are pointed at and probed in weight space, with their names."""
+    held = [] if chart.pointed is None else [(tr("pointed at"), chart.pointed)]
     with suppress(Unavailable):
         if (probe := probe_weights(analysis)) is not None:
-            curves.append((tr("probe"), theme.PROBE, probe))
-    return curves, ""
+            held.append((tr("probe"), probe))
+    return [(f"{name}: $E_{{in}}$ = {number(analysis.stage.problem.e_in(w))}", w) for name, w in held]
+
+
+def _draw_hand(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> None:
+    """They are named in the plot, because a longer key could move the axes."""
+    for name, w in _in_hand(analysis, chart):
+        plot.marks.append(Line(xy(x, analysis.curves(w, x)), theme.PROBE))
+        plot.label(name, (sum(plot.seen[:2]) / 2, plot.seen[3]), "hand", (0, -1))
 
 
 def _rows(analysis: Analysis) -> str:
@@ -104,11 +127,12 @@ def _rows(analysis: Analysis) -> str:
 
 def _status(analysis: Analysis) -> str:
     scene, basis = analysis.scene, analysis.stage.basis
-    parts = [_rows(analysis), f"$Q$ = {scene.degree}"]
+    parts = [_rows(analysis), hypothesis_form(scene)]
     if scene.imported and scene.scale == "auto":
         centre, scale = basis.centres[0], basis.scales[0]
         shift = f"{'+' if centre < 0 else '−'} {number(abs(centre), 6)}"
-        parts.append(f"({variable_names(analysis)[0]} {shift}) / {number(scale, 6)} ∈ [−1, 1]")
+        parts.append(f"({variable_names(analysis)[0]} {shift}) / {number(scale, 6)}")
+        parts[-1] += " ∈ [−1, 1]" if scene.x_range is None else ""
     else:
         parts.append(tr("Legendre basis") if scene.basis == "legendre" else tr("monomial basis"))
     if scene.show_unregularized:
@@ -152,8 +176,13 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     if unregularized is not None:
         plot.still.append(Dots(xy(observed, unregularized), faint))
     plot.marks += [Dots(xy(observed[rows], predicted[rows]), marker) for _, marker, rows in groups]
+    for text, held in _in_hand(analysis, chart):
+        plot.marks.append(Dots(xy(observed, predicted_and_observed(analysis, held)[0]), train._replace(ink="hand")))
+        plot.label(text, (sum(plot.seen[:2]) / 2, plot.seen[3]), "hand", (0, -1))
     inputs = tr("{count} standardised inputs", count=scene.inputs)
     chart.status = f"{_rows(analysis)} · {inputs if scene.scale == 'auto' else tr('raw inputs')}"
+    if scene.degree != 1:
+        chart.status += " · " + tr("products up to degree {degree}", degree=scene.degree)
     if count < len(sample.base):
         chart.status += " · " + tr("a random {count} drawn", count=count)
     chart.numbers = lambda: [

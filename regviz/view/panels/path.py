@@ -1,50 +1,51 @@
-"""Every weight against λ, C or d_eff."""
+"""Every weight against λ, C or d_eff, or for the best subset against its size."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array
-from regviz.model.curves import sweep
+from regviz.model.arrays import Array, Span
 from regviz.model.edits import changed
 from regviz.model.scene import Scene
+from regviz.model.studies.paths import sweep, tame_weight_span
+from regviz.model.studies.subsets import subset_path
 from regviz.view.markup import plain
 from regviz.view.plot.axes import Axis
-from regviz.view.plot.chart import Chart, Plot
-from regviz.view.plot.marks import Dots, Line, family, joined, xy
+from regviz.view.plot.chart import Chart, Column, Plot
+from regviz.view.plot.marks import Dots, Drag, Line, family, joined, xy
 from regviz.view.plot.names import weight_name
-from regviz.view.plot.strength_axis import add_cursor, lambda_axis, rounded
+from regviz.view.plot.strength_axis import add_cursor, drag_size, lambda_axis, rounded, size_axis, sizes_note
 from regviz.view.plot.text import typeset
-from regviz.view.theme import GUIDE, SMALL, Marker, Pen
+from regviz.view.theme import GUIDE, SERIES, SMALL, Marker, Pen, series_pen
 
 _PITCH = 12.5
 _LABEL_ROOM = 44.0  # logical pixels left free for the names at the curves' ends
 
 
-def draw(analysis: Analysis, chart: Chart) -> None:
+class _Paths(NamedTuple):
+    """The rows start at the least regularized solution."""
+
+    axis: Axis
+    along: Array
+    weights: Array
+    span: Span  # of the weights worth framing
+    now: float
+    drag: Drag
+    knots: Array
+    status: str
+    columns: list[Column]
+
+
+def _by_strength(analysis: Analysis, first: int) -> _Paths:
     scene, fit, curve = analysis.scene, analysis.fit, sweep(analysis)
-    first = int(analysis.gamma[0] == 0 and scene.size > 1)  # a free intercept could dwarf the rest
-    orders = range(first, scene.size)
+    tame_budget = float(curve.budgets[curve.is_tame].max(initial=0.0))
     along, now, axis = {
         "lambda": (curve.lambdas, fit.lam, lambda_axis(analysis)),
-        "C": (curve.budgets, fit.omega, Axis("$C$", (0, curve.budgets.max()), pad=0.0, steady=False)),
+        "C": (curve.budgets, fit.omega, Axis("$C$", (0, tame_budget), pad=0.0, subject=(0, fit.omega))),
         "d_eff": (curve.d_eff, fit.d_eff, Axis("$d_{eff}$", (0, curve.d_eff.max()), pad=0.0, steady=False)),
     }[scene.path_axis]
-    low, high = axis.span
-    rows = (along >= low) if axis.log else np.ones(len(along), bool)
-    x, weights = along[rows], curve.weights[rows][:, first:]
-    share = _LABEL_ROOM * (1 if scene.inputs == 1 else 2.2) / max(chart.width - 110, 100)
-    axis = axis._replace(span=(low * (low / high) ** share, high) if axis.log else (low, high * (1 + share)))
-    plot = chart.plot(axis, Axis(tr("weight"), (min(weights.min(), 0), max(weights.max(), 0))))
-
-    bottom, top = plot.seen[2:]
-    knots = along[curve.is_knot]
-    ticks = np.stack([xy(knots, bottom), xy(knots, bottom + (top - bottom) / 28)], axis=1)
-    plot.still.append(Line(joined(ticks), Pen(scene.penalty, 1.0)))
-    plot.still.append(Line(xy(x[[0, -1]], 0.0), GUIDE))
-    plot.still.append(Line(family(x, weights.T), Pen(scene.penalty, 1.5 if len(orders) < 13 else 1.0, opacity=0.8)))
-    if chart.lit is not None and chart.lit >= first:
-        plot.marks.append(Line(xy(x, weights[:, chart.lit - first]), Pen("hand", 3.0)))
 
     def drag(live: Analysis, pointer: Array, *_: object) -> Scene:
         if scene.path_axis == "C":
@@ -52,43 +53,90 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         nearest = curve.lambdas[np.abs(along - pointer[0]).argmin()]
         return changed(live, lam=rounded(pointer[0] if axis.log else nearest))
 
-    cursor = add_cursor(plot, now, drag)
-    if cursor == now:
-        plot.marks.append(Dots(xy(now, fit.w[first:]), Marker(scene.penalty, 2.8)))
-    _name_the_ends(analysis, plot, xy(x[0], weights[0]), first, chart.lit)
+    knots = along[curve.is_knot]
+    status = tr("The weights shrink as a whole, though one of them may grow.")
+    if len(knots):
+        status = tr("{count} knots, ticked on the axis, where a weight joins or leaves", count=len(knots))
+    numbers = {"lambda": curve.lambdas, "C": curve.budgets, "d_eff": curve.d_eff, "knot": curve.is_knot.astype(float)}
+    columns: list[Column] = [(name, values.tolist()) for name, values in numbers.items()]
+    span = tame_weight_span(analysis, scene.penalty, first)
+    return _Paths(axis, along, curve.weights, span, now, drag, knots, status, columns)
+
+
+def _by_size(analysis: Analysis, first: int) -> _Paths:
+    subsets = subset_path(analysis).result
+    sizes, span = subsets.sizes[::-1], tame_weight_span(analysis, "l2", first)
+    status = sizes_note(analysis, subsets) or tr("Each size has its own best subset, so a weight may come and go.")
+    now, columns = analysis.fit.C, [("C", sizes.tolist())]
+    return _Paths(size_axis(subsets), sizes, subsets.weights[::-1], span, now, drag_size, sizes[:0], status, [*columns])
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    scene, w = analysis.scene, analysis.fit.w
+    first = int(analysis.has_free_intercept and scene.size > 1)  # a free intercept could dwarf the rest
+    paths = (_by_size if scene.penalty == "l0" else _by_strength)(analysis, first)
+    axis, (low, high) = paths.axis, paths.axis.span
+    is_cut = axis.log and low > analysis.lambda_span[0]  # then the curves run on, and their ends need no room
+    rows = (paths.along >= analysis.lambda_span[0]) if axis.log else np.ones(len(paths.along), bool)
+    x, weights = paths.along[rows], paths.weights[rows][:, first:]
+    share = _LABEL_ROOM * (1 if scene.inputs == 1 else 2.2) / max(chart.width - 110, 100)
+    share = 0.0 if is_cut else share
+    axis = axis._replace(span=(low * (low / high) ** share, high) if axis.log else (low, high * (1 + share)))
+    plot = chart.plot(axis, Axis(tr("weight"), paths.span, subject=(w[first:].min(), w[first:].max())))
+
+    bottom, top = plot.seen[2:]
+    ticks = np.stack([xy(paths.knots, bottom), xy(paths.knots, bottom + (top - bottom) / 28)], axis=1)
+    plot.still += [Line(joined(ticks), Pen(scene.penalty, 1.0)), Line(xy(x[[0, -1]], 0.0), GUIDE)]
+    pens = [series_pen(index, scene.size - first) for index in range(scene.size - first)]
+    for pen in dict.fromkeys(pens):
+        plot.still.append(Line(family(x, weights.T[[other == pen for other in pens]]), pen))
+    if chart.lit is not None and chart.lit >= first:
+        plot.marks.append(Line(xy(x, weights[:, chart.lit - first]), Pen("hand", 3.0)))
+    if add_cursor(plot, paths.now, paths.drag) == paths.now:
+        for index, pen in enumerate(pens[: len(SERIES)]):
+            plot.marks.append(Dots(xy(paths.now, w[first + index :: len(SERIES)]), Marker(pen.ink, 2.8)))
+    inks = ["hand" if index + first == chart.lit else pen.ink for index, pen in enumerate(pens)]
+    names = [weight_name(analysis, q, 11) for q in range(first, scene.size)]
+    _name_the_ends(plot, xy(x[0], weights[0]), names, inks)
+    _name_the_exits(plot, x, weights, names, inks)
 
     def weight_at(point: Array) -> int | None:
         row = np.abs(plot.to_page(xy(x, 0.0))[:, 0] - plot.to_page(point)[0]).argmin()
         distances = np.abs(weights[row] - point[1]) / (top - bottom) * plot.rect.height
         return int(distances.argmin()) + first if distances.min() < 8 else None
 
-    plot.weight_at = weight_at
-    chart.status = (
-        tr("{count} knots, ticked on the axis, where a weight joins or leaves", count=len(knots))
-        if len(knots)
-        else tr("The weights shrink as a whole, though one of them may grow.")
-    )
+    plot.weight_at, chart.status = weight_at, paths.status
     chart.numbers = lambda: [
-        ("lambda", curve.lambdas.tolist()),
-        ("C", curve.budgets.tolist()),
-        ("d_eff", curve.d_eff.tolist()),
-        ("knot", curve.is_knot.astype(float).tolist()),
-        *((plain(weight_name(analysis, q, 1000)), w.tolist()) for q, w in enumerate(curve.weights.T)),
+        *paths.columns,
+        *((plain(weight_name(analysis, q, 1000)), column.tolist()) for q, column in enumerate(paths.weights.T)),
     ]
 
 
-def _name_the_ends(analysis: Analysis, plot: Plot, ends: Array, first: int, lit: int | None) -> None:
+def _name_the_ends(plot: Plot, ends: Array, names: list[str], inks: list[str]) -> None:
     """A column of names, pushed apart where the curves end close together. If room is short, the largest get it."""
     rect, side = plot.rect, -1 if plot.x.log else 1
     visible = [row for row, end in enumerate(ends) if plot.shows(end)]
-    rows = sorted(visible, key=lambda row: (row + first != lit, -abs(ends[row, 1])))[: int(rect.height / _PITCH * 0.85)]
+    rows = sorted(visible, key=lambda row: (inks[row] != "hand", -abs(ends[row, 1])))[
+        : int(rect.height / _PITCH * 0.85)
+    ]
     rows.sort(key=lambda row: -ends[row, 1])
     page = plot.to_page(ends[rows])
     steps = _PITCH * np.arange(len(rows))
     slack = np.clip(page[:, 1] - steps, rect.top + _PITCH / 2, rect.bottom - _PITCH * (len(rows) - 0.5))
     heights = steps + (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     for row, (x, _), y in zip(rows, page, heights, strict=True):
-        name = weight_name(analysis, row + first, 11)
         plot.still.append(Line(np.array([ends[row], plot.from_page(x + side * 11, y)]), GUIDE))
-        middle = plot.from_page(x + side * (13 + typeset(name, SMALL).width / 2), y)
-        plot.label(name, middle, "hand" if row + first == lit else "text", (0, 0), SMALL)
+        middle = plot.from_page(x + side * (13 + typeset(names[row], SMALL).width / 2), y)
+        plot.label(names[row], middle, inks[row], (0, 0), SMALL)
+
+
+def _name_the_exits(plot: Plot, x: Array, weights: Array, names: list[str], inks: list[str]) -> None:
+    """A curve that ends out of view is named where it first leaves."""
+    left, right, bottom, top = plot.seen
+    margin = (top - bottom) / 14
+    is_out = (weights < bottom + margin) | (weights > top - margin) | ((x < left) | (x > right))[:, None]
+    for index in [index for index in range(len(names)) if not plot.shows(np.array([x[0], weights[0, index]]))][:20]:
+        inside = np.flatnonzero(~is_out[:, index])
+        if len(inside):
+            row = inside[np.flatnonzero(np.diff(inside, prepend=-2) > 1)[-1]]  # the start of the last stretch in view
+            plot.label(names[index], (x[row], weights[row, index]), inks[index], (1, 0), SMALL, optional=True)

@@ -7,7 +7,8 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array
+from regviz.model.arrays import Array, Span
+from regviz.model.studies.paths import tame_weight_span
 from regviz.view.markup import number, plain
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column
@@ -31,16 +32,16 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             least_squares = analysis.unregularized.w
     keys: list[tuple[str, Style]] = [(PENALTY_NAMES[penalty], _wash(penalty, len(fits))) for penalty in fits]
     keys += [("$λ = 0$", _UNREGULARIZED)] * (least_squares is not None)
-    chart.key(*keys, (tr("exactly 0"), Marker("muted", 2.8, hollow=True)))
+    chart.key(*keys, ("0", Marker("muted", 2.8, hollow=True)))
 
     # A free intercept follows y's origin and could dwarf the rest, so it is quoted instead of drawn.
-    first = int(analysis.gamma[0] == 0 and scene.size > 1)
+    first = int(analysis.has_free_intercept and scene.size > 1)
     count, sideways = scene.size - first, scene.inputs > 1  # column names need the room of the y axis
     order = slice(None, None, -1 if sideways else 1)
     shown = {penalty: w[first:].tolist()[order] for penalty, w in fits.items()}
     names = tuple(weight_name(analysis, q, 14) for q in range(first, scene.size))[order]
     extent = min(0.0, *map(min, shown.values())), max(0.0, *map(max, shown.values()))
-    values = Axis(tr("weight"), extent, pad=0.12)
+    values = Axis(tr("weight"), _home(analysis, list(fits), first) or extent, pad=0.1, subject=extent)
     places = Axis("", (-0.5, count - 0.5), pad=0.01, names=names, steady=False)
     plot = chart.plot(*((values, places) if sideways else (places, values)), kind="table")
     low, high = plot.seen[:2] if sideways else plot.seen[2:]
@@ -50,9 +51,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return np.array(pairs, float).reshape(-1, 2)[:, order]
 
     plot.still.append(Line(at((-1, 0), (count, 0)), GUIDE))
+    crosses = None
     if least_squares is not None:
         wild = list(enumerate(least_squares[first:].tolist()[order]))
-        plot.still.append(Dots(at(*wild), _UNREGULARIZED))
+        crosses = Dots(at(*wild), _UNREGULARIZED)
         beyond = [(place, high, -1) if w > high else (place, low, 1) for place, w in wild if not low <= w <= high]
         pointers = ((place, edge + way * step) for place, edge, way in beyond for step in ((high - low) / 16, 0))
         plot.still.append(Arrows(at(*pointers), Pen("e_in", 1.2)))
@@ -63,6 +65,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         corners = (corner for x, w in bars if w for corner in ((x - 0.92 * half, 0), (x + 0.92 * half, w)))
         plot.marks.append(Bars(at(*corners), _wash(penalty, len(fits))))
         plot.marks.append(Dots(at(*(bar for bar in bars if not bar[1])), Marker(penalty, 2.8, hollow=True)))
+        cut = [(x, high, -1) if w > high else (x, low, 1) for x, w in bars if not low <= w <= high]
+        tips = ((x, edge + way * step * (high - low)) for x, edge, way in cut for step in (0.12, 0.01))
+        plot.marks.append(Arrows(at(*tips), Pen("paper", 1.2)))
+    if crosses is not None:  # over the bars, which would hide them
+        plot.marks.append(crosses)
     weights_in_order = range(first, scene.size)[order]
     if chart.lit is not None and chart.lit >= first:
         place, value = weights_in_order.index(chart.lit), float(analysis.fit.w[chart.lit])
@@ -93,6 +100,15 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return [("weight", labels), *((PENALTY_NAMES[name], w.tolist()) for name, w in fits.items()), *extra]
 
     chart.numbers = numbers
+
+
+def _home(analysis: Analysis, penalties: list[str], first: int) -> Span | None:
+    """The range of the tame weights at every λ, unless rounding defeats the whole path."""
+    spans: list[float] = []
+    for penalty in penalties:
+        with suppress(Unavailable):
+            spans += tame_weight_span(analysis, "l2" if penalty == "l0" else penalty, first)
+    return (min(spans), max(spans)) if spans else None
 
 
 def _wash(penalty: str, count: int) -> Wash:

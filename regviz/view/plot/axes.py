@@ -1,100 +1,52 @@
-"""Axes: what they must show, how they hold still, and their ticks."""
+"""Axes: what they must show, and their ticks."""
 
 import math
-from collections import defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from regviz.model.arrays import Span
-from regviz.model.region import Box
-from regviz.model.scene import View
 from regviz.view.markup import number, power_of_ten
 
-_TOO_SMALL = 0.36  # the share of the view below which its subject is hard to read
-_HEADROOM = 0.18  # added on a side that the subject outgrew, so that the next jump is not soon
+_HEADROOM = 0.12  # added on a side that the subject outgrew, so that the next glide is not soon
 
 
 class Axis(NamedTuple):
     label: str
-    span: Span  # what must be in view, in data units
+    span: Span  # what the problem needs in view, in data units; it should not depend on λ or C
     log: bool = False
     pad: float = 0.06
     names: tuple[str, ...] | None = None  # the labels of positions 0, 1, 2…, instead of round numbers
-    steady: bool = True  # False: always show exactly the span
+    steady: bool = True  # False: at rest, always show exactly the span
+    subject: Span | None = None  # what moves with λ or C; the view widens for it once the hand lets go
+    floor: float = -math.inf  # nothing exists below this, so it gets no ticks and no spare room
 
     def wanted(self) -> Span:
-        """The span in the plot's own coordinates, padded, and never empty."""
-        low, high = (math.log10(min(max(end, 1e-307), 1e307)) if self.log else float(end) for end in self.span)
+        """A good view, in the plot's own coordinates."""
+        return self._padded(self.pad, _HEADROOM)
+
+    def needed(self) -> Span:
+        """The least that a view must hold."""
+        return self._padded(self.pad / 3, 0.0)
+
+    def _own(self, span: Span) -> Span:
+        low, high = (math.log10(min(max(end, 1e-307), 1e307)) if self.log else float(end) for end in span)
         low, high = (min(max(end, -1e305), 1e305) if end == end else 0.0 for end in (low, high))
+        return low, high
+
+    def _padded(self, pad: float, headroom: float) -> Span:
+        """Never empty."""
+        low, high = self._own(self.span)
         size = max(abs(low), abs(high))
-        if not high - low > max(size * 2e-12, 1e-299):
+        if high - low > max(size * 2e-12, 1e-299):
+            low, high = low - pad * (high - low), high + pad * (high - low)
+        else:
             half = size / 2 if size > 1e-300 and not self.log else 1.0
-            return low - half, low + half
-        return low - self.pad * (high - low), high + self.pad * (high - low)
-
-
-@dataclass
-class Viewport:
-    """What one plot showed last time."""
-
-    box: Box | None = None
-    by_hand: bool = False
-    subject: object = None  # when the axes come to mean something else, the view starts afresh
-
-    def follow(self, x: Axis, y: Axis, aspect: float | None, frozen: bool) -> Box:
-        """Keep the view unless its subject would leave it or become too small. `aspect` makes circles round."""
-        subject = x.label, x.log, x.names, y.label, y.log
-        if self.subject not in (None, subject):
-            self.box, self.by_hand = None, False
-        self.subject = subject
-        wanted = (*x.wanted(), *y.wanted())
-        if self.box is None:
-            self.box = wanted
-        elif not (self.by_hand or frozen):
-            seen = _with_aspect(self.box, aspect)
-            needed = (*x._replace(pad=x.pad / 3).wanted(), *y._replace(pad=y.pad / 3).wanted())
-            shares = [(wanted[i + 1] - wanted[i]) / (seen[i + 1] - seen[i]) for i in (0, 2)]
-            outgrown = [needed[i] < seen[i] if i % 2 == 0 else needed[i] > seen[i] for i in range(4)]
-            box = list(self.box)
-            for i, axis in ((0, x), (2, y)):
-                moves = any(outgrown) if aspect else any(outgrown[i : i + 2])
-                if moves or not axis.steady or (max(shares) if aspect else shares[i // 2]) < _TOO_SMALL:
-                    room = _HEADROOM * (wanted[i + 1] - wanted[i]) * axis.steady
-                    box[i : i + 2] = wanted[i] - room * outgrown[i], wanted[i + 1] + room * outgrown[i + 1]
-            self.box = box[0], box[1], box[2], box[3]
-        return _with_aspect(self.box, aspect)
-
-
-Viewports = defaultdict[int, Viewport]  # by the plot's place in its panel
-
-
-def saved_views(panel: str, viewports: Viewports) -> list[View]:
-    return [
-        View(panel=panel, plot=index, box=viewport.box, by_hand=viewport.by_hand)
-        for index, viewport in viewports.items()
-        if viewport.box is not None and is_drawable(viewport.box)
-    ]
-
-
-def viewports_from(panel: str, views: tuple[View, ...]) -> Viewports:
-    usable = (view for view in views if view.panel == panel and is_drawable(view.box))
-    return defaultdict(Viewport, {view.plot: Viewport(view.box, view.by_hand) for view in usable})
-
-
-def is_drawable(box: Box) -> bool:
-    """False for a view so deep or so wide that floats cannot place marks in it."""
-    spans = (box[:2], box[2:])
-    return all(max(abs(low) * 1e-12, 1e-300) < high - low < 1e306 and abs(low) < 1e306 for low, high in spans)
-
-
-def _with_aspect(box: Box, aspect: float | None) -> Box:
-    if aspect is None:
-        return box
-    left, right, bottom, top = box
-    height = max(top - bottom, (right - left) / aspect)
-    x, y = (left + right) / 2, (bottom + top) / 2
-    return x - height * aspect / 2, x + height * aspect / 2, y - height / 2, y + height / 2
+            low, high = low - half, low + half
+        if self.subject is None:
+            return low, high
+        least, most = self._own(self.subject)
+        room = headroom * (max(high, most) - min(low, least))
+        return least - room if least < low else low, most + room if most > high else high
 
 
 class Ticks(NamedTuple):

@@ -25,6 +25,8 @@ _OUTLINES = {
     "square": np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.9,
     "diamond": np.array([(0, -1), (1, 0), (0, 1), (-1, 0)]) * 1.25,
     "triangle": np.array([(0, -1.25), (1.15, 0.8), (-1.15, 0.8)]),
+    "star": np.array([(math.sin(k * math.pi / 5), -math.cos(k * math.pi / 5)) for k in range(10)])
+    * np.tile([[1.5], [0.62]], (5, 1)),
     "cross": np.array([(0, 0), (1, 1), (-1, -1), (0, 0), (1, -1), (-1, 1)], float),
 }
 
@@ -51,7 +53,7 @@ def _pen(theme: Theme, style: Pen, hairline: float) -> QPen:
 
 @lru_cache(maxsize=512)
 def _fill(theme: Theme, wash: Wash) -> QBrush:
-    return QBrush(colour(theme, *wash))
+    return QBrush(colour(theme, wash.ink, wash.opacity))
 
 
 @lru_cache(maxsize=64)
@@ -95,8 +97,8 @@ class Brush:
 
     def area(self, points: Array, wash: Wash) -> None:
         self._use(None, wash)
-        # So faint a wash has no visible edge to smooth, and fills several times faster without.
-        self.painter.setRenderHint(_SMOOTH, self.medium != "screen" or wash.opacity > 0.15)
+        # A faint or outlined wash has no visible edge to smooth, and fills several times faster without.
+        self.painter.setRenderHint(_SMOOTH, self.medium != "screen" or (wash.opacity > 0.15 and not wash.is_outlined))
         for piece in _pieces(points):
             self.painter.drawPolygon(piece, Qt.FillRule.WindingFill)
         self.painter.setRenderHint(_SMOOTH)
@@ -108,7 +110,7 @@ class Brush:
         )
 
     def plate(self, rect: Rect, wash: Wash) -> None:
-        self.painter.fillRect(QRectF(*rect), colour(self.theme, *wash))
+        self.painter.fillRect(QRectF(*rect), colour(self.theme, wash.ink, wash.opacity))
 
     def dots(self, points: Points, marker: Marker) -> None:
         radius = marker.radius

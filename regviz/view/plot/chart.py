@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array
-from regviz.model.region import Box
+from regviz.model.arrays import Array, Box
 from regviz.model.scene import Scene
 from regviz.view.markup import plain
-from regviz.view.plot.axes import Axis, Ticks, Viewports, ticks
+from regviz.view.plot.axes import Axis, Ticks, ticks
+from regviz.view.plot.camera import Motion, Viewports
 from regviz.view.plot.marks import Handle, Label, Mark
 from regviz.view.plot.text import typeset, wrap
 from regviz.view.theme import EM, SMALL, TITLE, Style
@@ -40,6 +40,13 @@ class Rect(NamedTuple):
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
 
+class Pointing(NamedTuple):
+    """What the pointer is on, in any panel."""
+
+    weight: int | None = None
+    hypothesis: tuple[float, ...] | None = None
+
+
 class Frame(NamedTuple):
     """All that decides how a plot's axes look."""
 
@@ -64,6 +71,7 @@ class Plot:
         self.obstacles: list[Array] = []  # lines that labels should keep off, besides the bold ones
         self.add: Callable[[Analysis, Array], Scene] | None = None  # what a double click does
         self.weight_at: Callable[[Array], int | None] | None = None  # which weight the pointer is on
+        self.hypothesis_at: Callable[[Array], Array] | None = None  # the weights that a point stands for
         across, down = rect.width / (box[1] - box[0]), -rect.height / (box[3] - box[2])
         self._zoom = np.array([(across, 0.0), (0.0, down)])
         self._offset = complex(rect.left - box[0] * across, rect.top - box[3] * down)
@@ -77,6 +85,9 @@ class Plot:
         x_ticks = ticks(*self.box[:2], max(int(rect.width / room), 3 if x.names is None else 1), x.log, x.names)
         most = max(int(rect.height / (38 if y.names is None else 13)), 5 if rect.height > 95 else 3)
         y_ticks = ticks(*self.box[2:], most, y.log, y.names)
+        if y.floor > self.box[2]:
+            kept = sum(position < y.floor for position in y_ticks.positions)
+            y_ticks = y_ticks._replace(positions=y_ticks.positions[kept:], labels=y_ticks.labels[kept:])
         return Frame(rect, self.box, x.label, y.label, x_ticks, y_ticks, self.kind == "graph", self.kind == "bare")
 
     def to_page(self, points: Array) -> Array:
@@ -118,8 +129,10 @@ class Plot:
 class Chart:
     def __init__(self, width: float, height: float, title: str, viewports: Viewports) -> None:
         self.width, self.height, self.title, self.viewports = width, height, title, viewports
-        self.frozen = False  # the user is dragging something in it, so the axes must not move
+        self.motion: Motion = "jump"
         self.lit: int | None = None  # the weight that is pointed at, here or in another panel
+        self.pointed: Array | None = None  # the hypothesis that is pointed at in weight space
+        self.explanation: list[str] = []  # how to read the picture, in lines under the title
         self.status = ""
         self.status_lines = 1
         self.refusal = ""  # why there is no picture
@@ -132,7 +145,11 @@ class Chart:
     @property
     def description(self) -> str:
         """In plain words, for a screen reader."""
-        parts = [self.refusal or self.status, ", ".join(text for _, _, text, _ in self.keys)]
+        parts = [
+            self.refusal or self.status,
+            " ".join(self.explanation),
+            ", ".join(text for _, _, text, _ in self.keys),
+        ]
         for plot in self.plots:
             parts += [plot.title, ", ".join(label.text for label in plot.labels)]
         return ". ".join(plain(part).rstrip(".。") for part in parts if part)
@@ -143,12 +160,24 @@ class Chart:
         x = self.width - PAD - sum(widths) + 12
         y = PAD
         if x < PAD + typeset(self.title, TITLE, True).width + 20:
-            x, y, self._key_rows = PAD, PAD + LINE * (1 + self.status_lines), 1
+            x, y, self._key_rows = PAD, self._below_status, 1
         for (text, style), width in zip(entries, widths, strict=True):
             if x > PAD and x + width - 12 > self.width - PAD + 1:
                 x, y, self._key_rows = PAD, y + LINE - 2, self._key_rows + 1
             self.keys.append((x, y, text, style))
             x += width
+
+    @property
+    def status_top(self) -> float:
+        return PAD + LINE + (LINE - 2) * len(self.explanation)
+
+    @property
+    def _below_status(self) -> float:
+        return self.status_top + LINE * self.status_lines
+
+    def explain(self, text: str) -> None:
+        """Say how to read the picture, before the key and any plot."""
+        self.explanation = wrap(text, self.width - 2 * PAD, SMALL + 1)[:3]
 
     def expect_status(self, longest: str) -> None:
         """Reserve the lines that a status like this needs, so that the plots do not jump as it changes."""
@@ -156,7 +185,7 @@ class Chart:
 
     def cells(self, columns: int | list[float], rows: int | list[float] = 1) -> list[Rect]:
         """The body divided into a grid, row by row. A list gives relative sizes."""
-        top = PAD + LINE * (1 + self.status_lines) + (LINE - 2) * self._key_rows + 4
+        top = self._below_status + (LINE - 2) * self._key_rows + 4
         widths, heights = ([1.0] * n if isinstance(n, int) else n for n in (columns, rows))
         across, down = (self.width - PAD) / sum(widths), (self.height - top - 4) / sum(heights)
         return [
@@ -179,7 +208,14 @@ class Chart:
         columns = max((n for n in range(1, count + 1) if count % n == 0), key=size)
         return self.cells(columns, count // columns)
 
-    def plot(self, x: Axis, y: Axis, cell: Rect | None = None, title: str | None = None, kind: str = "graph") -> Plot:
+    def plot(
+        self,
+        x: Axis,
+        y: Axis,
+        cell: Rect | None = None,
+        title: str | None = None,
+        kind: str = "graph",
+    ) -> Plot:
         """`kind` is "graph", "plane" (round circles, no grid), "table" (no grid) or "bare" (round, no axes)."""
         cell = cell or self.cells(1)[0]
         names = 0.0 if y.names is None else max(typeset(name, SMALL).width for name in y.names) - 28
@@ -190,6 +226,6 @@ class Chart:
         size = max(cell.width - left - 10, 20), max(cell.height - top - bottom, 20)
         rect = Rect(round(cell.left + left), round(cell.top + top), round(size[0]), round(size[1]))
         aspect = rect.width / rect.height if kind in ("plane", "bare") else None
-        box = self.viewports[len(self.plots)].follow(x, y, aspect, self.frozen)
+        box = self.viewports[len(self.plots)].follow(x, y, aspect, self.motion)
         self.plots.append(Plot(rect, box, x, y, title or "", kind))
         return self.plots[-1]

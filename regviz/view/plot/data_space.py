@@ -6,7 +6,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
-from regviz.model.summaries import density, output_span
+from regviz.model.summaries import curve_frame, density
 from regviz.view.markup import literal
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
@@ -35,13 +35,14 @@ def data_plot(
     y_span: Span | None = None,
     with_points: bool = True,
     with_y_label: bool = True,
+    subject: Span | None = None,
 ) -> tuple[Plot, Array]:
     """A plot with the points and the target on it, and the inputs to draw curves over."""
     if analysis.scene.inputs > 1:
         raise Unavailable(tr("This view needs a single input column."))
     x_name, y_name = variable_names(analysis)
     x_axis = Axis(x_name, analysis.x_span, pad=0.025)
-    y_axis = Axis(y_name if with_y_label else "", y_span or output_span(analysis), pad=0.16)
+    y_axis = Axis(y_name if with_y_label else "", y_span or curve_frame(analysis), pad=0.12, subject=subject)
     plot = chart.plot(x_axis, y_axis, cell, title)
     # Curves end with the data, unless the user has panned or zoomed to look elsewhere.
     low, high = plot.box[:2] if chart.viewports[len(chart.plots) - 1].by_hand else analysis.x_span

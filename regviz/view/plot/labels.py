@@ -83,7 +83,7 @@ def place(plot: Plot, lines: list[Array]) -> list[Placed]:
                 continue
             i, j = int((left - left_edge) / _CELL), int((top - top_edge) / _CELL)
             k, m = int((right - left_edge) / _CELL) + 1, int((bottom - top_edge) / _CELL) + 1
-            cost += 0.7 * (ink(k, m) - ink(i, m) - ink(k, j) + ink(i, j))
+            cost += 1.1 * (ink(k, m) - ink(i, m) - ink(k, j) + ink(i, j))
             if cost < least:
                 best, least = (
                     Placed(label, Rect(left, top, width, height), (x, y) if gap > _GAPS[0] else None),

@@ -2,14 +2,43 @@
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.geometry.landscape import Landscape
+from regviz.model.scene import Scene
 from regviz.view.markup import literal
 
 
-def weight_name(analysis: Analysis, q: int, limit: int = 18) -> str:
-    """w with its index, or the column's own name where there are several inputs."""
-    if analysis.scene.inputs == 1:
-        return f"$w_{{{q}}}$"
-    return literal(analysis.sample.data.x_names[q - 1], limit) if q else tr("intercept")
+def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
+    """w with its order, or the feature's own name where there are several inputs."""
+    scene = analysis.scene
+    if scene.inputs == 1:
+        return f"$w_{{{scene.orders[index]}}}$"
+    if index == 0:
+        return tr("intercept")
+    return literal(scene.raw_basis.feature_name(index, analysis.sample.data.x_names), limit)
+
+
+def hypothesis_form(scene: Scene) -> str:
+    """For a single input: the degree, or the terms that are kept."""
+    if scene.terms is None:
+        return f"$Q$ = {scene.degree}"
+    if len(scene.terms) > 3:
+        return tr("orders {orders}", orders=", ".join(map(str, scene.terms)))
+    feature = "L_{%d}" if scene.basis == "legendre" else "x^{%d}"
+    return "$h = " + " + ".join(f"w_{{{q}}}{feature % q if q else ''}" for q in scene.terms) + "$"
+
+
+def axis_names(analysis: Analysis, landscape: Landscape) -> tuple[str, str]:
+    """Across and up, in a picture of weight space."""
+    across = weight_name(analysis, landscape.axes[0])
+    if not landscape.is_half:
+        return across, weight_name(analysis, landscape.axes[1])
+    return across, tr("size of the other {count}", count=sum(factor > 0 for factor in analysis.gamma) - 1)
+
+
+def axis_columns(analysis: Analysis, landscape: Landscape) -> list[str]:
+    """The same two, as the headings of a CSV file."""
+    scene = analysis.scene
+    return [*(f"w{scene.orders[q] if scene.inputs == 1 else q}" for q in landscape.axes), "others"][:2]
 
 
 def e_out_name(analysis: Analysis) -> str:

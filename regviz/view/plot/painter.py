@@ -17,12 +17,15 @@ Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
 
 def backdrop_layout(chart: Chart) -> object:
     """With the plots' settled marks, all that `paint_backdrop` depends on."""
-    return chart.width, chart.height, chart.title, chart.keys, [plot.frame for plot in chart.plots], chart.refusal
+    words = chart.title, chart.explanation, chart.keys, chart.refusal
+    return chart.width, chart.height, words, [plot.frame for plot in chart.plots]
 
 
 @np.errstate(all="ignore")
 def paint_backdrop(brush: Brush, chart: Chart) -> Texts:
     texts = [(brush.text(chart.title, PAD, PAD - 2, "text", TITLE, bold=True), chart.title)]
+    for row, line in enumerate(chart.explanation):
+        texts.append((brush.text(line, PAD, PAD + LINE + row * (LINE - 2), "text", SMALL + 1), line))
     for x, y, text, style in chart.keys:
         _swatch(brush, x, y + 8, style)
         texts.append((brush.text(text, x + SWATCH, y + 1, "text", SMALL), text))
@@ -53,7 +56,7 @@ def paint_status(brush: Brush, chart: Chart) -> Texts:
     lines = wrap(status, width, SMALL + 1)
     last = chart.status_lines - 1
     for row, line in enumerate([*lines[:last], shorten(" ".join(lines[last:]), width, SMALL + 1)]):
-        texts.append((brush.text(line, PAD, PAD + LINE + row * (LINE - 2), "muted", SMALL + 1), status))
+        texts.append((brush.text(line, PAD, chart.status_top + row * (LINE - 2), "muted", SMALL + 1), status))
     for plot in chart.plots:
         if plot.title:
             rect, room = plot.rect, plot.rect.width + 36

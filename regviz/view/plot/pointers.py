@@ -23,3 +23,11 @@ def mark_point(plot: Plot, point: Array, marker: Marker, text: str, toward: Arra
     ends = np.array([plot.from_page(*tail), plot.from_page(*tip)])
     plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4)))
     plot.label(text, ends[0], marker.ink, (-way[0], way[1]))
+
+
+def point_at_curve(plot: Plot, curve: Array, ink: str, text: str) -> None:
+    """If no part of the curve is in view, a pointer at the edge says where it went."""
+    left, right, bottom, top = plot.seen
+    heights = curve[(left <= curve[:, 0]) & (curve[:, 0] <= right), 1]
+    if len(heights) and (heights.min() > top or heights.max() < bottom):
+        mark_point(plot, np.array([(left + right) / 2, np.median(heights)]), Marker(ink), text, (1, 0))

@@ -5,14 +5,33 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.edits import changed
 from regviz.model.scene import Scene
+from regviz.model.stage import whole_decades
+from regviz.model.studies.paths import useful_lambdas
+from regviz.model.studies.subsets import SubsetPath
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Drag, Handle, Line, xy
 from regviz.view.theme import CURSOR
 
 
-def lambda_axis(analysis: Analysis) -> Axis:
-    return Axis("$λ$", analysis.lambda_span, log=True, pad=0.0, steady=False)
+def lambda_axis(analysis: Analysis, *quoted: float) -> Axis:
+    """It also holds the values of λ that the panel quotes."""
+    ends = [*useful_lambdas(analysis), *(lam for lam in quoted if 0 < lam < 1e300)]
+    low, high = whole_decades((min(ends), max(ends)))
+    lam = max(analysis.attempt.lam or low, analysis.lambda_span[0])  # λ = 0 parks at the edge
+    return Axis("$λ$", (low, high), log=True, pad=0.0, steady=False, subject=(min(lam, high), high))
+
+
+def size_axis(subsets: SubsetPath) -> Axis:
+    names = tuple(str(size) for size in range(len(subsets.sizes)))
+    return Axis(tr("weights allowed, $k$"), (-0.3, len(names) - 0.7), pad=0.0, names=names, steady=False)
+
+
+def sizes_note(analysis: Analysis, subsets: SubsetPath) -> str:
+    """Why the axis stops short, if it does."""
+    if subsets.sizes[-1] >= analysis.stage.problem.penalized_rank:
+        return ""
+    return tr("Sizes above {count:g} cannot be searched.", count=subsets.sizes[-1])
 
 
 def rounded(value: float) -> float:
@@ -22,6 +41,10 @@ def rounded(value: float) -> float:
 
 def drag_lambda(analysis: Analysis, pointer: Array, *_: object) -> Scene:
     return changed(analysis, lam=rounded(pointer[0]))
+
+
+def drag_size(analysis: Analysis, pointer: Array, *_: object) -> Scene:
+    return changed(analysis, C=max(round(pointer[0]), 0))
 
 
 def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda) -> float:

@@ -1,4 +1,4 @@
-"""−∇E_in against the boundary's normal, at the optimum or at the probe."""
+"""−∇E_in against the penalty's pull at the optimum, or split along the boundary at the probe."""
 
 import math
 
@@ -6,74 +6,71 @@ import numpy as np
 
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.geometry import Slice
-from regviz.model.region import unit
+from regviz.model.geometry.region import unit
+from regviz.model.geometry.space import WeightSpace
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Area, Arrows, Line
-from regviz.view.theme import DESCENT, GUIDE, SMALL, Pen, Wash
+from regviz.view.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
 
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
+_LONGEST = 0.7  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
+_NAMED = 5.0  # pixels: a shorter arrow gets no name
 
 
-def heading(plane: Slice) -> Array:
+def heading(space: WeightSpace) -> Array:
     """The direction of −∇E_in at the optimum."""
-    return unit(plane.downhill) if math.isfinite(math.hypot(*plane.downhill.tolist())) else np.zeros(2)
+    return unit(space.downhill) if math.isfinite(math.hypot(*space.downhill.tolist())) else np.zeros(2)
 
 
-def _span(plot: Plot) -> float:
-    return min(plot.box[1] - plot.box[0], plot.box[3] - plot.box[2])
+class Quiver:
+    """Draws gradients on one scale, which does not depend on λ or on the penalty."""
 
+    def __init__(self, plot: Plot, penalty: str, steepest: float) -> None:
+        self._plot, self._penalty = plot, penalty
+        self._span = min(plot.box[1] - plot.box[0], plot.box[3] - plot.box[2])
+        self._steepest = steepest if 0 < steepest < math.inf else math.inf
 
-def _arrow(plot: Plot, start: Array, step: Array, pen: Pen, text: str, toward: Array | None = None) -> None:
-    if math.hypot(*step) > _span(plot) / 200:
+    def _scaled(self, gradient: Array) -> Array:
+        return gradient / self._steepest * _LONGEST * self._span
+
+    def _arrow(self, start: Array, step: Array, pen: Pen, text: str, size: int = EM) -> None:
+        plot = self._plot
         plot.marks.append(Arrows(np.array([start, start + step]), pen))
-        plot.label(text, start + step, pen.ink, step if toward is None else toward)
+        if math.hypot(*step) > _NAMED * plot.pixel:
+            tip = next((tip for share in (1, 0.7, 0.4, 0.15) if plot.shows(tip := start + share * step)), start)
+            plot.label(text, tip, pen.ink, step, size)
 
+    def _cone(self, point: Array, normals: Array) -> None:
+        """At a vertex every direction between the two edges' normals is a normal."""
+        plot, rays = self._plot, normals[0] + _FAN * (normals[1] - normals[0])
+        rim = point + rays / np.hypot(*rays.T).clip(min=1e-9)[:, None] * 0.17 * self._span
+        plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._penalty, 0.2)))
+        plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._penalty, 1.0)))
+        plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
+        far = 0 if normals[0] @ (1, 2) > normals[1] @ (1, 2) else -1
+        plot.label(tr("cone of normals"), rim[far], self._penalty, normals[far], SMALL, optional=True)
 
-def _cone(plot: Plot, penalty: str, point: Array, normals: Array) -> None:
-    """At a vertex every direction between the two edges' normals is a normal."""
-    rays = normals[0] + _FAN * (normals[1] - normals[0])
-    rim = point + rays / np.hypot(*rays.T).clip(min=1e-9)[:, None] * 0.2 * _span(plot)
-    plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(penalty, 0.24)))
-    plot.marks.append(Arrows(np.array([point, rim[0], point, rim[-1]]), Pen(penalty, 1.3)))
-    plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
-    far = 0 if abs(normals[0] @ (1, 2)) > abs(normals[1] @ (1, 2)) else -1
-    plot.label(tr("cone of normals"), rim[far], penalty, normals[far], SMALL + 1)
+    def at_optimum(self, space: WeightSpace) -> None:
+        """The two balance exactly."""
+        if not space.is_active:
+            return
+        point, descent = space.optimum, self._scaled(space.downhill)
+        self._arrow(point, descent, DESCENT, _DESCENT_NAME)
+        self._arrow(point, -descent, DESCENT._replace(ink=self._penalty), tr("penalty's pull"), SMALL + 1)
+        if len(normals := space.region.normals(point)) == 2:
+            self._cone(point, normals)
 
-
-def at_optimum(plot: Plot, plane: Slice, penalty: str) -> None:
-    """The two are parallel here, so the normal is drawn shorter, on top of the gradient."""
-    if not plane.is_active:
-        return
-    point, descent, span = plane.optimum, plane.downhill, _span(plot)
-    normals = plane.region.normals(point)
-    if scale := plane.arrow_scale(descent, span):  # it never gets so short that the normal hides it
-        _arrow(plot, point, heading(plane) * 0.19 * span + descent * scale * 0.4, DESCENT, _DESCENT_NAME)
-    if len(normals) == 2:
-        _cone(plot, penalty, point, normals)
-    elif len(normals) == 1:
-        is_plain = (plane.region.gamma == 1).all()
-        name = {"l2": tr("normal $𝐰$"), "l1": tr("normal $sign(𝐰)$")}.get(penalty) if is_plain else None
-        x, y = normals[0]
-        is_centre_on_left = x * (plane.centre[1] - point[1]) > y * (plane.centre[0] - point[0])
-        clear_side = np.array([y, -x]) * (1 if is_centre_on_left else -1)
-        _arrow(plot, point, normals[0] * 0.12 * span, Pen(penalty, 3.4), name or tr("normal"), clear_side)
-
-
-def at_probe(plot: Plot, plane: Slice, penalty: str, probe: Array) -> None:
-    descent = plane.descent(probe)
-    scale = plane.arrow_scale(descent, _span(plot))
-    if not scale:
-        return
-    descent = descent * scale
-    _arrow(plot, probe, descent, DESCENT, _DESCENT_NAME)
-    if plane.region.size(probe) > plane.region.budget * (1 - 1e-9):
-        normals = plane.region.normals(probe)
-        if len(normals) == 2:
-            _cone(plot, penalty, probe, normals)
-        along, across = plane.region.split(probe, descent)
-        plot.marks.append(Line(probe + np.array([along, descent, across]), GUIDE._replace(dash="dashed")))
-        _arrow(plot, probe, across, Pen("hand", 2.8), tr("tangential"))
-        if math.hypot(*across) > _span(plot) / 40:
-            _arrow(plot, probe, along, Pen(penalty, 2.4), tr("normal"))
+    def at_probe(self, space: WeightSpace, probe: Array) -> None:
+        descent = self._scaled(space.descent_at(probe))
+        if not 0 < math.hypot(*descent) < math.inf:
+            return
+        self._arrow(probe, descent, DESCENT, _DESCENT_NAME)
+        if space.region.size(probe) > space.region.budget * (1 - 1e-9):
+            along, across = space.region.split(probe, descent)
+            self._plot.marks.append(Line(probe + np.array([along, descent, across]), GUIDE._replace(dash="dashed")))
+            self._arrow(probe, across, Pen("hand", 2.8), tr("tangential"))
+            if math.hypot(*across) > _NAMED * self._plot.pixel:
+                self._arrow(probe, along, Pen(self._penalty, 2.4), tr("normal"))
+            if len(normals := space.region.normals(probe)) == 2:
+                self._cone(probe, normals)

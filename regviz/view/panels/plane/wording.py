@@ -1,39 +1,64 @@
-"""The state of a constraint, in words."""
+"""The state of a constraint, and how to read its picture, in words."""
+
+import numpy as np
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.geometry import Slice
+from regviz.model.geometry.ellipses import Quadratic
+from regviz.model.geometry.space import WeightSpace
 from regviz.view.markup import number
+from regviz.view.plot.chart import Chart
 from regviz.view.plot.names import weight_name
 
 
-def longest_status(analysis: Analysis) -> str:
-    state = tr("on a vertex: {zeros}", zeros="$w_{10}$ = 0")
+def describe(analysis: Analysis, chart: Chart, penalty: str, space: WeightSpace) -> None:
+    """Call before the key. The room reserved is the same for every penalty, so that their plots align."""
+    fit, selected, landscape = space.fit, analysis.attempt.lam, space.landscape
     converted = " = 0.123·$s_y$" * analysis.scene.imported
-    return f"$λ$ = 0.00123{converted} · $C$ = 0.0123 · {state} · {tr('slice of {size} weights', size=11)}"
-
-
-def status(analysis: Analysis, penalty: str, plane: Slice) -> str:
-    fit, selected = plane.fit, analysis.attempt.lam
+    longest = tr("on a vertex: {zeros}", zeros=tr("the others = 0") if landscape.is_half else "$w_{10}$ = 0")
+    chart.expect_status(f"$λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}")
     strength = number(fit.lam)
     if fit.lam != selected:  # imported data: the same λ once y is standardised
         strength += f" = {number(selected)}{'·' if penalty == 'l1' else '/'}$s_y$"
-    parts = [f"$λ$ = {strength}", f"$C$ = {number(fit.C)}", _state(analysis, plane)]
-    if not plane.is_whole_space:
-        parts.append(tr("slice of {size} weights", size=plane.problem.size))
-    return " · ".join(parts)
+    chart.status = f"$λ$ = {strength} · $C$ = {number(fit.C)} · {_state(analysis, space)}"
+    if landscape.is_half:
+        chart.explain(
+            tr(
+                "Across: {weight}. Up: the size of all the others, at their best fit for that size.",
+                weight=weight_name(analysis, landscape.axes[0], 12),
+            )
+        )
+    elif not landscape.is_whole:
+        chart.explain(tr("A slice of {size} weights: the others are held at their optimum.", size=space.problem.size))
 
 
-def _state(analysis: Analysis, plane: Slice) -> str:
-    if plane.fit.lam == 0:
+def minimum_name(space: WeightSpace) -> str:
+    """Empty where the lowest points form a valley."""
+    if isinstance(space.landscape, Quadratic) and space.landscape.is_singular:
+        return ""
+    return "$𝐰_{LIN}$" if space.landscape.is_whole else tr("slice minimum")
+
+
+def _state(analysis: Analysis, space: WeightSpace) -> str:
+    if space.fit.lam == 0:
         return tr("inactive")
-    if not plane.is_active:
+    if not space.is_active:
         return tr("both weights are free")
-    if not plane.fit.unique:
+    if not space.fit.unique:
         return tr("not unique")
-    zeros = " = ".join(weight_name(analysis, q) for q in plane.zeros) + " = 0"
-    if plane.region.budget == 0:
-        return zeros
-    if plane.zeros and plane.region.mix > 0:
-        return tr("on a vertex: {zeros}", zeros=zeros)
-    return tr("on an edge") if plane.region.mix == 1 else tr("on the boundary")
+    zeros = " = ".join(weight_name(analysis, q) for q in space.zeros) + " = 0"
+    if space.region.budget == 0:
+        return tr("all penalized weights = 0") if space.landscape.is_half else zeros
+    if space.region.mix == 0:
+        return tr("on the boundary")
+    if not space.landscape.is_half:
+        is_on_an_edge = space.region.mix == 1
+        return tr("on a vertex: {zeros}", zeros=zeros) if space.zeros else _side(is_on_an_edge)
+    if space.optimum[1] == 0:
+        return tr("on a vertex: {zeros}", zeros=tr("the others = 0"))
+    # The fold's top corner is no true vertex, so count instead.
+    return tr("{count} of {size} non-zero", count=np.count_nonzero(space.fit.w), size=space.problem.size)
+
+
+def _side(is_flat: bool) -> str:
+    return tr("on an edge") if is_flat else tr("on the boundary")

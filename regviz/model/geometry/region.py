@@ -6,10 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from regviz.model.arrays import Array
-from regviz.model.solvers.base import omega
-
-Box = tuple[float, float, float, float]  # left, right, bottom, top
+from regviz.model.arrays import Array, Box
+from regviz.model.solvers.base import lone_size, omega
 
 _ANGLES = np.linspace(0, 2 * np.pi, 129)
 _RING = np.round(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), 15)  # exact on the axes, for the corners
@@ -27,6 +25,7 @@ class Region:
     gamma: Array
     mix: float
     budget: float
+    is_half: bool = False  # only the part on or above the first axis
 
     @cached_property
     def is_bounded(self) -> bool:
@@ -36,11 +35,15 @@ class Region:
         with np.errstate(over="ignore", invalid="ignore"):
             return omega(points, self.gamma, self.mix)
 
+    def above_the_axis(self, points: Array) -> Array:
+        return points.clip((-np.inf, 0.0)) if self.is_half else points
+
     def onto_boundary(self, points: Array) -> Array:
         """Stretch the penalized coordinates of each point until it uses the whole budget."""
         penalized = self.gamma > 0
         if not penalized.any():
             return points
+        points = self.above_the_axis(points)
         largest = np.abs(points * penalized).max(axis=-1, keepdims=True)
         rays = np.where(largest > 0, points * penalized / np.where(largest > 0, largest, 1.0), penalized)
         linear = self.mix * np.abs(rays) @ self.gamma
@@ -51,17 +54,14 @@ class Region:
     @cached_property
     def reach(self) -> Array:
         """How far the region goes along each axis: infinitely far for a free weight."""
-        mix, reaches = self.mix, []
-        for factor in self.gamma.tolist():
-            share = self.budget / factor if factor else math.inf
-            root = math.hypot(mix, 2 * math.sqrt((1 - mix) * share)) if 0 < share < math.inf else 0.0
-            reaches.append(2 * share / (mix + root) if root else share)
-        return np.array(reaches)
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+            return np.where(self.gamma > 0, lone_size(self.budget / self.gamma, self.mix), np.inf)
 
     def outline(self, box: Box) -> Array:
-        """A closed polygon. Where the region is unbounded, it closes well outside the box."""
+        """A closed polygon, or the open rim of a half. An unbounded region closes well outside the box."""
         if self.is_bounded:
-            points = (_RING[::32] if self.mix == 1 else _RING) * self.reach
+            ring = _RING[:65] if self.is_half else _RING
+            points = (ring[::32] if self.mix == 1 else ring) * self.reach
             return points if self.mix in (0, 1) else self.onto_boundary(points)
         sides = []
         for reach, low, high in zip(self.reach, box[::2], box[1::2], strict=True):
@@ -73,7 +73,7 @@ class Region:
     def vertices(self) -> Array:
         """The corners, anticlockwise from the positive first axis. A smooth region or a band has none."""
         has_corners = self.mix > 0 and self.is_bounded and self.budget > 0
-        return _RING[:-1:32] * self.reach if has_corners else np.zeros((0, 2))
+        return _RING[: 65 if self.is_half else -1 : 32] * self.reach if has_corners else np.zeros((0, 2))
 
     def normals(self, point: Array) -> Array:
         """The outward unit normal at a boundary point, or the two edges of the cone of normals at a corner."""

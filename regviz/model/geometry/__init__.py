@@ -1,0 +1,1 @@
+"""Truthful two-dimensional pictures of weight space, as plain arrays."""

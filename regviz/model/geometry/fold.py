@@ -1,0 +1,166 @@
+"""Any number of weights at once: one weight across, and the size of all the others up.
+
+The size b is what one weight would need in order to cost as much as they do: √Σγw² for L2, and Σγ|w| for L1.
+The height comes from F(a, b), the least E_in with that weight at a and the others' size at most b. F is convex and
+does not depend on λ, and H(C) is exactly half a disc or half a diamond.
+"""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.model.arrays import Array, Box
+from regviz.model.geometry.fold_relief import Flat, FoldRelief, Outline, Profiles
+from regviz.model.geometry.landscape import Landscape, Relief
+from regviz.model.linalg import column_norms
+from regviz.model.problem import Problem
+from regviz.model.solvers.base import Path, lone_size, omega
+from regviz.model.solvers.elastic_net import elastic_net_path
+from regviz.model.solvers.ridge import RidgePath
+from regviz.model.stage import mean_square
+from regviz.model.work import Report, Worker, ignore_progress
+
+_ROUGH, _FINE = 13, 49  # values of a; the rough ones are every fourth of the fine
+_QUICK_SIZE = 31  # with more weights than this, even rough L1 paths take longer than a frame
+
+
+class Fold(Landscape):
+    is_half = True
+
+    def __init__(self, path: Path, across: int) -> None:
+        self._path, self._problem, self._mix, self._across = path, path.problem, path.mix, across
+        self.axes, self.gamma = (across,), np.array([path.problem.gamma[across], 1.0])
+        self._others = np.delete(np.arange(path.problem.size), across)
+        self._factors = path.problem.gamma[self._others]
+        self._rough = lru_cache(maxsize=4)(lambda job: job.run(ignore_progress))
+        self._solved = lru_cache(maxsize=4)(self._solve)
+
+    @cached_property
+    def minimum(self) -> Array | None:
+        fit = self._path.checked_at(lam=0)
+        return self.locate(fit.w) if fit.reliable else None
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def locate(self, w: Array) -> Array:
+        size = lone_size(omega(w[..., self._others], self._factors, self._mix), self._mix)
+        return np.stack([w[..., self._across], size], axis=-1)
+
+    def weights_at(self, point: Array) -> Array:
+        return self._solved(float(point[0]), max(float(point[1]), 0.0))
+
+    def _solve(self, a: float, b: float) -> Array:
+        budget = self._cost(b)
+        return np.insert(self._inner_path(a, budget).at(C=budget).w, self._across, a)
+
+    def height_of(self, w: Array) -> float:
+        return math.sqrt(max(self._problem.e_in(w) - self._least_e_in, 0.0))
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def descent_of(self, w: Array) -> Array:
+        """−∂F/∂b is the inner problem's multiplier λ/N, times the slope of the cost of b. Takes rows of w too."""
+        problem, mix, penalized = self._problem, self._mix, self._others[self._factors > 0]
+        descent, gamma = problem.descent(w), problem.gamma[penalized]
+        pulls = np.abs(descent[..., penalized])
+        if mix == 0:
+            up = np.hypot.reduce(pulls / np.sqrt(gamma), axis=-1)
+        else:
+            multiplier = (pulls / gamma / (mix + 2 * (1 - mix) * np.abs(w[..., penalized]))).max(axis=-1)
+            up = multiplier * (mix + 2 * (1 - mix) * self.locate(w)[..., 1])
+        return np.stack([descent[..., self._across], up], axis=-1)
+
+    def relief(self, box: Box, worker: Worker) -> Relief:
+        """L2 shares one SVD among all values of a. The others need a path for each, and sharpen in the background."""
+        if not box[3] > 0:
+            return Flat(box)
+        if self._mix == 0:
+            return self._rough(Survey(self, box, _FINE))
+        with suppress(Unavailable):
+            return worker.progress(Survey(self, box, _FINE), wait=False).result
+        return self._rough(Survey(self, box, _ROUGH)) if self._problem.size <= _QUICK_SIZE else Flat(box)
+
+    def _cost(self, b: float) -> float:
+        return min(b * (self._mix + (1 - self._mix) * b), 1e306)
+
+    @cached_property
+    def _least_e_in(self) -> float:
+        return float(np.nan_to_num(self._path.at(lam=0).e_in))
+
+    @cached_property
+    def _inner(self) -> Problem:
+        problem = self._problem
+        return Problem(problem.Z[:, self._others], problem.y, self._factors, problem.n)
+
+    def _inner_path(self, a: float, budget: float) -> Path:
+        outputs = self._problem.y - a * self._problem.Z[:, self._across]
+        return elastic_net_path(self._inner.with_outputs(outputs), self._mix, budget)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """F along b = 0 and for b → ∞, where it is a parabola in a."""
+        problem, column = self._problem, self._problem.Z[:, self._across]
+        inner, own = self._inner, self._inner.with_outputs(column)
+        length, root_n = float(column_norms(own.target)), math.sqrt(problem.n)
+        lowest = float(inner.target @ (own.target / length) / length) if length else 0.0
+        miss = float(column_norms(inner.target - lowest * own.target)) / root_n
+        fitted, followed = (RidgePath(each).at(lam=0) for each in (inner, own))
+
+        def saturated(a: float) -> float:
+            return float(self.locate(np.insert(fitted.w - a * followed.w, self._across, a))[1])
+
+        is_bounded = inner.rank < problem.rank and self.minimum is not None
+        return Outline(
+            lowest,
+            length / root_n,
+            math.sqrt(max(miss * miss - self._least_e_in, 0.0)),
+            float(self.minimum[0]) if self.minimum is not None else lowest,
+            math.sqrt(followed.e_in) if is_bounded else 0.0,
+            saturated,
+        )
+
+    def profile(self, a: float, top: float) -> Array:
+        """The others' weights as b rises at this a, until it is well past `top`: stations × size."""
+        budget = self._cost(2 * top)
+        stations = self._inner_path(a, budget).stations(budget)
+        w = np.empty((len(stations), self._problem.size))
+        w[:, self._others], w[:, self._across] = stations, a
+        return w
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def tabulate(self, profiles: list[Array]) -> Profiles:
+        problem, count = self._problem, max(map(len, profiles))
+        w = np.concatenate([profile[np.arange(count).clip(max=len(profile) - 1)] for profile in profiles])
+        excess = (mean_square(w @ problem.Z.T - problem.y, problem.n) - self._least_e_in).clip(min=0)
+        points, descents = (values.reshape(len(profiles), count, 2) for values in (self.locate(w), self.descent_of(w)))
+        return Profiles(points[:, 0, 0], points[..., 1], excess.reshape(-1, count), descents)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The job of solving a fold at `count` values of a across a box."""
+
+    fold: Fold
+    box: Box
+    count: int
+
+    @np.errstate(all="ignore")
+    def run(self, report: Report) -> Relief:
+        fold, (left, right, _, top) = self.fold, self.box
+        report(0.0)
+        margin = (right - left) / 50
+        places = np.linspace(left - margin, right + margin, self.count).tolist()
+        valley = [fold.outline.valley] if left < fold.outline.valley < right else []
+        first = [*places[:: (self.count - 1) // (_ROUGH - 1)], *valley]
+        profiles: dict[float, Array] = {}
+
+        def so_far() -> Relief:
+            return FoldRelief(fold.tabulate([profiles[a] for a in sorted(profiles)]), fold.outline, self.box)
+
+        for a in dict.fromkeys([*first, *places]):
+            profiles[a] = fold.profile(a, top)
+            is_rough_done = len(profiles) == len(first) and report is not ignore_progress
+            report(len(profiles) / (self.count + 2), so_far() if is_rough_done else None)
+        return so_far()

@@ -1,0 +1,62 @@
+"""What a picture of weight space must show. One frame serves every penalty, and it does not depend on λ."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Box
+from regviz.model.geometry.landscape import Landscape
+from regviz.model.geometry.space import landscape_for, target_weights
+from regviz.model.studies.paths import sweep
+
+_COMPARED = ("l2", "l1")
+_BELOW_A_FOLD = 0.13  # of its height: room for the names of the vertices, and for the penalty's pull
+
+
+def _reach(landscape: Landscape, anchor: Array, w: Array) -> float:
+    """How far from the anchor the farthest of these rows of weights is drawn, or a slice's whole budget reaches."""
+    offsets = landscape.locate(w) - landscape.locate(anchor) if landscape.is_whole else (w - anchor)
+    return float(np.nan_to_num(np.hypot.reduce(offsets, axis=-1), posinf=0.0).max(initial=0.0))
+
+
+def _box(landscape: Landscape, anchor: Array, reach: float) -> Box:
+    x, y = landscape.locate(anchor).tolist()
+    return x - reach, x + reach, y - reach * (_BELOW_A_FOLD if landscape.is_half else 1), y + reach
+
+
+def home_box(analysis: Analysis, landscape: Landscape) -> Box:
+    """Around the strongest regularization's solution, out to w_LIN, or as far as the weights are tame."""
+    stage, anchor = analysis.stage, analysis.stage.problem.base
+
+    def measure() -> Box:
+        reaches = [0.0]
+        for penalty in _COMPARED:
+            with suppress(Unavailable):
+                curve = sweep(analysis, penalty)
+                view = landscape_for(analysis, penalty) if landscape.is_half else landscape
+                reaches.append(_reach(view, anchor, curve.weights[curve.is_tame]))
+        reach, star = max(reaches), target_weights(analysis)
+        if star is not None and (distance := _reach(landscape, anchor, star)) < 3 * reach:
+            reach = max(reach, distance)
+        return _box(landscape, anchor, reach or math.hypot(*landscape.locate(anchor)) / 2 or 1.0)
+
+    return stage.keep((home_box, type(landscape), landscape.axes, analysis.scene.show_target), measure)
+
+
+def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[str]) -> Box:
+    """The box of the same shape that just holds these penalties' solutions."""
+    anchor, reach = analysis.stage.problem.base, 0.0
+    for penalty in penalties:
+        with suppress(Unavailable):
+            view = landscape_for(analysis, penalty) if landscape.is_half else landscape
+            reach = max(reach, _reach(view, anchor, analysis.fit_for(penalty).w))
+    return _box(landscape, anchor, reach)
+
+
+def steepest_pull(analysis: Analysis) -> float:
+    """‖∇E_in‖ where every penalized weight is 0. It sets the one scale of the arrows at the solution."""
+    problem = analysis.stage.problem
+    return math.hypot(*problem.descent(problem.base))

@@ -1,0 +1,104 @@
+"""E_in over a two-dimensional view of weight space."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from regviz.model.arrays import Array, Box
+from regviz.model.work import Worker
+
+NO_POINTS = np.zeros((0, 2))
+_FIELD_ROWS = 8
+
+
+def corners(box: Box) -> Array:
+    left, right, bottom, top = box
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+
+class Landscape(ABC):
+    """Each point is a hypothesis. Its height is √(E_in − the least E_in), which grows evenly with distance."""
+
+    axes: tuple[int, ...]  # the weights along the axes; a fold's second axis is not a weight
+    gamma: Array  # the penalty's factor along each axis
+    is_whole: bool = True  # every hypothesis has a place in it, so it does not depend on λ
+    is_half: bool = False  # only the upper half plane exists
+
+    @property
+    @abstractmethod
+    def minimum(self) -> Array | None:
+        """The lowest point, unless rounding hides it."""
+
+    @abstractmethod
+    def locate(self, w: Array) -> Array:
+        """The points (… × 2) of these weights (… × size)."""
+
+    @abstractmethod
+    def weights_at(self, point: Array) -> Array:
+        """The hypothesis at a point: the best of those that belong there."""
+
+    @abstractmethod
+    def height_of(self, w: Array) -> float:
+        """For a result of `weights_at`, or a solution."""
+
+    @abstractmethod
+    def descent_of(self, w: Array) -> Array:
+        """−∇E_in along the two axes, for a result of `weights_at`, or a solution."""
+
+    @abstractmethod
+    def relief(self, box: Box, worker: Worker) -> "Relief":
+        """The part of the landscape that a view shows."""
+
+
+class Relief(ABC):
+    """A landscape's contours and slopes inside one box."""
+
+    def __init__(self, box: Box, floor: float = -np.inf) -> None:
+        self.box = box
+        self._floor = floor  # the landscape ends below this
+
+    @property
+    @abstractmethod
+    def levels(self) -> list[float]:
+        """The heights of the quiet contours. They depend on the view, not on λ."""
+
+    @abstractmethod
+    def heights(self, points: Array) -> Array:
+        """At points (… × 2) inside the box."""
+
+    @abstractmethod
+    def descents(self, points: Array) -> Array:
+        """−∇E_in at points (… × 2) inside the box."""
+
+    @abstractmethod
+    def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
+        """The contour as a line that NaN breaks, and the polygon of all that lies below it.
+
+        `through` is a point known to be on it, with the descent there.
+        """
+
+    @cached_property
+    def contours(self) -> tuple[Array, Array]:
+        """`level_set` at every level, joined by NaN."""
+        gap = np.full((1, 2), np.nan)
+        sets = [self.level_set(level) for level in self.levels]
+        lines = np.concatenate([NO_POINTS, *(part for line, _ in sets for part in (line, gap))])
+        return lines, np.concatenate([NO_POINTS, *(part for _, polygon in sets for part in (polygon, gap))])
+
+    @cached_property
+    def field(self) -> Array:
+        """Arrows of descent on a grid, as tail, tip, tail, tip… They share one scale."""
+        left, right, bottom, top = self.box
+        step = min(right - left, top - bottom) / _FIELD_ROWS
+        across, up = (
+            np.arange(np.ceil(low / step - 0.2), np.floor(high / step + 0.2)) * step + step / 2
+            for low, high in ((left, right), (max(bottom, self._floor), top))
+        )
+        points = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+        descents = self.descents(points)
+        longest = float(np.hypot(*descents.T).max(initial=0.0))
+        if not 0 < longest < np.inf:
+            return NO_POINTS
+        reach = descents / longest * step * 0.48
+        return np.hstack([points - reach, points + reach]).reshape(-1, 2)

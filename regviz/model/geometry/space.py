@@ -1,0 +1,139 @@
+"""One penalty's picture of weight space: a landscape, with the region and the optimum on it."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.geometry.ellipses import Plane, Quadratic, Slice
+from regviz.model.geometry.fold import Fold
+from regviz.model.geometry.landscape import Landscape
+from regviz.model.geometry.region import Region
+from regviz.model.scene import Scene
+from regviz.model.stage import best_in_class
+
+
+def _chosen_pair(scene: Scene) -> tuple[int, int] | None:
+    pair = scene.plane
+    return pair if pair is not None and max(pair) < scene.size and pair[0] != pair[1] else None
+
+
+def plane_pair(scene: Scene) -> tuple[int, int] | None:
+    """The two weights whose plane is all of weight space. None if there are too many, or a slice leaves one out."""
+    penalized = {q for q, factor in enumerate(scene.gamma) if factor > 0}
+    chosen = _chosen_pair(scene)
+    if chosen is not None and penalized <= set(chosen):
+        return chosen
+    if len(penalized) > 2 or (chosen is not None and scene.space == "slice"):
+        return None
+    first, second = sorted(sorted(range(max(scene.size, 2)), key=lambda q: q not in penalized)[:2])
+    return first, second
+
+
+def slice_pair(analysis: Analysis) -> tuple[int, int]:
+    """By default, L1's largest weight and the largest of L2's that L1 removes."""
+    scene, gamma = analysis.scene, analysis.gamma
+    if chosen := _chosen_pair(scene):
+        return chosen
+    ridge, lasso = (np.abs(analysis.fit_for(penalty).w) for penalty in ("l2", "l1"))
+    first = max(range(scene.size), key=lambda q: (gamma[q] > 0, lasso[q], ridge[q]))
+    others = (q for q in range(scene.size) if q != first)
+    second = max(others, key=lambda q: (gamma[q] > 0, lasso[q] == 0, ridge[q]))
+    return min(first, second), max(first, second)
+
+
+def fold_weight(analysis: Analysis) -> int:
+    """By default, the first weight that L1 admits."""
+    across, problem = analysis.scene.across, analysis.stage.problem
+    if across is not None and across in problem.penalized:
+        return across
+    return int(problem.penalized[np.argmax(np.abs(problem.target @ problem.columns) / problem.factors)])
+
+
+def landscape_for(analysis: Analysis, penalty: str) -> Landscape:
+    scene, stage, path = analysis.scene, analysis.stage, analysis.path_for(penalty)
+    if scene.size < 2:
+        raise Unavailable(tr("There is a single weight, so there is no plane to draw."))
+    if pair := plane_pair(scene):
+        return stage.keep((Plane, pair), lambda: Plane(stage.problem, pair))
+    if scene.space == "slice":
+        return Slice(stage.problem, slice_pair(analysis), analysis.fit_for(penalty))
+    across = fold_weight(analysis)
+    return stage.keep((Fold, path, across), lambda: Fold(path, across))
+
+
+def target_weights(analysis: Analysis) -> Array | None:
+    """Of the hypothesis nearest to the target, if the target is known and shown."""
+    stage = analysis.stage
+    if stage.target is None or not analysis.scene.show_target:
+        return None
+    return best_in_class(stage.basis, stage.domain, stage.target)[0]
+
+
+class WeightSpace:
+    def __init__(self, analysis: Analysis, penalty: str) -> None:
+        self.path, self.fit = analysis.path_for(penalty), analysis.fit_for(penalty)
+        self.problem = analysis.stage.problem
+        self.landscape = landscape = landscape_for(analysis, penalty)
+        self.optimum = landscape.locate(self.fit.w)
+        self.region = self.full_region = Region(landscape.gamma, self.path.mix, self.fit.C, landscape.is_half)
+        if not landscape.is_whole:  # a slice has only the budget that the other weights leave
+            spare = max(self.fit.C - self.fit.omega, 0.0) if self.fit.lam == 0 else 0.0
+            self.region = Region(landscape.gamma, self.path.mix, float(self.full_region.size(self.optimum)) + spare)
+        self.is_active = self.fit.lam > 0 and bool(landscape.gamma.any())
+        scene = analysis.scene
+        is_probed = scene.probe is not None and scene.probe_on == penalty
+        self.probe = self.place_probe(np.array(scene.probe)) if is_probed else None
+
+    @cached_property
+    def downhill(self) -> Array:
+        """−∇E_in at the optimum. The penalty's pull there is exactly its opposite."""
+        return self.landscape.descent_of(self.fit.w)
+
+    @cached_property
+    def zeros(self) -> list[int]:
+        """The penalized weights along the axes that are exactly zero."""
+        return [q for q in self.landscape.axes if self.fit.w[q] == 0 and self.problem.gamma[q] > 0]
+
+    def descent_at(self, point: Array) -> Array:
+        return self.landscape.descent_of(self.landscape.weights_at(point))
+
+    def place_probe(self, point: Array) -> Array:
+        """Where a probe dropped at `point` comes to rest: on the boundary, or inside if that is inactive."""
+        point = self.region.above_the_axis(point)
+        if not self.is_active and self.region.size(point) < self.region.budget:
+            return point
+        return self.region.onto_boundary(point)
+
+    def slide(self, start: Array, steps: int) -> Array:
+        """Points from a probe to the optimum, along the boundary, by the way that climbs least."""
+        shares, landscape = np.linspace(0, 1, steps)[:, None], self.landscape
+        if not self.is_active or not self.region.is_bounded or self.region.budget == 0:
+            return start + shares * (self.optimum - start)
+        reach = self.region.reach
+        begin, end = (math.atan2(*(point / reach)[::-1]) for point in (start, self.optimum))
+
+        def way_round(turn: float) -> Array:
+            angles = begin + shares * turn
+            return self.region.onto_boundary(np.hstack([np.cos(angles), np.sin(angles)]) * reach)
+
+        if isinstance(landscape, Quadratic):
+            turn = (end - begin) % math.tau
+            ways = [way_round(each) for each in sorted((turn, turn - math.tau), key=abs)]
+            way = min(ways, key=lambda points: np.diff(landscape.heights(points)).clip(min=0).sum())
+        else:  # half a boundary has only one way
+            way = way_round(abs(end) - abs(begin))
+        way[-1] = self.optimum
+        return way
+
+
+def probe_weights(analysis: Analysis) -> Array | None:
+    """All the weights of the probe, if there is one."""
+    if analysis.scene.probe is None:
+        return None
+    space = WeightSpace(analysis, analysis.scene.probe_on)
+    return None if space.probe is None else space.landscape.weights_at(space.probe)

@@ -1,0 +1,1 @@
+"""What follows from solving at many strengths, or on many data sets."""

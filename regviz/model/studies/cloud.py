@@ -1,0 +1,56 @@
+"""The weights that many other data sets, drawn in the same way, would give."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.experiments.trials import Ensemble, Recipe, weights_at
+from regviz.model.targets import Target
+from regviz.model.work import Report
+
+_BATCH = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    batches: tuple[Ensemble, ...]
+
+    def at(self, lam: float) -> Array:
+        """data sets × weights."""
+        return weights_at(self.batches, lam)
+
+    @cached_property
+    def unregularized(self) -> Array:
+        return self.at(0.0)
+
+
+@dataclass(frozen=True)
+class Resampling:
+    recipe: Recipe
+    target: Target
+    noise: float
+
+    @classmethod
+    def of(cls, analysis: Analysis, penalty: str) -> Self:
+        recipe = Recipe.of(analysis, penalty)
+        assert analysis.stage.target is not None
+        return cls(recipe, analysis.stage.target, analysis.scene.noise)
+
+    def run(self, report: Report) -> Cloud:
+        recipe, batches = self.recipe, []
+        count = 200 if recipe.mix in (0, 1) else 60  # a mixture is solved again at each λ
+        for rng, x in recipe.batches(count, _BATCH):
+            y = self.target(x) + math.sqrt(self.noise) * rng.standard_normal(x.shape)
+            batches.append(Ensemble(recipe, recipe.features(x), y))
+            report(len(batches) * _BATCH / (count + 1), Cloud(tuple(batches)))
+        return Cloud(tuple(batches))
+
+
+def vertex_share(weights: Array, gamma: Array) -> float:
+    """The share of these rows that have exactly one penalized weight that is not zero."""
+    return float(np.mean(np.count_nonzero(weights[:, gamma > 0], axis=1) == 1))

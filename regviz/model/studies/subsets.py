@@ -1,0 +1,56 @@
+"""The best subset of every size: what stands in for a path under L0."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from regviz.model.analysis import Analysis, trusted
+from regviz.model.arrays import Array
+from regviz.model.problem import Problem
+from regviz.model.solvers.base import Fit
+from regviz.model.solvers.subset import MAX_SUBSETS, SubsetSearch
+from regviz.model.stage import Stage
+from regviz.model.work import Progress, Report
+
+
+@dataclass(frozen=True, eq=False)
+class SubsetPath:
+    """Row k is the best fit with at most k penalized weights."""
+
+    weights: Array
+    e_in: Array
+    e_out: Array | None
+    d_eff: Array
+
+    @property
+    def sizes(self) -> Array:
+        return np.arange(len(self.weights), dtype=float)
+
+
+def largest_size(problem: Problem, subsets: float = MAX_SUBSETS) -> int:
+    """The greatest k for which searching every size up to k tries at most this many subsets."""
+    search = SubsetSearch(problem)
+    totals = accumulate(search.count(size) for size in range(problem.penalized_rank + 1))
+    return max(sum(total <= subsets for total in totals) - 1, 0)
+
+
+@dataclass(frozen=True)
+class EverySize:
+    stage: Stage
+
+    def run(self, report: Report) -> SubsetPath:
+        stage, most = self.stage, largest_size(self.stage.problem)
+        fits: list[Fit] = []
+        for size in range(most + 1):
+            fit = SubsetSearch(stage.problem, lambda *_: report(len(fits) / (most + 1))).at(C=size)
+            if fits and not fit.reliable:
+                break
+            fits.append(trusted(fit))
+        weights = np.array([fit.w for fit in fits])
+        return SubsetPath(weights, stage.e_in(weights), stage.e_out(weights), np.array([fit.d_eff for fit in fits]))
+
+
+def subset_path(analysis: Analysis) -> Progress[SubsetPath]:
+    job = EverySize(analysis.stage)
+    return analysis.quick_or_slow(job, is_slow=SubsetSearch(analysis.stage.problem).count_all() > 2100)

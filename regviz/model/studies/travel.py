@@ -1,0 +1,95 @@
+"""Spreading the λ and C sliders over where the picture changes: equal steps move the fit about equally."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Mask
+from regviz.model.studies.paths import sweep
+from regviz.model.summaries import curve_frame
+
+_WILD, _EMPTIED = 0.25, 0.12  # the most travel for exploded weights, and for after another fit shown has reached 0
+_EVEN = 0.04  # travel that is spread evenly over log λ, so that a plateau can be crossed
+_ENDS = 0.001, 0.994  # of the whole movement: λ has no visible effect outside
+_SLACK = 0.04  # of C's travel lies beyond Ω(w_LIN), where the region grows by `_SWALLOWED`
+_SWALLOWED = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class Travel:
+    """A table of places along λ's slider, from 0 to 1, with the λ and the C at each."""
+
+    places: Array
+    lambdas: Array
+    budgets: Array
+    most: float  # Ω(w_LIN)
+
+    def lambda_at(self, place: float) -> float:
+        return float(np.exp(np.interp(place, self.places, np.log(self.lambdas)))) if place > 0 else 0.0
+
+    def place_of_lambda(self, lam: float) -> float:
+        return float(np.interp(np.log(lam), np.log(self.lambdas), self.places)) if lam > 0 else 0.0
+
+    def _budget_table(self) -> tuple[Array, Array]:
+        places = (1 - self.places[::-1]) * (1 - _SLACK)
+        return np.append(places, 1.0), np.append(self.budgets[::-1], self.most * _SWALLOWED)
+
+    def budget_at(self, place: float) -> float:
+        return float(np.interp(place, *self._budget_table())) if place > 0 else 0.0
+
+    def place_of_budget(self, budget: float) -> float:
+        return float(np.interp(budget, *self._budget_table()[::-1])) if budget > 0 else 0.0
+
+
+def travel(analysis: Analysis) -> Travel:
+    """For the selected penalty. The other of L2 and L1 counts too while it is on show."""
+    scene, other = analysis.scene, analysis.other_penalty
+    others = (other,) if scene.show_other or other in scene.panels else ()
+    return analysis.stage.keep((analysis.path, Travel, others), lambda: _measure(analysis, others))
+
+
+@np.errstate(all="ignore")
+def _measure(analysis: Analysis, others: tuple[str, ...]) -> Travel:
+    curve = sweep(analysis)
+    count = max(min(int(np.count_nonzero(curve.budgets)) + 1, len(curve.lambdas)), 2)  # L1 ends where w reaches 0
+    lambdas, budgets = curve.lambdas[:count], curve.budgets[:count]
+    steps = _movement(analysis, curve.weights[:count])
+    for penalty in others:
+        with suppress(Unavailable):
+            path = analysis.path_for(penalty)
+            weights = path.weights(lambdas * analysis.lambda_ratio(penalty))
+            is_emptied = np.count_nonzero(weights[:-1, path.problem.penalized], axis=1) == 0
+            steps = _capped(steps + _movement(analysis, weights), is_emptied, _EMPTIED)
+    steps = _capped(steps, ~curve.is_tame[: count - 1], _WILD)
+    if not steps.sum() > 0 or not 0 < budgets[0] < 1e305:
+        return Travel(np.array([0.0, 1.0]), np.array([1e-3, 1e3]), np.array([1e3, 1e-3]), 1e3)
+    moved = np.append(0.0, steps.cumsum()) / steps.sum()
+    rows = slice(int(np.argmax(moved > _ENDS[0])) - 1, int(np.argmax(moved >= _ENDS[1])) + 1)
+    places = (1 - _EVEN) * _from_0_to_1(moved[rows]) + _EVEN * _from_0_to_1(np.log(lambdas[rows]))
+    return Travel(places, lambdas[rows], budgets[rows], float(budgets[0]))
+
+
+def _movement(analysis: Analysis, weights: Array) -> Array:
+    """How far the visible part of the fit moves from each row of weights to the next, as shares that sum to 1."""
+    sample, (low, high) = analysis.sample, curve_frame(analysis)
+    x = np.linspace(*analysis.x_span, 65) if analysis.scene.inputs == 1 else sample.x[sample.shown]
+    height = high - low or 1.0
+    values = ((analysis.curves(weights, x) - low) / height).clip(-0.2, 1.2)
+    squares = np.nan_to_num(np.diff(values, axis=0)) ** 2
+    steps = np.sum(squares * squares, axis=1) ** 0.25  # the eye goes to where the curve moves most
+    return steps / (steps.sum() or 1.0)
+
+
+def _capped(steps: Array, chosen: Mask, share: float) -> Array:
+    """The steps, with the chosen ones scaled down if they make up more than this share."""
+    inside, outside = steps[chosen].sum(), steps[~chosen].sum()
+    if not (inside > 0 and outside > 0):
+        return steps
+    return np.where(chosen, steps * min(share / (1 - share) * outside / inside, 1.0), steps)
+
+
+def _from_0_to_1(rising: Array) -> Array:
+    return (rising - rising[0]) / (rising[-1] - rising[0])

@@ -1,0 +1,39 @@
+"""The ground of the picture: the shaded contours, the field of descent and the solution's trail."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.geometry.ellipses import Quadratic
+from regviz.model.geometry.landscape import Relief
+from regviz.model.geometry.space import WeightSpace
+from regviz.model.studies.paths import sweep
+from regviz.view import theme
+from regviz.view.plot.chart import Plot
+from regviz.view.plot.marks import Area, Arrows, Line
+from regviz.view.theme import Pen
+
+
+def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit: int | None) -> None:
+    scene, landscape, (left, right, bottom, top) = analysis.scene, space.landscape, plot.box
+    layer = plot.still if landscape.is_whole else plot.marks  # a slice's contours move with λ
+    lines, shades = relief.contours
+    axes = np.array([(left, 0), (right, 0), (np.nan, np.nan), (0, 0 if landscape.is_half else bottom), (0, top)])
+    layer += [Area(shades, theme.SHADE), Line(lines, theme.CONTOUR), Line(axes, theme.GUIDE)]
+    if lit in landscape.axes:
+        plot.marks.append(Line(axes[:2] if lit == landscape.axes[0] else axes[3:], Pen("hand", 4.0, opacity=0.45)))
+    if scene.show_field:
+        layer.append(Arrows(relief.field, theme.FIELD))
+    if isinstance(landscape, Quadratic) and len(valley := landscape.valley(plot.box)):
+        layer.append(Line(valley, theme.UNREGULARIZED))
+        plot.label(tr("valley of least $E_{in}$"), valley.mean(axis=0), "e_in", (1, 1), theme.SMALL + 1)
+
+
+def draw_trail(analysis: Analysis, plot: Plot, penalty: str, space: WeightSpace) -> None:
+    if analysis.scene.show_trail and space.landscape.is_whole:
+        with suppress(Unavailable):
+            trail = space.landscape.locate(sweep(analysis, penalty).weights)
+            plot.marks.append(Line(trail, Pen(penalty, 1.6, "dotted")))

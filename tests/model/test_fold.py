@@ -1,0 +1,120 @@
+"""The fold against a general-purpose constrained optimiser, and its tangency at every λ."""
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+
+from regviz.files.presets import preset
+from regviz.model import edits
+from regviz.model.analysis import Analysis
+from regviz.model.animation import slide_scenes
+from regviz.model.geometry.framing import home_box
+from regviz.model.geometry.space import WeightSpace, fold_weight
+from regviz.model.scene import Scene
+from regviz.model.studies.travel import travel
+from regviz.model.work import INLINE, QuickWorker
+
+PENALTIES = ["l2", "l1", "elastic"]
+SCENES = [
+    Scene(seed=1),
+    Scene(seed=3),
+    Scene(seed=2, n=8),
+    Scene(seed=4, degree=5, n=40, intercept="free", factors="low-order"),
+    Scene(seed=5, basis="monomial", degree=7),
+]
+
+
+def least_e_in(problem, across, point, mix):
+    """SLSQP on the others' positive and negative parts."""
+    others = np.delete(np.arange(problem.size), across)
+    Z, y, gamma = problem.Z[:, others], problem.y - point[0] * problem.Z[:, across], np.tile(problem.gamma[others], 2)
+    both, budget = np.hstack([Z, -Z]), mix * point[1] + (1 - mix) * point[1] ** 2
+    within = {"type": "ineq", "fun": lambda v: budget - gamma @ (mix * v + (1 - mix) * v * v)}
+    result = minimize(
+        lambda v: (np.sum((both @ v - y) ** 2) / problem.n, 2 * (both @ v - y) @ both / problem.n),
+        np.zeros(2 * len(others)),
+        jac=True,
+        method="SLSQP",
+        bounds=[(0, None)] * (2 * len(others)),
+        constraints=within,
+        options={"ftol": 1e-13, "maxiter": 500},
+    )
+    return result.fun
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("scene", SCENES)
+def test_each_point_is_the_best_hypothesis_of_its_size(scene, penalty):
+    space = WeightSpace(Analysis(scene), penalty)
+    fold, problem = space.landscape, space.problem
+    for point in np.array([(0.4, 0.3), (-0.7, 0.9)]):
+        w = fold.weights_at(point)
+        assert problem.e_in(w) == pytest.approx(least_e_in(problem, fold.axes[0], point, space.path.mix), rel=1e-5)
+        steps = 1e-5 * np.eye(2)
+        falls = [problem.e_in(fold.weights_at(point - s)) - problem.e_in(fold.weights_at(point + s)) for s in steps]
+        assert fold.descent_of(w) == pytest.approx(np.array(falls) / 2e-5, rel=1e-3, abs=1e-7)
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("worker", [INLINE, QuickWorker()], ids=["sharp", "rough"])
+def test_the_tangent_contour_touches_the_region_at_the_solution_only(scene, penalty, worker):
+    start = Analysis(scene.replace(penalty=penalty))
+    box = home_box(start, WeightSpace(start, penalty).landscape)
+    checked = 0
+    for place in np.linspace(0.05, 0.85, 9):
+        space = WeightSpace(start.variant(lam=travel(start).lambda_at(place)), penalty)
+        fold, fit = space.landscape, space.fit
+        assert space.region.size(space.optimum) == pytest.approx(fit.C)
+        assert space.problem.e_in(fold.weights_at(space.optimum)) == pytest.approx(fit.e_in, rel=1e-6)
+        assert np.hypot(*space.region.split(space.optimum, space.downhill)[1]) <= 1e-5 * np.hypot(*space.downhill)
+        if abs(space.optimum[0]) < box[1] and space.optimum[1] < box[3]:
+            line = fold.relief(box, worker).level_set(fold.height_of(fit.w), (space.optimum, space.downhill))[0]
+            line = line[np.isfinite(line).all(axis=1)]
+            assert np.hypot(*(line - space.optimum).T).min() < 1e-6
+            assert space.region.size(line).min() > fit.C * 0.99
+            assert np.ptp(line[:, 1]) > 0.1 * box[3]
+            checked += 1
+    assert checked >= 5
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("scene", SCENES)
+def test_the_contours_lie_within_a_pixel_of_their_level(scene, penalty):
+    analysis = Analysis(scene)
+    fold = WeightSpace(analysis, penalty).landscape
+    box = home_box(analysis, fold)
+    relief, pixel, checked = fold.relief(box, INLINE), (box[1] - box[0]) / 400, 0
+    for level in relief.levels[3::3]:
+        line = relief.level_set(level)[0]
+        for point in line[(line[:, 1] > 0) & (line[:, 1] < box[3])][::13]:
+            w = fold.weights_at(point)
+            assert abs(fold.height_of(w) ** 2 - level**2) < pixel * np.hypot(*fold.descent_of(w))
+            checked += 1
+    assert checked > 5
+
+
+def test_it_is_the_default_and_goes_across_the_first_weight_that_l1_admits():
+    analysis = Analysis(preset())
+    lasso = analysis.path_for("l1")
+    assert np.flatnonzero(lasso.at(lam=0.999 * lasso.knots[0]).w).tolist() == [fold_weight(analysis)]
+    diamond, disc = (WeightSpace(analysis, penalty) for penalty in ("l1", "l2"))
+    assert diamond.region.vertices / diamond.fit.C == pytest.approx(np.array([(1, 0), (0, 1), (-1, 0)]))
+    assert np.hypot(*disc.region.outline((0, 1, 0, 1)).T) == pytest.approx(disc.fit.C**0.5)
+    assert (diamond.optimum[1], np.count_nonzero(diamond.fit.w)) == (0, 1)
+
+
+def test_noise_cannot_swap_the_weight_across_in_mid_drag():
+    scenes = (Scene(seed=seed, noise=0) for seed in range(50))
+    quiet = next(s for s in scenes if fold_weight(Analysis(s)) != fold_weight(Analysis(s.replace(noise=1))))
+    assert fold_weight(Analysis(edits.changed(Analysis(quiet), noise=1))) == fold_weight(Analysis(quiet))
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+def test_the_probe_stays_on_the_upper_half_and_slides_down(penalty):
+    analysis = Analysis(edits.probe_moved(Analysis(preset().replace(lam=0.5)), penalty, np.array([-1.0, -2.0])))
+    space = WeightSpace(analysis, penalty)
+    way = np.array([scene.probe for scene in slide_scenes(analysis, penalty, 12)])
+    assert way[:, 1].min() == 0
+    assert space.region.size(way) == pytest.approx(space.fit.C)
+    assert np.all(np.diff([space.problem.e_in(space.landscape.weights_at(point)) for point in way]) <= 1e-9)
