@@ -1,4 +1,5 @@
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,11 @@ import pytest
 @pytest.fixture
 def capped():
     """A reader that runs away fails instead of hanging the tests or exhausting the machine."""
-    resource = pytest.importorskip("resource")
+    if sys.platform != "linux":  # the caps are Linux's own; elsewhere the test runs without them
+        yield
+        return
+    import resource
+
     limits = resource.getrlimit(resource.RLIMIT_AS)
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (in_use + 2**30, limits[1]))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from regviz.errors import Cancelled, InputError
-from regviz.files.tables import NeedsChoice, Pasted, load, loading, preview, sheet_names
+from regviz.files.tables import NeedsChoice, Pasted, load, preview, reading, sheet_names
 from regviz.files.tables.source import MAX_BYTES
 from regviz.model.data import MAX_ROWS, TableChoices
 
@@ -92,7 +92,7 @@ def test_the_file_size_is_limited(tmp_path):
 def test_rows_are_limited(monkeypatch):
     with pytest.raises(InputError, match="more than 1,000,000 rows"):
         load(Pasted("1,2\n" * 2 * MAX_ROWS))
-    monkeypatch.setattr(loading, "MAX_ROWS", 10)
+    monkeypatch.setattr(reading, "MAX_ROWS", 10)
     assert len(load(Pasted("x,y\n" + "1,2\n\n" * 10)).y) == 10
     with pytest.raises(InputError, match="more than"):
         load(Pasted("x,y\n" + "1,2\n" * 11))

@@ -92,7 +92,12 @@ def test_no_header(text):
         ("utf-8-sig", "température", "durée"),
         ("utf-16", "时间", "温度"),
         ("gbk", "时间", "温度"),
+        ("utf-16-le", "time", "température"),
+        ("utf-16-be", "time", "température"),
+        ("gbk", "x", "浓度"),
         ("cp1252", "température", "durée"),
+        ("cp1252", "Temp °C", "Rate"),
+        ("cp1252", "T °F", "Länge µm"),
     ],
 )
 def test_encodings(tmp_path, encoding, x_name, y_name):
@@ -115,8 +120,16 @@ def test_a_chosen_encoding(tmp_path):
     assert load(path, TableChoices(encoding="windows-1251")).x_names == ("время",)
     with pytest.raises(InputError, match="not utf-8 text"):
         load(path, TableChoices(encoding="utf-8"))
-    with pytest.raises(InputError, match="not a known encoding"):
-        load(path, TableChoices(encoding="runes"))
+    for name in ("runes", "hex", "a\0"):
+        with pytest.raises(InputError, match="not a known encoding"):
+            load(path, TableChoices(encoding=name))
+
+
+@pytest.mark.parametrize(("encoding", "last_row", "y"), [("utf-8", "3,−4,", -4), ("cp1252", "3,4,20 °C", 4)])
+def test_the_whole_file_decides_the_encoding(tmp_path, encoding, last_row, y):
+    path = tmp_path / "table.csv"
+    path.write_text("x,y,note\n" + f"1,2,{'a' * 100}\n" * 5000 + last_row, encoding=encoding)
+    assert load(path).y[-1] == y
 
 
 def test_an_ambiguous_number_is_never_guessed():
@@ -178,7 +191,7 @@ def test_a_mistyped_first_row_is_not_lost(header, row):
         ("day,v\n2024-01-05,1\n2024-01-06,2\n", "Line 2, column 1 .day.: “2024-01-05” is a date"),
         (CLEAN + "1,234,5\n", "Line 5 has 3 cells"),
         (CLEAN + "Source: me,7\n", "Line 5, column 1"),
-        ("id,t,v\n1,2,3\n2,4,5\nTotal,6,8\n", "Line 4 is a row of totals"),
+        ("id,t,v\n1,2,3\n2,4,5\nTotal,6,8\n", "Line 4 .Total. is a summary"),
         ("x y z\n1 2 3\n4 5\n6 7 8\n", "Line 3 has 2 cells"),
         ('x,y,note\n1,2,"open\n3,4,b\n5,6,c"\n7,8,d\n', "Line 2 opens a quote"),
         ("t,v\n1,\n2,\n", "“v” has no values"),

@@ -79,6 +79,20 @@ def test_the_header_row_renames_the_columns(opened):
     assert [model.index(row, 1).data() for row in range(3)] == ["2020", "2", "4"]
 
 
+@pytest.mark.parametrize(
+    ("top", "header_row", "x", "rows"),
+    [("0,1", 1, "0", 3), ("0,1", 0, "1", 4), ("load,sag\nstones,hands", 1, "load", 3)],
+)
+def test_a_doubtful_header_is_settled_with_one_control(opened, top, header_row, x, rows):
+    source = Pasted(top + "\n50,21\n52,25\n55,30\n")
+    dialog = opened(source)
+    assert "--header-row" in part(dialog, "status").text()
+    assert not can_import(dialog)
+    part(dialog, "header-row").setValue(header_row)
+    assert (dialog.choices().x, can_import(dialog)) == ((x,), True)
+    assert len(load(source, dialog.choices()).y) == rows
+
+
 def test_the_encoding_renames_the_columns(opened, tmp_path):
     path = tmp_path / "table.csv"
     path.write_text("時間,溫度\n1,2\n", encoding="big5")

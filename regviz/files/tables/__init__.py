@@ -1,6 +1,8 @@
 """Tables, from a file or the clipboard, to Data.
 
 source → text | workbook → a grid of cells → layout → columns → values
+
+On the way, headers, thousands, summaries, formulas and merges stop what would be misread without a word.
 """
 
 from regviz.files.tables.loading import load

@@ -8,7 +8,7 @@ TRUTH_WORDS = {"t": True, "true": True, "1": True, "1.0": True, "yes": True, "y"
     ("f", "false", "0", "0.0", "no", "n"), False
 )
 HELD_OUT_WORDS = {"train": False, "training": False, "test": True, "testing": True}
-TOTAL_WORDS = frozenset({"total", "totals", "grand total", "sum", "合计", "总计"})
+UNCALCULATED = "#FORMULA!"  # stands in a grid for a formula with no stored value
 
 GROUP_SPACES = " \u00a0\u202f\u2009'’"
 
@@ -21,16 +21,26 @@ def _number_pattern(mark: str, group: str) -> re.Pattern[str]:
 
 NUMBER_WITH = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 
+_TO_PYTHON = {
+    ".": str.maketrans("−", "-", "," + GROUP_SPACES),
+    ",": str.maketrans("−,", "-.", "." + GROUP_SPACES),
+}
 _NUMBER_START = re.compile(r"[-+−–$€£¥<>]?[.,]?\d|[-+−]?(?i:inf|infinity)$")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#{3,})$")
+_NO_READING = re.compile(
+    r"[<>≤≥＜＞~≈].*(?<!>)|n[./]?d\.?|n\.a\.?|b[dq]l|blo?q|null|missing|not detected|below .+|未检出|缺失",
+    re.IGNORECASE,
+)
 _RULE = re.compile(r"[-=_+|:*~` ]*")
 _UNIT = re.compile(
     r"""[(\[].*[)\]] | [-–—] | in\ .+ | .*[%‰°℃²³$€£¥].* | (?:1|[^\W\d]{1,4})[/·^]\S+ | 10(?:00|\^\S+)\ \D+
-    | [pnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|L|l|Hz|Pa|mol|eV|Wh|Ω|ohm|bar|rad|cal|B)[23]?
+    | [pnuµμmcdhkMG]?(?:m|g|s|A|K|V|W|J|N|L|l|Hz|Pa|mol|eV|Wh|Ω|ohm|bar|rad|cal|B|Bq|Gy|Sv|Da|Nm|Ah|VA)[23]?
     | (?i:a\.?u\.?|c|f|h|hrs?|min|sec|yrs?|deg[cf]?|ft|in|mi|lbs?|oz|mph|mpg|hp|rpm|psi|pp[mb]|usd|eur|cny|pct
+        |kips?|mils?|ksi|psf|lbf|kgf|atm|torr|mmhg|dbm?|bpm|kph|yd|gal|ha|lux|ntu|gbp|jpy|rmb
+        |(?:ton|tonne|acre|knot|yard|gallon|ounce|lit(?:er|re)|newton|joule|watt|amp|ampere|ohm|micron|radian)s
         |units?|counts?|none|percent|(?:milli|centi|kilo)?(?:second|met(?:er|re)|gram|volt)s?
         |(?:minute|hour|day|year|degree|dollar|euro|franc|pound|mile)s|feet|inches|kelvin|celsius)
-    | [千毫厘]?[米克秒升] | [万亿]?元 | 度 | 个""",
+    | [千毫厘]?[米克秒升] | [万亿]?[元吨] | 摄氏度 | 度 | 个 | 公[斤里顷] | 分钟 | 小时""",
     re.VERBOSE,
 )
 
@@ -40,9 +50,23 @@ def is_number(cell: str) -> bool:
     return any(pattern.fullmatch(cell) for pattern in NUMBER_WITH.values())
 
 
+def marks_that_fit(cell: str) -> list[str]:
+    """The decimal marks with which the cell is a number."""
+    return [mark for mark, pattern in NUMBER_WITH.items() if pattern.fullmatch(cell)]
+
+
+def number_in(cell: str, mark: str) -> float:
+    return float(cell.translate(_TO_PYTHON[mark]))
+
+
 def starts_like_number(cell: str) -> bool:
     """True also for dates, prices and most mistyped numbers."""
     return bool(_NUMBER_START.match(cell) or _SPREADSHEET_ERROR.match(cell))
+
+
+def stands_for_number(cell: str) -> bool:
+    """What a laboratory writes where it has no reading, such as "<LOD" or "n.d."."""
+    return bool(_NO_READING.fullmatch(cell))
 
 
 def is_unit(cell: str) -> bool:

@@ -8,14 +8,16 @@ from regviz.model.data import TableChoices
 START_BYTES = 1_000_000
 
 
-def open_grid(source: TableSource, choices: TableChoices, report: Report, *, start_only: bool = False) -> Grid:
+def open_grid(
+    source: TableSource, choices: TableChoices, report: Report, *, start_only: bool = False, wary: bool = True
+) -> Grid:
     report(0.0)
     if isinstance(source, Pasted):
         if len(source.text) > MAX_BYTES:
             raise too_large()
         return text_grid(source.text, choices.header_row)
     if is_workbook(source):
-        return workbook_grid(source, choices, report)
+        return workbook_grid(source, choices, report, wary=wary)
     text = decode(_whole_lines(read_bytes(source, START_BYTES)) if start_only else read_bytes(source), choices.encoding)
     report(0.5)
     return text_grid(text, choices.header_row)

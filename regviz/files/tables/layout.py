@@ -12,15 +12,17 @@ from dataclasses import dataclass
 from regviz.errors import InputError
 from regviz.files.tables.cells import (
     MISSING,
-    TOTAL_WORDS,
+    UNCALCULATED,
     is_blank_or_rule,
     is_comment,
     is_number,
     is_unit,
     mostly,
+    stands_for_number,
     starts_like_number,
 )
-from regviz.files.tables.source import Grid, NeedsChoice, Row, head_of
+from regviz.files.tables.formulas import uncalculated
+from regviz.files.tables.source import SPACES, Grid, NeedsChoice, Row, head_of
 from regviz.language import tr
 from regviz.model.data import TableChoices
 from regviz.model.work import ignore_progress
@@ -33,7 +35,7 @@ class Shape:
     width: int
     number_columns: tuple[int, ...]
     may_have_row_names: bool
-    aligned_by_spaces: bool
+    aligned_by_spaces: bool  # such a table cannot show an empty cell
 
     def number_cells(self, cells: list[str]) -> list[str]:
         return [cells[column] if column < len(cells) else "" for column in self.number_columns]
@@ -59,6 +61,15 @@ class Shape:
             return True
         return bool(values) and all(map(_is_mistyped_number, values))
 
+    def lacks_readings(self, cells: list[str]) -> bool:
+        """A row of data, although it has no number: "<0.1, <LOD"."""
+        values = [value for value in self.number_cells(cells) if value]
+        return (
+            (len(cells) == self.width or not self.aligned_by_spaces)
+            and any(map(stands_for_number, values))
+            and all(stands_for_number(value) or _is_mistyped_number(value) for value in values)
+        )
+
     def names_in(self, cells: list[str]) -> list[str] | None:
         """One name for each column, if the row can be a header."""
         if self.aligned_by_spaces:
@@ -78,49 +89,61 @@ class Shape:
 class Layout:
     names: tuple[str, ...]  # "" for a column with no name
     header_line: int  # 0 if there is no header
+    header_is_comment: bool
     first_line: int
     shape: Shape
     sample: tuple[Row, ...]  # the first rows of data, cut or padded to one cell a column
+    above_header: Row | None  # the nearest row that is neither blank nor a rule
 
 
-def find_layout(grid: Grid, choices: TableChoices) -> Layout:
+def find_layout(grid: Grid, choices: TableChoices, *, wary: bool = True) -> Layout:
     head = head_of(grid.rows(ignore_progress), choices.header_row or 0)
     if choices.header_row:
         if not head or head[0][0] != choices.header_row:
             raise NeedsChoice(tr("Line {line} is empty. Change --header-row.", line=choices.header_row))
     elif not head:
         raise InputError(tr("The table is empty."))
-    shape = _shape_of(head[1:] if choices.header_row else head, grid.aligned_by_spaces)
+    shape = _shape_of(head[1:] if choices.header_row else head, grid.separator == SPACES)
     rows = [row for row in head if not shape.is_remark(row[1])]
     if choices.header_row:
-        header_line, names, first_line = _given_header(head[0], rows, shape)
+        header_line, names, first_line = _given_header(head[0], rows, shape, wary)
     else:
-        start = _first_data_row(rows, shape)
+        start = _first_data_row(rows, shape, wary)
         header_line, names, first_line = 0, [], rows[start][0]
         if choices.header_row is None:
-            chosen = [name for name in (*choices.x, choices.y) if name and not name.isdigit()]
-            wanted = {name.casefold() for name in chosen} or {"x", "y"}
-            header_line, names, first_line = _found_header(head, rows[:start], first_line, shape, wanted)
+            header_line, names, first_line = _found_header(head, rows[:start], first_line, shape, choices)
     width = max(shape.width, len(names))
     return Layout(
         names=tuple(" ".join(name.split()) for name in _padded(names, width)),
         header_line=header_line,
+        header_is_comment=any(line == header_line and is_comment(cells) for line, cells in head),
         first_line=first_line,
         shape=shape,
         sample=tuple((line, _padded(cells, width)) for line, cells in rows if line >= first_line),
+        above_header=next(
+            (row for row in reversed(head) if row[0] < header_line and not is_blank_or_rule(row[1])), None
+        ),
     )
+
+
+def names_wanted(cells: list[str], choices: TableChoices) -> bool:
+    """Whether the row has the names of the chosen columns, or else x and y."""
+
+    def plain(name: str) -> str:
+        return re.sub(r" \(\d+\)$", "", name).casefold()  # twin columns are chosen as "a (1)" and "a (2)"
+
+    wanted = {plain(name) for name in (*choices.x, choices.y) if name and not name.isdigit()} or {"x", "y"}
+    return wanted <= set(map(plain, cells))
 
 
 def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -> Iterator[Row]:
     """The rows below the header, each with one cell for each column."""
     width, first_line, shape, header = len(layout.names), layout.first_line, layout.shape, list(layout.names)
-    totals_line = 0
     for row in rows:
         line, cells = row
         if line < first_line:
             continue
         if len(cells) == width and cells[0].lstrip("-")[:1].isdigit():  # nearly every row
-            totals_line = 0
             yield row
             continue
         cells = [cell.strip() for cell in cells]
@@ -138,16 +161,16 @@ def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -
                     width=width,
                 )
             )
-        totals_line = line if cells[0].lower().rstrip(":") in TOTAL_WORDS else 0
         yield line, _padded(cells, width)
-    if totals_line:  # its label may be in a column that is not read, which would make it a point
-        raise InputError(tr("Line {line} is a row of totals. Delete it, or start it with #.", line=totals_line))
 
 
 def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     rows = [cells for _, cells in head if not is_comment(cells)]
     counts = [sum(map(is_number, cells)) for cells in rows]
     if not any(counts):
+        for line, cells in head:
+            if UNCALCULATED in cells:
+                raise uncalculated(line, cells.index(UNCALCULATED))
         raise InputError(tr("The table has no rows of numbers."))
     enough = min(2, max(counts))
     rows = [cells for cells, count in zip(rows, counts, strict=True) if count >= enough]
@@ -164,53 +187,50 @@ def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     )
 
 
-def _first_data_row(rows: list[Row], shape: Shape) -> int:
+def _first_data_row(rows: list[Row], shape: Shape, wary: bool) -> int:
     start = next((index for index, (_, cells) in enumerate(rows) if shape.fits(cells)), None)
     if start is None:
         start = next(index for index, (_, cells) in enumerate(rows) if any(map(is_number, cells)))
-    while start > 0 and shape.may_be_data(rows[start - 1][1]):
+    while start > 0 and (shape.may_be_data(rows[start - 1][1]) or (wary and shape.lacks_readings(rows[start - 1][1]))):
         start -= 1
     return start
 
 
-def _given_header(header: Row, rows: list[Row], shape: Shape) -> tuple[int, list[str], int]:
+def _given_header(header: Row, rows: list[Row], shape: Shape, wary: bool) -> tuple[int, list[str], int]:
     line, cells = header
-    cells = _uncommented(cells, shape)
+    cells = uncommented(cells, shape)
     below = next(row for row in rows if row[0] > line)
-    first_line = below[0] + 1 if _has_only_words(below[1]) else below[0]
+    has_units = _has_only_words(below[1]) and not (wary and shape.lacks_readings(below[1]))
+    first_line = below[0] + 1 if has_units else below[0]
     return line, shape.names_in(cells) or _trimmed(cells), first_line
 
 
 def _found_header(
-    head: list[Row], above: list[Row], first_line: int, shape: Shape, wanted: set[str]
+    head: list[Row], above: list[Row], first_line: int, shape: Shape, choices: TableChoices
 ) -> tuple[int, list[str], int]:
     """The header's line, its names, and the line where the data start."""
-
-    def names_wanted(cells: list[str]) -> bool:
-        return wanted <= {cell.casefold() for cell in cells}
-
     if above:
         line, cells = above[-1]
         names = shape.names_in(cells)
         upper_names = shape.names_in(above[-2][1]) if len(above) > 1 else None
-        if upper_names and not shape.may_be_data(above[-2][1]) and not names_wanted(cells):
-            if _is_units_row(cells):
+        if upper_names and not shape.may_be_data(above[-2][1]) and not names_wanted(cells, choices):
+            if is_units_row(cells):
                 return above[-2][0], upper_names, first_line
-            if names is None or names_wanted(upper_names) or any(map(starts_like_number, cells)):
+            if names is None or names_wanted(upper_names, choices) or any(map(starts_like_number, cells)):
                 return above[-2][0], upper_names, line
         if names:
             return line, names, first_line
     # numpy and gnuplot write the header as a comment.
     comments = [row for row in head if row[0] < first_line and is_comment(row[1])]
     for line, cells in reversed(comments[-2:]):
-        cells = _uncommented(cells, shape)
+        cells = uncommented(cells, shape)
         names = shape.names_in(cells) if any(cells) and not is_blank_or_rule(cells) else None
-        if names and not shape.may_be_data(cells) and not (_is_units_row(cells) and line != comments[0][0]):
+        if names and not shape.may_be_data(cells) and not (is_units_row(cells) and line != comments[0][0]):
             return line, names, first_line
     return 0, [], first_line
 
 
-def _is_units_row(cells: list[str]) -> bool:
+def is_units_row(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
     mistyped = any(starts_like_number(cell) and not is_unit(cell) for cell in filled)
     units = [cell for cell in filled if is_unit(cell)]
@@ -227,7 +247,7 @@ def _is_mistyped_number(cell: str) -> bool:
     return starts_like_number(cell) and not re.search(r"\s[^\W\d]{4}|^1/\D|^10\^", cell)
 
 
-def _uncommented(cells: list[str], shape: Shape) -> list[str]:
+def uncommented(cells: list[str], shape: Shape) -> list[str]:
     if not is_comment(cells):
         return cells
     first = cells[0].lstrip("#/% ")

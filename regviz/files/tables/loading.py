@@ -1,7 +1,7 @@
 """A whole table, and perhaps a test file, to Data."""
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,25 +9,19 @@ import numpy as np
 from regviz.errors import InputError
 from regviz.files.tables.columns import Column, Selection, describe_columns, find_column, select
 from regviz.files.tables.grids import open_grid
-from regviz.files.tables.layout import Layout, data_rows, find_layout
+from regviz.files.tables.headers import check_header
+from regviz.files.tables.layout import find_layout
 from regviz.files.tables.previews import sheet_names
-from regviz.files.tables.source import (
-    Report,
-    Row,
-    TableSource,
-    part_of,
-    shortened,
-    too_many_rows,
-)
-from regviz.files.tables.values import NumberReader, read_flags
+from regviz.files.tables.reading import read_values
+from regviz.files.tables.source import Report, TableSource, part_of, shortened
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.data import MAX_ROWS, Data, Source, TableChoices, fingerprint
+from regviz.model.data import Data, Source, TableChoices, fingerprint
 from regviz.model.work import ignore_progress
 
-BATCH_CELLS = 4000
 OPENING_SHARE = 0.1  # of the progress bar
 NO_CHOICES = TableChoices()
+CONFUSABLE_ENCODINGS = ("gb18030", "cp1252")
 
 
 def load(
@@ -36,15 +30,37 @@ def load(
     *,
     test: Path | None = None,
     report: Report = ignore_progress,
+    known_as: str | None = None,
 ) -> Data:
-    """Raises NeedsChoice where the table is ambiguous, and InputError where it is faulty."""
+    """Raises NeedsChoice where the table is ambiguous, and InputError where it is faulty.
+
+    `known_as` is the fingerprint that a figure keeps of its table. A reading that gives it needs no questions.
+    """
+    if known_as is not None:
+        for reading in _readings(choices):
+            with suppress(InputError):
+                data = _load(source, reading, test, report, wary=False)
+                if data.fingerprint == known_as:
+                    return data
+    return _load(source, choices, test, report, wary=True)
+
+
+def _readings(choices: TableChoices) -> list[TableChoices]:
+    """A figure's column names are spelled in the encoding that was detected when it was made."""
+    if choices.encoding or "".join([*choices.x, choices.y or "", choices.flag or ""]).isascii():
+        return [choices]
+    return [choices.model_copy(update={"encoding": encoding}) for encoding in (None, *CONFUSABLE_ENCODINGS)]
+
+
+def _load(source: TableSource, choices: TableChoices, test: Path | None, report: Report, *, wary: bool) -> Data:
+    """Unless `wary`, the table is taken at face value: what merely looks like a misreading is let through."""
     share = 1.0 if test is None else 0.7
-    values, dropped, selection, width = _read_main(source, choices, part_of(report, 0, share))
+    values, dropped, selection, width = _read_main(source, choices, part_of(report, 0, share), wary)
     inputs = len(selection.x)
     held_out = values[:, inputs + 1] == 1 if selection.flag else np.zeros(len(values), dtype=bool)
     if test is not None:
         try:
-            test_values, test_dropped = _read_test(test, choices, selection, width, part_of(report, share, 1))
+            test_values, test_dropped = _read_test(test, choices, selection, width, part_of(report, share, 1), wary)
         except InputError as error:
             raise type(error)(tr("In the test file: {problem}", problem=error)) from None
         values = np.concatenate([values[:, : inputs + 1], test_values])
@@ -76,18 +92,23 @@ def _input_name(column: Column, inputs: int) -> str:
     return "x" if inputs == 1 else f"x{column.position + 1}"
 
 
-def _read_main(source: TableSource, choices: TableChoices, report: Report) -> tuple[Array, int, Selection, int]:
-    grid = open_grid(source, choices, part_of(report, 0, OPENING_SHARE))
-    layout = find_layout(grid, choices)
+def _read_main(
+    source: TableSource, choices: TableChoices, report: Report, wary: bool
+) -> tuple[Array, int, Selection, int]:
+    grid = open_grid(source, choices, part_of(report, 0, OPENING_SHARE), wary=wary)
+    layout = find_layout(grid, choices, wary=wary)
+    if wary:
+        check_header(layout, choices)
     report(OPENING_SHARE)
     selection = select(describe_columns(layout), choices)
+    wanted = [*selection.x, selection.y]
     rows = grid.rows(part_of(report, OPENING_SHARE, 1))
-    values, dropped = _read_rows(rows, layout, [*selection.x, selection.y], selection.flag, choices)
-    return values, dropped, selection, len(layout.names)
+    values = read_values(rows, grid, layout, wanted, selection.flag, choices.decimal, wary=wary)
+    return *_complete_rows(values, wanted), selection, len(layout.names)
 
 
 def _read_test(
-    path: Path, choices: TableChoices, selection: Selection, width: int, report: Report
+    path: Path, choices: TableChoices, selection: Selection, width: int, report: Report, wary: bool
 ) -> tuple[Array, int]:
     if choices.sheet is not None and len(sheet_names(path)) < 2:
         choices = choices.model_copy(update={"sheet": None})
@@ -95,14 +116,17 @@ def _read_test(
     wanted = [*selection.x, selection.y]
     # The test file may or may not have the main file's preamble.
     own_header = choices.model_copy(update={"header_row": None})
-    grid = open_grid(path, own_header, part_of(report, 0, OPENING_SHARE))
-    layout = find_layout(grid, own_header)
+    grid = open_grid(path, own_header, part_of(report, 0, OPENING_SHARE), wary=wary)
+    layout = find_layout(grid, own_header, wary=wary)
     names = {name.casefold() for name in layout.names}
     if choices.header_row and not all(column.name.casefold() in names for column in wanted):
-        layout = find_layout(grid, choices)
+        layout = find_layout(grid, choices, wary=wary)
+    if wary:
+        check_header(layout, choices)
     columns = describe_columns(layout)
     twins = [_twin(column, columns, width) for column in wanted]
-    return _read_rows(grid.rows(part_of(report, OPENING_SHARE, 1)), layout, twins, None, choices)
+    rows = grid.rows(part_of(report, OPENING_SHARE, 1))
+    return _complete_rows(read_values(rows, grid, layout, twins, None, choices.decimal, wary=wary), twins)
 
 
 def _twin(column: Column, columns: Sequence[Column], width: int) -> Column:
@@ -115,30 +139,14 @@ def _twin(column: Column, columns: Sequence[Column], width: int) -> Column:
     return twin
 
 
-def _read_rows(
-    rows: Iterable[Row], layout: Layout, columns: Sequence[Column], flag: Column | None, choices: TableChoices
-) -> tuple[Array, int]:
-    """The complete rows of `columns` and `flag`, and how many others there were."""
-    width = len(layout.names)
-    body = data_rows(rows, layout, every_column_used=len(columns) + bool(flag) == width)
-    reader = NumberReader(choices.decimal, layout)
-    blocks = []
-    count = 0
-    has_values = np.zeros(len(columns) + bool(flag), dtype=bool)
-    while batch := list(islice(body, max(20, BATCH_CELLS // width))):
-        count += len(batch)
-        if count > MAX_ROWS:
-            raise too_many_rows()
-        values = [reader.read(batch, column) for column in columns]
-        block = np.column_stack([*values, read_flags(batch, flag)] if flag else values)
-        present = ~np.isnan(block)
-        has_values |= present.any(axis=0)
-        blocks.append(block[present.all(axis=1)])
-    reader.finish()
-    for column, has_value in zip(columns, has_values, strict=False):
-        if not has_value:
+def _complete_rows(values: Array, columns: Sequence[Column]) -> tuple[Array, int]:
+    """The rows with no missing value, and how many others there were."""
+    present = ~np.isnan(values)
+    for index, column in enumerate(columns):
+        if not present[:, index].any():
             raise InputError(tr("The column “{name}” has no values.", name=shortened(column.key)))
-    kept = sum(map(len, blocks))
-    if not kept:
+    complete = present.all(axis=1)
+    if not complete.any():
         raise InputError(tr("No row has a value in every chosen column."))
-    return np.concatenate(blocks), count - kept
+    dropped = int((~complete).sum())
+    return values[complete] if dropped else values, dropped

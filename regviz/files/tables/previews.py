@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from regviz.errors import InputError
 from regviz.files.tables.columns import Column, describe_columns, find_column, flag_column, select
 from regviz.files.tables.grids import open_grid
-from regviz.files.tables.layout import Layout, data_rows, find_layout
+from regviz.files.tables.headers import check_header
+from regviz.files.tables.layout import find_layout
+from regviz.files.tables.reading import read_values
 from regviz.files.tables.source import Grid, Pasted, Row, TableSource, head_of
-from regviz.files.tables.values import NumberReader, read_flags
 from regviz.files.tables.workbook import is_workbook, workbook_sheets
 from regviz.model.data import TableChoices
 from regviz.model.work import ignore_progress
@@ -23,6 +24,7 @@ class Preview:
     header_line: int = 0
     first_line: int = 0
     problem: str = ""  # why the first rows do not load with these choices
+    doubts_header: bool = False
 
 
 def sheet_names(source: TableSource) -> list[str]:
@@ -56,16 +58,25 @@ class Previewer:
         if layout.header_line:  # show a header far down the file, too
             rows = head_of(grid.rows(ignore_progress), layout.header_line - PREAMBLE_LINES)
         columns = describe_columns(layout)
+        doubt = ""  # about the header, which comes first because the columns depend on it
+        try:
+            check_header(layout, choices)
+        except InputError as error:
+            doubt = str(error)
         choices = _with_known_columns(choices.model_copy(update={"sheet": grid.sheet}), columns)
         problem = ""
         try:
             if flag := flag_column(columns, choices):
                 choices = choices.model_copy(update={"flag": flag.key})
-            choices = select(columns, choices).as_choices(choices)
-            _try_reading(rows, layout, columns, choices)
+            selection = select(columns, choices)
+            if not doubt:  # names that the user did not choose must not seem to settle it
+                choices = selection.as_choices(choices)
+            read_values(rows, grid, layout, [*selection.x, selection.y], selection.flag, choices.decimal)
         except InputError as error:
             problem = str(error)
-        return Preview(choices, tuple(rows), columns, layout.header_line, layout.first_line, problem)
+        return Preview(
+            choices, tuple(rows), columns, layout.header_line, layout.first_line, doubt or problem, bool(doubt)
+        )
 
     def _open(self, choices: TableChoices) -> Grid:
         choices = choices.model_copy(update={"x": (), "y": None, "flag": None})
@@ -84,15 +95,3 @@ def _with_known_columns(choices: TableChoices, columns: tuple[Column, ...]) -> T
 
     inputs = tuple(filter(None, map(key, choices.x)))
     return choices.model_copy(update={"x": inputs, "y": key(choices.y), "flag": choices.flag and key(choices.flag)})
-
-
-def _try_reading(rows: list[Row], layout: Layout, columns: tuple[Column, ...], choices: TableChoices) -> None:
-    selection = select(columns, choices)
-    used = [*selection.x, selection.y]
-    body = list(data_rows(rows, layout, every_column_used=len(used) + bool(selection.flag) == len(columns)))
-    reader = NumberReader(choices.decimal, layout)
-    for column in used:
-        reader.read(body, column)
-    if selection.flag:
-        read_flags(body, selection.flag)
-    reader.finish()

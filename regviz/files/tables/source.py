@@ -15,6 +15,7 @@ MAX_BYTES = MAX_MEGABYTES * 1_000_000
 HEAD_ROWS = 1000
 HEAD_COMMENTS = 20_000
 HEAD_CHARACTERS = 200_000
+SPACES = " "  # as a separator, any run of spaces and tabs
 
 Report = Callable[[float], None]
 Row = tuple[int, list[str]]  # the line number from 1, and the cells
@@ -32,12 +33,20 @@ class NeedsChoice(InputError):
     """The table can be read in more than one way. The message lists them and names the option."""
 
 
+class Merge(NamedTuple):
+    """Merged cells of a sheet. Only the first holds the value, and the others look empty."""
+
+    lines: range
+    positions: range
+
+
 class Grid(NamedTuple):
     """Cells as text, before anything is known about headers or numbers."""
 
     rows: Callable[[Report], Iterator[Row]]  # starts again at each call
-    aligned_by_spaces: bool = False  # such a table cannot show an empty cell
+    separator: str | None = None  # None in a workbook
     sheet: str | None = None
+    merges: tuple[Merge, ...] = ()
 
 
 def part_of(report: Report, start: float, end: float) -> Report:

@@ -1,6 +1,5 @@
 """Text to a grid: the encoding, the line ends and the separator."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,6 +9,7 @@ from regviz.errors import InputError
 from regviz.files.tables.cells import is_comment, is_number
 from regviz.files.tables.source import (
     HEAD_ROWS,
+    SPACES,
     Grid,
     Report,
     Row,
@@ -21,8 +21,8 @@ from regviz.language import tr
 from regviz.model.data import MAX_ROWS
 from regviz.model.work import ignore_progress
 
-ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp1252")
-SPACES = " "
+# Big5 is left out: it would claim Windows-1252 names such as "Länge µm".
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 SEPARATORS = ("\t", ";", ",", "|", SPACES)  # the first wins a tie
 BLOCK_CHARACTERS = 32_000
 MAX_LINE_CHARACTERS = 1_000_000
@@ -34,18 +34,22 @@ _NUMBER_CHARACTERS = re.compile(r"[-+−0-9.,;|eE\s]+")
 
 
 def decode(raw: bytes, encoding: str | None) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    candidates = [_codec_name(encoding)] if encoding else list(ENCODINGS)
-    # Rows of digits and punctuation count as "mess", so no amount of it may rule an encoding out.
-    matches = from_bytes(raw, cp_isolation=candidates, threshold=100, preemptive_behaviour=False)
-    # Its ranking is made for prose, and puts "âˆ’2" above "−2".
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None and encoding:
-        raise InputError(tr("The file is not {encoding} text. Change --encoding.", encoding=encoding))
-    if match is None:
+    codec = (
+        encoding
+        or chardet.detect(
+            raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+        )["encoding"]
+    )
+    if codec is None:
         raise _not_text()
-    return str(match)
+    try:
+        return raw.decode(codec)
+    except UnicodeError:
+        raise InputError(tr("The file is not {encoding} text. Change --encoding.", encoding=codec)) from None
+    except (LookupError, ValueError):
+        raise InputError(tr("{name} is not a known encoding.", name=shortened(codec))) from None
 
 
 def text_grid(text: str, header_row: int | None) -> Grid:
@@ -58,14 +62,7 @@ def text_grid(text: str, header_row: int | None) -> Grid:
     head = [cells[0] for _, cells in head_of(lines, header_row or 0)]
     sample = _last_few([line for line in head if not is_comment([line])] or head)
     separator = _separator(sample)
-    return Grid(lambda report: _split(_lines(text, report), separator), separator == SPACES)
-
-
-def _codec_name(encoding: str) -> str:
-    try:
-        return codecs.lookup(encoding).name.removesuffix("-sig")
-    except (LookupError, ValueError):
-        raise InputError(tr("{name} is not a known encoding.", name=shortened(encoding))) from None
+    return Grid(lambda report: _split(_lines(text, report), separator), separator)
 
 
 def _not_text() -> InputError:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,20 +10,26 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.errors import InputError
-from regviz.files.tables.cells import GROUP_SPACES, HELD_OUT_WORDS, MISSING, NUMBER_WITH, TRUTH_WORDS
+from regviz.files.tables.cells import (
+    HELD_OUT_WORDS,
+    MISSING,
+    TRUTH_WORDS,
+    UNCALCULATED,
+    marks_that_fit,
+    number_in,
+    stands_for_number,
+)
 from regviz.files.tables.columns import Column
+from regviz.files.tables.formulas import uncalculated
 from regviz.files.tables.layout import Layout
 from regviz.files.tables.source import NeedsChoice, Row, shortened
+from regviz.files.tables.thousands import DottedColumn
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.data import MAX_MAGNITUDE
 
 # float() also takes "inf", "1_000" and other scripts' digits, so it only sees these characters.
 _PLAIN_WITH = {".": re.compile(r"[-+−0-9.eE ]*"), ",": re.compile(r"[-+−0-9,eE ]*")}
-_TO_PYTHON = {
-    ".": str.maketrans("−", "-", "," + GROUP_SPACES),
-    ",": str.maketrans("−,", "-.", "." + GROUP_SPACES),
-}
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d")
 _SAYS_TEST = re.compile(r"test|h[eo]ld[-_ .]?out|测试", re.IGNORECASE)
 
@@ -48,11 +55,13 @@ class NumberReader:
     One cell such as 0,5 settles what 1,234 means, and it may come a million rows later.
     """
 
-    def __init__(self, decimal: str | None, layout: Layout) -> None:
+    def __init__(self, decimal: str | None, layout: Layout, separator: str | None) -> None:
         self._decimal = decimal
         self._layout = layout
+        self._separator = separator
         self._first_sure: dict[str, Cell] = {}  # by decimal mark
         self._first_unsure: dict[str, Cell] = {}
+        self._dotted: defaultdict[Column, DottedColumn] = defaultdict(DottedColumn)
 
     def read(self, rows: Sequence[Row], column: Column) -> Array:
         position = column.position
@@ -63,6 +72,8 @@ class NumberReader:
         for index in np.flatnonzero(np.abs(values) > MAX_MAGNITUDE)[:1]:
             cell = Cell(rows[index][0], column, texts[index])
             raise InputError(tr("{cell} is beyond ±{limit:g}.", cell=cell, limit=MAX_MAGNITUDE))
+        if not self._decimal and "." not in self._first_sure:
+            self._dotted[column].add(rows, texts, values)
         return values
 
     def finish(self) -> None:
@@ -79,20 +90,27 @@ class NumberReader:
                 )
             )
         has_points = "." in sure or "." in unsure
-        uses_commas = "," in sure or ("," in unsure and not has_points and self._other_columns_use_commas())
+        uses_commas = "," in sure or ("," in unsure and not has_points and self._sample_shows(","))
         if doubtful := unsure.get("." if uses_commas else ","):
-            raise NeedsChoice(
-                tr(
-                    "{cell} could have a decimal mark or a thousands separator. "
-                    "Choose the decimal mark with --decimal.",
-                    cell=doubtful,
-                )
-            )
+            raise _decimal_or_thousands(doubtful)
 
-    def _other_columns_use_commas(self) -> bool:
+    def check_points(self) -> None:
+        """A point is a decimal point, unless no cell proves that and something speaks for thousands."""
+        if "." in self._first_sure or "." not in self._first_unsure or self._sample_shows("."):
+            return
+        # Semicolons are what spreadsheets write where the decimal mark is a comma.
+        if self._separator == ";" or self._sample_shows(","):
+            raise _decimal_or_thousands(self._first_unsure["."])
+        for column, dotted in self._dotted.items():
+            if dotted.first and dotted.suggests_thousands(in_workbook=self._separator is None):
+                line, text = dotted.first
+                raise _decimal_or_thousands(Cell(line, column, text))
+
+    def _sample_shows(self, mark: str) -> bool:
+        """Columns that are not chosen are evidence too."""
         shape = self._layout.shape
         texts = (text for _, cells in self._layout.sample for text in shape.number_cells(cells))
-        return any(_marks_that_fit(text) == [","] for text in texts)
+        return any(marks_that_fit(text) == [mark] for text in texts)
 
     def _read_plain(self, texts: list[str]) -> Array | None:
         """The fast way, for a batch that can tell nothing new about the decimal mark."""
@@ -111,7 +129,7 @@ class NumberReader:
     def _read_cell(self, line: int, column: Column, text: str) -> float:
         if text in MISSING:
             return math.nan
-        marks = _marks_that_fit(text)
+        marks = marks_that_fit(text)
         if not marks:
             raise self._not_a_number(Cell(line, column, text))
         if self._decimal:
@@ -124,14 +142,16 @@ class NumberReader:
                         mark=self._decimal,
                     )
                 )
-            return float(text.translate(_TO_PYTHON[self._decimal]))
+            return number_in(text, self._decimal)
         mark = marks[0] if len(marks) == 1 else "," if "," in text else "."
         seen = self._first_sure if len(marks) == 1 else self._first_unsure
         if mark not in seen and ("." in text or "," in text):
             seen[mark] = Cell(line, column, text)
-        return float(text.translate(_TO_PYTHON[mark]))
+        return number_in(text, mark)
 
     def _not_a_number(self, cell: Cell) -> InputError:
+        if cell.text == UNCALCULATED:
+            return uncalculated(cell.line, cell.column.position)
         if _DATE.match(cell.text):
             return InputError(tr("{cell} is a date or a time. Convert it to a number first.", cell=cell))
         if self._may_be_header(cell.line):
@@ -142,7 +162,7 @@ class NumberReader:
         if line == self._layout.first_line and not self._layout.header_line:
             return True
         cells = dict(self._layout.sample).get(line, [])
-        return sum(map(bool, cells)) >= 2 and not any(map(_marks_that_fit, cells))
+        return sum(map(bool, cells)) >= 2 and not any(marks_that_fit(cell) or stands_for_number(cell) for cell in cells)
 
 
 def read_flags(rows: Sequence[Row], column: Column) -> Array:
@@ -153,6 +173,8 @@ def read_flags(rows: Sequence[Row], column: Column) -> Array:
     for line, cells in rows:
         text = cells[column.position].strip()
         flag = math.nan if text in MISSING else held_out.get(text.lower())
+        if text == UNCALCULATED:
+            raise uncalculated(line, column.position)
         if flag is None:
             cell = Cell(line, column, text)
             raise InputError(tr("{cell} is not T/F, TRUE/FALSE, 1/0, yes/no or train/test.", cell=cell))
@@ -160,5 +182,10 @@ def read_flags(rows: Sequence[Row], column: Column) -> Array:
     return np.array(flags, dtype=float)
 
 
-def _marks_that_fit(text: str) -> list[str]:
-    return [mark for mark, pattern in NUMBER_WITH.items() if pattern.fullmatch(text)]
+def _decimal_or_thousands(cell: Cell) -> NeedsChoice:
+    return NeedsChoice(
+        tr(
+            "{cell} could have a decimal mark or a thousands separator. Choose the decimal mark with --decimal.",
+            cell=cell,
+        )
+    )

@@ -3,18 +3,23 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 from regviz.errors import InputError
-from regviz.files.tables.cells import is_number
+from regviz.files.tables.addresses import column_number
+from regviz.files.tables.cells import UNCALCULATED, is_number
+from regviz.files.tables.formulas import uncalculated_cells
 from regviz.files.tables.source import (
     MAX_BYTES,
     MAX_MEGABYTES,
     Grid,
+    Merge,
     NeedsChoice,
     Report,
     Row,
@@ -50,16 +55,18 @@ def workbook_sheets(path: Path) -> list[str]:
         return _worksheets(_open(path))
 
 
-def workbook_grid(path: Path, choices: TableChoices, report: Report) -> Grid:
+def workbook_grid(path: Path, choices: TableChoices, report: Report, *, wary: bool) -> Grid:
     _check_dimensions(path, part_of(report, 0, 0.5))
     workbook = _open(path)
     names = _worksheets(workbook)
     if choices.sheet is not None:
-        return _grid(workbook, _named_sheet(names, choices.sheet), choices)
+        names = [_named_sheet(names, choices.sheet)]
     found = None
     for done, name in enumerate(names):
-        report(0.5 + 0.5 * done / len(names))
-        grid = _grid(workbook, name, choices)
+        sheet_report = part_of(report, 0.5 + 0.5 * done / len(names), 0.5 + 0.5 * (done + 1) / len(names))
+        sheet_report(0.0)
+        formulas = _uncalculated_cells(path, name, sheet_report) if wary else {}
+        grid = _grid(workbook, name, choices, formulas, with_merges=wary)
         if len(names) > 1 and not _holds_numbers(grid):
             continue
         if found is not None:
@@ -88,7 +95,17 @@ def _calamine_failures() -> Iterator[None]:
 def _zip_failures() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        RuntimeError,
+        ValueError,
+        LookupError,
+        ParseError,
+        ExpatError,
+    ) as error:
         raise _damaged() from error
 
 
@@ -124,16 +141,22 @@ def _check_dimensions(path: Path, report: Report) -> None:
                 addresses = _FILLED_CELL.findall(block)
                 lines = [line for _, line in addresses] + _DISTANT_ROW.findall(block)
                 height = max([height, *map(int, lines)])
-                width = max([width, *map(_column_number, {letters for letters, _ in addresses})])
-                if height > EXCEL_ROWS or height * width > MAX_SHEET_CELLS:
-                    raise InputError(
-                        tr(
-                            "A sheet spans {rows:,} rows and {columns:,} columns, which is too large. "
-                            "Delete any stray cells far from the table.",
-                            rows=height,
-                            columns=width,
-                        )
-                    )
+                width = max(
+                    [width, *(column_number(letters.decode()) for letters in {letters for letters, _ in addresses})]
+                )
+                _check_size(height, width)
+
+
+def _check_size(height: int, width: int) -> None:
+    if height > EXCEL_ROWS or height * width > MAX_SHEET_CELLS:
+        raise InputError(
+            tr(
+                "A sheet spans {rows:,} rows and {columns:,} columns, which is too large. "
+                "Delete any stray cells far from the table.",
+                rows=height,
+                columns=width,
+            )
+        )
 
 
 def _blocks_of_whole_tags(part: IO[bytes]) -> Iterator[bytes]:
@@ -145,10 +168,6 @@ def _blocks_of_whole_tags(part: IO[bytes]) -> Iterator[bytes]:
             return
         whole, bracket, rest = (rest[-SCAN_BYTES:] + block).rpartition(b">")
         yield whole + bracket
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
 def _open(path: Path) -> "CalamineWorkbook":
@@ -187,22 +206,41 @@ def _named_sheet(names: list[str], wanted: str) -> str:
     )
 
 
-def _grid(workbook: "CalamineWorkbook", name: str, choices: TableChoices) -> Grid:
+def _uncalculated_cells(path: Path, name: str, report: Report) -> Mapping[int, list[int]]:
+    with _checked_archive(path) as archive, _zip_failures():
+        return uncalculated_cells(archive, name, report)
+
+
+def _grid(
+    workbook: "CalamineWorkbook",
+    name: str,
+    choices: TableChoices,
+    formulas: Mapping[int, list[int]],
+    *,
+    with_merges: bool,
+) -> Grid:
     with _calamine_failures():
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-    return Grid(partial(_rows, sheet, choices.decimal or "."), sheet=name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=with_merges)
+    merges = tuple(
+        Merge(range(top + 1, bottom + 2), range(left, right + 1))
+        for (top, left), (bottom, right) in (sheet.merged_cell_ranges if with_merges else ())
+    )
+    return Grid(partial(_rows, sheet, choices.decimal or ".", formulas), sheet=name, merges=merges)
 
 
 def _holds_numbers(grid: Grid) -> bool:
-    return any(sum(map(is_number, cells)) >= 2 for _, cells in head_of(grid.rows(ignore_progress)))
+    head = head_of(grid.rows(ignore_progress))
+    return any(sum(map(is_number, cells)) + cells.count(UNCALCULATED) >= 2 for _, cells in head)
 
 
-def _rows(sheet: "CalamineSheet", decimal: str, report: Report) -> Iterator[Row]:
-    if sheet.start is None or sheet.end is None:
-        return
-    last_line, width = sheet.end[0] + 1, sheet.end[1] + 1
-    rows_per_report = max(1, 5000 // width)
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+def _rows(sheet: "CalamineSheet", decimal: str, formulas: Mapping[int, list[int]], report: Report) -> Iterator[Row]:
+    last_line, width = (sheet.end[0] + 1, sheet.end[1] + 1) if sheet.end else (0, 0)
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True) if sheet.end else iter(())
+    # To calamine a formula with no value is an empty cell, so it may lie beyond the sheet's end.
+    last_line = max([last_line, *formulas])
+    full_width = max([width, *(max(positions) + 1 for positions in formulas.values())])
+    _check_size(last_line, full_width)
+    rows_per_report = max(1, 5000 // max(1, full_width))
     for line in range(1, last_line + 1):
         if line % rows_per_report == 0:
             report(line / last_line)
@@ -211,7 +249,11 @@ def _rows(sheet: "CalamineSheet", decimal: str, report: Report) -> Iterator[Row]
         except (ValueError, OverflowError) as error:  # a date outside Python's range
             raise _damaged() from error
         # Calamine leaves out empty columns on the left, but a message must give the sheet's own numbers.
-        yield line, [""] * (width - len(values)) + [_as_text(value, decimal) for value in values]
+        cells = [""] * (width - len(values)) + [_as_text(value, decimal) for value in values]
+        cells += [""] * (full_width - width)
+        for position in formulas.get(line, ()):
+            cells[position] = UNCALCULATED
+        yield line, cells
 
 
 def _as_text(value: object, decimal: str) -> str:

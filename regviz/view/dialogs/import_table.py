@@ -234,6 +234,8 @@ class ImportDialog(QDialog):
 
     def _problem(self, choices: TableChoices) -> str:
         preview = self._previewer.preview(choices)
+        if preview.doubts_header:
+            return preview.problem
         if len(preview.columns) > 1 and not (choices.x and choices.y):
             return tr("Tick one or more inputs and choose the output.")
         if choices.y in choices.x:

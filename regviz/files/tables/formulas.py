@@ -1,0 +1,114 @@
+"""Formulas that no spreadsheet has calculated yet, as in a workbook written by a program.
+
+Calamine gives only stored values, so these are found in the sheet's XML.
+"""
+
+import posixpath
+import re
+import string
+from collections import defaultdict
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from regviz.errors import InputError
+from regviz.files.tables.addresses import address, column_number
+from regviz.files.tables.source import Report, part_of
+from regviz.language import tr
+
+BLOCK_BYTES = 250_000
+
+_FORMULA_TAG = re.compile(rb"f(?<=[<:/]f)[\s/>]")  # starts with a letter, which makes the search fast
+
+
+def uncalculated(line: int, position: int) -> InputError:
+    return InputError(
+        tr(
+            "Cell {address} is a formula with no stored value. Recalculate the workbook in a spreadsheet and save it.",
+            address=address(line, position),
+        )
+    )
+
+
+def uncalculated_cells(archive: ZipFile, sheet: str, report: Report) -> dict[int, list[int]]:
+    """Their positions, by line."""
+    workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    part = _part_name(archive, workbook, sheet)
+    if not any(map(_FORMULA_TAG.search, _blocks(archive, part, part_of(report, 0, 0.1)))):
+        return {}
+    scan = _FormulaScan()
+    for block in _blocks(archive, part, part_of(report, 0.1, 1)):
+        scan.parser.Parse(block)
+    # XlsxWriter stores 0 for every formula, and asks the spreadsheet to calculate them on opening.
+    awaits_calculation = any(tag.get("fullCalcOnLoad") in ("1", "true") for tag in workbook.iterfind("{*}calcPr"))
+    placeholders = scan.zeros if awaits_calculation and not scan.has_results else []
+    positions = defaultdict(list)
+    for line, position in scan.empty + placeholders:
+        positions[line].append(position)
+    return dict(positions)
+
+
+class _FormulaScan:
+    """Sorts a sheet's formulas by what is stored with them."""
+
+    def __init__(self) -> None:
+        self.empty: list[tuple[int, int]] = []
+        self.zeros: list[tuple[int, int]] = []
+        self.has_results = False
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self._line = 0
+        self._letters = ""  # of the last cell that gave its address, which is optional
+        self._cells_since = 0
+        self._is_formula = self._is_text = False
+        self._stored: list[str] | None = None
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        if tag == "c":
+            if "r" in attributes:
+                self._letters, self._cells_since = attributes["r"], 0
+            else:
+                self._cells_since += 1
+            self._is_formula, self._is_text, self._stored = False, attributes.get("t") == "str", None
+        elif tag == "row":
+            self._line, self._letters, self._cells_since = int(attributes.get("r", self._line + 1)), "", 0
+        elif tag == "f":
+            self._is_formula = True
+        elif self._is_formula and tag in ("v", "is"):
+            self._stored = []
+            self.parser.CharacterDataHandler = self._stored.append
+
+    def _end(self, tag: str) -> None:
+        if not self._is_formula or tag.rpartition(":")[2] != "c":
+            return
+        self._is_formula, self.parser.CharacterDataHandler = False, None
+        value = "".join(self._stored or ()).strip()
+        is_empty_text = self._is_text and self._stored is not None  # as from =IF(…, "")
+        if value == "0":
+            self.zeros.append(self._place())
+        elif value or is_empty_text:
+            self.has_results = True
+        else:
+            self.empty.append(self._place())
+
+    def _place(self) -> tuple[int, int]:
+        return self._line, max(0, column_number(self._letters.rstrip(string.digits)) + self._cells_since - 1)
+
+
+def _part_name(archive: ZipFile, workbook: ElementTree.Element, sheet: str) -> str:
+    attributes = {tag.get("name"): tag.attrib for tag in workbook.iterfind(".//{*}sheet")}[sheet]
+    link = {name.rpartition("}")[2]: value for name, value in attributes.items()}["id"]
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = {tag.get("Id"): tag.get("Target", "") for tag in links}[link]
+    name = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
+    return {member.lower(): member for member in archive.namelist()}[name.lower()]
+
+
+def _blocks(archive: ZipFile, part: str, report: Report) -> Iterator[bytes]:
+    with archive.open(part) as file:
+        while block := file.read(BLOCK_BYTES):
+            report(file.tell() / archive.getinfo(part).file_size)
+            yield block
