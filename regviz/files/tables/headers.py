@@ -15,6 +15,8 @@ from regviz.model.data import MAX_MAGNITUDE, TableChoices
 YEARS = range(1800, 2201)
 # How far outside its column a first number must lie, in widest gaps between the column's other values.
 APART, WELL_APART, FAR_APART = 2, 4, 10
+NEIGHBOURS = 12
+OFF_TREND = 3.5  # standard errors
 
 _PREAMBLE_KEY = re.compile(
     r".*[:：=]|title|author|operator|user|source|project|experiment|instrument|device|file(?: ?name)?|notes?|comments?"
@@ -97,6 +99,8 @@ def _starts_with_numeric_names(layout: Layout, decimal: str | None) -> bool:
     distances = [_distance(column) for column in columns]
     if not (counts or are_years or has_corner):
         return 2 * sum(distance > FAR_APART for distance in distances) > len(distances)
+    if counts and row[0] == 0 and _breaks_the_pattern(columns):  # pandas writes 0,1 unless it is given names
+        return True
     if any(map(_steps_evenly, columns)):
         return max(distances) > WELL_APART
     if max(distances) > APART:
@@ -121,6 +125,30 @@ def _distance(column: Array) -> float:
         widest_gap = float(np.diff(others).max())
         distances.append(outside / widest_gap if widest_gap else 0.0)
     return min(distances)
+
+
+def _breaks_the_pattern(columns: list[Array]) -> bool:
+    """Whether the first row is out of step with an even grid, or off the curve that its neighbours follow."""
+    x, y = columns[0], columns[-1]
+    if len(x) > 4 and _steps_evenly(x[1:]) and _steps_evenly(x[2:]) and not _steps_evenly(x):
+        return True
+    if len(x) != len(y):
+        return False
+    nearest = np.argsort(np.abs(x - x[0]), kind="stable")[: NEIGHBOURS + 1]
+    x, y = x[nearest], y[nearest]
+    scales = [y, np.log(y)] if y.min() > 0 else [y]
+    degrees = (1, 2) if len(x) > 5 else (1,)
+    return all(_is_off_curve(x, values, degree) for values in scales for degree in degrees)
+
+
+def _is_off_curve(x: Array, y: Array, degree: int) -> bool:
+    """By the prediction interval, at the first point, of a polynomial through the others."""
+    powers = np.vander(x / (np.abs(x).max() or 1), degree + 1)
+    y = y / (np.abs(y).max() or 1)
+    inverse = np.linalg.pinv(powers[1:])
+    misses = y - powers @ inverse @ y[1:]
+    variance = np.sum(misses[1:] ** 2) / (len(x) - degree - 2) * (1 + np.sum((powers[0] @ inverse) ** 2))
+    return bool(abs(misses[0]) > OFF_TREND * np.sqrt(variance) + 1e-9)
 
 
 def _steps_evenly(column: Array) -> bool:

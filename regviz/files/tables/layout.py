@@ -128,12 +128,10 @@ def find_layout(grid: Grid, choices: TableChoices, *, wary: bool = True) -> Layo
 
 def names_wanted(cells: list[str], choices: TableChoices) -> bool:
     """Whether the row has the names of the chosen columns, or else x and y."""
-
-    def plain(name: str) -> str:
-        return re.sub(r" \(\d+\)$", "", name).casefold()  # twin columns are chosen as "a (1)" and "a (2)"
-
-    wanted = {plain(name) for name in (*choices.x, choices.y) if name and not name.isdigit()} or {"x", "y"}
-    return wanted <= set(map(plain, cells))
+    wanted = {name.casefold() for name in (*choices.x, choices.y) if name and not name.isdigit()} or {"x", "y"}
+    uses = Counter(cells)
+    twins = [f"{cell} ({number})" for number, cell in enumerate(cells, 1) if uses[cell] > 1]
+    return wanted <= {name.casefold() for name in (*cells, *twins)}
 
 
 def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -> Iterator[Row]:
