@@ -12,6 +12,8 @@ from regviz.model.linalg import triangle
 from regviz.model.problem import Problem
 from regviz.model.solvers import PENALTIES
 from regviz.model.solvers.base import Fit, Path
+from regviz.model.solvers.lasso import LassoPath
+from regviz.model.solvers.ridge import RidgePath
 
 
 def _problem(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None) -> Problem:
@@ -29,7 +31,30 @@ def _problem(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None) -> Problem:
     if factors.shape != (size,) or factors.min() < 0:
         raise InputError(tr("γ needs one factor of at least 0 for each of the {size} weights.", size=size))
     reduced = triangle(np.column_stack([matrix, outputs]))
-    return Problem(reduced[:, :-1], reduced[:, -1], factors, n=len(outputs))
+    problem = Problem(reduced[:, :-1], reduced[:, -1], factors, n=len(outputs))
+    if problem.has_lost_rank and len(np.unique(matrix[matrix.any(axis=1)], axis=0)) == problem.rank:
+        return Problem(problem.Z, problem.y, factors, problem.n, problem.rank)  # repeated rows explain it
+    return problem
+
+
+def _announced(fit: Fit, problem: Problem) -> Fit:
+    fit.reliable = fit.reliable and problem.bears_out(fit.w, fit.e_in, fit.lam)
+    if not fit.reliable:
+        warnings.warn(rounding_message(), RuntimeWarning, stacklevel=3)
+    return fit
+
+
+class _WarningPath(Path):
+    def at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
+        return _announced(super().at(lam=lam, C=C), self.problem)
+
+
+class _WarningRidgePath(_WarningPath, RidgePath):
+    pass
+
+
+class _WarningLassoPath(_WarningPath, LassoPath):
+    pass
 
 
 def _check_penalty(penalty: str, allowed: list[str]) -> None:
@@ -41,7 +66,8 @@ def _check_penalty(penalty: str, allowed: list[str]) -> None:
 def path(Z: ArrayLike, y: ArrayLike, *, penalty: str = "l2", gamma: ArrayLike | None = None) -> Path:
     """Factorise once; `.at(lam=…)` or `.at(C=…)` then gives any solution. An L1 path also has `.knots`."""
     _check_penalty(penalty, ["l2", "l1"])
-    return PENALTIES[penalty].path(_problem(Z, y, gamma), 0.0)
+    problem = _problem(Z, y, gamma)
+    return _WarningRidgePath(problem) if penalty == "l2" else _WarningLassoPath(problem)
 
 
 def solve(
@@ -62,10 +88,8 @@ def solve(
     _check_penalty(penalty, list(PENALTIES))
     if not 0 <= l1_ratio <= 1:
         raise InputError(tr("The L1 ratio must be from 0 to 1."))
-    fit = PENALTIES[penalty].path(_problem(Z, y, gamma), l1_ratio).checked_at(lam=lam, C=C)
-    if not fit.reliable:
-        warnings.warn(rounding_message(), RuntimeWarning, stacklevel=2)
-    return fit
+    problem = _problem(Z, y, gamma)
+    return _announced(PENALTIES[penalty].path(problem, l1_ratio).checked_at(lam=lam, C=C), problem)
 
 
 def rounding_message() -> str:

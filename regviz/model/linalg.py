@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from regviz.model.arrays import EPS, Array
+from regviz.model.arrays import EPS, Array, Indices
 
 DEPENDENT = 64 * EPS  # a column with less than this share of itself left is a combination of the others
 
@@ -41,6 +41,11 @@ class RankRevealed:
             pivots = [abs(pivot) for pivot in self._packed.diagonal().tolist()]
             self.rank = max(min(sum(pivot > DEPENDENT for pivot in pivots), max_rank), 0)
             self.smallest_pivot = min(pivots[: self.rank], default=1.0)
+
+    def split(self) -> tuple[Indices, Indices, Array]:
+        """The independent columns, the rest, and the rows of R for the unit columns in that order."""
+        order = self._order - 1
+        return order[: self.rank], order[self.rank :], np.triu(self._packed[: self.rank])
 
     def svd(self, scales: Array | float = 1.0) -> Svd:
         """Of the columns times `scales`, with small singular values kept to high relative accuracy."""

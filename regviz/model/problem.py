@@ -8,6 +8,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import EPS, Array
+from regviz.model.dependence import DISTINCT, has_lost_rank
 from regviz.model.linalg import RankRevealed, Svd, column_norms
 
 ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct digits at λ = 0
@@ -66,14 +67,46 @@ class Problem:
         """Of the penalized columns, each divided by √γ."""
         return self._penalized_part.svd(1 / np.sqrt(self.factors))
 
+    @cached_property
+    def has_lost_rank(self) -> bool:
+        """Whether rounding, and not a true dependence, is why the rank is short."""
+        if self.rank >= self._max_rank:
+            return False
+        if self._exact_rank is not None:
+            return True
+        is_clear = min(self._free_part.smallest_pivot, self._penalized_part.smallest_pivot) > DISTINCT
+        return not is_clear and has_lost_rank(self.Z, self._max_rank, self.rank)
+
+    @cached_property
+    def _has_lost_free_rank(self) -> bool:
+        """No λ can make up for that."""
+        if not self.has_lost_rank or self.free_rank == self.size - len(self.penalized):
+            return False
+        return has_lost_rank(self.Z[:, self.gamma == 0], self._max_rank, self.free_rank)
+
     def floor(self, when_ill_conditioned: float) -> float:
         """The least λ at which rounding leaves a solution worth showing."""
-        if self._free_part.smallest_pivot < ILL_CONDITIONED:
+        if self._free_part.smallest_pivot < ILL_CONDITIONED or self._has_lost_free_rank:
             return math.inf
-        lost_rank = self._exact_rank is not None and self.rank < self._exact_rank
-        if lost_rank or self._penalized_part.smallest_pivot < ILL_CONDITIONED:
+        if self.has_lost_rank or self._penalized_part.smallest_pivot < ILL_CONDITIONED:
             return when_ill_conditioned if len(self.penalized) else math.inf
         return 0.0
+
+    @cached_property
+    def _is_delicate(self) -> bool:
+        """Among many solutions, the one of least Ω is then found through columns of very different sizes."""
+        norms = self.all_norms[self.all_norms > 0]
+        return 0 < self.rank < self.size and bool(norms.min() < 1e-4 * norms.max())
+
+    def bears_out(self, w: Array, e_in: float, lam: float) -> bool:
+        """Whether these weights really have this error, and at λ = 0 the least one."""
+        if not self._is_delicate:
+            return True
+        promised = math.sqrt(e_in) * math.sqrt(self.n)
+        if lam == 0:
+            promised = math.hypot(*self.target - self.svd.left @ (self.svd.left.T @ self.target))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return abs(math.hypot(*self.Z @ w - self.y) - promised) <= 1e-4 * self.y_norm
 
     def weights(self, penalized: Array) -> Array:
         """All the weights, given the penalized ones along the last axis."""

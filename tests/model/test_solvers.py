@@ -1,6 +1,7 @@
 import itertools
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -161,6 +162,80 @@ def test_rounding_is_owned_up_to():
     Z = regviz.features(np.arange(2000.0, 2011), 10, "monomial")
     with pytest.warns(RuntimeWarning, match="Rounding defeats"):
         assert not regviz.solve(Z, (-1.0) ** np.arange(11), lam=0).reliable
+
+
+PENALTIES = ["l2", "l1", "elastic", "l0"]
+
+
+def least_error(Z, y):
+    """For well-conditioned columns."""
+    return np.mean((Z @ np.linalg.lstsq(Z, y)[0] - y) ** 2)
+
+
+@pytest.mark.filterwarnings("ignore:Rounding defeats")
+@pytest.mark.parametrize("free", [0, 1, 2, 11])
+@pytest.mark.parametrize("start", [100, 1990, 1e6, 1.7e9, 1e13])
+def test_raw_powers_are_right_or_unreliable(start, free):
+    unit = np.linspace(-1, 1, 30)
+    y = np.sin(5 * unit)
+    for degree, penalty in itertools.product(range(1, 11), PENALTIES):
+        Z, gamma = regviz.features(start + np.arange(30), degree, "monomial"), np.arange(degree + 1) >= free
+        fit = regviz.solve(Z, y, penalty=penalty, gamma=gamma, **{"C": 99} if penalty == "l0" else {"lam": 0})
+        if fit.reliable:
+            assert fit.e_in == pytest.approx(least_error(np.vander(unit, degree + 1), y), rel=0.01), (degree, penalty)
+
+
+@pytest.mark.parametrize("degree", range(5, 11))
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+def test_powers_of_years_warn(degree, penalty):
+    Z, y = regviz.features(np.arange(1990, 2020), degree, "monomial"), np.sin(np.arange(30) / 3)
+    with pytest.warns(RuntimeWarning, match="Rounding defeats"):
+        assert not regviz.solve(Z, y, penalty=penalty, lam=0).reliable
+    with pytest.warns(RuntimeWarning, match="Rounding defeats"):
+        assert not regviz.path(Z, y, penalty=penalty).at(lam=0).reliable
+
+
+def test_weights_that_lack_their_error_warn():
+    Z = regviz.features(np.arange(8) * 3.75, 15, "monomial")
+    with warnings.catch_warnings(action="ignore"):
+        fit = regviz.solve(Z, y := np.cos(np.arange(8) ** 2), lam=1)
+    assert not fit.reliable or fit.e_in == pytest.approx(np.mean((Z @ fit.w - y) ** 2), rel=0.02)
+
+
+def true_dependences(n=40):
+    """Dependent columns, and well-conditioned ones that span the same space."""
+    rng = np.random.default_rng(0)
+    (a, b), one, group = rng.normal(size=(2, n)), np.ones(n), np.arange(n) % 4
+    year, dummies = 1990.0 + np.arange(n) % 30, list(np.eye(4)[group].T)
+    years, centred = [year**q for q in range(4)], [((year - 2005) / 15) ** q for q in range(4)]
+    return {
+        "twin": ([one, a, a, b], [one, a, b]),
+        "dummies": ([one, *dummies, a], [*dummies, a]),
+        "sum": ([one, a, b, a + b], [one, a, b]),
+        "mixture": ([one, a, b, 0.3 * a - 1.7 * b], [one, a, b]),
+        "constant and zero": ([one, 7.1 * one, 0 * one, a], [one, a]),
+        "sum of alike": ([one, 1e7 + a, 1e7 + b, (1e7 + a) + (1e7 + b)], [one, a, b]),
+        "twin among years": ([*years, year / 10], centred),
+        "dummies among years": ([*years, *dummies], [*centred[1:], *dummies]),
+        "repeated x": ([(group / 3) ** q for q in range(7)], dummies),
+        "repeated years": ([(2000.0 + 3 * group) ** q for q in range(6)], dummies),
+    }
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("name", true_dependences())
+def test_true_dependences_still_solve(name, penalty):
+    if (name, penalty) == ("repeated years", "elastic"):
+        pytest.xfail("at λ = 0 the elastic net warns: its vanishing λ is too large for columns of size 10¹⁶")
+    Z, plain = (np.column_stack(columns) for columns in true_dependences()[name])
+    y, gamma = np.cos(np.arange(40) ** 2), np.arange(Z.shape[1]) > 0
+    fits = [regviz.solve(Z, y, penalty=penalty, lam=0, gamma=gamma)]
+    if penalty in ("l2", "l1"):
+        fits.append(regviz.path(Z, y, penalty=penalty, gamma=gamma).at(lam=0))
+    for fit in fits:
+        assert fit.reliable
+        assert np.mean((Z @ fit.w - y) ** 2) == pytest.approx(least_error(plain, y), rel=1e-4)
+    assert regviz.solve(Z, y, penalty=penalty, lam=1).reliable
 
 
 @pytest.mark.parametrize(
