@@ -16,12 +16,17 @@ from regviz.files.disk import read_bytes
 from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.language import language, tr
 from regviz.model.analysis import Analysis
+from regviz.model.effort import expression_effort, fitting_effort
 from regviz.model.expressions import evaluate, parse
 from regviz.model.frozen import Frozen
 from regviz.model.scene import Scene
 from regviz.model.work import QuickWorker
 
 _MAX_BYTES = 10**6
+_MAX_TEXT = 20_000
+_MAX_STEP_EFFORT, _MAX_LESSON_EFFORT = 3000, 20_000
+# tomllib's time and memory grow with the square of a dotted key's parts.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
 QUOTED = re.compile(r"\{\{([^{}]+)\}\}")  # {{ expression }} in a lesson's text
 
 Text = str | dict[str, str]  # one language, or a table by language code
@@ -31,6 +36,10 @@ def wording(text: Text) -> str:
     if isinstance(text, str):
         return text.strip()
     return (text.get(language()) or text.get("en") or next(iter(text.values()), "")).strip()
+
+
+def _wordings(text: Text) -> list[str]:
+    return [text] if isinstance(text, str) else list(text.values())
 
 
 class Task(Frozen):
@@ -77,6 +86,10 @@ class Step(Frozen):
             texts += [self.question.text, *self.question.choices, self.question.explanation]
         return texts
 
+    def quotations(self) -> list[str]:
+        """In every language."""
+        return [quoted for text in self.texts() for each in _wordings(text) for quoted in QUOTED.findall(each)]
+
 
 class Lesson(Frozen):
     title: Text
@@ -97,30 +110,64 @@ def load_lesson(path: Path) -> Lesson:
     content = read_bytes(path, _MAX_BYTES)
     with blaming(path.name):
         try:
-            table = tomllib.loads(content.decode("utf-8-sig"))
+            text = content.decode("utf-8-sig")
+            if _ENDLESS_KEY.search(text):
+                raise RecursionError
+            table = tomllib.loads(text)
         except UnicodeDecodeError:
             raise InputError(tr("A lesson must be saved as UTF-8.")) from None
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            raise InputError(tr("Its lists or tables are nested too deeply.")) from None
+        except ValueError as error:
             raise InputError(str(error)) from None
         return Lesson.checked(table)
 
 
+def _limit_length(texts: list[Text]) -> None:
+    if any(len(each) > _MAX_TEXT for text in texts for each in _wordings(text)):
+        raise InputError(tr("A text can have at most {limit:,} characters.", limit=_MAX_TEXT))
+
+
+def _limit_work(lesson: Lesson, name: str) -> None:
+    """Nothing is computed here, so a refusal is quick, and the same on every machine."""
+    with blaming(name):
+        _limit_length([lesson.title])
+    earlier = 0.0
+    for index, step in enumerate(lesson.step):
+        scenes = []
+        for key, scene in (("scene", step.opening), ("task", step.solved), ("question", step.demonstrated)):
+            with blaming(name, index, key):
+                scenes.append(scene())
+        hardest = max(scenes, key=fitting_effort)
+        effort = fitting_effort(hardest)
+        with blaming(name, index, "text"):
+            _limit_length(step.texts())
+        for key, expressions in (("text", step.quotations()), ("task", [step.task.check] if step.task else [])):
+            with blaming(name, index, key):
+                for expression in expressions:
+                    effort += expression_effort(expression, hardest)
+                    if effort > _MAX_STEP_EFFORT:
+                        raise InputError(tr("The step's numbers would take too long to compute. Quote fewer."))
+                    if earlier + effort > _MAX_LESSON_EFFORT:
+                        raise InputError(
+                            tr("The lesson's numbers would take too long to compute. Split it into two files.")
+                        )
+        earlier += effort
+
+
 def check_steps(lesson: Lesson, name: str) -> None:
     """Find a lecturer's slips when the file is opened, not in front of the class."""
+    _limit_work(lesson, name)
     for index, step in enumerate(lesson.step):
-        with blaming(name, index, "scene"):
-            start = Analysis(step.opening(), QuickWorker())
+        start = Analysis(step.opening(), QuickWorker())
         with blaming(name, index, "text"):
-            wordings = [w for text in step.texts() for w in ([text] if isinstance(text, str) else text.values())]
-            _try([quoted for text in wordings for quoted in QUOTED.findall(text)], start)
+            _try(step.quotations(), start)
         with blaming(name, index, "claims"):
             for claim in [*step.claims, *(step.question.claims if step.question else [])]:
                 parse(claim)
         with blaming(name, index, "task"):
-            step.solved()
             _try([step.task.check] if step.task else [], start)
         with blaming(name, index, "question"):
-            step.demonstrated()
             if step.question and step.question.answer > len(step.question.choices):
                 raise InputError(tr("The answer must be the number of one of the choices."))
 

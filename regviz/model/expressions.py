@@ -17,6 +17,7 @@ from regviz.model.quantities import QUANTITIES
 from regviz.model.scene import Scene
 
 _MAX_LENGTH = 400
+_MAX_ENTRIES = 10**6
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
@@ -35,6 +36,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 
 
 def _near(one: Array, other: Array, share: float = 0.01) -> bool:
+    one, other, share = _paired(one, other, share)
     return bool(np.allclose(one, other, rtol=share, atol=1e-12))
 
 
@@ -84,7 +86,7 @@ def evaluate(text: str, now: Analysis, start: Analysis) -> Any:
     tree = parse(text)
     try:
         with np.errstate(all="ignore"):
-            return _value(tree, now, start)
+            return _quotable(_value(tree, now, start))
     except InputError:
         raise
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError, RecursionError):
@@ -93,14 +95,44 @@ def evaluate(text: str, now: Analysis, start: Analysis) -> Any:
 
 def holds(text: str, now: Analysis, start: Analysis) -> bool:
     try:
-        return bool(np.all(evaluate(text, now, start)))
+        return _is_true(evaluate(text, now, start))
     except Unavailable:
         return False
+
+
+def _is_true(value: Any) -> bool:
+    return bool(np.count_nonzero(value) == np.size(value))  # np.all takes no words
+
+
+def _quotable(value: Any) -> Any:
+    """A number, a word, or a list of either. Raises TypeError for a setting such as the data."""
+    if np.asarray(value).dtype.kind not in "biufU":
+        raise TypeError
+    return value
+
+
+def _limit_entries(count: int) -> None:
+    if count > _MAX_ENTRIES:
+        raise InputError(tr("An expression can work on at most {limit:,} numbers at once.", limit=_MAX_ENTRIES))
+
+
+def _paired(*operands: Any) -> tuple[Any, ...]:
+    """Operands that meet entry by entry. A row against a column multiplies their sizes."""
+    _limit_entries(math.prod(np.broadcast_shapes(*map(np.shape, operands))))
+    return operands
 
 
 def _value(node: ast.expr, now: Analysis, start: Analysis) -> Any:
     def of(child: ast.expr) -> Any:
         return _value(child, now, start)
+
+    def each_of(children: list[ast.expr]) -> list[Any]:
+        values: list[Any] = []
+        entries = 0
+        for child in children:
+            values.append(of(child))
+            _limit_entries(entries := entries + np.size(values[-1]))
+        return values
 
     match node:
         case ast.Constant(value=str() | bool() as value):
@@ -108,7 +140,7 @@ def _value(node: ast.expr, now: Analysis, start: Analysis) -> Any:
         case ast.Constant(value=int() | float() as number):
             return float(number)
         case ast.List(elts=items):
-            return np.array([of(item) for item in items], float)
+            return np.array(each_of(items), float)
         case ast.Name(id=name):
             found = QUANTITIES[name](now) if name in QUANTITIES else getattr(now.scene, name)
             if found is None:
@@ -122,17 +154,17 @@ def _value(node: ast.expr, now: Analysis, start: Analysis) -> Any:
         case ast.UnaryOp(op=op, operand=operand):
             return _OPERATORS[type(op)](float(of(operand)) if isinstance(op, ast.Not) else of(operand))
         case ast.BinOp(left=left, op=op, right=right):
-            return _OPERATORS[type(op)](np.asarray(of(left), float), np.asarray(of(right), float))
+            return _OPERATORS[type(op)](*_paired(np.asarray(of(left), float), np.asarray(of(right), float)))
         case ast.BoolOp(op=op, values=parts):
-            return (all if isinstance(op, ast.And) else any)(np.all(of(part)) for part in parts)
+            return (all if isinstance(op, ast.And) else any)(_is_true(of(part)) for part in parts)
         case ast.Compare(left=left, ops=ops, comparators=others):
-            terms = [of(term) for term in (left, *others)]
-            return all(np.all(_OPERATORS[type(op)](*terms[i : i + 2])) for i, op in enumerate(ops))
+            terms = each_of([left, *others])
+            return all(np.all(_OPERATORS[type(op)](*_paired(*terms[i : i + 2]))) for i, op in enumerate(ops))
         case ast.Call(func=ast.Name(id="start"), args=[inner], keywords=[]):
             return _value(inner, start, start)
         case ast.Call(func=ast.Name(id="at"), args=[inner], keywords=keywords):
             changes = {str(keyword.arg): np.asarray(of(keyword.value)).tolist() for keyword in keywords}
             return _value(inner, now.variant(**changes), start)
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-            return FUNCTIONS[name](*(np.asarray(of(argument), float) for argument in arguments))
+            return FUNCTIONS[name](*(np.asarray(argument, float) for argument in each_of(arguments)))
     raise ValueError

@@ -1,6 +1,5 @@
 """Displayed formulas, typeset from LaTeX as vectors."""
 
-import warnings
 from functools import lru_cache
 from xml.etree.ElementTree import tostring
 
@@ -9,25 +8,19 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from regviz.errors import InputError
-from regviz.language import tr
+from regviz.view.lessons.formula_limits import checked_placings, typesetting
 
 _DESIGN_SIZE = 24
-_MAX_LENGTH = 500
 
 
 @lru_cache(maxsize=128)
 def formula_svg(latex: str, colour: str = "#000000") -> bytes:
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of its own imports
+    checked_placings(latex)
+    with typesetting(latex):
         import ziamath
 
-    ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
-    try:
-        if len(latex) > _MAX_LENGTH:
-            raise ValueError
+        ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
         drawing = ziamath.Latex(latex, size=_DESIGN_SIZE, color=colour).svgxml()
-    except Exception:  # the LaTeX parser raises a dozen kinds
-        raise InputError(tr("The formula {text!r} cannot be typeset.", text=latex[:80])) from None
     drawing.set("stroke-width", "0")  # or Qt outlines every glyph in a PDF
     return tostring(drawing)
 

@@ -7,11 +7,24 @@ from regviz.files.documents import is_lesson
 from regviz.files.lessons import Lesson, blaming, check_steps, lessons, load_lesson
 from regviz.language import tr
 from regviz.view.controls.sidebar import CONTROLS
+from regviz.view.lessons.formula_limits import checked_placings
 from regviz.view.lessons.formulas import formula_svg
 from regviz.view.panels import check_panels
 
+_MAX_PLACINGS = 80_000  # four ordinary formulas on each of 100 steps take less than half of this
+
+
+def _limit_typesetting(lesson: Lesson, name: str) -> None:
+    placings: dict[str, int] = {}
+    for index, step in enumerate(lesson.step):
+        with blaming(name, index, "formulas"):
+            placings |= {formula: checked_placings(formula) for formula in step.formulas}
+            if sum(placings.values()) > _MAX_PLACINGS:
+                raise InputError(tr("The lesson's formulas would take too long to typeset. Split it into two files."))
+
 
 def check_lesson(lesson: Lesson, name: str) -> None:
+    _limit_typesetting(lesson, name)
     check_steps(lesson, name)
     for index, step in enumerate(lesson.step):
         with blaming(name, index, "panels"):

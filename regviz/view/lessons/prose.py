@@ -19,11 +19,10 @@ def filled(text: Text, now: Analysis, start: Analysis) -> str:
             result = evaluate(quoted[1], now, start)
         except InputError:
             return "…"
-        if isinstance(result, str):
-            return literal(result)
-        if np.ndim(result) == 0:
-            return number(float(result))
-        return "(" + ",\u00a0".join(number(float(entry)) for entry in np.ravel(result)[:32]) + ")"
+        entries = [
+            literal(entry) if isinstance(entry, str) else number(float(entry)) for entry in np.ravel(result)[:32]
+        ]
+        return entries[0] if np.ndim(result) == 0 else "(" + ",\u00a0".join(entries) + ")"
 
     return QUOTED.sub(value, wording(text))
 
