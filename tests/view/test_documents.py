@@ -1,15 +1,24 @@
 """Opening, saving and not losing work."""
 
+import os
+import threading
+import warnings
+
+import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox, QProgressDialog
 
 import regviz
-from regviz.errors import Cancelled
+from regviz.errors import Cancelled, Unavailable
+from regviz.files import copies
+from regviz.files.lessons import lessons
 from regviz.files.presets import preset
 from regviz.files.scenes import load_scene, save_scene
 from regviz.model import edits
+from regviz.model.data import TableChoices
+from regviz.view.dialogs.export import SAVE, ExportDialog
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.dialogs.import_table import ImportDialog
 from regviz.view.launch import reporting_errors
@@ -32,6 +41,40 @@ def move_a_point(window):
     settle()
 
 
+def answer(name):
+    """Presses a standard button, or the one with this text, in the next question. Returns a list for its text."""
+    asked = []
+
+    def press(box):
+        if not isinstance(box, QMessageBox):  # a progress dialog, on a slow machine
+            QTimer.singleShot(5, lambda: when_dialog_opens(press))
+            return
+        asked.append(box.text())
+        standard = QMessageBox.StandardButton.__members__.get(name)
+        (box.button(standard) if standard else next(b for b in box.buttons() if b.text() == name)).click()
+
+    when_dialog_opens(press)
+    return asked
+
+
+def paste(window, rows=3):
+    QApplication.clipboard().setText("a\tb\n" + "".join(f"{i}\t{i * i % 11}\n" for i in range(rows)))
+    command(window, "paste")
+
+
+def crash(window):
+    window.recovery._lock.unlock()  # as when the process dies
+
+
+@pytest.fixture
+def mine(window, tmp_path):
+    """A scene file, open in the window."""
+    save_scene(preset(), tmp_path / "mine.json")
+    window.desk.open(tmp_path / "mine.json")
+    settle()
+    return tmp_path / "mine.json"
+
+
 def test_a_table_opens_in_its_own_units(window, table, choose_file):
     choose_file(table)
     command(window, "open")
@@ -48,9 +91,11 @@ def test_paste_and_drop(window, table):
     command(window, "paste")
     assert window.store.scene.data.y.tolist() == [2, 5, 4]
     content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(table)])
+    content.setUrls([QUrl.fromLocalFile(str(table))])
     rest = Qt.DropAction.CopyAction, content, driving.LEFT, driving.PLAIN
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(600, 300), *rest))
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # QPointF needs PySide6 6.12
+        QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), *rest))
+    answer("Discard")
     QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), *rest))
     wait_until(lambda: window.desk.name == "trees.csv")
 
@@ -119,7 +164,7 @@ def test_work_is_recovered_after_a_crash_and_only_then(window, launch):
     other = launch()
     click(other, "notice-action")
     assert other.store.scene == window.store.scene
-    assert other.desk.has_unsaved_points
+    assert other.desk.has_unsaved_work
 
 
 def test_the_layout_is_remembered_and_the_lesson_offered_once(launch):
@@ -192,3 +237,159 @@ def test_recovered_work_can_be_discarded(window, launch):
     window.recovery._lock.unlock()
     click(launch(), "notice-close")
     assert not window.recovery.path.exists()
+
+
+def test_a_pasted_table_is_unsaved_until_it_is_saved(window, tmp_path, choose_file):
+    paste(window)
+    driving.type_into(window, "lambda-entry", "7")
+    assert window.windowTitle().startswith("*")
+    asked = answer("Cancel")
+    assert not window.close()
+    assert "pasted or recovered" in asked[0]
+    choose_file(tmp_path / "kept.json")
+    answer("Save")
+    assert window.close()
+    assert load_scene(tmp_path / "kept.json").data.y.tolist() == [0, 1, 4]
+
+
+def test_a_pasted_table_that_undo_brings_back_is_still_unsaved(window):
+    paste(window)
+    answer("Discard")
+    command(window, "preset-five-points")
+    assert not window.windowTitle().startswith("*")
+    command(window, "undo")
+    assert window.windowTitle().startswith("*")
+
+
+def test_playing_with_a_preset_or_a_table_asks_nothing(window, table):
+    driving.type_into(window, "lambda-entry", "7")
+    assert not window.windowTitle().startswith("*")
+    window.desk.open(table)
+    driving.type_into(window, "lambda-entry", "8")
+    assert not window.windowTitle().startswith("*")
+    assert window.close()
+
+
+def test_an_opened_scenes_settings_are_work(window, mine):
+    assert window.windowTitle() == "mine.json — regviz"
+    driving.type_into(window, "lambda-entry", "7")
+    assert window.windowTitle() == "*mine.json — regviz"
+    command(window, "undo")
+    assert window.windowTitle() == "mine.json — regviz"
+    click(window, "resample")
+    command(window, f"lesson-{next(iter(lessons()))}")
+    answer("Save")
+    assert window.close()
+    assert load_scene(mine).seed == preset().seed + 1
+
+
+def test_saving_on_the_way_to_reopening_a_file_opens_what_was_saved(window, mine):
+    driving.type_into(window, "lambda-entry", "7")
+    answer("Save")
+    assert window.desk.open(mine)
+    assert window.store.scene.lam == load_scene(mine).lam == 7
+
+
+@pytest.mark.parametrize(("choice", "lam"), [("Cancel", 5), ("Replace it", 7), ("Save the scene as…", 5)])
+def test_save_asks_about_a_file_that_changed_on_disk(window, mine, tmp_path, choose_file, choice, lam):
+    driving.type_into(window, "lambda-entry", "7")
+    before = mine.stat()
+    save_scene(preset().replace(lam=5), mine)
+    os.utime(mine, ns=(before.st_atime_ns, before.st_mtime_ns))
+    choose_file(tmp_path / "other.json")
+    asked = answer(choice)
+    command(window, "save")
+    assert "changed on disk" in asked[0]
+    assert load_scene(mine).lam == lam
+    assert (tmp_path / "other.json").exists() == (choice == "Save the scene as…")
+    assert window.desk.has_unsaved_work == (choice == "Cancel")
+
+
+def test_save_does_not_ask_about_its_own_changes_or_a_deleted_file(window, mine):
+    for lam, meddle in ((2, mine.touch), (3, mine.touch), (4, mine.unlink)):
+        meddle()
+        driving.type_into(window, "lambda-entry", str(lam))
+        command(window, "save")
+        assert load_scene(mine).lam == lam
+
+
+def test_a_large_pasted_table_is_recovered_whole(window, launch):
+    paste(window, 41_000)
+    wait_until(window.recovery.path.exists)
+    crash(window)
+    other = launch()
+    click(other, "notice-action")
+    assert other.store.scene == window.store.scene
+    driving.type_into(other, "lambda-entry", "7")
+    answer("Discard")
+    assert other.close()
+    assert not list(window.recovery.path.parent.iterdir())
+
+
+def test_the_copys_rows_are_written_once_and_off_the_windows_thread(window, monkeypatch):
+    threads, savez = [], np.savez
+    monkeypatch.setattr(np, "savez", lambda *a, **k: (threads.append(threading.current_thread()), savez(*a, **k)))
+    paste(window, 2100)
+    wait_until(window.recovery.path.exists)
+    driving.type_into(window, "lambda-entry", "7")
+    wait_until(lambda: copies.load_copy(window.recovery.path).lam == 7)
+    assert len(threads) == 1
+    assert threads[0] is not threading.main_thread()
+
+
+def test_recovered_points_do_not_make_every_slider_ask(window, launch):
+    move_a_point(window)
+    window.recovery.write()
+    crash(window)
+    other = launch()
+    click(other, "notice-action")
+    driving.type_into(other, "lambda-entry", "7")
+    assert other.store.scene.lam == 7
+
+
+def test_a_copy_is_kept_until_its_successor_is_written(window, launch, monkeypatch):
+    def full_disk(*_):
+        raise OSError
+
+    paste(window)
+    window.recovery.write()
+    crash(window)
+    monkeypatch.setattr(copies, "write_bytes", full_disk)
+    click(launch(), "notice-action")
+    assert window.recovery.path.exists()
+
+
+def test_numbers_are_not_exported_over_the_open_table(window, table, tmp_path, choose_file):
+    window.desk.open(table)
+    (tmp_path / "folder").mkdir()
+    choose_file(tmp_path / "folder" / ".." / table.name)
+    window.exports.numbers("fit")
+    assert "trees.csv is open" in child(window, "message").text()
+    assert table.read_text() == TABLE
+
+
+def test_a_figure_is_not_exported_over_the_open_figure_or_its_table(window, table, tmp_path, choose_file, monkeypatch):
+    monkeypatch.setattr(ExportDialog, "exec", lambda _: SAVE)
+    figure = tmp_path / "a.svg"
+    window.desk.open(table)
+    choose_file(figure, table, figure, table)
+    command(window, "export")
+    command(window, "preset-five-points")
+    assert window.desk.open(figure)
+    before = figure.read_bytes()
+    driving.type_into(window, "lambda-entry", "7")
+    assert window.windowTitle().startswith("*")
+    command(window, "export")
+    assert "a.svg is open" in child(window, "message").text()
+    window.exports.numbers("fit")
+    assert (figure.read_bytes(), table.read_text()) == (before, TABLE)
+
+
+def test_rank_lost_among_several_raw_inputs_shows_no_solution(window, tmp_path):
+    rows = [",".join(str(float(year) ** q) for q in range(1, 9)) + f",{year % 7}\n" for year in range(1990, 2020)]
+    (tmp_path / "powers.csv").write_text("a,b,c,d,e,f,g,h,y\n" + "".join(rows))
+    window.desk.open(tmp_path / "powers.csv", choices=TableChoices(x=tuple("abcdefgh"), y="y"))
+    window.store.edit(scale="none")
+    driving.type_into(window, "lambda-entry", "0")
+    with pytest.raises(Unavailable, match="Rounding defeats"):
+        window.store.analysis.fit  # noqa: B018

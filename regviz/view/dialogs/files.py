@@ -46,3 +46,17 @@ class FileDialogs:
             box.setTextFormat(Qt.TextFormat.PlainText)
             if box.exec() != yes:
                 raise Cancelled
+
+    def prefers_replacing_changed(self, path: Path) -> bool:
+        """False if the user would rather choose another name."""
+        text = tr("{name} has changed on disk since this window read or saved it.", name=path.name)
+        box = QMessageBox(QMessageBox.Icon.Warning, "regviz", text, QMessageBox.StandardButton.Cancel, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        elsewhere = box.addButton(tr("Save the scene as…"), QMessageBox.ButtonRole.AcceptRole)
+        replace = box.addButton(tr("Replace it"), QMessageBox.ButtonRole.DestructiveRole)
+        box.setDefaultButton(elsewhere)
+        box.exec()
+        box.deleteLater()
+        if box.clickedButton() not in (elsewhere, replace):
+            raise Cancelled
+        return box.clickedButton() is replace

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from regviz.errors import Cancelled, InputError
 from regviz.files import tables
+from regviz.files.copies import load_copy
 from regviz.files.documents import holds_scene, is_lesson, is_scene, load_document
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
@@ -27,6 +28,7 @@ from regviz.view.lessons.opening import find_lessons
 from regviz.view.panels import check_panels
 from regviz.view.preferences import Preferences
 from regviz.view.shell.notice import Notice
+from regviz.view.shell.origins import Origins, digest, is_same_file
 from regviz.view.store import Store
 from regviz.view.waiting import wait_for
 
@@ -45,11 +47,13 @@ class Desk:
     ) -> None:
         self._window, self._store, self._grid, self._course = window, store, grid, course
         self._notice, self._preferences = notice, preferences
+        self.origins = Origins(store.scene)
         self.files = FileDialogs(window, preferences)
         self.name = ""
         self.path: Path | None = None  # the scene file that Save writes to
+        self._digest: bytes | None = None  # of that file, when it was read or written
+        self._tables_read: list[Path] = []  # by the opening that is under way
         self.opened = store.scene  # what Reset goes back to
-        self._safe_data = store.scene.data  # points that exist in a file
         store.allows = self._allows
 
     @contextmanager
@@ -70,8 +74,9 @@ class Desk:
         check_panels(scene.panels)
         self._course.leave()
         self._notice.hide()
-        self.name, self.path, self._safe_data = name, None, scene.data
+        self.name, self.path = name, None
         self.opened = scene.replace(views=())
+        self.origins.start_from(self.opened)
         self._store.interrupted.emit()
         self._store.show(self.opened)
         self._grid.set_views(scene.views)
@@ -85,31 +90,40 @@ class Desk:
             self._store.changed.emit()
 
     @property
-    def has_unsaved_points(self) -> bool:
-        data = self._store.own_scene.data
-        return data is not None and data.edited and data != self._safe_data
+    def has_unsaved_work(self) -> bool:
+        return self.origins.is_unsaved(self._store.own_scene)
 
     def _allows(self, scene: Scene) -> bool:
         """Resample, Reset and a new N or target replace the points. In a lesson they are only the step's."""
-        keeps_points = scene.data is not None and scene.data.edited and scene.data is not self.opened.data
-        return keeps_points or self._course.lesson is not None or self.may_discard()
+        old, new = self._store.own_scene.data, scene.data
+        keeps_points = new is old or (new is not None and new.edited and new is not self.opened.data)
+        is_harmless = keeps_points or self._course.lesson is not None or not self.origins.has_unsaved_points(old)
+        return is_harmless or self.may_discard()
 
     def may_discard(self) -> bool:
-        if not self.has_unsaved_points:
+        if not self.has_unsaved_work:
             return True
+        data = self._store.own_scene.data
+        if data is None or not self.origins.has_unsaved_points(data):
+            text = tr("The scene has changes that are not saved. Save it first?")
+        elif data.edited:
+            text = tr("You have edited points that are not saved. Save the scene first?")
+        else:
+            text = tr("This table was pasted or recovered, and is not saved. Save the scene first?")
         buttons = QMessageBox.StandardButton
-        text = tr("You have edited points that are not saved. Save the scene first?")
         answer = QMessageBox.question(self._window, "regviz", text, buttons.Save | buttons.Discard | buttons.Cancel)
         if answer == buttons.Save:
             self._course.leave()
             self.save()
-        return answer == buttons.Discard or not self.has_unsaved_points
+        return answer == buttons.Discard or not self.has_unsaved_work
 
-    def _replace_with(self, load: Callable[[], Scene], name: str) -> bool:
+    def _replace_with(self, load: Callable[[], Scene], name: str, has_asked: bool = False) -> bool:
         with self.explaining():
+            self._tables_read = []
             scene = load()
-            if self.may_discard():
+            if has_asked or self.may_discard():
                 self.adopt(scene, name)
+                self.origins.inputs = self._tables_read
                 return True
         return False
 
@@ -137,27 +151,47 @@ class Desk:
                 return True
             return False
 
+        is_reopening = is_same_file(path, self.path)  # saving first would change what there is to read
+        if is_reopening and not self.may_discard():
+            return False
+        read: bytes | None = None
+
         def load() -> Scene:
+            nonlocal read
+            if is_scene(path):
+                read = wait_for(self._window, tr("Opening…"), lambda _: digest(path))
             if holds_scene(path):
-                return self._document(path)
+                return self._document(path, load_document)
             return self._scene_for(self._table(path, choices, always_ask=always_ask))
 
-        is_open = self._replace_with(load, path.name)
+        is_open = self._replace_with(load, path.name, has_asked=is_reopening)
         if is_open:
-            self.came_from(path)
+            self.came_from(path, read=read)
         return is_open
 
-    def came_from(self, path: Path) -> None:
+    def came_from(self, path: Path, *others: Path | None, read: bytes | None = None) -> None:
+        """`others` were read along with the file. `read` is the file's digest from just before it was read."""
         self.name, self.path = path.name, path if is_scene(path) else None
-        if self.path is not None:  # or Undo and Save would write the previous, unrelated scene over this file
-            self._store.history.past.clear()
+        self.origins.inputs += filter(None, others)
+        if self.path is None:
+            self.origins.inputs.append(path)
+        else:
+            self._digest = read or digest(path)
+            self._store.history.past.clear()  # or Undo and Save would write an unrelated scene over this file
+            self._store.history.future.clear()
+        if holds_scene(path):
+            self.origins.note_stored(self._store.own_scene)
         self._preferences.remember_file(path)
         self._store.changed.emit()
 
     def restore(self, path: Path) -> bool:
-        is_open = self._replace_with(lambda: self._document(path), "")
+        return self._open_only_copy(lambda: self._document(path, load_copy), "")
+
+    def _open_only_copy(self, load: Callable[[], Scene], name: str) -> bool:
+        is_open = self._replace_with(load, name)
         if is_open:
-            self._safe_data = None
+            self.origins.note_only_copy(self.opened)
+            self._store.changed.emit()
         return is_open
 
     def paste(self) -> None:
@@ -170,7 +204,7 @@ class Desk:
             self.open(Path(files[0]))
         else:
             source = tables.Pasted(content.text() if content else "")
-            self._replace_with(lambda: self._scene_for(self._table(source)), tr("Pasted table"))
+            self._open_only_copy(lambda: self._scene_for(self._table(source)), tr("Pasted table"))
 
     def _table(
         self,
@@ -192,9 +226,12 @@ class Desk:
                     raise Cancelled
                 choices, test = dialog.choices(), dialog.test_file()
             try:
-                return wait_for(self._window, tr("Reading the table…"), load)
+                data = wait_for(self._window, tr("Reading the table…"), load)
             except tables.NeedsChoice as error:
                 problem = str(error)
+            else:
+                self._tables_read += [path for path in (source, test) if isinstance(path, Path)]
+                return data
 
     def _scene_for(self, data: Data, **settings: object) -> Scene:
         scene = with_data(self._store.own_scene, data).replace(**settings)
@@ -202,8 +239,8 @@ class Desk:
             self._window, tr("Choosing λ…"), lambda report: validated(Analysis(scene, InlineWorker(report)))
         )
 
-    def _document(self, path: Path) -> Scene:
-        document = wait_for(self._window, tr("Opening…"), lambda _: load_document(path))
+    def _document(self, path: Path, load: Callable[[Path], Scene | AwaitingData]) -> Scene:
+        document = wait_for(self._window, tr("Opening…"), lambda _: load(path))
         if not isinstance(document, AwaitingData):
             return document
         source = document.withheld.source
@@ -217,14 +254,34 @@ class Desk:
         return scene
 
     def save(self, ask: bool = False) -> None:
-        """A lesson's scene is saved as a copy, and never over the user's own file."""
+        """A lesson's scene is saved as a copy, and never over the user's own file unless they name it."""
         with self.explaining():
             is_own = self._course.lesson is None
-            path = self.path if is_own and not ask else None
-            path = path or self.files.to_write(tr("Save the scene"), Path(self.name).stem or "scene", [".json"])
-            scene = self.snapshot()
-            wait_for(self._window, tr("Saving…"), lambda _: save_scene(scene, path))
+            path = self._destination(self.path if is_own and not ask else None)
+            saved, scene = self._store.scene, self.snapshot()
+
+            def write(_: Report) -> bytes | None:
+                save_scene(scene, path)
+                return digest(path)
+
+            written = wait_for(self._window, tr("Saving…"), write)
             self._preferences.remember_file(path)
             if is_own:
-                self.name, self.path, self._safe_data = path.name, path, scene.data
-                self._store.changed.emit()
+                self.name, self.path, self._digest = path.name, path, written
+                self.origins.note_stored(saved)
+            elif is_same_file(path, self.path):
+                self.origins.note_only_copy(self._store.own_scene)
+            self._store.changed.emit()
+
+    def _destination(self, path: Path | None) -> Path:
+        while True:
+            path = path or self.files.to_write(tr("Save the scene"), Path(self.name).stem or "scene", [".json"])
+            self.origins.refuse_to_replace_inputs([path])
+            if not self._has_changed_on_disk(path) or self.files.prefers_replacing_changed(path):
+                return path
+            path = None
+
+    def _has_changed_on_disk(self, path: Path) -> bool:
+        if not is_same_file(path, self.path):
+            return False
+        return wait_for(self._window, tr("Saving…"), lambda _: digest(path)) != self._digest

@@ -37,6 +37,11 @@ class Exports:
         """Rough results are never exported: this waits for them."""
         return Analysis(scene, PatientWorker(self._store.worker, self._window))
 
+    def _destination(self, title: str, stem: str, suffixes: list[str]) -> Path:
+        path = self._desk.files.to_write(title, stem, suffixes)
+        self._desk.origins.refuse_to_replace_inputs([path])
+        return path
+
     def _saved(self, path: Path) -> None:
         self._confirm(tr("Saved {name}.", name=path.name))
 
@@ -58,11 +63,12 @@ class Exports:
                 self._copy(scene)
                 return
             stem = scene.panels[0] if len(scene.panels) == 1 else "regviz"
-            path = self._desk.files.to_write(tr("Export a figure"), stem, [".gif"] * bool(swept) + list(FORMATS))
+            path = self._destination(tr("Export a figure"), stem, [".gif"] * bool(swept) + list(FORMATS))
             if swept is None:
                 write_figure(Figure(self._finished(scene), options), path)
             else:
                 if path.suffix.lower() != ".gif":
+                    self._desk.origins.refuse_to_replace_inputs(frame_paths(path, frames))
                     self._desk.files.confirm_overwrite(frame_paths(path, frames))
                 with progress_dialog(self._window, tr("Drawing the frames…")) as report:
                     write_sweep(self._finished(scene), options, swept, frames, path, report)
@@ -78,7 +84,7 @@ class Exports:
 
     def numbers(self, panel: str) -> None:
         with self._desk.explaining():
-            path = self._desk.files.to_write(tr("Export the numbers"), panel, [".csv"])
+            path = self._destination(tr("Export the numbers"), panel, [".csv"])
             write_numbers(self._finished(self._scene()), panel, path)
             self._saved(path)
 
@@ -95,7 +101,7 @@ class Exports:
 
     def deck(self, lessons: list[Lesson]) -> None:
         with self._desk.explaining():
-            path = self._desk.files.to_write(tr("Export the slides"), "lessons", [".pdf"])
+            path = self._destination(tr("Export the slides"), "lessons", [".pdf"])
             with progress_dialog(self._window, tr("Drawing the frames…")) as report:
                 write_deck(lessons, path, PatientWorker(self._store.worker, self._window), report)
             self._saved(path)

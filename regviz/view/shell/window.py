@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayou
 
 from regviz.bundled import RESOURCES
 from regviz.errors import InputError
+from regviz.files.copies import delete_copy
 from regviz.files.lessons import lessons
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -137,7 +138,7 @@ class Window(QMainWindow):
             store.worker.drop_unwanted()
         self.top_bar.sync()
         self._show_bars()
-        self.setWindowTitle("*" * self.desk.has_unsaved_points + " — ".join(filter(None, (self.desk.name, "regviz"))))
+        self.setWindowTitle("*" * self.desk.has_unsaved_work + " — ".join(filter(None, (self.desk.name, "regviz"))))
 
     def _show_bars(self) -> None:
         in_lesson = self.course.lesson is not None
@@ -147,7 +148,7 @@ class Window(QMainWindow):
     def greet(self) -> None:
         """Offer what a crash left behind or, on the first launch, the first lesson."""
         if orphans := self.recovery.orphans():
-            forget = partial(orphans[0].unlink, missing_ok=True)
+            forget = partial(delete_copy, orphans[0])
             text = tr("regviz did not close properly last time. Your work was kept.")
             self.notice.tell(text, (tr("Restore it"), lambda: self._restore(orphans[0])), (tr("Discard it"), forget))
         elif not self.preferences.text("greeted") and self.course.lesson is None:
@@ -156,9 +157,8 @@ class Window(QMainWindow):
             self.preferences.set("greeted", "yes")
 
     def _restore(self, orphan: Path) -> None:
-        if self.desk.restore(orphan):
-            self.recovery.write()
-            orphan.unlink(missing_ok=True)
+        if self.desk.restore(orphan) and self.recovery.write():
+            delete_copy(orphan)
 
     def prefer(self, key: str, value: str) -> None:
         self.preferences.set(key, value)

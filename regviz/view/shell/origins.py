@@ -1,0 +1,65 @@
+"""Where the window's work came from, and so what closing it or writing a file could destroy."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.data import Data
+from regviz.model.scene import Scene
+
+
+def is_same_file(one: Path, other: Path | None) -> bool:
+    """However the two are spelled or linked."""
+    try:
+        return other is not None and one.samefile(other)
+    except OSError:
+        return False
+
+
+def digest(path: Path) -> bytes | None:
+    """None if there is no ordinary file to read. Dates and sizes miss some changes, and invent others."""
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+    except OSError:
+        return None
+
+
+class Origins:
+    def __init__(self, scene: Scene) -> None:
+        self.inputs: list[Path] = []  # the tables and the figure that are open
+        self._stored_data = scene.data  # points that can be had again
+        self._stored_scene: Scene | None = None
+        self._settings_matter = False  # those of a preset or a table are only play
+        self._without_file: set[str] = set()  # fingerprints of tables, kept because Undo can bring one back
+
+    def start_from(self, scene: Scene) -> None:
+        self._stored_data, self._stored_scene, self._settings_matter = scene.data, None, False
+
+    def note_stored(self, scene: Scene) -> None:
+        """A scene file or a figure holds this scene."""
+        self._stored_data, self._stored_scene, self._settings_matter = scene.data, scene, True
+
+    def note_only_copy(self, scene: Scene) -> None:
+        """No file holds this scene: it was pasted or recovered, or its file was replaced."""
+        self._stored_data, self._stored_scene, self._settings_matter = None, None, True
+        if scene.data is not None and scene.data.source is not None:
+            self._without_file.add(scene.data.source.fingerprint)
+
+    def has_unsaved_points(self, data: Data | None) -> bool:
+        if data is None or data == self._stored_data:
+            return False
+        return data.edited or (data.source is not None and data.source.fingerprint in self._without_file)
+
+    def is_unsaved(self, scene: Scene) -> bool:
+        return self.has_unsaved_points(scene.data) or (self._settings_matter and scene != self._stored_scene)
+
+    def refuse_to_replace_inputs(self, outputs: Iterable[Path]) -> None:
+        for output in outputs:
+            if any(is_same_file(output, path) for path in self.inputs):
+                text = tr("{name} is open in this window, and would be lost. Choose another name.", name=output.name)
+                raise InputError(text)
