@@ -1,16 +1,13 @@
 """A short Python script that reproduces the current weights. Users' text enters it only through repr."""
 
 import textwrap
-from contextlib import suppress
-
-import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.bases.polynomial import Polynomials
 from regviz.model.bases.products import Products
-from regviz.model.translator import call_text, translate
+from regviz.model.translator import call_text, scikit_learn_call
 
 _MAX_NUMBERS = 2000
 _VANDERMONDE = {"legendre": "legendre.legvander", "monomial": "polynomial.polyvander"}
@@ -48,27 +45,18 @@ def _lists_rows(analysis: Analysis) -> bool:
 
 def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
     """None where scikit-learn has no such model, or its solvers would stop short of these weights."""
-    fit, problem = analysis.fit, analysis.stage.problem
-    with suppress(Unavailable):
-        translation = translate(analysis)
-        is_ridge, used = translation.estimator == "Ridge", problem.Z[:, fit.w != 0]
-        sizes = np.linalg.svd(problem.Z, compute_uv=False)
-        if is_ridge:
-            converges = fit.lam > 1e-10 * sizes[0] * sizes[0]
-        else:
-            strong = fit.lam > 1e-4 * analysis.path.lambda_span[1]
-            converges = strong and fit.unique and (used.size == 0 or np.linalg.cond(used) < 30)
-        if converges and _lists_rows(analysis):
-            is_free = analysis.has_free_intercept
-            tuning = {"solver": "'svd'"} if is_ridge else {"tol": 1e-13, "max_iter": "10**6"}
-            call = call_text(translation.estimator, {**translation.arguments, "fit_intercept": is_free, **tuning})
-            fitting = "Z[:, 1:], y)\nw = np.r_[model.intercept_, model.coef_]" if is_free else "Z, y)\nw = model.coef_"
-            return [
-                f"from sklearn.linear_model import {translation.estimator}",
-                f"model = {call}",
-                f"model.fit({fitting}",
-            ]
-    return None
+    if not _lists_rows(analysis):
+        return None
+    try:
+        call = scikit_learn_call(analysis)
+    except Unavailable:
+        return None
+    return [
+        f"from sklearn.linear_model import {call.estimator}",
+        f"model = {call.model}",
+        f"model.{call.fitting}",
+        "w = np.r_[model.intercept_, model.coef_]" if call.fits_intercept else "w = model.coef_",
+    ]
 
 
 def _regviz_lines(analysis: Analysis) -> list[str]:
@@ -88,6 +76,7 @@ def _regviz_lines(analysis: Analysis) -> list[str]:
 
 
 def python_script(analysis: Analysis) -> str:
+    analysis.fit  # noqa: B018  (without a solution there is nothing to reproduce)
     importing, *solving = _scikit_learn_lines(analysis) or _regviz_lines(analysis)
     lines = [
         "import numpy as np",

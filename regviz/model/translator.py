@@ -1,4 +1,8 @@
-"""This λ in the terms of scikit-learn and glmnet, for the same feature matrix and no standardising."""
+"""This λ as a call to scikit-learn or glmnet, for the same feature matrix and no standardising.
+
+Each call sets its tolerance, because the defaults stop far from the optimum. Where even that would not give regviz's
+weights, there is no call, and Unavailable says why.
+"""
 
 import math
 from dataclasses import dataclass
@@ -8,37 +12,143 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
 from regviz.model.linalg import column_norms
+
+_GLMNET_STEP = 1e-10  # it stops at steps of √thresh, as a share of y's length
+_SCIKIT_LEARN_STEP = 1e-13
+_LEAST_CURVATURE = 1e-4  # coordinate descent takes about 30/curvature passes
+_ORDINARY = 1e30  # both libraries have absolute cut-offs beyond this and its inverse
 
 
 @dataclass(frozen=True)
-class Translation:
-    estimator: str  # scikit-learn's class
-    arguments: dict[str, float]
-    glmnet: dict[str, float] | None  # None with a penalized intercept, which glmnet does not have
+class ScikitLearnCall:
+    estimator: str
+    arguments: dict[str, object]
+    fits_intercept: bool
 
+    @property
+    def model(self) -> str:
+        return call_text(self.estimator, self.arguments)
 
-def translate(analysis: Analysis) -> Translation:
-    gamma, mix, lam, n = analysis.gamma, analysis.path.mix, analysis.fit.lam, analysis.stage.problem.n
-    if math.isinf(lam):
-        raise Unavailable(tr("At C = 0 the multiplier λ is infinite."))
-    if set(gamma[analysis.has_free_intercept :]) != {1}:
-        raise Unavailable(tr("scikit-learn penalizes all weights alike, so it has no λ for these factors γ."))
-    l1, l2 = lam * mix / (2 * n), lam * (1 - mix) / n
-    if mix == 0:
-        estimator, arguments = "Ridge", {"alpha": lam}
-    elif mix == 1:
-        estimator, arguments = "Lasso", {"alpha": l1}
-    else:
-        estimator, arguments = "ElasticNet", {"alpha": l1 + l2, "l1_ratio": mix / (2 - mix)}
-    if gamma[0]:
-        return Translation(estimator, arguments, None)
-    # glmnet standardises y before it fits, which rescales only the squared part of the penalty.
-    y = analysis.stage.y[analysis.sample.train]
-    spread = float(column_norms(y - np.mean(y))) / math.sqrt(n)
-    share = mix / (mix + 2 * (1 - mix) * spread) if mix else 0.0
-    return Translation(estimator, arguments, {"lambda": l1 + l2 * spread, "alpha": share})
+    @property
+    def fitting(self) -> str:
+        return "fit(Z[:, 1:], y)" if self.fits_intercept else "fit(Z, y)"
+
+    def __str__(self) -> str:
+        return f"{self.model}.{self.fitting}"
 
 
 def call_text(name: str, arguments: dict[str, object]) -> str:
     return f"{name}({', '.join(f'{key}={value}' for key, value in arguments.items())})"
+
+
+class _Handed:
+    """The problem as a library gets it: a free intercept is the library's own, and the other columns are centred."""
+
+    def __init__(self, analysis: Analysis, library: str) -> None:
+        if analysis.scene.penalty == "l0":
+            raise Unavailable(tr("{library} has no best-subset search.", library=library))
+        problem, self.fit, self.mix = analysis.stage.problem, analysis.fit, analysis.path.mix
+        self._library, self.n, self.has_intercept = library, problem.n, analysis.has_free_intercept
+        first = int(self.has_intercept)
+        self.gamma, self.w = problem.gamma[first:], self.fit.w[first:]
+        self.lam = self.fit.lam if self.gamma.any() else 0.0
+        if math.isinf(self.lam):
+            raise Unavailable(tr("At C = 0 the multiplier λ is infinite."))
+        if not len(self.gamma):
+            raise Unavailable(tr("{library} needs a feature besides the intercept.", library=library))
+        if not self.fit.unique:
+            raise Unavailable(tr("The solution is not unique, so {library} may find another.", library=library))
+        system = np.column_stack([problem.Z[:, first:], problem.y])
+        self.raw_norms = column_norms(system)
+        if self.has_intercept:
+            ones = problem.Z[:, 0]
+            system = system - np.outer(ones, ones @ system / self.n)
+        self.columns, self._y = system[:, :-1], system[:, -1]
+        self.y_length = float(column_norms(self._y))
+        sizes = self.raw_norms[self.raw_norms > 0]
+        self.require(bool(np.all((sizes > 1 / _ORDINARY) & (sizes < _ORDINARY))) and self.lam < _ORDINARY)
+
+    def require(self, is_accurate: bool) -> None:
+        if not is_accurate:
+            text = tr(
+                "{library} cannot be relied on to reach these weights: the problem is too ill-conditioned for it.",
+                library=self._library,
+            )
+            raise Unavailable(text)
+
+    def _system(self) -> Array:
+        """The columns, with the squared part of the penalty as extra rows."""
+        return np.vstack([self.columns, np.diag(np.sqrt(self.lam * (1 - self.mix) * self.gamma))])
+
+    def require_svd_to_suffice(self) -> None:
+        least = float(np.linalg.svd(self._system(), compute_uv=False)[-1])
+        self.require(least > 1e-7 * float(column_norms(self.raw_norms[:-1])) and self.raw_norms[:-1].max() > 1e-9)
+
+    def require_descent_to_arrive(self, step: float, tolerance: float) -> None:
+        """Coordinate descent stops short by about its last step over the least curvature among the moving weights."""
+        pulls = 2 * np.abs(self.columns.T @ (self._y - self.columns @ self.w))
+        moving = (self.w != 0) | (pulls >= 0.9 * self.lam * self.mix * self.gamma)
+        if not moving.any():
+            return
+        system = self._system()[:, moving]
+        norms = column_norms(system)
+        self.require(bool(np.all(norms > 1e-7 * self.raw_norms[:-1][moving])))
+        curvature = float(np.linalg.svd(system / norms, compute_uv=False)[-1]) ** 2
+        self.require(curvature > _LEAST_CURVATURE)
+        reach = np.maximum(1, self.raw_norms[:-1][moving] / math.sqrt(self.n) * self.has_intercept)  # in the intercept
+        shortfall = step * self.y_length / curvature * float((reach / norms).max())
+        self.require(not self.w.any() or shortfall <= tolerance * float(column_norms(self.fit.w)))
+
+
+def scikit_learn_call(analysis: Analysis) -> ScikitLearnCall:
+    handed = _Handed(analysis, "scikit-learn")
+    if len(set(handed.gamma)) > 1:
+        raise Unavailable(tr("scikit-learn penalizes all weights alike, so it has no λ for these factors γ."))
+    lam, mix = handed.lam * float(handed.gamma[0]), handed.mix
+    arguments: dict[str, object]
+    if mix == 0 or lam == 0:
+        handed.require_svd_to_suffice()
+        estimator, arguments = "Ridge", {"alpha": lam, "solver": "'svd'"}
+    else:
+        handed.require_descent_to_arrive(_SCIKIT_LEARN_STEP, 1e-7)
+        handed.require(lam * mix > 1e-7 * handed.y_length * handed.raw_norms[:-1].max())  # or its gap never closes
+        estimator, arguments = "Lasso", {"alpha": lam * (2 - mix) / (2 * handed.n)}
+        if mix < 1:
+            estimator, arguments["l1_ratio"] = "ElasticNet", mix / (2 - mix)
+        arguments |= {"tol": _SCIKIT_LEARN_STEP, "max_iter": "10**6"}
+    if not handed.has_intercept:
+        arguments["fit_intercept"] = False
+    return ScikitLearnCall(estimator, arguments, handed.has_intercept)
+
+
+def glmnet_call(analysis: Analysis) -> str:
+    handed = _Handed(analysis, "glmnet")
+    if not handed.has_intercept and _has_constant_feature(analysis):
+        if analysis.stage.basis.has_intercept:
+            raise Unavailable(tr("glmnet never penalizes the intercept. Set it free."))
+        raise Unavailable(tr("glmnet leaves out a feature that is constant."))
+    if handed.y_length <= 1e-9 * handed.raw_norms[-1]:
+        raise Unavailable(tr("glmnet refuses a y that is constant."))
+    handed.require_descent_to_arrive(_GLMNET_STEP, 1e-5)
+    # glmnet standardises y before it fits, which rescales only the squared part of the penalty.
+    l1, l2 = handed.mix / 2, (1 - handed.mix) * handed.y_length / math.sqrt(handed.n)
+    lam = handed.lam * (l1 + l2) / handed.n * float(handed.gamma.mean())  # it divides the factors by their mean
+    columns = "Z[, -1]" if handed.has_intercept else "Z"
+    if len(handed.gamma) == 1:  # it insists on two columns
+        columns = f"cbind({columns}, 0)"
+    arguments = [columns, "y", f"lambda = {lam:.15g}", f"alpha = {l1 / (l1 + l2):.15g}"]
+    if len(set(handed.gamma)) > 1:
+        arguments.append(f"penalty.factor = c({', '.join(f'{factor:.15g}' for factor in handed.gamma)})")
+    if not handed.has_intercept:
+        arguments.append("intercept = FALSE")
+    return f"glmnet({', '.join(arguments)}, standardize = FALSE, thresh = {_GLMNET_STEP**2:.0e}, maxit = 1e7)"
+
+
+def _has_constant_feature(analysis: Analysis) -> bool:
+    basis, sample = analysis.stage.basis, analysis.sample
+    if basis.has_intercept:
+        return True
+    features = basis.features(sample.x[sample.train])
+    return bool((features == features[0]).all(axis=0).any())

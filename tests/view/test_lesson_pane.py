@@ -85,7 +85,8 @@ def test_a_task_a_question_and_getting_ones_work_back(window, mine):
         (("\\lambda > 0", "x^{" * 100 + "x" + "}" * 100), "step 1, formulas"),
         (("\\lambda > 0", "\\left(" * 25 + "x" + "\\right)" * 25), "nested too deeply"),
         (("\\lambda > 0", "\\def\\a#1{\\a{#1#1}}\\a x"), "use an argument once"),
-        (("\\lambda > 0", "\\left(\\rule{1em}{99999999em}\\right)"), "a length above 500"),
+        (("\\lambda > 0", "\\left(\\rule{1em}{99999999em}\\right)"), "a height above 20 em"),
+        (("\\lambda > 0", "\\begin{cases}" * 7 + "x" + "\\end{cases}" * 7), "nested too deeply"),
         (("\\lambda > 0", "x" * 501), "at most 500 characters"),
         (("Think.", "$x$" * 7000), "step 2, text: A text can have at most 20,000"),
         (("Think.", "{{at(best_lam, degree=30, penalty='elastic')}}" * 50), "step 2, text: The step's numbers"),
@@ -193,6 +194,7 @@ def test_too_much_work_in_all_is_refused_before_any_is_done(monkeypatch, step, c
 def test_a_long_and_demanding_lesson_still_opens():
     steps = [step for lesson in lessons().values() for step in lesson.step]
     formulas = [
+        "\\color{red} a + \\color{blue} b \\hspace{30em}" * 8,
         "\\cfrac{1}{1+" * 6 + "x" + "}" * 6,
         "\\newcommand{\\w}{\\mathbf{w}} \\def\\n#1{\\|#1\\|} \\n{\\w} < \\w^T \\w",
         "\\begin{aligned} a &= \\sqrt{\\frac{8}{N}\\ln\\left(\\frac{4((2N)^{d_v}+1)}{\\delta}\\right)} \\end{aligned}",

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
     QLabel,
-    QLineEdit,
     QPlainTextEdit,
     QVBoxLayout,
     QWidget,
@@ -17,28 +16,12 @@ from regviz.errors import Unavailable
 from regviz.files.script import python_script
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.translator import call_text, translate
+from regviz.model.translator import glmnet_call, scikit_learn_call
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
 
-
-def _calls(analysis: Analysis) -> dict[str, str]:
-    try:
-        translation = translate(analysis)
-    except Unavailable as reason:
-        return dict.fromkeys(("scikit-learn", "glmnet"), str(reason))
-    arguments: dict[str, object] = {name: f"{value:.10g}" for name, value in translation.arguments.items()}
-    if translation.glmnet is None:
-        call = call_text(translation.estimator, arguments | {"fit_intercept": False})
-        return {
-            "scikit-learn": f"{call}.fit(Z, y)",
-            "glmnet": tr("glmnet never penalizes the intercept. Set it free."),
-        }
-    glmnet = ", ".join(f"{name} = {value:.10g}" for name, value in translation.glmnet.items())
-    return {
-        "scikit-learn": f"{call_text(translation.estimator, arguments)}.fit(Z[:, 1:], y)",
-        "glmnet": f"glmnet(Z[, -1], y, {glmnet}, standardize = FALSE)",
-    }
+_SELECTABLE = Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+_CALLS = {"scikit-learn": scikit_learn_call, "glmnet": glmnet_call}
 
 
 class CodeDialog(QDialog):
@@ -50,11 +33,14 @@ class CodeDialog(QDialog):
         fixed.setPixelSize(self.font().pixelSize())
         lead = tr("regviz minimises ‖Zw − y‖² + λ·Ω(w). With the same features Z, these calls give the same weights.")
         form = QFormLayout()
-        for library, call in _calls(analysis).items():
-            line = configured(
-                QLineEdit(call), readOnly=True, objectName=library, accessibleName=library, cursorPosition=0
-            )
-            line.setFont(fixed)
+        for library, call in _CALLS.items():
+            line = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+            configured(line, objectName=library, textInteractionFlags=_SELECTABLE)
+            try:
+                line.setText(str(call(analysis)))
+                line.setFont(fixed)
+            except Unavailable as reason:
+                line.setText(str(reason))
             form.addRow(library, line)
         text = configured(
             QPlainTextEdit(script), readOnly=True, accessibleName=tr("Python script"), tabChangesFocus=True

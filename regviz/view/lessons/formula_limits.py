@@ -14,9 +14,11 @@ from regviz.language import tr
 _MAX_LENGTH = 500
 _MAX_PLACINGS = 6000  # about a second
 _MAX_MACROS = 3
-_MAX_DIMENSION = 500  # a bracket is built up piece by piece to the height that it encloses
+_MAX_HEIGHT = 20  # in em; a bracket is built up piece by piece to the height that it encloses
 _DEFINITION = re.compile(r"\\(?:newcommand|newenvironment|def\s*\\[A-Za-z]+[\s#\d]*|def)")
-_NUMBER = re.compile(r"\s*[+-]?(\d*\.?\d+(?:[eE]\+?\d+)?)")
+_HEIGHTS = ("height", "depth", "voffset", "minsize", "mathsize", "rowspacing", "linethickness")
+_LENGTH = re.compile(r"(\d*\.?\d+(?:[eE][+-]?\d+)?)\.?\s*([a-z%]*)")
+_EM_IN = {"in": 7.2, "cm": 2.8, "mm": 0.28, "pt": 0.1, "px": 0.1, "ex": 0.5, "mu": 0.06, "%": 0.01}
 
 
 @contextmanager
@@ -45,9 +47,9 @@ def checked_placings(latex: str) -> int:
         placings = _placings(tree)
     if placings > _MAX_PLACINGS:
         raise InputError(tr("The formula {text!r} is nested too deeply. Split it into simpler ones.", text=shown))
-    values = (value for element in tree.iter() for value in element.attrib.values())
-    if any(float(number[1]) > _MAX_DIMENSION for value in values if (number := _NUMBER.match(value))):
-        raise InputError(tr("The formula {text!r} has a length above {limit}.", text=shown, limit=_MAX_DIMENSION))
+    lengths = _LENGTH.findall(" ".join(element.get(name, "") for element in tree.iter() for name in _HEIGHTS))
+    if any(float(number) * _EM_IN.get(unit, 1) > _MAX_HEIGHT for number, unit in lengths):
+        raise InputError(tr("The formula {text!r} has a height above {limit} em.", text=shown, limit=_MAX_HEIGHT))
     return placings
 
 
@@ -65,6 +67,6 @@ def _could_multiply(latex: str) -> bool:
 def _placings(element: Element) -> int:
     """Every row is laid out twice, first to measure it, so each level of nesting doubles the work."""
     kind = element.tag.rpartition("}")[2]
-    is_wrapper = kind in ("math", "mstyle", "mtd", "msqrt", "menclose", "mpadded", "mphantom")
-    is_row = kind == "mrow" or (is_wrapper and len(element) > 1)
+    is_wrapper = kind in ("math", "msqrt", "menclose", "mpadded", "mphantom")
+    is_row = kind in ("mrow", "mtd") or (is_wrapper and len(element) > 1)
     return 1 + (2 if is_row else 1) * sum(_placings(child) for child in element)
