@@ -1,7 +1,8 @@
 """A least-squares problem with its unpenalized weights eliminated, ready for any solver."""
 
+import copy
 import math
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -15,6 +16,10 @@ ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct 
 _LARGEST = 1e154
 
 
+def _too_large() -> Unavailable:
+    return Unavailable(tr("The numbers are too large to square. Rescale x or y."))
+
+
 class Problem:
     """E_in = ‖Zw − y‖²/n, and one penalty factor γ a weight.
 
@@ -22,7 +27,7 @@ class Problem:
     """
 
     def __init__(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None):
-        self.Z, self.y, self.gamma = Z, y, gamma
+        self.Z, self.gamma = Z, gamma
         self.n = len(y) if n is None else n
         self.size = Z.shape[1]
         self.penalized = np.flatnonzero(gamma > 0)
@@ -31,41 +36,54 @@ class Problem:
         self._max_rank = min(self.n, self.size) if rank is None else rank
         self.all_norms = norms = column_norms(Z)
         self.norms = norms[self.penalized]
-        self.y_norm = float(column_norms(y))
-        if max(norms.max(), self.y_norm) > _LARGEST:
-            raise Unavailable(tr("The numbers are too large to square. Rescale x or y."))
+        if norms.max() > _LARGEST:
+            raise _too_large()
 
         free = np.flatnonzero(gamma == 0)
         self._free_part = RankRevealed(Z[:, free], norms[free], self._max_rank)
         self.free, self.free_rank = self._free_part.svd(), self._free_part.rank
-        # What the free weights cannot explain, and how they answer the penalized ones.
-        self.columns, self.target, self.base, self.lift = (
-            Z[:, self.penalized],
-            y,
-            np.zeros(self.size),
-            np.eye(self.size),
-        )
+        # What the free weights cannot explain of the penalized columns, and how they answer the penalized weights.
+        self.columns, self.lift = Z[:, self.penalized], np.eye(self.size)
         if len(free):
-            # Factor by factor: multiplying by an explicit inverse is not backward stable.
-            left, spread = self.free.left.T, self.free.right / self.free.values
-            self.base[free], self.lift = spread @ (left @ y), self.lift[:, self.penalized]
-            self.lift[free] = -spread @ (left @ self.columns)
-            self.columns, self.target = self._project(self.columns), self._project(y)
-            if column_norms(self.target) <= 16 * EPS * self.y_norm:
-                self.target = np.zeros_like(y)
+            self.lift = self.lift[:, self.penalized]
+            self.lift[free] = -self._refitted(self.columns)
+            self.columns = self._project(self.columns)
         self._penalized_part = RankRevealed(self.columns, self.norms, self._max_rank - self.free_rank)
         self.penalized_rank = self._penalized_part.rank
         self.rank = self.free_rank + self.penalized_rank
+        self._svd = cache(partial(self._penalized_part.svd, 1 / np.sqrt(self.factors)))  # shared with `with_outputs`
+        self._take_outputs(y)
+
+    def _take_outputs(self, y: Array) -> None:
+        """`base` is the fit of the free weights alone, and `target` what that leaves of y."""
+        self.y, self.y_norm = y, float(column_norms(y))
+        if self.y_norm > _LARGEST:
+            raise _too_large()
+        self.target, self.base = y, np.zeros(self.size)
+        if len(self.penalized) < self.size:
+            self.base[self.gamma == 0], self.target = self._refitted(y), self._project(y)
+            if column_norms(self.target) <= 16 * EPS * self.y_norm:
+                self.target = np.zeros_like(y)
+
+    def with_outputs(self, y: Array) -> "Problem":
+        """The same features with other outputs. It shares the factorisations."""
+        other = copy.copy(self)
+        other._take_outputs(y)
+        return other
+
+    def _refitted(self, values: Array) -> Array:
+        """Factor by factor: multiplying by an explicit inverse is not backward stable."""
+        return (self.free.right / self.free.values) @ (self.free.left.T @ values)
 
     def _project(self, values: Array) -> Array:
         for _ in range(2):  # the second pass removes the first one's rounding
             values = values - self.free.left @ (self.free.left.T @ values)
         return values
 
-    @cached_property
+    @property
     def svd(self) -> Svd:
         """Of the penalized columns, each divided by √γ."""
-        return self._penalized_part.svd(1 / np.sqrt(self.factors))
+        return self._svd()
 
     @cached_property
     def has_lost_rank(self) -> bool:
@@ -117,5 +135,5 @@ class Problem:
         return length * (length / self.n)
 
     def descent(self, w: Array) -> Array:
-        """−∇E_in."""
-        return (self.y - self.Z @ w) @ self.Z * (2 / self.n)
+        """−∇E_in, for weights along the last axis."""
+        return (self.y - w @ self.Z.T) @ self.Z * (2 / self.n)

@@ -19,7 +19,6 @@ def probed_penalty(scene: Scene) -> str:
 
 
 class Player(QObject):
-    sweep_started = Signal(list)  # its scenes, so that the axes can be set to hold them all
     stopped = Signal()
 
     def __init__(self, store: Store) -> None:
@@ -46,7 +45,6 @@ class Player(QObject):
             return
         self._play(cycle([*scenes, *scenes[-2:0:-1]]))
         self.is_sweeping = True
-        self.sweep_started.emit(scenes)
 
     def slide_down(self) -> None:
         try:

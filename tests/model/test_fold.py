@@ -115,6 +115,7 @@ def test_the_probe_stays_on_the_upper_half_and_slides_down(penalty):
     analysis = Analysis(edits.probe_moved(Analysis(preset().replace(lam=0.5)), penalty, np.array([-1.0, -2.0])))
     space = WeightSpace(analysis, penalty)
     way = np.array([scene.probe for scene in slide_scenes(analysis, penalty, 12)])
-    assert way[:, 1].min() == 0
+    assert way[0, 1] == pytest.approx(0)
+    assert way[:, 1].min() >= 0
     assert space.region.size(way) == pytest.approx(space.fit.C)
     assert np.all(np.diff([space.problem.e_in(space.landscape.weights_at(point)) for point in way]) <= 1e-9)

@@ -225,8 +225,6 @@ def true_dependences(n=40):
 @pytest.mark.parametrize("penalty", PENALTIES)
 @pytest.mark.parametrize("name", true_dependences())
 def test_true_dependences_still_solve(name, penalty):
-    if (name, penalty) == ("repeated years", "elastic"):
-        pytest.xfail("at λ = 0 the elastic net warns: its vanishing λ is too large for columns of size 10¹⁶")
     Z, plain = (np.column_stack(columns) for columns in true_dependences()[name])
     y, gamma = np.cos(np.arange(40) ** 2), np.arange(Z.shape[1]) > 0
     fits = [regviz.solve(Z, y, penalty=penalty, lam=0, gamma=gamma)]

@@ -76,8 +76,10 @@ def hover(widget, place):
     _send(widget, QEvent.Type.MouseMove, place, NONE, NONE)
 
 
-def drag(widget, start, end, steps=4, button=LEFT, during=lambda: None, pause=0.011):
+def drag(widget, start, end, steps=4, button=LEFT, during=lambda: None, pause=0.011, after_press=False):
     _send(widget, QEvent.Type.MouseButtonPress, start, button, button)
+    if after_press:
+        during()
     for step in range(1, steps + 1):
         time.sleep(pause * (steps > 2))  # pyqtgraph drops moves that come faster than 100 a second
         _send(widget, QEvent.Type.MouseMove, start + (end - start) * (step / steps), NONE, button)

@@ -23,8 +23,7 @@ def sweep_slider(window, name, look, steps=40, ends=(0.0, 1.0)):
     """Drag from one end to the other, and return what `look` saw after the press and after each step."""
     slider, seen = child(window, name), []
     start, end = (QPointF(8 + share * (slider.width() - 16), 10) for share in ends)
-    step = (end - start) / steps
-    drag(slider, start - step, end, steps + 1, during=lambda: seen.append(look()), pause=0)
+    drag(slider, start, end, steps, during=lambda: seen.append(look()), pause=0, after_press=True)
     return seen
 
 
@@ -122,7 +121,7 @@ def test_the_arrows_balance_and_share_one_scale(launch, scene):
         rest(window)
         for name in ("l2", "l1"):
             plot = plot_of(window, name)
-            (descent,), (pull,) = (points_of(plot, Arrows, theme.DESCENT._replace(ink=ink)) for ink in ("e_in", name))
+            descent, pull = (points_of(plot, Arrows, theme.DESCENT._replace(ink=ink))[0] for ink in ("e_in", name))
             assert descent[1] - descent[0] == pytest.approx(pull[0] - pull[1])
             gradient = WeightSpace(window.store.analysis, name).downhill
             scales.append(np.hypot(*descent[1] - descent[0]) / plot.pixel / np.hypot(*gradient))

@@ -66,6 +66,7 @@ class Path(ABC):
         """`at`, marked unreliable if it misses the optimality conditions. A best subset has none to check."""
         fit = self.at(lam=lam, C=C)
         fit.reliable = fit.reliable and (math.isnan(self.mix) or fit.lam > 1e200 or self._is_optimal(fit))
+        fit.reliable = fit.reliable and self.problem.bears_out(fit.w, fit.e_in, fit.lam)
         return fit
 
     @np.errstate(all="ignore")

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from regviz.model.arrays import Array, Span
-from regviz.model.linalg import column_norms
+from regviz.model.linalg import RankRevealed, column_norms
 from regviz.model.problem import Problem
 from regviz.model.solvers.base import Fit, Path, omega
 from regviz.model.solvers.homotopy import Stretch, upper_mask, walk
@@ -80,7 +80,13 @@ class ElasticNetPath(Path):
         rows = np.linalg.qr(problem.svd.right * np.sqrt(problem.factors)[:, None])[0].T
         length = float(column_norms(shortest))
         lam = 1e-11 * length / (self.mix + length) / problem.factors.max()
-        return self._solve(rows, rows @ shortest, lam)
+        w = self._solve(rows, rows @ shortest, lam)
+        # Even that λ moves the fit where a column is huge, so put the fit back, keeping the zeros.
+        used = np.flatnonzero(w)
+        svd = RankRevealed(problem.columns[:, used], problem.norms[used], problem.penalized_rank).svd()
+        for _ in range(2):
+            w[used] += svd.right @ (svd.left.T @ (problem.target - problem.columns @ w) / svd.values)
+        return w
 
     def _penalized(self, lam: float) -> Array:
         if lam >= self._top * (1 - 1e-13):

@@ -83,8 +83,17 @@ class SubsetSearch(Path):
             misses.append(np.where(pivots[:, :-1].min(axis=1) > DEPENDENT, pivots[:, -1], np.inf))
             self._report(min(len(misses) * _BATCH / total, 1.0))
         miss = np.concatenate(misses)
+
+        def subset(place: int) -> list[int]:
+            return list(next(islice(combinations(range(len(norms)), size), place, None)))
+
+        for place in np.argsort(miss)[:50].tolist():  # without pivoting, a dependent subset can pass for independent
+            chosen = subset(place)
+            if RankRevealed(problem.columns[:, chosen], norms[chosen], size).rank == size:
+                break
+            miss[place] = np.inf
         best = np.flatnonzero(miss <= miss.min() + DEPENDENT)
-        return list(next(islice(combinations(range(len(norms)), size), best[0], None))), len(best) == 1
+        return subset(int(best[0])), len(best) == 1
 
     def _lambda_span(self) -> Span:
         return 0.0, 0.0

@@ -8,13 +8,13 @@ from regviz.files.disk import write_bytes
 from regviz.files.results import csv_bytes
 from regviz.model.analysis import Analysis
 from regviz.view.panels import build_chart, check_panels
-from regviz.view.plot.axes import viewports_from
+from regviz.view.plot.camera import Cameras
 
 
 def write_numbers(analysis: Analysis, panel: str, path: Path) -> None:
     """Columns may differ in length: a panel's points and its curves, say."""
     check_panels((panel,))
-    chart = build_chart(panel, analysis, (1200, 800), viewports_from(panel, analysis.scene.views))
+    chart = build_chart(panel, analysis, (1200, 800), Cameras(analysis.scene.views).of(panel))
     if chart.refusal:
         raise Unavailable(chart.refusal)
     columns = chart.numbers()

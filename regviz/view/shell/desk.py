@@ -212,9 +212,10 @@ class Desk:
         choices: TableChoices = _NO_CHOICES,
         test: Path | None = None,
         always_ask: bool = False,
+        known_as: str | None = None,
     ) -> Data:
         def load(report: Report) -> Data:
-            return tables.load(source, choices, test=test, report=report)
+            return tables.load(source, choices, test=test, report=report, known_as=known_as)
 
         problem = "" if always_ask else None
         while True:
@@ -247,7 +248,7 @@ class Desk:
         self._notice.tell(tr("This holds no data. Choose the table that it was made from"))
         table = self.files.to_read(tr("This holds no data. Choose the table that it was made from"))
         test = self.files.to_read(tr("Now choose the test file")) if source.has_test_file else None
-        scene = document.complete(self._table(table, source.choices, test))
+        scene = document.complete(self._table(table, source.choices, test, known_as=source.fingerprint))
         if document.withheld.edited:
             text = tr("The figure showed points edited by hand, which it does not carry. These are the file's own.")
             QMessageBox.information(self._window, "regviz", text)

@@ -1,6 +1,5 @@
 """The main window: it puts the parts together, and redraws them once a frame."""
 
-from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -10,20 +9,15 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from regviz.bundled import RESOURCES
-from regviz.errors import InputError
 from regviz.files.copies import delete_copy
 from regviz.files.lessons import lessons
 from regviz.language import tr
-from regviz.model.analysis import Analysis
 from regviz.model.edits import workspace_chosen
 from regviz.model.scene import Scene, View
-from regviz.model.work import QuickWorker
 from regviz.view.appearance import apply_language, apply_theme, chosen_theme
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.controls.readouts import Readouts
 from regviz.view.controls.sidebar import Kit
-from regviz.view.export.figure import steady_views
-from regviz.view.export.options import FigureOptions
 from regviz.view.lessons.course import Course
 from regviz.view.panels import check_panels
 from regviz.view.player import Player
@@ -37,7 +31,7 @@ from regviz.view.shell.recovery import Recovery
 from regviz.view.shell.side import Side
 from regviz.view.shell.top_bar import TopBar
 from regviz.view.store import Store
-from regviz.view.theme import POINTS_PER_EM, PRESENTATION_ZOOM, Theme
+from regviz.view.theme import PRESENTATION_ZOOM, Theme
 from regviz.view.workspaces import WORKSPACES
 
 _TITLE_BAR = QSize(4, 32)
@@ -75,14 +69,13 @@ class Window(QMainWindow):
 
         self.grid.rearranged.connect(self.order_tabs)
         store.changed.connect(self._frame.start)
+        store.redraw_wanted.connect(self._frame.start)
         store.changed.connect(self.notice.clear_complaint)
         store.worker.advanced.connect(self._frame.start)
         store.refused.connect(self.notice.complain)
         self.course.entering.connect(self._keep_own_views)
         self.course.moved.connect(self._show_step)
         self.course.answered.connect(self._frame.start)
-        self.player.sweep_started.connect(self._hold_views)
-        self.player.stopped.connect(self.grid.thaw)
         self.player.stopped.connect(self._frame.start)
         QApplication.styleHints().colorSchemeChanged.connect(self.rebuild)
         if not self.restoreGeometry(self.preferences.blob("geometry")):
@@ -204,13 +197,6 @@ class Window(QMainWindow):
         self._show_bars()
         self.order_tabs()
         self._columns.activate()  # so that the plots choose their views at their new sizes
-
-    def _hold_views(self, scenes: list[Scene]) -> None:
-        width, height = max(self.grid.width(), 64), max(self.grid.height(), 64)
-        options = FigureOptions(width=width, height=height, dpi=96, font_size=POINTS_PER_EM)
-        with suppress(InputError):  # in a very small window the axes simply follow the sweep
-            start = Analysis(self.desk.snapshot(), QuickWorker())
-            self.grid.set_views(steady_views(start, scenes, options, start.worker), frozen=True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
