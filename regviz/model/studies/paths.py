@@ -1,15 +1,16 @@
 """The solutions at every λ, and which of them are worth framing."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from regviz.model.analysis import Analysis, trusted
 from regviz.model.arrays import Array, Mask, Span
+from regviz.model.linalg import column_norms
 from regviz.model.solvers.base import Path, lone_size, omega
 
-_MODEST_GAIN = 0.8  # the share of all that E_in can fall which modest weights already gain
-_TAME = 1.8  # times the size of those
+_GAINS = np.array([0.3, 0.5, 0.8])  # shares of all that E_in can fall
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ def sweep(analysis: Analysis, penalty: str | None = None) -> Sweep:
         weights, d_eff = path.weights_and_dimensions(lambdas)
         budgets, e_in = omega(weights, problem.gamma, path.mix), stage.e_in(weights)
         e_aug = e_in + lambdas / problem.n * budgets
-        is_tame = _tame(lone_size(budgets, path.mix), e_in, d_eff / problem.n, len(problem.penalized) <= 2)
+        is_tame = _tame(path, lone_size(budgets, path.mix), e_in, d_eff)
         is_knot = np.isin(lambdas, knots)
         return Sweep(lambdas, weights, budgets, e_in, e_aug, stage.e_out(weights), d_eff, is_knot, is_tame)
 
@@ -54,15 +55,25 @@ def sweep(analysis: Analysis, penalty: str | None = None) -> Sweep:
 
 
 @np.errstate(all="ignore")
-def _tame(sizes: Array, e_in: Array, used: Array, is_plane: bool) -> Mask:
-    """Up to about twice the size of modest weights, and past the λ that a cautious estimate of E_out prefers.
+def _tame(path: Path, sizes: Array, e_in: Array, d_eff: Array) -> Mask:
+    """Up to the size that w_LIN would have if the problem were well conditioned, and past a cautious choice of λ.
 
-    `used` is d_eff/N. If w_LIN is not much farther it counts too, and in a plane it is worth going a long way for.
+    Were it, weights of size s would gain 1 − (1 − s/s_LIN)² of E_in's fall. If the real w_LIN is not much farther it
+    counts too, and in a plane it is worth going a long way for.
     """
-    modest = sizes[e_in - e_in[0] <= (1 - _MODEST_GAIN) * (e_in[-1] - e_in[0])].min(initial=sizes[0])
-    estimates = np.where(used < 0.7, e_in / (1 - 1.4 * used) ** 2, np.inf)  # generalised cross-validation
-    preferred = sizes[np.argmin(estimates)] if np.isfinite(estimates).any() else 0.0
-    limit = max(_TAME * modest, 1.3 * preferred)
+    problem, n = path.problem, path.problem.n
+    is_plane = len(problem.penalized) <= 2
+    gained = (e_in[-1] - e_in) / (e_in[-1] - e_in[0])
+    needed = np.array([sizes[gained >= gain].min(initial=sizes[0]) for gain in _GAINS.tolist()])
+    limit = float(np.min(needed / (1 - np.sqrt(1 - _GAINS)) * (1.5, 1.25, 1.0)))  # the first gains come cheap
+    if not is_plane:  # nor is much more needed than would make a typical feature as large as y
+        features = column_norms(problem.columns) / lone_size(problem.factors, path.mix)
+        limit = min(
+            limit, 1.6 * float(column_norms(problem.target) / column_norms(features)) * math.sqrt(len(features))
+        )
+    estimates = np.where(d_eff < 0.7 * n, e_in / (1 - 1.4 * d_eff / n) ** 2, np.inf)  # generalised cross-validation
+    if np.isfinite(estimates).any():
+        limit = max(limit, 1.4 * sizes[estimates <= estimates.min() * (1 + 4 / math.sqrt(n))].min(initial=sizes[0]))
     return sizes <= (np.inf if sizes[0] <= (4 if is_plane else 1.5) * limit else limit)
 
 

@@ -52,7 +52,7 @@ def draw(plot: Plot, space: WeightSpace, penalty: str, with_basins: bool) -> Non
 def _mark_radius(plot: Plot, space: WeightSpace, penalty: str) -> None:
     """Clear of the solution and of the penalty's pull: any radius of a circle, otherwise the longest bounded axis."""
     full, lowest = space.full_region, space.landscape.minimum
-    x, y = (space.optimum if lowest is None else lowest).tolist()
+    x, y = (space.optimum if lowest is None or full.is_half else lowest).tolist()
     away = np.array([-1.0 if x > 0 else 1.0, 1.0 if y >= 0 else -1.0])
     start = np.where(full.gamma, 0.0, space.optimum + away * ((plot.box[1] - plot.box[0]) / 5))
     axis = int(not full.gamma[0] or 0 < full.gamma[1] < full.gamma[0])
