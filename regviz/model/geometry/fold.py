@@ -24,7 +24,7 @@ from regviz.model.solvers.ridge import RidgePath
 from regviz.model.stage import mean_square
 from regviz.model.work import Report, Worker, ignore_progress
 
-_ROUGH, _FINE = 13, 49  # values of a; the rough ones are every fourth of the fine
+_ROUGH, _FINE = 9, 49  # values of a; the rough ones are every sixth of the fine
 _QUICK_SIZE = 31  # with more weights than this, even rough L1 paths take longer than a frame
 
 
@@ -123,11 +123,18 @@ class Fold(Landscape):
 
     def profile(self, a: float, top: float) -> Array:
         """The others' weights as b rises at this a, until it is well past `top`: stations × size."""
-        budget = self._cost(2 * top)
-        stations = self._inner_path(a, budget).stations(budget)
-        w = np.empty((len(stations), self._problem.size))
-        w[:, self._others], w[:, self._across] = stations, a
-        return w
+        if self._mix == 0:
+            first, slope = self._linear_profile
+            return first + a * slope
+        budget = self._cost(1.2 * top)
+        return np.insert(self._inner_path(a, budget).stations(budget), self._across, a, axis=1)
+
+    @cached_property
+    def _linear_profile(self) -> tuple[Array, Array]:
+        """At each inner λ, L2's weights are linear in a. These are they at a = 0, and their slope."""
+        inner, column = self._inner, self._problem.Z[:, self._across]
+        first, slope = (RidgePath(each).stations(math.inf) for each in (inner, inner.with_outputs(-column)))
+        return np.insert(first, self._across, 0.0, axis=1), np.insert(slope, self._across, 1.0, axis=1)
 
     @np.errstate(over="ignore", invalid="ignore")
     def tabulate(self, profiles: list[Array]) -> Profiles:

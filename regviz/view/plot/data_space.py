@@ -11,9 +11,11 @@ from regviz.view.markup import literal
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
 from regviz.view.plot.marks import Density, Dots, Line, xy
+from regviz.view.plot.pointers import point_at_strays
 from regviz.view.theme import HELD_OUT, POINT, TARGET, Marker, Wash
 
 MAX_DOTS = 2000
+_MAX_POINTED = 60  # with more points, one that has left the view is not missed
 
 
 def variable_names(analysis: Analysis) -> tuple[str, str]:
@@ -70,3 +72,5 @@ def _add_points(analysis: Analysis, plot: Plot) -> None:
         return
     for rows, marker in ((sample.test, HELD_OUT), (sample.train, POINT)):
         plot.still.append(Dots(xy(sample.x[rows, 0], stage.y[rows]), sized(marker, len(sample.base))))
+    if len(sample.base) <= _MAX_POINTED:
+        plot.still.append(point_at_strays(plot, xy(sample.x[:, 0], stage.y), POINT.ink))

@@ -31,3 +31,11 @@ def point_at_curve(plot: Plot, curve: Array, ink: str, text: str) -> None:
     heights = curve[(left <= curve[:, 0]) & (curve[:, 0] <= right), 1]
     if len(heights) and (heights.min() > top or heights.max() < bottom):
         mark_point(plot, np.array([(left + right) / 2, np.median(heights)]), Marker(ink), text, (1, 0))
+
+
+def point_at_strays(plot: Plot, points: Array, ink: str) -> Arrows:
+    """Small arrows at the edge, for the points that are above or below the view."""
+    bottom, top = plot.seen[2:]
+    tips = points[(points[:, 1] < bottom) | (points[:, 1] > top)].clip((-np.inf, bottom), (np.inf, top))
+    inward = np.where(tips[:, 1:] == top, -1, 1) * np.array([0, 11 * (top - bottom) / plot.rect.height])
+    return Arrows(np.hstack([tips + inward, tips]).reshape(-1, 2), Pen(ink, 1.2))

@@ -14,7 +14,7 @@ from regviz.view.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
 
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
-_LONGEST = 0.7  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
+_LONGEST = 0.62  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
 _NAMED = 5.0  # pixels: a shorter arrow gets no name
 
 
