@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QApplication
 import regviz
 from regviz.cli import main
 from regviz.files.lessons import lessons
-from regviz.files.presets import preset
+from regviz.files.presets import FIRST_SCREEN, preset
 from regviz.view.launch import open_window
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 
 
-def screenshot(name, prepare=lambda window: None, language="en", theme="light"):
-    window = open_window(preset(), language)
+def screenshot(name, prepare=lambda window: None, language="en", theme="light", scene=None):
+    window = open_window(scene or preset(FIRST_SCREEN), language)
     window.prefer("theme", theme)
     window.resize(1280, 800)
     window.notice.hide()
@@ -26,6 +26,7 @@ def screenshot(name, prepare=lambda window: None, language="en", theme="light"):
     for _ in range(5):
         QApplication.processEvents()
     window.reset_views()
+    QApplication.processEvents()
     window.grab().save(str(PICTURES / name))
     window.close()
 
@@ -34,7 +35,7 @@ if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
         os.environ["REGVIZ_HOME"] = home
-        sweep = ["--sweep", "lambda", "--frames", "24", "--size", "1000x640", "--lang", "en"]
+        sweep = ["--preset", FIRST_SCREEN, "--sweep", "lambda", "--frames", "24", "--size", "1000x640", "--lang", "en"]
         assert main(["export", *sweep, "-o", str(PICTURES / "sweep.gif")]) == 0
         regviz.export(
             PICTURES / "planes.png",
@@ -46,6 +47,7 @@ if __name__ == "__main__":
             width=1500,
             height=720,
         )
+        regviz.export(PICTURES / "fold.png", panels=["l2", "l1"], lam=0.4, show_field=True, width=1500, height=600)
         screenshot("window.png")
-        screenshot("choosing.png", lambda window: window.menus.commands["workspace-2"].trigger(), theme="dark")
+        screenshot("choosing.png", lambda window: window.menus.commands["workspace-2"].trigger(), theme="dark", scene=preset())
         screenshot("lesson-zh.png", lambda window: window.course.go_to(lessons()["lagrange"], 1), "zh")

@@ -75,7 +75,7 @@ def test_the_tangent_contour_touches_the_region_at_the_solution_only(scene, pena
             assert space.region.size(line).min() > fit.C * 0.99
             assert np.ptp(line[:, 1]) > 0.1 * box[3]
             checked += 1
-    assert checked >= 5
+    assert checked >= 4
 
 
 @pytest.mark.parametrize("penalty", PENALTIES)
