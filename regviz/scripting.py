@@ -1,46 +1,53 @@
 """`regviz.show` and `regviz.export`. Qt is imported only when one of them is called."""
 
 import os
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from regviz.errors import InputError
+from regviz.files.arrays import data_from_arrays
 from regviz.files.presets import DEFAULT
 from regviz.files.presets import preset as preset_scene
+from regviz.files.relevance import NoEffect
+from regviz.files.requests import requested_scene
+from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.basis import finite_array
-from regviz.model.data import Data, Source, fingerprint
-from regviz.model.edits import validated, with_data
+from regviz.model.data import Data
 from regviz.model.scene import Scene
+from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
+from regviz.view.isolation import call_in_new_process, why_qt_is_unsafe_here
 
 
-def _scene(x: ArrayLike | None, y: ArrayLike | None, preset: str, settings: dict[str, Any]) -> Scene:
-    scene = preset_scene(preset)
-    if isinstance(settings.get("panels"), str):
-        settings["panels"] = (settings["panels"],)
+def _start(x: ArrayLike | None, y: ArrayLike | None, preset: str | None, settings: dict[str, Any]) -> Scene | Data:
+    """The rows or the preset. The names of the columns are taken out of `settings`."""
+    names = {key: value for key in ("x_names", "y_name") if (value := settings.pop(key, None)) is not None}
+    if "data" in settings:
+        raise InputError(tr("Give the data as x and y."))
     if x is None and y is None:
-        return scene.replace(**settings)
-    inputs, outputs = finite_array(x, "x").copy(), finite_array(y, "y").copy()
-    inputs = inputs[:, None] if inputs.ndim == 1 else inputs
-    count = inputs.shape[1] if inputs.ndim == 2 else 1
-    names: Sequence[str] = settings.pop("x_names", ["x"] if count == 1 else [f"x{i + 1}" for i in range(count)])
-    source = Source(fingerprint=fingerprint(inputs, outputs, None, None))
-    data = Data(inputs, outputs, tuple(map(str, names)), str(settings.pop("y_name", "y")), source=source)
-    scene = with_data(scene, data).replace(**settings)
-    return scene if settings.keys() & {"lam", "C"} else validated(Analysis(scene))
+        if names:
+            raise NoEffect(next(iter(names)), tr("it is for a table, not for generated data"))
+        return preset_scene(DEFAULT if preset is None else preset)
+    if x is None or y is None:
+        raise InputError(tr("Give the data as x and y."))
+    if preset is not None:
+        raise NoEffect("preset", tr("a preset is a whole scene, with points of its own"))
+    return data_from_arrays(x, y, **names)
 
 
-def show(x: ArrayLike | None = None, y: ArrayLike | None = None, *, preset: str = DEFAULT, **settings: Any) -> None:
-    """Open the window on these arrays, or on a preset, and return when it closes.
+def show(x: ArrayLike | None = None, y: ArrayLike | None = None, *, preset: str | None = None, **settings: Any) -> None:
+    """Open the window on these arrays, or on a preset, and return when it closes. Call it from the main thread.
 
     x has one column for each input. `settings` are a scene's, such as degree=5, penalty="l1" or lam=0.1,
-    and `x_names` and `y_name`. Without `lam` or `C`, data open at the λ that validation picks.
+    and `x_names` and `y_name`. Without `lam` or `C`, data open at the strength that validation picks.
     """
+    if reason := why_qt_is_unsafe_here():
+        raise InputError(tr("The window cannot open here: {cause}.", cause=reason))
     from regviz.view.launch import open_window, run
 
-    run(open_window(_scene(x, y, preset, settings)))
+    run(open_window(requested_scene(_start(x, y, preset, settings), settings, "window")))
 
 
 def export(
@@ -48,22 +55,27 @@ def export(
     x: ArrayLike | None = None,
     y: ArrayLike | None = None,
     *,
-    preset: str = DEFAULT,
+    preset: str | None = None,
     **settings: Any,
 ) -> None:
-    """Write a PNG, SVG or PDF. No display is needed.
+    """Write a PNG, SVG, PDF, GIF or CSV. It needs no display, and works from any thread or process.
 
-    Besides `show`'s settings, including `panels`, it takes `width`, `height`, `dpi`, `font_size`, `columns`,
-    `theme`, `transparent`, `caption` and `embed_data`.
+    Besides `show`'s settings, including `panels`, it takes `size`, `width`, `height`, `dpi`, `font_size`, `columns`,
+    `theme`, `transparent`, `caption`, `embed_data`, `sweep` and `frames`.
     """
-    from regviz.view.export.figure import Figure
-    from regviz.view.export.formats import write_figure
-    from regviz.view.export.options import FigureOptions
+    request = ExportRequest.of(Path(path), {name: settings.pop(name) for name in FIGURE_KEYWORDS if name in settings})
+    write = partial(_write, request, _start(x, y, preset, settings), settings)
+    if why_qt_is_unsafe_here():
+        call_in_new_process(write)
+    else:
+        write()
+
+
+def _write(request: ExportRequest, start: Scene | Data, settings: dict[str, Any]) -> None:
+    from regviz.view.export.writing import write_export
     from regviz.view.platform import application
 
-    options = FigureOptions.checked(
-        {name: settings.pop(name) for name in FigureOptions.model_fields if name in settings}
-    )
-    scene = _scene(x, y, preset, settings)
+    analysis = Analysis(requested_scene(start, settings, "figure"))
+    request.check_against(analysis, settings)
     application(needs_window=False)
-    write_figure(Figure(Analysis(scene), options), Path(path))
+    write_export(request, analysis)

@@ -2,19 +2,25 @@
 
 import argparse
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
 from regviz import __version__
+from regviz.cli.streams import say
 from regviz.errors import InputError
 from regviz.files.presets import presets
+from regviz.files.relevance import NoEffect
 from regviz.language import LANGUAGES, environment_language, later, set_language, tr
 from regviz.model.animation import SWEEPS
-from regviz.model.basis import BASES
+from regviz.model.bases import BASES
 from regviz.model.factors import FACTORS
 from regviz.model.solvers import PENALTIES
 from regviz.model.targets import TARGETS
 
+COMMANDS = ("fit", "export", "experiment", "homework")
+_SPELLINGS = {"lam": "--lambda", "factors": "--gamma", "panels": "--panel", "file": "FILE"}
 _ARGPARSE_WORDS = (
     later("usage: "),
     later("options"),
@@ -37,11 +43,25 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(message)
 
+    def _print_message(self, message: str, file: Any = None) -> None:
+        say(message.removesuffix("\n"))
+
+
+@contextmanager
+def naming_options() -> Iterator[None]:
+    """A refused setting is named as it was typed."""
+    try:
+        yield
+    except NoEffect as error:
+        option = _SPELLINGS.get(error.setting, "--" + error.setting.replace("_", "-"))
+        raise InputError(str(NoEffect(option, error.cause))) from None
+
 
 def _scene_options(parser: _Parser) -> None:
     add = parser.add_argument_group(tr("the scene")).add_argument
     add("--preset", metavar="NAME", help=", ".join(presets()))
-    add("--degree", type=int, metavar="Q", help=tr("from 0 to 30"))
+    add("--degree", type=int, metavar="Q", help=tr("from 0 to 30; with several inputs, of their products"))
+    add("--terms", metavar="ORDERS", help=tr("keep only these orders, such as 2,9 or 0-3"))
     add("--basis", type=str.lower, choices=BASES)
     add("--penalty", type=str.lower, choices=PENALTIES)
     add(
@@ -55,6 +75,7 @@ def _scene_options(parser: _Parser) -> None:
     add("--l1-ratio", type=float, metavar="R", help=tr("the elastic net's share of L1"))
     add(
         "--gamma",
+        dest="factors",
         metavar="G",
         help=tr("one factor for each weight, or one of: {names}", names=", ".join(FACTORS)),
     )
@@ -65,6 +86,7 @@ def _scene_options(parser: _Parser) -> None:
         choices=("auto", "none"),
         help=tr("auto maps x to [-1, 1], or standardises several"),
     )
+    add("--x-range", type=float, nargs=2, metavar=("LOW", "HIGH"), help=tr("the inputs that map to -1 and 1"))
     add("--target", type=str.lower, choices=TARGETS)
     add("--target-degree", type=int, metavar="QF")
     add("--noise", type=float, metavar="VARIANCE")
@@ -82,7 +104,6 @@ def _file_options(parser: _Parser) -> None:
     add(
         "--x",
         action="append",
-        default=[],
         metavar="COLUMN",
         help=tr("an input column; repeat it for several"),
     )
@@ -118,14 +139,14 @@ def _figure_options(parser: _Parser) -> None:
     add("--font-size", type=float, metavar="POINTS")
     add("--columns", type=int, metavar="K")
     add("--theme", choices=("light", "dark"))
-    add("--transparent", action="store_true")
-    add("--caption", action="store_true", help=tr("state the settings under the figure"))
-    add("--embed-data", action="store_true", help=tr("put the imported rows inside the file"))
+    add("--transparent", action="store_true", default=None)
+    add("--caption", action="store_true", default=None, help=tr("state the settings under the figure"))
+    add("--embed-data", action="store_true", default=None, help=tr("put the imported rows inside the file"))
     add("--sweep", choices=SWEEPS, help=tr("a GIF, or numbered frames"))
-    add("--frames", type=int, default=40, metavar="K")
+    add("--frames", type=int, metavar="K", help=tr("of a sweep; the default is 40"))
 
 
-def _parser(command: str | None) -> _Parser:
+def parser_for(command: str | None) -> _Parser:
     purposes = {
         None: tr("Open the window."),
         "fit": tr("Print the numbers of a fit."),
@@ -136,12 +157,12 @@ def _parser(command: str | None) -> _Parser:
     parser = _Parser(prog=f"regviz {command or ''}".strip(), description=purposes[command])
     parser.set_defaults(command=command, file=None)
     if command is None:
-        parser.epilog = tr(
-            "Other commands, each with its own --help: {names}.", names="fit, export, experiment, homework"
-        )
+        parser.epilog = tr("Other commands, each with its own --help: {names}.", names=", ".join(COMMANDS))
         parser.add_argument("--version", action="version", version=f"regviz {__version__}")
     if command in (None, "export"):
         parser.add_argument("--panel", action="append", dest="panels", metavar="ID", help=tr("repeat it for several"))
+        space = tr("the picture beyond two weights")
+        parser.add_argument("--space", type=str.lower, choices=("fold", "slice"), help=space)
         parser.add_argument("--lesson", metavar="ID", help=tr("a lesson's name, number or file; to export, also all"))
     if command in ("fit", "experiment"):
         parser.add_argument("--json", action="store_true")
@@ -168,5 +189,5 @@ def parse(words: list[str]) -> argparse.Namespace:
     early.add_argument("--lang", choices=LANGUAGES)
     chosen, rest = early.parse_known_args(words)
     set_language(chosen.lang or environment_language())
-    command = rest.pop(0) if rest and rest[0] in ("fit", "export", "experiment", "homework") else None
-    return _parser(command).parse_args(rest, chosen)
+    command = rest.pop(0) if rest and rest[0] in COMMANDS else None
+    return parser_for(command).parse_args(rest, chosen)

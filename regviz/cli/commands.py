@@ -1,34 +1,51 @@
 """What each command does. Those that draw import Qt only when they run."""
 
 import json
-import os
-import re
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
+from regviz.cli.arguments import naming_options
 from regviz.cli.progress import progress_bar
-from regviz.cli.scenes import NeedsData, scene_from, table_choices, with_options
-from regviz.errors import InputError
-from regviz.files.documents import is_lesson
+from regviz.cli.scenes import (
+    TABLE_OPTIONS,
+    NeedsData,
+    given,
+    input_files,
+    refuse_options,
+    scene_from,
+    scene_settings,
+    table_choices,
+)
+from regviz.cli.streams import say
+from regviz.files.disk import protect_inputs
+from regviz.files.documents import holds_scene, is_lesson
 from regviz.files.homework import student_names, write_homework
-from regviz.files.presets import preset
-from regviz.files.results import bias_variance_numbers, fit_numbers, noise_numbers
+from regviz.files.presets import DEFAULT, FIRST_SCREEN, preset
+from regviz.files.requests import requested_scene
+from regviz.files.results import bias_variance_numbers, fit_numbers, noise_numbers, validated_numbers
 from regviz.files.tables import NeedsChoice
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.experiments.noise import lecture_scene
-from regviz.model.work import InlineWorker
+from regviz.model.scene import Scene
+from regviz.model.work import InlineWorker, Report
+from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
 
 
 def _print(numbers: dict[str, Any], as_json: bool) -> None:
     if as_json:
-        print(json.dumps(numbers, allow_nan=False))
+        say(json.dumps(numbers, allow_nan=False))
         return
     for name, value in numbers.items():
         if value is None:
             continue
-        words = (f"{item:.12g}" if isinstance(item, float) else json.dumps(item) for item in _listed(value))
-        print(f"{name:<13}", *words)
+        words = (f"{item:.12g}" if isinstance(item, float) else _quoted(item) for item in _listed(value))
+        say(" ".join([f"{name:<13}", *words]))
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=not str(value).isprintable())
 
 
 def _listed(value: object) -> list[object]:
@@ -38,7 +55,10 @@ def _listed(value: object) -> list[object]:
 def fit(arguments: Namespace) -> None:
     with progress_bar() as report:
         worker = InlineWorker(report)
-        numbers = fit_numbers(Analysis(scene_from(arguments, worker), worker))
+        analysis = Analysis(scene_from(arguments, "fit", worker), worker)
+        numbers = fit_numbers(analysis)
+        if arguments.folds is not None:
+            numbers |= validated_numbers(analysis)
     _print(numbers, arguments.json)
 
 
@@ -46,12 +66,11 @@ def experiment(arguments: Namespace) -> None:
     is_noise = arguments.experiment == "noise"
     with progress_bar(delay=0) as report:
         worker = InlineWorker(report)
-        analysis = Analysis(
-            scene_from(arguments, worker, lecture_scene() if is_noise else preset("two-points")), worker
-        )
+        default = lecture_scene() if is_noise else preset("two-points")
+        analysis = Analysis(scene_from(arguments, arguments.experiment, worker, default), worker)
         numbers = noise_numbers(analysis) if is_noise else bias_variance_numbers(analysis)
     if is_noise and not arguments.json:
-        print(f"{'lambda':<13} e_out")
+        say(f"{'lambda':<13} e_out")
         for lam, e_out in zip(numbers.pop("lambdas"), numbers.pop("e_out"), strict=True):
             _print({f"{lam:.6g}": e_out}, as_json=False)
     _print(numbers, arguments.json)
@@ -62,8 +81,8 @@ def homework(arguments: Namespace) -> None:
     key = arguments.key or folder.parent / f"{folder.name}-key.csv"
     with progress_bar() as report:
         students = student_names(arguments.students)
-        write_homework(scene_from(arguments, InlineWorker()), students, folder, key, report)
-    print(
+        write_homework(scene_from(arguments, "homework", InlineWorker()), students, folder, key, report)
+    say(
         tr(
             "Wrote {count} data sets to {folder}, and the answer key to {key}.",
             count=len(students),
@@ -73,80 +92,86 @@ def homework(arguments: Namespace) -> None:
     )
 
 
-def _figure_settings(arguments: Namespace) -> dict[str, Any]:
-    from regviz.view.export.options import SIZES, FigureOptions
-
-    settings: dict[str, Any] = {}
-    if arguments.size in SIZES:
-        settings = dict(zip(("width", "height", "dpi"), SIZES[arguments.size][1], strict=True))
-    elif arguments.size is not None:
-        size = re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", arguments.size)
-        if size is None:
-            raise InputError(tr("--size must be like 1920x1080, or one of: {names}.", names=", ".join(SIZES)))
-        settings = {"width": int(size[1]), "height": int(size[2])}
-    given = {name: getattr(arguments, name) for name in FigureOptions.model_fields}
-    return settings | {name: value for name, value in given.items() if value is not None}
+def _lesson_name(arguments: Namespace) -> str | None:
+    """From --lesson, or a FILE that is a lesson. Each step has a whole scene, so no option may describe one."""
+    is_file = arguments.file is not None and is_lesson(arguments.file)
+    if arguments.lesson is None and not is_file:
+        return None
+    options = ["lesson" if is_file else "file", "preset", *TABLE_OPTIONS, *scene_settings(arguments)]
+    refuse_options(arguments, options, tr("a lesson sets its own scenes"))
+    return str(arguments.file) if is_file else arguments.lesson
 
 
 def export(arguments: Namespace) -> None:
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from regviz.view.export.figure import Figure
-    from regviz.view.export.formats import FORMATS, check_suffix, write_figure
-    from regviz.view.export.numbers import write_numbers
-    from regviz.view.export.options import FigureOptions
-    from regviz.view.export.sweep import write_sweep
+    from regviz.view.export.writing import write_export
+    from regviz.view.platform import drawing_application
+
+    if (lesson_name := _lesson_name(arguments)) is not None:
+        _export_slides(lesson_name, arguments)
+        return
+    request = ExportRequest.of(arguments.output, given(arguments, FIGURE_KEYWORDS))
+    drawing_application()
+    with progress_bar() as report:
+        worker = InlineWorker(report)
+        analysis = Analysis(scene_from(arguments, "figure", worker), worker)
+        request.check_against(analysis, scene_settings(arguments))
+        write_export(request, analysis, report, input_files(arguments))
+
+
+def _export_slides(lesson_name: str, arguments: Namespace) -> None:
     from regviz.view.lessons.deck import write_deck
     from regviz.view.lessons.opening import find_lessons
-    from regviz.view.platform import application
+    from regviz.view.platform import drawing_application
 
-    options, output = FigureOptions.checked(_figure_settings(arguments)), arguments.output
-    suffix = check_suffix(output, [*FORMATS, ".gif", ".csv"])
-    for source in filter(None, (arguments.file, arguments.test, arguments.data)):
-        if suffix == ".csv" and os.path.realpath(source) == os.path.realpath(output):
-            raise InputError(tr("The output would replace the table {name}.", name=source))
-    application(needs_window=False)
+    layout = (name for name in FIGURE_KEYWORDS if name != "theme")
+    refuse_options(arguments, layout, tr("a lesson's slides have a fixed layout"))
+    protect_inputs([arguments.output], [Path(lesson_name)])
+    drawing_application()
     with progress_bar() as report:
-        if arguments.lesson is not None:
-            write_deck(find_lessons(arguments.lesson), output, InlineWorker(), report, options.theme)
-            return
-        worker = InlineWorker(report)
-        analysis = Analysis(scene_from(arguments, worker), worker)
-        if arguments.sweep or suffix == ".gif":
-            write_sweep(analysis, options, arguments.sweep or "lambda", arguments.frames, output, report)
-        elif suffix != ".csv":
-            write_figure(Figure(analysis, options), output)
-        elif len(analysis.scene.panels) == 1:
-            write_numbers(analysis, analysis.scene.panels[0], output)
-        else:
-            raise InputError(tr("A CSV file holds one panel's numbers. Name it with --panel."))
+        write_deck(find_lessons(lesson_name), arguments.output, InlineWorker(), report, arguments.theme or "light")
 
 
 def window(arguments: Namespace) -> None:
     from regviz.view.launch import open_window, run
     from regviz.view.lessons.opening import find_lessons
-    from regviz.view.shell.window import Window
 
-    path, lesson_name = arguments.file, arguments.lesson
-    if path is not None and is_lesson(path):
-        lesson_name, path, arguments.file = str(path), None, None
-    lesson = None if lesson_name is None else find_lessons(lesson_name)[0]
-    has_question = False
+    if (lesson_name := _lesson_name(arguments)) is not None:
+        lesson = find_lessons(lesson_name)[0]
+        opened = open_window(preset(FIRST_SCREEN), arguments.lang, remembered_panels=True)
+        run(opened, lambda window: window.course.go_to(lesson))
+        return
+    default = preset(DEFAULT if scene_settings(arguments).keys() - {"panels"} else FIRST_SCREEN)
     try:
         with progress_bar() as report:
-            scene = scene_from(arguments, InlineWorker(report))
-    except (NeedsChoice, NeedsData):  # the window can ask
-        scene, has_question = preset(), True
+            scene = scene_from(arguments, "window", InlineWorker(report), default)
+    except (NeedsChoice, NeedsData):
+        if given(arguments, TABLE_OPTIONS if holds_scene(arguments.file) else ["test"]):
+            raise  # the window's dialogs would start afresh, without these
+        _ask_in_window(arguments)
+        return
+    opened = open_window(scene, arguments.lang, remembered_panels=not given(arguments, ("file", "preset", "panels")))
+    if arguments.file is not None:
+        opened.desk.came_from(arguments.file)
+    run(opened)
+
+
+def _ask_in_window(arguments: Namespace) -> None:
+    """The window asks how to read FILE, or for a figure's table, and then the options apply as usual."""
+    from regviz.view.launch import open_window, run
+    from regviz.view.shell.window import Window
+    from regviz.view.waiting import wait_for
 
     def begin(window: Window) -> None:
-        desk = window.desk
-        if has_question and desk.open(path, choices=table_choices(arguments)):
-            with desk.explaining():
-                desk.adopt(with_options(desk.snapshot(), arguments), desk.name)
-        if lesson is not None:
-            window.course.go_to(lesson)
+        desk, settings = window.desk, scene_settings(arguments)
+        if not desk.open(arguments.file, choices=table_choices(arguments)) or not settings:
+            return
+        opened = desk.snapshot()
+        start = opened if holds_scene(arguments.file) or opened.data is None else opened.data
 
-    is_plain = path is None and arguments.preset is None and arguments.panels is None
-    opened = open_window(scene, arguments.lang, remembered_panels=is_plain)
-    if path is not None and not has_question:
-        opened.desk.came_from(path)
-    run(opened, begin)
+        def with_options(report: Report) -> Scene:
+            return requested_scene(start, settings, "window", InlineWorker(report))
+
+        with desk.explaining(), naming_options():
+            desk.adopt(wait_for(window, tr("Choosing λ…"), with_options), desk.name)
+
+    run(open_window(preset(), arguments.lang), begin)

@@ -10,7 +10,7 @@ from regviz.model.work import Report, ignore_progress
 
 @contextmanager
 def progress_bar(delay: float = 0.5) -> Iterator[Report]:
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():
         yield ignore_progress
         return
     from tqdm import tqdm

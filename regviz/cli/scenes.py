@@ -1,55 +1,89 @@
 """The Scene that a command line describes."""
 
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from regviz.cli.progress import progress_bar
 from regviz.errors import InputError
 from regviz.files import tables
 from regviz.files.documents import holds_scene, load_document
-from regviz.files.presets import DEFAULT, preset
+from regviz.files.presets import preset
+from regviz.files.relevance import NoEffect, Purpose
+from regviz.files.requests import requested_scene
 from regviz.files.scenes import AwaitingData
+from regviz.files.tables.workbook import is_workbook
 from regviz.language import tr
-from regviz.model.analysis import Analysis
 from regviz.model.data import Data, TableChoices
-from regviz.model.edits import validated, with_data, with_region
-from regviz.model.factors import parse_factors
 from regviz.model.scene import Scene
-from regviz.model.targets import RANDOM
 from regviz.model.work import Worker
 
-_GENERATING = ("n", "target", "target_degree")
-_SETTINGS = (
-    *_GENERATING,
-    "degree",
-    "basis",
-    "penalty",
-    "lam",
-    "C",
-    "l1_ratio",
-    "intercept",
-    "scale",
-    "noise",
-    "seed",
-)
+TABLE_OPTIONS = (*TableChoices.model_fields, "test", "data")
 
 
 class NeedsData(InputError):
     """The figure does not carry its rows, and no table was named."""
 
 
-def table_choices(arguments: Namespace) -> TableChoices:
-    return TableChoices.checked({name: getattr(arguments, name) for name in TableChoices.model_fields})
+def given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Those of these options that are on the command line."""
+    return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
 
-def _table(path: Path, choices: TableChoices, test: Path | None) -> Data:
+def refuse_options(arguments: Namespace, names: Iterable[str], cause: str) -> None:
+    for name in given(arguments, names):
+        raise NoEffect(name, cause)
+
+
+def scene_settings(arguments: Namespace) -> dict[str, Any]:
+    settings = given(arguments, (name for name in Scene.model_fields if name != "data"))
+    if "panels" in settings:
+        settings["panels"] = tuple(dict.fromkeys(settings["panels"]))
+    return settings
+
+
+def table_choices(arguments: Namespace, known: TableChoices | None = None) -> TableChoices:
+    """The options for reading a table, over those that are `known` to have read it before."""
+    return TableChoices.checked(dict(known or {}) | given(arguments, TableChoices.model_fields))
+
+
+def input_files(arguments: Namespace) -> list[Path]:
+    return list(given(arguments, ("file", "test", "data")).values())
+
+
+def scene_from(arguments: Namespace, purpose: Purpose, worker: Worker, default: Scene | None = None) -> Scene:
+    """`default` is where to start without a file or a preset."""
+    Scene().replace(**given(arguments, ("lam", "C")))  # refuse a bad strength before a long read
+    return requested_scene(_start(arguments, default or preset()), scene_settings(arguments), purpose, worker)
+
+
+def _start(arguments: Namespace, default: Scene) -> Scene | Data:
+    path = arguments.file
+    if path is None:
+        refuse_options(arguments, TABLE_OPTIONS, tr("it needs a FILE"))
+        return default if arguments.preset is None else preset(arguments.preset)
+    refuse_options(arguments, ["preset"], tr("a preset is a whole scene, with points of its own"))
+    if holds_scene(path):
+        return _document(arguments)
+    refuse_options(arguments, ["data"], tr("it is for a figure that does not carry its data"))
+    return _table(path, table_choices(arguments), arguments)
+
+
+def _table(path: Path, choices: TableChoices, arguments: Namespace) -> Data:
+    are_workbooks = [is_workbook(file) for file in (path, arguments.test) if file is not None]
+    if not any(are_workbooks):
+        refuse_options(arguments, ["sheet"], tr("only a workbook has sheets"))
+    if all(are_workbooks):
+        refuse_options(arguments, ["encoding"], tr("a workbook states its own encoding"))
     with progress_bar() as report:
-        return tables.load(path, choices, test=test, report=report)
+        return tables.load(path, choices, test=arguments.test, report=report)
 
 
 def _document(arguments: Namespace) -> Scene:
     document = load_document(arguments.file)
     if not isinstance(document, AwaitingData):
+        refuse_options(arguments, TABLE_OPTIONS, tr("{name} has its own points", name=arguments.file))
         return document
     source = document.withheld.source
     if arguments.data is None or (source.has_test_file and arguments.test is None):
@@ -63,43 +97,4 @@ def _document(arguments: Namespace) -> Scene:
         )
     if document.withheld.edited:
         raise NeedsData(tr("The figure showed points edited by hand, which it does not carry."))
-    return document.complete(_table(arguments.data, source.choices, arguments.test))
-
-
-def with_options(scene: Scene, arguments: Namespace) -> Scene:
-    names = (*_SETTINGS, "folds", "test_share", "panels")
-    changes = {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
-    if scene.imported and (clash := next((name for name in _GENERATING if name in changes), None)):
-        raise InputError(tr("--{option} is for generated data, not for a table.", option=clash.replace("_", "-")))
-    if "test_share" in changes and (not scene.imported or scene.data is None or scene.data.held_out is not None):
-        raise InputError(tr("--test-share needs a table that has no held-out rows yet."))
-    if "target_degree" in changes:
-        changes.setdefault("target", RANDOM)
-    if not scene.imported and changes.keys() & {*_GENERATING, "seed"}:
-        changes["data"] = None
-    if changes.get("penalty") == "l0" and not changes.keys() & {"lam", "C"}:
-        changes["C"] = scene.subset_size
-    if "panels" in changes:
-        changes["panels"] = tuple(dict.fromkeys(changes["panels"]))
-    elif "penalty" in changes:
-        changes["panels"] = with_region(scene.panels, changes["penalty"])
-    if changes.keys() - {"panels"}:  # the saved views were of another picture
-        changes["views"] = ()
-    scene = scene.replace(**changes)
-    return scene if arguments.gamma is None else scene.replace(factors=parse_factors(arguments.gamma, scene.size))
-
-
-def scene_from(arguments: Namespace, worker: Worker, default: Scene | None = None) -> Scene:
-    start = default if default is not None and arguments.preset is None else preset(arguments.preset or DEFAULT)
-    path = arguments.file
-    if path is None:
-        unused = [name for name in (*TableChoices.model_fields, "test", "data") if getattr(arguments, name, None)]
-        if unused:
-            raise InputError(tr("--{option} needs a FILE.", option=unused[0].replace("_", "-")))
-        return with_options(start, arguments)
-    if holds_scene(path):
-        return with_options(_document(arguments), arguments)
-    with_options(Scene(), Namespace(lam=arguments.lam, C=arguments.C, gamma=None))  # refuse before a long read
-    scene = with_options(with_data(start, _table(path, table_choices(arguments), arguments.test)), arguments)
-    has_strength = arguments.lam is not None or scene.C is not None
-    return scene if has_strength else validated(Analysis(scene, worker))
+    return document.complete(_table(arguments.data, table_choices(arguments, source.choices), arguments))

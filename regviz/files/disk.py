@@ -4,7 +4,8 @@ import errno
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from regviz.errors import InputError
@@ -23,33 +24,79 @@ def read_bytes(path: Path, limit: int) -> bytes:
     raise InputError(tr("{path} is larger than the limit of {limit:,} MB.", path=path, limit=limit // 10**6))
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    """Write beside the file, then rename over it."""
-    spare = None
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
-            raise InputError(tr("Cannot write {path}: it is not an ordinary file.", path=path))
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        spare = target.with_name(f".regviz-{secrets.token_hex(6)}.tmp")
-        with spare.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, spare)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        spare.replace(target)
+        yield
     except OSError as error:
         raise InputError(tr("Cannot write {path}: {reason}.", path=path, reason=error.strerror)) from None
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Write beside the file, then rename over it."""
+    write_together([(path, content)])
+
+
+def write_together(files: Iterable[tuple[Path, bytes]]) -> None:
+    """Write each beside its place, and rename them only once all are written, so that old and new do not mix."""
+    staged: list[tuple[Path, Path, Path]] = []
+    try:
+        for path, content in files:
+            with _writing(path):
+                target = _writable_target(path)
+                spare = target.with_name(f".regviz-{secrets.token_hex(6)}.tmp")
+                staged.append((path, spare, target))
+                with spare.open("xb") as file:
+                    if target.exists():
+                        shutil.copymode(target, spare)
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+        for path, spare, target in staged:
+            with _writing(path):
+                spare.replace(target)
     finally:
-        if spare is not None:
+        for _, spare, _ in staged:
             with suppress(OSError):
                 spare.unlink(missing_ok=True)
 
 
+def _writable_target(path: Path) -> Path:
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_file():
+        raise InputError(tr("Cannot write {path}: it is not an ordinary file.", path=path))
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    return target
+
+
 def make_folder(path: Path) -> None:
-    try:
+    with _writing(path):
         path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(tr("Cannot write {path}: {reason}.", path=path, reason=error.strerror)) from None
+
+
+def remove_file(path: Path) -> None:
+    with _writing(path):
+        path.unlink(missing_ok=True)
+
+
+def is_same_place(one: Path, other: Path) -> bool:
+    """However they are spelled: through links and "..", or in another case where the disk ignores case."""
+    first, second = Path(os.path.realpath(one)), Path(os.path.realpath(other))
+    try:
+        return first.samefile(second)
+    except OSError:  # one does not exist yet
+        return first == second
+
+
+def protect_inputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
+    for output in outputs:
+        for source in inputs:
+            if is_same_place(output, source):
+                raise InputError(tr("The output would replace its input, {name}. Choose another name.", name=source))
+
+
+def check_suffix(path: Path, allowed: list[str]) -> str:
+    if path.suffix.lower() not in allowed:
+        raise InputError(tr("The name {name!r} must end in {choices}.", name=path.name, choices=" / ".join(allowed)))
+    return path.suffix.lower()

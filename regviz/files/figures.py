@@ -1,6 +1,7 @@
 """The scene that an exported figure carries: one ASCII stamp, the same in PNG, SVG and PDF metadata."""
 
 import base64
+import os
 import re
 import zlib
 from pathlib import Path
@@ -25,6 +26,29 @@ def stamp(scene: Scene, with_imported_rows: bool) -> list[str]:
         raise InputError(tr("The data are too large to embed in a figure. Save the scene instead."))
     text = base64.b64encode(zlib.compress(content)).decode()
     return [f"regviz-scene:{text[start : start + _LINE]};" for start in range(0, len(text), _LINE)]
+
+
+def frame_mark(number: int) -> str:
+    """Goes beside the stamp of a sweep's frame, so that a later sweep can tell it from a figure to keep."""
+    return f"regviz-frame:{number};"
+
+
+def _content(path: Path) -> bytes:
+    """Nothing for what regviz cannot have written under this name: a link, a folder, or a file it may not read."""
+    if os.path.islink(path) or not os.path.isfile(path):  # noqa: PTH113, PTH114  (pathlib's raise on a long name)
+        return b""
+    try:
+        return read_bytes(path, _MAX_FIGURE_BYTES)
+    except InputError:
+        return b""
+
+
+def is_frame(path: Path, number: int) -> bool:
+    return frame_mark(number).encode() in _content(path)
+
+
+def carries_scene(path: Path) -> bool:
+    return _STAMP.search(_content(path)) is not None
 
 
 def load_figure(path: Path) -> Scene | AwaitingData:

@@ -1,83 +1,118 @@
 """A seeded data set for each student, and a separate answer key."""
 
 import hashlib
+import os
 import re
+import unicodedata
 from pathlib import Path
+from typing import Any
 
 from regviz.errors import InputError
-from regviz.files.disk import make_folder, read_bytes, write_bytes
-from regviz.files.results import csv_bytes, fit_numbers
+from regviz.files.arrays import data_from_arrays
+from regviz.files.disk import is_same_place, make_folder, read_bytes, write_together
+from regviz.files.requests import requested_scene
+from regviz.files.results import csv_bytes, fit_numbers, validated_numbers
 from regviz.files.tables.text import decode
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.edits import validated
 from regviz.model.scene import MAX_SEED, Scene
 from regviz.model.work import Report
 
 MAX_STUDENTS = 2000
-_ANSWERS = ("lambda", "C", "e_in", "e_out", "e_cv", "d_eff")
+_ANSWERS = ("lambda", "C", "e_in", "e_out", "e_cv", "d_eff", "validated_lambda", "validated_C")
+_OPTION_NAMES = {"lam": "lambda", "factors": "gamma", "l1_ratio": "l1-ratio"}
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]")  # no file there can have these names
 
 
 def student_names(count_or_file: str) -> list[str]:
+    """A numbered student's name, and so their data, do not depend on the size of the class."""
     if re.fullmatch(r"-?[0-9]{1,9}", count_or_file):
         count = min(int(count_or_file), MAX_STUDENTS + 1)
-        return [f"student-{number:0{len(str(count))}d}" for number in range(1, count + 1)]
+        return [f"student-{number:02d}" for number in range(1, count + 1)]
     lines = decode(read_bytes(Path(count_or_file), 10**6), None).removeprefix("\ufeff").splitlines()
     return [line.strip() for line in lines if line.strip()]
 
 
-def _options(scene: Scene) -> str:
+def _file_names(students: list[str]) -> list[str]:
+    """Names that are valid and distinct on any system, since the files are handed out."""
+    stems: dict[str, str] = {}
+    for student in students:
+        stem = re.sub(r"\W+", "-", unicodedata.normalize("NFC", student)).strip("-").lower()[:60]
+        if _WINDOWS_DEVICE.fullmatch(stem):
+            stem = f"student-{stem}"
+        if not stem or stem.casefold() in stems:
+            raise InputError(tr("The student {name!r} needs a name that no other has.", name=student))
+        stems[stem.casefold()] = stem
+    return [f"{stem}.csv" for stem in stems.values()]
+
+
+def _student_settings(scene: Scene) -> dict[str, Any]:
     """A table opens rescaled and with a free intercept, so the scene's own conventions must be spelled out."""
-    options: dict[str, object] = {
+    gamma = Analysis(scene).gamma
+    if scene.penalty == "l0":  # it only asks which weights are free
+        gamma = tuple(float(factor > 0) for factor in gamma)
+    settings: dict[str, Any] = {
         "scale": "none",
-        "intercept": scene.intercept,
+        "intercept": scene.intercept if scene.raw_basis.has_intercept else "penalized",
         "basis": scene.basis,
-        "degree": scene.degree,
+        "degree": scene.degree if scene.terms is None else None,
+        "terms": scene.terms,
+        "penalty": scene.penalty,
+        "lam": scene.lam,
+        "C": scene.C,
+        "folds": scene.folds,
+        "l1_ratio": scene.l1_ratio if scene.penalty == "elastic" else None,
+        "factors": gamma if scene.factors != "uniform" else None,
     }
-    options |= {"penalty": scene.penalty, "lambda": scene.lam, "C": scene.C, "folds": scene.folds or None}
-    if scene.penalty == "elastic":
-        options["l1-ratio"] = scene.l1_ratio
-    if scene.factors != "uniform":
-        options["gamma"] = ",".join(map(repr, Analysis(scene).gamma))
-    return " ".join(f"--{name} {value}" for name, value in options.items() if value is not None)
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def _as_options(settings: dict[str, Any]) -> str:
+    words = []
+    for name, value in settings.items():
+        typed = ",".join(map(repr, value)) if isinstance(value, tuple) else str(value)
+        words += [f"--{_OPTION_NAMES.get(name, name)}", typed]
+    return " ".join(words)
+
+
+def _check_places(folder: Path, files: list[Path], key: Path) -> None:
+    real_key = Path(os.path.realpath(key))
+    if any(is_same_place(folder, place) for place in (real_key, *real_key.parents)):
+        raise InputError(tr("The answer key must not be inside the folder that students get."))
+    for path in (*files, key):
+        if os.path.lexists(path) or os.path.lexists(os.path.realpath(path)):
+            raise InputError(tr("{path} exists already. Move it, or choose another place.", path=path))
 
 
 def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, report: Report) -> None:
-    """A student's seed follows from the scene's seed and their name, so adding one changes nobody's data."""
+    """A student's seed follows from the scene's seed and their name, so adding one changes nobody's data.
+
+    The answers are worked out as the student will: from their points and the options, without their seed.
+    Only E_out needs the target.
+    """
     if scene.imported:
         raise InputError(tr("Resampling needs a known target, and imported data have none."))
     if not 1 <= len(students) <= MAX_STUDENTS:
         raise InputError(tr("Give from 1 to {limit:,} students.", limit=MAX_STUDENTS))
-    if folder.resolve() in key.resolve().parents:
-        raise InputError(tr("The answer key must not be inside the folder that students get."))
-    names: dict[str, str] = {}
-    for student in students:
-        name = re.sub(r"\W+", "-", student).strip("-").lower()[:60]
-        if not name or name in names:
-            raise InputError(tr("The student {name!r} needs a name that no other has.", name=student))
-        names[name] = student
-    files = {folder / f"{name}.csv": student for name, student in names.items()}
-    instructions = folder / "README.txt"
-    for path in (*files, instructions, key):
-        if path.exists():
-            raise InputError(tr("{path} exists already. Move it, or choose another place.", path=path))
+    files, instructions = [folder / name for name in _file_names(students)], folder / "README.txt"
+    _check_places(folder, [*files, instructions], key)
 
-    weights = [f"w{q}" for q in range(scene.size)]
-    answers: list[list[str | float]] = [["student", "file", "seed", *_ANSWERS, "validated_lambda", *weights, "command"]]
+    settings = _student_settings(scene)
+    options, weights = _as_options(settings), [f"w{q}" for q in scene.orders]
+    answers: list[list[str | float]] = [["student", "file", "seed", *_ANSWERS, *weights, "command"]]
     lead = tr("Each file has one student's points. This opens one with the settings that the answers assume:")
-    contents = {instructions: f"{lead}\n\n    regviz FILE {_options(scene)}\n".encode()}
-    for path, student in files.items():
+    contents = {instructions: f"{lead}\n\n    regviz FILE {options}\n".encode()}
+    for done, (student, path) in enumerate(zip(students, files, strict=True), 1):
         seed = int.from_bytes(hashlib.sha256(f"{scene.seed}:{student}".encode()).digest()) % MAX_SEED
-        analysis = Analysis(scene.replace(data=None, seed=seed))
-        points = zip(analysis.sample.x[:, 0].tolist(), analysis.stage.y.tolist(), strict=True)
-        contents[path] = csv_bytes([("x", "y"), *points], "ascii")
-        numbers = fit_numbers(analysis)
-        choice = None if scene.penalty == "l0" else validated(analysis).lam
-        values = [*(numbers[name] for name in _ANSWERS), choice, *numbers["weights"]]
-        answers.append([student, path.name, seed, *("" if value is None else value for value in values)])
-        answers[-1].append(f"regviz fit {path.name} {_options(scene)}")
-        report((len(contents) - 1) / len(files))
-    write_bytes(key, csv_bytes(answers))
+        generated = Analysis(scene.replace(data=None, seed=seed))
+        x, y = generated.sample.x[:, 0].tolist(), generated.stage.y.tolist()
+        contents[path] = csv_bytes([("x", "y"), *zip(x, y, strict=True)], "ascii")
+        own = Analysis(requested_scene(data_from_arrays(x, y), settings, "fit"))
+        numbers = fit_numbers(own) | validated_numbers(own) | {"e_out": generated.e_out}
+        values = [*(numbers[name] for name in _ANSWERS), *own.fit.w.tolist()]
+        command = f"regviz fit {path.name} {options}"
+        answers.append([student, path.name, seed, *("" if value is None else value for value in values), command])
+        report(done / len(files))
     make_folder(folder)
-    for path, content in contents.items():
-        write_bytes(path, content)
+    _check_places(folder, [], key)  # a disk that ignores case can only tell once the folder exists
+    write_together([(key, csv_bytes(answers)), *contents.items()])

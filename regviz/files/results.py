@@ -6,7 +6,9 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis
+from regviz.model.edits import validated
 from regviz.model.experiments.bias_variance import BiasVarianceExperiment
 from regviz.model.experiments.noise import noise_curve
 from regviz.model.validation import leave_one_out_error, misclassified
@@ -16,8 +18,15 @@ def _defined(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
+def _coefficients(analysis: Analysis) -> dict[str, Any]:
+    try:
+        return {"coefficients": analysis.coefficients, "coefficients_note": None}
+    except Unavailable as reason:
+        return {"coefficients": None, "coefficients_note": str(reason)}
+
+
 def fit_numbers(analysis: Analysis) -> dict[str, Any]:
-    fit, transform, data = analysis.fit, analysis.stage.basis, analysis.sample.data
+    fit, basis, data = analysis.fit, analysis.stage.basis, analysis.sample.data
     in_sample, held_out = misclassified(analysis) or (None, None)
     return {
         "n": analysis.stage.problem.n,
@@ -25,13 +34,14 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "dropped_rows": data.source.dropped_rows if data.source else 0,
         "x": list(data.x_names),
         "y": data.y_name,
-        "x_centres": list(transform.centres),
-        "x_scales": list(transform.scales),
+        "x_centres": list(basis.centres),
+        "x_scales": list(basis.scales),
         "penalty": analysis.scene.penalty,
         "lambda": _defined(fit.lam),
         "C": _defined(fit.C),
+        "terms": [basis.feature_name(index, data.x_names) for index in range(basis.size)],
         "weights": fit.w.tolist(),
-        "coefficients": analysis.coefficients,
+        **_coefficients(analysis),
         "e_in": fit.e_in,
         "e_aug": _defined(analysis.e_aug),
         "e_out": _defined(analysis.e_out),
@@ -41,6 +51,12 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "d_eff": fit.d_eff,
         "state": analysis.state,
     }
+
+
+def validated_numbers(analysis: Analysis) -> dict[str, float | None]:
+    """The strength that validation picks with the scene's folds: a λ, or for the best subset a C."""
+    choice = validated(analysis)
+    return {"validated_lambda": choice.lam, "validated_C": choice.C}
 
 
 def noise_numbers(analysis: Analysis) -> dict[str, Any]:

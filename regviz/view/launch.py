@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +10,8 @@ from types import TracebackType
 from PySide6.QtCore import QTimer
 
 from regviz.errors import InputError
+from regviz.files.presets import FIRST_SCREEN, preset
+from regviz.model.edits import with_region
 from regviz.model.scene import Scene
 from regviz.view.appearance import apply_language
 from regviz.view.dialogs.help import CrashDialog
@@ -18,6 +19,8 @@ from regviz.view.panels import check_panels
 from regviz.view.platform import application
 from regviz.view.preferences import Preferences
 from regviz.view.shell.window import Window
+
+_FIRST_RELEASE_PANELS = ("fit", "weights", "l2", "l1")
 
 
 @contextmanager
@@ -47,9 +50,6 @@ def reporting_errors(window: Window) -> Iterator[None]:
 @contextmanager
 def _quitting_on_interrupt() -> Iterator[None]:
     """Qt's loop would swallow Ctrl+C. The recovery copy outlives the process."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
     previous = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         yield
@@ -57,14 +57,22 @@ def _quitting_on_interrupt() -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
+def _with_remembered_panels(scene: Scene, panels: tuple[str, ...]) -> Scene:
+    """The panels are stored at every exit, so a set that regviz itself opens with was no choice of the user's."""
+    if panels in (_FIRST_RELEASE_PANELS, preset(FIRST_SCREEN).panels):
+        return scene
+    with suppress(InputError):
+        check_panels(panels)
+        return scene.replace(panels=with_region(panels, "elastic") if scene.penalty == "elastic" else panels)
+    return scene
+
+
 def open_window(scene: Scene, language: str | None = None, remembered_panels: bool = False) -> Window:
     application(needs_window=True)
     preferences = Preferences()
     apply_language(language or preferences.text("language"))
     if remembered_panels:
-        with suppress(InputError):
-            check_panels(panels := tuple(preferences.lines("panels")))
-            scene = scene.replace(panels=panels)
+        scene = _with_remembered_panels(scene, tuple(preferences.lines("panels")))
     window = Window(scene)
     window.greet()
     window.show()

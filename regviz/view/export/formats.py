@@ -1,7 +1,7 @@
 """A Figure as PNG, SVG or PDF, each carrying its scene."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from regviz.errors import InputError
+from regviz.files.disk import check_suffix as check_suffix
 from regviz.files.disk import write_bytes
 from regviz.files.figures import stamp
-from regviz.language import tr
 from regviz.view.export.figure import Figure
 from regviz.view.plot.brush import Brush, Medium
 from regviz.view.plot.chart import Rect
@@ -57,15 +56,15 @@ def pillow_image(figure: Figure) -> "Image.Image":
     return picture if figure.options.transparent else picture.convert("RGB")
 
 
-def _stamp(figure: Figure) -> list[str]:
-    return stamp(figure.scene, figure.options.embed_data)
+def _metadata(figure: Figure, marks: Sequence[str]) -> list[str]:
+    return [*stamp(figure.scene, figure.options.embed_data), *marks]
 
 
-def png(figure: Figure) -> bytes:
+def png(figure: Figure, marks: Sequence[str] = ()) -> bytes:
     from PIL.PngImagePlugin import PngInfo
 
     notes, content = PngInfo(), io.BytesIO()
-    for piece in _stamp(figure):
+    for piece in _metadata(figure, marks):
         notes.add_text("regviz", piece)
     pillow_image(figure).save(content, "PNG", pnginfo=notes, dpi=(figure.options.dpi,) * 2)
     return content.getvalue()
@@ -77,7 +76,7 @@ def _open_buffer() -> QBuffer:
     return buffer
 
 
-def svg(figure: Figure) -> bytes:
+def svg(figure: Figure, marks: Sequence[str] = ()) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
     options, buffer = figure.options, _open_buffer()
@@ -90,7 +89,7 @@ def svg(figure: Figure) -> bytes:
     generator.setDescription(figure.description)
     _paint(figure, generator, "svg", 1.0)
     body, end, rest = bytes(buffer.data().data()).rpartition(b"</svg>")
-    return body + "".join(f"<metadata>{piece}</metadata>\n" for piece in _stamp(figure)).encode() + end + rest
+    return body + "".join(f"<metadata>{piece}</metadata>\n" for piece in _metadata(figure, marks)).encode() + end + rest
 
 
 @contextmanager
@@ -105,22 +104,17 @@ def pdf_writer(width: float, height: float, content: io.BytesIO) -> Iterator[QPd
     content.write(buffer.data().data())
 
 
-def pdf(figure: Figure) -> bytes:
+def pdf(figure: Figure, marks: Sequence[str] = ()) -> bytes:
     options, content = figure.options, io.BytesIO()
     with pdf_writer(options.width / options.dpi, options.height / options.dpi, content) as writer:
-        writer.setDocumentXmpMetadata(_XMP.format("\n".join(f"<rdf:li>{p}</rdf:li>" for p in _stamp(figure))).encode())
+        items = "\n".join(f"<rdf:li>{piece}</rdf:li>" for piece in _metadata(figure, marks))
+        writer.setDocumentXmpMetadata(_XMP.format(items).encode())
         _paint(figure, writer, "pdf", min(writer.width() / figure.width, writer.height() / figure.height))
     return content.getvalue()
 
 
-FORMATS: dict[str, Callable[[Figure], bytes]] = {".png": png, ".svg": svg, ".pdf": pdf}
-
-
-def check_suffix(path: Path, allowed: list[str]) -> str:
-    if path.suffix.lower() not in allowed:
-        raise InputError(tr("The name {name!r} must end in {choices}.", name=path.name, choices=" / ".join(allowed)))
-    return path.suffix.lower()
+FORMATS: dict[str, Callable[[Figure, Sequence[str]], bytes]] = {".png": png, ".svg": svg, ".pdf": pdf}
 
 
 def write_figure(figure: Figure, path: Path) -> None:
-    write_bytes(path, FORMATS[check_suffix(path, list(FORMATS))](figure))
+    write_bytes(path, FORMATS[check_suffix(path, list(FORMATS))](figure, ()))

@@ -1,16 +1,18 @@
 """A sweep of λ, C or noise as a looping GIF or as numbered frames."""
 
 import io
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from regviz.errors import InputError
-from regviz.files.disk import write_bytes
+from regviz.files.disk import check_suffix, protect_inputs, remove_file, write_bytes, write_together
+from regviz.files.figures import carries_scene, frame_mark, is_frame
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.animation import sweep_scenes
+from regviz.model.animation import MAX_FRAMES, sweep_scenes
 from regviz.model.work import QuickWorker, Report
 from regviz.view.export.figure import Figure, steady_views
-from regviz.view.export.formats import FORMATS, check_suffix, pillow_image, write_figure
+from regviz.view.export.formats import FORMATS, pillow_image
 from regviz.view.export.options import FigureOptions
 
 _MAX_GIF_PIXELS = 400_000_000
@@ -22,28 +24,60 @@ def frame_paths(path: Path, frames: int) -> list[Path]:
 
 
 def write_sweep(
-    analysis: Analysis, options: FigureOptions, control: str, frames: int, path: Path, report: Report
+    analysis: Analysis,
+    options: FigureOptions,
+    control: str,
+    frames: int,
+    path: Path,
+    report: Report,
+    inputs: Sequence[Path] = (),
 ) -> None:
-    """A .gif runs there and back. Any other format gives one file a frame: name-001.png, name-002.png…"""
-    from PIL.Image import Dither, Quantize
+    """A .gif runs there and back. Any other format gives one file a frame: name-001.png, name-002.png…
 
+    None of the files `inputs` is replaced or removed.
+    """
     is_gif = check_suffix(path, [".gif", *FORMATS]) == ".gif"
     if is_gif and options.width * options.height * frames > _MAX_GIF_PIXELS:
         raise InputError(tr("That GIF would be too large. Make it smaller, or use fewer frames."))
     if is_gif and options.transparent:
         raise InputError(tr("A GIF cannot have smooth edges on a transparent background. Use numbered PNG frames."))
     scenes = sweep_scenes(analysis, control, frames)
-    views = steady_views(analysis, scenes, options, QuickWorker())
-    pictures = []
-    for index, (scene, frame_path) in enumerate(zip(scenes, frame_paths(path, frames), strict=True)):
-        report(index / frames)
-        figure = Figure(Analysis(scene.replace(views=views), analysis.worker), options, frozen=True)
-        if is_gif:
-            pictures.append(pillow_image(figure).quantize(255, Quantize.FASTOCTREE, dither=Dither.NONE))
-        else:
-            write_figure(figure, frame_path)
+
+    def figures() -> Iterator[Figure]:
+        views = steady_views(analysis, scenes, options, QuickWorker())
+        for index, scene in enumerate(scenes):
+            report(index / frames)
+            yield Figure(Analysis(scene.replace(views=views), analysis.worker), options, frozen=True)
+
     if is_gif:
-        content, inner = io.BytesIO(), [_FRAME_MS] * (frames - 2)
-        rest = [*pictures[1:], *pictures[-2:0:-1]]
-        pictures[0].save(content, "GIF", save_all=True, append_images=rest, loop=0, duration=[_PAUSE_MS, *inner] * 2)
-        write_bytes(path, content.getvalue())
+        protect_inputs([path], inputs)
+        write_bytes(path, _gif(figures()))
+        return
+    paths, leftovers = frame_paths(path, frames), _leftover_frames(path, frames)
+    protect_inputs([*paths, *leftovers], inputs)
+    encode = FORMATS[path.suffix.lower()]
+    contents = (encode(figure, [frame_mark(number)]) for number, figure in enumerate(figures(), 1))
+    write_together(zip(paths, contents, strict=True))
+    for leftover in leftovers:
+        remove_file(leftover)
+
+
+def _leftover_frames(path: Path, frames: int) -> list[Path]:
+    """An older, longer sweep's later frames. A file counts only if it says that it is the frame that its name gives."""
+    later = list(enumerate(frame_paths(path, MAX_FRAMES), 1))[frames:]
+    leftovers = [frame for number, frame in later if is_frame(frame, number)]
+    if later and (following := later[0][1]) not in leftovers and carries_scene(following):
+        raise InputError(
+            tr("{path} would pass for this sweep's next frame. Move it, or choose another name.", path=following)
+        )
+    return leftovers
+
+
+def _gif(figures: Iterable[Figure]) -> bytes:
+    from PIL.Image import Dither, Quantize
+
+    pictures = [pillow_image(figure).quantize(255, Quantize.FASTOCTREE, dither=Dither.NONE) for figure in figures]
+    content, inner = io.BytesIO(), [_FRAME_MS] * (len(pictures) - 2)
+    rest = [*pictures[1:], *pictures[-2:0:-1]]
+    pictures[0].save(content, "GIF", save_all=True, append_images=rest, loop=0, duration=[_PAUSE_MS, *inner] * 2)
+    return content.getvalue()

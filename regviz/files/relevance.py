@@ -1,0 +1,145 @@
+"""Which settings can take effect. A caller's setting that cannot is refused, and never ignored."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.scene import PLANES, Scene
+from regviz.model.targets import RANDOM
+from regviz.model.validation import MAX_LEAVE_ONE_OUT
+
+Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance"]
+Causes = Iterator[tuple[str, str]]  # a setting, and why it would do nothing
+
+GENERATING = ("n", "target", "target_degree")
+_WEIGHT_SPACE = (*PLANES, "bowl")
+DRAWN_BY = {  # the panels that read each setting of the picture
+    "space": _WEIGHT_SPACE,
+    "across": _WEIGHT_SPACE,
+    "plane": _WEIGHT_SPACE,
+    "probe": (*_WEIGHT_SPACE, "fit", "weights"),
+    "probe_on": (*_WEIGHT_SPACE, "fit", "weights"),
+    "show_target": (*PLANES, "fit", "error", "strip", "constraints", "band", "basis", "bias-variance"),
+    "show_unregularized": ("fit", "weights"),
+    "show_other": ("fit", "weights"),
+    "show_gap": ("fit",),
+    "show_field": PLANES,
+    "show_trail": PLANES,
+    "show_basins": PLANES,
+    "show_cloud": PLANES,
+    "path_axis": ("path",),
+    "subset_size": ("constraints",),
+    "noise_curves": ("noise-curves",),
+    "bowl_turn": ("bowl",),
+    "bowl_tilt": ("bowl",),
+}
+
+
+class NoEffect(InputError):
+    """A setting that would be ignored. The command line spells its name as an option."""
+
+    def __init__(self, setting: str, cause: str) -> None:
+        super().__init__(setting, cause)
+        self.setting, self.cause = setting, cause
+
+    def __str__(self) -> str:
+        return tr("{option} would have no effect: {cause}.", option=self.setting, cause=self.cause)
+
+
+def refuse_first(causes: Causes, given: Mapping[str, Any]) -> None:
+    for setting, cause in causes:
+        if setting in given:
+            raise NoEffect(setting, cause)
+
+
+def refuse_settings_for_other_data(scene: Scene, given: Mapping[str, Any]) -> None:
+    """Before the settings are applied, since a Scene's own complaints about these would miss the cause."""
+    refuse_first(_data_causes(scene, given), given)
+
+
+def refuse_idle_settings(
+    before: Scene, scene: Scene, given: Mapping[str, Any], purpose: Purpose, validates: bool
+) -> None:
+    """`scene` is `before` with the settings `given`. `validates` says whether validation will pick its strength."""
+    refuse_first(_model_causes(scene), given)
+    if purpose == "window":  # it keeps the rest for the panels and penalties that the user turns to
+        return
+    refuse_first(_purpose_causes(scene, given, purpose, validates), given)
+    if purpose == "figure":
+        changed = {name: value for name, value in given.items() if getattr(before, name) != getattr(scene, name)}
+        if "space" in given:
+            changed["space"] = scene.space
+        refuse_first(_picture_causes(scene), changed)
+
+
+def _data_causes(scene: Scene, given: Mapping[str, Any]) -> Causes:
+    if scene.data is not None and scene.imported:
+        for setting in (*GENERATING, "domain"):
+            yield setting, tr("it is for generated data, not for a table")
+        if scene.data.held_out is not None:
+            yield "test_share", tr("the table has held-out rows already")
+        return
+    cause = tr("it is for a table, not for generated data")
+    yield "x_range", cause
+    if given.get("scale") != "none":
+        yield "scale", cause
+    if given.get("test_share") != 0:
+        yield "test_share", cause
+
+
+def _model_causes(scene: Scene) -> Causes:
+    if scene.target != RANDOM:
+        yield "target_degree", tr("only the legendre target has a degree")
+    if scene.terms is not None and scene.degree != scene.terms[-1]:
+        yield "degree", tr("the highest of the terms is the degree")
+    if scene.inputs > 1 and scene.basis != "monomial":
+        yield "basis", tr("several inputs are multiplied as they are")
+    if not scene.raw_basis.has_intercept and scene.intercept == "free":
+        yield "intercept", tr("the terms leave out the constant, order 0")
+    if not isinstance(scene.factors, str) and len(scene.factors) > scene.size:
+        yield "factors", tr("there are only {size} weights", size=scene.size)
+    if scene.plane is not None and (max(scene.plane) >= scene.size or len(set(scene.plane)) < 2):
+        yield "plane", tr("it needs two different weights, from 0 to {last}", last=scene.size - 1)
+    if scene.across is not None and (scene.across >= scene.size or Analysis(scene).gamma[scene.across] == 0):
+        yield "across", tr("it needs a penalized weight, from 0 to {last}", last=scene.size - 1)
+
+
+def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, validates: bool) -> Causes:
+    panels = scene.panels if purpose == "figure" else ()
+    if scene.penalty != "elastic" and "elastic" not in panels:
+        yield "l1_ratio", tr("it is for the penalty elastic")
+    if scene.penalty == "l0" and set(Analysis(scene).gamma) - {0, 1}:
+        yield "factors", tr("l0 only counts weights, so a factor must be 0 or 1")
+    if purpose == "noise":
+        for setting in ("lam", "C"):
+            yield setting, tr("the noise experiment tries every λ")
+    reports_validation = purpose == "homework" or (purpose == "fit" and "folds" in given) or "error" in panels
+    if not (validates or reports_validation):
+        yield "folds", tr("nothing here is cross-validated")
+    if scene.data is not None and scene.imported:
+        has_random_folds = scene.folds or scene.penalty == "l0" or len(scene.data.y) > MAX_LEAVE_ONE_OUT
+        draws_noise = scene.noise and scene.data.draws is None
+        if not (scene.test_share or draws_noise or (has_random_folds and (validates or reports_validation))):
+            yield "seed", tr("nothing is random without a test share, folds or added noise")
+
+
+def _picture_causes(scene: Scene) -> Causes:
+    for setting, panels in DRAWN_BY.items():
+        is_the_budget = setting == "subset_size" and scene.penalty == "l0" and scene.subset_size == scene.C
+        if not set(panels) & set(scene.panels) and not is_the_budget:
+            yield setting, tr("it needs one of these panels: {names}", names=", ".join(panels))
+    yield "plane_chosen", tr("it is for the window")
+    if scene.imported:
+        for setting in ("show_target", "show_gap", "show_cloud"):
+            yield setting, tr("imported data have no known target")
+    if scene.probe is None:
+        yield "probe_on", tr("there is no probe")
+    if sum(factor > 0 for factor in Analysis(scene).gamma) <= 2 and scene.plane is None:
+        for setting in ("space", "across"):
+            yield setting, tr("two penalized weights are drawn as they are, in their own plane")
+    if scene.space == "slice":
+        yield "across", tr("it is for the fold, not for a slice")
+    if {view.panel for view in scene.views} - set(scene.panels):
+        yield "views", tr("one is of a panel that is not drawn")

@@ -1,0 +1,61 @@
+"""The scene that a caller's settings describe. The command line, the Python calls and homework all build it here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from regviz.files.presets import with_settings
+from regviz.files.relevance import GENERATING, Purpose, refuse_idle_settings, refuse_settings_for_other_data
+from regviz.model.analysis import Analysis
+from regviz.model.bases.polynomial import parse_terms
+from regviz.model.data import Data
+from regviz.model.edits import validated, with_data, with_region
+from regviz.model.factors import parse_factors
+from regviz.model.scene import Scene
+from regviz.model.targets import RANDOM
+from regviz.model.work import INLINE, Worker
+
+_STRENGTHS = {"lam", "C"}
+_NOISE_EXPERIMENT = {*GENERATING, "noise", "seed", "basis", "degree", "terms", "intercept", "penalty", "factors"}
+
+
+def requested_scene(
+    start: Scene | Data, settings: Mapping[str, Any], purpose: Purpose, worker: Worker = INLINE
+) -> Scene:
+    """`start` with `settings`, which name a Scene's fields. One that would do nothing for `purpose` is refused.
+
+    Rows that are given no strength get the one that validation picks. `terms` and `factors` may be as typed.
+    """
+    given = {name: value for name, value in settings.items() if not (name in _STRENGTHS and value is None)}
+    needs_strength = isinstance(start, Data) and not given.keys() & _STRENGTHS
+    before = with_data(Scene(), start) if isinstance(start, Data) else start
+    refuse_settings_for_other_data(before, given)
+    scene = _applied(before, given)
+    refuse_idle_settings(before, scene, given, purpose, validates=needs_strength)
+    return validated(Analysis(scene, worker)) if needs_strength else scene
+
+
+def _applied(before: Scene, given: dict[str, Any]) -> Scene:
+    changes = dict(given)
+    if isinstance(terms := changes.get("terms"), str):
+        changes["terms"] = parse_terms(terms)
+    if isinstance(panels := changes.get("panels"), str):
+        changes["panels"] = (panels,)
+    typed_factors = changes.pop("factors") if isinstance(changes.get("factors"), str) else None
+    if "target_degree" in given:
+        changes.setdefault("target", RANDOM)
+    if not before.imported and given.keys() & {*GENERATING, "seed"}:
+        changes["data"] = None
+    if changes.get("penalty") == "l0" and before.penalty != "l0" and not given.keys() & _STRENGTHS:
+        changes["C"] = changes.get("subset_size", before.subset_size)
+    if given.keys() - {"panels"}:  # the saved views were of another picture
+        changes.setdefault("views", ())
+    scene = with_settings(before, changes)
+
+    implied: dict[str, Any] = {}
+    if typed_factors is not None:
+        implied["factors"] = parse_factors(typed_factors, scene.size)
+    if "penalty" in given and "panels" not in given:
+        implied["panels"] = with_region(scene.panels, scene.penalty)
+    if scene.panels == ("noise-curves",) and given.keys() & (_NOISE_EXPERIMENT | _STRENGTHS):
+        implied["noise_curves"] = given.get("noise_curves", "own")  # the lecture's curves follow no setting
+    return scene.replace(**implied)

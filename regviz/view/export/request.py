@@ -1,0 +1,91 @@
+"""What the command line or a Python call asks to have exported. An option that the output cannot use is refused."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from regviz.errors import InputError
+from regviz.files.disk import check_suffix
+from regviz.files.figures import FIGURE_SUFFIXES
+from regviz.files.relevance import Causes, NoEffect, refuse_first
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.animation import SWEEPS
+from regviz.model.frozen import Frozen, one_of
+from regviz.view.export.options import SIZES, FigureOptions
+
+FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
+
+
+class Sweep(Frozen):
+    sweep: Annotated[str, one_of(SWEEPS)] = "lambda"
+    frames: int = 40
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    path: Path
+    options: FigureOptions
+    sweep: Sweep | None
+
+    @classmethod
+    def of(cls, path: Path, keywords: Mapping[str, Any]) -> Self:
+        """`keywords` are among FIGURE_KEYWORDS. None and False ask for nothing."""
+        given = {name: value for name, value in keywords.items() if value is not None and value is not False}
+        suffix = check_suffix(path, [*FIGURE_SUFFIXES, ".gif", ".csv"])
+        refuse_first(_format_causes(suffix, given), given)
+        motion = {name: given.pop(name) for name in Sweep.model_fields if name in given}
+        size = _size(given.pop("size"), given) if "size" in given else {}
+        sweep = Sweep.checked(motion) if motion or suffix == ".gif" else None
+        return cls(path, FigureOptions.checked(size | given), sweep)
+
+    @property
+    def is_numbers(self) -> bool:
+        return self.path.suffix.lower() == ".csv"
+
+    def check_against(self, analysis: Analysis, settings: Mapping[str, Any]) -> None:
+        """`settings` are those that the caller gave for the scene."""
+        scene = analysis.scene
+        if self.is_numbers and len(scene.panels) > 1:
+            raise InputError(tr("A CSV file holds one panel's numbers. Name it with --panel."))
+        if self.options.embed_data and not scene.imported:
+            raise NoEffect("embed_data", tr("it is for a table, not for generated data"))
+        if (self.options.columns or 1) > 1 and len(scene.panels) == 1:
+            raise NoEffect("columns", tr("there is only one panel"))
+        if self.sweep is None:
+            return
+        for setting in ("lam", "C") if self.sweep.sweep != "noise" else ():
+            if settings.get(setting) is not None:
+                raise NoEffect(setting, tr("the sweep sets the strength"))
+        usual_end = analysis.noise_limit / 2
+        if self.sweep.sweep == "noise" and "noise" in settings and scene.noise < usual_end:
+            raise NoEffect("noise", tr("the sweep runs from 0 to {end:g}, or to a larger noise", end=usual_end))
+
+
+def _format_causes(suffix: str, given: Mapping[str, Any]) -> Causes:
+    if suffix == ".csv":
+        for keyword in FIGURE_KEYWORDS:
+            yield keyword, tr("a CSV file holds numbers, not a picture")
+    elif suffix == ".gif":
+        yield "embed_data", tr("a GIF carries no scene")
+        if "font_size" not in given:
+            yield "dpi", tr("a GIF has no size in inches")
+    elif "sweep" not in given:
+        yield "frames", tr("it is for a sweep")
+
+
+def _size(size: object, given: Mapping[str, Any]) -> dict[str, int]:
+    """A named size may be adjusted by the options `given`."""
+    if isinstance(size, str) and size in SIZES:
+        values = dict(zip(("width", "height", "dpi"), SIZES[size][1], strict=True))
+        is_overridden = values.keys() <= given.keys()
+    elif pixels := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", str(size)):
+        values = {"width": int(pixels[1]), "height": int(pixels[2])}
+        is_overridden = bool(values.keys() & given.keys())
+    else:
+        raise InputError(tr("The size must be like 1920x1080, or one of: {names}.", names=", ".join(SIZES)))
+    if is_overridden:
+        raise NoEffect("size", tr("the width or the height is given as well"))
+    return values
