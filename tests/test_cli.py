@@ -1,7 +1,5 @@
-import csv
 import json
 import os
-import pty
 import subprocess
 import sys
 import zipfile
@@ -80,6 +78,28 @@ def test_a_test_file_gives_held_out_error(numbers):
     assert (fit["n"], fit["dropped_rows"], fit["e_out"]) == (3, 1, pytest.approx(1))
 
 
+def test_terms_and_an_x_range(numbers):
+    fit = numbers("fit d.csv --terms 2,0 --basis monomial --x-range -2 2 --lambda 0")
+    assert (fit["terms"], fit["x_scales"]) == (["1", "x^2"], [2])
+    assert (fit["weights"], fit["coefficients"]) == (pytest.approx([2, 6]), pytest.approx([2, 0, 1.5]))
+    assert numbers("fit --preset two-terms")["terms"] == ["L2(x)", "L9(x)"]
+    assert len(numbers("fit --preset two-terms --degree 3")["weights"]) == 4
+
+
+def test_a_degree_gives_the_products_of_several_inputs(numbers):
+    Path("two.csv").write_text("a,b,y\n" + "".join(f"{a},{b},{1 + a * b}\n" for a in range(3) for b in range(3)))
+    fit = numbers("fit two.csv --x a --x b --degree 2 --lambda 0")
+    assert fit["terms"] == ["1", "a", "b", "a^2", "a·b", "b^2"]
+    assert fit["coefficients"] == pytest.approx([1, 0, 0, 0, 1, 0], abs=1e-9)
+
+
+def test_coefficients_that_cannot_reproduce_the_fit_are_null_with_the_reason(numbers):
+    np.savetxt("years.csv", [(year, np.sin(year)) for year in range(1990, 2020)])
+    fit = numbers("fit years.csv --lambda 0")
+    assert fit["coefficients"] is None
+    assert "cancel" in fit["coefficients_note"]
+
+
 def test_experiments(numbers):
     noise = numbers("experiment noise --noise 0.25")
     assert (noise["best_lambda"], noise["best_e_out"]) == pytest.approx((0.59, 0.439), abs=0.002)
@@ -88,8 +108,9 @@ def test_experiments(numbers):
     assert (moments["bias"], moments["variance"]) == pytest.approx((0.207, 1.676), abs=0.001)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
 def test_a_terminal_gets_a_progress_bar():
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     command = [sys.executable, ROOT / "main.py", "experiment", "bias-variance", "--json"]
     output = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, check=True).stdout
     assert b"% |" in os.read(screen, 10_000)
@@ -122,7 +143,20 @@ def test_a_terminal_gets_a_progress_bar():
         ("export --size 99999x9 -o a.png", "width must be at most"),
         ("export --font-size 90 -o a.png", "type is too large"),
         ("export --lesson nope -o a.pdf", "no lesson 'nope'"),
-        ("export d.csv --panel fit -o d.csv", "would replace the table"),
+        ("export d.csv --panel fit -o d.csv", "would replace its input"),
+        ("export d.csv --lesson 1 -o a.pdf", "FILE would have no effect: a lesson sets its own scenes"),
+        ("d.csv --lesson 1", "FILE would have no effect"),
+        ("fit --header-row 0", "--header-row would have no effect: it needs a FILE"),
+        ("fit --target sin --target-degree 3", "only the legendre target"),
+        ("fit --terms 2,9 --degree 12", "highest of the terms"),
+        ("fit --terms 2,9 --intercept free", "leave out the constant"),
+        ("fit --terms two", "Terms must be orders"),
+        ("fit --penalty l0 --gamma low-order", "--gamma would have no effect"),
+        ("fit d.csv --x-range 3 1", "from a lower value"),
+        ("fit d.csv --x-range 1 3 --scale none", "rescaled"),
+        ("export --size 800x600 --width 900 -o a.png", "--size would have no effect"),
+        ("export --sweep noise --noise 0.01 -o a.gif", "runs from 0 to 0.5"),
+        ("homework --students 2 -o out --key out", "must not be inside"),
         ("homework --students 0 -o out", "from 1 to"),
         ("homework --students 2 -o out --key out/key.csv", "must not be inside"),
         ("fit --lambda -1 --lang zh", "不能小于"),
@@ -136,6 +170,7 @@ def test_bad_input_gets_one_line(capsys, line, cause):
     assert [path.name for path in Path().iterdir()] == ["d.csv"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 @pytest.mark.parametrize(
     ("environment", "cause"),
     [({}, "no display"), ({"DISPLAY": "nonsense"}, "Cannot connect"), ({"PYTHONPATH": "."}, "libEGL.so.1")],
@@ -165,20 +200,8 @@ def test_a_figure_asks_for_its_table(numbers, capsys):
     assert main(["fit", "a.pdf"]) == 2
     assert "--data" in capsys.readouterr().err
     assert numbers("fit a.pdf --data d.csv")["weights"] == pytest.approx([3, 1.25])
-
-
-def test_homework(numbers, capsys):
-    Path("class.txt").write_text("Ada\n\n=1+1\n李雷\n", encoding="utf-8")
-    assert main(["homework", "--students", "class.txt", "--lambda", "0.5", "-o", "sets"]) == 0
-    capsys.readouterr()
-    key = list(csv.DictReader(Path("sets-key.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert [row["student"] for row in key] == ["Ada", "'=1+1", "李雷"]
-    assert len({path.read_bytes() for path in Path("sets").glob("*.csv")}) == 3
-    for row in key:
-        fit = numbers(row["command"].replace("regviz fit ", "fit sets/"))
-        assert row["command"].split(".csv")[1] in Path("sets/README.txt").read_text()
-        assert fit["weights"] == pytest.approx([float(row[f"w{q}"]) for q in range(11)])
-    assert main(["homework", "--students", "class.txt", "-o", "sets"]) == 2
+    Path("renamed.csv").write_text("in,out\n-1,1\n0,2\n1,6\n")
+    assert numbers("fit a.pdf --data renamed.csv --x in --y out")["weights"] == pytest.approx([3, 1.25])
 
 
 def test_the_wheel_runs_outside_the_checkout(tmp_path):

@@ -96,10 +96,7 @@ def _scene_options(parser: _Parser) -> None:
     parser.add_argument("--lang", choices=LANGUAGES)
 
 
-def _file_options(parser: _Parser) -> None:
-    parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help=tr("a table, a scene, or an exported figure")
-    )
+def _table_options(parser: _Parser) -> None:
     add = parser.add_argument_group(tr("reading a table")).add_argument
     add(
         "--x",
@@ -155,7 +152,7 @@ def parser_for(command: str | None) -> _Parser:
         "homework": tr("Write a data set for each student, and an answer key."),
     }
     parser = _Parser(prog=f"regviz {command or ''}".strip(), description=purposes[command])
-    parser.set_defaults(command=command, file=None)
+    parser.set_defaults(command=command, file=None, test=None, data=None)
     if command is None:
         parser.epilog = tr("Other commands, each with its own --help: {names}.", names=", ".join(COMMANDS))
         parser.add_argument("--version", action="version", version=f"regviz {__version__}")
@@ -168,6 +165,7 @@ def parser_for(command: str | None) -> _Parser:
         parser.add_argument("--json", action="store_true")
     if command == "experiment":
         parser.add_argument("experiment", choices=("noise", "bias-variance"))
+        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=tr("a scene, or an exported figure"))
     elif command == "homework":
         students = tr("how many, or a text file with one name a line")
         parser.add_argument("--students", required=True, metavar="COUNT|FILE", help=students)
@@ -176,7 +174,9 @@ def parser_for(command: str | None) -> _Parser:
             "--key", type=Path, metavar="FILE", help=tr("the default is FOLDER-key.csv, beside the folder")
         )
     else:
-        _file_options(parser)
+        kinds = tr("a table, a scene, or an exported figure")
+        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=kinds)
+        _table_options(parser)
     if command == "export":
         _figure_options(parser)
     _scene_options(parser)

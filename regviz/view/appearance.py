@@ -67,8 +67,10 @@ def apply_theme(theme: Theme, zoom: float = 1.0) -> None:
     look = f"{theme.is_dark} {zoom}"
     if app.property("look") == look:
         return
+    style_sheet = _STYLE.format(**theme.inks)
     if app.property("look") is None:
         app.setStyle("Fusion")
+        app.setStyleSheet(style_sheet)  # the first one brings back the system's fonts for menus and tooltips
     app.setProperty("look", look)
     palette = QPalette(QColor(theme["chrome"]))
     for ink, roles in _ROLES.items():
@@ -80,7 +82,7 @@ def apply_theme(theme: Theme, zoom: float = 1.0) -> None:
     face = QFont(font(round(EM * zoom)))
     face.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     app.setFont(face)
-    app.setStyleSheet(_STYLE.format(**theme.inks))
+    app.setStyleSheet(style_sheet)
 
 
 @cache

@@ -13,8 +13,10 @@ from regviz.language import language, set_language, tr
 _OTHER_BINDINGS = ("PyQt5", "PyQt6", "PySide2")
 _has_inherited_application = False
 
+# With Windows' own font engine, a PDF sets all Chinese in the weight of its first Chinese word.
+WINDOWS_PLATFORM = "windows:fontengine=freetype"
 # Windows has no system fonts off screen, and its own platform needs no display.
-DRAWING_PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
+DRAWING_PLATFORM = WINDOWS_PLATFORM if sys.platform == "win32" else "offscreen"
 
 
 def _running_application(binding: str) -> Any:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from regviz.errors import InputError
 from regviz.language import tr
-from regviz.view.isolation import DRAWING_PLATFORM, run_python
+from regviz.view.isolation import DRAWING_PLATFORM, WINDOWS_PLATFORM, run_python
 
 _FAIL_SOFTLY = ("xcb", "wayland", "windows", "cocoa", "offscreen")  # if one of these cannot start, Qt tries the next
 
@@ -35,7 +35,7 @@ def _wanted_platforms() -> list[str]:
     """In the order that Qt would try them. Each is a name, perhaps with options after a colon."""
     if chosen := os.environ.get("QT_QPA_PLATFORM"):
         return chosen.split(";")
-    if native := {"win32": "windows", "darwin": "cocoa"}.get(sys.platform):
+    if native := {"win32": WINDOWS_PLATFORM, "darwin": "cocoa"}.get(sys.platform):
         return [native]
     has_wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
     return ["wayland", "xcb"] if has_wayland else ["xcb"]

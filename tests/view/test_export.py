@@ -1,5 +1,7 @@
 import csv
+import shutil
 import subprocess
+import sys
 import xml.etree.ElementTree as ElementTree
 
 import numpy as np
@@ -29,6 +31,8 @@ X, Y = [1.0, 2, 3, 5, 8], [271828.0, 5, 1, 4, 2]
 def pixels(path, size):
     """As an outside program draws the file."""
     drawn = path.with_name(f"{path.suffix[1:]}-drawn.png")
+    if sys.platform != "linux" and not (shutil.which("rsvg-convert") and shutil.which("pdftoppm")):
+        pytest.skip("needs librsvg and poppler")
     if path.suffix == ".svg":
         subprocess.run(["rsvg-convert", "-w", str(size[0]), "-h", str(size[1]), "-o", drawn, path], check=True)
     elif path.suffix == ".pdf":

@@ -1,0 +1,297 @@
+"""Every option of every command, and every keyword of `show` and `export`, takes effect or is refused."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import regviz
+from regviz.cli import main
+from regviz.cli.arguments import parser_for
+from regviz.files.presets import preset
+from regviz.files.relevance import DRAWN_BY, NoEffect
+from regviz.files.scenes import save_scene
+from regviz.model.analysis import Analysis
+from regviz.model.experiments.trials import Recipe
+from regviz.model.scene import Scene
+from regviz.view import launch
+from regviz.view.export.request import FIGURE_KEYWORDS
+from regviz.view.panels import PANELS, build_chart
+from regviz.view.plot.axes import viewports_from
+
+VALUES = {  # for each option, a value that no command below has already
+    "FILE": "other.csv",
+    "--preset": "two-weights",
+    "--degree": "2",
+    "--terms": "1,3",
+    "--basis": "monomial",
+    "--penalty": "l1",
+    "--lambda": "0.37",
+    "--C": "0.01",
+    "--l1-ratio": "0.2",
+    "--gamma": "low-order",
+    "--intercept": "{other_intercept}",
+    "--scale": "{other_scale}",
+    "--x-range": "-9 30",
+    "--target": "even",
+    "--target-degree": "4",
+    "--noise": "0.7",
+    "--n": "9",
+    "--seed": "5",
+    "--folds": "3",
+    "--x": "other",
+    "--y": "other",
+    "--test": "other.csv",
+    "--flag": "early",
+    "--test-share": "0.3",
+    "--sheet": "2",
+    "--header-row": "0",
+    "--encoding": "utf-16",
+    "--decimal": ",",
+    "--data": "other.csv",
+    "--panel": "d-eff",
+    "--space": "slice",
+    "--lesson": "small.toml",
+    "--json": "",
+    "--students": "2",
+    "--key": "out/elsewhere.csv",
+    "--size": "500x410",
+    "--width": "510",
+    "--height": "420",
+    "--dpi": "100",
+    "--font-size": "4",
+    "--columns": "3",
+    "--theme": "dark",
+    "--transparent": "",
+    "--caption": "",
+    "--embed-data": "",
+    "--sweep": "C --frames 2",
+    "--frames": "3",
+}
+NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output"}
+REFUSED_BY_THE_TABLE = {"--header-row", "--encoding", "--decimal"}  # which shows that they reached its reader
+SMALL = "--width 400 --height 300"
+COMMANDS = [
+    "",
+    "table.csv",
+    "scene.json",
+    "--lesson 1",
+    "fit",
+    "fit --preset five-points",
+    "fit --penalty elastic --degree 3",
+    "fit table.csv",
+    "fit table.csv --lambda 1",
+    "fit table.csv --x x --x other --lambda 1",
+    "fit scene.json",
+    "experiment noise --n 12 --degree 3",
+    "experiment bias-variance --n 12 --degree 3",
+    "homework --students 1 --degree 3 -o out/sets",
+    f"export --degree 3 --panel fit {SMALL} -o out/a.png",
+    f"export table.csv --degree 3 --panel fit {SMALL} -o out/a.png",
+    f"export --degree 3 --panel fit {SMALL} --frames 2 -o out/a.gif",
+    "export --degree 3 --panel fit -o out/a.csv",
+    "export --lesson tiny.toml -o out/a.pdf",
+]
+KEYWORDS = {
+    "preset": "two-weights",
+    "x_names": ["heat"],
+    "y_name": "yield",
+    "n": 9,
+    "seed": 5,
+    "target": "even",
+    "target_degree": 4,
+    "noise": 0.7,
+    "domain": (-0.5, 0.5),
+    "test_share": 0.3,
+    "basis": "monomial",
+    "degree": 2,
+    "terms": (1, 3),
+    "scale": "none",
+    "x_range": (-9, 30),
+    "intercept": "free",
+    "penalty": "l1",
+    "l1_ratio": 0.2,
+    "factors": "low-order",
+    "lam": 0.37,
+    "C": 0.01,
+    "folds": 3,
+    "panels": "d-eff",
+    "space": "slice",
+    "across": 1,
+    "plane": (1, 3),
+    "plane_chosen": True,
+    "probe": (1, 1),
+    "probe_on": "l1",
+    "path_axis": "C",
+    "subset_size": 2,
+    "noise_curves": "own",
+    "bowl_turn": 10,
+    "bowl_tilt": 50,
+    "views": [{"panel": "fit", "plot": 0, "box": (-5, 5, -5, 5), "by_hand": True}],
+    **{name: not field.default for name, field in Scene.model_fields.items() if name.startswith("show_")},
+    "size": "500x410",
+    "width": 510,
+    "height": 420,
+    "dpi": 100,
+    "font_size": 4,
+    "columns": 3,
+    "theme": "dark",
+    "transparent": True,
+    "caption": True,
+    "embed_data": True,
+    "sweep": "noise",
+    "frames": 3,
+}
+X = np.linspace(0, 6, 14)
+Y = np.sin(X) + np.random.default_rng(0).normal(0, 0.3, 14)
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_with_files(tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    for name, y in (("table.csv", Y), ("other.csv", -Y)):
+        columns = np.column_stack([X, y, np.cos(X), X < 4])
+        np.savetxt(name, columns, "%.4g", ",", header="x,y,other,early", comments="")
+    save_scene(preset().replace(degree=3), Path("scene.json"))
+    for name in ("tiny", "small"):
+        step = f'title = "{name}"\ntext = "Words."\nscene = {{ panels = ["fit"] }}'
+        Path(f"{name}.toml").write_text(f'title = "T"\n[[step]]\n{step}\n')
+    batches = Recipe.batches
+    monkeypatch.setattr(Recipe, "batches", lambda recipe, _trials, size: batches(recipe, 3, size))
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """Stands in for the window, and lists the scenes and lessons that it is given."""
+    seen = []
+
+    class Window:
+        desk = course = property(lambda self: self)
+        came_from = go_to = seen.append
+
+    monkeypatch.setattr(launch, "open_window", lambda scene, *_, **__: seen.append(scene) or Window())
+    monkeypatch.setattr(launch, "run", lambda window, first=id: first(window))
+    return seen
+
+
+def looks(path, with_metadata):
+    """A figure's metadata would echo a setting that the picture ignored."""
+    if path.suffix == ".png" and not with_metadata:
+        with Image.open(path) as picture:
+            return picture.tobytes(), picture.info["dpi"]
+    content = path.read_bytes()
+    return content[content.find(b"stream") :].split(b"<?xpacket")[0] if path.suffix == ".pdf" else content
+
+
+def files_written_by(action, with_metadata=False):
+    Path("out").mkdir()
+    try:
+        action()
+        return {path: looks(path, with_metadata) for path in Path("out").rglob("*.*")}
+    finally:
+        shutil.rmtree("out")
+
+
+def options_of(command):
+    name = command.split()[0] if command.startswith(("fit", "ex", "homework")) else None
+    actions = parser_for(name)._actions
+    names = {action.option_strings[-1] if action.option_strings else action.metavar for action in actions}
+    return sorted(names - NOT_ABOUT_THE_RESULT - {None})
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_option_takes_effect_or_is_refused(command, capsys, opened):
+    def outcome(line, with_metadata=False):
+        opened.clear()
+        statuses = []
+        files = files_written_by(lambda: statuses.append(main(line.split())), with_metadata)
+        return statuses[0], (capsys.readouterr(), files, list(opened))
+
+    status, usual = outcome(command)
+    assert status == 0
+    is_table = "table.csv" in command
+    others = {"other_intercept": "penalized" if is_table else "free", "other_scale": "none" if is_table else "auto"}
+    ignored = []
+    for option in options_of(command):
+        if option == "FILE" and (is_table or "scene.json" in command):
+            continue
+        line = f"{command} {option.removeprefix('FILE')} {VALUES[option].format(**others)}"
+        if (option == "--basis" and "--x other" in command) or (option == "--basis" and "five-points" in command):
+            line = line.replace("monomial", "legendre")
+        status, result = outcome(line, with_metadata=option == "--embed-data")
+        if status == 0:
+            if result == (outcome(command, True)[1] if option == "--embed-data" else usual):
+                ignored.append(option)
+        else:
+            printed, files, _ = result
+            assert (status, printed.out, printed.err.count("\n"), files) == (2, "", 1, {}), line
+    assert not ignored
+
+
+def test_every_keyword_has_a_value_to_try():
+    assert set(KEYWORDS) == {*Scene.model_fields, *FIGURE_KEYWORDS, "preset", "x_names", "y_name"} - {"data"}
+
+
+@pytest.mark.parametrize(
+    ("arrays", "base"),
+    [
+        ((), {"panels": "fit", "degree": 3}),
+        ((), {"panels": "fit", "preset": "five-points"}),
+        ((X, Y), {"panels": "fit", "degree": 3}),
+    ],
+)
+def test_every_keyword_of_export_takes_effect_or_is_refused(arrays, base):
+    def outcome(extra, with_metadata=False):
+        settings = {"width": 400, "height": 300, **base, **extra}
+        return files_written_by(lambda: regviz.export("out/a.png", *arrays, **settings), with_metadata)
+
+    own = {"intercept": "penalized"} if arrays else {"scale": "auto"}
+    own |= {"basis": "legendre"} if "preset" in base else {}
+    usual, ignored = outcome({}), []
+    for name, value in (KEYWORDS | own).items():
+        is_metadata = name == "embed_data"
+        try:
+            result = outcome({name: value} | ({"frames": 2} if name == "sweep" else {}), is_metadata)
+        except NoEffect as refusal:
+            assert refusal.setting in (name, "degree")
+            continue
+        if result == (outcome({}, True) if is_metadata else usual):
+            ignored.append(name)
+    assert not ignored
+
+
+@pytest.mark.parametrize("arrays", [(), (X, Y)])
+def test_every_keyword_of_show_takes_effect_or_is_refused(opened, arrays):
+    regviz.show(*arrays)
+    own = {"intercept": "penalized"} if arrays else {"scale": "auto"}
+    for name, value in (KEYWORDS | own).items():
+        try:
+            regviz.show(*arrays, **{name: value})
+        except regviz.InputError as refusal:
+            assert name in str(refusal)
+        else:
+            assert opened[-1] != opened[0], name
+
+
+@pytest.mark.parametrize("panel", PANELS)
+def test_no_setting_that_a_panel_reads_is_refused_for_it(monkeypatch, panel):
+    read = set()
+    scene = preset().replace(degree=3, panels=(panel,), probe=(1, 1))
+    monkeypatch.setattr(
+        Scene, "__getattribute__", lambda self, name: read.add(name) or object.__getattribute__(self, name)
+    )
+    build_chart(panel, Analysis(scene), (800, 600), viewports_from(panel, ()))
+    assert not [setting for setting, panels in DRAWN_BY.items() if setting in read and panel not in panels]
+
+
+def test_only_the_bare_window_opens_on_two_terms(opened):
+    assert main([]) == main(["--lang", "zh"]) == main(["--lambda", "3"]) == 0
+    regviz.show()
+    assert opened == [preset("two-terms"), preset("two-terms"), preset("overfit").replace(lam=3), preset("overfit")]
+
+
+def test_the_noise_curves_alone_follow_the_settings_given(opened):
+    assert main(["--panel", "noise-curves"]) == main(["--panel", "noise-curves", "--n", "40"]) == 0
+    assert [scene.noise_curves for scene in opened] == ["lecture", "own"]

@@ -1,0 +1,129 @@
+"""Threads, forks, dead displays, and the standard streams of other systems."""
+
+import errno
+import io
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from regviz.cli import main
+
+ROOT = Path(__file__).parent.parent
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, Wayland or KDE's settings")
+PRELUDE = """
+import os, sys, regviz
+
+def export(name, **settings):
+    regviz.export(name, [1, 2, 3], [1, 4, 2], panels="fit", size="400x300", **settings)
+    assert os.path.getsize(name) > 1000
+
+def refusal(call, *arguments, **settings):
+    try:
+        call(*arguments, **settings)
+    except regviz.InputError as error:
+        return str(error)
+"""
+
+
+@pytest.fixture
+def run_script(tmp_path):
+    """In a process of its own, with no display. It must end cleanly."""
+
+    def run(code, **environment):
+        kept = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
+        kept["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), kept.get("PYTHONPATH")]))
+        command = [sys.executable, "-c", PRELUDE + textwrap.dedent(code) + "\nprint('finished')"]
+        result = subprocess.run(command, env=kept | environment, cwd=tmp_path, capture_output=True, timeout=120)
+        assert (result.returncode, result.stdout.strip()) == (0, b"finished"), result.stderr.decode(errors="replace")
+
+    return run
+
+
+def test_from_a_thread_export_works_and_show_raises(run_script):
+    run_script("""
+        from concurrent.futures import ThreadPoolExecutor
+        with ThreadPoolExecutor() as pool:
+            pool.submit(export, "a.png").result()
+            assert "degree must be at most 30" in pool.submit(refusal, export, "b.png", degree=31).result()
+            assert "main thread" in pool.submit(refusal, regviz.show).result()
+        assert "PySide6" not in sys.modules
+    """)
+
+
+@on_linux
+def test_after_a_fork_export_works_and_show_raises(run_script):
+    run_script("""
+        import multiprocessing
+        export("a.png")
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            pool.apply(export, ["b.png"])
+            assert "forked" in pool.apply(refusal, [regviz.show])
+        assert open("a.png", "rb").read() == open("b.png", "rb").read()
+    """)
+
+
+@on_linux
+@pytest.mark.parametrize("variable", ["WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])
+def test_with_a_dead_display_export_works_and_show_raises(run_script, tmp_path, variable):
+    code = """
+        assert "gone" in refusal(regviz.show)
+        export("a.png")
+        assert "gone" in refusal(regviz.show)
+    """
+    run_script(code, **{variable: "gone", "XDG_RUNTIME_DIR": str(tmp_path), "XDG_SESSION_TYPE": "tty"})
+
+
+def test_the_first_theme_sets_the_font_of_menus(run_script):
+    """Where the desktop has a font for menus, Qt restores it along with a style. This sets one at the same moment."""
+    run_script("""
+        from PySide6.QtGui import QFont
+        from PySide6.QtWidgets import QApplication, QMenu
+        from regviz.view.appearance import apply_theme
+        from regviz.view.theme import EM, THEMES
+
+        class Desktop(QApplication):
+            def setStyleSheet(self, sheet):
+                is_first = not self.styleSheet()
+                super().setStyleSheet(sheet)
+                if is_first:
+                    self.setFont(QFont("Serif", 8), "QMenu")
+
+        app = Desktop(["test", "-platform", "offscreen"])
+        apply_theme(THEMES["light"])
+        assert QMenu().font().pixelSize() == EM
+    """)
+
+
+@pytest.mark.parametrize(("platform", "chosen"), [("win32", ""), ("win32", "cp1252"), ("linux", "cp1252")])
+def test_a_legacy_code_page(monkeypatch, tmp_path, platform, chosen):
+    output = io.TextIOWrapper(io.BytesIO(), "cp1252")
+    monkeypatch.setenv("PYTHONIOENCODING", chosen)
+    monkeypatch.setattr(
+        "regviz.cli.streams.sys", type("System", (), {"platform": platform, "stdout": output, "stderr": None})
+    )
+    monkeypatch.setattr(sys, "stdout", output)
+    assert main(["homework", "--students", "1", "-o", str(tmp_path / "作业"), "--lang", "zh"]) == 0
+    with pytest.raises(SystemExit, match="0"):
+        main(["fit", "--help", "--lang", "zh"])
+    assert (rb"\u4f5c\u4e1a" if chosen else "作业".encode()) in output.buffer.getvalue()
+
+
+def test_pythonw_has_no_streams(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(sys, "stderr", None)
+    assert (main(["fit"]), main(["fit", "--degree", "99"])) == (0, 2)
+
+
+@pytest.mark.parametrize(("number", "status"), [(errno.EPIPE, 0), (errno.EINVAL, 0), (errno.ENOSPC, 2)])
+def test_a_closed_pipe_is_no_failure_but_a_full_disk_is(monkeypatch, capsys, number, status):
+    class Failing(io.StringIO):
+        def write(self, text):
+            raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(sys, "stdout", Failing())
+    assert main(["fit"]) == status
+    assert capsys.readouterr().err.count("\n") == bool(status)

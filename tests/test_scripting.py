@@ -1,0 +1,82 @@
+"""`regviz.show` and `regviz.export` build the scene that the command line does."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+import regviz
+from regviz.cli import main
+from regviz.files.figures import load_figure
+
+X = np.linspace(0, 3, 20)
+Y = np.sin(2 * X) + np.random.default_rng(0).normal(0, 0.3, 20)
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+
+
+def exported(*arrays, **settings):
+    regviz.export("a.svg", *arrays, panels="fit", embed_data=bool(arrays), **settings)
+    return load_figure(Path("a.svg"))
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1", "elastic", "l0"])
+def test_the_strength_is_the_command_lines(penalty):
+    np.savetxt("d.csv", np.column_stack([X, Y]))
+    assert main(["export", "d.csv", "--degree", "4", "--folds", "4", "--penalty", penalty, "-o", "cli.svg"]) == 0
+    expected = load_figure(Path("cli.svg")).settings
+    for unset in ({}, {"lam": None}, {"C": None}, {"lam": None, "C": None}):
+        scene = exported(X, Y, degree=4, folds=4, penalty=penalty, **unset)
+        assert (scene.lam, scene.C) == (expected["lam"], expected["C"])
+    assert (scene.lam, scene.C) != (1, None)
+
+
+def test_settings_change_a_preset_as_options_do():
+    assert exported(lam=None).lam == 2
+    assert exported(penalty="l0").C == 3
+    assert exported(target_degree=3).target == "legendre"
+    resampled = exported(preset="five-points", n=20)
+    assert (resampled.data, resampled.n) == (None, 20)
+
+
+def test_pandas_names_are_kept():
+    def names(x, y, **settings):
+        data = exported(x, y, lam=1, **settings).data
+        return *data.x_names, data.y_name
+
+    frame = pd.DataFrame({"heat": X, "stir": X**2, "yield": Y})
+    assert names(frame["heat"], frame["yield"]) == ("heat", "yield")
+    assert names(frame[["heat", "stir"]], frame[["yield"]]) == ("heat", "stir", "yield")
+    assert names(frame["heat"], frame["yield"], x_names="warmth", y_name="crop") == ("warmth", "crop")
+    assert names(pd.DataFrame(np.column_stack([X, X**2])), pd.Series(Y)) == ("x1", "x2", "y")
+    with pytest.raises(regviz.InputError, match="different orders"):
+        names(frame["heat"], frame["yield"].sort_values())
+
+
+@pytest.mark.parametrize(
+    ("arrays", "settings", "cause"),
+    [
+        ((X,), {}, "x and y"),
+        ((), {"data": None}, "x and y"),
+        ((), {"plane": (0, 11)}, "from 0 to 10"),
+        ((), {"degree": 1, "factors": [1, 2, 3]}, "only 2 weights"),
+        ((), {"sweep": "degree"}, "must be one of lambda"),
+        ((), {"show_gap": True, "panels": "l2"}, "show_gap would have no effect: it needs one of these panels: fit"),
+    ],
+)
+def test_bad_calls_name_the_cause(arrays, settings, cause):
+    with pytest.raises(regviz.InputError, match=cause):
+        regviz.export("a.png", *arrays, **settings)
+
+
+def test_export_takes_all_the_figure_options():
+    regviz.export("a.gif", panels="fit", sweep="C", frames=3, size="400x300")
+    with Image.open("a.gif") as gif:
+        assert (gif.size, gif.n_frames) == ((400, 300), 4)
+    regviz.export("a.csv", panels="weights")
+    assert len(Path("a.csv").read_bytes().splitlines()) == 12
