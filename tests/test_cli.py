@@ -89,7 +89,7 @@ def test_terms_and_an_x_range(numbers):
 def test_a_degree_gives_the_products_of_several_inputs(numbers):
     Path("two.csv").write_text("a,b,y\n" + "".join(f"{a},{b},{1 + a * b}\n" for a in range(3) for b in range(3)))
     fit = numbers("fit two.csv --x a --x b --degree 2 --lambda 0")
-    assert fit["terms"] == ["1", "a", "b", "a^2", "a·b", "b^2"]
+    assert fit["terms"] == ["1", "a", "b", "a²", "a·b", "b²"]
     assert fit["coefficients"] == pytest.approx([1, 0, 0, 0, 1, 0], abs=1e-9)
 
 

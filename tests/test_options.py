@@ -1,5 +1,6 @@
 """Every option of every command, and every keyword of `show` and `export`, takes effect or is refused."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -19,14 +20,14 @@ from regviz.model.scene import Scene
 from regviz.view import launch
 from regviz.view.export.request import FIGURE_KEYWORDS
 from regviz.view.panels import PANELS, build_chart
-from regviz.view.plot.axes import viewports_from
+from regviz.view.plot.camera import Cameras
 
 VALUES = {  # for each option, a value that no command below has already
     "FILE": "other.csv",
     "--preset": "two-weights",
     "--degree": "2",
     "--terms": "1,3",
-    "--basis": "monomial",
+    "--basis": "{other_basis}",
     "--penalty": "l1",
     "--lambda": "0.37",
     "--C": "0.01",
@@ -71,29 +72,37 @@ VALUES = {  # for each option, a value that no command below has already
     "--frames": "3",
 }
 NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output"}
-REFUSED_BY_THE_TABLE = {"--header-row", "--encoding", "--decimal"}  # which shows that they reached its reader
 SMALL = "--width 400 --height 300"
-COMMANDS = [
-    "",
-    "table.csv",
-    "scene.json",
-    "--lesson 1",
-    "fit",
-    "fit --preset five-points",
-    "fit --penalty elastic --degree 3",
-    "fit table.csv",
-    "fit table.csv --lambda 1",
-    "fit table.csv --x x --x other --lambda 1",
-    "fit scene.json",
-    "experiment noise --n 12 --degree 3",
-    "experiment bias-variance --n 12 --degree 3",
-    "homework --students 1 --degree 3 -o out/sets",
-    f"export --degree 3 --panel fit {SMALL} -o out/a.png",
-    f"export table.csv --degree 3 --panel fit {SMALL} -o out/a.png",
-    f"export --degree 3 --panel fit {SMALL} --frames 2 -o out/a.gif",
-    "export --degree 3 --panel fit -o out/a.csv",
-    "export --lesson tiny.toml -o out/a.pdf",
-]
+MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
+STRENGTH = "--lambda --C"
+GENERATED = "--n --seed --target --target-degree"
+TABLE = "--scale --x --y --test --flag --test-share"
+LOOK = "--width --height --font-size --theme --caption"
+PNG = f"{LOOK} --dpi --transparent --sweep --panel"
+WINDOW = "--l1-ratio --folds --panel --space"
+COMMANDS = {  # and the options that take effect when added to each; the rest are refused
+    "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson",
+    "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row",
+    "scene.json": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW}",
+    "--lesson 1": "--lesson",
+    "fit": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset --folds --json",
+    "fit --preset five-points": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds --json",
+    "fit table.csv": f"{MODEL} {STRENGTH} {TABLE} --x-range --folds --json",
+    "fit table.csv --lambda 1": f"{MODEL} --lambda {TABLE} --x-range --folds --json",
+    "fit table.csv --x x --x other": f"--degree --penalty --gamma --intercept --noise {STRENGTH} "
+    "--scale --test --flag --test-share --folds --json",
+    "fit scene.json": f"{MODEL} {STRENGTH} {GENERATED} --folds --json",
+    "experiment noise --n 12 --degree 3": f"{MODEL} {GENERATED} --preset --json",
+    "experiment bias-variance --n 12 --degree 3": f"{MODEL} {STRENGTH} {GENERATED} --preset --json",
+    "homework --students 1 --degree 3 -o out/sets": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds --students --key",
+    f"export --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {GENERATED} {PNG} FILE --preset",
+    f"export table.csv --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {TABLE} {PNG} "
+    "--x-range --folds --embed-data",
+    f"export --degree 3 --panel fit {SMALL} --frames 2 -o out/a.gif": f"{MODEL} {GENERATED} {LOOK} "
+    "FILE --preset --panel --sweep --frames",
+    "export --degree 3 --panel fit -o out/a.csv": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset",
+    "export --lesson tiny.toml -o out/a.pdf": "--lesson --theme",
+}
 KEYWORDS = {
     "preset": "two-weights",
     "x_names": ["heat"],
@@ -169,7 +178,11 @@ def opened(monkeypatch):
 
     class Window:
         desk = course = property(lambda self: self)
-        came_from = go_to = seen.append
+
+        def note(self, *arguments, **keywords):
+            seen.append((arguments, keywords))
+
+        came_from = go_to = open = note
 
     monkeypatch.setattr(launch, "open_window", lambda scene, *_, **__: seen.append(scene) or Window())
     monkeypatch.setattr(launch, "run", lambda window, first=id: first(window))
@@ -182,7 +195,9 @@ def looks(path, with_metadata):
         with Image.open(path) as picture:
             return picture.tobytes(), picture.info["dpi"]
     content = path.read_bytes()
-    return content[content.find(b"stream") :].split(b"<?xpacket")[0] if path.suffix == ".pdf" else content
+    if path.suffix == ".pdf":  # without its dates and identifiers
+        return [part for part in re.findall(rb"(?s)stream\n(.*?)endstream", content) if b"xmpmeta" not in part]
+    return content
 
 
 def files_written_by(action, with_metadata=False):
@@ -213,21 +228,43 @@ def test_every_option_takes_effect_or_is_refused(command, capsys, opened):
     assert status == 0
     is_table = "table.csv" in command
     others = {"other_intercept": "penalized" if is_table else "free", "other_scale": "none" if is_table else "auto"}
-    ignored = []
+    others["other_basis"] = "legendre" if "--x other" in command or "five-points" in command else "monomial"
+    ignored, accepted = [], set()
     for option in options_of(command):
         if option == "FILE" and (is_table or "scene.json" in command):
             continue
         line = f"{command} {option.removeprefix('FILE')} {VALUES[option].format(**others)}"
-        if (option == "--basis" and "--x other" in command) or (option == "--basis" and "five-points" in command):
-            line = line.replace("monomial", "legendre")
         status, result = outcome(line, with_metadata=option == "--embed-data")
         if status == 0:
+            accepted.add(option)
             if result == (outcome(command, True)[1] if option == "--embed-data" else usual):
                 ignored.append(option)
         else:
             printed, files, _ = result
             assert (status, printed.out, printed.err.count("\n"), files) == (2, "", 1, {}), line
     assert not ignored
+    assert accepted == set(COMMANDS[command].split())
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [
+        ("--penalty elastic --panel fit", "--l1-ratio 0.2"),
+        ("--panel elastic", "--l1-ratio 0.2"),
+        ("--panel error", "--folds 3"),
+        ("--panel l1", "--space slice"),
+        ("--panel fit --panel weights", "--columns 1"),
+        ("table.csv --panel fit --folds 3", "--seed 5"),
+        ("table.csv --panel fit --test-share 0.3", "--seed 5"),
+        ("table.csv --panel fit --noise 0.3", "--seed 5"),
+    ],
+)
+def test_options_that_need_another_take_effect_with_it(command, option):
+    def picture(extra):
+        line = f"export {command} {extra} --degree 3 --size 700x300 -o out/a.png"
+        return files_written_by(lambda: main(line.split()))
+
+    assert {} != picture(option) != picture("") != {}
 
 
 def test_every_keyword_has_a_value_to_try():
@@ -240,15 +277,17 @@ def test_every_keyword_has_a_value_to_try():
         ((), {"panels": "fit", "degree": 3}),
         ((), {"panels": "fit", "preset": "five-points"}),
         ((X, Y), {"panels": "fit", "degree": 3}),
+        ((), {"panels": ("l1", "path"), "degree": 3}),
     ],
 )
 def test_every_keyword_of_export_takes_effect_or_is_refused(arrays, base):
     def outcome(extra, with_metadata=False):
-        settings = {"width": 400, "height": 300, **base, **extra}
+        settings = {"width": 500, "height": 400, **base, **extra}
         return files_written_by(lambda: regviz.export("out/a.png", *arrays, **settings), with_metadata)
 
     own = {"intercept": "penalized"} if arrays else {"scale": "auto"}
     own |= {"basis": "legendre"} if "preset" in base else {}
+    own |= {} if base["panels"] == "fit" else {"columns": 1}
     usual, ignored = outcome({}), []
     for name, value in (KEYWORDS | own).items():
         is_metadata = name == "embed_data"
@@ -278,11 +317,11 @@ def test_every_keyword_of_show_takes_effect_or_is_refused(opened, arrays):
 @pytest.mark.parametrize("panel", PANELS)
 def test_no_setting_that_a_panel_reads_is_refused_for_it(monkeypatch, panel):
     read = set()
-    scene = preset().replace(degree=3, panels=(panel,), probe=(1, 1))
+    scene = preset().replace(degree=3, panels=(panel,))
     monkeypatch.setattr(
         Scene, "__getattribute__", lambda self, name: read.add(name) or object.__getattribute__(self, name)
     )
-    build_chart(panel, Analysis(scene), (800, 600), viewports_from(panel, ()))
+    build_chart(panel, Analysis(scene), (800, 600), Cameras(()).of(panel))
     assert not [setting for setting, panels in DRAWN_BY.items() if setting in read and panel not in panels]
 
 

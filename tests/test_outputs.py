@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -30,36 +31,47 @@ def sweep(frames, suffix="png", source=""):
     return export(f"{source} --sweep lambda --frames {frames} --size 400x300 -o f.{suffix}")
 
 
+def link(source, name, is_hard=False):
+    with suppress(OSError):
+        (os.link if is_hard else os.symlink)(source, name)
+    if not Path(name).exists():
+        pytest.skip("links cannot be made here")
+
+
 def contents():
     return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
-@pytest.mark.parametrize("spelling", ["same", "absolute", "detour", "symbolic link", "hard link", "capitals"])
+@pytest.mark.parametrize("spelling", ["e.png", "no/../e.png", "../{folder}/e.png", "E.PNG", "soft.png", "hard.png"])
+def test_a_figure_is_never_replaced_by_its_own_export(capsys, spelling):
+    assert export("d.csv --size 400x300 --embed-data -o e.png") == 0
+    if spelling == "E.PNG" and not Path(spelling).exists():
+        pytest.skip("this disk tells capitals apart")
+    if spelling in ("soft.png", "hard.png"):
+        link("e.png", spelling, is_hard=spelling == "hard.png")
+    before = contents()
+    assert export(f"e.png -o {spelling.format(folder=Path.cwd().name)}") == 2
+    assert "would replace its input, e.png" in capsys.readouterr().err
+    assert contents() == before
+
+
 @pytest.mark.parametrize(
-    ("line", "source", "suffix"),
+    ("line", "source"),
     [
-        ("e.png", "e.png", ".png"),
-        ("d.csv --test t.csv", "t.csv", ".csv"),
-        ("bare.png --data d.csv", "d.csv", ".csv"),
-        ("d.csv --frames 2 --size 400x300", "d.csv", ".gif"),
-        ("--lesson mine.toml", "mine.toml", ".pdf"),
+        ("d.csv -o out.png", "d.csv"),
+        ("d.csv --test t.csv -o out.csv", "t.csv"),
+        ("bare.png --data d.csv -o out.svg", "d.csv"),
+        ("d.csv -o out.gif", "d.csv"),
+        ("--lesson mine.toml -o out.pdf", "mine.toml"),
+        ("mine.toml -o out.pdf", "mine.toml"),
     ],
 )
-def test_an_input_is_never_replaced(capsys, line, source, suffix, spelling):
-    if "png" in line:
-        assert export("d.csv --size 400x300 " + ("--embed-data -o e.png" if source == "e.png" else "-o bare.png")) == 0
-    outputs = {"same": source, "absolute": Path(source).absolute(), "detour": f"no/../{source}"}
-    output = Path((outputs | {"capitals": source.upper()}).get(spelling, f"link{suffix}"))
-    if "link" in spelling:
-        try:
-            (os.symlink if spelling == "symbolic link" else os.link)(source, output)
-        except OSError:
-            pytest.skip("this account cannot make links")
-    if output.suffix.lower() != suffix or (spelling != "detour" and not output.exists()):
-        return  # on this disk, or with this suffix, the spelling cannot name the input
+def test_no_kind_of_input_is_replaced(capsys, line, source):
+    assert export("d.csv --size 400x300 -o bare.png") == 0
+    link(source, line.split()[-1])
     before = contents()
-    assert export(f"{line} -o {os.path.relpath(output) if ' ' in str(output) else output}") == 2
-    assert "would replace its input" in capsys.readouterr().err
+    assert export(line) == 2
+    assert f"would replace its input, {source}" in capsys.readouterr().err
     assert contents() == before
 
 

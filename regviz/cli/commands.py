@@ -151,7 +151,7 @@ def window(arguments: Namespace) -> None:
         return
     opened = open_window(scene, arguments.lang, remembered_panels=not given(arguments, ("file", "preset", "panels")))
     if arguments.file is not None:
-        opened.desk.came_from(arguments.file)
+        opened.desk.came_from(*input_files(arguments))
     run(opened)
 
 

@@ -70,14 +70,14 @@ def _start(arguments: Namespace, default: Scene) -> Scene | Data:
     return _table(path, table_choices(arguments), arguments)
 
 
-def _table(path: Path, choices: TableChoices, arguments: Namespace) -> Data:
+def _table(path: Path, choices: TableChoices, arguments: Namespace, known_as: str | None = None) -> Data:
     are_workbooks = [is_workbook(file) for file in (path, arguments.test) if file is not None]
     if not any(are_workbooks):
         refuse_options(arguments, ["sheet"], tr("only a workbook has sheets"))
     if all(are_workbooks):
         refuse_options(arguments, ["encoding"], tr("a workbook states its own encoding"))
     with progress_bar() as report:
-        return tables.load(path, choices, test=arguments.test, report=report)
+        return tables.load(path, choices, test=arguments.test, report=report, known_as=known_as)
 
 
 def _document(arguments: Namespace) -> Scene:
@@ -97,4 +97,5 @@ def _document(arguments: Namespace) -> Scene:
         )
     if document.withheld.edited:
         raise NeedsData(tr("The figure showed points edited by hand, which it does not carry."))
-    return document.complete(_table(arguments.data, table_choices(arguments, source.choices), arguments))
+    choices = table_choices(arguments, source.choices)
+    return document.complete(_table(arguments.data, choices, arguments, source.fingerprint))

@@ -48,7 +48,7 @@ def _file_names(students: list[str]) -> list[str]:
 
 def _student_settings(scene: Scene) -> dict[str, Any]:
     """A table opens rescaled and with a free intercept, so the scene's own conventions must be spelled out."""
-    gamma = Analysis(scene).gamma
+    gamma = scene.gamma
     if scene.penalty == "l0":  # it only asks which weights are free
         gamma = tuple(float(factor > 0) for factor in gamma)
     settings: dict[str, Any] = {

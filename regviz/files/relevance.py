@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from regviz.errors import InputError
 from regviz.language import tr
-from regviz.model.analysis import Analysis
+from regviz.model.geometry.space import plane_pair
 from regviz.model.scene import PLANES, Scene
 from regviz.model.targets import RANDOM
 from regviz.model.validation import MAX_LEAVE_ONE_OUT
@@ -21,7 +21,7 @@ DRAWN_BY = {  # the panels that read each setting of the picture
     "plane": _WEIGHT_SPACE,
     "probe": (*_WEIGHT_SPACE, "fit", "weights"),
     "probe_on": (*_WEIGHT_SPACE, "fit", "weights"),
-    "show_target": (*PLANES, "fit", "error", "strip", "constraints", "band", "basis", "bias-variance"),
+    "show_target": (*_WEIGHT_SPACE, "fit", "error", "strip", "constraints", "band", "basis", "bias-variance"),
     "show_unregularized": ("fit", "weights"),
     "show_other": ("fit", "weights"),
     "show_gap": ("fit",),
@@ -102,7 +102,7 @@ def _model_causes(scene: Scene) -> Causes:
         yield "factors", tr("there are only {size} weights", size=scene.size)
     if scene.plane is not None and (max(scene.plane) >= scene.size or len(set(scene.plane)) < 2):
         yield "plane", tr("it needs two different weights, from 0 to {last}", last=scene.size - 1)
-    if scene.across is not None and (scene.across >= scene.size or Analysis(scene).gamma[scene.across] == 0):
+    if scene.across is not None and (scene.across >= scene.size or scene.gamma[scene.across] == 0):
         yield "across", tr("it needs a penalized weight, from 0 to {last}", last=scene.size - 1)
 
 
@@ -110,7 +110,7 @@ def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, va
     panels = scene.panels if purpose == "figure" else ()
     if scene.penalty != "elastic" and "elastic" not in panels:
         yield "l1_ratio", tr("it is for the penalty elastic")
-    if scene.penalty == "l0" and set(Analysis(scene).gamma) - {0, 1}:
+    if scene.penalty == "l0" and set(scene.gamma) - {0, 1}:
         yield "factors", tr("l0 only counts weights, so a factor must be 0 or 1")
     if purpose == "noise":
         for setting in ("lam", "C"):
@@ -128,18 +128,27 @@ def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, va
 def _picture_causes(scene: Scene) -> Causes:
     for setting, panels in DRAWN_BY.items():
         is_the_budget = setting == "subset_size" and scene.penalty == "l0" and scene.subset_size == scene.C
-        if not set(panels) & set(scene.panels) and not is_the_budget:
+        places_the_probe = setting in ("space", "across", "plane") and scene.probe is not None
+        if not (set(panels) & set(scene.panels) or is_the_budget or places_the_probe):
             yield setting, tr("it needs one of these panels: {names}", names=", ".join(panels))
+    if not {"l1", "elastic"} & set(scene.panels):
+        yield "show_basins", tr("it needs one of these panels: {names}", names="l1, elastic")
     yield "plane_chosen", tr("it is for the window")
     if scene.imported:
         for setting in ("show_target", "show_gap", "show_cloud"):
             yield setting, tr("imported data have no known target")
     if scene.probe is None:
         yield "probe_on", tr("there is no probe")
-    if sum(factor > 0 for factor in Analysis(scene).gamma) <= 2 and scene.plane is None:
+    if scene.probe is not None and not {scene.probe_on, "bowl", "fit", "weights"} & set(scene.panels):
+        yield "probe", tr("it needs one of these panels: {names}", names=scene.probe_on)
+    if plane_pair(scene) is not None:
         for setting in ("space", "across"):
             yield setting, tr("two penalized weights are drawn as they are, in their own plane")
-    if scene.space == "slice":
-        yield "across", tr("it is for the fold, not for a slice")
+    elif scene.space == "slice":
+        for setting in ("across", "show_trail"):
+            yield setting, tr("it is for the fold, not for a slice")
+    else:
+        for setting in ("plane", "show_basins"):
+            yield setting, tr("it is for a slice, not for the fold")
     if {view.panel for view in scene.views} - set(scene.panels):
         yield "views", tr("one is of a panel that is not drawn")

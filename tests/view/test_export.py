@@ -139,7 +139,7 @@ def test_the_clipboard(window):
     when_dialog_opens(lambda dialog: (calls.append(child(dialog, "scikit-learn").text()), dialog.accept()))
     command(window, "code")
     settle()
-    assert calls == ["Ridge(alpha=2, fit_intercept=False).fit(Z, y)"]
+    assert calls == ["Ridge(alpha=2.0, solver='svd', fit_intercept=False).fit(Z, y)"]
 
 
 @pytest.mark.parametrize("control", ["lambda", "C", "noise"])
