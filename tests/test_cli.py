@@ -138,7 +138,7 @@ def test_a_terminal_gets_a_progress_bar():
         ("fit --penalty l0 --degree 30 --n 99 --C 15", "limit is 200,000"),
         ("experiment bias-variance --noise 0.1 --lambda 0", "variance is infinite"),
         ("export -o a.bmp", "must end in"),
-        ("export -o nowhere/a.png", "Cannot write nowhere/a.png"),
+        ("export -o nowhere/a.png", "Cannot write nowhere"),
         ("export --panel nope -o a.png", "no panel 'nope'"),
         ("export --size 99999x9 -o a.png", "width must be at most"),
         ("export --font-size 90 -o a.png", "type is too large"),

@@ -13,7 +13,7 @@ import pytest
 from regviz.cli import main
 
 ROOT = Path(__file__).parent.parent
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, Wayland or KDE's settings")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork or Wayland")
 PRELUDE = """
 import os, sys, regviz
 
