@@ -7,6 +7,7 @@ import time
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QSlider
+from threadpoolctl import threadpool_limits
 from usual_demo import UsualDemo
 
 from regviz.files.presets import preset
@@ -95,4 +96,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):  # as in the window's own event loop
+        main()

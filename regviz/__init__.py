@@ -2,9 +2,9 @@
 
 from regviz.errors import InputError
 from regviz.model.api import path, solve
-from regviz.model.basis import features
+from regviz.model.bases.polynomial import features
 from regviz.model.solvers.base import Fit, Path
 from regviz.scripting import export, show
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = ["Fit", "InputError", "Path", "export", "features", "path", "show", "solve"]

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from regviz.errors import InputError
 from regviz.language import tr
-from regviz.model.basis import finite_array
+from regviz.model.arrays import finite_array
 from regviz.model.linalg import triangle
 from regviz.model.problem import Problem
 from regviz.model.solvers import PENALTIES

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
+from threadpoolctl import threadpool_limits
 
 from regviz.errors import InputError
 from regviz.files.presets import FIRST_SCREEN, preset
@@ -82,5 +83,6 @@ def open_window(scene: Scene, language: str | None = None, remembered_panels: bo
 def run(window: Window, first: Callable[[Window], object] | None = None) -> None:
     if first is not None:
         QTimer.singleShot(0, window, lambda: first(window))
-    with reporting_errors(window), _quitting_on_interrupt():
+    # The matrices are small, and waking BLAS's threads for one can cost a whole frame on a busy machine.
+    with reporting_errors(window), _quitting_on_interrupt(), threadpool_limits(1):
         application(needs_window=True).exec()

@@ -15,6 +15,7 @@ DASH_PATTERNS: dict[Dash, list[float]] = {
     "dotted": [0.6, 2.4],
     "dash-dot": [5, 2.2, 0.5, 2.2],
 }
+_SHADES = 30
 HAIRLINE = 0.0  # one device pixel on screen, which Qt draws many times faster than a wider line
 
 
@@ -62,10 +63,13 @@ SERIES = {
 def _theme(is_dark: bool) -> Theme:
     """Each ink also gets a tint, mostly paper, which keeps its hue when it lies over another colour."""
     inks = {ink: pair[is_dark] for ink, pair in (_INKS | SERIES).items()}
-    paper = bytes.fromhex(inks["paper"][1:])
-    for ink, code in list(inks.items()):
-        mixed = (round(0.26 * own + 0.74 * under) for own, under in zip(bytes.fromhex(code[1:]), paper, strict=True))
-        inks[f"{ink} tint"] = "#" + bytes(mixed).hex()
+
+    def on_paper(ink: str, share: float) -> str:
+        pairs = zip(bytes.fromhex(inks[ink][1:]), bytes.fromhex(inks["paper"][1:]), strict=True)
+        return "#" + bytes(round(share * own + (1 - share) * paper) for own, paper in pairs).hex()
+
+    inks |= {f"{ink} tint": on_paper(ink, 0.26) for ink in inks}
+    inks |= {f"shade {depth}": on_paper("e_in", 0.16 * depth / _SHADES) for depth in range(_SHADES + 1)}
     return Theme(is_dark, inks)
 
 
@@ -100,7 +104,6 @@ UNREGULARIZED = Pen("e_in", 1.5, "dashed")
 PROBE = Pen("hand", 2.0)
 CONTOUR = Pen("e_in", HAIRLINE, opacity=0.3)
 TANGENT_CONTOUR = Pen("e_in", 1.6)
-SHADE = Wash("e_in tint", 0.075)  # inside each contour, so that it deepens toward the lowest point
 FIELD = Pen("e_in", 0.9, opacity=0.36)
 LEAST_SQUARES = Marker("e_in", 4.2, "cross")
 TARGET_WEIGHTS = Marker("truth", 4.6, "star")
@@ -113,6 +116,11 @@ VALIDATION = Pen("validation", 2.0)
 POINT = Marker("text", 3.6)
 HELD_OUT = Marker("validation", 3.6, "triangle")
 PENALTY_NAMES = {"l2": "L2", "l1": "L1", "elastic": "L1+L2", "l0": "L0"}
+
+
+def shade(depth: float) -> Wash:
+    """Between two contours, from 0 on the heights to 1 at the lowest point. Opaque, so that every format agrees."""
+    return Wash(f"shade {round(depth * _SHADES)}", 1.0, is_outlined=True)
 
 
 def region_wash(penalty: str) -> Wash:

@@ -41,6 +41,9 @@ def test_every_format_version_has_a_file_that_still_opens():
     assert analysis.e_out == pytest.approx(1.3**2)
     assert (scene.data.x_names, scene.data.source.dropped_rows, scene.plane) == (("dose",), 1, (1, 0))
     assert scene.views == (View(panel="fit", plot=0, box=(0, 40, -1, 8), by_hand=True),)
+    analysis = Analysis(load_scene(RELEASED / "version-2.json"))
+    assert (analysis.scene.terms, analysis.scene.x_range, analysis.scene.across) == ((0, 1, 3), (0, 40), 1)
+    assert analysis.e_out == pytest.approx((4.5 - (3 + 0.4 * 0.25)) ** 2)
 
 
 def test_generated_points_are_those_of_the_released_version():
@@ -62,7 +65,7 @@ def test_a_scene_comes_back_exactly(tmp_path, name):
     ("damage", "message"),
     [
         (lambda text: text[:200], "damaged: .*line"),
-        (lambda text: text.replace(f'"version": {VERSION}', '"version": 99'), "newer regviz"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "newer regviz"),
         (lambda text: text.replace('"degree": 1', '"degree": 99'), "degree must be at most 30"),
         (lambda text: text.replace("[1.0, 2.0,", "[NaN, 2.0,"), "finite"),
         (lambda text: text.replace("[1.0, 2.0,", "[2.0,"), "numbers of rows"),
@@ -104,6 +107,7 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals, links and modes")
 def test_a_kill_leaves_the_old_file_whole(tmp_path):
     (tmp_path / "work.json").write_text("old")
     code = (
@@ -114,6 +118,7 @@ def test_a_kill_leaves_the_old_file_whole(tmp_path):
     assert (tmp_path / "work.json").read_text() == "old"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals, links and modes")
 def test_saving_keeps_a_link_and_a_private_mode(tmp_path):
     real, link = tmp_path / "real.json", tmp_path / "link.json"
     real.touch(mode=0o600)

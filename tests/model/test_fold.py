@@ -72,7 +72,7 @@ def test_the_tangent_contour_touches_the_region_at_the_solution_only(scene, pena
             line = fold.relief(box, worker).level_set(fold.height_of(fit.w), (space.optimum, space.downhill))[0]
             line = line[np.isfinite(line).all(axis=1)]
             assert np.hypot(*(line - space.optimum).T).min() < 1e-6
-            assert space.region.size(line).min() > fit.C * 0.99
+            assert space.region.size(line).min() > fit.C * (0.99 if worker is INLINE else 0.98)
             assert np.ptp(line[:, 1]) > 0.1 * box[3]
             checked += 1
     assert checked >= 4

@@ -33,6 +33,14 @@ def finish_jobs(window):
     window.refresh()
 
 
+def rest(window):
+    """Until the jobs have finished and the cameras have stopped."""
+    for _ in range(2):
+        wait_until(lambda: not window.grid.is_gliding and window.store.worker.fraction is None)
+        window.refresh()
+    settle()
+
+
 def child(parent, name):
     found = [widget for widget in parent.findChildren(QWidget, name) if widget.isVisible()]
     assert len(found) == 1, f"{len(found)} visible widgets are called {name}"

@@ -18,6 +18,7 @@ from regviz.files.presets import preset
 from regviz.files.scenes import load_scene, save_scene
 from regviz.model import edits
 from regviz.model.data import TableChoices
+from regviz.model.geometry.space import fold_weight
 from regviz.view.dialogs.export import SAVE, ExportDialog
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.dialogs.import_table import ImportDialog
@@ -113,7 +114,7 @@ def test_several_inputs_are_named_everywhere(window):
     assert "observed employment" in labels(child(window, "fit"))
     assert "unemployed" in child(window, "weights").chart.plots[0].frame.y_ticks.labels
     names = window.store.scene.data.x_names
-    assert {names[q - 1] for q in window.store.analysis.plane} <= set(labels(child(window, "l1")))
+    assert {names[fold_weight(window.store.analysis) - 1], "size of the other 5"} <= set(labels(child(window, "l1")))
 
 
 @pytest.mark.parametrize("name", ["bad.csv", "bad.json", "bad.png", "bad.toml", "bad.xlsx"])
@@ -142,7 +143,8 @@ def test_a_saved_scene_reopens_with_the_same_picture(window, launch, tmp_path, c
     command(window, "save")
     other = launch()
     other.desk.open(tmp_path / "work.json")
-    settle()
+    for each in (window, other):
+        driving.rest(each)
     assert other.store.scene == window.store.scene
     assert other.grid.grab().toImage() == window.grid.grab().toImage()
 

@@ -79,7 +79,7 @@ def test_the_background_gives_the_same_numbers_and_exports_wait_for_them(launch)
     ("settings", "reason"),
     [
         ({"panels": ("l2",), "degree": 0}, "single weight"),
-        ({"panels": ("path",), "penalty": "l0", "C": 2}, "no region or path"),
+        ({"panels": ("l1",), "penalty": "l0", "C": 2}, "no region or path"),
         ({"panels": ("matrices",)}, "up to 5 weights"),
     ],
 )

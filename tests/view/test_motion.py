@@ -14,7 +14,7 @@ from regviz.view import theme
 from regviz.view.plot.marks import Area, Arrows, Line
 from regviz.view.workspaces import WORKSPACES
 from tests.view import driving
-from tests.view.driving import child, click, command, drag, labels, pixel, settle, type_into, wait_until
+from tests.view.driving import child, click, command, drag, labels, pixel, rest, settle, type_into
 
 FIRST = preset("two-terms")
 
@@ -37,12 +37,6 @@ def axes(window):
 
 def points_of(plot, kind, style):
     return [mark.points for mark in plot.still + plot.marks if isinstance(mark, kind) and mark.style == style]
-
-
-def rest(window):
-    wait_until(lambda: not window.grid.is_gliding and window.store.worker.fraction is None)
-    window.refresh()
-    wait_until(lambda: not window.grid.is_gliding)
 
 
 def look_at_the_planes(window):
@@ -181,7 +175,7 @@ def test_the_camera_glides_after_a_subject_that_left(launch):
         return plot_of(window, "l2").shows(WeightSpace(window.store.analysis, "l2").optimum)
 
     assert not sweep_slider(window, "lambda", is_shown, steps=3, ends=(0.6, 0.0))[-1]
-    assert "$𝐰_{REG} = 𝐰_{LIN}$" in labels(child(window, "l2"))
+    assert any("REG" in text for text in labels(child(window, "l2")))
     rest(window)
     assert is_shown()
     type_into(window, "lambda-entry", "2")

@@ -79,12 +79,11 @@ class Relief(ABC):
         """
 
     @cached_property
-    def contours(self) -> tuple[Array, Array]:
-        """`level_set` at every level, joined by NaN."""
-        gap = np.full((1, 2), np.nan)
-        sets = [self.level_set(level) for level in self.levels]
+    def contours(self) -> tuple[Array, list[Array]]:
+        """`level_set` at every level: the lines joined by NaN, and the polygons from the highest down."""
+        gap, sets = np.full((1, 2), np.nan), [self.level_set(level) for level in reversed(self.levels)]
         lines = np.concatenate([NO_POINTS, *(part for line, _ in sets for part in (line, gap))])
-        return lines, np.concatenate([NO_POINTS, *(part for _, polygon in sets for part in (polygon, gap))])
+        return lines, [polygon for _, polygon in sets]
 
     @cached_property
     def field(self) -> Array:

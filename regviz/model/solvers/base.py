@@ -92,9 +92,10 @@ class Path(ABC):
 
     def stations(self, budget: float) -> Array:
         """Rows of weights from Ω = 0 until Ω passes the budget or the path ends, close enough to interpolate."""
-        (low, lam), rows = self.lambda_span, []
+        (low, high), rows = self.lambda_span, []
+        lam = high / 2 ** (1 / 3)
         while lam:
-            lam = lam / 2 if lam > low else 0.0
+            lam = lam / 2 ** (2 / 3) if lam > low else 0.0
             rows.append(self.weights(np.array([lam]))[0])
             if omega(rows[-1], self.problem.gamma, self.mix) > budget:
                 break

@@ -71,7 +71,8 @@ def _tame(path: Path, sizes: Array, e_in: Array, d_eff: Array) -> Mask:
         limit = min(
             limit, 1.6 * float(column_norms(problem.target) / column_norms(features)) * math.sqrt(len(features))
         )
-    estimates = np.where(d_eff < 0.7 * n, e_in / (1 - 1.4 * d_eff / n) ** 2, np.inf)  # generalised cross-validation
+    # Generalised cross-validation, where enough points are to spare.
+    estimates = np.where(d_eff < min(0.7 * n, n - 4), e_in / (1 - 1.4 * d_eff / n) ** 2, np.inf)
     if np.isfinite(estimates).any():
         limit = max(limit, 1.4 * sizes[estimates <= estimates.min() * (1 + 4 / math.sqrt(n))].min(initial=sizes[0]))
     return sizes <= (np.inf if sizes[0] <= (4 if is_plane else 1.5) * limit else limit)

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from regviz.files.disk import check_suffix as check_suffix
-from regviz.files.disk import write_bytes
+from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.figures import stamp
 from regviz.view.export.figure import Figure
 from regviz.view.plot.brush import Brush, Medium

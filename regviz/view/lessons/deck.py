@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QPalette, QTextDocument
 
-from regviz.files.disk import write_bytes
+from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.lessons import Lesson, Step, Text, wording
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.work import Report, Worker
 from regviz.view.export.figure import Figure
-from regviz.view.export.formats import check_suffix, pdf_writer
+from regviz.view.export.formats import pdf_writer
 from regviz.view.export.options import FigureOptions
 from regviz.view.lessons.formulas import Formula
 from regviz.view.lessons.pane import LETTERS

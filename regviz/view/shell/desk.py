@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from regviz.errors import Cancelled, InputError
 from regviz.files import tables
 from regviz.files.copies import load_copy
+from regviz.files.disk import is_same_place
 from regviz.files.documents import holds_scene, is_lesson, is_scene, load_document
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
@@ -28,7 +29,7 @@ from regviz.view.lessons.opening import find_lessons
 from regviz.view.panels import check_panels
 from regviz.view.preferences import Preferences
 from regviz.view.shell.notice import Notice
-from regviz.view.shell.origins import Origins, digest, is_same_file
+from regviz.view.shell.origins import Origins, digest
 from regviz.view.store import Store
 from regviz.view.waiting import wait_for
 
@@ -151,7 +152,7 @@ class Desk:
                 return True
             return False
 
-        is_reopening = is_same_file(path, self.path)  # saving first would change what there is to read
+        is_reopening = self._is_the_scene_file(path)  # saving first would change what there is to read
         if is_reopening and not self.may_discard():
             return False
         read: bytes | None = None
@@ -168,6 +169,9 @@ class Desk:
         if is_open:
             self.came_from(path, read=read)
         return is_open
+
+    def _is_the_scene_file(self, path: Path) -> bool:
+        return self.path is not None and is_same_place(path, self.path)
 
     def came_from(self, path: Path, *others: Path | None, read: bytes | None = None) -> None:
         """`others` were read along with the file. `read` is the file's digest from just before it was read."""
@@ -270,7 +274,7 @@ class Desk:
             if is_own:
                 self.name, self.path, self._digest = path.name, path, written
                 self.origins.note_stored(saved)
-            elif is_same_file(path, self.path):
+            elif self._is_the_scene_file(path):
                 self.origins.note_only_copy(self._store.own_scene)
             self._store.changed.emit()
 
@@ -283,6 +287,6 @@ class Desk:
             path = None
 
     def _has_changed_on_disk(self, path: Path) -> bool:
-        if not is_same_file(path, self.path):
+        if not (self._is_the_scene_file(path) and path.exists()):
             return False
         return wait_for(self._window, tr("Saving…"), lambda _: digest(path)) != self._digest

@@ -71,7 +71,7 @@ class Exports:
                     self._desk.origins.refuse_to_replace_inputs(frame_paths(path, frames))
                     self._desk.files.confirm_overwrite(frame_paths(path, frames))
                 with progress_dialog(self._window, tr("Drawing the frames…")) as report:
-                    write_sweep(self._finished(scene), options, swept, frames, path, report)
+                    write_sweep(self._finished(scene), options, swept, frames, path, report, self._desk.origins.inputs)
             self._saved(path)
 
     def copy_image(self, panel: str | None = None) -> None:

@@ -5,17 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from regviz.errors import InputError
+from regviz.files.disk import is_same_place
 from regviz.language import tr
 from regviz.model.data import Data
 from regviz.model.scene import Scene
-
-
-def is_same_file(one: Path, other: Path | None) -> bool:
-    """However the two are spelled or linked."""
-    try:
-        return other is not None and one.samefile(other)
-    except OSError:
-        return False
 
 
 def digest(path: Path) -> bytes | None:
@@ -60,6 +53,6 @@ class Origins:
 
     def refuse_to_replace_inputs(self, outputs: Iterable[Path]) -> None:
         for output in outputs:
-            if any(is_same_file(output, path) for path in self.inputs):
+            if any(is_same_place(output, path) for path in self.inputs):
                 text = tr("{name} is open in this window, and would be lost. Choose another name.", name=output.name)
                 raise InputError(text)

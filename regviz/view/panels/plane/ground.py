@@ -22,7 +22,8 @@ def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit
     layer = plot.still if landscape.is_whole else plot.marks  # a slice's contours move with λ
     lines, shades = relief.contours
     axes = np.array([(left, 0), (right, 0), (np.nan, np.nan), (0, 0 if landscape.is_half else bottom), (0, top)])
-    layer += [Area(shades, theme.SHADE), Line(lines, theme.CONTOUR), Line(axes, theme.GUIDE)]
+    layer += [Area(polygon, theme.shade(rank / len(shades))) for rank, polygon in enumerate(shades, 1)]
+    layer += [Line(lines, theme.CONTOUR), Line(axes, theme.GUIDE)]
     if lit in landscape.axes:
         plot.marks.append(Line(axes[:2] if lit == landscape.axes[0] else axes[3:], Pen("hand", 4.0, opacity=0.45)))
     if scene.show_field:
