@@ -51,9 +51,9 @@ def idle():
 
 def noise():
     from regviz.model.analysis import Analysis
-    from regviz.model.experiments.noise import noise_figures
+    from regviz.model.jobs import INLINE
     from regviz.model.scene import Scene
-    from regviz.model.work import INLINE
+    from regviz.model.studies.noise import noise_figures
 
     start = time.perf_counter()
     INLINE.progress(noise_figures(Analysis(Scene())))
@@ -76,7 +76,7 @@ def table():
     QApplication.sync()
     heart.start()
     beats.append(time.perf_counter())
-    assert window.desk.open(Path(sys.argv[2]))
+    assert window.documents.open(Path(sys.argv[2]))
     while not window.readouts.readings or window.store.worker.fraction is not None or not window.readouts.note:
         QApplication.processEvents()
         time.sleep(0.005)

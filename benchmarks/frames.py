@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 from usual_demo import UsualDemo
 
 from regviz.files.presets import preset
-from regviz.model.data import Data, Source
-from regviz.model.edits import with_data
+from regviz.model.scene.data import Data, Source
+from regviz.model.scene.edits import with_data
 from regviz.view.launch import open_window
 
 ROUNDS = 4  # the contestants take turns, so that a busy spell on the machine hits them alike
@@ -37,7 +37,7 @@ def timed(step, count):
 
 def drag(window, scene, name, panels=None, count=60):
     """The handle swings a fifth of its track each way. Frames in which the axes jump are included."""
-    window.desk.adopt(scene.replace(panels=panels or scene.panels))
+    window.documents.adopt(scene.replace(panels=panels or scene.panels))
     rest(0.05)
     while panels is None and window.store.worker.fraction is not None:
         rest(0.1)

@@ -8,10 +8,10 @@ from sklearn.linear_model import Lasso, Ridge, lars_path
 
 import regviz
 from regviz.model.analysis import Analysis
-from regviz.model.experiments.noise import noise_figures
+from regviz.model.jobs import ignore_progress
+from regviz.model.samples.averages import average_over
 from regviz.model.scene import Scene
-from regviz.model.stage import average_over
-from regviz.model.work import ignore_progress
+from regviz.model.studies.noise import noise_figures
 
 NOISE_TRIALS = 20  # for both sides; the loop would take a quarter of an hour over all 2,000
 

@@ -2,8 +2,8 @@
 
 from regviz.errors import InputError
 from regviz.model.api import path, solve
-from regviz.model.bases.polynomial import features
-from regviz.model.solvers.base import Fit, Path
+from regviz.model.bases import features
+from regviz.model.penalties.path import Fit, Path
 from regviz.scripting import export, show
 
 __version__ = "1.1.0"

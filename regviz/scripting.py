@@ -15,8 +15,8 @@ from regviz.files.relevance import NoEffect
 from regviz.files.requests import requested_scene
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.data import Data
 from regviz.model.scene import Scene
+from regviz.model.scene.data import Data
 from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
 from regviz.view.isolation import call_in_new_process, why_qt_is_unsafe_here
 
@@ -73,9 +73,10 @@ def export(
 
 def _write(request: ExportRequest, start: Scene | Data, settings: dict[str, Any]) -> None:
     from regviz.view.export.writing import write_export
+    from regviz.view.panels import drawn_by
     from regviz.view.platform import application
 
-    analysis = Analysis(requested_scene(start, settings, "figure"))
+    analysis = Analysis(requested_scene(start, settings, "figure", drawn_by=drawn_by()))
     request.check_against(analysis, settings)
     application(needs_window=False)
     write_export(request, analysis)

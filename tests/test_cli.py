@@ -130,7 +130,7 @@ def test_a_terminal_gets_a_progress_bar():
         ("fit --preset nope", "no preset 'nope'"),
         ("fit --gamma 1,2", "each of the 11"),
         ("fit missing.csv", "missing.csv does not exist"),
-        ("fit missing.json", "Cannot read missing.json"),
+        ("fit missing.json", "missing.json does not exist"),
         ("fit .", "folder"),
         ("fit d.csv --x age", "age"),
         ("fit d.csv --n 5", "generated data"),

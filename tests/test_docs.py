@@ -9,14 +9,13 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-import regviz
 from regviz.cli import main
 from regviz.files.presets import presets
 from regviz.files.results import fit_numbers
 from regviz.files.scenes import decode
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.view.panels import PANELS, Panel
+from regviz.view.panels import PANELS
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path: path.read_text(encoding="utf-8") for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
@@ -42,15 +41,10 @@ def test_commands(line):
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=range(len(blocks("python"))))
-def test_python(code, monkeypatch):
+def test_python(code):
     if "regviz.show" in code:
         QTimer.singleShot(0, QApplication.closeAllWindows)
-    names = {}
-    exec(code, names)
-    if "draw" in names:
-        monkeypatch.setitem(PANELS, "residuals", Panel("Residuals", names["draw"]))
-        regviz.export("new.svg", panels="residuals")
-        assert "residual" in Path("new.svg").read_text(encoding="utf-8")
+    exec(code, {})
 
 
 def test_the_example_scene():

@@ -12,14 +12,14 @@ import regviz
 from regviz.cli import main
 from regviz.cli.arguments import parser_for
 from regviz.files.presets import preset
-from regviz.files.relevance import DRAWN_BY, NoEffect
+from regviz.files.relevance import NoEffect
 from regviz.files.scenes import save_scene
 from regviz.model.analysis import Analysis
-from regviz.model.experiments.trials import Recipe
 from regviz.model.scene import Scene
+from regviz.model.studies.trials import Recipe
 from regviz.view import launch
 from regviz.view.export.request import FIGURE_KEYWORDS
-from regviz.view.panels import PANELS, build_chart
+from regviz.view.panels import PANELS, build_chart, drawn_by
 from regviz.view.plot.camera import Cameras
 
 VALUES = {  # for each option, a value that no command below has already
@@ -177,7 +177,7 @@ def opened(monkeypatch):
     seen = []
 
     class Window:
-        desk = course = property(lambda self: self)
+        documents = course = property(lambda self: self)
 
         def note(self, *arguments, **keywords):
             seen.append((arguments, keywords))
@@ -322,7 +322,7 @@ def test_no_setting_that_a_panel_reads_is_refused_for_it(monkeypatch, panel):
         Scene, "__getattribute__", lambda self, name: read.add(name) or object.__getattribute__(self, name)
     )
     build_chart(panel, Analysis(scene), (800, 600), Cameras(()).of(panel))
-    assert not [setting for setting, panels in DRAWN_BY.items() if setting in read and panel not in panels]
+    assert not [setting for setting, panels in drawn_by().items() if setting in read and panel not in panels]
 
 
 def test_only_the_bare_window_opens_on_two_terms(opened):

@@ -13,11 +13,11 @@ from regviz.errors import InputError
 from regviz.files.presets import presets
 from regviz.files.relevance import NoEffect
 from regviz.language import LANGUAGES, environment_language, later, set_language, tr
-from regviz.model.animation import SWEEPS
 from regviz.model.bases import BASES
-from regviz.model.factors import FACTORS
-from regviz.model.solvers import PENALTIES
-from regviz.model.targets import TARGETS
+from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.factors import FACTORS
+from regviz.model.samples.targets import TARGETS
+from regviz.model.scene.animation import SWEEPS
 
 COMMANDS = ("fit", "export", "experiment", "homework")
 _SPELLINGS = {"lam": "--lambda", "factors": "--gamma", "panels": "--panel", "file": "FILE"}

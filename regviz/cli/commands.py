@@ -27,9 +27,9 @@ from regviz.files.results import bias_variance_numbers, fit_numbers, noise_numbe
 from regviz.files.tables import NeedsChoice
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.experiments.noise import lecture_scene
+from regviz.model.jobs import InlineWorker, Report
 from regviz.model.scene import Scene
-from regviz.model.work import InlineWorker, Report
+from regviz.model.studies.noise import lecture_scene
 from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
 
 
@@ -104,6 +104,7 @@ def _lesson_name(arguments: Namespace) -> str | None:
 
 def export(arguments: Namespace) -> None:
     from regviz.view.export.writing import write_export
+    from regviz.view.panels import drawn_by
     from regviz.view.platform import drawing_application
 
     if (lesson_name := _lesson_name(arguments)) is not None:
@@ -113,7 +114,7 @@ def export(arguments: Namespace) -> None:
     drawing_application()
     with progress_bar() as report:
         worker = InlineWorker(report)
-        analysis = Analysis(scene_from(arguments, "figure", worker), worker)
+        analysis = Analysis(scene_from(arguments, "figure", worker, drawn_by=drawn_by()), worker)
         request.check_against(analysis, scene_settings(arguments))
         write_export(request, analysis, report, input_files(arguments))
 
@@ -151,7 +152,7 @@ def window(arguments: Namespace) -> None:
         return
     opened = open_window(scene, arguments.lang, remembered_panels=not given(arguments, ("file", "preset", "panels")))
     if arguments.file is not None:
-        opened.desk.came_from(*input_files(arguments))
+        opened.documents.came_from(*input_files(arguments))
     run(opened)
 
 
@@ -159,19 +160,19 @@ def _ask_in_window(arguments: Namespace) -> None:
     """The window asks how to read FILE, or for a figure's table, and then the options apply as usual."""
     from regviz.view.launch import open_window, run
     from regviz.view.shell.window import Window
-    from regviz.view.waiting import wait_for
+    from regviz.view.state.waiting import wait_for
 
     def begin(window: Window) -> None:
-        desk, settings = window.desk, scene_settings(arguments)
-        if not desk.open(arguments.file, choices=table_choices(arguments)) or not settings:
+        documents, settings = window.documents, scene_settings(arguments)
+        if not documents.open(arguments.file, choices=table_choices(arguments)) or not settings:
             return
-        opened = desk.snapshot()
+        opened = documents.snapshot()
         start = opened if holds_scene(arguments.file) or opened.data is None else opened.data
 
         def with_options(report: Report) -> Scene:
             return requested_scene(start, settings, "window", InlineWorker(report))
 
-        with desk.explaining(), naming_options():
-            desk.adopt(wait_for(window, tr("Choosing λ…"), with_options), desk.name)
+        with documents.explaining(), naming_options():
+            documents.adopt(wait_for(window, tr("Choosing λ…"), with_options), documents.name)
 
     run(open_window(preset(), arguments.lang), begin)

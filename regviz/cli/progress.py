@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from regviz.model.work import Report, ignore_progress
+from regviz.model.jobs import Report, ignore_progress
 
 
 @contextmanager

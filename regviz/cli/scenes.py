@@ -10,14 +10,14 @@ from regviz.errors import InputError
 from regviz.files import tables
 from regviz.files.documents import holds_scene, load_document
 from regviz.files.presets import preset
-from regviz.files.relevance import NoEffect, Purpose
+from regviz.files.relevance import DrawnBy, NoEffect, Purpose
 from regviz.files.requests import requested_scene
 from regviz.files.scenes import AwaitingData
 from regviz.files.tables.workbook import is_workbook
 from regviz.language import tr
-from regviz.model.data import Data, TableChoices
+from regviz.model.jobs import Worker
 from regviz.model.scene import Scene
-from regviz.model.work import Worker
+from regviz.model.scene.data import Data, TableChoices
 
 TABLE_OPTIONS = (*TableChoices.model_fields, "test", "data")
 
@@ -52,10 +52,17 @@ def input_files(arguments: Namespace) -> list[Path]:
     return list(given(arguments, ("file", "test", "data")).values())
 
 
-def scene_from(arguments: Namespace, purpose: Purpose, worker: Worker, default: Scene | None = None) -> Scene:
+def scene_from(
+    arguments: Namespace,
+    purpose: Purpose,
+    worker: Worker,
+    default: Scene | None = None,
+    drawn_by: DrawnBy | None = None,
+) -> Scene:
     """`default` is where to start without a file or a preset."""
     Scene().replace(**given(arguments, ("lam", "C")))  # refuse a bad strength before a long read
-    return requested_scene(_start(arguments, default or preset()), scene_settings(arguments), purpose, worker)
+    start = _start(arguments, default or preset())
+    return requested_scene(start, scene_settings(arguments), purpose, worker, drawn_by)
 
 
 def _start(arguments: Namespace, default: Scene) -> Scene | Data:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.arrays import finite_array
-from regviz.model.data import Data, Source, fingerprint
+from regviz.model.scene.data import Data, Source, fingerprint
 
 
 def data_from_arrays(

@@ -16,8 +16,8 @@ from regviz.errors import InputError
 from regviz.files.disk import write_bytes
 from regviz.files.scenes import AwaitingData, encode, load_scene
 from regviz.language import tr
-from regviz.model.data import Data, Source
 from regviz.model.scene import Scene
+from regviz.model.scene.data import Data, Source
 
 _MAX_INLINE_CELLS = 2000
 

@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,16 +13,22 @@ from regviz.errors import InputError
 from regviz.language import tr
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+def read_bytes(path: Path, limit: int, count: int | None = None) -> bytes:
+    """All of an ordinary file of up to `limit` bytes, or its first `count`."""
     try:
-        if path.stat().st_size <= limit:
-            with path.open("rb") as file:
-                content = file.read(min(limit, path.stat().st_size or limit) + 1)
-            if len(content) <= limit:
-                return content
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError(tr("{name} is a folder, not a file.", name=path))
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(tr("{name} is not an ordinary file.", name=path))
+        if status.st_size > limit:
+            raise InputError(tr("{path} is larger than the limit of {limit:,} MB.", path=path, limit=limit // 10**6))
+        with path.open("rb") as file:
+            return file.read(status.st_size if count is None else min(count, status.st_size))
+    except FileNotFoundError:
+        raise InputError(tr("The file {name} does not exist.", name=path)) from None
     except OSError as error:
         raise InputError(tr("Cannot read {path}: {reason}.", path=path, reason=error.strerror)) from None
-    raise InputError(tr("{path} is larger than the limit of {limit:,} MB.", path=path, limit=limit // 10**6))
 
 
 @contextmanager

@@ -15,8 +15,9 @@ from regviz.files.results import csv_bytes, fit_numbers, validated_numbers
 from regviz.files.tables.text import decode
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.scene import MAX_SEED, Scene
-from regviz.model.work import Report
+from regviz.model.jobs import Report
+from regviz.model.scene import Scene
+from regviz.model.scene.settings import MAX_SEED
 
 MAX_STUDENTS = 2000
 _ANSWERS = ("lambda", "C", "e_in", "e_out", "e_cv", "d_eff", "validated_lambda", "validated_C")
@@ -49,7 +50,7 @@ def _file_names(students: list[str]) -> list[str]:
 def _student_settings(scene: Scene) -> dict[str, Any]:
     """A table opens rescaled and with a free intercept, so the scene's own conventions must be spelled out."""
     gamma = scene.gamma
-    if scene.penalty == "l0":  # it only asks which weights are free
+    if scene.regularizer.counts_weights:  # it only asks which weights are free
         gamma = tuple(float(factor > 0) for factor in gamma)
     settings: dict[str, Any] = {
         "scale": "none",
@@ -61,7 +62,7 @@ def _student_settings(scene: Scene) -> dict[str, Any]:
         "lam": scene.lam,
         "C": scene.C,
         "folds": scene.folds,
-        "l1_ratio": scene.l1_ratio if scene.penalty == "elastic" else None,
+        **scene.regularizer.parameters,
         "factors": gamma if scene.factors != "uniform" else None,
     }
     return {name: value for name, value in settings.items() if value is not None}
@@ -105,7 +106,7 @@ def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, r
     for done, (student, path) in enumerate(zip(students, files, strict=True), 1):
         seed = int.from_bytes(hashlib.sha256(f"{scene.seed}:{student}".encode()).digest()) % MAX_SEED
         generated = Analysis(scene.replace(data=None, seed=seed))
-        x, y = generated.sample.x[:, 0].tolist(), generated.stage.y.tolist()
+        x, y = generated.sample.x[:, 0].tolist(), generated.prepared.y.tolist()
         contents[path] = csv_bytes([("x", "y"), *zip(x, y, strict=True)], "ascii")
         own = Analysis(requested_scene(data_from_arrays(x, y), settings, "fit"))
         numbers = fit_numbers(own) | validated_numbers(own) | {"e_out": generated.e_out}

@@ -16,11 +16,11 @@ from regviz.files.disk import read_bytes
 from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.language import language, tr
 from regviz.model.analysis import Analysis
-from regviz.model.effort import expression_effort, fitting_effort
-from regviz.model.expressions import evaluate, parse
-from regviz.model.frozen import Frozen
+from regviz.model.expressions.effort import expression_effort, fitting_effort
+from regviz.model.expressions.lessons import evaluate, parse
+from regviz.model.jobs import QuickWorker
 from regviz.model.scene import Scene
-from regviz.model.work import QuickWorker
+from regviz.model.scene.checked import CheckedModel
 
 _MAX_BYTES = 10**6
 _MAX_TEXT = 20_000
@@ -42,14 +42,14 @@ def _wordings(text: Text) -> list[str]:
     return [text] if isinstance(text, str) else list(text.values())
 
 
-class Task(Frozen):
+class Task(CheckedModel):
     text: Text
     check: str
     solution: dict[str, Any]  # settings that pass the check
     success: Text = ""
 
 
-class Question(Frozen):
+class Question(CheckedModel):
     text: Text
     choices: list[Text] = Field(min_length=2, max_length=6)
     answer: int = Field(ge=1)
@@ -58,7 +58,7 @@ class Question(Frozen):
     claims: list[str] = []
 
 
-class Step(Frozen):
+class Step(CheckedModel):
     title: Text
     text: Text
     formulas: list[str] = Field(default=[], max_length=4)
@@ -91,7 +91,7 @@ class Step(Frozen):
         return [quoted for text in self.texts() for each in _wordings(text) for quoted in QUOTED.findall(each)]
 
 
-class Lesson(Frozen):
+class Lesson(CheckedModel):
     title: Text
     step: list[Step] = Field(min_length=1, max_length=100)
 

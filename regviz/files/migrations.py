@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from regviz.model.data import Data
-from regviz.model.sample import Origin, sample_of
+from regviz.model.samples.sample import Origin, sample_of
 from regviz.model.scene import Scene
+from regviz.model.scene.data import Data
 
 
 def scene_from_version_1(settings: dict[str, Any], data: Data | None) -> Scene:

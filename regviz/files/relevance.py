@@ -6,35 +6,16 @@ from typing import Any, Literal
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.geometry.space import plane_pair
-from regviz.model.scene import PLANES, Scene
-from regviz.model.targets import RANDOM
-from regviz.model.validation import MAX_LEAVE_ONE_OUT
+from regviz.model.penalties import PENALTIES
+from regviz.model.samples.targets import RANDOM
+from regviz.model.scene import Scene
+from regviz.model.studies.validation import MAX_LEAVE_ONE_OUT
 
 Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance"]
 Causes = Iterator[tuple[str, str]]  # a setting, and why it would do nothing
+DrawnBy = Mapping[str, tuple[str, ...]]  # for each setting of the picture, the panels that read it
 
 GENERATING = ("n", "target", "target_degree")
-_WEIGHT_SPACE = (*PLANES, "bowl")
-DRAWN_BY = {  # the panels that read each setting of the picture
-    "space": _WEIGHT_SPACE,
-    "across": _WEIGHT_SPACE,
-    "plane": _WEIGHT_SPACE,
-    "probe": (*_WEIGHT_SPACE, "fit", "weights"),
-    "probe_on": (*_WEIGHT_SPACE, "fit", "weights"),
-    "show_target": (*_WEIGHT_SPACE, "fit", "error", "strip", "constraints", "band", "basis", "bias-variance"),
-    "show_unregularized": ("fit", "weights"),
-    "show_other": ("fit", "weights"),
-    "show_gap": ("fit",),
-    "show_field": PLANES,
-    "show_trail": PLANES,
-    "show_basins": PLANES,
-    "show_cloud": PLANES,
-    "path_axis": ("path",),
-    "subset_size": ("constraints",),
-    "noise_curves": ("noise-curves",),
-    "bowl_turn": ("bowl",),
-    "bowl_tilt": ("bowl",),
-}
 
 
 class NoEffect(InputError):
@@ -60,7 +41,7 @@ def refuse_settings_for_other_data(scene: Scene, given: Mapping[str, Any]) -> No
 
 
 def refuse_idle_settings(
-    before: Scene, scene: Scene, given: Mapping[str, Any], purpose: Purpose, validates: bool
+    before: Scene, scene: Scene, given: Mapping[str, Any], purpose: Purpose, validates: bool, drawn_by: DrawnBy
 ) -> None:
     """`scene` is `before` with the settings `given`. `validates` says whether validation will pick its strength."""
     refuse_first(_model_causes(scene), given)
@@ -71,7 +52,7 @@ def refuse_idle_settings(
         changed = {name: value for name, value in given.items() if getattr(before, name) != getattr(scene, name)}
         if "space" in given:
             changed["space"] = scene.space
-        refuse_first(_picture_causes(scene), changed)
+        refuse_first(_picture_causes(scene, drawn_by), changed)
 
 
 def _data_causes(scene: Scene, given: Mapping[str, Any]) -> Causes:
@@ -108,9 +89,11 @@ def _model_causes(scene: Scene) -> Causes:
 
 def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, validates: bool) -> Causes:
     panels = scene.panels if purpose == "figure" else ()
-    if scene.penalty != "elastic" and "elastic" not in panels:
-        yield "l1_ratio", tr("it is for the penalty elastic")
-    if scene.penalty == "l0" and set(scene.gamma) - {0, 1}:
+    in_use = scene.parameters_in_use if panels else set(scene.regularizer.parameters)
+    for name, kind in PENALTIES.items():
+        for setting in set(kind.parameter_names()) - in_use:
+            yield setting, tr("it is for the penalty {name}", name=name)
+    if scene.regularizer.counts_weights and set(scene.gamma) - {0, 1}:
         yield "factors", tr("l0 only counts weights, so a factor must be 0 or 1")
     if purpose == "noise":
         for setting in ("lam", "C"):
@@ -119,20 +102,18 @@ def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, va
     if not (validates or reports_validation):
         yield "folds", tr("nothing here is cross-validated")
     if scene.data is not None and scene.imported:
-        has_random_folds = scene.folds or scene.penalty == "l0" or len(scene.data.y) > MAX_LEAVE_ONE_OUT
+        has_random_folds = scene.folds or scene.regularizer.counts_weights or len(scene.data.y) > MAX_LEAVE_ONE_OUT
         draws_noise = scene.noise and scene.data.draws is None
         if not (scene.test_share or draws_noise or (has_random_folds and (validates or reports_validation))):
             yield "seed", tr("nothing is random without a test share, folds or added noise")
 
 
-def _picture_causes(scene: Scene) -> Causes:
-    for setting, panels in DRAWN_BY.items():
-        is_the_budget = setting == "subset_size" and scene.penalty == "l0" and scene.subset_size == scene.C
+def _picture_causes(scene: Scene, drawn_by: DrawnBy) -> Causes:
+    for setting, panels in drawn_by.items():
+        is_the_budget = setting == "subset_size" and scene.regularizer.counts_weights and scene.subset_size == scene.C
         places_the_probe = setting in ("space", "across", "plane") and scene.probe is not None
         if not (set(panels) & set(scene.panels) or is_the_budget or places_the_probe):
             yield setting, tr("it needs one of these panels: {names}", names=", ".join(panels))
-    if not {"l1", "elastic"} & set(scene.panels):
-        yield "show_basins", tr("it needs one of these panels: {names}", names="l1, elastic")
     yield "plane_chosen", tr("it is for the window")
     if scene.imported:
         for setting in ("show_target", "show_gap", "show_cloud"):

@@ -4,34 +4,45 @@ from collections.abc import Mapping
 from typing import Any
 
 from regviz.files.presets import with_settings
-from regviz.files.relevance import GENERATING, Purpose, refuse_idle_settings, refuse_settings_for_other_data
+from regviz.files.relevance import GENERATING, DrawnBy, Purpose, refuse_idle_settings, refuse_settings_for_other_data
 from regviz.model.analysis import Analysis
-from regviz.model.bases.polynomial import parse_terms
-from regviz.model.data import Data
-from regviz.model.edits import validated, with_data, with_region
-from regviz.model.factors import parse_factors
+from regviz.model.bases.family import parse_terms
+from regviz.model.jobs import INLINE, Worker
+from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.factors import parse_factors
+from regviz.model.samples.targets import RANDOM
 from regviz.model.scene import Scene
-from regviz.model.targets import RANDOM
-from regviz.model.work import INLINE, Worker
+from regviz.model.scene.data import Data
+from regviz.model.scene.edits import validated, with_data, with_region
 
 _STRENGTHS = {"lam", "C"}
 _NOISE_EXPERIMENT = {*GENERATING, "noise", "seed", "basis", "degree", "terms", "intercept", "penalty", "factors"}
 
 
 def requested_scene(
-    start: Scene | Data, settings: Mapping[str, Any], purpose: Purpose, worker: Worker = INLINE
+    start: Scene | Data,
+    settings: Mapping[str, Any],
+    purpose: Purpose,
+    worker: Worker = INLINE,
+    drawn_by: DrawnBy | None = None,
 ) -> Scene:
     """`start` with `settings`, which name a Scene's fields. One that would do nothing for `purpose` is refused.
 
     Rows that are given no strength get the one that validation picks. `terms` and `factors` may be as typed.
+    A figure gives `drawn_by`.
     """
     given = {name: value for name, value in settings.items() if not (name in _STRENGTHS and value is None)}
     needs_strength = isinstance(start, Data) and not given.keys() & _STRENGTHS
     before = with_data(Scene(), start) if isinstance(start, Data) else start
     refuse_settings_for_other_data(before, given)
     scene = _applied(before, given)
-    refuse_idle_settings(before, scene, given, purpose, validates=needs_strength)
+    refuse_idle_settings(before, scene, given, purpose, validates=needs_strength, drawn_by=drawn_by or {})
     return validated(Analysis(scene, worker)) if needs_strength else scene
+
+
+def _starts_counting(before: Scene, penalty: object) -> bool:
+    kind = PENALTIES.get(penalty) if isinstance(penalty, str) else None
+    return kind is not None and kind.counts_weights and not before.regularizer.counts_weights
 
 
 def _applied(before: Scene, given: dict[str, Any]) -> Scene:
@@ -45,7 +56,7 @@ def _applied(before: Scene, given: dict[str, Any]) -> Scene:
         changes.setdefault("target", RANDOM)
     if not before.imported and given.keys() & {*GENERATING, "seed"}:
         changes["data"] = None
-    if changes.get("penalty") == "l0" and before.penalty != "l0" and not given.keys() & _STRENGTHS:
+    if _starts_counting(before, changes.get("penalty")) and not given.keys() & _STRENGTHS:
         changes["C"] = changes.get("subset_size", before.subset_size)
     if given.keys() - {"panels"}:  # the saved views were of another picture
         changes.setdefault("views", ())

@@ -8,10 +8,11 @@ from typing import Any
 
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis
-from regviz.model.edits import validated
-from regviz.model.experiments.bias_variance import BiasVarianceExperiment
-from regviz.model.experiments.noise import noise_curve
-from regviz.model.validation import leave_one_out_error, misclassified
+from regviz.model.scene.edits import validated
+from regviz.model.studies.bias_variance import BiasVarianceExperiment
+from regviz.model.studies.misclassification import misclassified
+from regviz.model.studies.noise import noise_curve
+from regviz.model.studies.validation import leave_one_out_error
 
 
 def _defined(value: float | None) -> float | None:
@@ -26,10 +27,10 @@ def _coefficients(analysis: Analysis) -> dict[str, Any]:
 
 
 def fit_numbers(analysis: Analysis) -> dict[str, Any]:
-    fit, basis, data = analysis.fit, analysis.stage.basis, analysis.sample.data
+    fit, basis, data = analysis.fit, analysis.prepared.basis, analysis.sample.data
     in_sample, held_out = misclassified(analysis) or (None, None)
     return {
-        "n": analysis.stage.problem.n,
+        "n": analysis.prepared.problem.n,
         "n_test": len(analysis.sample.test),
         "dropped_rows": data.source.dropped_rows if data.source else 0,
         "x": list(data.x_names),

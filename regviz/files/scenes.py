@@ -12,16 +12,16 @@ from regviz.errors import InputError
 from regviz.files.disk import read_bytes, write_bytes
 from regviz.files.migrations import scene_from_version_1
 from regviz.language import tr
-from regviz.model.data import Data, Source
-from regviz.model.frozen import Frozen
 from regviz.model.scene import Scene
+from regviz.model.scene.checked import CheckedModel
+from regviz.model.scene.data import Data, Source
 
 FORMAT = "regviz scene"
 VERSION = 2
 MAX_BYTES = 1000 * 10**6
 
 
-class Rows(Frozen):
+class Rows(CheckedModel):
     """Data as they are written down: x is a list of columns."""
 
     x_names: tuple[str, ...] = ("x",)
@@ -42,14 +42,14 @@ class Rows(Frozen):
         return Data(x, np.array(self.y), self.x_names, self.y_name, held_out, draws, self.source, self.edited)
 
 
-class Withheld(Frozen):
+class Withheld(CheckedModel):
     """What stands in for imported rows that a figure does not carry."""
 
     source: Source
     edited: bool = False
 
 
-class _Document(Frozen):
+class _Document(CheckedModel):
     format: str
     version: int = Field(ge=1)
     settings: dict[str, Any]

@@ -1,16 +1,15 @@
 """A short Python script that reproduces the current weights. Users' text enters it only through repr."""
 
+import math
 import textwrap
 
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.bases.polynomial import Polynomials
-from regviz.model.bases.products import Products
-from regviz.model.translator import call_text, scikit_learn_call
+from regviz.model.penalties.path import trusted
+from regviz.model.studies.library_calls import call_text, scikit_learn_call
 
 _MAX_NUMBERS = 2000
-_VANDERMONDE = {"legendre": "legendre.legvander", "monomial": "polynomial.polyvander"}
 
 
 def _array(name: str, values: Array) -> str:
@@ -19,24 +18,21 @@ def _array(name: str, values: Array) -> str:
 
 
 def _problem_lines(analysis: Analysis) -> list[str]:
-    sample, stage = analysis.sample, analysis.stage
-    basis, data = stage.basis, sample.data
+    sample, prepared = analysis.sample, analysis.prepared
+    basis, data = prepared.basis, sample.data
     lines = [f"x_names, y_name = {list(data.x_names)!r}, {data.y_name!r}"] if data.source else []
     if not _lists_rows(analysis):
-        lines.append(f"# The {stage.problem.n} training rows, reduced by QR to a few with the same solution.")
-        return [*lines, _array("Z", stage.problem.Z), _array("y", stage.problem.y)]
+        lines.append(f"# The {prepared.problem.n} training rows, reduced by QR to a few with the same solution.")
+        return [*lines, _array("Z", prepared.problem.Z), _array("y", prepared.problem.y)]
     x, centres, scales = sample.x[sample.train], list(basis.centres), list(basis.scales)
-    lines += [_array("x", x[:, 0] if x.shape[1] == 1 else x), _array("y", stage.y[sample.train])]
-    if isinstance(basis, Products):
-        if basis.degree == 1:
-            return [*lines, f"Z = np.column_stack([np.ones(len(x)), (x - {centres}) / {scales}])"]
-        products = textwrap.fill(f"products = {[list(product) for product in basis.products]}", 88)
-        scaled = f"scaled = (x - {centres}) / {scales}"
-        return [*lines, scaled, products, "Z = np.column_stack([scaled[:, p].prod(axis=1) for p in products])"]
-    assert isinstance(basis, Polynomials)
-    scaled = "x" if (centres, scales) == ([0], [1]) else f"(x - {centres[0]!r}) / {scales[0]!r}"
-    kept = "" if basis.is_complete else f"[:, {list(basis.terms)}]"
-    return [*lines, f"Z = np.polynomial.{_VANDERMONDE[basis.family]}({scaled}, {basis.degree}){kept}"]
+    y = _array("y", prepared.y[sample.train])
+    if x.shape[1] > 1:
+        scaled = f"(x - {centres}) / {scales}"
+    else:
+        x, scaled = x[:, 0], "x" if (centres, scales) == ([0], [1]) else f"(x - {centres[0]!r}) / {scales[0]!r}"
+    if features := basis.python_lines(scaled):
+        return [*lines, _array("x", x), y, *features]
+    return [*lines, _array("Z", basis.features(x)), y]
 
 
 def _lists_rows(analysis: Analysis) -> bool:
@@ -65,8 +61,8 @@ def _regviz_lines(analysis: Analysis) -> list[str]:
     arguments |= {"lam": scene.lam} if scene.C is None else {"C": scene.C}
     if set(analysis.gamma) != {1}:
         arguments["gamma"] = list(analysis.gamma)
-    if scene.penalty == "elastic":
-        arguments["l1_ratio"] = scene.l1_ratio
+    for name, value in analysis.penalty.parameters.items():
+        arguments[name] = value if math.isfinite(value) else "np.inf"
     call = call_text("regviz.solve", arguments).replace("(", "(Z, y, ", 1)
     return [
         "import regviz",
@@ -76,7 +72,7 @@ def _regviz_lines(analysis: Analysis) -> list[str]:
 
 
 def python_script(analysis: Analysis) -> str:
-    analysis.fit  # noqa: B018  (without a solution there is nothing to reproduce)
+    trusted(analysis.attempt)  # without a solution there is nothing to reproduce
     importing, *solving = _scikit_learn_lines(analysis) or _regviz_lines(analysis)
     lines = [
         "import numpy as np",

@@ -1,20 +1,24 @@
 """Every number that follows from a Scene, computed when it is first asked for."""
 
 import math
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import tr
-from regviz.model.api import rounding_message
-from regviz.model.arrays import Array, Span
-from regviz.model.sample import Origin, Reduced, Reduction, Sample, sample_of
+from regviz.model.arrays import Array, Span, whole_decades
+from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.l2 import L2
+from regviz.model.penalties.path import Fit, Path, trusted
+from regviz.model.penalties.subset import BestSubset
+from regviz.model.prepared import PreparedProblem, prepare
+from regviz.model.samples.reduction import Reduced, Reduction
+from regviz.model.samples.sample import Origin, Sample, sample_of
 from regviz.model.scene import Scene
-from regviz.model.solvers.base import Fit, Path
-from regviz.model.solvers.subset import BestSubset
-from regviz.model.stage import Stage, stage_of, whole_decades
-from regviz.model.work import INLINE, Job, Progress, Result, Worker, ignore_progress
 
 
 @lru_cache(maxsize=6)
@@ -22,10 +26,33 @@ def _reduce_now(reduction: Reduction) -> Reduced:
     return reduction.run(ignore_progress)
 
 
-def trusted(fit: Fit) -> Fit:
-    if not (fit.reliable and math.isfinite(fit.e_in)):
-        raise Unavailable(rounding_message())
-    return fit
+def _refuse_counts(penalty: Penalty) -> None:
+    if penalty.counts_weights:
+        raise Unavailable(tr("The best subset has no region and no path in λ. Choose another penalty for this view."))
+
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+_MEMOS = 12  # for each function
+
+
+def per_problem(
+    compute: Callable[Concatenate["Analysis", Arguments], Value],
+) -> Callable[Concatenate["Analysis", Arguments], Value]:
+    """Compute once for each prepared problem and each set of the other arguments, which are hashable.
+
+    The function may read λ-independent things from the Analysis. Any other setting must be one of its arguments.
+    """
+
+    @wraps(compute)
+    def remembering(analysis: "Analysis", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Value:
+        memo, key = analysis.prepared.memos.setdefault(compute, {}), (*arguments, *named.items())
+        value = memo[key] = memo.pop(key) if key in memo else compute(analysis, *arguments, **named)
+        if len(memo) > _MEMOS:
+            del memo[next(iter(memo))]
+        return value
+
+    return remembering
 
 
 class Analysis:
@@ -33,7 +60,7 @@ class Analysis:
 
     def __init__(self, scene: Scene, worker: Worker = INLINE) -> None:
         self.scene, self.worker = scene, worker
-        self._fits: dict[str, Fit] = {}
+        self._fits: dict[Penalty, Fit] = {}
 
     def variant(self, **changes: object) -> "Analysis":
         return Analysis(self.scene.replace(**changes), self.worker)
@@ -47,26 +74,32 @@ class Analysis:
         return self.scene.gamma
 
     @cached_property
-    def stage(self) -> Stage:
+    def prepared(self) -> PreparedProblem:
         job = Reduction.of(self.scene)
         reduced = self.worker.progress(job).result if job.is_slow else _reduce_now(job)
-        return stage_of(reduced, self.scene.noise, self.gamma)
+        return prepare(reduced, self.scene.noise, self.gamma)
 
-    def path_for(self, penalty: str) -> Path:
-        if penalty == "l0":
-            raise Unavailable(tr("This view needs L2, L1 or the elastic net: the best subset has no region or path."))
-        return self.stage.path(penalty, self.scene.l1_ratio)
+    @cached_property
+    def penalty(self) -> Penalty:
+        """The selected one."""
+        return self.scene.regularizer
+
+    @per_problem
+    def path_for(self, penalty: Penalty) -> Path:
+        _refuse_counts(penalty)
+        return penalty.path(self.prepared.problem)
 
     @property
     def path(self) -> Path:
-        return self.path_for(self.scene.penalty)
+        return self.path_for(self.penalty)
 
     @cached_property
     def attempt(self) -> Fit:
         """The solver's answer, even where rounding makes it worthless."""
         scene = self.scene
-        if scene.penalty == "l0":
-            return self.best_subset(scene.lam, scene.C)
+        if self.penalty.counts_weights:
+            job = BestSubset(self.prepared.problem, scene.lam, scene.C)
+            return self.quick_or_slow(job, job.is_slow).result
         return self.path.checked_at(lam=scene.lam, C=scene.C)
 
     @property
@@ -74,50 +107,48 @@ class Analysis:
         return trusted(self.attempt)
 
     def quick_or_slow(self, job: Job[Result], is_slow: bool) -> Progress[Result]:
-        """A slow job goes to the worker. A quick one runs now, once for this stage."""
-        if is_slow:
-            return self.worker.progress(job)
-        return Progress(self.stage.keep(job, lambda: job.run(ignore_progress)))
+        """A slow job goes to the worker. A quick one runs now, once for this problem."""
+        return self.worker.progress(job) if is_slow else Progress(self._run_now(job))
 
-    def best_subset(self, lam: float | None, budget: float | None) -> Fit:
-        job = BestSubset(self.stage.problem, lam, budget)
-        return self.quick_or_slow(job, job.is_slow).result
+    @per_problem
+    def _run_now(self, job: Job[Any]) -> Any:
+        return job.run(ignore_progress)
 
-    def lambda_ratio(self, penalty: str) -> float:
+    def lambda_ratio(self, penalty: Penalty) -> float:
         """Another penalty's λ over the selected one's, when the two are compared.
 
         It is 1, except that L1's λ carries y's unit, so imported data compare them as if y were standardised.
         """
-        scene = self.scene
-        if scene.imported and scene.scale == "auto" and (penalty == "l1") != (scene.penalty == "l1"):
-            return self.sample.y_spread if penalty == "l1" else 1 / self.sample.y_spread
-        return 1.0
+        if not (self.scene.imported and self.scene.scale == "auto"):
+            return 1.0
+        with np.errstate(over="ignore"):
+            return float(np.power(self.sample.y_spread, penalty.y_power - self.penalty.y_power).clip(1e-300, 1e300))
 
-    def lambda_for(self, penalty: str) -> float:
+    def lambda_for(self, penalty: Penalty) -> float:
         """The λ at which another penalty is compared with the selected one."""
-        self.path_for(self.scene.penalty)  # refuses the best subset
+        _refuse_counts(self.penalty)
         return self.attempt.lam * self.lambda_ratio(penalty)
 
-    def fit_for(self, penalty: str) -> Fit:
+    def fit_for(self, penalty: Penalty) -> Fit:
         """Another penalty's solution at the same λ."""
-        if penalty == self.scene.penalty:
+        if penalty == self.penalty:
             return self.fit
         if penalty not in self._fits:
             self._fits[penalty] = self.path_for(penalty).checked_at(lam=self.lambda_for(penalty))
         return trusted(self._fits[penalty])
 
-    @property
-    def other_penalty(self) -> str:
-        return "l1" if self.scene.penalty == "l2" else "l2"
+    @per_problem
+    def fit_at(self, penalty: Penalty, lam: float) -> Fit:
+        """For a λ that does not follow the slider. It may be unreliable."""
+        return self.path_for(penalty).checked_at(lam=lam)
 
-    @cached_property
+    @property
     def unregularized(self) -> Fit:
-        path = self.path_for("l2" if self.scene.penalty == "l0" else self.scene.penalty)
-        return trusted(self.stage.keep((path, "unregularized"), lambda: path.checked_at(lam=0)))
+        return trusted(self.fit_at(L2 if self.penalty.counts_weights else self.penalty, 0.0))
 
     @cached_property
     def e_out(self) -> float | None:
-        value = self.stage.e_out(self.fit.w)
+        value = self.prepared.e_out(self.fit.w)
         return None if value is None else float(value)
 
     @property
@@ -125,23 +156,21 @@ class Analysis:
         fit = self.fit
         if math.isnan(fit.lam):
             return None
-        return fit.e_in + (fit.lam / self.stage.problem.n * fit.omega if fit.omega else 0.0)
+        return fit.e_in + (fit.lam / self.prepared.problem.n * fit.omega if fit.omega else 0.0)
 
     @property
     def state(self) -> str:
         """Where the optimum lies: inactive, not unique, origin, boundary, vertex, edge or face."""
-        fit, problem = self.fit, self.stage.problem
-        is_subset = self.scene.penalty == "l0"
+        fit, problem = self.fit, self.prepared.problem
+        is_subset = self.penalty.counts_weights
         if fit.lam == 0 or not len(problem.penalized) or (is_subset and fit.d_eff >= problem.rank):
             return "inactive"
         if not fit.unique:
             return "not unique"
-        count = int(np.count_nonzero(fit.w[problem.penalized]))
-        if count == 0:
+        w = fit.w[problem.penalized]
+        if not w.any():
             return "origin"
-        if is_subset or self.path.mix == 0 or (self.path.mix < 1 and count > 1):
-            return "boundary"
-        return {1: "vertex", 2: "edge"}.get(count, "face")
+        return "boundary" if is_subset else self.path.penalty.place(w, problem.factors)
 
     @property
     def lambda_span(self) -> Span:
@@ -165,19 +194,27 @@ class Analysis:
     def curves(self, w: Array, x: Array) -> Array:
         """The values at x of the hypotheses with these weights."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return w @ self.stage.keep(x.tobytes(), lambda: self.stage.basis.features(x)).T
+            return w @ self._features(x.tobytes()).T
+
+    @per_problem
+    def _features(self, x: bytes) -> Array:
+        return self.prepared.basis.features(np.frombuffer(x).reshape(-1, self.scene.inputs))
 
     @property
     def coefficients(self) -> list[float]:
         """The fit in the data's own units, constant first."""
         sample = self.sample
         rows = np.r_[sample.shown, sample.x.argmin(axis=0), sample.x.argmax(axis=0)]
-        return self.stage.basis.coefficients(self.fit.w, sample.x[rows], sample.y_spread)
+        return self.prepared.basis.coefficients(self.fit.w, sample.x[rows], sample.y_spread)
 
     @property
     def has_free_intercept(self) -> bool:
         return self.scene.orders[0] == 0 and self.gamma[0] == 0
 
     def target_curve(self, x: Array) -> Array | None:
-        target = self.stage.target
-        return None if target is None else self.stage.keep((target, x.tobytes()), lambda: target(x))
+        return self._target_values(x.tobytes())
+
+    @per_problem
+    def _target_values(self, x: bytes) -> Array | None:
+        target = self.prepared.target
+        return None if target is None else target(np.frombuffer(x))

@@ -1,6 +1,7 @@
 """`solve` and `path`: the solvers for a matrix of the caller's own."""
 
 import warnings
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,12 +9,10 @@ from numpy.typing import ArrayLike
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.arrays import finite_array
-from regviz.model.linalg import triangle
-from regviz.model.problem import Problem
-from regviz.model.solvers import PENALTIES
-from regviz.model.solvers.base import Fit, Path
-from regviz.model.solvers.lasso import LassoPath
-from regviz.model.solvers.ridge import RidgePath
+from regviz.model.losses.squared.linalg import triangle
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties import PENALTIES, make_penalty
+from regviz.model.penalties.path import Fit, Path, rounding_message
 
 
 def _problem(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None) -> Problem:
@@ -44,19 +43,6 @@ def _announced(fit: Fit, problem: Problem) -> Fit:
     return fit
 
 
-class _WarningPath(Path):
-    def at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
-        return _announced(super().at(lam=lam, C=C), self.problem)
-
-
-class _WarningRidgePath(_WarningPath, RidgePath):
-    pass
-
-
-class _WarningLassoPath(_WarningPath, LassoPath):
-    pass
-
-
 def _check_penalty(penalty: str, allowed: list[str]) -> None:
     if penalty not in allowed:
         choices = ", ".join(allowed)
@@ -65,9 +51,11 @@ def _check_penalty(penalty: str, allowed: list[str]) -> None:
 
 def path(Z: ArrayLike, y: ArrayLike, *, penalty: str = "l2", gamma: ArrayLike | None = None) -> Path:
     """Factorise once; `.at(lam=…)` or `.at(C=…)` then gives any solution. An L1 path also has `.knots`."""
-    _check_penalty(penalty, ["l2", "l1"])
+    _check_penalty(penalty, [name for name, kind in PENALTIES.items() if kind.is_looked_up])
     problem = _problem(Z, y, gamma)
-    return _WarningRidgePath(problem) if penalty == "l2" else _WarningLassoPath(problem)
+    solutions = make_penalty(penalty, {}).path(problem)
+    solutions.review = partial(_announced, problem=problem)
+    return solutions
 
 
 def solve(
@@ -89,11 +77,4 @@ def solve(
     if not 0 <= l1_ratio <= 1:
         raise InputError(tr("The L1 ratio must be from 0 to 1."))
     problem = _problem(Z, y, gamma)
-    return _announced(PENALTIES[penalty].path(problem, l1_ratio).checked_at(lam=lam, C=C), problem)
-
-
-def rounding_message() -> str:
-    return tr(
-        "Rounding defeats the solver: these features are too nearly dependent, or the weights too large. "
-        "Rescale the data, use Legendre polynomials, lower the degree or raise λ."
-    )
+    return _announced(make_penalty(penalty, {"l1_ratio": l1_ratio}).path(problem).checked_at(lam=lam, C=C), problem)

@@ -1,5 +1,7 @@
 """Names for the array types, and the check that callers' values are numbers."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -38,3 +40,9 @@ def finite_array(values: ArrayLike | None, name: str) -> Array:
 def _holds_missing_time(values: object) -> bool:
     array = np.asarray(values)
     return array.dtype.kind in "mM" and bool(np.isnat(array).any())
+
+
+def whole_decades(span: Span) -> Span:
+    """The least span between powers of ten that holds this one."""
+    low, high = (math.log10(end) for end in span)
+    return float(f"1e{math.floor(low + 1e-9)}"), float(f"1e{math.ceil(high - 1e-9)}")

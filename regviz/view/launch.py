@@ -12,14 +12,14 @@ from threadpoolctl import threadpool_limits
 
 from regviz.errors import InputError
 from regviz.files.presets import FIRST_SCREEN, preset
-from regviz.model.edits import with_region
 from regviz.model.scene import Scene
-from regviz.view.appearance import apply_language
+from regviz.model.scene.edits import with_own_region
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.panels import check_panels
 from regviz.view.platform import application
-from regviz.view.preferences import Preferences
 from regviz.view.shell.window import Window
+from regviz.view.state.preferences import Preferences
+from regviz.view.style.appearance import apply_language
 
 _FIRST_RELEASE_PANELS = ("fit", "weights", "l2", "l1")
 
@@ -64,7 +64,7 @@ def _with_remembered_panels(scene: Scene, panels: tuple[str, ...]) -> Scene:
         return scene
     with suppress(InputError):
         check_panels(panels)
-        return scene.replace(panels=with_region(panels, "elastic") if scene.penalty == "elastic" else panels)
+        return scene.replace(panels=with_own_region(panels, scene.penalty))
     return scene
 
 

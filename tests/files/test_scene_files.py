@@ -24,10 +24,10 @@ from regviz.files.figures import load_figure, stamp
 from regviz.files.lessons import check_steps, load_lesson
 from regviz.files.presets import preset, presets
 from regviz.files.scenes import VERSION, AwaitingData, decode, encode, load_scene, save_scene
-from regviz.model import edits
 from regviz.model.analysis import Analysis
-from regviz.model.expressions import evaluate
-from regviz.model.scene import Scene, View
+from regviz.model.expressions.lessons import evaluate
+from regviz.model.scene import Scene, edits
+from regviz.model.scene.settings import View
 
 RELEASED = Path(__file__).parent / "released"
 fuzzing = settings(max_examples=250, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -49,7 +49,7 @@ def test_every_format_version_has_a_file_that_still_opens():
 def test_generated_points_are_those_of_the_released_version():
     """A scene stores only its seed, so a change in the random streams would change saved work."""
     analysis = Analysis(Scene(seed=5, target="legendre", n=2))
-    assert [*analysis.sample.x[:, 0], *analysis.stage.y] == pytest.approx(
+    assert [*analysis.sample.x[:, 0], *analysis.prepared.y] == pytest.approx(
         [0.61000585, 0.61588158, 0.8101993, 0.25771253]
     )
 

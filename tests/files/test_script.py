@@ -10,9 +10,9 @@ from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
 from regviz.files.script import python_script
 from regviz.model.analysis import Analysis
-from regviz.model.data import Data, Source
-from regviz.model.edits import with_data
-from regviz.model.translator import glmnet_call, scikit_learn_call
+from regviz.model.scene.data import Data, Source
+from regviz.model.scene.edits import with_data
+from regviz.model.studies.library_calls import glmnet_call, scikit_learn_call
 
 
 def check_script(scene, capsys):
@@ -69,7 +69,7 @@ CALLED = [
 
 def features_and_outputs(analysis):
     rows = analysis.sample.train
-    return analysis.stage.basis.features(analysis.sample.x[rows]), analysis.stage.y[rows]
+    return analysis.prepared.basis.features(analysis.sample.x[rows]), analysis.prepared.y[rows]
 
 
 @pytest.mark.parametrize("penalty", ["l2", "l1", "elastic"])

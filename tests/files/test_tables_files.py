@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from regviz.errors import Cancelled, InputError
 from regviz.files.tables import NeedsChoice, Pasted, load, preview, reading, sheet_names
 from regviz.files.tables.source import MAX_BYTES
-from regviz.model.data import MAX_ROWS, TableChoices
+from regviz.model.scene.data import MAX_ROWS, TableChoices
 
 ROWS = [["t", "v"], [0.5, 1.234], [2, 1e-20]]
 
@@ -85,7 +85,7 @@ def test_the_unpacked_size_is_limited(saved):
 def test_the_file_size_is_limited(tmp_path):
     with (tmp_path / "large.csv").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
-    with pytest.raises(InputError, match="larger than 200 MB"):
+    with pytest.raises(InputError, match="larger than the limit of 200 MB"):
         load(tmp_path / "large.csv")
 
 

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 from regviz.errors import InputError
 from regviz.files.tables import NeedsChoice, Pasted, load, preview
-from regviz.model.data import TableChoices
+from regviz.model.scene.data import TableChoices
 
 HEADER = ["t", "v"]
 

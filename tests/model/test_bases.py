@@ -8,11 +8,10 @@ from sklearn.preprocessing import PolynomialFeatures
 import regviz
 from regviz import InputError
 from regviz.errors import Unavailable
-from regviz.model import edits
 from regviz.model.analysis import Analysis
-from regviz.model.bases.polynomial import parse_terms
-from regviz.model.data import Data, Source
-from regviz.model.scene import Scene
+from regviz.model.bases.family import parse_terms
+from regviz.model.scene import Scene, edits
+from regviz.model.scene.data import Data, Source
 
 
 def table(x, y, **settings):
@@ -27,7 +26,7 @@ def test_terms_keep_their_orders(basis):
     x = analysis.sample.x[:, 0]
     Z = regviz.features(x, 9, basis)[:, [2, 9]]
     assert (analysis.scene.degree, analysis.gamma) == (9, (4, 512))
-    assert analysis.fit.w == pytest.approx(np.linalg.solve(Z.T @ Z + np.diag([4, 512]), Z.T @ analysis.stage.y))
+    assert analysis.fit.w == pytest.approx(np.linalg.solve(Z.T @ Z + np.diag([4, 512]), Z.T @ analysis.prepared.y))
     assert np.polyval(analysis.coefficients[::-1], x) == pytest.approx(Z @ analysis.fit.w)
 
 
@@ -65,7 +64,7 @@ def test_several_inputs_are_linear_by_default_and_their_products_have_a_limit():
 
 
 def test_the_x_range_maps_to_minus_one_and_one():
-    basis = table([1, 2, 3], [1, 4, 9], x_range=(0, 10)).stage.basis
+    basis = table([1, 2, 3], [1, 4, 9], x_range=(0, 10)).prepared.basis
     assert basis.features(np.array([0.0, 10.0]))[:, 1].tolist() == [-1, 1]
     for settings in ({"x_range": (3, 3)}, {"x_range": (0, 1), "scale": "none"}):
         with pytest.raises(InputError, match="x range"):

@@ -7,11 +7,11 @@ import regviz
 from regviz.errors import Unavailable
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
-from regviz.model.experiments.bias_variance import BiasVarianceExperiment
-from regviz.model.experiments.noise import lecture_scene, noise_curve, noise_figures
-from regviz.model.experiments.trials import Ensemble, Recipe
+from regviz.model.jobs import ignore_progress
 from regviz.model.scene import Scene
-from regviz.model.work import ignore_progress
+from regviz.model.studies.bias_variance import BiasVarianceExperiment
+from regviz.model.studies.noise import lecture_scene, noise_curve, noise_figures
+from regviz.model.studies.trials import Ensemble, Recipe
 
 
 def test_the_lectures_noise_figures():

@@ -5,14 +5,15 @@ import pytest
 from scipy.optimize import minimize
 
 from regviz.files.presets import preset
-from regviz.model import edits
 from regviz.model.analysis import Analysis
-from regviz.model.animation import slide_scenes
 from regviz.model.geometry.framing import home_box
-from regviz.model.geometry.space import WeightSpace, fold_weight
-from regviz.model.scene import Scene
+from regviz.model.geometry.space import fold_weight
+from regviz.model.jobs import INLINE, QuickWorker
+from regviz.model.penalties.l1 import L1
+from regviz.model.scene import Scene, edits
+from regviz.model.scene.animation import slide_scenes
 from regviz.model.studies.travel import travel
-from regviz.model.work import INLINE, QuickWorker
+from tests.penalties import named, space_of
 
 PENALTIES = ["l2", "l1", "elastic"]
 SCENES = [
@@ -45,11 +46,13 @@ def least_e_in(problem, across, point, mix):
 @pytest.mark.parametrize("penalty", PENALTIES)
 @pytest.mark.parametrize("scene", SCENES)
 def test_each_point_is_the_best_hypothesis_of_its_size(scene, penalty):
-    space = WeightSpace(Analysis(scene), penalty)
+    space = space_of(Analysis(scene), penalty)
     fold, problem = space.landscape, space.problem
     for point in np.array([(0.4, 0.3), (-0.7, 0.9)]):
         w = fold.weights_at(point)
-        assert problem.e_in(w) == pytest.approx(least_e_in(problem, fold.axes[0], point, space.path.mix), rel=1e-5)
+        assert problem.e_in(w) == pytest.approx(
+            least_e_in(problem, fold.axes[0], point, space.path.penalty.l1_share), rel=1e-5
+        )
         steps = 1e-5 * np.eye(2)
         falls = [problem.e_in(fold.weights_at(point - s)) - problem.e_in(fold.weights_at(point + s)) for s in steps]
         assert fold.descent_of(w) == pytest.approx(np.array(falls) / 2e-5, rel=1e-3, abs=1e-7)
@@ -60,10 +63,10 @@ def test_each_point_is_the_best_hypothesis_of_its_size(scene, penalty):
 @pytest.mark.parametrize("worker", [INLINE, QuickWorker()], ids=["sharp", "rough"])
 def test_the_tangent_contour_touches_the_region_at_the_solution_only(scene, penalty, worker):
     start = Analysis(scene.replace(penalty=penalty))
-    box = home_box(start, WeightSpace(start, penalty).landscape)
+    box = home_box(start, space_of(start, penalty).landscape)
     checked = 0
     for place in np.linspace(0.05, 0.85, 9):
-        space = WeightSpace(start.variant(lam=travel(start).lambda_at(place)), penalty)
+        space = space_of(start.variant(lam=travel(start).lambda_at(place)), penalty)
         fold, fit = space.landscape, space.fit
         assert space.region.size(space.optimum) == pytest.approx(fit.C)
         assert space.problem.e_in(fold.weights_at(space.optimum)) == pytest.approx(fit.e_in, rel=1e-6)
@@ -82,7 +85,7 @@ def test_the_tangent_contour_touches_the_region_at_the_solution_only(scene, pena
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_contours_lie_within_a_pixel_of_their_level(scene, penalty):
     analysis = Analysis(scene)
-    fold = WeightSpace(analysis, penalty).landscape
+    fold = space_of(analysis, penalty).landscape
     box = home_box(analysis, fold)
     relief, pixel, checked = fold.relief(box, INLINE), (box[1] - box[0]) / 400, 0
     for level in relief.levels[3::3]:
@@ -96,9 +99,9 @@ def test_the_contours_lie_within_a_pixel_of_their_level(scene, penalty):
 
 def test_it_is_the_default_and_goes_across_the_first_weight_that_l1_admits():
     analysis = Analysis(preset())
-    lasso = analysis.path_for("l1")
+    lasso = analysis.path_for(L1)
     assert np.flatnonzero(lasso.at(lam=0.999 * lasso.knots[0]).w).tolist() == [fold_weight(analysis)]
-    diamond, disc = (WeightSpace(analysis, penalty) for penalty in ("l1", "l2"))
+    diamond, disc = (space_of(analysis, penalty) for penalty in ("l1", "l2"))
     assert diamond.region.vertices / diamond.fit.C == pytest.approx(np.array([(1, 0), (0, 1), (-1, 0)]))
     assert np.hypot(*disc.region.outline((0, 1, 0, 1)).T) == pytest.approx(disc.fit.C**0.5)
     assert (diamond.optimum[1], np.count_nonzero(diamond.fit.w)) == (0, 1)
@@ -112,9 +115,9 @@ def test_noise_cannot_swap_the_weight_across_in_mid_drag():
 
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_the_probe_stays_on_the_upper_half_and_slides_down(penalty):
-    analysis = Analysis(edits.probe_moved(Analysis(preset().replace(lam=0.5)), penalty, np.array([-1.0, -2.0])))
-    space = WeightSpace(analysis, penalty)
-    way = np.array([scene.probe for scene in slide_scenes(analysis, penalty, 12)])
+    analysis = Analysis(edits.probe_moved(Analysis(preset().replace(lam=0.5)), named(penalty), np.array([-1.0, -2.0])))
+    space = space_of(analysis, penalty)
+    way = np.array([scene.probe for scene in slide_scenes(analysis, named(penalty), 12)])
     assert way[0, 1] == pytest.approx(0)
     assert way[:, 1].min() >= 0
     assert space.region.size(way) == pytest.approx(space.fit.C)

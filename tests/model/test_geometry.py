@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from regviz.files.presets import preset, with_settings
-from regviz.model import edits
 from regviz.model.analysis import Analysis
-from regviz.model.animation import slide_scenes
 from regviz.model.geometry.bowl import bowl_numbers, bowl_over
 from regviz.model.geometry.region import Region
-from regviz.model.geometry.space import WeightSpace
-from regviz.model.scene import Scene
-from regviz.model.work import INLINE
+from regviz.model.jobs import INLINE
+from regviz.model.penalties.l2 import L2
+from regviz.model.scene import Scene, edits
+from regviz.model.scene.animation import slide_scenes
+from tests.penalties import named, space_of
 
 D = with_settings(Scene(degree=1, noise=0), {"x": [-1, 0, 1], "y": [1, 2, 6]})
 BOX = (-3.0, 4.0, -2.5, 3.5)
@@ -28,12 +28,12 @@ def tangent_contour(plane, box):
 
 
 def test_reference_geometry():
-    plane = WeightSpace(Analysis(D.replace(lam=2)), "l2")
+    plane = space_of(Analysis(D.replace(lam=2)), "l2")
     assert plane.landscape.centre == pytest.approx([3, 2.5])
     assert plane.landscape.is_whole
     assert plane.downhill == pytest.approx([2.4, 1.666667])
     assert plane.region.reach == pytest.approx([4.8025**0.5] * 2)
-    diamond = WeightSpace(Analysis(D.replace(penalty="l1", C=1)), "l1")
+    diamond = space_of(Analysis(D.replace(penalty="l1", C=1)), "l1")
     assert diamond.region.vertices.tolist() == [[1, 0], [0, 1], [-1, 0], [0, -1]]
     assert diamond.region.normals(diamond.optimum) * 2**0.5 == pytest.approx(np.array([[1, 1], [1, -1]]))
     assert diamond.zeros == [1]
@@ -42,7 +42,7 @@ def test_reference_geometry():
 @pytest.mark.parametrize("penalty", PENALTIES)
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_slice_is_truthful(scene, penalty):
-    plane = WeightSpace(Analysis(scene.replace(space="slice")), penalty)
+    plane = space_of(Analysis(scene.replace(space="slice")), penalty)
     assert plane.downhill == pytest.approx(plane.problem.descent(plane.fit.w)[list(plane.landscape.axes)], rel=1e-6)
     assert np.abs(plane.region.split(plane.optimum, plane.downhill)[1]).max() < 1e-7 * np.abs(plane.downhill).max()
     outline = plane.region.outline(BOX)
@@ -55,7 +55,7 @@ def test_the_slice_is_truthful(scene, penalty):
 
 
 def test_a_deep_zoom_still_finds_the_contour():
-    plane = WeightSpace(Analysis(D.replace(lam=1e7)), "l2")
+    plane = space_of(Analysis(D.replace(lam=1e7)), "l2")
     (x, y), reach = plane.optimum, plane.region.reach[0]
     contour = tangent_contour(plane, (x - reach, x + reach, y - reach, y + reach))
     assert np.nanmin(np.hypot(*(contour - plane.optimum).T)) < reach / 20
@@ -63,7 +63,7 @@ def test_a_deep_zoom_still_finds_the_contour():
 
 def test_twin_columns_give_parallel_lines():
     analysis = Analysis(with_settings(D, {"x": [1, 1], "y": [1, 3], "penalty": "l1", "lam": 2}))
-    plane = WeightSpace(analysis, "l1")
+    plane = space_of(analysis, "l1")
     assert plane.landscape.is_singular
     assert analysis.state == "not unique"
     assert e_in_at(plane, plane.landscape.relief(BOX, INLINE).level_set(0.5)[0]) == pytest.approx([1.25] * 4)
@@ -71,7 +71,7 @@ def test_twin_columns_give_parallel_lines():
 
 
 def test_a_free_weight_makes_a_band():
-    region = Region(np.array([0.0, 4.0]), 0.0, 9.0)
+    region = Region(np.array([0.0, 4.0]), L2, 9.0)
     outline = region.outline(BOX)
     assert set(outline[:, 1]) == {-1.5, 1.5}
     assert outline[:, 0].min() < BOX[0] < BOX[1] < outline[:, 0].max()
@@ -79,9 +79,9 @@ def test_a_free_weight_makes_a_band():
 
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_sliding_down_ends_where_the_tangential_arrow_vanishes(penalty):
-    analysis = Analysis(edits.probe_moved(Analysis(D.replace(lam=6)), penalty, np.array([-1.0, 2.0])))
-    plane = WeightSpace(analysis, penalty)
-    way = np.array([scene.probe for scene in slide_scenes(analysis, penalty, 30)])
+    analysis = Analysis(edits.probe_moved(Analysis(D.replace(lam=6)), named(penalty), np.array([-1.0, 2.0])))
+    plane = space_of(analysis, penalty)
+    way = np.array([scene.probe for scene in slide_scenes(analysis, named(penalty), 30)])
     assert plane.region.size(way) == pytest.approx(plane.region.budget)
     assert np.all(np.diff(e_in_at(plane, way)) <= 1e-12)
     first, last = (plane.region.split(point, plane.descent_at(point)) for point in way[[0, -1]])
@@ -98,10 +98,10 @@ def inside(polygon, point):
 
 def test_exactly_the_shaded_centres_land_on_a_vertex():
     analysis = Analysis(preset("sparse"))
-    plane = WeightSpace(analysis, "l1")
+    plane = space_of(analysis, "l1")
     basins, landings = plane.landscape.basins(plane.region, BOX), 0
     for centre in np.random.default_rng(0).uniform(-2.4, 2.4, (150, 2)):
-        moved = Analysis(edits.centre_moved(analysis, "l1", centre))
+        moved = Analysis(edits.centre_moved(analysis, named("l1"), centre))
         assert moved.unregularized.w == pytest.approx(centre)
         for vertex, basin in zip(plane.region.vertices, basins, strict=True):
             assert inside(basin, centre) == np.allclose(moved.fit.w, vertex, rtol=0, atol=1e-12)
@@ -111,14 +111,16 @@ def test_exactly_the_shaded_centres_land_on_a_vertex():
 
 def test_a_slices_centre_follows_the_hand():
     analysis = Analysis(preset().replace(space="slice"))
-    goal = WeightSpace(analysis, "l2").landscape.centre + np.array([0.3, -0.2])
-    assert WeightSpace(Analysis(edits.centre_moved(analysis, "l2", goal)), "l2").landscape.centre == pytest.approx(goal)
+    goal = space_of(analysis, "l2").landscape.centre + np.array([0.3, -0.2])
+    assert space_of(Analysis(edits.centre_moved(analysis, named("l2"), goal)), "l2").landscape.centre == pytest.approx(
+        goal
+    )
 
 
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_the_bowls_lowest_point_is_the_solution(penalty):
     analysis = Analysis(D.replace(penalty=penalty, lam=3))
-    plane = WeightSpace(analysis, penalty)
+    plane = space_of(analysis, penalty)
     bowl = bowl_over(plane, plane.landscape.relief(BOX, INLINE))
     assert bowl.e_aug[0, 0, :2] * bowl.half + bowl.middle == pytest.approx(analysis.fit.w)
     assert bowl.e_aug[1:, :, 2].min() > bowl.e_aug[0, 0, 2]
@@ -128,7 +130,7 @@ def test_the_bowls_lowest_point_is_the_solution(penalty):
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_a_free_intercept_leaves_the_whole_plane(penalty):
     analysis = Analysis(Scene(degree=2, intercept="free", penalty=penalty, lam=1))
-    plane = WeightSpace(analysis, penalty)
+    plane = space_of(analysis, penalty)
     assert (plane.landscape.axes, plane.landscape.is_whole, plane.region.budget) == ((1, 2), True, analysis.fit.C)
     assert plane.landscape.centre == pytest.approx(analysis.unregularized.w[1:])
     assert plane.landscape.weights_at(plane.optimum) == pytest.approx(analysis.fit.w)

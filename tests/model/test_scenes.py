@@ -9,14 +9,19 @@ import regviz
 from regviz import InputError
 from regviz.errors import Unavailable
 from regviz.files.presets import preset
-from regviz.model import edits
 from regviz.model.analysis import Analysis
-from regviz.model.curves import band, hard_and_soft, shrinkage, strip_lambdas
-from regviz.model.data import Data, Source
 from regviz.model.geometry.space import fold_weight, slice_pair
-from regviz.model.scene import Scene
-from regviz.model.solvers.base import omega
+from regviz.model.penalties import counterpart
+from regviz.model.penalties.l1 import L1
+from regviz.model.penalties.l2 import L2
+from regviz.model.scene import Scene, edits
+from regviz.model.scene.data import Data, Source
+from regviz.model.studies.band import band
 from regviz.model.studies.paths import sweep
+from regviz.model.studies.ridge_algebra import shrinkage
+from regviz.model.studies.rivals import hard_and_soft
+from regviz.model.studies.strip import strip_lambdas
+from tests.penalties import named
 
 
 def imported(x, y, **settings):
@@ -36,7 +41,7 @@ def test_the_lectures_five_points(lam, size, distance):
 
 
 def test_the_strip_on_five_points_has_the_lectures_lambdas():
-    assert strip_lambdas(Analysis(preset("five-points"))) == [0, 1e-4, 0.01, 1]
+    assert strip_lambdas(Analysis(preset("five-points")), L2) == [0, 1e-4, 0.01, 1]
 
 
 def test_the_first_scene_teaches():
@@ -57,28 +62,28 @@ def test_e_out_is_the_integral(target, basis):
     analysis = Analysis(Scene(target=target, target_degree=100, basis=basis, noise=0.2, lam=0.3))
 
     def squared_error(x):
-        return float((regviz.features(x, 10, basis) @ analysis.fit.w - analysis.stage.target(np.array([x])))[0] ** 2)
+        return float((regviz.features(x, 10, basis) @ analysis.fit.w - analysis.prepared.target(np.array([x])))[0] ** 2)
 
     assert analysis.e_out == pytest.approx(quad(squared_error, -1, 1, limit=500)[0] / 2 + 0.2, rel=1e-7)
 
 
 def test_points_glide_with_noise_and_stay_when_n_grows():
-    clean, some, more = (Analysis(Scene(noise=noise)).stage.y for noise in (0, 0.1, 0.4))
+    clean, some, more = (Analysis(Scene(noise=noise)).prepared.y for noise in (0, 0.1, 0.4))
     assert more - clean == pytest.approx(2 * (some - clean))
-    assert Analysis(Scene(n=40)).stage.y[:15] == pytest.approx(some)
+    assert Analysis(Scene(n=40)).prepared.y[:15] == pytest.approx(some)
 
 
 @pytest.mark.parametrize("penalty", ["l2", "l1"])
 def test_moving_the_strength_never_factorises(monkeypatch, penalty):
     scene = Scene(penalty=penalty, seed=77, n=200)
-    Analysis(scene).fit_for("l1"), Analysis(scene).fit_for("l2"), Analysis(scene).e_out
+    Analysis(scene).fit_for(L1), Analysis(scene).fit_for(L2), Analysis(scene).e_out
     for name in ("dgeqrf", "dgeqp3", "dgejsv"):
         monkeypatch.delattr(lapack, name)
     for name in ("qr", "svd"):
         monkeypatch.delattr(np.linalg, name)
     for change in ({"lam": 1e-3}, {"C": 0.5}):
         analysis = Analysis(scene.replace(**change))
-        assert analysis.e_out > analysis.fit_for(analysis.other_penalty).e_in * 0.1
+        assert analysis.e_out > analysis.fit_for(counterpart(analysis.penalty)).e_in * 0.1
 
 
 def test_what_was_set_last_is_held():
@@ -100,10 +105,10 @@ def test_the_plane_stays_put_until_the_problem_changes():
 def test_editing_points():
     analysis = Analysis(Scene())
     moved = Analysis(edits.point_moved(analysis, 3, 0.25, 2.0))
-    assert (moved.sample.x[3, 0], moved.stage.y[3]) == pytest.approx((0.25, 2.0))
-    assert np.delete(moved.stage.y, 3) == pytest.approx(np.delete(analysis.stage.y, 3))
-    assert Analysis(edits.point_added(moved, 0.5, -1.0)).stage.y[-1] == pytest.approx(-1.0)
-    assert Analysis(edits.point_deleted(moved, 0)).stage.y == pytest.approx(moved.stage.y[1:])
+    assert (moved.sample.x[3, 0], moved.prepared.y[3]) == pytest.approx((0.25, 2.0))
+    assert np.delete(moved.prepared.y, 3) == pytest.approx(np.delete(analysis.prepared.y, 3))
+    assert Analysis(edits.point_added(moved, 0.5, -1.0)).prepared.y[-1] == pytest.approx(-1.0)
+    assert Analysis(edits.point_deleted(moved, 0)).prepared.y == pytest.approx(moved.prepared.y[1:])
     with pytest.raises(InputError, match="no rows"):
         edits.point_deleted(imported([1], [2]), 0)
 
@@ -138,7 +143,7 @@ def test_raw_powers_of_years_are_refused(penalty, degree):
 )
 def test_degenerate_data(penalty, x, y, predictions):
     analysis = imported(x, y, degree=5, penalty=penalty)
-    fitted = analysis.stage.basis.features(analysis.sample.x) @ analysis.fit.w
+    fitted = analysis.prepared.basis.features(analysis.sample.x) @ analysis.fit.w
     assert fitted == pytest.approx(predictions, rel=1e-8, abs=0)
     assert edits.validated(analysis).lam >= 0
 
@@ -176,8 +181,8 @@ def test_tall_data_are_reduced_exactly():
     rng = np.random.default_rng(0)
     x, y = np.linspace(-1, 1, 30_000), rng.normal(size=30_000)
     analysis = imported(x, y, lam=50, noise=0.3, penalty="l1")
-    direct = regviz.solve(regviz.features(x, 10), analysis.stage.y, penalty="l1", lam=50, gamma=analysis.gamma)
-    assert len(analysis.stage.problem.y) <= 13
+    direct = regviz.solve(regviz.features(x, 10), analysis.prepared.y, penalty="l1", lam=50, gamma=analysis.gamma)
+    assert len(analysis.prepared.problem.y) <= 13
     assert analysis.fit.w == pytest.approx(direct.w)
     assert analysis.fit.e_in == pytest.approx(direct.e_in)
 
@@ -190,12 +195,12 @@ def test_units_and_origin_of_y_change_nothing(penalty):
     plain, other = (Analysis(edits.validated(imported(x, values, penalty=penalty))) for values in (y, 1800 * y + 3e4))
     assert (slice_pair(plain), fold_weight(plain)) == (slice_pair(other), fold_weight(other))
     for shown in ("l2", "l1"):
-        assert other.fit_for(shown).w[1:] == pytest.approx(1800 * plain.fit_for(shown).w[1:], rel=1e-6)
+        assert other.fit_for(named(shown)).w[1:] == pytest.approx(1800 * plain.fit_for(named(shown)).w[1:], rel=1e-6)
 
 
 def test_l1_sweeps_include_every_knot():
     analysis = Analysis(Scene(penalty="l1"))
-    curve = sweep(analysis)
+    curve = sweep(analysis, analysis.penalty)
     assert curve.lambdas[curve.is_knot][::-1] == pytest.approx(analysis.path.knots[:-1])
     assert np.all(np.diff(curve.budgets) <= 0)
 
@@ -210,7 +215,7 @@ def test_d_eff_is_the_trace_of_the_hat_matrix():
 def test_hard_and_soft_constraints():
     analysis = Analysis(preset())
     low, best, soft = hard_and_soft(analysis)
-    x, y = analysis.sample.x[:, 0], analysis.stage.y
+    x, y = analysis.sample.x[:, 0], analysis.prepared.y
     assert low.fit.w == pytest.approx(np.polynomial.legendre.legfit(x, y, 2))
     assert (best.searched, np.count_nonzero(best.fit.w)) == (165, 3)
     assert best.fit.e_in <= low.fit.e_in
@@ -225,7 +230,7 @@ def test_the_band_is_what_the_budget_allows(penalty):
     for x in (-0.9, 0.1, 0.6):
         z = regviz.features([x], 4)
         w = regviz.solve(z, [1e3], penalty=penalty, C=1.5, gamma=analysis.gamma).w
-        assert omega(w, np.array(analysis.gamma), analysis.path.mix) == pytest.approx(1.5)
+        assert analysis.penalty.value(w, np.array(analysis.gamma)) == pytest.approx(1.5)
         assert band(analysis, np.array([x]), 1.5) == pytest.approx(z @ w, rel=1e-6)
 
 

@@ -5,17 +5,17 @@ from sklearn.model_selection import cross_val_score
 
 import regviz
 from regviz.files.presets import with_settings
-from regviz.model import edits
-from regviz.model import validation as validation_module
 from regviz.model.analysis import Analysis
-from regviz.model.data import Data, Source
-from regviz.model.scene import Scene
-from regviz.model.targets import stream
-from regviz.model.validation import leave_one_out_error, misclassified, validate
+from regviz.model.samples.streams import stream
+from regviz.model.scene import Scene, edits
+from regviz.model.scene.data import Data, Source
+from regviz.model.studies import validation as validation_module
+from regviz.model.studies.misclassification import misclassified
+from regviz.model.studies.validation import leave_one_out_error, validate
 
 
 def refitting(analysis):
-    scene, y = analysis.scene, analysis.stage.y
+    scene, y = analysis.scene, analysis.prepared.y
     Z = regviz.features(analysis.sample.x, scene.degree, scene.basis)
     strength = {"C": scene.C} if scene.penalty == "l0" else {"lam": analysis.fit.lam}
     errors = []
@@ -73,7 +73,7 @@ def test_seeded_folds_agree_with_scikit_learn():
     folds = np.array_split(stream(9, "folds").permutation(40), 5)
     splits = [(np.setdiff1d(np.arange(40), fold), fold) for fold in folds]
     model, Z = Ridge(validation.strengths[80], fit_intercept=False), regviz.features(analysis.sample.x, 10)
-    scores = -cross_val_score(model, Z, analysis.stage.y, cv=splits, scoring="neg_mean_squared_error")
+    scores = -cross_val_score(model, Z, analysis.prepared.y, cv=splits, scoring="neg_mean_squared_error")
     assert validation.mean[80] == pytest.approx(scores.mean())
     assert validation.standard_error[80] == pytest.approx(scores.std(ddof=1) / 5**0.5)
 
@@ -131,6 +131,6 @@ def test_held_out_rows_are_not_extrapolated():
         rng = np.random.default_rng(seed)
         x = rng.normal(size=200)
         analysis = table(x, 2 * x + rng.normal(size=200), test_share=0.2, seed=seed)
-        assert np.abs(analysis.stage.basis.features(x)).max() <= 1 + 1e-12
+        assert np.abs(analysis.prepared.basis.features(x)).max() <= 1 + 1e-12
         worse += Analysis(edits.validated(analysis)).e_out > 5  # y's variance
     assert worse <= 3

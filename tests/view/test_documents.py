@@ -16,15 +16,15 @@ from regviz.files import copies
 from regviz.files.lessons import lessons
 from regviz.files.presets import preset
 from regviz.files.scenes import load_scene, save_scene
-from regviz.model import edits
-from regviz.model.data import TableChoices
 from regviz.model.geometry.space import fold_weight
+from regviz.model.scene import edits
+from regviz.model.scene.data import TableChoices
 from regviz.view.dialogs.export import SAVE, ExportDialog
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.dialogs.import_table import ImportDialog
 from regviz.view.launch import reporting_errors
 from regviz.view.shell.window import Window
-from regviz.view.waiting import wait_for
+from regviz.view.state.waiting import wait_for
 from tests.view import driving
 from tests.view.driving import child, click, command, labels, pixel, settle, wait_until, when_dialog_opens
 
@@ -71,7 +71,7 @@ def crash(window):
 def mine(window, tmp_path):
     """A scene file, open in the window."""
     save_scene(preset(), tmp_path / "mine.json")
-    window.desk.open(tmp_path / "mine.json")
+    window.documents.open(tmp_path / "mine.json")
     settle()
     return tmp_path / "mine.json"
 
@@ -98,14 +98,14 @@ def test_paste_and_drop(window, table):
         QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), *rest))
     answer("Discard")
     QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), *rest))
-    wait_until(lambda: window.desk.name == "trees.csv")
+    wait_until(lambda: window.documents.name == "trees.csv")
 
 
 def test_an_ambiguous_table_asks(window, tmp_path):
     (tmp_path / "many.csv").write_text("a,b,c\n5,2,3\n1,5,9\n7,8,2\n")
     asked = []
     when_dialog_opens(lambda dialog: (asked.append(type(dialog)), dialog.reject()))
-    assert not window.desk.open(tmp_path / "many.csv")
+    assert not window.documents.open(tmp_path / "many.csv")
     assert (asked, window.store.scene) == ([ImportDialog], preset())
 
 
@@ -120,7 +120,7 @@ def test_several_inputs_are_named_everywhere(window):
 @pytest.mark.parametrize("name", ["bad.csv", "bad.json", "bad.png", "bad.toml", "bad.xlsx"])
 def test_a_bad_file_leaves_the_window_as_it_was(window, tmp_path, name):
     (tmp_path / name).write_text("x,y\n1,2\n3,oops\n")
-    assert not window.desk.open(tmp_path / name)
+    assert not window.documents.open(tmp_path / name)
     assert child(window, "message").text()
     assert window.store.scene == preset()
 
@@ -142,7 +142,7 @@ def test_a_saved_scene_reopens_with_the_same_picture(window, launch, tmp_path, c
     choose_file(tmp_path / "work")
     command(window, "save")
     other = launch()
-    other.desk.open(tmp_path / "work.json")
+    other.documents.open(tmp_path / "work.json")
     for each in (window, other):
         driving.rest(each)
     assert other.store.scene == window.store.scene
@@ -166,7 +166,7 @@ def test_work_is_recovered_after_a_crash_and_only_then(window, launch):
     other = launch()
     click(other, "notice-action")
     assert other.store.scene == window.store.scene
-    assert other.desk.has_unsaved_work
+    assert other.documents.has_unsaved_work
 
 
 def test_the_layout_is_remembered_and_the_lesson_offered_once(launch):
@@ -217,7 +217,7 @@ def test_resampling_asks_before_it_replaces_edited_points(window):
 
 def test_a_reopened_scene_with_edited_points_asks_only_when_they_would_go(window):
     move_a_point(window)
-    window.desk.adopt(window.store.scene)
+    window.documents.adopt(window.store.scene)
     window.store.apply(lambda now: edits.point_moved(now, 1, 0.3, 0.4))
     assert window.store.edit(lam=3)
     when_dialog_opens(lambda box: box.button(QMessageBox.StandardButton.Cancel).click())
@@ -227,7 +227,7 @@ def test_a_reopened_scene_with_edited_points_asks_only_when_they_would_go(window
 
 def test_undo_cannot_put_another_scene_under_an_opened_files_name(window, tmp_path):
     save_scene(preset("five-points"), tmp_path / "mine.json")
-    window.desk.open(tmp_path / "mine.json")
+    window.documents.open(tmp_path / "mine.json")
     window.store.undo()
     command(window, "save")
     assert load_scene(tmp_path / "mine.json").data == preset("five-points").data
@@ -266,7 +266,7 @@ def test_a_pasted_table_that_undo_brings_back_is_still_unsaved(window):
 def test_playing_with_a_preset_or_a_table_asks_nothing(window, table):
     driving.type_into(window, "lambda-entry", "7")
     assert not window.windowTitle().startswith("*")
-    window.desk.open(table)
+    window.documents.open(table)
     driving.type_into(window, "lambda-entry", "8")
     assert not window.windowTitle().startswith("*")
     assert window.close()
@@ -288,7 +288,7 @@ def test_an_opened_scenes_settings_are_work(window, mine):
 def test_saving_on_the_way_to_reopening_a_file_opens_what_was_saved(window, mine):
     driving.type_into(window, "lambda-entry", "7")
     answer("Save")
-    assert window.desk.open(mine)
+    assert window.documents.open(mine)
     assert window.store.scene.lam == load_scene(mine).lam == 7
 
 
@@ -304,7 +304,7 @@ def test_save_asks_about_a_file_that_changed_on_disk(window, mine, tmp_path, cho
     assert "changed on disk" in asked[0]
     assert load_scene(mine).lam == lam
     assert (tmp_path / "other.json").exists() == (choice == "Save the scene as…")
-    assert window.desk.has_unsaved_work == (choice == "Cancel")
+    assert window.documents.has_unsaved_work == (choice == "Cancel")
 
 
 def test_save_does_not_ask_about_its_own_changes_or_a_deleted_file(window, mine):
@@ -362,7 +362,7 @@ def test_a_copy_is_kept_until_its_successor_is_written(window, launch, monkeypat
 
 
 def test_numbers_are_not_exported_over_the_open_table(window, table, tmp_path, choose_file):
-    window.desk.open(table)
+    window.documents.open(table)
     (tmp_path / "folder").mkdir()
     choose_file(tmp_path / "folder" / ".." / table.name)
     window.exports.numbers("fit")
@@ -373,11 +373,11 @@ def test_numbers_are_not_exported_over_the_open_table(window, table, tmp_path, c
 def test_a_figure_is_not_exported_over_the_open_figure_or_its_table(window, table, tmp_path, choose_file, monkeypatch):
     monkeypatch.setattr(ExportDialog, "exec", lambda _: SAVE)
     figure = tmp_path / "a.svg"
-    window.desk.open(table)
+    window.documents.open(table)
     choose_file(figure, table, figure, table)
     command(window, "export")
     command(window, "preset-five-points")
-    assert window.desk.open(figure)
+    assert window.documents.open(figure)
     before = figure.read_bytes()
     driving.type_into(window, "lambda-entry", "7")
     assert window.windowTitle().startswith("*")
@@ -390,7 +390,7 @@ def test_a_figure_is_not_exported_over_the_open_figure_or_its_table(window, tabl
 def test_rank_lost_among_several_raw_inputs_shows_no_solution(window, tmp_path):
     rows = [",".join(str(float(year) ** q) for q in range(1, 9)) + f",{year % 7}\n" for year in range(1990, 2020)]
     (tmp_path / "powers.csv").write_text("a,b,c,d,e,f,g,h,y\n" + "".join(rows))
-    window.desk.open(tmp_path / "powers.csv", choices=TableChoices(x=tuple("abcdefgh"), y="y"))
+    window.documents.open(tmp_path / "powers.csv", choices=TableChoices(x=tuple("abcdefgh"), y="y"))
     window.store.edit(scale="none")
     driving.type_into(window, "lambda-entry", "0")
     with pytest.raises(Unavailable, match="Rounding defeats"):

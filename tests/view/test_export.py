@@ -21,7 +21,7 @@ from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers
 from regviz.view.export.options import FigureOptions
 from regviz.view.panels import PANELS
-from regviz.view.theme import POINTS_PER_EM
+from regviz.view.style.theme import POINTS_PER_EM
 from tests.view.driving import child, click, command, settle, wait_until, when_dialog_opens
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -71,7 +71,7 @@ def test_an_export_looks_like_the_screen(window, tmp_path):
     size = view.width(), view.height()
     view.grab().save(str(tmp_path / "screen.png"))
     options = FigureOptions(width=3 * size[0], height=3 * size[1], dpi=288, font_size=POINTS_PER_EM)
-    write_figure(Figure(Analysis(window.desk.snapshot().replace(panels=("l2",))), options), tmp_path / "a.png")
+    write_figure(Figure(Analysis(window.documents.snapshot().replace(panels=("l2",))), options), tmp_path / "a.png")
     assert difference(pixels(tmp_path / "screen.png", size), pixels(tmp_path / "a.png", size)) < 0.15
 
 
@@ -101,7 +101,7 @@ def test_figures_reopen_without_leaking(tmp_path, suffix):
 
 def test_the_dialog_exports_and_the_figure_asks_for_its_table(window, tmp_path, choose_file):
     (tmp_path / "secret.csv").write_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True)))
-    window.desk.open(tmp_path / "secret.csv")
+    window.documents.open(tmp_path / "secret.csv")
     scene = window.store.scene
 
     def fill_in(dialog):
@@ -119,7 +119,7 @@ def test_the_dialog_exports_and_the_figure_asks_for_its_table(window, tmp_path, 
         assert picture.size == (4200, 2700)
     assert "secret" not in repr(load_figure(tmp_path / "a.png"))
     command(window, "preset-two-weights")
-    assert window.desk.open(tmp_path / "a.png")
+    assert window.documents.open(tmp_path / "a.png")
     assert window.store.scene == scene.replace(panels=("fit", "l2", "l1"))
 
 

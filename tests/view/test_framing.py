@@ -8,13 +8,13 @@ import pytest
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset, with_settings
 from regviz.model.analysis import Analysis
-from regviz.model.edits import validated, with_data
 from regviz.model.scene import Scene
-from regviz.model.validation import validate
+from regviz.model.scene.edits import validated, with_data
+from regviz.model.studies.validation import validate
 from regviz.view.panels import build_chart
 from regviz.view.plot.camera import Cameras
 from regviz.view.plot.marks import Dots, Line
-from regviz.view.theme import HAIRLINE, fit_pen
+from regviz.view.style.theme import HAIRLINE, fit_pen
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

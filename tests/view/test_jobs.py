@@ -9,9 +9,9 @@ import pytest
 from regviz.errors import Pending
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
-from regviz.model.validation import validate
-from regviz.view.jobs import BackgroundWorker
-from regviz.view.waiting import PatientWorker
+from regviz.model.studies.validation import validate
+from regviz.view.state.jobs import BackgroundWorker
+from regviz.view.state.waiting import PatientWorker
 from tests.view.driving import child, click, finish_jobs, settle, wait_until
 
 SLOW = preset().replace(penalty="elastic", noise_curves="own", panels=("noise-curves",))
@@ -79,7 +79,7 @@ def test_the_background_gives_the_same_numbers_and_exports_wait_for_them(launch)
     ("settings", "reason"),
     [
         ({"panels": ("l2",), "degree": 0}, "single weight"),
-        ({"panels": ("l1",), "penalty": "l0", "C": 2}, "no region or path"),
+        ({"panels": ("l1",), "penalty": "l0", "C": 2}, "no region and no path"),
         ({"panels": ("matrices",)}, "up to 5 weights"),
     ],
 )
@@ -89,7 +89,7 @@ def test_a_view_that_does_not_apply_says_why(launch, settings, reason):
 
 
 def test_imported_data_have_no_bias_or_variance(window):
-    window.desk.open_example("engel")
+    window.documents.open_example("engel")
     window.store.edit(panels=("bias-variance",))
     settle()
     assert "known target" in child(window, "bias-variance").chart.refusal

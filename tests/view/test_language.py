@@ -12,8 +12,8 @@ import regviz
 from regviz.bundled import RESOURCES
 from regviz.files.presets import presets
 from regviz.language import catalogue, environment_language
-from regviz.view.markup import runs
 from regviz.view.panels import PANELS
+from regviz.view.style.markup import runs
 from tests.view.driving import command, finish_jobs, labels, settle
 
 SOURCES = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(regviz.__file__).parent.rglob("*.py")]

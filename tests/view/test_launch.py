@@ -4,7 +4,7 @@ from regviz.cli import main
 from regviz.files.presets import preset
 from regviz.view import launch as launching
 from regviz.view.dialogs.import_table import ImportDialog
-from regviz.view.preferences import Preferences
+from regviz.view.state.preferences import Preferences
 
 
 @pytest.mark.parametrize(("stored", "is_used"), [("fit weights l2 l1", False), ("l2 fit", True), ("gone", False)])

@@ -8,10 +8,10 @@ import pytest
 
 from regviz.files.lessons import QUOTED, lessons, load_lesson
 from regviz.model.analysis import Analysis
-from regviz.model.expressions import FUNCTIONS, evaluate, holds
-from regviz.model.quantities import QUANTITIES
+from regviz.model.expressions.lessons import FUNCTIONS, evaluate, holds
+from regviz.model.expressions.quantities import QUANTITIES
 from regviz.model.studies.travel import travel
-from regviz.view.controls.sidebar import CONTROLS
+from regviz.view.controls.catalogue import CONTROLS
 from regviz.view.lessons.opening import check_lesson
 
 MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QApplication
 from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files.lessons import Lesson, Step, lessons
-from regviz.model import edits
 from regviz.model.analysis import Analysis
-from regviz.model.expressions import holds
-from regviz.model.scene import Scene
+from regviz.model.expressions.lessons import holds
+from regviz.model.scene import Scene, edits
 from regviz.view.lessons.opening import check_lesson
 from regviz.view.lessons.prose import filled
 from tests.view.driving import child, click, command, finish_jobs, labels, press, settle, type_into
@@ -52,10 +51,10 @@ def key(window, which):
 def test_a_task_a_question_and_getting_ones_work_back(window, mine):
     window.store.apply(lambda now: edits.point_moved(now, 0, 0.1, 0.2))
     own = window.store.scene
-    window.desk.open(mine)
+    window.documents.open(mine)
     settle()
     assert child(window, "lesson-text").accessibleName() == "Now C = 1."
-    assert [name for name, control in window.side.sidebar.controls.items() if control.isVisible()] == ["C"]
+    assert [name for name, control in window.left_column.sidebar.controls.items() if control.isVisible()] == ["C"]
     assert window.course.solved_at is None
     type_into(window, "C-entry", "50")
     assert child(window, "task-done").accessibleName() == "✓ Done. λ = 0"
@@ -97,7 +96,7 @@ def test_a_task_a_question_and_getting_ones_work_back(window, mine):
 )
 def test_an_error_names_the_file_and_the_place(window, mine, slip, place):
     mine.write_text(LESSON.replace(*slip), encoding="utf-8")
-    assert not window.desk.open(mine)
+    assert not window.documents.open(mine)
     assert place in child(window, "message").text()
 
 
@@ -110,7 +109,9 @@ def test_a_clicker_goes_through_every_step(window, language):
             assert (window.course.lesson, window.course.index) == (lesson, index)
             finish_jobs(window)
             assert all(view.chart.plots for view in window.grid.shown())
-            assert {name for name, c in window.side.sidebar.controls.items() if c.isVisible()} == set(step.controls)
+            assert {name for name, c in window.left_column.sidebar.controls.items() if c.isVisible()} == set(
+                step.controls
+            )
             if step.task:
                 click(window, "show-me")
                 finish_jobs(window)
@@ -144,11 +145,11 @@ def test_the_deck_has_a_page_a_step_with_selectable_text(qapp, tmp_path, languag
 
 def test_a_lesson_leaves_the_window_its_size_and_a_clicker_reveals_answers(window, mine):
     size = window.size()
-    window.desk.open(mine)
+    window.documents.open(mine)
     settle()
     click(window, "leave")
     assert window.size() == size
-    window.desk.open(mine)
+    window.documents.open(mine)
     for which in (Qt.Key.Key_F5, Qt.Key.Key_PageDown, Qt.Key.Key_PageDown):
         key(window, which)
     assert child(window, "explanation").accessibleName() == "Because."
@@ -171,7 +172,7 @@ def test_every_setting_is_quoted_or_refused_on_opening(setting):
 
 def test_words_and_lists_are_quoted(window, mine):
     mine.write_text(LESSON.replace("{{C}}", "{{panels}} {{domain}} {{penalty}}"), encoding="utf-8")
-    window.desk.open(mine)
+    window.documents.open(mine)
     settle()
     assert child(window, "lesson-text").accessibleName() == "Now C = (l2) (−1,\u00a01) l2."
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication
 
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
-from regviz.model.edits import with_data
-from regviz.model.geometry.space import WeightSpace
-from regviz.view import theme
+from regviz.model.scene.edits import with_data
 from regviz.view.plot.marks import Area, Arrows, Line
+from regviz.view.style import theme
 from regviz.view.workspaces import WORKSPACES
+from tests.penalties import space_of
 from tests.view import driving
 from tests.view.driving import child, click, command, drag, labels, pixel, rest, settle, type_into
 
@@ -42,7 +42,7 @@ def points_of(plot, kind, style):
 def look_at_the_planes(window):
     seen = {"axes": axes(window)}
     for name in ("l2", "l1"):
-        plot, space = plot_of(window, name), WeightSpace(window.store.analysis, name)
+        plot, space = plot_of(window, name), space_of(window.store.analysis, name)
         (outline,), (tangent,) = (
             points_of(plot, Area, theme.region_wash(name)),
             points_of(plot, Line, theme.TANGENT_CONTOUR),
@@ -104,7 +104,7 @@ def test_the_first_screen(launch):
         assert {"$𝐰_{REG}$", "$𝐰_{LIN}$", "$−∇E_{in}$", "penalty's pull"} <= set(labels(child(window, name)))
         assert plot_of(window, name).shows(window.store.analysis.unregularized.w)
         assert len(points_of(plot_of(window, name), Arrows, theme.FIELD)[0]) > 100
-    assert not window.side.findChild(type(window.side._scroll)).verticalScrollBar().maximum()
+    assert not window.left_column.findChild(type(window.left_column._scroll)).verticalScrollBar().maximum()
 
 
 @pytest.mark.parametrize("scene", [FIRST, preset()])
@@ -117,7 +117,7 @@ def test_the_arrows_balance_and_share_one_scale(launch, scene):
             plot = plot_of(window, name)
             descent, pull = (points_of(plot, Arrows, theme.DESCENT._replace(ink=ink))[0] for ink in ("e_in", name))
             assert descent[1] - descent[0] == pytest.approx(pull[0] - pull[1])
-            gradient = WeightSpace(window.store.analysis, name).downhill
+            gradient = space_of(window.store.analysis, name).downhill
             scales.append(np.hypot(*descent[1] - descent[0]) / plot.pixel / np.hypot(*gradient))
     assert scales == pytest.approx([scales[0]] * 6)
 
@@ -127,10 +127,10 @@ def test_pointing_draws_the_hypothesis(launch, scene):
     window = launch(scene)
     view, analysis = child(window, "l1"), window.store.analysis
     driving.hover(view, pixel(view, (-0.5, 1.0)))
-    w = WeightSpace(analysis, "l1").landscape.weights_at(np.array([-0.5, 1.0]))
+    w = space_of(analysis, "l1").landscape.weights_at(np.array([-0.5, 1.0]))
     (curve,) = points_of(plot_of(window, "fit"), Line, theme.PROBE)
     assert curve[:, 1] == pytest.approx(analysis.curves(w, curve[:, 0].copy()))
-    assert f"pointed at: $E_{{in}}$ = {analysis.stage.problem.e_in(w):.3g}" in labels(child(window, "fit"))
+    assert f"pointed at: $E_{{in}}$ = {analysis.prepared.problem.e_in(w):.3g}" in labels(child(window, "fit"))
     assert window.store.scene == scene
     driving.hover(view, QPointF(3, 3))
     assert not points_of(plot_of(window, "fit"), Line, theme.PROBE)
@@ -141,7 +141,7 @@ def test_one_click_to_eleven_weights_and_back(launch):
     click(window, "eleven-weights")
     for _ in range(4):
         rest(window)
-        space = WeightSpace(window.store.analysis, "l2")
+        space = space_of(window.store.analysis, "l2")
         assert (len(space.fit.w), space.landscape.axes) == (11, (2,))
         assert plot_of(window, "l2").shows(space.optimum)
         assert space.region.reach[0] > 35 * plot_of(window, "l2").pixel
@@ -172,7 +172,7 @@ def test_the_camera_glides_after_a_subject_that_left(launch):
     home = plot_of(window, "l2").box
 
     def is_shown():
-        return plot_of(window, "l2").shows(WeightSpace(window.store.analysis, "l2").optimum)
+        return plot_of(window, "l2").shows(space_of(window.store.analysis, "l2").optimum)
 
     assert not sweep_slider(window, "lambda", is_shown, steps=3, ends=(0.6, 0.0))[-1]
     assert any("REG" in text for text in labels(child(window, "l2")))
@@ -188,7 +188,7 @@ def test_dragging_the_folds_boundary_and_probe(launch):
     view, radius = child(window, "l2"), window.store.analysis.fit.C**0.5
     drag(view, pixel(view, (-0.6 * radius, 0.8 * radius)), pixel(view, (-0.3, 0.4)))
     assert pytest.approx(0.25) == window.store.scene.C
-    drag(view, pixel(view, WeightSpace(window.store.analysis, "l2").optimum), pixel(view, (0, 1)))
+    drag(view, pixel(view, space_of(window.store.analysis, "l2").optimum), pixel(view, (0, 1)))
     assert window.store.scene.probe == pytest.approx((0, 0.5), abs=1e-6)
     assert "tangential" in labels(view)
 
@@ -196,7 +196,9 @@ def test_dragging_the_folds_boundary_and_probe(launch):
 def test_just_missing_a_handle_still_takes_it(launch):
     window = launch(FIRST)
     view, analysis, before = child(window, "fit"), window.store.analysis, axes(window)
-    near = pixel(view, (analysis.sample.x[:, 0].max(), analysis.stage.y[analysis.sample.x.argmax()])) + QPointF(11, 11)
+    near = pixel(view, (analysis.sample.x[:, 0].max(), analysis.prepared.y[analysis.sample.x.argmax()])) + QPointF(
+        11, 11
+    )
     drag(view, near, near - QPointF(0, 9))
     assert window.store.scene.data.edited
     assert not any(viewport.by_hand for viewport in view.viewports.values())

@@ -7,11 +7,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from regviz.files.presets import preset
-from regviz.model.geometry.space import WeightSpace
+from regviz.model.penalties.l1 import L1
 from regviz.view import panels
 from regviz.view.canvas import surface
 from regviz.view.plot.marks import Line
 from regviz.view.workspaces import WORKSPACES
+from tests.penalties import space_of
 from tests.view import driving
 from tests.view.driving import child, click, command, drag, labels, pixel, press, settle, type_into, wait_until
 
@@ -104,25 +105,25 @@ def test_the_elastic_net_brings_its_region(window):
     before = picture(child(window, "elastic"))
     press(child(window, "l1-ratio"), Key.Key_End)
     assert picture(child(window, "elastic")) != before
-    assert np.array_equal(window.store.analysis.fit.w, window.store.analysis.fit_for("l1").w)
+    assert np.array_equal(window.store.analysis.fit.w, window.store.analysis.fit_for(L1).w)
 
 
 def test_drag_add_and_delete_points(window):
     view, analysis = child(window, "fit"), window.store.analysis
-    drag(view, pixel(view, (analysis.sample.x[2, 0], analysis.stage.y[2])), pixel(view, (-0.2, 1.2)))
+    drag(view, pixel(view, (analysis.sample.x[2, 0], analysis.prepared.y[2])), pixel(view, (-0.2, 1.2)))
     moved = window.store.analysis
-    assert (moved.sample.x[2, 0], moved.stage.y[2]) == pytest.approx((-0.2, 1.2))
+    assert (moved.sample.x[2, 0], moved.prepared.y[2]) == pytest.approx((-0.2, 1.2))
     driving.double_click(view, pixel(view, (0.3, 1.4)))
-    assert window.store.analysis.stage.y[15] == pytest.approx(1.4)
+    assert window.store.analysis.prepared.y[15] == pytest.approx(1.4)
     driving.click_at(view, pixel(view, (-0.2, 1.2)), driving.RIGHT)
-    assert len(window.store.analysis.stage.y) == 15
+    assert len(window.store.analysis.prepared.y) == 15
     assert len(window.store.history.past) == 3
 
 
 @pytest.mark.parametrize("penalty", ["l2", "l1"])
 def test_the_lectures_argument_by_hand(launch, penalty):
     window = launch(preset("two-weights"))
-    view, plane = child(window, penalty), WeightSpace(window.store.analysis, penalty)
+    view, plane = child(window, penalty), space_of(window.store.analysis, penalty)
     drag(view, pixel(view, plane.optimum), pixel(view, (-0.3, 0.6)))
     assert plane.region.size(np.array(window.store.scene.probe)) == pytest.approx(plane.fit.C)
     assert {"tangential", "$𝐰$"} <= set(labels(view))
@@ -137,7 +138,7 @@ def test_the_lectures_argument_by_hand(launch, penalty):
 def test_dragging_the_boundary_and_the_centre(launch):
     window = launch(preset("two-weights"))
     view = child(window, "l1")
-    budget = window.store.analysis.fit_for("l1").C
+    budget = window.store.analysis.fit_for(L1).C
     drag(view, pixel(view, (-budget / 2, -budget / 2)), pixel(view, (-0.2, -0.3)))
     assert (window.store.scene.penalty, window.store.scene.C) == ("l1", pytest.approx(0.5))
     view = child(window, "l2")
@@ -234,12 +235,12 @@ def test_tab_reaches_every_control_and_panel_and_each_has_a_name(window):
 
 
 def test_points_and_the_probe_move_by_keyboard(window):
-    view, y = child(window, "fit"), window.store.analysis.stage.y
+    view, y = child(window, "fit"), window.store.analysis.prepared.y
     for key in (Key.Key_Space, Key.Key_Up, Key.Key_Up):
         press(view, key)
-    assert np.flatnonzero(np.abs(window.store.analysis.stage.y - y) > 1e-9).tolist() == [1]
+    assert np.flatnonzero(np.abs(window.store.analysis.prepared.y - y) > 1e-9).tolist() == [1]
     press(view, Key.Key_Delete)
-    assert len(window.store.analysis.stage.y) == 14
+    assert len(window.store.analysis.prepared.y) == 14
     for _ in range(4):
         press(child(window, "lambda"), Key.Key_BracketLeft)
     assert "tangential" in labels(child(window, "l2"))

@@ -23,15 +23,14 @@ from PySide6.QtWidgets import (
 from regviz.errors import Unavailable
 from regviz.files.lessons import lessons
 from regviz.files.presets import preset, presets
-from regviz.model.data import TableChoices
-from regviz.model.solvers.base import omega
+from regviz.model.scene.data import TableChoices
 from regviz.view.canvas.grips import all_grips
 from regviz.view.dialogs.export import SAVE, ExportDialog
 from regviz.view.dialogs.import_table import ImportDialog
 from regviz.view.export.options import FigureOptions
 from regviz.view.launch import open_window
 from regviz.view.panels import PANELS
-from regviz.view.plot import brush
+from regviz.view.plot import renderer
 from regviz.view.shell.menus import Menus
 from tests.view import driving
 from tests.view.driving import settle
@@ -59,17 +58,17 @@ def check_optimality(analysis):
     """λ and C describe one solution, and it meets the optimality conditions to rounding."""
     scene = analysis.scene
     try:
-        fit, problem = analysis.fit, analysis.stage.problem
+        fit, problem = analysis.fit, analysis.prepared.problem
     except Unavailable:
         return
     assert np.isfinite(fit.w).all()
     if scene.penalty == "l0":
         assert np.count_nonzero(fit.w[problem.penalized]) <= fit.C
         return
-    mix, gamma, w = analysis.path.mix, problem.gamma, fit.w
+    mix, gamma, w = analysis.path.penalty.l1_share, problem.gamma, fit.w
     assert fit.lam == scene.lam or fit.C == scene.C
     with np.errstate(all="ignore"):
-        size = float(omega(w, gamma, mix))
+        size = float(np.sum(gamma * np.abs(w) * (mix + (1 - mix) * np.abs(w))))
         norms = np.hypot.reduce(problem.Z, axis=0)
         if not (fit.lam < 1e200 and np.all((np.abs(w) > 1e-140) | (w == 0))):
             return  # underflow: the products below would be meaningless
@@ -126,9 +125,12 @@ class Walk:
             (ExportDialog, "exec", lambda _: SAVE),
             (ImportDialog, "exec", lambda _: 0),
             (Menus, "show_panel_menu", lambda *_: None),
-            (brush, "_polygon", self._finite(brush._polygon)),
-            *((brush.Brush, name, self._finite(getattr(brush.Brush, name))) for name in ("bars", "dots", "segments")),
-            (brush.Brush, "text", self._readable(brush.Brush.text)),
+            (renderer, "_polygon", self._finite(renderer._polygon)),
+            *(
+                (renderer.Renderer, name, self._finite(getattr(renderer.Renderer, name)))
+                for name in ("bars", "dots", "segments")
+            ),
+            (renderer.Renderer, "text", self._readable(renderer.Renderer.text)),
         ]
         for owner, name, replacement in patches:
             stack.enter_context(patch.object(owner, name, replacement))
@@ -183,7 +185,7 @@ class Walk:
         check_optimality(self.window.store.analysis)
 
     def _pick(self, kind):
-        widgets = [w for w in self.window.side.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        widgets = [w for w in self.window.left_column.findChildren(kind) if w.isVisible() and w.isEnabled()]
         return self.random.choice(widgets) if widgets else None
 
     def _place(self):
@@ -302,20 +304,20 @@ class Walk:
     def open_table(self):
         name = self.random.choice(list(TABLES))
         if name == "twins":
-            self.window.desk.open(
+            self.window.documents.open(
                 self.folder / "twins.csv", choices=TableChoices(x=("a", "twin", "flat", "$b$"), y="y")
             )
         elif self.random.random() < 0.3:
             QApplication.clipboard().setText(TABLES[name])
             driving.command(self.window, "paste")
         else:
-            self.window.desk.open(self.folder / f"{name}.csv")
+            self.window.documents.open(self.folder / f"{name}.csv")
 
     def save_and_reopen(self):
         self.window.player.stop()
         self.path, scene = self.folder / "scene.json", self.window.store.scene
         driving.command(self.window, "save-as")
-        assert self.window.desk.open(self.path)
+        assert self.window.documents.open(self.path)
         assert self.window.store.scene == scene
 
     def export(self):

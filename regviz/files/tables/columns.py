@@ -10,7 +10,7 @@ from regviz.files.tables.cells import MISSING, is_flag_word, mostly, starts_like
 from regviz.files.tables.layout import Layout
 from regviz.files.tables.source import NeedsChoice, listed, shortened
 from regviz.language import tr
-from regviz.model.data import MAX_INPUTS, TableChoices
+from regviz.model.scene.data import MAX_INPUTS, TableChoices
 
 FLAG_NAMES = ("train", "test", "split", "set")
 _INDEX_NAME = re.compile(r"id|idx|index|row[ ._]?(?:names?|id|number)|unnamed: 0|#|序号|编号", re.IGNORECASE)

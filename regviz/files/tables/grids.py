@@ -1,9 +1,10 @@
 """Any source to a grid. A file's content decides how it is read, not its extension."""
 
-from regviz.files.tables.source import MAX_BYTES, Grid, Pasted, Report, TableSource, read_bytes, too_large
+from regviz.files.disk import read_bytes
+from regviz.files.tables.source import MAX_BYTES, Grid, Pasted, Report, TableSource, too_large
 from regviz.files.tables.text import decode, text_grid
 from regviz.files.tables.workbook import is_workbook, workbook_grid
-from regviz.model.data import TableChoices
+from regviz.model.scene.data import TableChoices
 
 START_BYTES = 1_000_000
 
@@ -18,7 +19,8 @@ def open_grid(
         return text_grid(source.text, choices.header_row)
     if is_workbook(source):
         return workbook_grid(source, choices, report, wary=wary)
-    text = decode(_whole_lines(read_bytes(source, START_BYTES)) if start_only else read_bytes(source), choices.encoding)
+    content = read_bytes(source, MAX_BYTES, START_BYTES if start_only else None)
+    text = decode(_whole_lines(content) if start_only else content, choices.encoding)
     report(0.5)
     return text_grid(text, choices.header_row)
 

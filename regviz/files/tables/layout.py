@@ -24,8 +24,8 @@ from regviz.files.tables.cells import (
 from regviz.files.tables.formulas import uncalculated
 from regviz.files.tables.source import SPACES, Grid, NeedsChoice, Row, head_of
 from regviz.language import tr
-from regviz.model.data import TableChoices
-from regviz.model.work import ignore_progress
+from regviz.model.jobs import ignore_progress
+from regviz.model.scene.data import TableChoices
 
 
 @dataclass(frozen=True)

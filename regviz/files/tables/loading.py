@@ -16,8 +16,8 @@ from regviz.files.tables.reading import read_values
 from regviz.files.tables.source import Report, TableSource, part_of, shortened
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.data import Data, Source, TableChoices, fingerprint
-from regviz.model.work import ignore_progress
+from regviz.model.jobs import ignore_progress
+from regviz.model.scene.data import Data, Source, TableChoices, fingerprint
 
 OPENING_SHARE = 0.1  # of the progress bar
 NO_CHOICES = TableChoices()

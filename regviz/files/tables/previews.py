@@ -10,8 +10,8 @@ from regviz.files.tables.layout import find_layout
 from regviz.files.tables.reading import read_values
 from regviz.files.tables.source import Grid, Pasted, Row, TableSource, head_of
 from regviz.files.tables.workbook import is_workbook, workbook_sheets
-from regviz.model.data import TableChoices
-from regviz.model.work import ignore_progress
+from regviz.model.jobs import ignore_progress
+from regviz.model.scene.data import TableChoices
 
 PREAMBLE_LINES = 100
 

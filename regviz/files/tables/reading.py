@@ -12,7 +12,7 @@ from regviz.files.tables.source import Grid, Row, too_many_rows
 from regviz.files.tables.summaries import SummaryCheck
 from regviz.files.tables.values import NumberReader, read_flags
 from regviz.model.arrays import Array
-from regviz.model.data import MAX_ROWS
+from regviz.model.scene.data import MAX_ROWS
 
 BATCH_CELLS = 4000
 

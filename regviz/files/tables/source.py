@@ -1,6 +1,5 @@
 """Where a table comes from, and what every reader shares."""
 
-import stat
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from regviz.errors import InputError
 from regviz.language import tr
-from regviz.model.data import MAX_ROWS
+from regviz.model.scene.data import MAX_ROWS
 
 MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
@@ -70,25 +69,6 @@ def head_of(rows: Iterable[Row], first_line: int = 0) -> list[Row]:
         if count >= HEAD_ROWS or (characters > HEAD_CHARACTERS and count >= 10):
             break
     return head
-
-
-def read_bytes(path: Path, count: int = MAX_BYTES) -> bytes:
-    """The first `count` bytes of a file that is within the size limit."""
-    name = shortened(path.name or str(path), 80)
-    try:
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise InputError(tr("{name} is a folder, not a table.", name=name))
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(tr("{name} is not an ordinary file.", name=name))
-        if status.st_size > MAX_BYTES:
-            raise too_large()
-        with path.open("rb") as file:
-            return file.read(min(count, status.st_size))
-    except FileNotFoundError:
-        raise InputError(tr("The file {name} does not exist.", name=name)) from None
-    except OSError as error:
-        raise InputError(tr("Cannot read {name}: {cause}.", name=name, cause=error.strerror)) from None
 
 
 def too_large() -> InputError:

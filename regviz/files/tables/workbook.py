@@ -12,6 +12,7 @@ from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 from regviz.errors import InputError
+from regviz.files.disk import read_bytes
 from regviz.files.tables.addresses import column_number
 from regviz.files.tables.cells import UNCALCULATED, is_number
 from regviz.files.tables.formulas import uncalculated_cells
@@ -26,12 +27,11 @@ from regviz.files.tables.source import (
     head_of,
     listed,
     part_of,
-    read_bytes,
     shortened,
 )
 from regviz.language import tr
-from regviz.model.data import TableChoices
-from regviz.model.work import ignore_progress
+from regviz.model.jobs import ignore_progress
+from regviz.model.scene.data import TableChoices
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -47,7 +47,7 @@ _DISTANT_ROW = re.compile(rb"""row\s[^<>]*?\br\s*=\s*["']([0-9]{7,18})["']""")
 
 
 def is_workbook(path: Path) -> bool:
-    return read_bytes(path, 4) in (ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE)
+    return read_bytes(path, MAX_BYTES, 4) in (ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE)
 
 
 def workbook_sheets(path: Path) -> list[str]:
@@ -111,7 +111,7 @@ def _zip_failures() -> Iterator[None]:
 
 @contextmanager
 def _checked_archive(path: Path) -> Iterator[zipfile.ZipFile]:
-    if read_bytes(path, 4) == OLD_EXCEL_SIGNATURE:
+    if read_bytes(path, MAX_BYTES, 4) == OLD_EXCEL_SIGNATURE:
         raise InputError(tr("The workbook is in the old xls format or has a password. Save it as xlsx or CSV."))
     with _zip_failures():
         archive = zipfile.ZipFile(path)

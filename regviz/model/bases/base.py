@@ -33,13 +33,13 @@ class Basis(ABC):
     def _of_scaled(self, scaled: Array) -> Array:
         """The features (rows × size) of scaled inputs (rows × inputs)."""
 
-    @abstractmethod
     def _expand(self, weights: list[Fraction], offsets: list[Fraction], slopes: list[Fraction]) -> list[Fraction]:
         """The coefficients in raw inputs, where each scaled input is offset + slope·x."""
+        raise Unavailable(tr("This basis is not polynomial, so the fit has weights but no coefficients."))
 
-    @abstractmethod
     def _evaluate_raw(self, coefficients: Array, x: Array) -> Array:
         """What a user gets from `coefficients` at raw inputs (rows × inputs), in floats."""
+        raise NotImplementedError
 
     @property
     def size(self) -> int:
@@ -54,6 +54,10 @@ class Basis(ABC):
     def rank(self, x: Array) -> int | None:
         """The rank of these rows' features in exact arithmetic, where that is known."""
         return None
+
+    def python_lines(self, scaled: str) -> list[str]:
+        """Lines that set Z from this expression for the scaled inputs. With none, a script lists Z's numbers."""
+        return []
 
     def features(self, x: Array) -> Array:
         """Z, as rows × size. `x` is rows × inputs, or a vector for a single input."""

@@ -1,6 +1,7 @@
 """Several input columns, and their products up to a degree."""
 
 import math
+import textwrap
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
@@ -47,6 +48,12 @@ class Products(Basis):
             )
             or "1"
         )
+
+    def python_lines(self, scaled: str) -> list[str]:
+        if self.degree == 1:
+            return [f"Z = np.column_stack([np.ones(len(x)), {scaled}])"]
+        products = textwrap.fill(f"products = {[list(product) for product in self.products]}", 88)
+        return [f"scaled = {scaled}", products, "Z = np.column_stack([scaled[:, p].prod(axis=1) for p in products])"]
 
     def _of_scaled(self, scaled: Array) -> Array:
         if self.degree == 1:

@@ -11,7 +11,6 @@ from regviz.language import tr
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.landscape import Relief, corners
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.solvers.base import omega
 
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _RAYS = np.round(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), 15)
@@ -100,7 +99,7 @@ def bowl_numbers(space: WeightSpace, box: Box) -> dict[str, Array]:
     points = ends[0] + _GRID * (ends[2] - ends[0])
     w = np.array([space.landscape.weights_at(point) for point in points])
     e_in = np.array([problem.e_in(row) for row in w])
-    penalty = space.fit.lam / problem.n * omega(w, problem.gamma, space.region.mix)
+    penalty = space.fit.lam / problem.n * space.region.penalty.value(w, problem.gamma)
     return {"across": points[:, 0], "up": points[:, 1], "e_in": e_in, "penalty": penalty, "e_aug": e_in + penalty}
 
 

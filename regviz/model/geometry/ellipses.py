@@ -8,10 +8,10 @@ import numpy as np
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.landscape import NO_POINTS, Landscape, Relief, corners
 from regviz.model.geometry.region import Region, unit
-from regviz.model.linalg import RankRevealed, Svd, graded_svd
-from regviz.model.problem import Problem
-from regviz.model.solvers.base import Fit
-from regviz.model.work import Worker
+from regviz.model.jobs import Worker
+from regviz.model.losses.squared.linalg import RankRevealed, Svd, graded_svd
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.path import Fit
 
 _ARC = np.linspace(0, 1, 25)[:-1]
 _QUARTERS = [turn * math.pi / 2 for turn in range(5)]

@@ -16,13 +16,11 @@ from regviz.errors import Unavailable
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.fold_relief import Flat, FoldRelief, Outline, Profiles
 from regviz.model.geometry.landscape import Landscape, Relief
-from regviz.model.linalg import column_norms
-from regviz.model.problem import Problem
-from regviz.model.solvers.base import Path, lone_size, omega
-from regviz.model.solvers.elastic_net import elastic_net_path
-from regviz.model.solvers.ridge import RidgePath
-from regviz.model.stage import mean_square
-from regviz.model.work import Report, Worker, ignore_progress
+from regviz.model.jobs import Report, Worker, ignore_progress
+from regviz.model.losses.squared.linalg import column_norms, mean_square
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.l2 import RidgePath
+from regviz.model.penalties.path import Path
 
 _ROUGH, _FINE = 9, 49  # values of a; the rough ones are every sixth of the fine
 _QUICK_SIZE = 31  # with more weights than this, even rough L1 paths take longer than a frame
@@ -32,7 +30,7 @@ class Fold(Landscape):
     is_half = True
 
     def __init__(self, path: Path, across: int) -> None:
-        self._path, self._problem, self._mix, self._across = path, path.problem, path.mix, across
+        self._path, self._problem, self._penalty, self._across = path, path.problem, path.penalty, across
         self.axes, self.gamma = (across,), np.array([path.problem.gamma[across], 1.0])
         self._others = np.delete(np.arange(path.problem.size), across)
         self._factors = path.problem.gamma[self._others]
@@ -46,7 +44,7 @@ class Fold(Landscape):
 
     @np.errstate(over="ignore", invalid="ignore")
     def locate(self, w: Array) -> Array:
-        size = lone_size(omega(w[..., self._others], self._factors, self._mix), self._mix)
+        size = self._penalty.size(self._penalty.value(w[..., self._others], self._factors))
         return np.stack([w[..., self._across], size], axis=-1)
 
     def weights_at(self, point: Array) -> Array:
@@ -61,29 +59,25 @@ class Fold(Landscape):
 
     @np.errstate(over="ignore", invalid="ignore")
     def descent_of(self, w: Array) -> Array:
-        """−∂F/∂b is the inner problem's multiplier λ/N, times the slope of the cost of b. Takes rows of w too."""
-        problem, mix, penalized = self._problem, self._mix, self._others[self._factors > 0]
-        descent, gamma = problem.descent(w), problem.gamma[penalized]
-        pulls = np.abs(descent[..., penalized])
-        if mix == 0:
-            up = np.hypot.reduce(pulls / np.sqrt(gamma), axis=-1)
-        else:
-            multiplier = (pulls / gamma / (mix + 2 * (1 - mix) * np.abs(w[..., penalized]))).max(axis=-1)
-            up = multiplier * (mix + 2 * (1 - mix) * self.locate(w)[..., 1])
+        """Takes rows of weights too."""
+        problem, penalized = self._problem, self._others[self._factors > 0]
+        descent = problem.descent(w)
+        up = self._penalty.descent_in_size(descent[..., penalized], w[..., penalized], problem.gamma[penalized])
         return np.stack([descent[..., self._across], up], axis=-1)
 
     def relief(self, box: Box, worker: Worker) -> Relief:
         """L2 shares one SVD among all values of a. The others need a path for each, and sharpen in the background."""
         if not box[3] > 0:
             return Flat(box)
-        if self._mix == 0:
+        if self._penalty.is_quadratic:
             return self._rough(Survey(self, box, _FINE))
         with suppress(Unavailable):
             return worker.progress(Survey(self, box, _FINE), wait=False).result
         return self._rough(Survey(self, box, _ROUGH)) if self._problem.size <= _QUICK_SIZE else Flat(box)
 
     def _cost(self, b: float) -> float:
-        return min(b * (self._mix + (1 - self._mix) * b), 1e306)
+        with np.errstate(over="ignore"):
+            return min(float(self._penalty.cost(np.array(b))), 1e306)
 
     @cached_property
     def _least_e_in(self) -> float:
@@ -96,7 +90,7 @@ class Fold(Landscape):
 
     def _inner_path(self, a: float, budget: float) -> Path:
         outputs = self._problem.y - a * self._problem.Z[:, self._across]
-        return elastic_net_path(self._inner.with_outputs(outputs), self._mix, budget)
+        return self._penalty.path(self._inner.with_outputs(outputs), up_to=budget)
 
     @cached_property
     def outline(self) -> Outline:
@@ -123,7 +117,7 @@ class Fold(Landscape):
 
     def profile(self, a: float, top: float) -> Array:
         """The others' weights as b rises at this a, until it is well past `top`: stations × size."""
-        if self._mix == 0:
+        if self._penalty.is_quadratic:
             first, slope = self._linear_profile
             return first + a * slope
         budget = self._cost(1.2 * top)

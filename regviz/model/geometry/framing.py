@@ -6,13 +6,14 @@ from contextlib import suppress
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.model.analysis import Analysis
+from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import landscape_for, target_weights
+from regviz.model.penalties import COMPARED
+from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 
-_COMPARED = ("l2", "l1")
 _BELOW_A_FOLD = 0.13  # of its height: room for the names of the vertices, and for the penalty's pull
 
 
@@ -27,28 +28,34 @@ def _box(landscape: Landscape, anchor: Array, reach: float) -> Box:
     return x - reach, x + reach, y - reach * (_BELOW_A_FOLD if landscape.is_half else 1), y + reach
 
 
+def _shared(analysis: Analysis, landscape: Landscape) -> Landscape:
+    """Each penalty folds in its own way, so the first one's fold stands for all."""
+    return landscape_for(analysis, COMPARED[0]) if landscape.is_half else landscape
+
+
 def home_box(analysis: Analysis, landscape: Landscape) -> Box:
     """Around the strongest regularization's solution, out to w_LIN, or as far as the weights are tame."""
-    stage, anchor = analysis.stage, analysis.stage.problem.base
-
-    def measure() -> Box:
-        reaches = [0.0]
-        for penalty in _COMPARED:
-            with suppress(Unavailable):
-                curve = sweep(analysis, penalty)
-                view = landscape_for(analysis, penalty) if landscape.is_half else landscape
-                reaches.append(_reach(view, anchor, curve.weights[curve.is_tame]))
-        reach, star = max(reaches), target_weights(analysis)
-        if star is not None and (distance := _reach(landscape, anchor, star)) < 3 * reach:
-            reach = max(reach, distance)
-        return _box(landscape, anchor, reach or math.hypot(*landscape.locate(anchor)) / 2 or 1.0)
-
-    return stage.keep((home_box, type(landscape), landscape.axes, analysis.scene.show_target), measure)
+    anchor, star = analysis.prepared.problem.base, target_weights(analysis)
+    reach = _tame_reach(analysis, landscape.axes, landscape.is_half, landscape.is_whole)
+    if star is not None and (distance := _reach(_shared(analysis, landscape), anchor, star)) < 3 * reach:
+        reach = max(reach, distance)
+    return _box(landscape, anchor, reach or math.hypot(*landscape.locate(anchor)) / 2 or 1.0)
 
 
-def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[str]) -> Box:
+@per_problem
+def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
+    """The farthest that a tame solution is drawn, under either of the compared penalties."""
+    reach = 0.0
+    for penalty in COMPARED:
+        with suppress(Unavailable):
+            curve, landscape = sweep(analysis, penalty), landscape_for(analysis, penalty)
+            reach = max(reach, _reach(landscape, analysis.prepared.problem.base, curve.weights[curve.is_tame]))
+    return reach
+
+
+def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty]) -> Box:
     """The box of the same shape that just holds these penalties' solutions."""
-    anchor, reach = analysis.stage.problem.base, 0.0
+    anchor, reach = analysis.prepared.problem.base, 0.0
     for penalty in penalties:
         with suppress(Unavailable):
             view = landscape_for(analysis, penalty) if landscape.is_half else landscape
@@ -58,5 +65,5 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[str]) -
 
 def steepest_pull(analysis: Analysis) -> float:
     """‖∇E_in‖ where every penalized weight is 0. It sets the one scale of the arrows at the solution."""
-    problem = analysis.stage.problem
+    problem = analysis.prepared.problem
     return math.hypot(*problem.descent(problem.base))

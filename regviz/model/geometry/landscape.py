@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from regviz.model.arrays import Array, Box
-from regviz.model.work import Worker
+from regviz.model.jobs import Worker
 
 NO_POINTS = np.zeros((0, 2))
 _FIELD_ROWS = 8

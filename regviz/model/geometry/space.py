@@ -7,14 +7,16 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import tr
-from regviz.model.analysis import Analysis
+from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array
 from regviz.model.geometry.ellipses import Plane, Quadratic, Slice
 from regviz.model.geometry.fold import Fold
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.region import Region
+from regviz.model.penalties import COMPARED
+from regviz.model.penalties.base import Penalty
+from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import Scene
-from regviz.model.stage import best_in_class
 
 
 def _chosen_pair(scene: Scene) -> tuple[int, int] | None:
@@ -39,7 +41,7 @@ def slice_pair(analysis: Analysis) -> tuple[int, int]:
     scene, gamma = analysis.scene, analysis.gamma
     if chosen := _chosen_pair(scene):
         return chosen
-    ridge, lasso = (np.abs(analysis.fit_for(penalty).w) for penalty in ("l2", "l1"))
+    ridge, lasso = (np.abs(analysis.fit_for(penalty).w) for penalty in COMPARED)
     first = max(range(scene.size), key=lambda q: (gamma[q] > 0, lasso[q], ridge[q]))
     others = (q for q in range(scene.size) if q != first)
     second = max(others, key=lambda q: (gamma[q] > 0, lasso[q] == 0, ridge[q]))
@@ -48,45 +50,54 @@ def slice_pair(analysis: Analysis) -> tuple[int, int]:
 
 def fold_weight(analysis: Analysis) -> int:
     """By default, the first weight that L1 admits."""
-    across, problem = analysis.scene.across, analysis.stage.problem
+    across, problem = analysis.scene.across, analysis.prepared.problem
     if across is not None and across in problem.penalized:
         return across
     return int(problem.penalized[np.argmax(np.abs(problem.target @ problem.columns) / problem.factors)])
 
 
-def landscape_for(analysis: Analysis, penalty: str) -> Landscape:
-    scene, stage, path = analysis.scene, analysis.stage, analysis.path_for(penalty)
+@per_problem
+def _plane(analysis: Analysis, pair: tuple[int, int]) -> Plane:
+    return Plane(analysis.prepared.problem, pair)
+
+
+@per_problem
+def _fold(analysis: Analysis, penalty: Penalty, across: int) -> Fold:
+    return Fold(analysis.path_for(penalty), across)
+
+
+def landscape_for(analysis: Analysis, penalty: Penalty) -> Landscape:
+    scene = analysis.scene
     if scene.size < 2:
         raise Unavailable(tr("There is a single weight, so there is no plane to draw."))
     if pair := plane_pair(scene):
-        return stage.keep((Plane, pair), lambda: Plane(stage.problem, pair))
+        return _plane(analysis, pair)
     if scene.space == "slice":
-        return Slice(stage.problem, slice_pair(analysis), analysis.fit_for(penalty))
-    across = fold_weight(analysis)
-    return stage.keep((Fold, path, across), lambda: Fold(path, across))
+        return Slice(analysis.prepared.problem, slice_pair(analysis), analysis.fit_for(penalty))
+    return _fold(analysis, penalty, fold_weight(analysis))
 
 
 def target_weights(analysis: Analysis) -> Array | None:
     """Of the hypothesis nearest to the target, if the target is known and shown."""
-    stage = analysis.stage
-    if stage.target is None or not analysis.scene.show_target:
+    prepared = analysis.prepared
+    if prepared.target is None or not analysis.scene.show_target:
         return None
-    return best_in_class(stage.basis, stage.domain, stage.target)[0]
+    return best_in_class(prepared.basis, prepared.domain, prepared.target)[0]
 
 
 class WeightSpace:
-    def __init__(self, analysis: Analysis, penalty: str) -> None:
+    def __init__(self, analysis: Analysis, penalty: Penalty) -> None:
         self.path, self.fit = analysis.path_for(penalty), analysis.fit_for(penalty)
-        self.problem = analysis.stage.problem
+        self.penalty, self.problem = penalty, analysis.prepared.problem
         self.landscape = landscape = landscape_for(analysis, penalty)
         self.optimum = landscape.locate(self.fit.w)
-        self.region = self.full_region = Region(landscape.gamma, self.path.mix, self.fit.C, landscape.is_half)
+        self.region = self.full_region = Region(landscape.gamma, self.path.penalty, self.fit.C, landscape.is_half)
         if not landscape.is_whole:  # a slice has only the budget that the other weights leave
             spare = max(self.fit.C - self.fit.omega, 0.0) if self.fit.lam == 0 else 0.0
-            self.region = Region(landscape.gamma, self.path.mix, float(self.full_region.size(self.optimum)) + spare)
+            self.region = Region(landscape.gamma, self.path.penalty, float(self.full_region.size(self.optimum)) + spare)
         self.is_active = self.fit.lam > 0 and bool(landscape.gamma.any())
         scene = analysis.scene
-        is_probed = scene.probe is not None and scene.probe_on == penalty
+        is_probed = scene.probe is not None and scene.probe_on == penalty.name
         self.probe = self.place_probe(np.array(scene.probe)) if is_probed else None
 
     @cached_property
@@ -135,5 +146,5 @@ def probe_weights(analysis: Analysis) -> Array | None:
     """All the weights of the probe, if there is one."""
     if analysis.scene.probe is None:
         return None
-    space = WeightSpace(analysis, analysis.scene.probe_on)
+    space = WeightSpace(analysis, analysis.scene.penalty_named(analysis.scene.probe_on))
     return None if space.probe is None else space.landscape.weights_at(space.probe)

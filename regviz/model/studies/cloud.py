@@ -9,9 +9,10 @@ import numpy as np
 
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.experiments.trials import Ensemble, Recipe, weights_at
-from regviz.model.targets import Target
-from regviz.model.work import Report
+from regviz.model.jobs import Report
+from regviz.model.penalties.base import Penalty
+from regviz.model.samples.targets import Target
+from regviz.model.studies.trials import Ensemble, Recipe, weights_at
 
 _BATCH = 20
 
@@ -36,14 +37,14 @@ class Resampling:
     noise: float
 
     @classmethod
-    def of(cls, analysis: Analysis, penalty: str) -> Self:
+    def of(cls, analysis: Analysis, penalty: Penalty) -> Self:
         recipe = Recipe.of(analysis, penalty)
-        assert analysis.stage.target is not None
-        return cls(recipe, analysis.stage.target, analysis.scene.noise)
+        assert analysis.prepared.target is not None
+        return cls(recipe, analysis.prepared.target, analysis.scene.noise)
 
     def run(self, report: Report) -> Cloud:
         recipe, batches = self.recipe, []
-        count = 200 if recipe.mix in (0, 1) else 60  # a mixture is solved again at each λ
+        count = 200 if recipe.penalty.is_looked_up else 60  # others are solved again at each λ
         for rng, x in recipe.batches(count, _BATCH):
             y = self.target(x) + math.sqrt(self.noise) * rng.standard_normal(x.shape)
             batches.append(Ensemble(recipe, recipe.features(x), y))

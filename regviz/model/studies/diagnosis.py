@@ -2,7 +2,7 @@
 
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.stage import best_in_class
+from regviz.model.samples.averages import best_in_class
 
 _CLEARLY = 1.15
 
@@ -13,9 +13,9 @@ def diagnose(analysis: Analysis, errors: Array) -> tuple[bool, bool]:
     A line through a parabola's points gains a little from shrinking, but its trouble is not overfitting. So the gain
     must exceed what the hypothesis set misses of a known target, or else the best fit must clearly beat the flattest.
     """
-    stage, weakest, best, strongest = analysis.stage, float(errors[0]), float(errors.min()), float(errors[-1])
+    prepared, weakest, best, strongest = analysis.prepared, float(errors[0]), float(errors.min()), float(errors[-1])
     underfits = strongest > _CLEARLY * best
-    if stage.target is None:
+    if prepared.target is None:
         return weakest > (_CLEARLY if underfits else 2) * best, underfits
-    missed = best_in_class(stage.basis, stage.domain, stage.target)[1]
+    missed = best_in_class(prepared.basis, prepared.domain, prepared.target)[1]
     return weakest > max(_CLEARLY * best, best + 2 * missed, 1e-12 * strongest), underfits

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.model.analysis import Analysis, trusted
+from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Mask, Span
-from regviz.model.linalg import column_norms
-from regviz.model.solvers.base import Path, lone_size, omega
+from regviz.model.losses.squared.linalg import column_norms
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.path import Path, trusted
 
 _GAINS = np.array([0.3, 0.5, 0.8])  # shares of all that E_in can fall
 
@@ -36,22 +37,19 @@ def lambda_grid(path: Path, count: int) -> Array:
     return np.geomspace(low, max(high, low) * 10, count)
 
 
-def sweep(analysis: Analysis, penalty: str | None = None) -> Sweep:
-    stage, path = analysis.stage, analysis.path_for(penalty or analysis.scene.penalty)
-
-    def compute() -> Sweep:
-        problem = stage.problem
-        lambdas = lambda_grid(path, 161 if path.mix in (0, 1) else 91)  # a mixture solves each
-        knots = path.knots[path.knots > lambdas[0]]
-        lambdas = np.union1d(lambdas, knots)
-        weights, d_eff = path.weights_and_dimensions(lambdas)
-        budgets, e_in = omega(weights, problem.gamma, path.mix), stage.e_in(weights)
-        e_aug = e_in + lambdas / problem.n * budgets
-        is_tame = _tame(path, lone_size(budgets, path.mix), e_in, d_eff)
-        is_knot = np.isin(lambdas, knots)
-        return Sweep(lambdas, weights, budgets, e_in, e_aug, stage.e_out(weights), d_eff, is_knot, is_tame)
-
-    return stage.keep((path, "sweep"), compute)
+@per_problem
+def sweep(analysis: Analysis, penalty: Penalty) -> Sweep:
+    prepared, path = analysis.prepared, analysis.path_for(penalty)
+    problem = prepared.problem
+    lambdas = lambda_grid(path, 161 if path.penalty.is_looked_up else 91)
+    knots = path.knots[path.knots > lambdas[0]]
+    lambdas = np.union1d(lambdas, knots)
+    weights, d_eff = path.weights_and_dimensions(lambdas)
+    budgets, e_in = path.penalty.value(weights, problem.gamma), prepared.e_in(weights)
+    e_aug = e_in + lambdas / problem.n * budgets
+    is_tame = _tame(path, path.penalty.size(budgets), e_in, d_eff)
+    is_knot = np.isin(lambdas, knots)
+    return Sweep(lambdas, weights, budgets, e_in, e_aug, prepared.e_out(weights), d_eff, is_knot, is_tame)
 
 
 @np.errstate(all="ignore")
@@ -67,7 +65,7 @@ def _tame(path: Path, sizes: Array, e_in: Array, d_eff: Array) -> Mask:
     needed = np.array([sizes[gained >= gain].min(initial=sizes[0]) for gain in _GAINS.tolist()])
     limit = float(np.min(needed / (1 - np.sqrt(1 - _GAINS)) * (1.5, 1.25, 1.0)))  # the first gains come cheap
     if not is_plane:  # nor is much more needed than would make a typical feature as large as y
-        features = column_norms(problem.columns) / lone_size(problem.factors, path.mix)
+        features = column_norms(problem.columns) / path.penalty.size(problem.factors)
         limit = min(
             limit, 1.6 * float(column_norms(problem.target) / column_norms(features)) * math.sqrt(len(features))
         )
@@ -78,7 +76,7 @@ def _tame(path: Path, sizes: Array, e_in: Array, d_eff: Array) -> Mask:
     return sizes <= (np.inf if sizes[0] <= (4 if is_plane else 1.5) * limit else limit)
 
 
-def tame_weight_span(analysis: Analysis, penalty: str, first: int) -> Span:
+def tame_weight_span(analysis: Analysis, penalty: Penalty, first: int) -> Span:
     """The range, with 0, of the tame weights from index `first` on."""
     curve = sweep(analysis, penalty)
     weights = curve.weights[curve.is_tame, first:]
@@ -88,7 +86,7 @@ def tame_weight_span(analysis: Analysis, penalty: str, first: int) -> Span:
 def useful_lambdas(analysis: Analysis) -> Span:
     """Where λ matters, but only a little way into where the weights explode."""
     low, high = analysis.lambda_span
-    if analysis.path.mix not in (0, 1):  # a mixture's sweep is costly, and its span is short already
+    if not analysis.path.penalty.is_looked_up:  # its sweep is costly, and its span is short already
         return low, high
-    curve = sweep(analysis)
+    curve = sweep(analysis, analysis.penalty)
     return min(max(low, float(curve.lambdas[np.argmax(curve.is_tame)]) / 100), high / 1e3), high

@@ -5,13 +5,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from regviz.model.analysis import Analysis, trusted
+from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.problem import Problem
-from regviz.model.solvers.base import Fit
-from regviz.model.solvers.subset import MAX_SUBSETS, SubsetSearch
-from regviz.model.stage import Stage
-from regviz.model.work import Progress, Report
+from regviz.model.jobs import Progress, Report
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.path import Fit, trusted
+from regviz.model.penalties.subset import MAX_SUBSETS, SubsetSearch
+from regviz.model.prepared import PreparedProblem
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,20 +37,22 @@ def largest_size(problem: Problem, subsets: float = MAX_SUBSETS) -> int:
 
 @dataclass(frozen=True)
 class EverySize:
-    stage: Stage
+    prepared: PreparedProblem
 
     def run(self, report: Report) -> SubsetPath:
-        stage, most = self.stage, largest_size(self.stage.problem)
+        prepared, most = self.prepared, largest_size(self.prepared.problem)
         fits: list[Fit] = []
         for size in range(most + 1):
-            fit = SubsetSearch(stage.problem, lambda *_: report(len(fits) / (most + 1))).at(C=size)
+            fit = SubsetSearch(prepared.problem, lambda *_: report(len(fits) / (most + 1))).at(C=size)
             if fits and not fit.reliable:
                 break
             fits.append(trusted(fit))
         weights = np.array([fit.w for fit in fits])
-        return SubsetPath(weights, stage.e_in(weights), stage.e_out(weights), np.array([fit.d_eff for fit in fits]))
+        return SubsetPath(
+            weights, prepared.e_in(weights), prepared.e_out(weights), np.array([fit.d_eff for fit in fits])
+        )
 
 
 def subset_path(analysis: Analysis) -> Progress[SubsetPath]:
-    job = EverySize(analysis.stage)
-    return analysis.quick_or_slow(job, is_slow=SubsetSearch(analysis.stage.problem).count_all() > 2100)
+    job = EverySize(analysis.prepared)
+    return analysis.quick_or_slow(job, is_slow=SubsetSearch(analysis.prepared.problem).count_all() > 2100)

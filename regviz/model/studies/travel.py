@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.model.analysis import Analysis
+from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Mask
+from regviz.model.penalties import counterpart
+from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
-from regviz.model.summaries import curve_frame
+from regviz.model.studies.summaries import curve_frame
 
 _WILD, _EMPTIED = 0.25, 0.12  # the most travel for exploded weights, and for after another fit shown has reached 0
 _EVEN = 0.04  # travel that is spread evenly over log λ, so that a plateau can be crossed
@@ -46,21 +48,23 @@ class Travel:
 
 def travel(analysis: Analysis) -> Travel:
     """For the selected penalty. The other of L2 and L1 counts too while it is on show."""
-    scene, other = analysis.scene, analysis.other_penalty
-    others = (other,) if scene.show_other or other in scene.panels else ()
-    return analysis.stage.keep((analysis.path, Travel, others), lambda: _measure(analysis, others))
+    scene, other = analysis.scene, counterpart(analysis.penalty)
+    ratios = ((other, analysis.lambda_ratio(other)),) if scene.show_other or other.name in scene.regions else ()
+    return _measure(analysis, analysis.penalty, ratios)
 
 
+@per_problem
 @np.errstate(all="ignore")
-def _measure(analysis: Analysis, others: tuple[str, ...]) -> Travel:
-    curve = sweep(analysis)
+def _measure(analysis: Analysis, selected: Penalty, others: tuple[tuple[Penalty, float], ...]) -> Travel:
+    """Each of `others` comes with the ratio of its λ to the selected one's."""
+    curve = sweep(analysis, selected)
     count = max(min(int(np.count_nonzero(curve.budgets)) + 1, len(curve.lambdas)), 2)  # L1 ends where w reaches 0
     lambdas, budgets = curve.lambdas[:count], curve.budgets[:count]
     steps = _movement(analysis, curve.weights[:count])
-    for penalty in others:
+    for penalty, ratio in others:
         with suppress(Unavailable):
             path = analysis.path_for(penalty)
-            weights = path.weights(lambdas * analysis.lambda_ratio(penalty))
+            weights = path.weights(lambdas * ratio)
             is_emptied = np.count_nonzero(weights[:-1, path.problem.penalized], axis=1) == 0
             steps = _capped(steps + _movement(analysis, weights), is_emptied, _EMPTIED)
     steps = _capped(steps, ~curve.is_tame[: count - 1], _WILD)

@@ -6,13 +6,13 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from regviz.model.scene import View
+from regviz.model.scene.settings import View
 from regviz.view.canvas.panel_view import PanelView
 from regviz.view.plot.camera import Cameras
 from regviz.view.plot.chart import Pointing
 from regviz.view.qt import timer
-from regviz.view.store import Store
-from regviz.view.theme import THEMES, Theme
+from regviz.view.state.store import Store
+from regviz.view.style.theme import THEMES, Theme
 from regviz.view.workspaces import arrange
 
 _GAP = 3

@@ -19,12 +19,12 @@ from regviz.model.arrays import Array, Box
 from regviz.view.canvas.grips import NEAR_MISS, Grip, all_grips, grip_at, plot_at
 from regviz.view.canvas.surface import Surface
 from regviz.view.controls.base import button
-from regviz.view.glossary import explain
-from regviz.view.plot.brush import Brush
 from regviz.view.plot.camera import Viewport
 from regviz.view.plot.chart import Plot, Pointing
-from regviz.view.store import Store
-from regviz.view.theme import Pen
+from regviz.view.plot.renderer import Renderer
+from regviz.view.state.store import Store
+from regviz.view.style.glossary import explain
+from regviz.view.style.theme import Pen
 
 Key = Qt.Key
 _LEFT = Qt.MouseButton.LeftButton
@@ -282,10 +282,10 @@ class PanelView(Surface):
         (left, bottom), (far, top) = ((middles + side * sizes * factor / 2).tolist() for side in (-1, 1))
         self.look_at(self.viewports[self.chart.plots.index(plot)], (left, far, bottom, top))
 
-    def paint_overlay(self, brush: Brush) -> None:
+    def paint_overlay(self, renderer: Renderer) -> None:
         if self.has_overlay:
             right, bottom = self.chart.width - 1, self.chart.height - 1
-            brush.line(np.array([(1, 1), (right, 1), (right, bottom), (1, bottom), (1, 1)]), Pen("l2", 2.0))
+            renderer.line(np.array([(1, 1), (right, 1), (right, bottom), (1, bottom), (1, 1)]), Pen("l2", 2.0))
             grip = self._chosen_grip()
             if grip is not None and grip.plot.rect.holds(*grip.position()):
-                brush.line(grip.position() + _RING, Pen("hand", 2.0))
+                renderer.line(grip.position() + _RING, Pen("hand", 2.0))

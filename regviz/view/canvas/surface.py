@@ -9,15 +9,15 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from regviz.model.analysis import Analysis
-from regviz.view.markup import plain
 from regviz.view.panels import build_chart
-from regviz.view.plot.brush import Brush, colour
 from regviz.view.plot.camera import Motion, Viewport, Viewports, is_drawable
 from regviz.view.plot.chart import Chart, Plot, Pointing
 from regviz.view.plot.marks import shared_start
 from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
+from regviz.view.plot.renderer import Renderer, colour
 from regviz.view.qt import timer
-from regviz.view.theme import THEMES
+from regviz.view.style.markup import plain
+from regviz.view.style.theme import THEMES
 
 
 class Surface(pg.GraphicsView):  # type: ignore[misc]
@@ -121,11 +121,11 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         with QPainter(self.viewport()) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             painter.scale(self.zoom, self.zoom)
-            brush = Brush(painter, self.theme, "screen")
+            renderer = Renderer(painter, self.theme, "screen")
             if event.rect() != self._plot_area:
-                self._texts["status"] = paint_status(brush, self.chart)
-            self._texts["marks"] = paint_marks(brush, self.chart)
-            self.paint_overlay(brush)
+                self._texts["status"] = paint_status(renderer, self.chart)
+            self._texts["marks"] = paint_marks(renderer, self.chart)
+            self.paint_overlay(renderer)
 
     def _paint_backdrop(self, ratio: float) -> None:
         if self._backdrop.size() != self.size() * ratio:
@@ -135,7 +135,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._backdrop.fill(colour(self.theme, "paper"))
         with QPainter(self._backdrop) as painter:
             painter.scale(self.zoom, self.zoom)
-            self._texts["backdrop"] = paint_backdrop(Brush(painter, self.theme, "screen"), self.chart)
+            self._texts["backdrop"] = paint_backdrop(Renderer(painter, self.theme, "screen"), self.chart)
 
-    def paint_overlay(self, brush: Brush) -> None:
+    def paint_overlay(self, renderer: Renderer) -> None:
         """Marks that belong to the screen and never to an export."""

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWi
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.view.glossary import explain
-from regviz.view.markup import plain, rich
 from regviz.view.qt import configured
-from regviz.view.store import Store
+from regviz.view.state.store import Store
+from regviz.view.style.glossary import explain
+from regviz.view.style.markup import plain, rich
 
 
 def rich_label(markup: str = "", role: str = "", wraps: bool = False) -> QLabel:

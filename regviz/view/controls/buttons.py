@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QComboBox
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.animation import SWEEPS
-from regviz.model.edits import changed, resampled
-from regviz.model.scene import PLANES, Scene
-from regviz.model.validation import validate
+from regviz.model.scene import Scene
+from regviz.model.scene.animation import SWEEPS
+from regviz.model.scene.edits import changed, resampled
+from regviz.model.studies.validation import validate
 from regviz.view.controls.base import Control, button, row
-from regviz.view.player import Player
 from regviz.view.qt import configured
-from regviz.view.store import Store
-from regviz.view.waiting import PatientWorker
+from regviz.view.state.player import Player
+from regviz.view.state.store import Store
+from regviz.view.state.waiting import PatientWorker
 
 _TWO_TERMS = 2, 9
 _ELEVEN = {"degree": 10, "across": 2, "plane_chosen": True}  # the useful weight stays on the horizontal axis
@@ -40,7 +40,7 @@ class Animations(Control):
 
     def sync(self, analysis: Analysis) -> None:
         self._play.setText(tr("Stop") if self._player.is_sweeping else tr("Play"))
-        self._slide.setEnabled(any(name in analysis.scene.panels for name in PLANES))
+        self._slide.setEnabled(bool(analysis.scene.regions))
 
 
 class Validate(Control):
@@ -56,7 +56,7 @@ class Validate(Control):
         )
 
     def sync(self, analysis: Analysis) -> None:
-        self._best.setText(tr("Validated C") if analysis.scene.penalty == "l0" else tr("Validated λ"))
+        self._best.setText(tr("Validated C") if analysis.penalty.counts_weights else tr("Validated λ"))
 
     def _choose(self, cautious: bool) -> None:
         def change(analysis: Analysis) -> Scene:

@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.bases.polynomial import parse_terms
-from regviz.model.edits import changed, with_region
-from regviz.model.factors import FACTORS, parse_factors
+from regviz.model.bases.family import parse_terms
+from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.factors import FACTORS, parse_factors
 from regviz.model.scene import Scene
-from regviz.model.solvers import PENALTIES
+from regviz.model.scene.edits import changed, with_region
 from regviz.view.controls.base import Control, row
-from regviz.view.markup import plain
 from regviz.view.qt import configured
-from regviz.view.store import Store
+from regviz.view.state.store import Store
+from regviz.view.style.markup import plain
 
 
 class Choice(Control):

@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.solvers import PENALTIES
-from regviz.model.validation import misclassified, quick_leave_one_out_error
-from regviz.view.glossary import explain
-from regviz.view.markup import number, plain
-from regviz.view.plot.brush import Brush, colour
+from regviz.model.studies.misclassification import misclassified
+from regviz.model.studies.validation import quick_leave_one_out_error
 from regviz.view.plot.chart import LINE, PAD, Rect
 from regviz.view.plot.names import e_out_name
 from regviz.view.plot.painter import Texts
+from regviz.view.plot.renderer import Renderer, colour
 from regviz.view.plot.text import shorten, typeset
 from regviz.view.qt import configured
-from regviz.view.theme import EM, SMALL, THEMES, Theme
+from regviz.view.style.glossary import explain
+from regviz.view.style.markup import number, plain
+from regviz.view.style.theme import EM, SMALL, THEMES, Theme
 
 _ROW = 22
 
@@ -28,7 +28,7 @@ _ROW = 22
 def objective(analysis: Analysis) -> str:
     scene, fit = analysis.scene, analysis.fit
     is_plain = set(analysis.gamma) == {1}
-    penalty = PENALTIES[scene.penalty].formula.replace("@", "" if is_plain else "γ_q")
+    penalty = analysis.penalty.formula.replace("@", "" if is_plain else "γ_q")
     if scene.C is not None:
         relation = "≤" if fit.omega < fit.C * (1 - 1e-9) else "="
         return tr(
@@ -38,7 +38,7 @@ def objective(analysis: Analysis) -> str:
             omega=f"$Ω$ = {number(fit.omega)}",
             relation=relation,
         )
-    sums = f"{number(fit.e_in)} + ({number(fit.lam)}/{analysis.stage.problem.n}) × {number(fit.omega)}"
+    sums = f"{number(fit.e_in)} + ({number(fit.lam)}/{analysis.prepared.problem.n}) × {number(fit.omega)}"
     formula = f"$E_{{aug}} = E_{{in}} + (λ/N) {penalty}$ = {sums} = {number(analysis.e_aug)}"
     return tr("Minimise {formula}", formula=formula)
 
@@ -93,16 +93,16 @@ class Readouts(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour(self._theme, "paper"))
             painter.scale(self._zoom, self._zoom)
-            brush, width = Brush(painter, self._theme, "screen"), self.width() / self._zoom - 2 * PAD
-            note = brush.text(self.note, PAD + width, 8, "muted", SMALL, align=1.0)
+            renderer, width = Renderer(painter, self._theme, "screen"), self.width() / self._zoom - 2 * PAD
+            note = renderer.text(self.note, PAD + width, 8, "muted", SMALL, align=1.0)
             headline = shorten(self.headline, width - note.width - 8)
-            self._texts = [(brush.text(headline, PAD, 5, "text"), self.headline)]
+            self._texts = [(renderer.text(headline, PAD, 5, "text"), self.headline)]
             needs = [typeset(name).width + 8 + (len(value) // 9 + 0.72) * 72 for name, value in self.readings]
             x, stretch = PAD, min(width / (sum(needs) or 1), 1.35)
             for (name, value), need in zip(self.readings, needs, strict=True):
                 place = Rect(x - 1, 6 + _ROW, typeset(name).width, LINE)
-                brush.label(name, place, "muted", EM, is_plated=False)
-                brush.text(value, place.right + 7, 5 + _ROW, "text", EM, bold=True)
+                renderer.label(name, place, "muted", EM, is_plated=False)
+                renderer.text(value, place.right + 7, 5 + _ROW, "text", EM, bold=True)
                 self._texts.append((place._replace(width=need * stretch), name))
                 x += need * stretch
 

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.edits import changed
 from regviz.model.scene import Scene
+from regviz.model.scene.edits import changed
 from regviz.model.studies.travel import travel
 from regviz.view.controls.base import Control, parse_number, rich_label, row
-from regviz.view.markup import plain
 from regviz.view.qt import configured
-from regviz.view.store import Store
+from regviz.view.state.store import Store
+from regviz.view.style.markup import plain
 
 STEPS = 1000
 _HANDLE = 16
@@ -139,7 +139,7 @@ class LambdaSlider(ValueSlider):
 
     def reading(self, analysis: Analysis) -> float:
         self.held.setVisible(analysis.scene.lam is not None)
-        self.setEnabled(analysis.scene.penalty != "l0")
+        self.setEnabled(not analysis.penalty.counts_weights)
         return analysis.fit.lam
 
     def scale_for(self, analysis: Analysis) -> Scale:
@@ -156,7 +156,7 @@ class BudgetSlider(ValueSlider):
         return analysis.fit.C
 
     def scale_for(self, analysis: Analysis) -> Scale:
-        if analysis.scene.penalty == "l0":
+        if analysis.penalty.counts_weights:
             return Scale.counting(max(sum(factor > 0 for factor in analysis.gamma), 1))
         table = travel(analysis)
         return Scale(table.budget_at, table.place_of_budget)

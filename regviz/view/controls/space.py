@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.edits import changed
 from regviz.model.geometry.space import fold_weight, slice_pair
 from regviz.model.scene import Scene
+from regviz.model.scene.edits import changed
 from regviz.view.controls.base import Control, row
-from regviz.view.markup import plain
 from regviz.view.plot.names import weight_name
 from regviz.view.qt import configured
-from regviz.view.store import Store
+from regviz.view.state.store import Store
+from regviz.view.style.markup import plain
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_")
 _SPACES = ("fold", "slice")

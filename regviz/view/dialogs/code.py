@@ -16,7 +16,7 @@ from regviz.errors import Unavailable
 from regviz.files.script import python_script
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.translator import glmnet_call, scikit_learn_call
+from regviz.model.studies.library_calls import glmnet_call, scikit_learn_call
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
 

@@ -23,16 +23,16 @@ from PySide6.QtWidgets import (
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.animation import MAX_FRAMES, SWEEPS
 from regviz.model.scene import Scene
+from regviz.model.scene.animation import MAX_FRAMES, SWEEPS
 from regviz.view.controls.base import button, row
 from regviz.view.export.figure import Figure
 from regviz.view.export.formats import image
 from regviz.view.export.options import MAX_SIDE, SIZES, FigureOptions
-from regviz.view.jobs import BackgroundWorker
 from regviz.view.panels import PANELS
 from regviz.view.qt import configured, timer
-from regviz.view.theme import POINTS_PER_EM
+from regviz.view.state.jobs import BackgroundWorker
+from regviz.view.style.theme import POINTS_PER_EM
 
 SAVE, COPY = 1, 2
 _KEY = Qt.ItemDataRole.UserRole

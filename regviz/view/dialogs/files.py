@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from regviz.errors import Cancelled
 from regviz.language import tr
-from regviz.view.preferences import Preferences
+from regviz.view.state.preferences import Preferences
 
 TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx"
 

@@ -27,9 +27,9 @@ from PySide6.QtWidgets import (
 from regviz.errors import Cancelled, InputError
 from regviz.files.tables import Pasted, Preview, Previewer, TableSource, sheet_names
 from regviz.language import tr
-from regviz.model.data import MAX_ROWS, TableChoices
+from regviz.model.scene.data import MAX_ROWS, TableChoices
 from regviz.view.dialogs.table_preview import PreviewModel, column_title
-from regviz.view.waiting import wait_for
+from regviz.view.state.waiting import wait_for
 
 NO_CHOICES = TableChoices()
 ENCODINGS = {

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from regviz.files.tables import Preview
 from regviz.files.tables.columns import Column
 from regviz.language import tr
-from regviz.model.data import TableChoices
+from regviz.model.scene.data import TableChoices
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

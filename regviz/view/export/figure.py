@@ -7,21 +7,21 @@ from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
-from regviz.model.factors import FACTORS
-from regviz.model.scene import Scene, View
-from regviz.model.solvers import PENALTIES
-from regviz.model.targets import RANDOM, TARGETS
-from regviz.model.work import Worker
+from regviz.model.jobs import Worker
+from regviz.model.penalties.factors import FACTORS
+from regviz.model.samples.targets import RANDOM, TARGETS
+from regviz.model.scene import Scene
+from regviz.model.scene.settings import View
 from regviz.view.export.options import FigureOptions
-from regviz.view.markup import number, plain
 from regviz.view.panels import PANELS, build_chart, check_panels
-from regviz.view.plot.brush import Brush
 from regviz.view.plot.camera import Cameras
 from regviz.view.plot.chart import LINE, PAD, Chart, Rect
-from regviz.view.plot.names import hypothesis_form
+from regviz.view.plot.names import hypothesis_form, parameter_values
 from regviz.view.plot.painter import paint_backdrop, paint_marks, paint_status
+from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.text import wrap
-from regviz.view.theme import POINTS_PER_EM, SMALL
+from regviz.view.style.markup import number, plain
+from regviz.view.style.theme import POINTS_PER_EM, SMALL
 from regviz.view.workspaces import arrange
 
 _COMFORTABLE = 520, 340  # a panel's logical size
@@ -31,16 +31,16 @@ _LEAST_POINTS = 7
 
 def caption(analysis: Analysis) -> str:
     scene = analysis.scene
-    only_planes = set(scene.panels) <= set(PENALTIES) - {scene.penalty}
-    penalty = scene.panels[0] if only_planes else scene.penalty
-    parts = [tr(PENALTIES[penalty].title), *[f"$r$ = {number(scene.l1_ratio)}"] * (penalty == "elastic")]
+    only_other_regions = len(scene.regions) == len(scene.panels) and scene.penalty not in scene.regions
+    penalty = scene.penalty_named(scene.panels[0]) if only_other_regions else analysis.penalty
+    parts = [tr(penalty.title), *parameter_values(penalty)]
     with suppress(Unavailable):
         parts += [f"$λ$ = {number(analysis.fit_for(penalty).lam)}", f"$C$ = {number(analysis.fit_for(penalty).C)}"]
     if scene.factors != "uniform":
         typed = ", ".join(number(factor) for factor in analysis.gamma)
         parts.append("$γ$: " + (tr(FACTORS[scene.factors].title) if isinstance(scene.factors, str) else typed))
     if scene.inputs == 1:
-        parts += [tr(BASES[scene.basis]), hypothesis_form(scene)]
+        parts += [tr(BASES[scene.basis].title), hypothesis_form(scene)]
     elif scene.degree != 1:
         parts.append(tr("products up to degree {degree}", degree=scene.degree))
     if scene.raw_basis.has_intercept:
@@ -48,7 +48,8 @@ def caption(analysis: Analysis) -> str:
     parts += [f"$N$ = {len(analysis.sample.train):,}", f"$σ^2$ = {number(scene.noise)}"]
     if scene.target is not None:
         parts.append("$f$: " + tr(TARGETS[scene.target]))
-        parts += [f"$Q_f$ = {scene.target_degree}"] * (scene.target == RANDOM)
+    if scene.target == RANDOM:
+        parts.append(f"$Q_f$ = {scene.target_degree}")
     if scene.data is None or scene.noise or scene.test_share:
         parts.append(tr("seed {seed}", seed=scene.seed))
     return " · ".join(part if len(part) > 40 else part.replace(" ", "\u00a0") for part in parts)
@@ -97,16 +98,16 @@ class Figure:
             parts.append(". ".join([plain(chart.title), chart.description, ", ".join(axes)]))
         return "\n".join(parts)
 
-    def paint(self, brush: Brush) -> None:
+    def paint(self, renderer: Renderer) -> None:
         """In logical pixels: the caller applies `scale`."""
         for place, chart in self.charts.values():
-            brush.painter.translate(place.left, place.top)
-            paint_backdrop(brush, chart)
-            paint_status(brush, chart)
-            paint_marks(brush, chart)
-            brush.painter.translate(-place.left, -place.top)
+            renderer.painter.translate(place.left, place.top)
+            paint_backdrop(renderer, chart)
+            paint_status(renderer, chart)
+            paint_marks(renderer, chart)
+            renderer.painter.translate(-place.left, -place.top)
         for index, line in enumerate(self._caption):
-            brush.text(line, PAD, self._body + index * (LINE - 2), "muted", SMALL)
+            renderer.text(line, PAD, self._body + index * (LINE - 2), "muted", SMALL)
 
 
 def steady_views(start: Analysis, scenes: list[Scene], options: FigureOptions, worker: Worker) -> tuple[View, ...]:

@@ -12,9 +12,9 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.figures import stamp
 from regviz.view.export.figure import Figure
-from regviz.view.plot.brush import Brush, Medium
 from regviz.view.plot.chart import Rect
-from regviz.view.theme import THEMES, Wash
+from regviz.view.plot.renderer import Medium, Renderer
+from regviz.view.style.theme import THEMES, Wash
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -29,10 +29,10 @@ def _paint(figure: Figure, device: QPaintDevice, medium: Medium, scale: float) -
     options = figure.options
     with QPainter(device) as painter:
         painter.scale(scale, scale)
-        brush = Brush(painter, THEMES[options.theme], medium, has_paper=not options.transparent)
-        if brush.has_paper:
-            brush.plate(Rect(-1, -1, figure.width + 2, figure.height + 2), Wash("paper", 1.0))
-        figure.paint(brush)
+        renderer = Renderer(painter, THEMES[options.theme], medium, has_paper=not options.transparent)
+        if renderer.has_paper:
+            renderer.plate(Rect(-1, -1, figure.width + 2, figure.height + 2), Wash("paper", 1.0))
+        figure.paint(renderer)
 
 
 def image(figure: Figure, zoom: float = 1.0) -> QImage:

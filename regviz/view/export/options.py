@@ -6,8 +6,8 @@ from pydantic import Field, model_validator
 
 from regviz.errors import InputError
 from regviz.language import later, tr
-from regviz.model.frozen import Frozen
-from regviz.view.theme import POINTS_PER_EM
+from regviz.model.scene.checked import CheckedModel
+from regviz.view.style.theme import POINTS_PER_EM
 
 MAX_SIDE, MAX_PIXELS = 20_000, 120_000_000
 SIZES = {  # title, and width, height and DPI
@@ -18,7 +18,7 @@ SIZES = {  # title, and width, height and DPI
 }
 
 
-class FigureOptions(Frozen):
+class FigureOptions(CheckedModel):
     """Sizes are in pixels, and with the DPI they also give an SVG's or PDF's size in inches."""
 
     width: int = Field(default=1920, ge=64, le=MAX_SIDE)

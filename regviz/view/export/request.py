@@ -12,14 +12,14 @@ from regviz.files.figures import FIGURE_SUFFIXES
 from regviz.files.relevance import Causes, NoEffect, refuse_first
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.animation import SWEEPS
-from regviz.model.frozen import Frozen, one_of
+from regviz.model.scene.animation import SWEEPS
+from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.view.export.options import SIZES, FigureOptions
 
 FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
 
 
-class Sweep(Frozen):
+class Sweep(CheckedModel):
     sweep: Annotated[str, one_of(SWEEPS)] = "lambda"
     frames: int = 40
 

@@ -9,8 +9,8 @@ from regviz.files.disk import check_suffix, protect_inputs, remove_file, write_b
 from regviz.files.figures import carries_scene, frame_mark, is_frame
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.animation import MAX_FRAMES, sweep_scenes
-from regviz.model.work import QuickWorker, Report
+from regviz.model.jobs import QuickWorker, Report
+from regviz.model.scene.animation import MAX_FRAMES, sweep_scenes
 from regviz.view.export.figure import Figure, steady_views
 from regviz.view.export.formats import FORMATS, pillow_image
 from regviz.view.export.options import FigureOptions

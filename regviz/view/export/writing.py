@@ -5,7 +5,7 @@ from pathlib import Path
 
 from regviz.files.disk import protect_inputs
 from regviz.model.analysis import Analysis
-from regviz.model.work import Report, ignore_progress
+from regviz.model.jobs import Report, ignore_progress
 from regviz.view.export.figure import Figure
 from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers

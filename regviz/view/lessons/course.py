@@ -5,9 +5,9 @@ from PySide6.QtCore import QObject, Signal
 from regviz.errors import InputError
 from regviz.files.lessons import Lesson, Step, lessons
 from regviz.model.analysis import Analysis
-from regviz.model.expressions import holds
-from regviz.model.work import FinishedOnly
-from regviz.view.store import Store
+from regviz.model.expressions.lessons import holds
+from regviz.model.jobs import FinishedOnly
+from regviz.view.state.store import Store
 
 
 class Course(QObject):

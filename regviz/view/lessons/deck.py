@@ -9,17 +9,17 @@ from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.lessons import Lesson, Step, Text, wording
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.work import Report, Worker
+from regviz.model.jobs import Report, Worker
 from regviz.view.export.figure import Figure
 from regviz.view.export.formats import pdf_writer
 from regviz.view.export.options import FigureOptions
 from regviz.view.lessons.formulas import Formula
 from regviz.view.lessons.pane import LETTERS
 from regviz.view.lessons.prose import filled, paragraphs
-from regviz.view.plot.brush import Brush, colour
 from regviz.view.plot.chart import Rect
+from regviz.view.plot.renderer import Renderer, colour
 from regviz.view.plot.text import font, shorten
-from regviz.view.theme import THEMES, Theme, Wash
+from regviz.view.style.theme import THEMES, Theme, Wash
 
 _PAGE = Rect(0, 0, 1280, 720)
 _TEXT = Rect(44, 112, 400, 572)
@@ -63,14 +63,14 @@ def _blocks(step: Step, start: Analysis, size: int, theme: Theme) -> list[_Passa
     return blocks
 
 
-def _paint_page(brush: Brush, lesson: Lesson, index: int, worker: Worker) -> None:
-    step, painter = lesson.step[index], brush.painter
+def _paint_page(renderer: Renderer, lesson: Lesson, index: int, worker: Worker) -> None:
+    step, painter = lesson.step[index], renderer.painter
     start = Analysis(step.opening(), worker)
-    brush.plate(_PAGE, Wash("paper", 1.0))
-    brush.text(f"{wording(lesson.title)} · {index + 1}/{len(lesson.step)}", _TEXT.left, 26, "muted", 15)
-    brush.text(shorten(filled(step.title, start, start), 1100, 30), _TEXT.left, 48, "text", 30, bold=True)
+    renderer.plate(_PAGE, Wash("paper", 1.0))
+    renderer.text(f"{wording(lesson.title)} · {index + 1}/{len(lesson.step)}", _TEXT.left, 26, "muted", 15)
+    renderer.text(shorten(filled(step.title, start, start), 1100, 30), _TEXT.left, 48, "text", 30, bold=True)
     for size in range(20, 7, -1):  # the largest type that fits the column
-        blocks = _blocks(step, start, size, brush.theme)
+        blocks = _blocks(step, start, size, renderer.theme)
         if sum(block.height(_TEXT.width) + _GAP for block in blocks) <= _TEXT.height:
             break
     top = _TEXT.top
@@ -78,21 +78,21 @@ def _paint_page(brush: Brush, lesson: Lesson, index: int, worker: Worker) -> Non
         block.paint(painter, _TEXT.left, top, _TEXT.width)
         top += block.height(_TEXT.width) + _GAP
     if step.question is None:
-        _paint_figure(brush, start, _FIGURE)
+        _paint_figure(renderer, start, _FIGURE)
         return
     half = _FIGURE._replace(height=_FIGURE.height / 2 - 10)
-    _paint_figure(brush, start, half)
-    brush.text(tr("The answer, demonstrated:"), half.left + 8, half.bottom + 4, "muted", 13)
-    _paint_figure(brush, Analysis(step.demonstrated(), worker), half._replace(top=half.bottom + 20))
+    _paint_figure(renderer, start, half)
+    renderer.text(tr("The answer, demonstrated:"), half.left + 8, half.bottom + 4, "muted", 13)
+    _paint_figure(renderer, Analysis(step.demonstrated(), worker), half._replace(top=half.bottom + 20))
 
 
-def _paint_figure(brush: Brush, analysis: Analysis, place: Rect) -> None:
+def _paint_figure(renderer: Renderer, analysis: Analysis, place: Rect) -> None:
     figure = Figure(analysis, FigureOptions(width=int(place.width), height=int(place.height)))
-    brush.painter.save()
-    brush.painter.translate(place.left, place.top)
-    brush.painter.scale(figure.scale, figure.scale)
-    figure.paint(brush)
-    brush.painter.restore()
+    renderer.painter.save()
+    renderer.painter.translate(place.left, place.top)
+    renderer.painter.scale(figure.scale, figure.scale)
+    figure.paint(renderer)
+    renderer.painter.restore()
 
 
 def write_deck(lessons: list[Lesson], path: Path, worker: Worker, report: Report, theme: str = "light") -> None:
@@ -107,5 +107,5 @@ def write_deck(lessons: list[Lesson], path: Path, worker: Worker, report: Report
             report(number / len(pages))
             if number:
                 writer.newPage()
-            _paint_page(Brush(painter, THEMES[theme], "pdf"), *page, worker)
+            _paint_page(Renderer(painter, THEMES[theme], "pdf"), *page, worker)
     write_bytes(path, content.getvalue())

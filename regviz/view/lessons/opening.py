@@ -6,7 +6,7 @@ from regviz.errors import InputError
 from regviz.files.documents import is_lesson
 from regviz.files.lessons import Lesson, blaming, check_steps, lessons, load_lesson
 from regviz.language import tr
-from regviz.view.controls.sidebar import CONTROLS
+from regviz.view.controls.catalogue import CONTROLS
 from regviz.view.lessons.formula_limits import checked_placings
 from regviz.view.lessons.formulas import formula_svg
 from regviz.view.panels import check_panels

@@ -9,13 +9,13 @@ from regviz.files.lessons import Question, Task, Text, wording
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.view.controls.base import button, rich_label, row
-from regviz.view.glossary import explain
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.formulas import FormulaView
 from regviz.view.lessons.prose import filled, paragraphs
-from regviz.view.markup import plain, rich
 from regviz.view.qt import configured
-from regviz.view.theme import Theme
+from regviz.view.style.glossary import explain
+from regviz.view.style.markup import plain, rich
+from regviz.view.style.theme import Theme
 
 LETTERS = "ABCDEF"
 

@@ -7,8 +7,8 @@ import numpy as np
 from regviz.errors import InputError
 from regviz.files.lessons import QUOTED, Text, wording
 from regviz.model.analysis import Analysis
-from regviz.model.expressions import evaluate
-from regviz.view.markup import literal, number, rich
+from regviz.model.expressions.lessons import evaluate
+from regviz.view.style.markup import literal, number, rich
 
 
 def filled(text: Text, now: Analysis, start: Analysis) -> str:

@@ -1,14 +1,13 @@
 """The panels. Each is a function that fills a Chart from an Analysis, and one line in this registry."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-
 import numpy as np
 
 from regviz.errors import InputError, Unavailable
-from regviz.language import later, tr
+from regviz.language import later as later
+from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.penalties import REGIONS
+from regviz.model.scene.settings import PictureSettings
 from regviz.view.panels import (
     band,
     basis,
@@ -31,34 +30,28 @@ from regviz.view.plot.chart import Chart, Pointing
 _NOWHERE = Pointing()
 
 
-@dataclass(frozen=True)
-class Panel:
-    title: str
-    draw: Callable[[Analysis, Chart], None]
-    is_wide: bool = False  # it takes a whole row
-    height: float = 1.0  # of its row, relative to the others
-    width: float = 1.0  # relative to the others in its row
-    aspect: float = 1.6  # the width to height at which it reads best
-
-
 PANELS = {
-    "fit": Panel(later("Fit"), fit.draw),
-    "weights": Panel(later("Weights"), weights.draw, width=0.68),
-    "l2": Panel(later("L2 constraint"), partial(plane.draw, "l2"), height=1.45, aspect=1.0),
-    "l1": Panel(later("L1 constraint"), partial(plane.draw, "l1"), height=1.45, aspect=1.0),
-    "elastic": Panel(later("Elastic net"), partial(plane.draw, "elastic"), height=1.45, aspect=1.0),
-    "bowl": Panel(later("The bowl"), bowl.draw, height=1.3, aspect=1.0),
-    "path": Panel(later("Weight paths"), path.draw),
-    "error": Panel(later("Errors"), error.draw),
-    "d-eff": Panel(later("Effective dimension"), dimension.draw),
-    "strip": Panel(later("Four fits"), strip.draw, is_wide=True),
-    "constraints": Panel(later("Hard and soft constraints"), constraints.draw, is_wide=True),
-    "band": Panel(later("What a budget allows"), band.draw),
-    "basis": Panel(later("Two bases"), basis.draw, is_wide=True, height=2.0),
-    "matrices": Panel(later("The normal equations"), matrices.draw, is_wide=True),
-    "noise-curves": Panel(later("Noise and the best λ"), noise_curves.draw, is_wide=True),
-    "bias-variance": Panel(later("Bias and variance"), bias_variance.draw, is_wide=True),
+    "fit": fit.PANEL,
+    "weights": weights.PANEL,
+    **{name: plane.panel_for(name) for name in REGIONS},
+    "bowl": bowl.PANEL,
+    "path": path.PANEL,
+    "error": error.PANEL,
+    "d-eff": dimension.PANEL,
+    "strip": strip.PANEL,
+    "constraints": constraints.PANEL,
+    "band": band.PANEL,
+    "basis": basis.PANEL,
+    "matrices": matrices.PANEL,
+    "noise-curves": noise_curves.PANEL,
+    "bias-variance": bias_variance.PANEL,
 }
+
+
+def drawn_by() -> dict[str, tuple[str, ...]]:
+    """For each setting of the picture that some panel reads, those panels."""
+    settings = {setting for panel in PANELS.values() for setting in panel.reads} & PictureSettings.model_fields.keys()
+    return {setting: tuple(name for name in PANELS if setting in PANELS[name].reads) for setting in sorted(settings)}
 
 
 def check_panels(names: tuple[str, ...]) -> None:

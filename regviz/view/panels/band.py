@@ -2,27 +2,28 @@
 
 import numpy as np
 
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.curves import band
-from regviz.model.summaries import output_span
-from regviz.view import theme
-from regviz.view.markup import number
+from regviz.model.studies.band import band
+from regviz.model.studies.summaries import output_span
 from regviz.view.plot.chart import Chart, Column
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Area, Line, between, xy
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.pointers import point_at_curve
-from regviz.view.theme import Pen, Wash
+from regviz.view.style import theme
+from regviz.view.style.markup import number
+from regviz.view.style.theme import Pen, Wash
 
 _NESTED = (("$ℋ(4C)$", 4.0), ("$ℋ(C)$", 1.0), ("$ℋ(C/4)$", 0.25))
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    penalty, fit = analysis.scene.penalty, analysis.fit
+    ink, fit = analysis.penalty.ink, analysis.fit
     is_free = np.array(analysis.gamma) == 0
     chart.key(
-        *((name, Wash(penalty, 0.09 * depth)) for depth, (name, _) in enumerate(_NESTED, 1)),
-        (tr("fit"), theme.fit_pen(penalty)),
+        *((name, Wash(ink, 0.09 * depth)) for depth, (name, _) in enumerate(_NESTED, 1)),
+        (tr("fit"), theme.fit_pen(ink)),
     )
     low, high = output_span(analysis)
     if not analysis.has_free_intercept:
@@ -37,14 +38,17 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     columns: list[Column] = [("x", x.tolist())]
     for _, multiple in _NESTED:
         reach = band(analysis, x, fit.C * multiple)
-        plot.marks.append(Area(between(x, middle - reach, middle + reach), Wash(penalty, 0.09)))
+        plot.marks.append(Area(between(x, middle - reach, middle + reach), Wash(ink, 0.09)))
         if multiple == 1:
             for edge in (xy(x, middle - reach), xy(x, middle + reach)):
-                plot.marks.append(Line(edge, Pen(penalty, 1.0)))
-                point_at_curve(plot, edge, penalty, tr("edge of $ℋ(C)$: {y}", y=number(float(np.median(edge[:, 1])))))
+                plot.marks.append(Line(edge, Pen(ink, 1.0)))
+                point_at_curve(plot, edge, ink, tr("edge of $ℋ(C)$: {y}", y=number(float(np.median(edge[:, 1])))))
             columns += [("lowest", (middle - reach).tolist()), ("highest", (middle + reach).tolist())]
-    plot.marks.append(Line(xy(x, analysis.curves(fit.w, x)), theme.fit_pen(penalty)))
+    plot.marks.append(Line(xy(x, analysis.curves(fit.w, x)), theme.fit_pen(ink)))
     chart.status = tr("Every curve with $Ω(𝐰) ≤$ {budget} stays inside the outlined band.", budget=number(fit.C))
     if is_free.any():
         chart.status = tr("Curves with $Ω(𝐰) ≤$ {budget}, the free weights held at the fit's.", budget=number(fit.C))
     chart.numbers = lambda: columns
+
+
+PANEL = Panel(later("What a budget allows"), draw, ("show_target",))

@@ -3,19 +3,20 @@
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
-from regviz.model.bases.polynomial import Polynomials, gram
-from regviz.view import theme
-from regviz.view.markup import number
+from regviz.model.bases.family import Family, gram
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Rect
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Bars, Line, family, xy
 from regviz.view.plot.names import e_out_name
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.pointers import point_at_curve
-from regviz.view.theme import Pen, Wash
+from regviz.view.style import theme
+from regviz.view.style.markup import number
+from regviz.view.style.theme import Pen, Wash
 
 _X = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 121))
 _SHADES = 24
@@ -25,19 +26,20 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
     if scene.inputs > 1:
         raise Unavailable(tr("This view needs a single input column."))
-    strength = {"lam": min(analysis.attempt.lam, 1e300)} if scene.penalty != "l0" else {}
+    strength = {"lam": min(analysis.attempt.lam, 1e300)} if not analysis.penalty.counts_weights else {}
     cells, columns = chart.cells([1, 0.85, 1.15], 2), [("basis x", _X.tolist())]
     for row, basis in enumerate(("monomial", "legendre")):
-        columns += _draw_functions(chart, cells[3 * row], basis, scene.orders)
-        columns += _draw_gram(chart, cells[3 * row + 1], basis, scene.orders)
+        functions = BASES[basis](terms=scene.orders)
+        columns += _draw_functions(chart, cells[3 * row], basis, functions)
+        columns += _draw_gram(chart, cells[3 * row + 1], basis, functions)
         variant = analysis.variant(basis=basis, **strength)
         plot, x = data_plot(variant, chart, cells[3 * row + 2], tr("lost to rounding"))
         try:
             values = variant.curves(variant.fit.w, x)
         except Unavailable:
             continue
-        plot.marks.append(Line(xy(x, values), theme.fit_pen(scene.penalty)))
-        point_at_curve(plot, xy(x, values), scene.penalty, tr("fit"))
+        plot.marks.append(Line(xy(x, values), theme.fit_pen(analysis.penalty.ink)))
+        point_at_curve(plot, xy(x, values), analysis.penalty.ink, tr("fit"))
         held, value = ("$λ$", variant.fit.lam) if strength else ("$C$", variant.fit.C)
         plot.title = f"{held} = {number(value)}   $E_{{in}}$ = {number(variant.fit.e_in)}"
         if variant.e_out is not None:
@@ -47,11 +49,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = lambda: list(columns)
 
 
-def _draw_functions(chart: Chart, cell: Rect, basis: str, orders: tuple[int, ...]) -> list[Column]:
-    symbol = "x^{%s}" if basis == "monomial" else "L_{%s}"
-    title = f"{tr(BASES[basis])}: ${symbol % 'q'}$"
+def _draw_functions(chart: Chart, cell: Rect, basis: str, functions: Family) -> list[Column]:
+    symbol, orders = functions.symbol, functions.orders
+    title = f"{tr(functions.title)}: ${symbol % 'q'}$"
     plot = chart.plot(Axis("$x$", (-1, 1), pad=0.02), Axis("", (-1, 1)), cell, title)
-    values = Polynomials(family=basis, terms=orders).features(_X).T
+    values = functions.features(_X).T
     stressed = -1 if chart.lit is None else chart.lit
     plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45)))
     ink = "text" if chart.lit is None else "hand"
@@ -60,8 +62,8 @@ def _draw_functions(chart: Chart, cell: Rect, basis: str, orders: tuple[int, ...
     return [(f"{basis} {q}", curve.tolist()) for q, curve in zip(orders, values, strict=True)]
 
 
-def _draw_gram(chart: Chart, cell: Rect, basis: str, orders: tuple[int, ...]) -> list[Column]:
-    matrix, condition = gram(basis, orders)
+def _draw_gram(chart: Chart, cell: Rect, basis: str, functions: Family) -> list[Column]:
+    (matrix, condition), orders = gram(functions), functions.orders
     side = min(cell.width - 50, cell.height - 56)
     cell = Rect(cell.left + (cell.width - side - 50) / 2, cell.top, side + 50, side + 56)
     names, last = tuple(map(str, orders)), len(orders) - 1
@@ -76,3 +78,6 @@ def _draw_gram(chart: Chart, cell: Rect, basis: str, orders: tuple[int, ...]) ->
             Bars(np.hstack([middles - 0.47, middles + 0.47]).reshape(-1, 2), Wash("text", shade / _SHADES))
         )
     return [(f"{basis} Gram {q}", column.tolist()) for q, column in zip(orders, matrix.T, strict=True)]
+
+
+PANEL = Panel(later("Two bases"), draw, ("show_target",), is_wide=True, height=2.0)

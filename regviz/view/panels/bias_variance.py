@@ -3,19 +3,20 @@
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.experiments.bias_variance import BiasVarianceExperiment, Moment
-from regviz.model.linalg import column_norms
-from regviz.model.summaries import output_span
-from regviz.view import theme
-from regviz.view.markup import number
+from regviz.model.losses.squared.linalg import column_norms
+from regviz.model.studies.bias_variance import BiasVarianceExperiment, Moment
+from regviz.model.studies.summaries import output_span
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Area, Dots, Line, between, family, xy
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.strength_axis import add_cursor, lambda_axis
-from regviz.view.theme import HAIRLINE, Marker, Pen, Wash
+from regviz.view.style import theme
+from regviz.view.style.markup import number
+from regviz.view.style.theme import HAIRLINE, Marker, Pen, Wash
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -27,13 +28,13 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     total = np.nan_to_num(bias) + variance + scene.noise
     lines = [
         (tr("bias"), Pen("bias", 2.0, "dashed"), bias),
-        (tr("variance"), Pen(scene.penalty, 2.0, "dash-dot"), variance),
+        (tr("variance"), Pen(analysis.penalty.ink, 2.0, "dash-dot"), variance),
         (tr("noise $σ^2$"), Pen("muted", 1.4, "dotted"), np.full(len(lambdas), scene.noise)),
         (tr("their sum"), theme.E_OUT, total),
     ]
     chart.key(
-        (tr("mean fit"), theme.fit_pen(scene.penalty)),
-        (tr("±1 s.d."), Wash(scene.penalty, 0.2)),
+        (tr("mean fit"), theme.fit_pen(analysis.penalty.ink)),
+        (tr("±1 s.d."), Wash(analysis.penalty.ink, 0.2)),
         *((name, pen) for name, pen, _ in lines),
     )
     left, right = chart.tiles(2)
@@ -61,7 +62,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     columns.append(("noise", [scene.noise] * len(lambdas)))
     chart.numbers = lambda: columns
     fits = family(x, analysis.curves(result.first_fits_at(lam), x))
-    cloud.marks.append(Line(fits, Pen(scene.penalty, HAIRLINE, opacity=0.3)))
+    cloud.marks.append(Line(fits, Pen(analysis.penalty.ink, HAIRLINE, opacity=0.3)))
     try:
         moment = result.at(lam)
     except Unavailable as reason:
@@ -70,7 +71,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return
     columns += _draw_mean(analysis, cloud, x, moment)
     plot.marks.append(Dots(xy(cursor, moment.bias), Marker("bias", 3.6)))
-    plot.marks.append(Dots(xy(cursor, moment.variance), Marker(scene.penalty, 3.6)))
+    plot.marks.append(Dots(xy(cursor, moment.variance), Marker(analysis.penalty.ink, 3.6)))
     values = {"lam": lam, "bias": moment.bias, "variance": moment.variance, "noise": scene.noise}
     chart.status = tr(
         "At $λ$ = {lam}: bias {bias}, variance {variance}, noise {noise}",
@@ -79,8 +80,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 
 def _draw_mean(analysis: Analysis, plot: Plot, x: np.ndarray, moment: Moment) -> list[Column]:
-    penalty = analysis.scene.penalty
+    ink = analysis.penalty.ink
     mean, spread = analysis.curves(moment.mean, x), column_norms(analysis.curves(moment.covariance_root, x))
-    plot.marks.append(Area(between(x, mean - spread, mean + spread), Wash(penalty, 0.14)))
-    plot.marks.append(Line(xy(x, mean), theme.fit_pen(penalty)))
+    plot.marks.append(Area(between(x, mean - spread, mean + spread), Wash(ink, 0.14)))
+    plot.marks.append(Line(xy(x, mean), theme.fit_pen(ink)))
     return [("x", x.tolist()), ("mean fit", mean.tolist()), ("standard deviation", spread.tolist())]
+
+
+PANEL = Panel(later("Bias and variance"), draw, ("show_target",), is_wide=True)

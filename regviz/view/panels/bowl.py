@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.bowl import HEIGHT, Bowl, bowl_numbers, bowl_over, floor_box, project, silhouette
@@ -16,7 +16,8 @@ from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.marks import Area, Arrows, Dots, Handle, Line, joined
 from regviz.view.plot.names import axis_columns, axis_names
-from regviz.view.theme import GUIDE, HAIRLINE, LEAST_SQUARES, Marker, Pen, Wash
+from regviz.view.plot.panel import SPACE_SETTINGS, Panel
+from regviz.view.style.theme import GUIDE, HAIRLINE, LEAST_SQUARES, Marker, Pen, Wash
 
 _FLOOR_CAMERA = 1  # the floor is a view of weight space too, so it holds still and glides like one
 
@@ -25,7 +26,7 @@ def _floor(analysis: Analysis, chart: Chart, space: WeightSpace) -> Box:
     landscape = space.landscape
     box, (a, b) = floor_box(space, home_box(analysis, landscape)), space.optimum
     if not (box[0] <= a <= box[1] and box[2] <= b <= box[3]):
-        box = floor_box(space, subject_box(analysis, landscape, {analysis.scene.penalty}))
+        box = floor_box(space, subject_box(analysis, landscape, {analysis.penalty}))
     across, up = axis_names(analysis, landscape)
     x, y = Axis(across, box[:2], pad=0.0, steady=False), Axis(up, box[2:], pad=0.0, steady=False)
     return chart.viewports[_FLOOR_CAMERA].follow(x, y, None, chart.motion)
@@ -33,13 +34,13 @@ def _floor(analysis: Analysis, chart: Chart, space: WeightSpace) -> Box:
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
-    space = WeightSpace(analysis, scene.penalty)
+    space = WeightSpace(analysis, analysis.penalty)
     landscape, box = space.landscape, _floor(analysis, chart, space)
     bowl = bowl_over(space, landscape.relief(box, analysis.worker))
     surfaces = [
         ("$E_{in}$", bowl.e_in, Pen("e_in", HAIRLINE, opacity=0.4), 0.07),
         ("$(λ/N)Ω$", bowl.penalty, Pen("muted", HAIRLINE, opacity=0.35), 0.06),
-        (tr("their sum $E_{aug}$"), bowl.e_aug, Pen(scene.penalty, 1.0, opacity=0.85), 0.2),
+        (tr("their sum $E_{aug}$"), bowl.e_aug, Pen(analysis.penalty.ink, 1.0, opacity=0.85), 0.2),
     ]
     chart.key(*((name, Pen(pen.ink, 2.0)) for name, _, pen, _ in surfaces))
 
@@ -53,7 +54,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot.still += [Area(floor, Wash("muted", 0.07)), Line(floor, GUIDE)]
     axes = seen(bowl.on_floor(np.array([[(box[0], 0), (box[1], 0)], [(0, box[2]), (0, box[3])]])))
     boundary = seen(bowl.on_floor(space.region.outline(box)))
-    plot.marks += [Line(joined(axes), GUIDE), Area(boundary, Wash(scene.penalty, 0.13))]
+    plot.marks += [Line(joined(axes), GUIDE), Area(boundary, Wash(analysis.penalty.ink, 0.13))]
 
     for _, mesh, pen, opacity in surfaces:
         page = seen(mesh)
@@ -61,7 +62,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         plot.marks.append(Area(outline, Wash(pen.ink, opacity)))
         plot.marks += [Line(joined(page[2::2]), pen), Line(joined(page[:, :-1:4].transpose(1, 0, 2)), pen)]
         plot.marks.append(Line(outline, Pen(pen.ink, 1.3 if pen.width else 1.0, opacity=pen.opacity + 0.15)))
-    _mark_lowest(plot, bowl, seen, space.optimum, bowl.e_aug, Marker(scene.penalty, 5.5), "$𝐰_{REG}$")
+    _mark_lowest(plot, bowl, seen, space.optimum, bowl.e_aug, Marker(analysis.penalty.ink, 5.5), "$𝐰_{REG}$")
     if landscape.minimum is not None:
         name = "$𝐰_{LIN}$" if landscape.is_whole else tr("slice minimum")
         _mark_lowest(plot, bowl, seen, landscape.minimum, bowl.e_in, LEAST_SQUARES, name)
@@ -99,3 +100,6 @@ def _mark_lowest(
     arrow = seen(np.array([lowest[:2], lowest[:2] + 0.2 * unit(place - lowest[:2])]))
     plot.marks.append(Arrows(arrow, Pen(marker.ink, 2.4)))
     plot.label(name, arrow[1], marker.ink, arrow[1] - arrow[0])
+
+
+PANEL = Panel(later("The bowl"), draw, (*SPACE_SETTINGS, "bowl_turn", "bowl_tilt"), height=1.45, aspect=1.0)

@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.curves import hard_and_soft
-from regviz.view import theme
-from regviz.view.markup import number
-from regviz.view.plot.chart import Chart, Column
+from regviz.model.penalties.subset import L0
+from regviz.model.studies.rivals import hard_and_soft
+from regviz.view.plot.chart import Chart
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Line, xy
 from regviz.view.plot.names import e_out_name
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.pointers import point_at_curve
+from regviz.view.style import theme
+from regviz.view.style.markup import number
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -31,8 +33,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         size=scene.size,
         searched=best.searched,
     )
-    columns: list[Column] = []
-    inks, names = ("e_in", "l0", scene.penalty), ("low orders", "best subset", "soft constraint")
+    columns: dict[str, list[float]] = {}
+    inks, names = ("e_in", L0.ink, analysis.penalty.ink), ("low orders", "best subset", "soft constraint")
     for rival, title, ink, name, cell in zip(rivals, titles, inks, names, chart.tiles(3), strict=True):
         plot, x = data_plot(analysis, chart, cell, title, with_y_label=cell.left < 20)
         if rival.fit is None:
@@ -45,5 +47,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         for index, line in enumerate(["   ".join(lines)] if plot.rect.width > 210 else lines):
             top = plot.from_page(plot.rect.left + plot.rect.width / 2, plot.rect.top + 17 * index)
             plot.label(line, top, "text", (0, -1), theme.SMALL + 1)
-        columns += [("x", x.tolist())] * (not columns) + [(name, values.tolist())]
-    chart.numbers = lambda: columns
+        columns |= {"x": columns.get("x", x.tolist()), name: values.tolist()}
+    chart.numbers = lambda: list(columns.items())
+
+
+PANEL = Panel(later("Hard and soft constraints"), draw, ("show_target", "subset_size"), is_wide=True)

@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.curves import shrinkage
+from regviz.model.penalties.l2 import L2
 from regviz.model.studies.paths import sweep
+from regviz.model.studies.ridge_algebra import shrinkage
 from regviz.model.studies.subsets import subset_path
-from regviz.view.markup import number
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
 from regviz.view.plot.marks import Bars, Dots, Line, xy
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.strength_axis import add_cursor, drag_size, lambda_axis, size_axis
-from regviz.view.theme import Marker, Pen, Wash, fit_pen
+from regviz.view.style.markup import number
+from regviz.view.style.theme import Marker, Pen, Wash, fit_pen
 
 
 def _plot_under_the_bound(analysis: Analysis, chart: Chart, x: Axis, cell: Rect | None = None) -> Plot:
@@ -26,24 +28,21 @@ def _plot_under_the_bound(analysis: Analysis, chart: Chart, x: Axis, cell: Rect 
 
 def _draw_by_size(analysis: Analysis, chart: Chart) -> None:
     fit, subsets = analysis.fit, subset_path(analysis).result
-    definition = tr("the number of independent non-zero weights")
+    definition = tr(analysis.penalty.dimension_meaning)
     chart.status = tr("$d_{{eff}}$ = {value}: {definition}", value=number(fit.d_eff), definition=definition)
     plot, points = _plot_under_the_bound(analysis, chart, size_axis(subsets)), xy(subsets.sizes, subsets.d_eff)
-    plot.still += [Line(points, Pen("l0", 1.2)), Dots(points, Marker("l0", 2.8))]
-    plot.marks.append(Dots(xy(add_cursor(plot, fit.C, drag_size), fit.d_eff), Marker("l0", 4.5)))
+    plot.still += [Line(points, Pen(analysis.penalty.ink, 1.2)), Dots(points, Marker(analysis.penalty.ink, 2.8))]
+    plot.marks.append(Dots(xy(add_cursor(plot, fit.C, drag_size), fit.d_eff), Marker(analysis.penalty.ink, 4.5)))
     chart.numbers = lambda: [("C", subsets.sizes.tolist()), ("d_eff", subsets.d_eff.tolist())]
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    if analysis.scene.penalty == "l0":
+    if analysis.penalty.counts_weights:
         _draw_by_size(analysis, chart)
         return
-    scene, fit, curve = analysis.scene, analysis.fit, sweep(analysis)
+    fit, curve = analysis.fit, sweep(analysis, analysis.penalty)
     singular_values, kept = shrinkage(analysis)
-    definition = {
-        0.0: tr("the trace of the hat matrix"),
-        1.0: tr("the number of independent non-zero weights"),
-    }.get(analysis.path.mix, tr("the hat matrix's trace on the non-zero weights"))
+    definition = tr(analysis.path.penalty.dimension_meaning)
     chart.status = tr("$d_{{eff}}$ = {value}: {definition}", value=number(fit.d_eff), definition=definition)
     left, right = chart.cells([3, 2]) if chart.width > 0.9 * chart.height else chart.cells(1, 2)
 
@@ -52,18 +51,25 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if curve.is_knot.any():  # a count changes in steps, exactly at the knots
         between = np.maximum(curve.d_eff[1:], curve.d_eff[:-1])
         points = xy(np.repeat(curve.lambdas, 2)[1:-1], np.repeat(between, 2))
-    plot.still.append(Line(points, fit_pen(scene.penalty)))
-    plot.marks.append(Dots(xy(add_cursor(plot, fit.lam), fit.d_eff), Marker(scene.penalty, 4.5)))
+    plot.still.append(Line(points, fit_pen(analysis.penalty.ink)))
+    plot.marks.append(Dots(xy(add_cursor(plot, fit.lam), fit.d_eff), Marker(analysis.penalty.ink, 4.5)))
 
     places = np.arange(len(kept), dtype=float)
     names = tuple(str(index + 1) for index in range(max(len(kept), 1)))
     directions = Axis(tr("direction"), (-0.6, len(names) - 0.4), pad=0.0, names=names, steady=False)
     bars = chart.plot(directions, Axis("", (0, 1), pad=0.02), right, tr("L2 keeps $s^2/(s^2 + λ)$"), "table")
-    bars.still.append(Bars(np.hstack([xy(places - 0.4, 0.0), xy(places + 0.4, 1.0)]).reshape(-1, 2), Wash("l2", 0.12)))
-    bars.marks.append(Bars(np.hstack([xy(places - 0.4, 0.0), xy(places + 0.4, kept)]).reshape(-1, 2), Wash("l2", 1.0)))
+    bars.still.append(
+        Bars(np.hstack([xy(places - 0.4, 0.0), xy(places + 0.4, 1.0)]).reshape(-1, 2), Wash(L2.ink, 0.12))
+    )
+    bars.marks.append(
+        Bars(np.hstack([xy(places - 0.4, 0.0), xy(places + 0.4, kept)]).reshape(-1, 2), Wash(L2.ink, 1.0))
+    )
     chart.numbers = lambda: [
         ("lambda", curve.lambdas.tolist()),
         ("d_eff", curve.d_eff.tolist()),
         ("singular value", singular_values.tolist()),
         ("share kept", kept.tolist()),
     ]
+
+
+PANEL = Panel(later("Effective dimension"), draw)

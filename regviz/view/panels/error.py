@@ -5,21 +5,23 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
 from regviz.model.studies.diagnosis import diagnose
+from regviz.model.studies.folds import Validation
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.subsets import subset_path
-from regviz.model.validation import Validation, validate
-from regviz.view import theme
-from regviz.view.markup import number
+from regviz.model.studies.validation import validate
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.marks import Dots, Line, joined, xy
 from regviz.view.plot.names import e_out_name
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.strength_axis import add_cursor, drag_lambda, drag_size, lambda_axis, size_axis, sizes_note
-from regviz.view.theme import SMALL, Marker, Pen
+from regviz.view.style import theme
+from regviz.view.style.markup import number
+from regviz.view.style.theme import SMALL, Marker, Pen
 
 
 class _Error(NamedTuple):
@@ -31,7 +33,7 @@ class _Error(NamedTuple):
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    scene, fit, is_subset = analysis.scene, analysis.fit, analysis.scene.penalty == "l0"
+    scene, fit, is_subset = analysis.scene, analysis.fit, analysis.penalty.counts_weights
     validation = _validation(analysis, chart)
     if is_subset:
         subsets = subset_path(analysis).result
@@ -40,7 +42,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         e_out = None if subsets.e_out is None else subsets.e_out[::-1]
         chart.status = sizes_note(analysis, subsets) or chart.status
     else:
-        curve = sweep(analysis)
+        curve = sweep(analysis, analysis.penalty)
         along, now, e_in, e_out = curve.lambdas, fit.lam, curve.e_in, curve.e_out
         picks = (
             along[:0] if validation is None else validation.strengths[[validation.best, validation.one_standard_error]]
@@ -48,7 +50,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         axis = lambda_axis(analysis, *picks)
         errors = [
             _Error("e_in", "$E_{in}$", theme.E_IN, e_in, fit.e_in),
-            _Error("e_aug", "$E_{aug}$", Pen(scene.penalty, 1.6, "dash-dot"), curve.e_aug, analysis.e_aug),
+            _Error("e_aug", "$E_{aug}$", Pen(analysis.penalty.ink, 1.6, "dash-dot"), curve.e_aug, analysis.e_aug),
         ]
     e_out = e_out if scene.show_target or scene.imported else None
     if e_out is not None:
@@ -139,3 +141,6 @@ def _draw_validation(plot: Plot, validation: Validation) -> None:
     _mark_choice(plot, strengths[best], mean[best], marker, tr("least {error}", error="$E_{cv}$"), (0, 1))
     if cautious != best:
         _mark_choice(plot, strengths[cautious], mean[cautious], marker._replace(hollow=True), tr("+1 s.e."), (1, -1))
+
+
+PANEL = Panel(later("Errors"), draw, ("show_target", "folds"))

@@ -5,22 +5,25 @@ from contextlib import suppress
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.language import tr
-from regviz.model import edits
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
+from regviz.model.bases import BASES
 from regviz.model.geometry.space import probe_weights
-from regviz.model.stage import best_in_class
-from regviz.model.summaries import predicted_and_observed
-from regviz.view import theme
-from regviz.view.markup import literal, number, plain
+from regviz.model.penalties import counterpart
+from regviz.model.samples.averages import best_in_class
+from regviz.model.scene import edits
+from regviz.model.studies.summaries import predicted_and_observed
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.data_space import data_plot, sized, variable_names
 from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
 from regviz.view.plot.names import hypothesis_form, weight_name
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.pointers import point_at_curve
-from regviz.view.theme import PENALTY_NAMES, Marker, Pen, Style, Wash
+from regviz.view.style import theme
+from regviz.view.style.markup import literal, number, plain
+from regviz.view.style.theme import Marker, Pen, Style, Wash
 
 _GAP = Wash("bias", 0.3)
 Curve = tuple[str, Pen, Array]
@@ -30,20 +33,23 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if analysis.scene.inputs > 1:
         _draw_predictions(analysis, chart)
         return
-    scene, stage, sample = analysis.scene, analysis.stage, analysis.sample
+    scene, prepared, sample = analysis.scene, analysis.prepared, analysis.sample
     curves, trouble = _hypotheses(analysis)
-    shows_target = stage.target is not None and scene.show_target
+    shows_target = prepared.target is not None and scene.show_target
     keys: list[tuple[str, Style]] = [(name, pen) for name, pen, _ in curves]
-    keys += [(tr("target $f$"), theme.TARGET)] * shows_target
-    keys += [(tr("deterministic noise"), _GAP)] * (shows_target and scene.show_gap)
-    keys += [(tr("held out"), theme.HELD_OUT)] * bool(len(sample.test))
+    if shows_target:
+        keys.append((tr("target $f$"), theme.TARGET))
+    if shows_target and scene.show_gap:
+        keys.append((tr("deterministic noise"), _GAP))
+    if len(sample.test):
+        keys.append((tr("held out"), theme.HELD_OUT))
     chart.key(*keys)
     plot, x = data_plot(analysis, chart, subject=None if trouble else _level_of(analysis))
-    chart.status = trouble or _status(analysis)
+    chart.status = trouble or _status(analysis, any(pen is theme.UNREGULARIZED for _, pen, _ in curves))
 
     target = analysis.target_curve(x) if shows_target else None
-    if scene.show_gap and target is not None and stage.target is not None:
-        best, gap = best_in_class(stage.basis, stage.domain, stage.target)
+    if scene.show_gap and target is not None and prepared.target is not None:
+        best, gap = best_in_class(prepared.basis, prepared.domain, prepared.target)
         nearest = analysis.curves(best, x)
         plot.still[:0] = [Area(between(x, target, nearest), _GAP), Line(xy(x, nearest), Pen("bias", 1.0))]
         chart.status = trouble or tr("The best hypothesis in $ℋ$ misses $f$ by {gap}.", gap=number(round(gap, 20)))
@@ -66,8 +72,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     def numbers() -> list[Column]:
         data = sample.data
-        columns: list[Column] = [(data.x_names[0], sample.x[:, 0].tolist()), (data.y_name, stage.y.tolist())]
-        columns += [("held out", sample.held_out.astype(float).tolist())] * bool(len(sample.test))
+        columns: list[Column] = [(data.x_names[0], sample.x[:, 0].tolist()), (data.y_name, prepared.y.tolist())]
+        if len(sample.test):
+            columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
         columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
         return columns + [("probe", analysis.curves(w, x).tolist()) for _, w in _in_hand(analysis, chart)]
@@ -83,11 +90,11 @@ def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
             curves.append(("$λ = 0$", theme.UNREGULARIZED, analysis.unregularized.w))
     if scene.show_other:
         with suppress(Unavailable):
-            other = analysis.other_penalty
-            curves.append((PENALTY_NAMES[other], theme.fit_pen(other, False), analysis.fit_for(other).w))
+            other = counterpart(analysis.penalty)
+            curves.append((other.symbol, theme.fit_pen(other.ink, False), analysis.fit_for(other).w))
     try:
-        name = tr("{penalty} fit", penalty=PENALTY_NAMES[scene.penalty])
-        curves.append((name, theme.fit_pen(scene.penalty), analysis.fit.w))
+        name = tr("{penalty} fit", penalty=analysis.penalty.symbol)
+        curves.append((name, theme.fit_pen(analysis.penalty.ink), analysis.fit.w))
     except Unavailable as reason:
         return curves, str(reason)
     return curves, ""
@@ -105,7 +112,7 @@ def _in_hand(analysis: Analysis, chart: Chart) -> list[tuple[str, Array]]:
     with suppress(Unavailable):
         if (probe := probe_weights(analysis)) is not None:
             held.append((tr("probe"), probe))
-    return [(f"{name}: $E_{{in}}$ = {number(analysis.stage.problem.e_in(w))}", w) for name, w in held]
+    return [(f"{name}: $E_{{in}}$ = {number(analysis.prepared.problem.e_in(w))}", w) for name, w in held]
 
 
 def _draw_hand(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> None:
@@ -125,8 +132,8 @@ def _rows(analysis: Analysis) -> str:
     return " · ".join(parts)
 
 
-def _status(analysis: Analysis) -> str:
-    scene, basis = analysis.scene, analysis.stage.basis
+def _status(analysis: Analysis, has_unregularized: bool) -> str:
+    scene, basis = analysis.scene, analysis.prepared.basis
     parts = [_rows(analysis), hypothesis_form(scene)]
     if scene.imported and scene.scale == "auto":
         centre, scale = basis.centres[0], basis.scales[0]
@@ -134,17 +141,14 @@ def _status(analysis: Analysis) -> str:
         parts.append(f"({variable_names(analysis)[0]} {shift}) / {number(scale, 6)}")
         parts[-1] += " ∈ [−1, 1]" if scene.x_range is None else ""
     else:
-        parts.append(tr("Legendre basis") if scene.basis == "legendre" else tr("monomial basis"))
-    if scene.show_unregularized:
-        try:
-            analysis.unregularized  # noqa: B018
-        except Unavailable:
-            parts.append(tr("rounding defeats the $λ = 0$ fit"))
+        parts.append(tr("{name} basis", name=tr(BASES[scene.basis].title)))
+    if scene.show_unregularized and not has_unregularized:
+        parts.append(tr("rounding defeats the $λ = 0$ fit"))
     return " · ".join(parts)
 
 
 def _add_handles(analysis: Analysis, plot: Plot) -> None:
-    points = xy(analysis.sample.x[:, 0], analysis.stage.y)
+    points = xy(analysis.sample.x[:, 0], analysis.prepared.y)
     tip = tr("Drag to move this point, or right-click to delete it. Double-click elsewhere to add one.")
     plot.handles.append(
         Handle(
@@ -161,7 +165,7 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     scene, sample, w = analysis.scene, analysis.sample, analysis.fit.w
     predicted, observed = predicted_and_observed(analysis, w)
     held_out, count = sample.held_out[sample.shown], len(observed)
-    train = sized(Marker(scene.penalty), count)
+    train = sized(Marker(analysis.penalty.ink), count)
     groups = [(tr("training"), train, ~held_out), (tr("held out"), sized(theme.HELD_OUT, count), held_out)]
     groups = [group for group in groups if group[2].any()]
     unregularized = None
@@ -169,8 +173,9 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
         with suppress(Unavailable):
             unregularized = predicted_and_observed(analysis, analysis.unregularized.w)[0]
     faint = Marker("e_in", 2.2, "cross", opacity=0.6)
-    chart.key(*((name, marker) for name, marker, _ in groups), *[("$λ = 0$", faint)] * (unregularized is not None))
-    name, span = literal(sample.data.y_name), analysis.stage.y_span
+    keys = [(name, marker) for name, marker, _ in groups]
+    chart.key(*keys, *([] if unregularized is None else [("$λ = 0$", faint)]))
+    name, span = literal(sample.data.y_name), analysis.prepared.y_span
     plot = chart.plot(Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12))
     plot.still.append(Line(xy(list(plot.box[:2]), list(plot.box[:2])), theme.TARGET))
     if unregularized is not None:
@@ -186,7 +191,10 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     if count < len(sample.base):
         chart.status += " · " + tr("a random {count} drawn", count=count)
     chart.numbers = lambda: [
-        (sample.data.y_name, analysis.stage.y.tolist()),
-        ("predicted", (analysis.stage.basis.features(sample.x) @ w).tolist()),
+        (sample.data.y_name, analysis.prepared.y.tolist()),
+        ("predicted", (analysis.prepared.basis.features(sample.x) @ w).tolist()),
         ("held out", sample.held_out.astype(float).tolist()),
     ]
+
+
+PANEL = Panel(later("Fit"), draw, ("probe", "probe_on", "show_target", "show_unregularized", "show_other", "show_gap"))

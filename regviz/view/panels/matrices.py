@@ -3,15 +3,17 @@
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.curves import normal_equations
-from regviz.view.markup import number
+from regviz.model.penalties.l2 import L2
+from regviz.model.studies.ridge_algebra import normal_equations
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot
 from regviz.view.plot.marks import Line, joined
-from regviz.view.theme import EM, Pen
+from regviz.view.plot.panel import Panel
+from regviz.view.style.markup import number
+from regviz.view.style.theme import EM, Pen
 
 _MAX_SIZE = 5
 _COLUMN = 2.5  # a cell's width, in rows
@@ -52,7 +54,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ]
     for left, top, terms in rows:
         for name, matrix, sign in terms:
-            ink = "l2" if name.startswith(("$λ", "$𝐰")) else "text"
+            ink = L2.ink if name.startswith(("$λ", "$𝐰")) else "text"
             left = _matrix(plot, left, -top, name, matrix, ink, type_size) + 1.6
             plot.label(sign, (left - 0.8, -top - 1.5 - size / 2), "text", (0, 0), type_size + 2)
     least, lifted = (number(value) for value in equations.least_eigenvalues)
@@ -82,3 +84,6 @@ def _matrix(plot: Plot, left: float, top: float, name: str, matrix: Array, ink: 
     brackets = [[(x + lip, upper), (x, upper), (x, lower), (x + lip, lower)] for x, lip in ((left, 0.2), (right, -0.2))]
     plot.still.append(Line(joined(np.array(brackets)), Pen("text", 1.2)))
     return right
+
+
+PANEL = Panel(later("The normal equations"), draw, is_wide=True)

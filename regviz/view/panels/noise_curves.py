@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.experiments.noise import NoiseCurve, noise_figures
-from regviz.view.markup import number, plain
+from regviz.model.penalties.l2 import L2
+from regviz.model.studies.noise import NoiseCurve, noise_figures
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.marks import Dots, Line, xy
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.strength_axis import add_cursor
-from regviz.view.theme import PENALTY_NAMES, SMALL, Dash, Marker, Pen
+from regviz.view.style.markup import number, plain
+from regviz.view.style.theme import SMALL, Dash, Marker, Pen
 
 _DASHES: tuple[Dash, ...] = ("dotted", "dashed", "solid")
 
@@ -33,9 +35,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if not is_lecture:
             add_cursor(plot, analysis.fit.lam)
     recipe = job.recipe
-    settings = (
-        f"$N$ = {recipe.n}, $Q$ = {recipe.basis.orders[-1]}, {PENALTY_NAMES['l2' if is_lecture else scene.penalty]}"
-    )
+    settings = f"$N$ = {recipe.n}, $Q$ = {recipe.basis.orders[-1]}, {(L2 if is_lecture else analysis.penalty).symbol}"
     whose = tr("The lecture's settings") if is_lecture else tr("Your settings")
     chart.status = f"{whose}: {settings} · " + tr("mean of {count:,} data sets", count=job.trials)
 
@@ -58,3 +58,6 @@ def _draw_curve(plot: Plot, curve: NoiseCurve, name: str, pen: Pen) -> None:
     text = tr("{name}: best $λ$ = {lam}", name=name, lam=number(curve.lambdas[curve.best]))
     anchor = best if curve.best or plot.x.log else points[len(points) // 2]  # a corner has no room for the words
     plot.label(text, anchor, pen.ink, (1, -1) if curve.best else (1, 1) if plot.x.log else (0, -1), SMALL + 1)
+
+
+PANEL = Panel(later("Noise and the best λ"), draw, ("noise_curves",), is_wide=True)

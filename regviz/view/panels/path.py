@@ -4,21 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
-from regviz.model.edits import changed
+from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene
+from regviz.model.scene.edits import changed
 from regviz.model.studies.paths import sweep, tame_weight_span
 from regviz.model.studies.subsets import subset_path
-from regviz.view.markup import plain
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.marks import Dots, Drag, Line, family, joined, xy
 from regviz.view.plot.names import weight_name
+from regviz.view.plot.panel import Panel
 from regviz.view.plot.strength_axis import add_cursor, drag_size, lambda_axis, rounded, size_axis, sizes_note
 from regviz.view.plot.text import typeset
-from regviz.view.theme import GUIDE, SERIES, SMALL, Marker, Pen, series_pen
+from regviz.view.style.markup import plain
+from regviz.view.style.theme import GUIDE, SERIES, SMALL, Marker, Pen, series_pen
 
 _PITCH = 12.5
 _LABEL_ROOM = 44.0  # logical pixels left free for the names at the curves' ends
@@ -39,7 +41,7 @@ class _Paths(NamedTuple):
 
 
 def _by_strength(analysis: Analysis, first: int) -> _Paths:
-    scene, fit, curve = analysis.scene, analysis.fit, sweep(analysis)
+    scene, fit, curve = analysis.scene, analysis.fit, sweep(analysis, analysis.penalty)
     tame_budget = float(curve.budgets[curve.is_tame].max(initial=0.0))
     along, now, axis = {
         "lambda": (curve.lambdas, fit.lam, lambda_axis(analysis)),
@@ -59,13 +61,13 @@ def _by_strength(analysis: Analysis, first: int) -> _Paths:
         status = tr("{count} knots, ticked on the axis, where a weight joins or leaves", count=len(knots))
     numbers = {"lambda": curve.lambdas, "C": curve.budgets, "d_eff": curve.d_eff, "knot": curve.is_knot.astype(float)}
     columns: list[Column] = [(name, values.tolist()) for name, values in numbers.items()]
-    span = tame_weight_span(analysis, scene.penalty, first)
+    span = tame_weight_span(analysis, analysis.penalty, first)
     return _Paths(axis, along, curve.weights, span, now, drag, knots, status, columns)
 
 
 def _by_size(analysis: Analysis, first: int) -> _Paths:
     subsets = subset_path(analysis).result
-    sizes, span = subsets.sizes[::-1], tame_weight_span(analysis, "l2", first)
+    sizes, span = subsets.sizes[::-1], tame_weight_span(analysis, L2, first)
     status = sizes_note(analysis, subsets) or tr("Each size has its own best subset, so a weight may come and go.")
     now, columns = analysis.fit.C, [("C", sizes.tolist())]
     return _Paths(size_axis(subsets), sizes, subsets.weights[::-1], span, now, drag_size, sizes[:0], status, [*columns])
@@ -74,7 +76,7 @@ def _by_size(analysis: Analysis, first: int) -> _Paths:
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene, w = analysis.scene, analysis.fit.w
     first = int(analysis.has_free_intercept and scene.size > 1)  # a free intercept could dwarf the rest
-    paths = (_by_size if scene.penalty == "l0" else _by_strength)(analysis, first)
+    paths = (_by_size if analysis.penalty.counts_weights else _by_strength)(analysis, first)
     axis, (low, high) = paths.axis, paths.axis.span
     is_cut = axis.log and low > analysis.lambda_span[0]  # then the curves run on, and their ends need no room
     rows = (paths.along >= analysis.lambda_span[0]) if axis.log else np.ones(len(paths.along), bool)
@@ -86,7 +88,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     bottom, top = plot.seen[2:]
     ticks = np.stack([xy(paths.knots, bottom), xy(paths.knots, bottom + (top - bottom) / 28)], axis=1)
-    plot.still += [Line(joined(ticks), Pen(scene.penalty, 1.0)), Line(xy(x[[0, -1]], 0.0), GUIDE)]
+    plot.still += [Line(joined(ticks), Pen(analysis.penalty.ink, 1.0)), Line(xy(x[[0, -1]], 0.0), GUIDE)]
     pens = [series_pen(index, scene.size - first) for index in range(scene.size - first)]
     for pen in dict.fromkeys(pens):
         plot.still.append(Line(family(x, weights.T[[other == pen for other in pens]]), pen))
@@ -140,3 +142,6 @@ def _name_the_exits(plot: Plot, x: Array, weights: Array, names: list[str], inks
         if len(inside):
             row = inside[np.flatnonzero(np.diff(inside, prepend=-2) > 1)[-1]]  # the start of the last stretch in view
             plot.label(names[index], (x[row], weights[row, index]), inks[index], (1, 0), SMALL, optional=True)
+
+
+PANEL = Panel(later("Weight paths"), draw, ("path_axis",))

@@ -5,33 +5,39 @@ from contextlib import suppress
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
+from regviz.model.penalties import COMPARED, counterpart
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.l2 import L2
 from regviz.model.studies.paths import tame_weight_span
-from regviz.view.markup import number, plain
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column
 from regviz.view.plot.marks import Arrows, Bars, Dots, Line
 from regviz.view.plot.names import weight_name
-from regviz.view.theme import GUIDE, PENALTY_NAMES, SMALL, Marker, Pen, Style, Wash
+from regviz.view.plot.panel import Panel
+from regviz.view.style.markup import number, plain
+from regviz.view.style.theme import GUIDE, SMALL, Marker, Pen, Style, Wash
 
 _UNREGULARIZED = Marker("e_in", 2.8, "cross")
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
-    fits = {scene.penalty: analysis.fit.w}
-    if scene.show_other or {"l1", "l2"} <= set(scene.panels):
+    fits = {analysis.penalty: analysis.fit.w}
+    if scene.show_other or all(each.name in scene.regions for each in COMPARED):
         with suppress(Unavailable):
-            fits[analysis.other_penalty] = analysis.fit_for(analysis.other_penalty).w
-    fits = dict(sorted(fits.items(), key=lambda item: item[0] != "l2"))
+            other = counterpart(analysis.penalty)
+            fits[other] = analysis.fit_for(other).w
+    fits = dict(sorted(fits.items(), key=lambda item: not item[0].is_quadratic))
     least_squares = None
     if scene.show_unregularized:
         with suppress(Unavailable):
             least_squares = analysis.unregularized.w
-    keys: list[tuple[str, Style]] = [(PENALTY_NAMES[penalty], _wash(penalty, len(fits))) for penalty in fits]
-    keys += [("$λ = 0$", _UNREGULARIZED)] * (least_squares is not None)
+    keys: list[tuple[str, Style]] = [(penalty.symbol, _wash(penalty, len(fits))) for penalty in fits]
+    if least_squares is not None:
+        keys.append(("$λ = 0$", _UNREGULARIZED))
     chart.key(*keys, ("0", Marker("muted", 2.8, hollow=True)))
 
     # A free intercept follows y's origin and could dwarf the rest, so it is quoted instead of drawn.
@@ -64,7 +70,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         bars = [(place + shift, w) for place, w in enumerate(weights)]
         corners = (corner for x, w in bars if w for corner in ((x - 0.92 * half, 0), (x + 0.92 * half, w)))
         plot.marks.append(Bars(at(*corners), _wash(penalty, len(fits))))
-        plot.marks.append(Dots(at(*(bar for bar in bars if not bar[1])), Marker(penalty, 2.8, hollow=True)))
+        plot.marks.append(Dots(at(*(bar for bar in bars if not bar[1])), Marker(penalty.ink, 2.8, hollow=True)))
         cut = [(x, high, -1) if w > high else (x, low, 1) for x, w in bars if not low <= w <= high]
         tips = ((x, edge + way * step * (high - low)) for x, edge, way in cut for step in (0.12, 0.01))
         plot.marks.append(Arrows(at(*tips), Pen("paper", 1.2)))
@@ -84,11 +90,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     parts = [
         tr(
             "{penalty}: {count} of {size} non-zero",
-            penalty=PENALTY_NAMES[name],
+            penalty=penalty.symbol,
             count=np.count_nonzero(w),
             size=len(w),
         )
-        for name, w in fits.items()
+        for penalty, w in fits.items()
     ]
     if first:
         parts.append(tr("free $w_0$ = {value}", value=number(analysis.fit.w[0], 4)))
@@ -97,20 +103,23 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     def numbers() -> list[Column]:
         labels = [plain(weight_name(analysis, q, 1000)) for q in range(scene.size)]
         extra = [] if least_squares is None else [("λ = 0", least_squares.tolist())]
-        return [("weight", labels), *((PENALTY_NAMES[name], w.tolist()) for name, w in fits.items()), *extra]
+        return [("weight", labels), *((penalty.symbol, w.tolist()) for penalty, w in fits.items()), *extra]
 
     chart.numbers = numbers
 
 
-def _home(analysis: Analysis, penalties: list[str], first: int) -> Span | None:
+def _home(analysis: Analysis, penalties: list[Penalty], first: int) -> Span | None:
     """The range of the tame weights at every λ, unless rounding defeats the whole path."""
     spans: list[float] = []
     for penalty in penalties:
         with suppress(Unavailable):
-            spans += tame_weight_span(analysis, "l2" if penalty == "l0" else penalty, first)
+            spans += tame_weight_span(analysis, L2 if penalty.counts_weights else penalty, first)
     return (min(spans), max(spans)) if spans else None
 
 
-def _wash(penalty: str, count: int) -> Wash:
+def _wash(penalty: Penalty, count: int) -> Wash:
     """With two sets of bars L2's are the paler, so that greyscale tells them apart."""
-    return Wash(penalty, 0.6 if count > 1 and penalty == "l2" else 1.0)
+    return Wash(penalty.ink, 0.6 if count > 1 and penalty.is_quadratic else 1.0)
+
+
+PANEL = Panel(later("Weights"), draw, ("probe", "probe_on", "show_unregularized", "show_other"), width=0.68)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from regviz.model.arrays import Span
-from regviz.view.markup import number, power_of_ten
+from regviz.view.style.markup import number, power_of_ten
 
 _HEADROOM = 0.12  # added on a side that the subject outgrew, so that the next glide is not soon
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from regviz.model.arrays import Box
-from regviz.model.scene import PLANES, View
+from regviz.model.penalties import REGIONS
+from regviz.model.scene.settings import View
 from regviz.view.plot.axes import Axis
 
 Motion = Literal["jump", "glide", "hold"]  # how a view may follow its subject
@@ -110,7 +111,7 @@ class Cameras:
                 self.of(view.panel)[view.plot] = Viewport(view.box, view.by_hand)
 
     def of(self, panel: str) -> Viewports:
-        return self._viewports[PLANES[0] if panel in PLANES else panel]
+        return self._viewports[REGIONS[0] if panel in REGIONS else panel]
 
     def saved(self, panels: tuple[str, ...]) -> tuple[View, ...]:
         """A view in mid-glide is saved where it is heading."""

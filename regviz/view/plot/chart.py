@@ -9,12 +9,12 @@ import numpy as np
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
 from regviz.model.scene import Scene
-from regviz.view.markup import plain
 from regviz.view.plot.axes import Axis, Ticks, ticks
 from regviz.view.plot.camera import Motion, Viewports
 from regviz.view.plot.marks import Handle, Label, Mark
 from regviz.view.plot.text import typeset, wrap
-from regviz.view.theme import EM, SMALL, TITLE, Style
+from regviz.view.style.markup import plain
+from regviz.view.style.theme import EM, SMALL, TITLE, Style
 
 PAD = 10.0
 LINE = 18.0

@@ -1,18 +1,20 @@
 """Plots of y against x, shared by every panel that draws hypotheses as curves."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
-from regviz.model.summaries import curve_frame, density
-from regviz.view.markup import literal
+from regviz.model.studies.summaries import curve_frame, density
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
 from regviz.view.plot.marks import Density, Dots, Line, xy
 from regviz.view.plot.pointers import point_at_strays
-from regviz.view.theme import HELD_OUT, POINT, TARGET, Marker, Wash
+from regviz.view.style.markup import literal
+from regviz.view.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
 
 MAX_DOTS = 2000
 _MAX_POINTED = 60  # with more points, one that has left the view is not missed
@@ -49,7 +51,7 @@ def data_plot(
     # Curves end with the data, unless the user has panned or zoomed to look elsewhere.
     low, high = plot.box[:2] if chart.viewports[len(chart.plots) - 1].by_hand else analysis.x_span
     count = int(min(plot.rect.width / 3, 60 + 9 * analysis.scene.degree))
-    x = analysis.stage.keep(("inputs", low, high, count), lambda: _denser_at_the_ends(low, high, max(count, 40)))
+    x = _denser_at_the_ends(low, high, max(count, 40))
     target = analysis.target_curve(x) if analysis.scene.show_target else None
     if target is not None:
         plot.still.append(Line(xy(x, target), TARGET))
@@ -58,6 +60,7 @@ def data_plot(
     return plot, x
 
 
+@lru_cache(maxsize=16)
 def _denser_at_the_ends(low: float, high: float, count: int) -> Array:
     """Polynomials turn fastest near the ends of their interval."""
     even = np.linspace(-1, 1, count)
@@ -65,12 +68,12 @@ def _denser_at_the_ends(low: float, high: float, count: int) -> Array:
 
 
 def _add_points(analysis: Analysis, plot: Plot) -> None:
-    sample, stage = analysis.sample, analysis.stage
+    sample, prepared = analysis.sample, analysis.prepared
     if len(sample.base) > MAX_DOTS:
         shape = int(plot.rect.height / 2), int(plot.rect.width / 2)
-        plot.still.append(Density(density(stage, plot.box, shape), Wash("text", 0.8)))
+        plot.still.append(Density(density(analysis, plot.box, shape), Wash("text", 0.8)))
         return
     for rows, marker in ((sample.test, HELD_OUT), (sample.train, POINT)):
-        plot.still.append(Dots(xy(sample.x[rows, 0], stage.y[rows]), sized(marker, len(sample.base))))
+        plot.still.append(Dots(xy(sample.x[rows, 0], prepared.y[rows]), sized(marker, len(sample.base))))
     if len(sample.base) <= _MAX_POINTED:
-        plot.still.append(point_at_strays(plot, xy(sample.x[:, 0], stage.y), POINT.ink))
+        plot.still.append(point_at_strays(plot, xy(sample.x[:, 0], prepared.y), POINT.ink))

@@ -9,7 +9,7 @@ import numpy as np
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.scene import Scene
-from regviz.view.theme import EM, Marker, Pen, Wash
+from regviz.view.style.theme import EM, Marker, Pen, Wash
 
 
 class Line(NamedTuple):

@@ -2,9 +2,13 @@
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.bases import BASES
 from regviz.model.geometry.landscape import Landscape
+from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
-from regviz.view.markup import literal
+from regviz.view.style.markup import literal, number
+
+_PARAMETER_SYMBOLS = {"l1_ratio": "r"}
 
 
 def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
@@ -23,8 +27,13 @@ def hypothesis_form(scene: Scene) -> str:
         return f"$Q$ = {scene.degree}"
     if len(scene.terms) > 3:
         return tr("orders {orders}", orders=", ".join(map(str, scene.terms)))
-    feature = "L_{%d}" if scene.basis == "legendre" else "x^{%d}"
+    feature = BASES[scene.basis].symbol
     return "$h = " + " + ".join(f"w_{{{q}}}{feature % q if q else ''}" for q in scene.terms) + "$"
+
+
+def parameter_values(penalty: Penalty) -> list[str]:
+    """Such as "r = 0.5"."""
+    return [f"${_PARAMETER_SYMBOLS.get(name, name)}$ = {number(value)}" for name, value in penalty.parameters.items()]
 
 
 def axis_names(analysis: Analysis, landscape: Landscape) -> tuple[str, str]:

@@ -4,13 +4,13 @@ import numpy as np
 
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.view.plot.brush import Brush
 from regviz.view.plot.chart import LINE, PAD, SWATCH, Chart, Frame, Plot, Rect
 from regviz.view.plot.clipping import clipped
 from regviz.view.plot.labels import place
 from regviz.view.plot.marks import Area, Arrows, Density, Dots, Line, Mark
+from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.text import shorten, typeset, wrap
-from regviz.view.theme import EM, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
+from regviz.view.style.theme import EM, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
 
 Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
 
@@ -22,24 +22,24 @@ def backdrop_layout(chart: Chart) -> object:
 
 
 @np.errstate(all="ignore")
-def paint_backdrop(brush: Brush, chart: Chart) -> Texts:
-    texts = [(brush.text(chart.title, PAD, PAD - 2, "text", TITLE, bold=True), chart.title)]
+def paint_backdrop(renderer: Renderer, chart: Chart) -> Texts:
+    texts = [(renderer.text(chart.title, PAD, PAD - 2, "text", TITLE, bold=True), chart.title)]
     for row, line in enumerate(chart.explanation):
-        texts.append((brush.text(line, PAD, PAD + LINE + row * (LINE - 2), "text", SMALL + 1), line))
+        texts.append((renderer.text(line, PAD, PAD + LINE + row * (LINE - 2), "text", SMALL + 1), line))
     for x, y, text, style in chart.keys:
-        _swatch(brush, x, y + 8, style)
-        texts.append((brush.text(text, x + SWATCH, y + 1, "text", SMALL), text))
+        _swatch(renderer, x, y + 8, style)
+        texts.append((renderer.text(text, x + SWATCH, y + 1, "text", SMALL), text))
     for plot in chart.plots:
         if plot.kind != "bare":
-            texts += _axes(brush, plot.frame)
-        brush.clip(plot.rect)
+            texts += _axes(renderer, plot.frame)
+        renderer.clip(plot.rect)
         for mark in plot.still[: plot.settled]:
-            _mark(brush, plot, mark)
-        brush.clip(None)
+            _mark(renderer, plot, mark)
+        renderer.clip(None)
     return texts
 
 
-def paint_status(brush: Brush, chart: Chart) -> Texts:
+def paint_status(renderer: Renderer, chart: Chart) -> Texts:
     """All the words that are neither in the backdrop nor inside a plot."""
     texts: Texts = []
     width = chart.width - 2 * PAD
@@ -47,97 +47,97 @@ def paint_status(brush: Brush, chart: Chart) -> Texts:
         lines = wrap(chart.refusal, min(width - 30, 440))
         for row, line in enumerate(lines):
             top = chart.height / 2 + (row - len(lines) / 2) * (LINE + 2)
-            texts.append((brush.text(line, chart.width / 2, top, "muted", EM, align=0.5), line))
+            texts.append((renderer.text(line, chart.width / 2, top, "muted", EM, align=0.5), line))
         return texts
     status = chart.status
     if chart.fraction < 1:
         status = tr("Rough estimate, {share:.0%} done.", share=chart.fraction) + " " + status
-        brush.plate(Rect(0, 0, chart.width * chart.fraction, 2), Wash("hand", 1.0))
+        renderer.plate(Rect(0, 0, chart.width * chart.fraction, 2), Wash("hand", 1.0))
     lines = wrap(status, width, SMALL + 1)
     last = chart.status_lines - 1
     for row, line in enumerate([*lines[:last], shorten(" ".join(lines[last:]), width, SMALL + 1)]):
-        texts.append((brush.text(line, PAD, chart.status_top + row * (LINE - 2), "muted", SMALL + 1), status))
+        texts.append((renderer.text(line, PAD, chart.status_top + row * (LINE - 2), "muted", SMALL + 1), status))
     for plot in chart.plots:
         if plot.title:
             rect, room = plot.rect, plot.rect.width + 36
             size = EM if typeset(plot.title, EM).width <= room else SMALL
             line, middle = shorten(plot.title, room, size), rect.left + rect.width / 2
             shift = max(typeset(line, size).width - rect.width - 16, 0) / 2  # a long title spreads over the y axis
-            texts.append((brush.text(line, middle - shift, rect.top - LINE - 1, "text", size, 0.5), plot.title))
+            texts.append((renderer.text(line, middle - shift, rect.top - LINE - 1, "text", size, 0.5), plot.title))
     return texts
 
 
 @np.errstate(all="ignore")  # a mark far out of view may overflow, and is then clipped
-def paint_marks(brush: Brush, chart: Chart) -> Texts:
+def paint_marks(renderer: Renderer, chart: Chart) -> Texts:
     """Only inside the plots' rectangles."""
-    return [text for plot in chart.plots for text in _plot(brush, plot)]
+    return [text for plot in chart.plots for text in _plot(renderer, plot)]
 
 
-def _plot(brush: Brush, plot: Plot) -> Texts:
+def _plot(renderer: Renderer, plot: Plot) -> Texts:
     texts = []
-    brush.clip(plot.rect)
+    renderer.clip(plot.rect)
     for mark in [] if plot.settled is None else plot.still[plot.settled :]:
-        _mark(brush, plot, mark)
-    bold = [avoided for mark in plot.marks if (avoided := _mark(brush, plot, mark)) is not None]
+        _mark(renderer, plot, mark)
+    bold = [avoided for mark in plot.marks if (avoided := _mark(renderer, plot, mark)) is not None]
     for label, box, leader in place(plot, bold + [plot.to_page(points) for points in plot.obstacles]):
         if leader is not None:
             x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
-            brush.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
-        brush.label(label.text, box, label.ink, label.size, is_plated=label.toward != (0, 0))
+            renderer.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
+        renderer.label(label.text, box, label.ink, label.size, is_plated=label.toward != (0, 0))
         texts.append((box, label.text))
-    brush.clip(None)
+    renderer.clip(None)
     return texts
 
 
-def _mark(brush: Brush, plot: Plot, mark: Mark) -> Array | None:
+def _mark(renderer: Renderer, plot: Plot, mark: Mark) -> Array | None:
     """Draw it, and return the line that labels should keep off, if any."""
     rect = plot.rect
     if isinstance(mark, Density):
-        brush.density(mark.points, rect, mark.style)
+        renderer.density(mark.points, rect, mark.style)
         return None
     points = plot.to_page(mark.points)
     if isinstance(mark, Line):
         # Qt's own clipping shifts the phase of dashes, differently on each device.
         points = clipped(points, rect) if mark.style.dash == "solid" else clipped(points, rect, near=0.0)
-        brush.line(points, mark.style)
+        renderer.line(points, mark.style)
         return points if mark.style.width >= 1.8 else None
     if isinstance(mark, Dots):
         left, top, right, bottom = rect.left - 6, rect.top - 6, rect.right + 6, rect.bottom + 6
-        brush.dots([dot for dot in points.tolist() if left < dot[0] < right and top < dot[1] < bottom], mark.style)
+        renderer.dots([dot for dot in points.tolist() if left < dot[0] < right and top < dot[1] < bottom], mark.style)
         return points if len(points) == 1 else None
     if isinstance(mark, Arrows):
-        brush.arrows(points.tolist(), mark.style)
+        renderer.arrows(points.tolist(), mark.style)
         return points if len(points) == 2 else None
     if isinstance(mark, Area):
-        brush.area(clipped(points, rect, is_polygon=True), mark.style)
+        renderer.area(clipped(points, rect, is_polygon=True), mark.style)
     else:
-        brush.bars(points.clip((rect.left - 1, rect.top - 1), (rect.right + 1, rect.bottom + 1)), mark.style)
+        renderer.bars(points.clip((rect.left - 1, rect.top - 1), (rect.right + 1, rect.bottom + 1)), mark.style)
     return None
 
 
-def _swatch(brush: Brush, x: float, y: float, style: Style) -> None:
+def _swatch(renderer: Renderer, x: float, y: float, style: Style) -> None:
     if isinstance(style, Pen):
-        brush.segments([(x, y, x + SWATCH - 5, y)], style._replace(width=style.width or 1.0))
+        renderer.segments([(x, y, x + SWATCH - 5, y)], style._replace(width=style.width or 1.0))
     elif isinstance(style, Marker):
-        brush.dots([[x + SWATCH - 10, y]], style)
+        renderer.dots([[x + SWATCH - 10, y]], style)
     else:
-        brush.plate(Rect(x + 5, y - 5, SWATCH - 10, 10), style)
+        renderer.plate(Rect(x + 5, y - 5, SWATCH - 10, 10), style)
 
 
-def _axes(brush: Brush, frame: Frame) -> Texts:
+def _axes(renderer: Renderer, frame: Frame) -> Texts:
     rect, (left, right, bottom, top) = frame.rect, frame.box
     xs = [round(rect.left + (x - left) / (right - left) * rect.width) + 0.5 for x in frame.x_ticks.positions]
     ys = [round(rect.bottom - (y - bottom) / (top - bottom) * rect.height) + 0.5 for y in frame.y_ticks.positions]
     if frame.grid:
         grid = [(rect.left, y, rect.right, y) for y in ys] + [(x, rect.top, x, rect.bottom) for x in xs]
-        brush.segments(grid, Pen("grid", HAIRLINE))
+        renderer.segments(grid, Pen("grid", HAIRLINE))
     side, base = rect.left - 0.5, rect.bottom + 0.5
     spines = [(side, rect.top, side, base), (side, base, rect.right, base)]
-    brush.segments(spines + [(x, base, x, base + 3) for x in xs] + [(side - 3, y, side, y) for y in ys], GUIDE)
+    renderer.segments(spines + [(x, base, x, base + 3) for x in xs] + [(side - 3, y, side, y) for y in ys], GUIDE)
     for x, label in zip(xs, frame.x_ticks.labels, strict=True):
-        brush.text(label, x, base + 3, "muted", SMALL, align=0.5)
+        renderer.text(label, x, base + 3, "muted", SMALL, align=0.5)
     for y, label in zip(ys, frame.y_ticks.labels, strict=True):
-        brush.text(label, side - 5, y - 7, "muted", SMALL, align=1.0)
+        renderer.text(label, side - 5, y - 7, "muted", SMALL, align=1.0)
     x_title, y_title = (
         f"{label}  ({note})" if note else label
         for label, note in ((frame.x_label, frame.x_ticks.note), (frame.y_label, frame.y_ticks.note))
@@ -145,9 +145,9 @@ def _axes(brush: Brush, frame: Frame) -> Texts:
     widest = max((typeset(label, SMALL).width for label in frame.y_ticks.labels), default=0.0)
     x_title, y_title = shorten(x_title, rect.width + 20), shorten(y_title, rect.height + 30)
     return [
-        (brush.text(x_title, rect.left + rect.width / 2, base + 16, "text", EM, align=0.5), x_title),
+        (renderer.text(x_title, rect.left + rect.width / 2, base + 16, "text", EM, align=0.5), x_title),
         (
-            brush.upright_text(y_title, max(side - max(widest, 20) - 25, 2), rect.top + rect.height / 2, "text", EM),
+            renderer.upright_text(y_title, max(side - max(widest, 20) - 25, 2), rect.top + rect.height / 2, "text", EM),
             y_title,
         ),
     ]

@@ -5,7 +5,7 @@ import numpy as np
 from regviz.model.arrays import Array
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Arrows, Dots
-from regviz.view.theme import Marker, Pen
+from regviz.view.style.theme import Marker, Pen
 
 
 def mark_point(plot: Plot, point: Array, marker: Marker, text: str, toward: Array | tuple[float, float]) -> None:

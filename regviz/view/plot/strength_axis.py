@@ -2,16 +2,15 @@
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array
-from regviz.model.edits import changed
+from regviz.model.arrays import Array, whole_decades
 from regviz.model.scene import Scene
-from regviz.model.stage import whole_decades
+from regviz.model.scene.edits import changed
 from regviz.model.studies.paths import useful_lambdas
 from regviz.model.studies.subsets import SubsetPath
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Drag, Handle, Line, xy
-from regviz.view.theme import CURSOR
+from regviz.view.style.theme import CURSOR
 
 
 def lambda_axis(analysis: Analysis, *quoted: float) -> Axis:
@@ -29,7 +28,7 @@ def size_axis(subsets: SubsetPath) -> Axis:
 
 def sizes_note(analysis: Analysis, subsets: SubsetPath) -> str:
     """Why the axis stops short, if it does."""
-    if subsets.sizes[-1] >= analysis.stage.problem.penalized_rank:
+    if subsets.sizes[-1] >= analysis.prepared.problem.penalized_rank:
         return ""
     return tr("Sizes above {count:g} cannot be searched.", count=subsets.sizes[-1])
 

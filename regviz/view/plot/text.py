@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainter, QPainterPath, QStaticText
 
 from regviz.bundled import RESOURCES
-from regviz.view.markup import HAN, MATH, SANS, runs
-from regviz.view.theme import EM
+from regviz.view.style.markup import HAN, MATH, SANS, runs
+from regviz.view.style.theme import EM
 
 _WORD = re.compile(r"(?:\$[^$]*\$|[^ $\u2e80-\u9fff])+ *|.[，。：；）、]* *")
 

@@ -18,19 +18,19 @@ from regviz.view.export.numbers import write_numbers
 from regviz.view.export.options import FigureOptions
 from regviz.view.export.sweep import frame_paths, write_sweep
 from regviz.view.lessons.deck import write_deck
-from regviz.view.shell.desk import Desk
-from regviz.view.store import Store
-from regviz.view.waiting import PatientWorker, progress_dialog
+from regviz.view.shell.documents import Documents
+from regviz.view.state.store import Store
+from regviz.view.state.waiting import PatientWorker, progress_dialog
 
 
 class Exports:
-    def __init__(self, window: QWidget, store: Store, desk: Desk, confirm: Callable[[str], None]) -> None:
-        self._window, self._store, self._desk, self._confirm = window, store, desk, confirm
+    def __init__(self, window: QWidget, store: Store, documents: Documents, confirm: Callable[[str], None]) -> None:
+        self._window, self._store, self._documents, self._confirm = window, store, documents, confirm
         self.options = FigureOptions()
 
     def _scene(self, panel: str | None = None) -> Scene:
         self._store.interrupted.emit()
-        scene = self._desk.snapshot()
+        scene = self._documents.snapshot()
         return scene if panel is None else scene.replace(panels=(panel,))
 
     def _finished(self, scene: Scene) -> Analysis:
@@ -38,8 +38,8 @@ class Exports:
         return Analysis(scene, PatientWorker(self._store.worker, self._window))
 
     def _destination(self, title: str, stem: str, suffixes: list[str]) -> Path:
-        path = self._desk.files.to_write(title, stem, suffixes)
-        self._desk.origins.refuse_to_replace_inputs([path])
+        path = self._documents.files.to_write(title, stem, suffixes)
+        self._documents.origins.refuse_to_replace_inputs([path])
         return path
 
     def _saved(self, path: Path) -> None:
@@ -51,7 +51,7 @@ class Exports:
         dialog.deleteLater()
         if not outcome:
             return
-        with self._desk.explaining():
+        with self._documents.explaining():
             scene, options, swept, frames = (
                 dialog.scene(),
                 dialog.options(),
@@ -63,19 +63,21 @@ class Exports:
                 self._copy(scene)
                 return
             stem = scene.panels[0] if len(scene.panels) == 1 else "regviz"
-            path = self._destination(tr("Export a figure"), stem, [".gif"] * bool(swept) + list(FORMATS))
+            path = self._destination(tr("Export a figure"), stem, [".gif", *FORMATS] if swept else list(FORMATS))
             if swept is None:
                 write_figure(Figure(self._finished(scene), options), path)
             else:
                 if path.suffix.lower() != ".gif":
-                    self._desk.origins.refuse_to_replace_inputs(frame_paths(path, frames))
-                    self._desk.files.confirm_overwrite(frame_paths(path, frames))
+                    self._documents.origins.refuse_to_replace_inputs(frame_paths(path, frames))
+                    self._documents.files.confirm_overwrite(frame_paths(path, frames))
                 with progress_dialog(self._window, tr("Drawing the frames…")) as report:
-                    write_sweep(self._finished(scene), options, swept, frames, path, report, self._desk.origins.inputs)
+                    write_sweep(
+                        self._finished(scene), options, swept, frames, path, report, self._documents.origins.inputs
+                    )
             self._saved(path)
 
     def copy_image(self, panel: str | None = None) -> None:
-        with self._desk.explaining():
+        with self._documents.explaining():
             self._copy(self._scene(panel))
 
     def _copy(self, scene: Scene) -> None:
@@ -83,24 +85,24 @@ class Exports:
         self._confirm(tr("The figure is on the clipboard."))
 
     def numbers(self, panel: str) -> None:
-        with self._desk.explaining():
+        with self._documents.explaining():
             path = self._destination(tr("Export the numbers"), panel, [".csv"])
             write_numbers(self._finished(self._scene()), panel, path)
             self._saved(path)
 
     def copy_python(self) -> None:
-        with self._desk.explaining():
+        with self._documents.explaining():
             QApplication.clipboard().setText(python_script(self._finished(self._scene())))
             self._confirm(tr("A Python script that reproduces these weights is on the clipboard."))
 
     def code(self) -> None:
-        with self._desk.explaining():
+        with self._documents.explaining():
             dialog = CodeDialog(self._finished(self._scene()), self._window)
             dialog.exec()
             dialog.deleteLater()
 
     def deck(self, lessons: list[Lesson]) -> None:
-        with self._desk.explaining():
+        with self._documents.explaining():
             path = self._destination(tr("Export the slides"), "lessons", [".pdf"])
             with progress_dialog(self._window, tr("Drawing the frames…")) as report:
                 write_deck(lessons, path, PatientWorker(self._store.worker, self._window), report)

@@ -1,28 +1,50 @@
 """The menus. Every command is here, with its key."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import lessons, wording
 from regviz.files.presets import presets
 from regviz.language import LANGUAGES, tr
-from regviz.model.edits import probe_stepped, resampled, workspace_chosen
+from regviz.model.scene.edits import probe_stepped, resampled, workspace_chosen
+from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.help import ShortcutsDialog, show_about
-from regviz.view.markup import plain
+from regviz.view.lessons.course import Course
 from regviz.view.panels import PANELS
-from regviz.view.player import probed_penalty
 from regviz.view.qt import configured
+from regviz.view.shell.documents import Documents
+from regviz.view.shell.exports import Exports
+from regviz.view.state.player import Player, probed_penalty
+from regviz.view.state.preferences import Preferences
+from regviz.view.state.store import Store
+from regviz.view.style.markup import plain
 from regviz.view.workspaces import WORKSPACES
 
-if TYPE_CHECKING:
-    from regviz.view.shell.window import Window
+
+@dataclass(frozen=True)
+class WindowParts:
+    """What the menus act on."""
+
+    widget: QWidget
+    store: Store
+    player: Player
+    course: Course
+    grid: PanelGrid
+    documents: Documents
+    exports: Exports
+    preferences: Preferences
+    is_presenting: bool
+    present: Callable[[bool], None]
+    prefer: Callable[[str, str], None]
+    turn_page: Callable[[int], None]
+    reset_views: Callable[[], None]
 
 
 def _verbatim(text: str) -> str:
@@ -30,8 +52,8 @@ def _verbatim(text: str) -> str:
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, window: WindowParts) -> None:
+        super().__init__(window.widget)
         self._window = window
         self.commands: dict[str, QAction] = {}
         self._file(self.addMenu(tr("&File")))
@@ -46,7 +68,7 @@ class Menus(QMenuBar):
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.triggered.connect(lambda: command())
         menu.addAction(action)
-        self._window.addAction(action)  # so its key still works while the bar is hidden
+        self._window.widget.addAction(action)  # so its key still works while the bar is hidden
         return action
 
     def _live(self, parent: QMenu, title: str, fill: Callable[[QMenu], None]) -> None:
@@ -60,26 +82,26 @@ class Menus(QMenuBar):
         menu.aboutToShow.connect(refill)
 
     def _file(self, menu: QMenu) -> None:
-        desk, exports = self._window.desk, self._window.exports
-        self._add(menu, "open", tr("Open…"), desk.open_dialog, "Ctrl+O")
-        self._add(menu, "import", tr("Import a table, with choices…"), desk.import_dialog, "Ctrl+I")
+        documents, exports = self._window.documents, self._window.exports
+        self._add(menu, "open", tr("Open…"), documents.open_dialog, "Ctrl+O")
+        self._add(menu, "import", tr("Import a table, with choices…"), documents.import_dialog, "Ctrl+I")
         self._live(menu, tr("Recent files"), self._recent)
         examples = menu.addMenu(tr("Examples"))
         for name, example in EXAMPLES.items():
-            self._add(examples, f"example-{name}", tr(example.title), partial(desk.open_example, name))
+            self._add(examples, f"example-{name}", tr(example.title), partial(documents.open_example, name))
         menu.addSeparator()
-        self._add(menu, "save", tr("Save the scene"), desk.save, "Ctrl+S")
-        self._add(menu, "save-as", tr("Save the scene as…"), partial(desk.save, ask=True), "Ctrl+Shift+S")
+        self._add(menu, "save", tr("Save the scene"), documents.save, "Ctrl+S")
+        self._add(menu, "save-as", tr("Save the scene as…"), partial(documents.save, ask=True), "Ctrl+Shift+S")
         menu.addSeparator()
         self._add(menu, "export", tr("Export a figure or a sweep…"), exports.figure, "Ctrl+E")
         self._live(menu, tr("Export the numbers"), self._numbers)
         self._add(menu, "code", tr("λ in other libraries") + "…", exports.code)
         menu.addSeparator()
-        self._add(menu, "quit", tr("Quit"), self._window.close, "Ctrl+Q")
+        self._add(menu, "quit", tr("Quit"), self._window.widget.close, "Ctrl+Q")
 
     def _recent(self, menu: QMenu) -> None:
         for line in self._window.preferences.lines("recent"):
-            menu.addAction(_verbatim(line), partial(self._window.desk.open, Path(line)))
+            menu.addAction(_verbatim(line), partial(self._window.documents.open, Path(line)))
         if menu.isEmpty():
             menu.addAction(tr("None")).setEnabled(False)
 
@@ -92,12 +114,12 @@ class Menus(QMenuBar):
         self._add(menu, "undo", tr("Undo"), store.undo, "Ctrl+Z")
         self._add(menu, "redo", tr("Redo"), store.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        self._add(menu, "paste", tr("Paste a table"), window.desk.paste, "Ctrl+V")
+        self._add(menu, "paste", tr("Paste a table"), window.documents.paste, "Ctrl+V")
         self._add(menu, "copy", tr("Copy as an image"), window.exports.copy_image, "Ctrl+C")
         self._add(menu, "copy-python", tr("Copy as Python"), window.exports.copy_python, "Ctrl+Shift+C")
         menu.addSeparator()
         self._add(menu, "resample", tr("Resample"), partial(store.apply, resampled), "R")
-        self._add(menu, "reset", tr("Reset"), window.desk.reset, "Ctrl+R")
+        self._add(menu, "reset", tr("Reset"), window.documents.reset, "Ctrl+R")
         self._add(menu, "play", tr("Play or stop"), window.player.toggle_sweep, "P")
         menu.addSeparator()
         self._add(menu, "probe-left", tr("Probe anticlockwise"), partial(self._step_probe, -1), "[")
@@ -155,7 +177,7 @@ class Menus(QMenuBar):
 
     def _presets(self, menu: QMenu) -> None:
         for name, preset in presets().items():
-            self._add(menu, f"preset-{name}", tr(preset.title), partial(self._window.desk.open_preset, name))
+            self._add(menu, f"preset-{name}", tr(preset.title), partial(self._window.documents.open_preset, name))
 
     def _lessons(self, menu: QMenu) -> None:
         window, course = self._window, self._window.course
@@ -172,9 +194,9 @@ class Menus(QMenuBar):
         self._add(menu, "deck", tr("Export the slides") + "…", self._export_deck)
 
     def _open_lesson(self) -> None:
-        desk = self._window.desk
-        with desk.explaining():
-            desk.open(desk.files.to_read(tr("Open"), "*.toml"))
+        documents = self._window.documents
+        with documents.explaining():
+            documents.open(documents.files.to_read(tr("Open"), "*.toml"))
 
     def _export_deck(self) -> None:
         lesson = self._window.course.lesson
@@ -182,10 +204,10 @@ class Menus(QMenuBar):
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "shortcuts", tr("Keys and mouse"), self._show_shortcuts, "F1")
-        self._add(menu, "about", tr("About regviz"), partial(show_about, self._window))
+        self._add(menu, "about", tr("About regviz"), partial(show_about, self._window.widget))
 
     def _show_shortcuts(self) -> None:
-        dialog = ShortcutsDialog(self.commands.values(), self._window)
+        dialog = ShortcutsDialog(self.commands.values(), self._window.widget)
         dialog.exec()
         dialog.deleteLater()
 

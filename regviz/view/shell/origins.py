@@ -7,8 +7,8 @@ from pathlib import Path
 from regviz.errors import InputError
 from regviz.files.disk import is_same_place
 from regviz.language import tr
-from regviz.model.data import Data
 from regviz.model.scene import Scene
+from regviz.model.scene.data import Data
 
 
 def digest(path: Path) -> bytes | None:

@@ -10,9 +10,9 @@ from PySide6.QtCore import QLockFile, QObject
 from regviz.errors import InputError
 from regviz.files.copies import delete_copy, write_copy
 from regviz.model.scene import Scene
-from regviz.view.preferences import home
 from regviz.view.qt import timer
-from regviz.view.store import Store
+from regviz.view.state.preferences import home
+from regviz.view.state.store import Store
 
 
 def _lock_for(path: Path) -> QLockFile:

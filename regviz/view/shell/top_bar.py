@@ -4,10 +4,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QTabBar, QWidget
 
 from regviz.language import tr
-from regviz.model.edits import with_region, workspace_chosen
+from regviz.model.scene.edits import with_region, workspace_chosen
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
-from regviz.view.store import Store
+from regviz.view.state.store import Store
 from regviz.view.workspaces import WORKSPACES
 
 _SETS = list(WORKSPACES.values())

@@ -12,26 +12,27 @@ from regviz.bundled import RESOURCES
 from regviz.files.copies import delete_copy
 from regviz.files.lessons import lessons
 from regviz.language import tr
-from regviz.model.edits import workspace_chosen
-from regviz.model.scene import Scene, View
-from regviz.view.appearance import apply_language, apply_theme, chosen_theme
+from regviz.model.scene import Scene
+from regviz.model.scene.edits import workspace_chosen
+from regviz.model.scene.settings import View
 from regviz.view.canvas.grid import PanelGrid
+from regviz.view.controls.catalogue import Kit
 from regviz.view.controls.readouts import Readouts
-from regviz.view.controls.sidebar import Kit
 from regviz.view.lessons.course import Course
 from regviz.view.panels import check_panels
-from regviz.view.player import Player
-from regviz.view.preferences import Preferences
 from regviz.view.qt import configured, timer
-from regviz.view.shell.desk import Desk
+from regviz.view.shell.documents import Documents
 from regviz.view.shell.exports import Exports
-from regviz.view.shell.menus import Menus
+from regviz.view.shell.left_column import LeftColumn
+from regviz.view.shell.menus import Menus, WindowParts
 from regviz.view.shell.notice import Notice
 from regviz.view.shell.recovery import Recovery
-from regviz.view.shell.side import Side
 from regviz.view.shell.top_bar import TopBar
-from regviz.view.store import Store
-from regviz.view.theme import PRESENTATION_ZOOM, Theme
+from regviz.view.state.player import Player
+from regviz.view.state.preferences import Preferences
+from regviz.view.state.store import Store
+from regviz.view.style.appearance import apply_language, apply_theme, chosen_theme
+from regviz.view.style.theme import PRESENTATION_ZOOM, Theme
 from regviz.view.workspaces import WORKSPACES
 
 _TITLE_BAR = QSize(4, 32)
@@ -48,8 +49,8 @@ class Window(QMainWindow):
         self.store = store = Store(scene.replace(views=()), self)
         self.course, self.player, self.recovery = Course(store), Player(store), Recovery(store)
         self.grid, self.readouts, self.notice = PanelGrid(store), Readouts(), Notice()
-        self.desk = Desk(self, store, self.grid, self.course, self.notice, self.preferences)
-        self.exports = Exports(self, store, self.desk, self.notice.tell)
+        self.documents = Documents(self, store, self.grid, self.course, self.notice, self.preferences)
+        self.exports = Exports(self, store, self.documents, self.notice.tell)
         self._own_views: tuple[View, ...] = ()
         self._frame = timer(self, interval=0, once=True, timeout=self.refresh)
         self._chrome: list[QWidget] = []
@@ -98,21 +99,29 @@ class Window(QMainWindow):
         for widget in self._chrome:
             widget.hide()
             widget.deleteLater()
-        self.side = Side(Kit(self.store, self.player, self.desk.reset), self.course, theme, self.is_presenting)
-        self.top_bar, self.menus = TopBar(self.store), Menus(self)
-        self._chrome = [self.side, self.top_bar]
-        self._columns.insertWidget(0, self.side)
+        self.left_column = LeftColumn(
+            Kit(self.store, self.player, self.documents.reset), self.course, theme, self.is_presenting
+        )
+        self.top_bar, self.menus = TopBar(self.store), Menus(self._parts())
+        self._chrome = [self.left_column, self.top_bar]
+        self._columns.insertWidget(0, self.left_column)
         self._rows.insertWidget(0, self.top_bar)
         self.setMenuBar(self.menus)
         self.menus.setVisible(not self.is_presenting)
         self.grid.menu_requested.connect(self.menus.show_panel_menu)
         self.refresh()
         self.order_tabs()
-        self.side.sidebar.controls["lambda"].setFocus()
+        self.left_column.sidebar.controls["lambda"].setFocus()
+
+    def _parts(self) -> WindowParts:
+        parts = self.store, self.player, self.course, self.grid, self.documents, self.exports, self.preferences
+        return WindowParts(
+            self, *parts, self.is_presenting, self.present, self.prefer, self.turn_page, self.reset_views
+        )
 
     def order_tabs(self) -> None:
         """Tab goes down the sidebar, then through the workspaces and the panels."""
-        parts = self.side.in_tab_order(), [self.top_bar, self.notice], self.grid.shown()
+        parts = self.left_column.in_tab_order(), [self.top_bar, self.notice], self.grid.shown()
         widgets = [w for part in parts for parent in part for w in (parent, *parent.findChildren(QWidget))]
         stops = [w for w in widgets if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.window() is self]
         for one, following in pairwise(w for w in stops if w.focusProxy() is None):
@@ -122,7 +131,7 @@ class Window(QMainWindow):
         store = self.store
         self._frame.stop()
         with store.worker.frame():
-            self.side.sync()
+            self.left_column.sync()
             if self.grid.isVisible():
                 self.grid.refresh()
             self.readouts.sync(store.analysis)
@@ -131,7 +140,8 @@ class Window(QMainWindow):
             store.worker.drop_unwanted()
         self.top_bar.sync()
         self._show_bars()
-        self.setWindowTitle("*" * self.desk.has_unsaved_work + " — ".join(filter(None, (self.desk.name, "regviz"))))
+        title = " — ".join(filter(None, (self.documents.name, "regviz")))
+        self.setWindowTitle(f"*{title}" if self.documents.has_unsaved_work else title)
 
     def _show_bars(self) -> None:
         in_lesson = self.course.lesson is not None
@@ -150,7 +160,7 @@ class Window(QMainWindow):
             self.preferences.set("greeted", "yes")
 
     def _restore(self, orphan: Path) -> None:
-        if self.desk.restore(orphan) and self.recovery.write():
+        if self.documents.restore(orphan) and self.recovery.write():
             delete_copy(orphan)
 
     def prefer(self, key: str, value: str) -> None:
@@ -191,9 +201,9 @@ class Window(QMainWindow):
     def _show_step(self) -> None:
         self.notice.hide()
         self.grid.set_views(self._own_views if self.course.lesson is None else ())
-        self.side.show_step()
+        self.left_column.show_step()
         if self.course.lesson is None:
-            self.side.sidebar.controls["lambda"].setFocus()
+            self.left_column.sidebar.controls["lambda"].setFocus()
         self._show_bars()
         self.order_tabs()
         self._columns.activate()  # so that the plots choose their views at their new sizes
@@ -207,11 +217,11 @@ class Window(QMainWindow):
         copy.setUrls(event.mimeData().urls())
         copy.setText(event.mimeData().text())
         event.acceptProposedAction()
-        QTimer.singleShot(0, self, lambda: self.desk.receive(copy))  # lets go of the other program first
+        QTimer.singleShot(0, self, lambda: self.documents.receive(copy))  # lets go of the other program first
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()
-        if not self.desk.may_discard():
+        if not self.documents.may_discard():
             event.ignore()
             return
         if not self.is_presenting:

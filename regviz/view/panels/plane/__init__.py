@@ -1,5 +1,7 @@
 """Weight space: the constraint region, the contours of E_in and the arrows, for one penalty."""
 
+from functools import partial
+
 import numpy as np
 
 from regviz.language import tr
@@ -8,19 +10,22 @@ from regviz.model.arrays import Array
 from regviz.model.geometry.framing import home_box, steepest_pull, subject_box
 from regviz.model.geometry.landscape import NO_POINTS, Relief
 from regviz.model.geometry.space import WeightSpace, target_weights
-from regviz.model.scene import PLANES
-from regviz.view import theme
-from regviz.view.markup import number
+from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.base import Penalty
 from regviz.view.panels.plane import arrows, cloud, ground, handles, regions, wording
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.marks import Dots, Line
 from regviz.view.plot.names import axis_columns, axis_names
+from regviz.view.plot.panel import SPACE_SETTINGS, Panel
 from regviz.view.plot.pointers import mark_point
-from regviz.view.theme import HAIRLINE, Marker, Pen, Style
+from regviz.view.style import theme
+from regviz.view.style.markup import number
+from regviz.view.style.theme import HAIRLINE, Marker, Pen, Style
 
 
-def draw(penalty: str, analysis: Analysis, chart: Chart) -> None:
+def draw(name: str, analysis: Analysis, chart: Chart) -> None:
+    penalty = analysis.scene.penalty_named(name)
     scene, space = analysis.scene, WeightSpace(analysis, penalty)
     landscape = space.landscape
     star = target_weights(analysis) if landscape.is_whole else None
@@ -33,7 +38,7 @@ def draw(penalty: str, analysis: Analysis, chart: Chart) -> None:
 
     relief = landscape.relief(plot.box, analysis.worker)
     ground.draw(analysis, plot, space, relief, chart.lit)
-    regions.draw(plot, space, penalty, scene.show_basins)
+    regions.draw(plot, space, penalty, not penalty.is_quadratic and scene.show_basins)
     ground.draw_trail(analysis, plot, penalty, space)
     if scene.show_cloud and not scene.imported:
         cloud.draw(analysis, plot, penalty, space)
@@ -66,9 +71,9 @@ def draw(penalty: str, analysis: Analysis, chart: Chart) -> None:
     chart.numbers = numbers
 
 
-def _framed_plot(analysis: Analysis, chart: Chart, penalty: str, space: WeightSpace) -> Plot:
+def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace) -> Plot:
     """Every picture of weight space on show asks for the same axes."""
-    landscape, compared = space.landscape, {penalty, *(set(PLANES) & set(analysis.scene.panels))}
+    landscape, compared = space.landscape, {penalty, *map(analysis.scene.penalty_named, analysis.scene.regions)}
     home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared)
     across, up = axis_names(analysis, landscape)
     x, y = Axis(across, home[:2], subject=subject[:2], pad=0.13), Axis(up, home[2:], subject=subject[2:], pad=0.07)
@@ -80,8 +85,8 @@ def _contour_through(space: WeightSpace, relief: Relief, w: Array) -> Array:
     return relief.level_set(landscape.height_of(w), (landscape.locate(w), landscape.descent_of(w)))[0]
 
 
-def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: str, relief: Relief) -> None:
-    quiver = arrows.Quiver(plot, penalty, steepest_pull(analysis))
+def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief) -> None:
+    quiver = arrows.Quiver(plot, penalty.ink, steepest_pull(analysis))
     if space.probe is None:
         quiver.at_optimum(space)
     else:
@@ -96,7 +101,7 @@ def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty:
     on_minimum, plot.labels = plot.labels, []
     name = "$𝐰_{REG} = 𝐰_{LIN}$" if is_least_squares else "$𝐰_{REG}$"
     aside = np.array([-outward[1], outward[0]]) * (1 if outward[0] >= 0 else -1)  # off the line of the two arrows
-    mark_point(plot, space.optimum, Marker(penalty, 5.5), name, aside if aside.any() else (1, 1))
+    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if aside.any() else (1, 1))
     if space.probe is not None:
         mark_point(plot, space.probe, Marker("hand", 5.5), "$𝐰$", -space.probe)
     plot.labels += on_minimum + on_arrows
@@ -106,3 +111,12 @@ def _draw_pointed(plot: Plot, space: WeightSpace, w: Array) -> None:
     point = space.landscape.locate(w)
     plot.marks.append(Dots(point[None], Marker("hand", 4.0, hollow=True)))
     plot.label("$E_{in}$ = " + number(space.problem.e_in(w)), point, "hand", (1, 1), theme.SMALL + 1)
+
+
+def panel_for(name: str) -> Panel:
+    """The picture of weight space for the penalty of this name."""
+    kind = PENALTIES[name]
+    reads = [*SPACE_SETTINGS, "show_field", "show_trail", "show_cloud"]
+    if not kind.is_quadratic:
+        reads.append("show_basins")
+    return Panel(kind.region_title or kind.title, partial(draw, name), tuple(reads), height=1.45, aspect=1.0)

@@ -10,7 +10,7 @@ from regviz.model.geometry.region import unit
 from regviz.model.geometry.space import WeightSpace
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Area, Arrows, Line
-from regviz.view.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
+from regviz.view.style.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
 
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
@@ -26,8 +26,8 @@ def heading(space: WeightSpace) -> Array:
 class Quiver:
     """Draws gradients on one scale, which does not depend on λ or on the penalty."""
 
-    def __init__(self, plot: Plot, penalty: str, steepest: float) -> None:
-        self._plot, self._penalty = plot, penalty
+    def __init__(self, plot: Plot, ink: str, steepest: float) -> None:
+        self._plot, self._ink = plot, ink
         self._span = min(plot.box[1] - plot.box[0], plot.box[3] - plot.box[2])
         self._steepest = steepest if 0 < steepest < math.inf else math.inf
 
@@ -45,11 +45,11 @@ class Quiver:
         """At a vertex every direction between the two edges' normals is a normal."""
         plot, rays = self._plot, normals[0] + _FAN * (normals[1] - normals[0])
         rim = point + rays / np.hypot(*rays.T).clip(min=1e-9)[:, None] * 0.17 * self._span
-        plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._penalty, 0.2)))
-        plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._penalty, 1.0)))
+        plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._ink, 0.2)))
+        plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._ink, 1.0)))
         plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
         far = 0 if normals[0] @ (1, 2) > normals[1] @ (1, 2) else -1
-        plot.label(tr("cone of normals"), rim[far], self._penalty, normals[far], SMALL, optional=True)
+        plot.label(tr("cone of normals"), rim[far], self._ink, normals[far], SMALL, optional=True)
 
     def at_optimum(self, space: WeightSpace) -> None:
         """The two balance exactly."""
@@ -57,7 +57,7 @@ class Quiver:
             return
         point, descent = space.optimum, self._scaled(space.downhill)
         self._arrow(point, descent, DESCENT, _DESCENT_NAME)
-        self._arrow(point, -descent, DESCENT._replace(ink=self._penalty), tr("penalty's pull"), SMALL + 1)
+        self._arrow(point, -descent, DESCENT._replace(ink=self._ink), tr("penalty's pull"), SMALL + 1)
         if len(normals := space.region.normals(point)) == 2:
             self._cone(point, normals)
 
@@ -71,6 +71,6 @@ class Quiver:
             self._plot.marks.append(Line(probe + np.array([along, descent, across]), GUIDE._replace(dash="dashed")))
             self._arrow(probe, across, Pen("hand", 2.8), tr("tangential"))
             if math.hypot(*across) > _NAMED * self._plot.pixel:
-                self._arrow(probe, along, Pen(self._penalty, 2.4), tr("normal"))
+                self._arrow(probe, along, Pen(self._ink, 2.4), tr("normal"))
             if len(normals := space.region.normals(probe)) == 2:
                 self._cone(probe, normals)

@@ -10,11 +10,12 @@ from regviz.model.analysis import Analysis
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.landscape import Relief
 from regviz.model.geometry.space import WeightSpace
+from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
-from regviz.view import theme
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Area, Arrows, Line
-from regviz.view.theme import Pen
+from regviz.view.style import theme
+from regviz.view.style.theme import Pen
 
 
 def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit: int | None) -> None:
@@ -33,8 +34,8 @@ def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit
         plot.label(tr("valley of least $E_{in}$"), valley.mean(axis=0), "e_in", (1, 1), theme.SMALL + 1)
 
 
-def draw_trail(analysis: Analysis, plot: Plot, penalty: str, space: WeightSpace) -> None:
+def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> None:
     if analysis.scene.show_trail and space.landscape.is_whole:
         with suppress(Unavailable):
             trail = space.landscape.locate(sweep(analysis, penalty).weights)
-            plot.marks.append(Line(trail, Pen(penalty, 1.6, "dotted")))
+            plot.marks.append(Line(trail, Pen(penalty.ink, 1.6, "dotted")))

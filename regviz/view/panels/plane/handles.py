@@ -1,17 +1,17 @@
 """What can be dragged in weight space: the probe, the contours' centre and the boundary."""
 
 from regviz.language import tr
-from regviz.model import edits
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.scene import Scene
+from regviz.model.penalties.base import Penalty
+from regviz.model.scene import Scene, edits
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Handle
 
 
-def add(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: str) -> None:
+def add(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty) -> None:
     landscape = space.landscape
 
     def move_probe(live: Analysis, pointer: Array, *_: object) -> Scene:
@@ -38,7 +38,7 @@ def add(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: str) -> Non
         region = space.region
         pressed, reached = (float(region.size(region.above_the_axis(point))) for point in (press, pointer))
         budget = space.fit.C * (reached / pressed if pressed else 1.0)
-        return edits.changed(live, penalty=penalty, C=float(f"{min(budget, 1e306):.4g}"))
+        return edits.changed(live, penalty=penalty.name, C=float(f"{min(budget, 1e306):.4g}"))
 
     if space.fit.C > 0:
         for region in dict.fromkeys((space.region, space.full_region)):

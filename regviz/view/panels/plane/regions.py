@@ -7,49 +7,52 @@ import numpy as np
 from regviz.language import tr
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace
-from regviz.view.markup import number
+from regviz.model.penalties.base import Penalty
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Area, Arrows, Dots, Line
-from regviz.view.theme import SMALL, Marker, Pen, Style, Wash, region_wash
+from regviz.view.style.markup import number
+from regviz.view.style.theme import SMALL, Marker, Pen, Style, Wash, region_wash
 
 _MEASURED = 22.0  # pixels: a smaller region has no room for its measurements
 _BASIN = Wash("bias", 0.2)
 _VERTEX_NAMES = ("($C$, 0)", "(0, $C$)", "(−$C$, 0)", "(0, −$C$)")
 
 
-def keys(penalty: str, space: WeightSpace) -> list[tuple[str, Style]]:
-    entries: list[tuple[str, Style]] = [("$Ω ≤ C$" if space.landscape.is_whole else tr("allowed"), Wash(penalty, 0.2))]
+def keys(penalty: Penalty, space: WeightSpace) -> list[tuple[str, Style]]:
+    entries: list[tuple[str, Style]] = [
+        ("$Ω ≤ C$" if space.landscape.is_whole else tr("allowed"), Wash(penalty.ink, 0.2))
+    ]
     if not space.landscape.is_whole:
-        entries.append((tr("whole budget $C$"), Pen(penalty, 1.2, "dashed")))
+        entries.append((tr("whole budget $C$"), Pen(penalty.ink, 1.2, "dashed")))
     return entries
 
 
-def draw(plot: Plot, space: WeightSpace, penalty: str, with_basins: bool) -> None:
+def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) -> None:
     region, full = space.region, space.full_region
     if with_basins and isinstance(space.landscape, Quadratic) and len(region.vertices):
         plot.marks += [Area(wedge, _BASIN) for wedge in space.landscape.basins(region, plot.box)]
         plot.label(tr("shaded: lands on a vertex"), (plot.seen[0], plot.seen[2]), "bias", (1, 1), SMALL + 1)
     outline = region.outline(plot.box)
-    plot.marks += [Area(outline, region_wash(penalty)), Line(outline, Pen(penalty, 2.0))]
+    plot.marks += [Area(outline, region_wash(penalty.ink)), Line(outline, Pen(penalty.ink, 2.0))]
     is_smaller = region.budget < full.budget * (1 - 1e-9)
     if is_smaller:
-        plot.marks.append(Line(full.outline(plot.box), Pen(penalty, 1.0, "dashed")))
+        plot.marks.append(Line(full.outline(plot.box), Pen(penalty.ink, 1.0, "dashed")))
     if not full.gamma.any() or min(full.reach[full.gamma > 0].max(), 1e300) < _MEASURED * plot.pixel:
         return
     if len(full.vertices):
         if is_smaller:
-            plot.marks.append(Dots(region.vertices, Marker(penalty, 2.4, "diamond")))
-        plot.marks.append(Dots(full.vertices, Marker(penalty, 3.0, "diamond", hollow=is_smaller)))
-        is_plain = full.mix == 1 and (full.gamma == 1).all()
+            plot.marks.append(Dots(region.vertices, Marker(penalty.ink, 2.4, "diamond")))
+        plot.marks.append(Dots(full.vertices, Marker(penalty.ink, 3.0, "diamond", hollow=is_smaller)))
+        is_plain = full.penalty.reach_formula == "{}" and (full.gamma == 1).all()
         for vertex, name in zip(full.vertices, _VERTEX_NAMES, strict=False):
             text = name if is_plain else f"({number(vertex[0])}, {number(vertex[1])})"
             if math.dist(vertex, space.optimum) > _MEASURED * plot.pixel:  # w_REG's own labels need the room
-                plot.label(text, vertex, penalty, np.sign(vertex), SMALL + 1, optional=True)
+                plot.label(text, vertex, penalty.ink, np.sign(vertex), SMALL + 1, optional=True)
     else:
         _mark_radius(plot, space, penalty)
 
 
-def _mark_radius(plot: Plot, space: WeightSpace, penalty: str) -> None:
+def _mark_radius(plot: Plot, space: WeightSpace, penalty: Penalty) -> None:
     """Clear of the solution and of the penalty's pull: any radius of a circle, otherwise the longest bounded axis."""
     full, lowest = space.full_region, space.landscape.minimum
     x, y = (space.optimum if lowest is None or full.is_half else lowest).tolist()
@@ -58,10 +61,9 @@ def _mark_radius(plot: Plot, space: WeightSpace, penalty: str) -> None:
     axis = int(not full.gamma[0] or 0 < full.gamma[1] < full.gamma[0])
     is_round = full.gamma[0] == full.gamma[1]
     tip = start + away * ((0.6, 0.8) if is_round else np.eye(2)[axis]) * full.reach[axis]
-    plot.marks.append(Arrows(np.array([start, tip]), Pen(penalty, 1.2)))
-    symbol = "C" if full.gamma[axis] == 1 else "(C/γ)" if full.mix == 0 else "C/γ"
+    plot.marks.append(Arrows(np.array([start, tip]), Pen(penalty.ink, 1.2)))
     text = number(float(np.hypot(*(tip - start))))
-    if full.mix in (0, 1):
-        text = f"${'√' if full.mix == 0 else ''}{symbol}$ = {text}"
+    if formula := full.penalty.reach_formula:
+        text = f"${formula.format('C' if full.gamma[axis] == 1 else '(C/γ)')}$ = {text}"
     side = (away[0], -away[1]) if is_round else np.eye(2)[1 - axis]
-    plot.label(text, (start + tip) / 2, penalty, side, optional=True)
+    plot.label(text, (start + tip) / 2, penalty.ink, side, optional=True)

@@ -6,20 +6,21 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace
-from regviz.view.markup import number
+from regviz.model.penalties.base import Penalty
 from regviz.view.plot.chart import Chart
 from regviz.view.plot.names import weight_name
+from regviz.view.style.markup import number
 
 
-def describe(analysis: Analysis, chart: Chart, penalty: str, space: WeightSpace) -> None:
+def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace) -> None:
     """Call before the key. The room reserved is the same for every penalty, so that their plots align."""
     fit, selected, landscape = space.fit, analysis.attempt.lam, space.landscape
-    converted = " = 0.123·$s_y$" * analysis.scene.imported
+    converted = " = 0.123·$s_y$" if analysis.scene.imported else ""
     longest = tr("on a vertex: {zeros}", zeros=tr("the others = 0") if landscape.is_half else "$w_{10}$ = 0")
     chart.expect_status(f"$λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}")
     strength = number(fit.lam)
     if fit.lam != selected:  # imported data: the same λ once y is standardised
-        strength += f" = {number(selected)}{'·' if penalty == 'l1' else '/'}$s_y$"
+        strength += f" = {number(selected)}{_in_units_of_y(penalty.y_power - analysis.penalty.y_power)}"
     chart.status = f"$λ$ = {strength} · $C$ = {number(fit.C)} · {_state(analysis, space)}"
     if landscape.is_half:
         chart.explain(
@@ -30,6 +31,11 @@ def describe(analysis: Analysis, chart: Chart, penalty: str, space: WeightSpace)
         )
     elif not landscape.is_whole:
         chart.explain(tr("A slice of {size} weights: the others are held at their optimum.", size=space.problem.size))
+
+
+def _in_units_of_y(power: float) -> str:
+    exponent = "" if abs(power) == 1 else f"^{{{number(abs(power))}}}"
+    return f"{'·' if power > 0 else '/'}$s_y{exponent}$"
 
 
 def minimum_name(space: WeightSpace) -> str:
@@ -49,16 +55,15 @@ def _state(analysis: Analysis, space: WeightSpace) -> str:
     zeros = " = ".join(weight_name(analysis, q) for q in space.zeros) + " = 0"
     if space.region.budget == 0:
         return tr("all penalized weights = 0") if space.landscape.is_half else zeros
-    if space.region.mix == 0:
-        return tr("on the boundary")
-    if not space.landscape.is_half:
-        is_on_an_edge = space.region.mix == 1
-        return tr("on a vertex: {zeros}", zeros=zeros) if space.zeros else _side(is_on_an_edge)
+    shape = space.region.penalty
+    if not (shape.is_sparse and space.landscape.is_half):
+        place = shape.place(space.optimum[space.region.gamma > 0], space.region.gamma[space.region.gamma > 0])
+        if place == "vertex" and space.zeros:
+            return tr("on a vertex: {zeros}", zeros=zeros)
+        if place == "vertex" and space.region.is_bounded:
+            return tr("on a vertex")
+        return tr("on an edge") if shape.has_flat_sides else tr("on the boundary")
     if space.optimum[1] == 0:
         return tr("on a vertex: {zeros}", zeros=tr("the others = 0"))
     # The fold's top corner is no true vertex, so count instead.
     return tr("{count} of {size} non-zero", count=np.count_nonzero(space.fit.w), size=space.problem.size)
-
-
-def _side(is_flat: bool) -> str:
-    return tr("on an edge") if is_flat else tr("on the boundary")

@@ -1,1 +1,0 @@
-"""Averages over resampled data. Results depend only on the seed."""

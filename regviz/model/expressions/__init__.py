@@ -1,0 +1,1 @@
+"""What lessons evaluate. It is interpreted here, and never executed."""

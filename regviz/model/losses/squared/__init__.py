@@ -1,0 +1,1 @@
+"""Squared error: QR, rank, and exact leave-one-out."""

@@ -1,0 +1,139 @@
+"""A least-squares problem with its unpenalized weights eliminated, ready for any solver."""
+
+import copy
+import math
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import EPS, Array
+from regviz.model.losses.squared.dependence import DISTINCT, has_lost_rank
+from regviz.model.losses.squared.linalg import RankRevealed, Svd, column_norms
+
+ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct digits at λ = 0
+_LARGEST = 1e154
+
+
+def _too_large() -> Unavailable:
+    return Unavailable(tr("The numbers are too large to square. Rescale x or y."))
+
+
+class Problem:
+    """E_in = ‖Zw − y‖²/n, and one penalty factor γ a weight.
+
+    Z and y may be a QR reduction of n rows. `rank` is Z's rank in exact arithmetic, where that is known.
+    """
+
+    def __init__(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None):
+        self.Z, self.gamma = Z, gamma
+        self.n = len(y) if n is None else n
+        self.size = Z.shape[1]
+        self.penalized = np.flatnonzero(gamma > 0)
+        self.factors = gamma[self.penalized]
+        self._exact_rank = rank
+        self._max_rank = min(self.n, self.size) if rank is None else rank
+        self.all_norms = norms = column_norms(Z)
+        self.norms = norms[self.penalized]
+        if norms.max() > _LARGEST:
+            raise _too_large()
+
+        free = np.flatnonzero(gamma == 0)
+        self._free_part = RankRevealed(Z[:, free], norms[free], self._max_rank)
+        self.free, self.free_rank = self._free_part.svd(), self._free_part.rank
+        # What the free weights cannot explain of the penalized columns, and how they answer the penalized weights.
+        self.columns, self.lift = Z[:, self.penalized], np.eye(self.size)
+        if len(free):
+            self.lift = self.lift[:, self.penalized]
+            self.lift[free] = -self._refitted(self.columns)
+            self.columns = self._project(self.columns)
+        self._penalized_part = RankRevealed(self.columns, self.norms, self._max_rank - self.free_rank)
+        self.penalized_rank = self._penalized_part.rank
+        self.rank = self.free_rank + self.penalized_rank
+        self._svd = cache(partial(self._penalized_part.svd, 1 / np.sqrt(self.factors)))  # shared with `with_outputs`
+        self._take_outputs(y)
+
+    def _take_outputs(self, y: Array) -> None:
+        """`base` is the fit of the free weights alone, and `target` what that leaves of y."""
+        self.y, self.y_norm = y, float(column_norms(y))
+        if self.y_norm > _LARGEST:
+            raise _too_large()
+        self.target, self.base = y, np.zeros(self.size)
+        if len(self.penalized) < self.size:
+            self.base[self.gamma == 0], self.target = self._refitted(y), self._project(y)
+            if column_norms(self.target) <= 16 * EPS * self.y_norm:
+                self.target = np.zeros_like(y)
+
+    def with_outputs(self, y: Array) -> "Problem":
+        """The same features with other outputs. It shares the factorisations."""
+        other = copy.copy(self)
+        other._take_outputs(y)
+        return other
+
+    def _refitted(self, values: Array) -> Array:
+        """Factor by factor: multiplying by an explicit inverse is not backward stable."""
+        return (self.free.right / self.free.values) @ (self.free.left.T @ values)
+
+    def _project(self, values: Array) -> Array:
+        for _ in range(2):  # the second pass removes the first one's rounding
+            values = values - self.free.left @ (self.free.left.T @ values)
+        return values
+
+    @property
+    def svd(self) -> Svd:
+        """Of the penalized columns, each divided by √γ."""
+        return self._svd()
+
+    @cached_property
+    def has_lost_rank(self) -> bool:
+        """Whether rounding, and not a true dependence, is why the rank is short."""
+        if self.rank >= self._max_rank:
+            return False
+        if self._exact_rank is not None:
+            return True
+        is_clear = min(self._free_part.smallest_pivot, self._penalized_part.smallest_pivot) > DISTINCT
+        return not is_clear and has_lost_rank(self.Z, self._max_rank, self.rank)
+
+    @cached_property
+    def _has_lost_free_rank(self) -> bool:
+        """No λ can make up for that."""
+        if not self.has_lost_rank or self.free_rank == self.size - len(self.penalized):
+            return False
+        return has_lost_rank(self.Z[:, self.gamma == 0], self._max_rank, self.free_rank)
+
+    def floor(self, when_ill_conditioned: float) -> float:
+        """The least λ at which rounding leaves a solution worth showing."""
+        if self._free_part.smallest_pivot < ILL_CONDITIONED or self._has_lost_free_rank:
+            return math.inf
+        if self.has_lost_rank or self._penalized_part.smallest_pivot < ILL_CONDITIONED:
+            return when_ill_conditioned if len(self.penalized) else math.inf
+        return 0.0
+
+    @cached_property
+    def _is_delicate(self) -> bool:
+        """Among many solutions, the one of least Ω is then found through columns of very different sizes."""
+        norms = self.all_norms[self.all_norms > 0]
+        return 0 < self.rank < self.size and bool(norms.min() < 1e-4 * norms.max())
+
+    def bears_out(self, w: Array, e_in: float, lam: float) -> bool:
+        """Whether these weights really have this error, and at λ = 0 the least one."""
+        if not self._is_delicate:
+            return True
+        promised = math.sqrt(e_in) * math.sqrt(self.n)
+        if lam == 0:
+            promised = math.hypot(*self.target - self.svd.left @ (self.svd.left.T @ self.target))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return abs(math.hypot(*self.Z @ w - self.y) - promised) <= 1e-4 * self.y_norm
+
+    def weights(self, penalized: Array) -> Array:
+        """All the weights, given the penalized ones along the last axis."""
+        return self.base + penalized @ self.lift.T
+
+    def e_in(self, w: Array) -> float:
+        length = math.hypot(*(self.Z @ w - self.y))
+        return length * (length / self.n)
+
+    def descent(self, w: Array) -> Array:
+        """−∇E_in, for weights along the last axis."""
+        return (self.y - w @ self.Z.T) @ self.Z * (2 / self.n)

@@ -1,0 +1,164 @@
+"""What every penalty answers."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from regviz.language import later
+from regviz.model.arrays import Array
+from regviz.model.losses.squared.problem import Problem
+
+if TYPE_CHECKING:
+    from regviz.model.penalties.path import Path
+
+_AXES = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
+_SLACK = 1e-13  # of a weight's natural size: nearer 0 than this, its slope is anything that rounding could give
+
+
+def inverted(rising: Callable[[Array], Array], values: Array) -> Array:
+    """The x ≥ 0 at which an increasing function takes each value, or 0 if it starts above. By bisection on log x."""
+    low, high = np.full(np.shape(values), -700.0), np.full(np.shape(values), 700.0)
+    with np.errstate(all="ignore"):
+        for _ in range(62):
+            middle = (low + high) / 2
+            is_short = rising(np.exp(middle)) < values
+            low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
+    return np.where(low > -700, np.exp(high), 0.0)
+
+
+@dataclass(frozen=True)
+class Penalty(ABC):
+    """Ω(w) = Σγ_q·cost(|w_q|). Its fields after `name` are its parameters, and are read from the scene's settings.
+
+    It is frozen, so it is its own cache key. Weights are along the last axis of an array, and `gamma` has one factor
+    for each. Only `cost`, `slope` and `path` must be written: the rest follows, and is overridden for speed.
+    """
+
+    name: str
+
+    title: ClassVar[str]  # in the menu
+    symbol: ClassVar[str]  # in a key
+    formula: ClassVar[str]  # Ω(w) in the markup of labels; the weights' factors go in place of the @
+    region_title: ClassVar[str] = ""  # of its panel, if not `title`
+    ink: ClassVar[str] = "other penalty"
+    reach_formula: ClassVar[str] = ""  # `size` of {}, where that is short
+    dimension_meaning: ClassVar[str] = later("the hat matrix's trace on the non-zero weights")
+    effort: ClassVar[float] = 2.0  # about how many milliseconds a fit takes for each weight
+
+    is_quadratic: ClassVar[bool] = False  # solutions are linear in y, so averages and leave-one-out have closed forms
+    is_looked_up: ClassVar[bool] = False  # after one factorisation, any λ is nearly free
+    has_flat_sides: ClassVar[bool] = False
+    counts_weights: ClassVar[bool] = False  # C is a number of weights, and there is no region and no path in λ
+
+    @abstractmethod
+    def cost(self, size: Array) -> Array:
+        """Of one weight of this size, with γ = 1."""
+
+    @abstractmethod
+    def slope(self, size: Array) -> Array:
+        """The derivative of `cost`. At 0 it is the limit from above."""
+
+    @abstractmethod
+    def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> "Path":
+        """The solver. It need not reach below the λ `down_to`, or beyond the budget `up_to`."""
+
+    @classmethod
+    def parameter_names(cls) -> tuple[str, ...]:
+        return tuple(field.name for field in fields(cls))[1:]
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in self.parameter_names()}
+
+    @property
+    def is_convex(self) -> bool:
+        return True
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether it has a kink at 0, which makes weights exactly zero."""
+        return bool(self.slope(np.zeros(1))[0] > 0)
+
+    @property
+    def l1_share(self) -> float | None:
+        """r, if it is r·L1 + (1 − r)·L2, which is all that other libraries fit."""
+        return None
+
+    @property
+    def y_power(self) -> float:
+        """The power of y's unit that λ carries."""
+        return 0.0
+
+    def check_budget(self, budget: float) -> None:  # noqa: B027  (most accept any)
+        """Raises InputError for a C that has no meaning."""
+
+    def value(self, w: Array, gamma: Array) -> Array:
+        """Ω(w)."""
+        return np.vecdot(self.cost(np.abs(w)), gamma)
+
+    def size(self, cost: Array) -> Array:
+        """The inverse of `cost`."""
+        return inverted(self.cost, cost)
+
+    def proximal(self, v: Array, price: Array | float) -> Array:
+        """The w that minimises ½(w − v)² + price·cost(|w|), entry by entry."""
+        return np.sign(v) * inverted(lambda size: size + price * self.slope(size), np.abs(v))
+
+    def stretch(self, rays: Array, gamma: Array, budget: float) -> Array:
+        """For each ray, the t with Ω(t·ray) = budget."""
+        return inverted(lambda t: self.value(t[..., None] * rays, gamma), np.full(rays.shape[:-1], budget))
+
+    def support(self, z: Array, gamma: Array, budget: float) -> Array:
+        """For each row of z ≥ 0, the greatest wᵀz with Ω(w) ≤ budget. Every factor is positive."""
+        low, high = np.full(len(z), -60.0), np.full(len(z), 60.0)
+        for _ in range(28):  # at the maximiser, γ·slope(w) is a multiple of z; bisect on that multiple's logarithm
+            middle = (low + high) / 2
+            w = inverted(self.slope, z / gamma * np.exp(middle)[:, None])
+            is_over = self.value(w, gamma) > budget
+            low, high = np.where(is_over, low, middle), np.where(is_over, middle, high)
+        return np.sum(w * z, axis=1) * self.stretch(w, gamma, budget)
+
+    def descent_in_size(self, descent: Array, w: Array, gamma: Array) -> Array:
+        """How fast the least E_in falls as the size allowed to these weights grows, given −∇E_in at that optimum.
+
+        It is the multiplier λ/N, times the slope of the cost at that size.
+        """
+        sizes, pulls = np.abs(w), np.abs(descent)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            multiplier = np.vecdot(pulls, sizes) / np.vecdot(self.slope(sizes) * sizes, gamma)
+        at_zero = (pulls / gamma).max(axis=-1) if self.is_sparse else np.hypot.reduce(pulls / np.sqrt(gamma), axis=-1)
+        size = self.size(self.value(w, gamma))
+        return np.where(size > 0, multiplier * self.slope(size), at_zero)
+
+    def rim(self, ring: Array) -> Array:
+        """The directions in which to draw the boundary, given points spread evenly round the unit circle."""
+        return ring
+
+    @property
+    def corners(self) -> Array:
+        """Of the region in a plane, anticlockwise, in units of its reach along each axis."""
+        return _AXES if self.is_sparse else _AXES[:0]
+
+    def normals(self, point: Array, gamma: Array) -> Array:
+        """At a boundary point in a plane: ∇Ω as one row, or the two edges of its cone at a corner. Any length."""
+        slopes = gamma * self.slope(np.abs(point))
+        smooth, play = slopes * np.sign(point), slopes * (point == 0)
+        return np.array([smooth + play, smooth - play]) if play.any() else smooth[None]
+
+    def place(self, w: Array, gamma: Array) -> str:
+        """Where on the boundary these penalized weights lie: "vertex", "edge", "face" or just "boundary"."""
+        count = np.count_nonzero(w)
+        if self.is_sparse and (count == 1 or self.has_flat_sides):
+            return {1: "vertex", 2: "edge"}.get(int(count), "face")
+        return "boundary"
+
+    def excess_pull(self, pulls: Array, w: Array, gamma: Array, lam: float, scale: Array) -> Array:
+        """By how much each of `pulls`, −∇‖Zw − y‖², misses λ·∂Ω(w). `scale` is each weight's natural size."""
+        lowest, highest = (np.sign(end) * self.slope(np.abs(end)) for end in (w - _SLACK * scale, w + _SLACK * scale))
+        prices = lam * gamma
+        lowest, highest = (np.where(prices > 0, prices * slope, 0.0) for slope in (lowest, highest))
+        return np.maximum(lowest - pulls, pulls - highest)

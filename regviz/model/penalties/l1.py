@@ -1,0 +1,159 @@
+"""Minimise ‖Zw − y‖² + λ·Σγ_q·|w_q|. The path is piecewise linear, so λ and C are both exact look-ups."""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.language import later
+from regviz.model.arrays import Array, Span
+from regviz.model.losses.squared.linalg import binary_unit
+from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.homotopy import walk
+from regviz.model.penalties.path import Fit, Path
+
+_ON_A_KNOT = 1e-13
+
+
+@dataclass(frozen=True)
+class Lasso(Penalty):
+    title, symbol, formula, ink = later("L1 (lasso)"), "L1", "Σ@|w_q|", "l1"
+    region_title, reach_formula = later("L1 constraint"), "{}"
+    dimension_meaning = later("the number of independent non-zero weights")
+    effort, is_looked_up, has_flat_sides = 1.0, True, True
+
+    @property
+    def l1_share(self) -> float:
+        return 1.0
+
+    @property
+    def y_power(self) -> float:
+        return 1.0
+
+    def cost(self, size: Array) -> Array:
+        return size
+
+    def slope(self, size: Array) -> Array:
+        return np.ones_like(size)
+
+    def size(self, cost: Array) -> Array:
+        return cost
+
+    def proximal(self, v: Array, price: Array | float) -> Array:
+        return np.sign(v) * (np.abs(v) - price).clip(min=0)
+
+    def stretch(self, rays: Array, gamma: Array, budget: float) -> Array:
+        return budget / self.value(rays, gamma)
+
+    def support(self, z: Array, gamma: Array, budget: float) -> Array:
+        return budget * (z / gamma).max(axis=-1)
+
+    def descent_in_size(self, descent: Array, w: Array, gamma: Array) -> Array:
+        return self.support(np.abs(descent), gamma, 1.0)
+
+    def rim(self, ring: Array) -> Array:
+        return ring[np.count_nonzero(ring, axis=1) == 1]
+
+    def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> Path:
+        return LassoPath(problem, down_to, up_to)
+
+
+L1 = Lasso("l1")
+
+
+class LassoPath(Path):
+    """`knots` holds the λ at which a weight joins or leaves, largest first, and then the path's end."""
+
+    penalty = L1
+
+    def __init__(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> None:
+        """The path stops early at the λ `down_to`, or at the first knot past the budget `up_to`."""
+        self.problem = problem
+        norms = problem.norms / problem.factors
+        largest = float(norms.max(initial=0.0))
+        unit, y_unit = binary_unit(largest), binary_unit(problem.y_norm)
+        system = np.column_stack([problem.columns / problem.factors / unit, problem.target / y_unit])
+        lambda_unit = 2 * unit * y_unit
+        stop = down_to / lambda_unit
+        steps = walk(system, norms / unit, problem.y_norm / y_unit, problem.penalized_rank, stop, up_to / y_unit * unit)
+        with np.errstate(over="ignore", invalid="ignore"):
+            scaled = np.array(steps.points) * (y_unit / unit)
+            self.knot_weights = problem.weights(scaled / problem.factors)
+            self._rises = np.diff(self.knot_weights, axis=0)
+            self._budgets = np.maximum.accumulate(np.abs(scaled).sum(axis=1)).tolist()
+        self.knots = np.array(steps.mus) * lambda_unit
+        self._falling = (-self.knots).tolist()
+        self._counts = (np.count_nonzero(scaled, axis=1) + problem.free_rank).tolist()
+        between = (scaled[1:] != 0) | (scaled[:-1] != 0)
+        self._counts_between = (between.sum(axis=1) + problem.free_rank).tolist()
+        self._residuals = [residual * y_unit for residual in steps.residuals]
+        self._drifts = [drift / (2 * unit) for drift in steps.drifts]
+        free_is_unique = problem.free_rank == problem.size - len(problem.penalized)
+        self._unique = [free_is_unique and unique for unique in steps.unique]
+        self._empty = (math.hypot(*problem.target), free_is_unique)
+        self.floor = problem.floor(ILL_CONDITIONED / 10 * largest * problem.y_norm)
+        if not steps.finished:
+            self.floor = max(self.floor, float(self.knots[-1]) * (1 + 2 * _ON_A_KNOT))
+
+    def weights(self, lambdas: Array) -> Array:
+        rising, weights = self.knots[::-1], self.knot_weights[::-1]
+        if len(rising) == 1:
+            return weights.repeat(len(lambdas), axis=0)
+        below = (rising.searchsorted(lambdas, "right") - 1).clip(0, len(rising) - 2)
+        share = ((lambdas.clip(rising[0], rising[-1]) - rising[below]) / (rising[below + 1] - rising[below]))[:, None]
+        return (1 - share) * weights[below] + share * weights[below + 1]
+
+    def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
+        weights = self.weights(lambdas)
+        return weights, np.count_nonzero(weights[:, self.problem.penalized], axis=1) + float(self.problem.free_rank)
+
+    def stations(self, budget: float) -> Array:
+        return self.knot_weights
+
+    def _at_lambda(self, lam: float) -> Fit:
+        return self._fit(*_locate(self._falling, -lam), lam)
+
+    def _at_budget(self, budget: float) -> Fit:
+        knot, share = _locate(self._budgets, budget)
+        lam = -self._falling[knot]
+        if share:
+            lam = (1 - share) * lam - share * self._falling[knot + 1]
+        fit = self._fit(knot, share, lam)
+        fit.C = budget
+        return fit
+
+    def _fit(self, knot: int, share: float, lam: float) -> Fit:
+        size = self._budgets[knot]
+        if share:
+            w = self.knot_weights[knot] + share * self._rises[knot]
+            size += share * (self._budgets[knot + 1] - size)
+            count, stretch = self._counts_between[knot], knot
+        else:
+            w, count, stretch = self.knot_weights[knot].copy(), self._counts[knot], knot - 1
+        if stretch < 0:
+            miss, unique = self._empty
+        else:
+            miss = math.hypot(self._residuals[stretch], lam * self._drifts[stretch])
+            unique = self._unique[stretch]
+        reliable = lam >= self.floor and size < math.inf
+        return Fit(w, lam, size, miss * (miss / self.problem.n), float(count), size, unique, reliable)
+
+    def _lambda_span(self) -> Span:
+        positive = [-value for value in self._falling if value]
+        return (max(positive[-1] / 100, positive[0] * 1e-12), positive[0] * 2) if positive else (0.0, 0.0)
+
+
+def _locate(rising: list[float], value: float) -> tuple[int, float]:
+    """The knot at or before `value`, and the share of the way from there to the next."""
+    knot = bisect_right(rising, value) - 1
+    if knot < 0 or knot == len(rising) - 1:
+        return max(knot, 0), 0.0
+    start, end = rising[knot], rising[knot + 1]
+    # A value that differs from a knot only by rounding gets the knot's exact zeros.
+    if value - start <= _ON_A_KNOT * abs(value):
+        return knot, 0.0
+    if end - value <= _ON_A_KNOT * abs(value):
+        return knot + 1, 0.0
+    return knot, (value - start) / (end - start)

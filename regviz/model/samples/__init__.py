@@ -1,0 +1,1 @@
+"""The points of a scene: targets, drawn points, splits, and their reduction."""

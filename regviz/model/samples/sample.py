@@ -1,0 +1,87 @@
+"""A scene's points, and their split into training and held-out rows."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Self
+
+import numpy as np
+
+from regviz.model.arrays import Array, Indices, Span
+from regviz.model.samples.streams import stream
+from regviz.model.samples.targets import RANDOM, Target
+from regviz.model.scene import Scene
+from regviz.model.scene.data import Data
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The part of a scene that decides the points, before the noise is scaled."""
+
+    data: Data | None
+    n: int
+    seed: int
+    target: Target | None
+    domain: Span
+    test_share: float
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        target = None
+        if scene.target is not None:
+            is_random = scene.target == RANDOM
+            target = Target(scene.target, scene.target_degree, scene.seed) if is_random else Target(scene.target)
+        return cls(scene.data, scene.n, scene.seed, target, scene.domain, scene.test_share)
+
+
+class Sample:
+    """All the rows. y = base + σ·draws, so that points glide when the noise changes."""
+
+    def __init__(self, origin: Origin) -> None:
+        data = origin.data
+        if data is None:
+            assert origin.target is not None
+            x = stream(origin.seed, "inputs").uniform(*origin.domain, origin.n)
+            data = Data(x[:, None], origin.target(x))
+        self.data, self.x, self.base = data, data.x, data.y
+        rows = len(data.y)
+        self.draws = stream(origin.seed, "noise").standard_normal(rows) if data.draws is None else data.draws
+        self.held_out = np.zeros(rows, bool) if data.held_out is None else data.held_out
+        if data.held_out is None and origin.test_share and rows > 1:
+            count = min(max(round(origin.test_share * rows), 1), rows - 1)
+            self.held_out[stream(origin.seed, "split").permutation(rows)[:count]] = True
+        self.train, self.test = np.flatnonzero(~self.held_out), np.flatnonzero(self.held_out)
+
+    def y(self, noise: float, rows: Indices | slice = slice(None)) -> Array:
+        return self.base[rows] + np.sqrt(noise) * self.draws[rows]
+
+    @cached_property
+    def x_span(self) -> Span:
+        return float(self.x[:, 0].min()), float(self.x[:, 0].max())
+
+    @cached_property
+    def y_spread(self) -> float:
+        """The training outputs' standard deviation before any noise is added, or 1 if they are all equal."""
+        return centre_and_spread(self.base[self.train])[1]
+
+    @cached_property
+    def is_binary(self) -> bool:
+        return bool(np.all(np.abs(self.base) == 1))
+
+    @cached_property
+    def shown(self) -> Indices:
+        """A seeded choice of rows, few enough to redraw in every frame."""
+        return np.sort(stream(0, "display").choice(len(self.base), min(len(self.base), 400), replace=False))
+
+
+sample_of = lru_cache(maxsize=3)(Sample)
+
+
+def centre_and_half_width(column: Array) -> Span:
+    low, high = float(column.min()), float(column.max())
+    return (low + high) / 2, (high - low) / 2 or 1.0
+
+
+def centre_and_spread(column: Array) -> Span:
+    middle, half = centre_and_half_width(column)
+    unit = (column - middle) / half  # squares of the raw values might overflow
+    return middle + half * float(unit.mean()), half * float(unit.std()) or 1.0

@@ -1,0 +1,116 @@
+"""Everything that a user chose, as one frozen and validated value."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, Self
+
+from pydantic import (
+    model_validator,
+)
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.bases import BASES
+from regviz.model.bases.base import Basis
+from regviz.model.bases.family import MAX_DEGREE
+from regviz.model.bases.polynomial import Polynomials as Polynomials
+from regviz.model.bases.products import MAX_PRODUCTS, Products, product_count
+from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.factors import FACTORS as FACTORS
+from regviz.model.penalties.factors import GREATEST_FACTOR as GREATEST_FACTOR
+from regviz.model.penalties.factors import LEAST_FACTOR as LEAST_FACTOR
+from regviz.model.penalties.factors import gamma_for
+from regviz.model.samples.targets import MAX_TARGET_DEGREE as MAX_TARGET_DEGREE
+from regviz.model.samples.targets import TARGETS as TARGETS
+from regviz.model.scene.checked import CheckedModel as CheckedModel
+from regviz.model.scene.checked import one_of as one_of
+from regviz.model.scene.data import MAX_MAGNITUDE as MAX_MAGNITUDE
+from regviz.model.scene.data import Data
+from regviz.model.scene.settings import DataSettings, FeatureSettings, PictureSettings, RegularizerSettings
+
+
+class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings):
+    """The groups' settings side by side, as they are in a saved file, with the rules that span several groups."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in_what_is_implied(cls, values: object) -> object:
+        if not isinstance(values, dict):
+            return values
+        data = values.get("data")
+        degree = {"degree": 1} if isinstance(data, Data) and data.x.shape[1] > 1 else {}
+        return {**degree, **_implied(values), **values}
+
+    @model_validator(mode="after")
+    def _features_suit_the_data(self) -> Self:
+        if self.terms is not None and self.inputs > 1:
+            raise InputError(tr("Terms are orders of a single input. Several inputs take a degree."))
+        if self.terms is not None and self.terms[-1] > self.degree:
+            raise InputError(
+                tr("The term {order} is above the degree, {degree}.", order=self.terms[-1], degree=self.degree)
+            )
+        if (count := product_count(self.inputs, self.degree)) > MAX_PRODUCTS:
+            raise InputError(
+                tr(
+                    "{inputs} inputs have {count:,} products up to degree {degree}, and the limit is {limit}.",
+                    inputs=self.inputs,
+                    count=count,
+                    degree=self.degree,
+                    limit=MAX_PRODUCTS,
+                )
+            )
+        if self.x_range is not None and not (self.imported and self.inputs == 1 and self.scale == "auto"):
+            raise InputError(tr("An x range is for a table with one input that is rescaled."))
+        if self.x_range is not None and not self.x_range[0] < self.x_range[1]:
+            raise InputError(tr("The x range must run from a lower value to a higher one."))
+        return self
+
+    @property
+    def raw_basis(self) -> Basis:
+        """The basis, before any rescaling of the inputs."""
+        return _raw_basis(self.basis, self.degree, self.terms, self.inputs)
+
+    @property
+    def orders(self) -> tuple[int, ...]:
+        return self.raw_basis.orders
+
+    @property
+    def size(self) -> int:
+        """The number of weights."""
+        return len(self.orders)
+
+    @property
+    def gamma(self) -> tuple[float, ...]:
+        return gamma_for(self.factors, self.orders, self.intercept == "free")
+
+    @property
+    def parameters_in_use(self) -> set[str]:
+        """The settings that the selected penalty, or one whose region is on show, takes as parameters."""
+        return {setting for name in (self.penalty, *self.regions) for setting in PENALTIES[name].parameter_names()}
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy. The settings that the changes imply change with them."""
+        return self.checked({**self.__dict__, **_implied(changes), **changes})
+
+
+@lru_cache(maxsize=16)
+def _raw_basis(family: str, degree: int, terms: tuple[int, ...] | None, inputs: int) -> Basis:
+    if inputs > 1:
+        return Products(degree=degree, centres=(0.0,) * inputs, scales=(1.0,) * inputs)
+    return BASES[family](terms=terms or tuple(range(degree + 1)))
+
+
+def _implied(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """λ and C let go of each other. Terms set the degree, and a degree alone brings back every order."""
+    implied: dict[str, Any] = {
+        other: None for one, other in (("lam", "C"), ("C", "lam")) if changes.get(one) is not None
+    }
+    if "degree" in changes:
+        implied["terms"] = None
+    elif changes.get("terms") is not None:
+        with suppress(TypeError, ValueError):  # validation explains terms that are not orders
+            implied["degree"] = min(max(0, *map(int, changes["terms"])), MAX_DEGREE)
+    if changes.get("scale") == "none":
+        implied["x_range"] = None
+    return implied

@@ -1,0 +1,44 @@
+"""Sequences of scenes: a sweep of one control, and the probe's slide to the optimum."""
+
+import numpy as np
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.geometry.space import WeightSpace
+from regviz.model.penalties.base import Penalty
+from regviz.model.scene import Scene
+from regviz.model.scene.edits import changed
+from regviz.model.studies.travel import travel
+
+SWEEPS = ("lambda", "C", "noise")
+MAX_FRAMES = 300
+
+
+def sweep_scenes(analysis: Analysis, control: str, frames: int) -> list[Scene]:
+    """λ and C move as their sliders do under a steady hand, short of the ends where nothing more happens."""
+    if not 2 <= frames <= MAX_FRAMES:
+        raise InputError(tr("A sweep needs from 2 to {limit} frames.", limit=MAX_FRAMES))
+    if control == "noise":
+        most = max(analysis.noise_limit / 2, analysis.scene.noise)
+        field, values = "noise", (most * np.linspace(0, 1, frames) ** 2).tolist()
+    elif control == "C":
+        field, values = "C", list(map(travel(analysis).budget_at, np.linspace(0.08, 1, frames).tolist()))
+    else:
+        field, values = "lam", list(map(travel(analysis).lambda_at, np.linspace(0.005, 0.9, frames).tolist()))
+    scenes = [changed(analysis, **{field: float(f"{value:.3g}")}) for value in values]
+    pinned = next((scene for scene in scenes if scene != analysis.scene), analysis.scene)
+    return [scene.replace(plane=pinned.plane, across=pinned.across) for scene in scenes]
+
+
+def slide_scenes(analysis: Analysis, penalty: Penalty, frames: int) -> list[Scene]:
+    """Without a probe away from the optimum, one starts a good way round the boundary."""
+    space = WeightSpace(analysis, penalty)
+    start = space.optimum if space.probe is None else space.probe
+    if np.allclose(start, space.optimum, rtol=1e-6, atol=0):
+        turn = -0.95 if space.landscape.is_half and start[0] < 0 else 0.95
+        start = space.region.onto_boundary(space.optimum @ np.array([(0.3, turn), (-turn, 0.3)]))
+    way = space.slide(start, 400)
+    easing = 1 - np.linspace(1, 0, frames) ** 1.8  # it slows as the tangential arrow shrinks
+    points = way[np.round(easing * (len(way) - 1)).astype(int)]
+    return [changed(analysis, probe=tuple(point), probe_on=penalty.name) for point in points.tolist()]

@@ -1,0 +1,94 @@
+"""Points that a scene holds explicitly: imported from a table, given by a preset, or edited by hand."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.arrays import Array, Mask
+from regviz.model.scene.checked import CheckedModel
+
+MAX_ROWS = 1_000_000
+MAX_INPUTS = 100
+MAX_MAGNITUDE = 1e152  # squared errors must stay below the largest float
+
+
+class TableChoices(CheckedModel):
+    """How to read a table. What is left unset is worked out from the table itself."""
+
+    sheet: str | None = None
+    header_row: int | None = Field(default=None, ge=0)  # a line number from 1; 0 means no header
+    encoding: str | None = None
+    decimal: Literal[".", ","] | None = None
+    x: tuple[str, ...] = ()
+    y: str | None = None
+    flag: str | None = None  # the column that tells training rows from test rows
+
+
+class Source(CheckedModel):
+    """Enough to recognise imported rows and read them again, with no rows and no file name."""
+
+    fingerprint: str
+    choices: TableChoices = TableChoices()
+    has_test_file: bool = False
+    dropped_rows: int = Field(default=0, ge=0)
+    is_public: bool = False  # a bundled example, whose rows any figure may carry
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Rows of inputs and outputs. The noise slider adds σ·draws to y."""
+
+    x: Array  # rows × inputs
+    y: Array
+    x_names: tuple[str, ...] = ("x",)
+    y_name: str = "y"
+    held_out: Mask | None = None  # True for test rows
+    draws: Array | None = None  # None: drawn from the scene's seed
+    source: Source | None = None  # None unless imported
+    edited: bool = False
+
+    def __post_init__(self) -> None:
+        if self.x.ndim != 2 or self.y.ndim != 1 or self.x.shape[1] != len(self.x_names):
+            raise InputError(tr("x must have one named column for each input, and y must be one column."))
+        rows, inputs = self.x.shape
+        columns = [column for column in (self.y, self.held_out, self.draws) if column is not None]
+        if any(column.shape != (rows,) for column in columns):
+            raise InputError(tr("The columns have different numbers of rows."))
+        if rows == 0 or (self.held_out is not None and self.held_out.all()):
+            raise InputError(tr("There are no rows to fit."))
+        if rows > MAX_ROWS:
+            raise InputError(tr("There are more than {limit:,} rows.", limit=MAX_ROWS))
+        if not 1 <= inputs <= MAX_INPUTS:
+            raise InputError(tr("Choose from 1 to {limit} input columns.", limit=MAX_INPUTS))
+        for values in (self.x, self.y, self.draws):
+            if values is not None and not -MAX_MAGNITUDE <= values.min() <= values.max() <= MAX_MAGNITUDE:
+                raise InputError(tr("The data hold NaN, infinity or a number beyond ±{limit:g}.", limit=MAX_MAGNITUDE))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.x, self.y, self.held_out, self.draws)
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Data) and self._identity() == other._identity()
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.fingerprint, self.x_names, self.y_name, self.source, self.edited
+
+
+def fingerprint(*arrays: Array | Mask | None) -> str:
+    """A SHA-256 digest of the values, whatever file they came from."""
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(repr(None if array is None else array.shape).encode())
+        if array is not None:
+            digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()

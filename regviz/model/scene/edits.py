@@ -1,0 +1,201 @@
+"""What a user's actions do to a Scene."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz.errors import InputError, Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.geometry.ellipses import Quadratic
+from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
+from regviz.model.penalties import COMPARED, PENALTIES, REGIONS
+from regviz.model.penalties.base import Penalty
+from regviz.model.scene import Scene
+from regviz.model.scene.data import Data
+from regviz.model.scene.settings import MAX_SEED
+from regviz.model.studies.validation import validate
+
+MAX_EDITABLE = 2000
+_NEW_POINTS = {"n", "seed", "target", "target_degree"}
+_NEW_PROBLEM = _NEW_POINTS | {"degree", "terms", "basis", "scale", "x_range", "intercept", "factors"}
+
+
+def changed(analysis: Analysis, **changes: Any) -> Scene:
+    """Apply a control's change. The axes of weight space stay put, unless regviz picked them for another problem."""
+    scene = analysis.scene
+    if "degree" in changes:  # even the same degree brings back every order
+        changes.setdefault("terms", None)
+    given, changes = changes, {name: value for name, value in changes.items() if getattr(scene, name) != value}
+    implied: dict[str, Any] = {}
+    if changes.keys() & _NEW_POINTS and not scene.imported:
+        implied["data"] = None
+    if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
+        implied["probe"] = None
+    if "terms" in changes:  # an index now means another weight
+        implied |= {"plane": None, "across": None, "plane_chosen": False}
+    elif changes.keys() & _NEW_PROBLEM:
+        if not scene.plane_chosen:
+            implied |= {"plane": None, "across": None}
+    elif changes:
+        implied |= _pinned_axes(analysis)
+    if "penalty" in changes and not changes.keys() & {"lam", "C"}:
+        implied |= _same_strength(analysis, changes["penalty"])
+    return scene.replace(**implied | {name: given[name] for name in given if name in changes or name in implied})
+
+
+def _pinned_axes(analysis: Analysis) -> dict[str, object]:
+    """The weights that regviz picked for a fold or a slice, as settings, so that no drag can swap them."""
+    scene = analysis.scene
+    is_fold = scene.space == "fold"
+    if (scene.across if is_fold else scene.plane) is None and plane_pair(scene) is None:
+        with suppress(Unavailable):
+            return {"across": fold_weight(analysis)} if is_fold else {"plane": slice_pair(analysis)}
+    return {}
+
+
+def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
+    """Where the circle or the diamond is on show, any other region comes and goes with its penalty."""
+    compared = {each.name for each in COMPARED}
+    if compared.isdisjoint(panels):
+        return panels
+    kept = tuple(name for name in panels if name in compared or name not in REGIONS)
+    return (*kept, penalty) if penalty in REGIONS and penalty not in compared else kept
+
+
+def with_own_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
+    """Like `with_region`, but it takes nothing away."""
+    return tuple(dict.fromkeys([*panels, *with_region(panels, penalty)]))
+
+
+def workspace_chosen(analysis: Analysis, panels: tuple[str, ...]) -> Scene:
+    return changed(analysis, panels=with_own_region(panels, analysis.scene.penalty))
+
+
+def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:
+    """The strength under another penalty that leaves the circle and the diamond where they are."""
+    scene = analysis.scene
+    if name not in PENALTIES:
+        return {}  # the Scene explains
+    penalty = scene.penalty_named(name)
+    if penalty.counts_weights:
+        return {"C": min(scene.subset_size, scene.size)}
+    try:
+        if analysis.penalty.counts_weights:
+            low, high = analysis.path_for(penalty).lambda_span
+            return {"lam": float(f"{math.sqrt(low) * math.sqrt(high):.1g}")}
+        if scene.C is not None:
+            return {"C": min(analysis.fit_for(penalty).C, 1e306)}
+        return {"lam": min(analysis.lambda_for(penalty), 1e300)}
+    except Unavailable:
+        return {}
+
+
+def resampled(analysis: Analysis) -> Scene:
+    return changed(analysis, seed=(analysis.scene.seed + 1) % (MAX_SEED + 1))
+
+
+def with_data(scene: Scene, data: Data) -> Scene:
+    """The settings that suit imported data, keeping the panels. `validated` then picks λ."""
+    distinct = len(np.unique(data.x[:10_000, 0]))
+    degree = min(10, distinct - 1) if len(data.y) <= 10_000 else 10
+    if data.x.shape[1] > 1:
+        degree = 1
+    return Scene(data=data, target=None, noise=0, intercept="free", degree=degree, panels=scene.panels)
+
+
+def validated(analysis: Analysis, cautious: bool = False) -> Scene:
+    """The scene at the λ that cross-validation picks, or for the best subset at the C.
+
+    `cautious` takes the strongest within one standard error of the best. A single point, or a problem that rounding
+    defeats, has nothing to choose between, and gets λ = 0.
+    """
+    try:
+        validation = validate(analysis).result
+    except Unavailable:
+        return analysis.scene.replace(lam=0)
+    return analysis.scene.replace(**validation.choice(cautious))
+
+
+def is_editable(analysis: Analysis) -> bool:
+    return len(analysis.sample.base) <= MAX_EDITABLE
+
+
+def _with_rows(analysis: Analysis, x: Array, base: Array, draws: Array, held_out: Array) -> Scene:
+    flags = held_out.astype(bool) if held_out.any() else None
+    data = replace(analysis.sample.data, x=x, y=base, draws=draws, held_out=flags, edited=True)
+    return changed(analysis, data=data)
+
+
+def _columns(analysis: Analysis) -> list[Array]:
+    sample = analysis.sample
+    return [sample.x.copy(), sample.base.copy(), sample.draws, sample.held_out.astype(float)]
+
+
+def _within_domain(scene: Scene, x: float) -> float:
+    return x if scene.imported else min(max(x, scene.domain[0]), scene.domain[1])
+
+
+def point_moved(analysis: Analysis, row: int, x: float, y: float) -> Scene:
+    inputs, base, draws, held_out = _columns(analysis)
+    inputs[row] = _within_domain(analysis.scene, x)
+    base[row] = y - math.sqrt(analysis.scene.noise) * draws[row]
+    return _with_rows(analysis, inputs, base, draws, held_out)
+
+
+def point_added(analysis: Analysis, x: float, y: float) -> Scene:
+    """The point gets a draw of its own, so that it glides with the others."""
+    if len(analysis.sample.base) >= MAX_EDITABLE:
+        raise InputError(tr("Points can be edited in data sets of up to {limit:,} rows.", limit=MAX_EDITABLE))
+    scene = analysis.scene
+    draw = float(np.random.default_rng([scene.seed, len(analysis.sample.base)]).standard_normal())
+    row = [_within_domain(scene, x)], y - math.sqrt(scene.noise) * draw, draw, 0.0
+    pairs = zip(_columns(analysis), row, strict=True)
+    return _with_rows(analysis, *(np.concatenate([column, [value]]) for column, value in pairs))
+
+
+def point_deleted(analysis: Analysis, row: int) -> Scene:
+    return _with_rows(analysis, *(np.delete(column, row, axis=0) for column in _columns(analysis)))
+
+
+def centre_moved(analysis: Analysis, penalty: Penalty, goal: Array) -> Scene:
+    """Add to y a combination of the two features shown, chosen to bring the contours' centre to `goal`."""
+    landscape = WeightSpace(analysis, penalty).landscape
+    if not isinstance(landscape, Quadratic):
+        return analysis.scene
+    inputs, base, draws, held_out = _columns(analysis)
+    columns = analysis.prepared.basis.features(inputs)[:, landscape.axes]
+
+    def shifted(step: Array) -> Scene:
+        return _with_rows(analysis, inputs, base + columns @ step, draws, held_out).replace(**_pinned_axes(analysis))
+
+    step = goal - landscape.centre
+    size = math.hypot(*step)
+    if size and not landscape.is_whole:  # the other weights respond too, so measure how the centre follows
+        moved = [WeightSpace(Analysis(shifted(trial)), penalty).landscape.minimum for trial in np.eye(2) * size / 100]
+        step = np.linalg.lstsq((np.array(moved) - landscape.centre).T * 100 / size, step, rcond=0.05)[0].astype(float)
+        step *= min(1.0, 10 * size / (math.hypot(*step) or size))
+    return shifted(step)
+
+
+def probe_moved(analysis: Analysis, penalty: Penalty, point: Array, snap: float = 0.0) -> Scene:
+    """Within `snap` of a vertex or of the optimum the probe lands exactly on it, which no hand could manage."""
+    space = WeightSpace(analysis, penalty)
+    point = space.place_probe(point)
+    for special in (space.optimum, *space.region.vertices):
+        if math.hypot(*point - special) < snap:
+            point = special
+            break
+    return changed(analysis, probe=tuple(point.tolist()), probe_on=penalty.name)
+
+
+def probe_stepped(analysis: Analysis, penalty: Penalty, way: int) -> Scene:
+    """Move the probe five degrees round the boundary: clockwise if `way` is positive."""
+    space = WeightSpace(analysis, penalty)
+    start = space.region.onto_boundary(space.optimum if space.probe is None else space.probe)
+    point = start + way * math.radians(5) * np.array([start[1], -start[0]])
+    return probe_moved(analysis, penalty, space.region.onto_boundary(point), math.hypot(*start) / 40)

@@ -1,0 +1,158 @@
+"""The groups of settings that make up a Scene. Each checks what it can by itself."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, InstanceOf, field_validator, model_validator
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.bases import BASES
+from regviz.model.bases.family import MAX_DEGREE
+from regviz.model.bases.products import MAX_PRODUCTS
+from regviz.model.penalties import PENALTIES, REGIONS, make_penalty
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
+from regviz.model.samples.targets import MAX_TARGET_DEGREE, TARGETS
+from regviz.model.scene.checked import CheckedModel, one_of
+from regviz.model.scene.data import MAX_MAGNITUDE, Data
+
+MAX_POINTS = 1000
+MAX_SEED = 2**31 - 1
+Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
+Input = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+WeightIndex = Annotated[int, Field(ge=0)]
+
+
+class View(CheckedModel):
+    """What one plot of a panel shows, in the plot's own coordinates."""
+
+    panel: str
+    plot: int = Field(ge=0)
+    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]  # left, right, bottom, top
+    by_hand: bool = False
+
+
+class DataSettings(CheckedModel):
+    """The points: `data` if there is any, otherwise n seeded points on the domain."""
+
+    data: InstanceOf[Data] | None = None
+    n: int = Field(default=15, ge=2, le=MAX_POINTS)
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    target: Annotated[str, one_of(TARGETS)] | None = "quadratic"
+    target_degree: int = Field(default=15, ge=0, le=MAX_TARGET_DEGREE)
+    noise: float = Field(default=0.1, ge=0, le=1e302)
+    domain: tuple[float, float] = (-1.0, 1.0)
+    test_share: float = Field(default=0.0, ge=0, le=0.9)
+
+    @model_validator(mode="after")
+    def _consistent_data(self) -> Self:
+        if self.imported != (self.target is None):
+            raise InputError(tr("Imported data have no known target, and other data need one."))
+        if not self.imported and self.data is not None and self.data.x.shape[1] > 1:
+            raise InputError(tr("Only imported data can have several input columns."))
+        if not -1 <= self.domain[0] < self.domain[1] - 0.01 <= 0.99:
+            raise InputError(tr("The domain must be an interval inside [−1, 1]."))
+        return self
+
+    @property
+    def imported(self) -> bool:
+        return self.data is not None and self.data.source is not None
+
+    @property
+    def inputs(self) -> int:
+        return 1 if self.data is None else self.data.x.shape[1]
+
+
+class FeatureSettings(CheckedModel):
+    """The hypothesis set."""
+
+    basis: Annotated[str, one_of(BASES)] = "legendre"
+    degree: int = Field(default=10, ge=0, le=MAX_DEGREE)
+    terms: tuple[Annotated[int, Field(ge=0, le=MAX_DEGREE)], ...] | None = None  # None: every order up to the degree
+    scale: Literal["auto", "none"] = "auto"
+    x_range: tuple[Input, Input] | None = None  # the inputs that map to −1 and 1; None: the least and the greatest
+
+    @field_validator("terms")
+    @classmethod
+    def _rising_terms(cls, terms: tuple[int, ...] | None) -> tuple[int, ...] | None:
+        if terms is not None and (not terms or len(set(terms)) < len(terms)):
+            raise InputError(tr("must name at least one order, and each only once"))
+        return terms and tuple(sorted(terms))
+
+
+class RegularizerSettings(CheckedModel):
+    """The penalty and its strength. Exactly one of λ and C is set: the one that is held."""
+
+    intercept: Literal["penalized", "free"] = "penalized"
+    penalty: Annotated[str, one_of(PENALTIES)] = "l2"
+    l1_ratio: float = Field(default=0.5, ge=0, le=1)
+    factors: str | tuple[float, ...] = "uniform"
+    lam: float | None = Field(default=1.0, ge=0, le=1e300)
+    C: float | None = Field(default=None, ge=0, le=1e306)
+    folds: int = Field(default=0, ge=0, le=100)  # 0 leaves one out
+
+    @field_validator("factors")
+    @classmethod
+    def _known_factors(cls, factors: str | tuple[float, ...]) -> str | tuple[float, ...]:
+        if isinstance(factors, str):
+            if factors not in FACTORS:
+                raise InputError(tr("must be one of {choices}", choices=", ".join(FACTORS)))
+        elif not factors or any(g != 0 and not LEAST_FACTOR <= g <= GREATEST_FACTOR for g in factors):
+            raise InputError(tr("must be 0, or from {low:g} to {high:g}", low=LEAST_FACTOR, high=GREATEST_FACTOR))
+        return factors
+
+    @model_validator(mode="after")
+    def _consistent_strength(self) -> Self:
+        if (self.lam is None) == (self.C is None):
+            raise InputError(tr("Give λ or C, but not both."))
+        if self.C is not None:
+            self.regularizer.check_budget(self.C)
+        if self.folds == 1:
+            raise InputError(tr("Cross-validation needs at least 2 folds."))
+        return self
+
+    @property
+    def regularizer(self) -> Penalty:
+        """The selected penalty."""
+        return self.penalty_named(self.penalty)
+
+    def penalty_named(self, name: str) -> Penalty:
+        """With this scene's values for its parameters."""
+        return make_penalty(name, vars(self))
+
+
+class PictureSettings(CheckedModel):
+    """What is drawn."""
+
+    panels: tuple[str, ...] = Field(default=("fit", "weights", "l2", "l1"), min_length=1)
+    space: Literal["fold", "slice"] = "fold"  # the picture beyond two penalized weights
+    across: WeightIndex | None = None  # the fold's own weight
+    plane: tuple[WeightIndex, WeightIndex] | None = None  # the slice's two
+    plane_chosen: bool = False  # False: regviz may pick other weights for those when the problem changes
+    probe: tuple[Coordinate, Coordinate] | None = None
+    probe_on: Annotated[str, one_of(REGIONS)] = "l2"
+    show_target: bool = True
+    show_unregularized: bool = True
+    show_other: bool = False
+    show_gap: bool = False
+    show_field: bool = False
+    show_trail: bool = True
+    show_basins: bool = False
+    show_cloud: bool = False
+    path_axis: Literal["lambda", "C", "d_eff"] = "lambda"
+    subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)
+    noise_curves: Literal["lecture", "own"] = "lecture"
+    bowl_turn: float = Field(default=-25.0, ge=-180, le=180)
+    bowl_tilt: float = Field(default=24.0, ge=0, le=90)
+    views: tuple[View, ...] = ()  # filled in when a window's scene is saved or exported
+
+    @model_validator(mode="after")
+    def _distinct_panels(self) -> Self:
+        if len(set(self.panels)) != len(self.panels):
+            raise InputError(tr("A panel can be shown only once."))
+        return self
+
+    @property
+    def regions(self) -> list[str]:
+        """The penalties whose regions are on show. Each one's panel has its name."""
+        return [name for name in self.panels if name in REGIONS]

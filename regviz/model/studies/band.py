@@ -1,0 +1,16 @@
+"""The curves that a budget allows."""
+
+import numpy as np
+
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+
+
+def band(analysis: Analysis, x: Array, budget: float) -> Array:
+    """How far above or below the free weights' own curve a hypothesis with Ω(w) ≤ budget can be at each x."""
+    problem = analysis.prepared.problem
+    if budget == 0 or not len(problem.penalized):
+        return np.zeros(len(x))
+    z = np.abs(analysis.curves(np.eye(problem.size)[problem.penalized], x)).T
+    with np.errstate(over="ignore", invalid="ignore"):
+        return analysis.path.penalty.support(z, problem.factors, budget)

@@ -1,0 +1,134 @@
+"""The job of cross-validation: fit all but one fold at each strength, and score on that fold."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.errors import InputError, Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array, Indices
+from regviz.model.jobs import Report
+from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
+from regviz.model.losses.squared.linalg import column_norms, mean_square, triangle
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.subset import BestSubset
+from regviz.model.prepared import PreparedProblem
+from regviz.model.samples.reduction import reduce_rows, with_noise
+from regviz.model.samples.streams import stream
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """The errors at strengths that run from the weakest to the strongest: rising λ, or falling C."""
+
+    setting: str  # "lam", or for the best subset "C"
+    strengths: Array
+    mean: Array
+    standard_error: Array
+    folds: int  # 0 for leave-one-out
+    rounding: float  # errors closer together than this cannot be told apart
+    is_cut_short: bool = False  # there are larger subsets, too many to try
+
+    @property
+    def best(self) -> int:
+        """Ties, up to rounding, go to the stronger. But a λ that does no better than 0, and little else, is 0."""
+        tied = np.flatnonzero(self.mean <= self.mean.min() * (1 + 1e-9) + self.rounding)
+        is_needless = self.setting == "lam" and self.strengths[tied[0]] == 0 and tied[-1] < len(self.mean) - 1
+        return int(tied[0] if is_needless else tied[-1])
+
+    @property
+    def one_standard_error(self) -> int:
+        """The strongest whose error is within one standard error of the least."""
+        limit = self.mean[self.best] + self.standard_error[self.best]
+        return int(np.flatnonzero(self.mean <= limit)[-1])
+
+    def choice(self, cautious: bool = False) -> dict[str, float]:
+        """As a scene's setting."""
+        if self.is_cut_short and self.best == 0:
+            raise InputError(
+                tr(
+                    "Validation tried up to {count:g} weights, and more may be better, "
+                    "but there are too many subsets to try. Give C.",
+                    count=self.strengths[0],
+                )
+            )
+        return {self.setting: min(float(self.strengths[self.one_standard_error if cautious else self.best]), 1e300)}
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    prepared: PreparedProblem
+    penalty: Penalty
+    folds: int
+    strengths: tuple[float, ...]  # values of λ, or for the best subset of C
+
+    @property
+    def has_closed_form(self) -> bool:
+        return self.penalty.is_quadratic and self.folds == 0
+
+    def _summary(self, errors: Array, sizes: Array) -> Validation:
+        """`errors` has a row for each fold, and `sizes` the rows in it."""
+        errors, problem = np.nan_to_num(errors, nan=1e300).clip(max=1e305), self.prepared.problem
+        mean, count = sizes / sizes.sum() @ errors, len(errors)
+        standard_error = column_norms(errors - mean) / math.sqrt(max(count * (count - 1), 1))
+        rounding = (1e-13 * problem.y_norm) ** 2 / problem.n
+        is_subset = self.penalty.counts_weights
+        is_cut_short = is_subset and self.strengths[0] < problem.penalized_rank
+        setting, strengths = "C" if is_subset else "lam", np.array(self.strengths)
+        return Validation(setting, strengths, mean, standard_error, self.folds, rounding, is_cut_short)
+
+    def run(self, report: Report) -> Validation:
+        prepared, lambdas = self.prepared, np.array(self.strengths)
+        rows, whole = prepared.sample.train, prepared.problem
+        if len(rows) < 2:
+            raise Unavailable(tr("Cross-validation needs at least 2 points."))
+        if self.has_closed_form:
+            residuals = ridge_leave_one_out(prepared.unreduced, lambdas)
+            if not np.isnan(residuals).any():
+                return self._summary(mean_square(residuals[..., None], 1), np.ones(len(rows)))
+
+        shuffled = stream(prepared.reduced.origin.seed, "folds").permutation(rows)
+        folds = np.array_split(shuffled, min(self.folds or len(rows), len(rows)))
+        blocks = self._blocks(folds, report)
+        sizes = np.array([float(len(fold)) for fold in folds])
+        errors = np.empty((len(folds), len(lambdas)))
+        for done, rest in enumerate(_all_but_each(blocks, blocks[0][:0])):
+            size = len(folds[done])
+            problem = Problem(rest[:, :-1], rest[:, -1], whole.gamma, len(rows) - size)
+            weights = self._solve(problem, lambda *_: report(0.0))
+            errors[done] = mean_square(weights @ blocks[done][:, :-1].T - blocks[done][:, -1], size)
+            rough = None
+            if done % (len(folds) // 40 + 1) == 0 and done:
+                rough = self._summary(errors[: done + 1], sizes[: done + 1])
+            report((done + 1) / (len(folds) + 1), rough)
+        return self._summary(errors, sizes)
+
+    def _blocks(self, folds: list[Indices], report: Report) -> list[Array]:
+        """[Z y] for each fold, reduced by QR if it is tall."""
+        prepared = self.prepared
+        if len(folds[0]) == 1:
+            rows = np.concatenate(folds)
+            return list(np.column_stack([prepared.basis.features(prepared.sample.x[rows]), prepared.y[rows]])[:, None])
+        factors = (
+            reduce_rows(prepared.sample, prepared.basis, np.sort(rows), lambda *_: report(0.0)) for rows in folds
+        )
+        return [np.column_stack(with_noise(factor, prepared.noise)) for factor in factors]
+
+    def _solve(self, problem: Problem, report: Report) -> Array:
+        """One row of weights for each strength."""
+        if self.penalty.counts_weights:
+            return np.array([BestSubset(problem, None, size).run(report).w for size in self.strengths])
+        return self.penalty.path(problem, down_to=min(self.strengths)).weights(np.array(self.strengths))
+
+
+def _all_but_each(blocks: list[Array], outside: Array) -> Iterator[Array]:
+    """For each block, the R factor of all the others. Halving makes this O(k log k), with no downdating."""
+    if len(blocks) == 1:
+        yield outside
+        return
+    first, second = blocks[: len(blocks) // 2], blocks[len(blocks) // 2 :]
+    yield from _all_but_each(first, triangle(np.vstack([outside, *second])))
+    yield from _all_but_each(second, triangle(np.vstack([outside, *first])))

@@ -1,0 +1,46 @@
+"""L2's algebra, for display: its normal equations, and how it shrinks each singular direction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.losses.squared.linalg import graded_svd
+from regviz.model.penalties.l2 import L2, RidgePath
+
+
+def shrinkage(analysis: Analysis) -> tuple[Array, Array]:
+    """The singular values, and the share of each direction that L2 keeps at this λ."""
+    ridge = analysis.path_for(L2)
+    assert isinstance(ridge, RidgePath)
+    return ridge.singular_values, ridge.shrinkage(analysis.fit_for(L2).lam)
+
+
+@dataclass(frozen=True, eq=False)
+class NormalEquations:
+    """For display only: the solvers never form ZᵀZ."""
+
+    gram: Array
+    ridge: Array
+    sum: Array
+    w: Array
+    moments: Array
+    least_eigenvalues: tuple[float, float]  # of ZᵀZ, and of the sum
+
+
+def normal_equations(analysis: Analysis) -> NormalEquations:
+    problem, fit = analysis.prepared.problem, analysis.fit_for(L2)
+    if not fit.lam < 1e290:
+        raise Unavailable(tr("At C = 0 the multiplier λ is infinite."))
+    gram, ridge = problem.Z.T @ problem.Z, np.diag(fit.lam * problem.gamma)
+    gram[np.abs(gram) < 1e-14 * np.outer(*[np.sqrt(np.diagonal(gram))] * 2)] = 0.0  # the reduction's rounding
+
+    def least_eigenvalue(root: Array) -> float:
+        values = graded_svd(root).values
+        return float(values[-1]) * float(values[-1]) if len(values) == problem.size else 0.0
+
+    least = least_eigenvalue(problem.Z), least_eigenvalue(np.vstack([problem.Z, np.sqrt(ridge)]))
+    return NormalEquations(gram, ridge, gram + ridge, fit.w, problem.y @ problem.Z, least)

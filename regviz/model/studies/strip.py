@@ -1,0 +1,50 @@
+"""Four fits, from no regularization to too much."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.model.analysis import Analysis, per_problem
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.path import Fit, trusted
+from regviz.model.studies.paths import sweep
+
+
+@per_problem
+def strip_lambdas(analysis: Analysis, penalty: Penalty) -> list[float]:
+    """0, then three round values from a little regularization to too much."""
+    curve = sweep(analysis, penalty)
+    if not analysis.path_for(
+        penalty
+    ).penalty.is_quadratic:  # L1's d_eff falls long before it underfits, so go by the error
+        most = curve.lambdas[np.argmax(curve.e_in >= 0.7 * curve.e_in[0] + 0.3 * curve.e_in[-1])]
+        return [0.0, *(float(f"{most / divisor:.1g}") for divisor in (300, 10, 1))]
+    share = (curve.d_eff - curve.d_eff[-1]) / max(curve.d_eff[0] - curve.d_eff[-1], 1e-9)
+
+    def decade_at(level: float) -> int:
+        return round(math.log10(curve.lambdas[np.argmax(share <= level)]))
+
+    most = decade_at(0.2)
+    step = max(round((most - decade_at(0.72)) / 2), 1)
+    return [0.0, *(float(f"1e{most - back * step}") for back in (2, 1, 0))]
+
+
+class StripFit(NamedTuple):
+    lam: float
+    fit: Fit | None  # None where rounding defeats the solver
+    e_out: float | None
+
+
+def strip_fits(analysis: Analysis) -> list[StripFit]:
+    fits = []
+    for lam in strip_lambdas(analysis, analysis.penalty):
+        try:
+            fit = trusted(analysis.fit_at(analysis.penalty, lam))
+        except Unavailable:
+            fits.append(StripFit(lam, None, None))
+            continue
+        e_out = analysis.prepared.e_out(fit.w)
+        fits.append(StripFit(lam, fit, None if e_out is None else float(e_out)))
+    return fits

@@ -1,0 +1,44 @@
+"""Summaries of the points that a picture of them needs."""
+
+import numpy as np
+
+from regviz.model.analysis import Analysis, per_problem
+from regviz.model.arrays import Array, Box, Span
+
+
+@per_problem
+def output_span(analysis: Analysis) -> Span:
+    """The range of the outputs and of the target."""
+    prepared = analysis.prepared
+    low, high = prepared.y_span
+    if prepared.target is None:
+        return low, high
+    values = prepared.target(np.linspace(*prepared.domain, 65))
+    return min(low, float(values.min())), max(high, float(values.max()))
+
+
+def curve_frame(analysis: Analysis) -> Span:
+    """`output_span`, stretched to the line y = 0 that a penalized fit shrinks to, unless that flattens the data."""
+    low, high = output_span(analysis)
+    if analysis.has_free_intercept or max(high, 0.0) - min(low, 0.0) > 3 * (high - low):
+        return low, high
+    return min(low, 0.0), max(high, 0.0)
+
+
+@per_problem
+def density(analysis: Analysis, box: Box, shape: tuple[int, int]) -> Array:
+    """How crowded each cell of a grid over the box is, from 0 to 1 on a logarithmic scale, top row first."""
+    (left, right, bottom, top), (rows, columns) = box, shape
+    with np.errstate(over="ignore"):
+        across = (analysis.sample.x[:, 0] - left) / (right - left) * columns
+        down = (top - analysis.prepared.y) / (top - bottom) * rows
+    inside = (across >= 0) & (across < columns) & (down >= 0) & (down < rows)
+    cells = down[inside].astype(np.intp) * columns + across[inside].astype(np.intp)
+    counts = np.bincount(cells, minlength=rows * columns).reshape(shape)
+    return np.where(counts > 0, 0.25 + 0.75 * np.log1p(counts) / np.log1p(max(counts.max(), 1)), 0.0)
+
+
+def predicted_and_observed(analysis: Analysis, w: Array) -> tuple[Array, Array]:
+    """For the rows in `sample.shown`."""
+    sample = analysis.sample
+    return analysis.curves(w, sample.x[sample.shown]), analysis.prepared.y[sample.shown]

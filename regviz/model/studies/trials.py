@@ -1,0 +1,119 @@
+"""Many data sets drawn from one recipe, and their fits, a batch at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Span
+from regviz.model.bases.base import Basis
+from regviz.model.losses.squared.linalg import DEPENDENT, triangle
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.base import Penalty
+from regviz.model.samples.streams import stream
+
+
+@dataclass(frozen=True)
+class Recipe:
+    n: int
+    basis: Basis
+    domain: Span
+    gamma: tuple[float, ...]
+    penalty: Penalty
+    seed: int
+
+    @classmethod
+    def of(cls, analysis: Analysis, penalty: Penalty | None = None) -> Self:
+        scene, prepared = analysis.scene, analysis.prepared
+        if prepared.target is None:
+            raise Unavailable(tr("Resampling needs a known target, and imported data have none."))
+        simplest = analysis.path_for(penalty or analysis.penalty).penalty
+        return cls(prepared.problem.n, prepared.basis, scene.domain, analysis.gamma, simplest, scene.seed)
+
+    def diverges_at_zero(self, noise: float) -> bool:
+        """Whether least squares has infinite variance, which it has while all N inputs bunch often enough.
+
+        They fall within ε of each other with probability ε^(N−1), and the variance is then ε^(−2Q), where
+        Q + 1 is the number of weights.
+        """
+        return noise > 0 and 1 <= self.n - 1 <= 2 * (self.basis.size - 1)
+
+    def batches(self, trials: int, size: int) -> Iterator[tuple[np.random.Generator, Array]]:
+        """A generator of random numbers, and the inputs (trials × N), for each batch."""
+        low, high = self.domain
+        shift = stream(self.seed, "trials").random(self.n)
+        for index, start in enumerate(range(0, trials, size)):
+            rng, count = stream(self.seed, "trials", index + 1), min(size, trials - start)
+            if self.n <= 3:  # in so few dimensions a shifted Kronecker lattice converges far faster than chance
+                places = (np.arange(start, start + count)[:, None] * np.sqrt([2, 3, 5][: self.n]) + shift) % 1
+            else:
+                places = rng.random((count, self.n))
+            yield rng, low + (high - low) * places
+
+    def features(self, x: Array) -> Array:
+        return self.basis.features(x.ravel()).reshape(*x.shape, -1)
+
+
+class RidgeModes:
+    """A stack of L2 problems, each diagonalised: Z·directions = left·diag(values), and Ω is diagonal too."""
+
+    def __init__(self, Z: Array, gamma: Array) -> None:
+        trials, rows, size = Z.shape
+        Z = np.concatenate([Z, np.zeros((trials, max(size - rows, 0), size))], axis=1)  # keeps null directions
+        free, penalized = np.flatnonzero(gamma == 0), np.flatnonzero(gamma > 0)
+        roots = np.sqrt(gamma[penalized])
+        columns = Z[..., penalized] / roots
+        free_left, free_values, free_right = _svd(Z[..., free], Z[..., free])
+        explained = free_left.mT @ columns
+        left, values, right = _svd(columns - free_left @ explained if len(free) else columns, columns)
+        split = len(free)
+        self.left = np.concatenate([free_left, left], axis=2)[:, :rows]
+        self.values = np.concatenate([free_values, values], axis=1)
+        self.is_penalized = np.arange(size) >= split
+        self.directions = np.zeros((trials, size, size))
+        self.directions[:, free, :split] = free_right
+        self.directions[:, penalized, split:] = right / roots[:, None]
+        inverse = np.divide(1, free_values, out=np.zeros_like(free_values), where=free_values > 0)
+        self.directions[:, free, split:] = -(free_right * inverse[:, None]) @ explained @ right
+
+    def filters(self, lambdas: Array) -> tuple[Array, Array]:
+        """s/(s² + λ) and λ/(s² + λ), as trials × λ × directions."""
+        s, costs = self.values[:, None], np.minimum(lambdas, 1e300)[:, None] * self.is_penalized
+        unseen = s == 0
+        inverse = 1 / (s * s + unseen + costs)
+        return s * inverse, (costs + unseen) * inverse
+
+
+def _svd(stack: Array, original: Array) -> tuple[Array, Array, Array]:
+    left, values, right = np.linalg.svd(stack, full_matrices=False)
+    real = values > DEPENDENT * np.abs(original).max(axis=(1, 2), initial=0.0)[:, None]
+    return left * real[:, None], values * real, right.mT
+
+
+class Ensemble:
+    """The exact solutions of a batch of data sets, at any λ."""
+
+    def __init__(self, recipe: Recipe, Z: Array, y: Array) -> None:
+        gamma = np.array(recipe.gamma)
+        self._modes = RidgeModes(Z, gamma) if recipe.penalty.is_quadratic else None
+        if self._modes is not None:
+            self._projections = y[:, None] @ self._modes.left
+        else:
+            factors = [triangle(np.column_stack(pair)) for pair in zip(Z, y, strict=True)]
+            problems = [Problem(factor[:, :-1], factor[:, -1], gamma, recipe.n) for factor in factors]
+            self._paths = [recipe.penalty.path(problem) for problem in problems]
+
+    def weights(self, lambdas: Array) -> Array:
+        """trials × λ × weights."""
+        if self._modes is None:
+            return np.array([path.weights(lambdas) for path in self._paths])
+        return (self._modes.filters(lambdas)[0] * self._projections) @ self._modes.directions.mT
+
+
+def weights_at(batches: tuple[Ensemble, ...], lam: float) -> Array:
+    """data sets × weights."""
+    return np.concatenate([fits.weights(np.array([lam]))[:, 0] for fits in batches])

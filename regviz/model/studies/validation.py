@@ -1,0 +1,72 @@
+"""Which strengths and folds a scene is validated with."""
+
+import numpy as np
+
+from regviz.model.analysis import Analysis, per_problem
+from regviz.model.jobs import Progress
+from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
+from regviz.model.losses.squared.linalg import mean_square
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.subset import L0, MAX_SUBSETS, BestSubset, SubsetSearch
+from regviz.model.prepared import PreparedProblem
+from regviz.model.studies.folds import CrossValidation, Validation
+from regviz.model.studies.paths import lambda_grid
+from regviz.model.studies.subsets import largest_size
+
+MAX_LEAVE_ONE_OUT = 5000
+DEFAULT_FOLDS = 10
+_MAX_VALIDATED_SUBSETS = 5 * MAX_SUBSETS  # over all the folds
+_SUBSETS_A_SIZE = 100  # what solving for one size's weights costs, in subsets tried
+
+
+def _result(analysis: Analysis, job: CrossValidation) -> Progress[Validation]:
+    return analysis.quick_or_slow(job, is_slow=not job.has_closed_form)
+
+
+def validate(analysis: Analysis) -> Progress[Validation]:
+    """The validation error at every strength."""
+    scene, prepared = analysis.scene, analysis.prepared
+    folds = scene.folds or (DEFAULT_FOLDS if prepared.problem.n > MAX_LEAVE_ONE_OUT else 0)
+    if analysis.penalty.counts_weights:
+        return _result(analysis, _over_sizes(prepared, folds))
+    return _result(analysis, _over_lambdas(analysis, analysis.penalty, folds))
+
+
+@per_problem
+def _over_lambdas(analysis: Analysis, penalty: Penalty, folds: int) -> CrossValidation:
+    """Sparser values go on down to 0, since leaving rows out can make a far smaller λ matter."""
+    path = analysis.path_for(penalty)
+    grid = lambda_grid(path, 161)
+    lower = np.append(0.0, grid[0] * np.logspace(-10, 0, 31)[:-1])
+    lambdas = np.union1d(lower[lower >= path.floor], grid)
+    return CrossValidation(analysis.prepared, path.penalty, folds, tuple(lambdas.tolist()))
+
+
+def _over_sizes(prepared: PreparedProblem, folds: int) -> CrossValidation:
+    """Every subset size, or as many as the limit allows. Leave-one-out gives way to 10 folds before any size does."""
+    problem = prepared.problem
+    each_fold = SubsetSearch(problem).count_all() + _SUBSETS_A_SIZE * problem.penalized_rank
+    if not folds and problem.n > DEFAULT_FOLDS and problem.n * each_fold > _MAX_VALIDATED_SUBSETS:
+        folds = DEFAULT_FOLDS
+    most = largest_size(problem, min(_MAX_VALIDATED_SUBSETS / min(folds or problem.n, problem.n), MAX_SUBSETS))
+    return CrossValidation(prepared, L0, folds, tuple(map(float, range(most, -1, -1))))
+
+
+def leave_one_out_error(analysis: Analysis) -> float | None:
+    """At the scene's own strength. None past the row limit, or where it would take too many subset searches."""
+    prepared, fit = analysis.prepared, analysis.fit
+    rows, is_subset = prepared.problem.n, analysis.penalty.counts_weights
+    if not 2 <= rows <= MAX_LEAVE_ONE_OUT:
+        return None
+    if is_subset and rows * BestSubset(prepared.problem, None, fit.C).count > _MAX_VALIDATED_SUBSETS:
+        return None
+    job = CrossValidation(prepared, analysis.penalty, 0, (fit.C if is_subset else fit.lam,))
+    return float(_result(analysis, job).result.mean[0])
+
+
+def quick_leave_one_out_error(analysis: Analysis) -> float | None:
+    """Only where the closed form can keep up with a drag."""
+    if not analysis.penalty.is_quadratic or not 2 <= analysis.prepared.problem.n <= 1000:
+        return None
+    residuals = ridge_leave_one_out(analysis.prepared.unreduced, np.array([analysis.fit.lam]))[:, 0]
+    return float(mean_square(residuals, len(residuals)))

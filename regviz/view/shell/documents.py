@@ -1,0 +1,292 @@
+"""Opening and saving: tables, scenes, figures, presets and examples."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from regviz.errors import Cancelled, InputError
+from regviz.files import tables
+from regviz.files.copies import load_copy
+from regviz.files.disk import is_same_place
+from regviz.files.documents import holds_scene, is_lesson, is_scene, load_document
+from regviz.files.examples import EXAMPLES
+from regviz.files.presets import preset
+from regviz.files.scenes import AwaitingData, save_scene
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.jobs import InlineWorker, Report
+from regviz.model.scene import Scene
+from regviz.model.scene.data import Data, TableChoices
+from regviz.model.scene.edits import validated, with_data
+from regviz.view.canvas.grid import PanelGrid
+from regviz.view.dialogs.files import TABLES, FileDialogs
+from regviz.view.dialogs.import_table import ImportDialog
+from regviz.view.lessons.course import Course
+from regviz.view.lessons.opening import find_lessons
+from regviz.view.panels import check_panels
+from regviz.view.shell.notice import Notice
+from regviz.view.shell.origins import Origins, digest
+from regviz.view.state.preferences import Preferences
+from regviz.view.state.store import Store
+from regviz.view.state.waiting import wait_for
+
+_NO_CHOICES = TableChoices()
+
+
+class Documents:
+    def __init__(
+        self,
+        window: QWidget,
+        store: Store,
+        grid: PanelGrid,
+        course: Course,
+        notice: Notice,
+        preferences: Preferences,
+    ) -> None:
+        self._window, self._store, self._grid, self._course = window, store, grid, course
+        self._notice, self._preferences = notice, preferences
+        self.origins = Origins(store.scene)
+        self.files = FileDialogs(window, preferences)
+        self.name = ""
+        self.path: Path | None = None  # the scene file that Save writes to
+        self._digest: bytes | None = None  # of that file, when it was read or written
+        self._tables_read: list[Path] = []  # by the opening that is under way
+        self.opened = store.scene  # what Reset goes back to
+        store.allows = self._allows
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """A failure becomes one message, and the window keeps its state."""
+        try:
+            yield
+        except InputError as error:
+            self._notice.complain(str(error))
+        except Cancelled:
+            pass
+
+    def snapshot(self) -> Scene:
+        """The scene together with what each plot is showing."""
+        return self._store.scene.replace(views=self._grid.current_views())
+
+    def adopt(self, scene: Scene, name: str = "") -> None:
+        check_panels(scene.panels)
+        self._course.leave()
+        self._notice.hide()
+        self.name, self.path = name, None
+        self.opened = scene.replace(views=())
+        self.origins.start_from(self.opened)
+        self._store.interrupted.emit()
+        self._store.show(self.opened)
+        self._grid.set_views(scene.views)
+        self._store.changed.emit()
+
+    def reset(self) -> None:
+        if self._course.lesson is not None:
+            self._course.restart_step()
+        elif self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels)):
+            self._grid.set_views()
+            self._store.changed.emit()
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.origins.is_unsaved(self._store.own_scene)
+
+    def _allows(self, scene: Scene) -> bool:
+        """Resample, Reset and a new N or target replace the points. In a lesson they are only the step's."""
+        old, new = self._store.own_scene.data, scene.data
+        keeps_points = new is old or (new is not None and new.edited and new is not self.opened.data)
+        is_harmless = keeps_points or self._course.lesson is not None or not self.origins.has_unsaved_points(old)
+        return is_harmless or self.may_discard()
+
+    def may_discard(self) -> bool:
+        if not self.has_unsaved_work:
+            return True
+        data = self._store.own_scene.data
+        if data is None or not self.origins.has_unsaved_points(data):
+            text = tr("The scene has changes that are not saved. Save it first?")
+        elif data.edited:
+            text = tr("You have edited points that are not saved. Save the scene first?")
+        else:
+            text = tr("This table was pasted or recovered, and is not saved. Save the scene first?")
+        buttons = QMessageBox.StandardButton
+        answer = QMessageBox.question(self._window, "regviz", text, buttons.Save | buttons.Discard | buttons.Cancel)
+        if answer == buttons.Save:
+            self._course.leave()
+            self.save()
+        return answer == buttons.Discard or not self.has_unsaved_work
+
+    def _replace_with(self, load: Callable[[], Scene], name: str, has_asked: bool = False) -> bool:
+        with self.explaining():
+            self._tables_read = []
+            scene = load()
+            if has_asked or self.may_discard():
+                self.adopt(scene, name)
+                self.origins.inputs = self._tables_read
+                return True
+        return False
+
+    def open_preset(self, name: str) -> None:
+        self._replace_with(lambda: preset(name), "")
+
+    def open_example(self, name: str) -> None:
+        example = EXAMPLES[name]
+        if self._replace_with(lambda: self._scene_for(example.load(), degree=example.degree), tr(example.title)):
+            self._notice.tell(tr(example.credit))
+
+    def open_dialog(self) -> None:
+        with self.explaining():
+            self.open(self.files.to_read(tr("Open"), f"{TABLES} *.json *.png *.svg *.pdf *.toml"))
+
+    def import_dialog(self) -> None:
+        with self.explaining():
+            self.open(self.files.to_read(tr("Import a table")), always_ask=True)
+
+    def open(self, path: Path, always_ask: bool = False, choices: TableChoices = _NO_CHOICES) -> bool:
+        if is_lesson(path):
+            with self.explaining():
+                self._course.go_to(find_lessons(str(path))[0])
+                self._preferences.remember_file(path)
+                return True
+            return False
+
+        is_reopening = self._is_the_scene_file(path)  # saving first would change what there is to read
+        if is_reopening and not self.may_discard():
+            return False
+        read: bytes | None = None
+
+        def load() -> Scene:
+            nonlocal read
+            if is_scene(path):
+                read = wait_for(self._window, tr("Opening…"), lambda _: digest(path))
+            if holds_scene(path):
+                return self._document(path, load_document)
+            return self._scene_for(self._table(path, choices, always_ask=always_ask))
+
+        is_open = self._replace_with(load, path.name, has_asked=is_reopening)
+        if is_open:
+            self.came_from(path, read=read)
+        return is_open
+
+    def _is_the_scene_file(self, path: Path) -> bool:
+        return self.path is not None and is_same_place(path, self.path)
+
+    def came_from(self, path: Path, *others: Path | None, read: bytes | None = None) -> None:
+        """`others` were read along with the file. `read` is the file's digest from just before it was read."""
+        self.name, self.path = path.name, path if is_scene(path) else None
+        self.origins.inputs += filter(None, others)
+        if self.path is None:
+            self.origins.inputs.append(path)
+        else:
+            self._digest = read or digest(path)
+            self._store.history.past.clear()  # or Undo and Save would write an unrelated scene over this file
+            self._store.history.future.clear()
+        if holds_scene(path):
+            self.origins.note_stored(self._store.own_scene)
+        self._preferences.remember_file(path)
+        self._store.changed.emit()
+
+    def restore(self, path: Path) -> bool:
+        return self._open_only_copy(lambda: self._document(path, load_copy), "")
+
+    def _open_only_copy(self, load: Callable[[], Scene], name: str) -> bool:
+        is_open = self._replace_with(load, name)
+        if is_open:
+            self.origins.note_only_copy(self.opened)
+            self._store.changed.emit()
+        return is_open
+
+    def paste(self) -> None:
+        self.receive(QApplication.clipboard().mimeData())
+
+    def receive(self, content: QMimeData | None) -> None:
+        """A dropped or pasted file, or a table as text."""
+        files = [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
+        if files:
+            self.open(Path(files[0]))
+        else:
+            source = tables.Pasted(content.text() if content else "")
+            self._open_only_copy(lambda: self._scene_for(self._table(source)), tr("Pasted table"))
+
+    def _table(
+        self,
+        source: tables.TableSource,
+        choices: TableChoices = _NO_CHOICES,
+        test: Path | None = None,
+        always_ask: bool = False,
+        known_as: str | None = None,
+    ) -> Data:
+        def load(report: Report) -> Data:
+            return tables.load(source, choices, test=test, report=report, known_as=known_as)
+
+        problem = "" if always_ask else None
+        while True:
+            if problem is not None:
+                dialog = ImportDialog(source, choices, self._window, problem=problem)
+                is_accepted = dialog.exec()
+                dialog.deleteLater()
+                if not is_accepted:
+                    raise Cancelled
+                choices, test = dialog.choices(), dialog.test_file()
+            try:
+                data = wait_for(self._window, tr("Reading the table…"), load)
+            except tables.NeedsChoice as error:
+                problem = str(error)
+            else:
+                self._tables_read += [path for path in (source, test) if isinstance(path, Path)]
+                return data
+
+    def _scene_for(self, data: Data, **settings: object) -> Scene:
+        scene = with_data(self._store.own_scene, data).replace(**settings)
+        return wait_for(
+            self._window, tr("Choosing λ…"), lambda report: validated(Analysis(scene, InlineWorker(report)))
+        )
+
+    def _document(self, path: Path, load: Callable[[Path], Scene | AwaitingData]) -> Scene:
+        document = wait_for(self._window, tr("Opening…"), lambda _: load(path))
+        if not isinstance(document, AwaitingData):
+            return document
+        source = document.withheld.source
+        self._notice.tell(tr("This holds no data. Choose the table that it was made from"))
+        table = self.files.to_read(tr("This holds no data. Choose the table that it was made from"))
+        test = self.files.to_read(tr("Now choose the test file")) if source.has_test_file else None
+        scene = document.complete(self._table(table, source.choices, test, known_as=source.fingerprint))
+        if document.withheld.edited:
+            text = tr("The figure showed points edited by hand, which it does not carry. These are the file's own.")
+            QMessageBox.information(self._window, "regviz", text)
+        return scene
+
+    def save(self, ask: bool = False) -> None:
+        """A lesson's scene is saved as a copy, and never over the user's own file unless they name it."""
+        with self.explaining():
+            is_own = self._course.lesson is None
+            path = self._destination(self.path if is_own and not ask else None)
+            saved, scene = self._store.scene, self.snapshot()
+
+            def write(_: Report) -> bytes | None:
+                save_scene(scene, path)
+                return digest(path)
+
+            written = wait_for(self._window, tr("Saving…"), write)
+            self._preferences.remember_file(path)
+            if is_own:
+                self.name, self.path, self._digest = path.name, path, written
+                self.origins.note_stored(saved)
+            elif self._is_the_scene_file(path):
+                self.origins.note_only_copy(self._store.own_scene)
+            self._store.changed.emit()
+
+    def _destination(self, path: Path | None) -> Path:
+        while True:
+            path = path or self.files.to_write(tr("Save the scene"), Path(self.name).stem or "scene", [".json"])
+            self.origins.refuse_to_replace_inputs([path])
+            if not self._has_changed_on_disk(path) or self.files.prefers_replacing_changed(path):
+                return path
+            path = None
+
+    def _has_changed_on_disk(self, path: Path) -> bool:
+        if not (self._is_the_scene_file(path) and path.exists()):
+            return False
+        return wait_for(self._window, tr("Saving…"), lambda _: digest(path)) != self._digest

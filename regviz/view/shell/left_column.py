@@ -1,0 +1,80 @@
+"""The left column: a lesson's step, if one is open, above the controls."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from regviz.files.lessons import wording
+from regviz.view.controls.base import rich_label, set_markup
+from regviz.view.controls.catalogue import Kit
+from regviz.view.controls.sidebar import Sidebar
+from regviz.view.lessons.course import Course
+from regviz.view.lessons.pane import StepBar, StepPane
+from regviz.view.qt import configured
+from regviz.view.style.theme import Theme
+
+_PRESENTED = ("lambda", "C", "noise", "play", "validate", "penalty", "l1-ratio", "degree", "n", "resample")
+
+
+class LeftColumn(QWidget):
+    def __init__(self, kit: Kit, course: Course, theme: Theme, is_presenting: bool) -> None:
+        super().__init__()
+        self._store, self._course, self._theme, self._is_presenting = kit.store, course, theme, is_presenting
+        self.sidebar, self._bar = Sidebar(kit), StepBar(course)
+        self._title = rich_label(role="muted", wraps=True)
+        self.pane: StepPane | None = None
+        self._scroll = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        content = QWidget()
+        content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._scrolled = configured(QVBoxLayout(content), spacing=2)
+        self._scrolled.setContentsMargins(12, 8, 10, 4)
+        self._scrolled.addWidget(self._title)
+        self._scrolled.addStretch(1)
+        self._scroll.setWidget(content)
+        self._foot = configured(QVBoxLayout(), spacing=6)
+        self._foot.setContentsMargins(12, 0, 10, 6)
+        self._foot.addWidget(self._bar)
+        layout = configured(QVBoxLayout(self), spacing=4)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._scroll, 1)
+        layout.addLayout(self._foot)
+        self.show_step()
+        course.answered.connect(self._reveal)
+
+    def show_step(self) -> None:
+        """In a lesson the text scrolls and its few controls stay in reach. Otherwise the controls scroll."""
+        lesson = self._course.lesson
+        if self.pane is not None:
+            self.pane.hide()
+            self.pane.deleteLater()
+        self.pane = None if lesson is None else StepPane(self._course, self._theme)
+        self._scrolled.insertWidget(1, self.pane or self.sidebar)
+        self.sync()  # only the scroll area may hold all the controls: in the foot they would stretch the window
+        if lesson is not None:
+            self._foot.insertWidget(0, self.sidebar)
+            set_markup(self._title, wording(lesson.title))
+        for widget in (self.sidebar, self.pane or self.sidebar):
+            widget.show()
+        self._title.setVisible(lesson is not None)
+        self._bar.setVisible(lesson is not None)
+        self._bar.sync()
+        if lesson is not None:
+            self._bar.setFocus()
+        self._scroll.verticalScrollBar().setValue(0)
+        ems = 20 if lesson is None else 27.5 if self._is_presenting else 30
+        self.setFixedWidth(round(ems * self.font().pixelSize()))
+
+    def in_tab_order(self) -> list[QWidget]:
+        return [*([self.pane] if self.pane else []), self.sidebar, self._bar]
+
+    def _reveal(self) -> None:
+        bar = self._scroll.verticalScrollBar()
+        QTimer.singleShot(60, self, lambda: bar.setValue(bar.maximum()))  # once the answer is laid out
+
+    def sync(self) -> None:
+        step = self._course.step
+        only = step.controls if step is not None else _PRESENTED if self._is_presenting else None
+        self.sidebar.sync(self._store.analysis, only)
+        if self.pane is not None:
+            self.pane.sync()

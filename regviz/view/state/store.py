@@ -1,0 +1,155 @@
+"""The current Scene and its history. Every edit comes through here."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from regviz.errors import Cancelled, InputError
+from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene
+from regviz.model.scene.edits import changed
+from regviz.view.state.jobs import BackgroundWorker
+
+_DEPTH = 200
+
+
+@dataclass(frozen=True)
+class Look:
+    """A pan or a zoom, as a step of undo."""
+
+    viewport: object
+    swap: Callable[[], None]  # exchanges the view before it and the view after it
+
+
+@dataclass
+class History:
+    scene: Scene
+    past: deque[Scene | Look] = field(default_factory=lambda: deque(maxlen=_DEPTH))
+    future: list[Scene | Look] = field(default_factory=list)
+
+
+class Store(QObject):
+    changed = Signal()
+    redraw_wanted = Signal()  # the scene is the same, but a camera has moved or been let go
+    refused = Signal(str)
+    interrupted = Signal()  # the user took over from an animation
+
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.worker = BackgroundWorker(self)
+        self.history = History(scene)
+        self.analysis = Analysis(scene, self.worker)
+        self._set_aside: History | None = None
+        self._gesture_start: Scene | None = None
+        self.allows: Callable[[Scene], bool] = lambda _: True  # asked before each edit
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    @property
+    def own_scene(self) -> Scene:
+        """The user's work, even while a lesson has the window."""
+        return (self._set_aside or self.history).scene
+
+    @property
+    def is_in_gesture(self) -> bool:
+        """Whether a slider, a handle or Play is moving."""
+        return self._gesture_start is not None
+
+    def redraw(self) -> None:
+        self.worker.note_edit()
+        self.redraw_wanted.emit()
+
+    def record_look(self, viewport: object, swap: Callable[[], None]) -> None:
+        """Undo takes back a pan or a zoom before it takes back the edit that came earlier."""
+        past = self.history.past
+        if not (past and isinstance(past[-1], Look) and past[-1].viewport is viewport):
+            past.append(Look(viewport, swap))
+
+    def edit(self, **changes: Any) -> bool:
+        return self.apply(lambda analysis: changed(analysis, **changes))
+
+    def apply(self, change: Callable[[Analysis], Scene]) -> bool:
+        """Returns False, having said why, if the change is refused."""
+        self.interrupted.emit()
+        try:
+            scene = change(self.analysis)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        except Cancelled:
+            return False
+        if not self.allows(scene):
+            return False
+        self.worker.note_edit()  # jobs stand aside for a hand, but not for an animation, which may never end
+        self.show(scene)
+        return True
+
+    def show(self, scene: Scene) -> None:
+        if scene != self.scene:
+            if self._gesture_start is None:
+                self._record(self.scene)
+            self._set(scene)
+
+    def begin_gesture(self) -> None:
+        """Until the gesture ends, all edits make one step of undo."""
+        self.interrupted.emit()
+        self.end_gesture()
+        self._gesture_start = self.scene
+
+    def end_gesture(self) -> None:
+        start, self._gesture_start = self._gesture_start, None
+        if start is not None and start != self.scene:
+            self._record(start)
+            self.changed.emit()
+        elif start is not None:
+            self.redraw_wanted.emit()
+
+    def undo(self) -> None:
+        self._settle()
+        if self.history.past:
+            self.history.future.append(self._return_to(self.history.past.pop()))
+
+    def redo(self) -> None:
+        self._settle()
+        if self.history.future:
+            self.history.past.append(self._return_to(self.history.future.pop()))
+
+    def _return_to(self, step: Scene | Look) -> Scene | Look:
+        """Returns the step that leads back."""
+        if isinstance(step, Look):
+            step.swap()
+            self.redraw_wanted.emit()
+            return step
+        left = self.scene
+        self._set(step)
+        return left
+
+    def borrow(self, scene: Scene) -> None:
+        """Show a lesson's scene with a fresh history, keeping the user's own until `give_back`."""
+        self._settle()
+        self._set_aside = self._set_aside or self.history
+        self.history = History(scene)
+        self._set(scene)
+
+    def give_back(self) -> None:
+        self._settle()
+        self.history, self._set_aside = self._set_aside or self.history, None
+        self._set(self.history.scene)
+
+    def _settle(self) -> None:
+        self.interrupted.emit()
+        self.end_gesture()
+
+    def _record(self, scene: Scene) -> None:
+        self.history.past.append(scene)
+        self.history.future.clear()
+
+    def _set(self, scene: Scene) -> None:
+        self.history.scene = scene
+        self.analysis = Analysis(scene, self.worker)
+        self.changed.emit()

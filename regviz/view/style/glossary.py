@@ -1,0 +1,45 @@
+"""What each symbol means, for tooltips."""
+
+import re
+
+from regviz.language import later, tr
+from regviz.view.style.markup import rich
+from regviz.view.style.theme import EM
+
+_MEANINGS = {
+    r"∇": later("$−∇E_{in}$ points downhill: the direction in which $E_{in}$ falls fastest."),
+    r"E_\{in\}": later("$E_{in}$ is the mean squared error on the training points."),
+    r"E_\{aug\}": later("$E_{aug} = E_{in} + (λ/N)Ω(𝐰)$ is the augmented error, which the fit minimises."),
+    r"E_\{out\}": later("$E_{out}$ is the expected squared error on fresh data, noise included."),
+    r"E_\{test\}": later("$E_{test}$ is the mean squared error on the held-out rows."),
+    r"E_\{cv\}": later("$E_{cv}$ is the error on points left out of the fit, averaged over all of them."),
+    r"_\{LIN\}": later("$𝐰_{LIN}$ minimises $E_{in}$ alone: ordinary least squares."),
+    r"_\{REG\}": later("$𝐰_{REG}$ is the regularized solution."),
+    r"d_\{eff\}": later("$d_{eff}$ is the effective number of weights that the fit uses."),
+    r"d_\{VC\}": later("$d_{VC} = Q + 1$ counts all the weights, however small they are held."),
+    r"Ω": later("$Ω(𝐰)$ is the penalty: how complex the weights are."),
+    r"λ": later("$λ$ is the price of complexity. A larger $λ$ regularizes more."),
+    r"\bC\b": later("$C$ is the budget: the fit must have $Ω(𝐰) ≤ C$. A smaller $C$ regularizes more."),
+    r"σ": later("$σ^2$ is the variance of the noise added to $y$."),
+    r"γ": later("$γ_q$ is how much weight $q$ counts in the penalty. 0 leaves it free."),
+    r"\bN\b": later("$N$ is the number of training points."),
+    r"\bQ\b": later("$Q$ is the degree of the fitted polynomial, which has $Q + 1$ weights."),
+    r"Q_f": later("$Q_f$ is the degree of the random target."),
+    r"w_": later("$w_q$ is the weight of feature $q$, and $w_0$ is the intercept."),
+    r"ℋ": later("$ℋ$ is a hypothesis set: all the curves that the fit may choose from."),
+    r"L_q": later("$L_q$ is the Legendre polynomial of order $q$."),
+    r"Z|𝐳": later("$Z$ has one row of features $𝐳$ for each point."),
+    r"\bs(\b|_i)": later("$s$ is a singular value of $Z$: how firmly the data fix one direction of $𝐰$."),
+    r"s_y": later("$s_y$ is the standard deviation of $y$. L1's $λ$ carries the unit of $y$, and L2's does not."),
+    r"\br\b": later("$r$ is the share of L1 in the elastic net."),
+    r"\bk\b": later("$k$ is the number of weights that a hard constraint allows."),
+    r"\bf\b": later("$f$ is the target function that made the data."),
+}
+
+
+def explain(markup: str, lead: str = "") -> str:
+    """A rich-text tooltip for all the symbols in a label, after `lead`; empty if there is nothing to say."""
+    mathematics = " ".join(markup.split("$")[1::2])
+    lines = [lead] if lead else []
+    lines += [tr(meaning) for symbol, meaning in _MEANINGS.items() if re.search(symbol, mathematics)]
+    return "".join(f"<p style='margin:2px'>{rich(line, EM)}</p>" for line in lines)

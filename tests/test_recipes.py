@@ -1,0 +1,89 @@
+"""The manual's recipes for a panel, a penalty and a basis work as written: one file and one registry line each."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from regviz.model.analysis import Analysis
+from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.elastic import ElasticNet
+from regviz.model.scene import Scene
+
+ROOT = Path(__file__).parent.parent
+RECIPES = re.findall(
+    r"```python\n(# (\S+); in (\w+): (.*?)\n.*?)```",
+    (ROOT / "docs/architecture.md").read_text(encoding="utf-8"),
+    re.DOTALL,
+)
+USE = """
+import numpy as np
+from scipy.optimize import minimize
+import regviz
+from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene
+from regviz.view.export.figure import Figure
+from regviz.view.export.formats import image
+from regviz.view.export.options import FigureOptions
+from regviz.view.panels import PANELS
+from regviz.view.platform import application
+
+x = np.linspace(-1, 1, 9)
+Z, y = regviz.features(x, 4, basis="cosine"), 3 * np.sin(4 * x)
+fit = regviz.solve(Z, y, penalty="huber", lam=2)
+reference = minimize(lambda w: np.sum((Z @ w - y) ** 2) + 2 * np.sum(np.hypot(1, w) - 1), np.zeros(5))
+assert np.allclose(fit.w, reference.x, atol=1e-5) and np.allclose(regviz.solve(Z, y, penalty="huber", C=fit.C).w, fit.w)
+
+application(needs_window=False)
+for name in PANELS:
+    scene = Scene(penalty="huber", basis="cosine", degree=3, n=9, lam=0.5, panels=(name,))
+    figure = Figure(Analysis(scene), FigureOptions(width=700, height=500))
+    image(figure)
+    chart = figure.charts[name][1]
+    assert chart.plots and chart.numbers(), (name, chart.refusal)
+    print(name)
+"""
+
+
+def test_the_recipes(tmp_path):
+    for folder in ("regviz", "resources"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    assert [registry for _, _, registry, _ in RECIPES] == ["PANELS", "PENALTIES", "BASES"]
+    for code, name, registry, line in RECIPES:
+        path, added = tmp_path / name, line.split()[-1].partition(".")[0]
+        path.write_text(code, encoding="utf-8")
+        package = ".".join(Path(name).parts[:-1])
+        importing = (
+            f"from {package} import {added}" if added == path.stem else f"from {package}.{path.stem} import {added}"
+        )
+        listing = path.with_name("__init__.py")
+        text = re.sub(rf"^({registry}\b.* = {{)$", rf"{importing}\n\1\n{line},", listing.read_text("utf-8"), flags=re.M)
+        listing.write_text(text, encoding="utf-8")
+    run = subprocess.run(
+        [sys.executable, "-W", "error::RuntimeWarning", "-c", USE], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert run.returncode == 0, run.stderr
+    assert {"residuals", "huber", "bowl", "bias-variance"} <= set(run.stdout.split())
+
+
+def test_a_penalty_under_a_second_name_keeps_its_parameter(monkeypatch):
+    monkeypatch.setitem(PENALTIES, "twin", ElasticNet)
+    for ratio in (0.2, 0.9):
+        twin, first = (Analysis(Scene(penalty=name, l1_ratio=ratio)).fit.w for name in ("twin", "elastic"))
+        assert twin == pytest.approx(first)
+
+
+def test_no_code_outside_the_penalties_compares_their_names():
+    paths = [path for path in (ROOT / "regviz").rglob("*.py") if "penalties" not in path.parts]
+    trees = {path.name: ast.parse(path.read_text(encoding="utf-8")) for path in paths}
+    assert not [
+        (name, node.lineno)
+        for name, tree in trees.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Compare)
+        and any(isinstance(part, ast.Constant) and part.value in PENALTIES for part in ast.walk(node))
+    ]
