@@ -32,6 +32,7 @@ VALUES = {  # for each option, a value that no command below has already
     "--lambda": "0.37",
     "--C": "0.01",
     "--l1-ratio": "0.2",
+    "--p": "3",
     "--gamma": "low-order",
     "--intercept": "{other_intercept}",
     "--scale": "{other_scale}",
@@ -79,7 +80,7 @@ GENERATED = "--n --seed --target --target-degree"
 TABLE = "--scale --x --y --test --flag --test-share"
 LOOK = "--width --height --font-size --theme --caption"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
-WINDOW = "--l1-ratio --folds --panel --space"
+WINDOW = "--l1-ratio --p --folds --panel --space"
 COMMANDS = {  # and the options that take effect when added to each; the rest are refused
     "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson",
     "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row",
@@ -122,6 +123,8 @@ KEYWORDS = {
     "intercept": "free",
     "penalty": "l1",
     "l1_ratio": 0.2,
+    "p": 3,
+    "lone_weight": 0.2,
     "factors": "low-order",
     "lam": 0.37,
     "C": 0.01,

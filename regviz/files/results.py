@@ -38,7 +38,7 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "x_centres": list(basis.centres),
         "x_scales": list(basis.scales),
         "penalty": analysis.scene.penalty,
-        "lambda": _defined(fit.lam),
+        "lambda": _defined(fit.lam) if fit.has_lambda else None,
         "C": _defined(fit.C),
         "terms": [basis.feature_name(index, data.x_names) for index in range(basis.size)],
         "weights": fit.w.tolist(),

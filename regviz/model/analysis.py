@@ -154,7 +154,7 @@ class Analysis:
     @property
     def e_aug(self) -> float | None:
         fit = self.fit
-        if math.isnan(fit.lam):
+        if math.isnan(fit.lam) or not fit.has_lambda:
             return None
         return fit.e_in + (fit.lam / self.prepared.problem.n * fit.omega if fit.omega else 0.0)
 

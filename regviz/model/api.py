@@ -1,5 +1,6 @@
 """`solve` and `path`: the solvers for a matrix of the caller's own."""
 
+import math
 import warnings
 from functools import partial
 
@@ -12,7 +13,9 @@ from regviz.model.arrays import finite_array
 from regviz.model.losses.squared.linalg import triangle
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties import PENALTIES, make_penalty
+from regviz.model.penalties.lp import DEFAULT_P
 from regviz.model.penalties.path import Fit, Path, rounding_message
+from regviz.model.scene.settings import RegularizerSettings
 
 
 def _problem(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None) -> Problem:
@@ -67,14 +70,22 @@ def solve(
     C: float | None = None,
     gamma: ArrayLike | None = None,
     l1_ratio: float = 0.5,
+    p: float = DEFAULT_P,
 ) -> Fit:
     """Minimise ‖Zw − y‖² + λ·Ω(w), or ‖Zw − y‖² subject to Ω(w) ≤ C.
 
     Z is taken as it is: nothing is scaled and no intercept is added. `gamma` has one factor for each
     weight, and 0 leaves that weight free. For "l0", C is the number of non-zero weights allowed.
+    For "lp", `p` runs from 0.5 to 100, or is infinite.
     """
     _check_penalty(penalty, list(PENALTIES))
     if not 0 <= l1_ratio <= 1:
         raise InputError(tr("The L1 ratio must be from 0 to 1."))
+    RegularizerSettings.checked({"p": p})
     problem = _problem(Z, y, gamma)
-    return _announced(make_penalty(penalty, {"l1_ratio": l1_ratio}).path(problem).checked_at(lam=lam, C=C), problem)
+    fit = _announced(
+        make_penalty(penalty, {"l1_ratio": l1_ratio, "p": float(p)}).path(problem).checked_at(lam=lam, C=C), problem
+    )
+    if not fit.has_lambda:
+        fit.lam = math.nan
+    return fit

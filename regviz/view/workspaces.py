@@ -12,7 +12,7 @@ WORKSPACES = {
     later("Four fits"): ("strip", "fit", "error"),
     later("Constraints"): ("constraints", "band", "weights"),
     later("Bases"): ("basis",),
-    later("Bowl"): ("bowl", "fit"),
+    later("Penalties"): ("lp", "bowl", "shrinkage", "fit"),
     later("Noise"): ("noise-curves", "fit", "error"),
     later("Variance"): ("bias-variance",),
 }

@@ -206,7 +206,7 @@ def test_just_missing_a_handle_still_takes_it(launch):
 
 
 def test_a_pan_is_shared_undone_first_and_has_a_way_back(launch):
-    window = launch(FIRST.replace(panels=WORKSPACES["Bowl"]))
+    window = launch(FIRST.replace(panels=WORKSPACES["Penalties"]))
     command(window, "workspace-1")
     view, home = child(window, "l2"), axes(window)
     for way_back in (lambda: command(window, "undo"), lambda: click(view, "reset-view")):

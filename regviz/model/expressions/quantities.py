@@ -11,6 +11,7 @@ from regviz.model.bases.family import gram
 from regviz.model.geometry.space import WeightSpace, probe_weights, target_weights
 from regviz.model.samples.averages import best_in_class
 from regviz.model.studies.bias_variance import BiasVarianceExperiment, Moment
+from regviz.model.studies.lone_column import lone_column
 from regviz.model.studies.noise import noise_figures
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.rivals import hard_and_soft
@@ -58,6 +59,11 @@ def _deterministic_noise(analysis: Analysis) -> float | None:
     return None if prepared.target is None else best_in_class(prepared.basis, prepared.domain, prepared.target)[1]
 
 
+def _lone_weight(analysis: Analysis) -> float:
+    column, lam = lone_column(analysis), analysis.lambda_for(analysis.penalty)
+    return float(column.shrunk(analysis.penalty, lam, np.array([column.least_squares]))[0])
+
+
 QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "n": lambda a: a.prepared.problem.n,
     "x": lambda a: a.sample.x[:, 0],
@@ -67,6 +73,7 @@ QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "w": lambda a: a.fit.w,
     "w_lin": lambda a: a.unregularized.w,
     "w_target": lambda a: target_weights(a.variant(show_target=True)),
+    "w_lone": _lone_weight,
     "gamma": lambda a: np.array(a.gamma),
     "omega": lambda a: a.fit.omega,
     "nonzero": lambda a: np.count_nonzero(a.fit.w),

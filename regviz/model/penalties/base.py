@@ -67,6 +67,11 @@ class Penalty(ABC):
         """The solver. It need not reach below the λ `down_to`, or beyond the budget `up_to`."""
 
     @classmethod
+    def create(cls, name: str, **parameters: float) -> "Penalty":
+        """A family whose members differ in kind overrides this, to choose a subclass."""
+        return cls(name, **parameters)
+
+    @classmethod
     def parameter_names(cls) -> tuple[str, ...]:
         return tuple(field.name for field in fields(cls))[1:]
 

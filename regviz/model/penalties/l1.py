@@ -1,20 +1,18 @@
 """Minimise ‖Zw − y‖² + λ·Σγ_q·|w_q|. The path is piecewise linear, so λ and C are both exact look-ups."""
 
 import math
-from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
 
 from regviz.language import later
-from regviz.model.arrays import Array, Span
+from regviz.model.arrays import Array
 from regviz.model.losses.squared.linalg import binary_unit
 from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.homotopy import walk
 from regviz.model.penalties.path import Fit, Path
-
-_ON_A_KNOT = 1e-13
+from regviz.model.penalties.piecewise import ON_A_KNOT, PiecewisePath
 
 
 @dataclass(frozen=True)
@@ -63,14 +61,13 @@ class Lasso(Penalty):
 L1 = Lasso("l1")
 
 
-class LassoPath(Path):
-    """`knots` holds the λ at which a weight joins or leaves, largest first, and then the path's end."""
+class LassoPath(PiecewisePath):
+    """At each knot a weight joins or leaves."""
 
     penalty = L1
 
     def __init__(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> None:
         """The path stops early at the λ `down_to`, or at the first knot past the budget `up_to`."""
-        self.problem = problem
         norms = problem.norms / problem.factors
         largest = float(norms.max(initial=0.0))
         unit, y_unit = binary_unit(largest), binary_unit(problem.y_norm)
@@ -80,11 +77,8 @@ class LassoPath(Path):
         steps = walk(system, norms / unit, problem.y_norm / y_unit, problem.penalized_rank, stop, up_to / y_unit * unit)
         with np.errstate(over="ignore", invalid="ignore"):
             scaled = np.array(steps.points) * (y_unit / unit)
-            self.knot_weights = problem.weights(scaled / problem.factors)
-            self._rises = np.diff(self.knot_weights, axis=0)
-            self._budgets = np.maximum.accumulate(np.abs(scaled).sum(axis=1)).tolist()
-        self.knots = np.array(steps.mus) * lambda_unit
-        self._falling = (-self.knots).tolist()
+            knots = np.array(steps.mus) * lambda_unit
+            self._set_knots(problem, knots, scaled / problem.factors, np.abs(scaled).sum(axis=1))
         self._counts = (np.count_nonzero(scaled, axis=1) + problem.free_rank).tolist()
         between = (scaled[1:] != 0) | (scaled[:-1] != 0)
         self._counts_between = (between.sum(axis=1) + problem.free_rank).tolist()
@@ -95,43 +89,15 @@ class LassoPath(Path):
         self._empty = (math.hypot(*problem.target), free_is_unique)
         self.floor = problem.floor(ILL_CONDITIONED / 10 * largest * problem.y_norm)
         if not steps.finished:
-            self.floor = max(self.floor, float(self.knots[-1]) * (1 + 2 * _ON_A_KNOT))
-
-    def weights(self, lambdas: Array) -> Array:
-        rising, weights = self.knots[::-1], self.knot_weights[::-1]
-        if len(rising) == 1:
-            return weights.repeat(len(lambdas), axis=0)
-        below = (rising.searchsorted(lambdas, "right") - 1).clip(0, len(rising) - 2)
-        share = ((lambdas.clip(rising[0], rising[-1]) - rising[below]) / (rising[below + 1] - rising[below]))[:, None]
-        return (1 - share) * weights[below] + share * weights[below + 1]
+            self.floor = max(self.floor, float(self.knots[-1]) * (1 + 2 * ON_A_KNOT))
 
     def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
         weights = self.weights(lambdas)
         return weights, np.count_nonzero(weights[:, self.problem.penalized], axis=1) + float(self.problem.free_rank)
 
-    def stations(self, budget: float) -> Array:
-        return self.knot_weights
-
-    def _at_lambda(self, lam: float) -> Fit:
-        return self._fit(*_locate(self._falling, -lam), lam)
-
-    def _at_budget(self, budget: float) -> Fit:
-        knot, share = _locate(self._budgets, budget)
-        lam = -self._falling[knot]
-        if share:
-            lam = (1 - share) * lam - share * self._falling[knot + 1]
-        fit = self._fit(knot, share, lam)
-        fit.C = budget
-        return fit
-
     def _fit(self, knot: int, share: float, lam: float) -> Fit:
-        size = self._budgets[knot]
-        if share:
-            w = self.knot_weights[knot] + share * self._rises[knot]
-            size += share * (self._budgets[knot + 1] - size)
-            count, stretch = self._counts_between[knot], knot
-        else:
-            w, count, stretch = self.knot_weights[knot].copy(), self._counts[knot], knot - 1
+        w, size = self._between(knot, share)
+        count, stretch = (self._counts_between[knot], knot) if share else (self._counts[knot], knot - 1)
         if stretch < 0:
             miss, unique = self._empty
         else:
@@ -139,21 +105,3 @@ class LassoPath(Path):
             unique = self._unique[stretch]
         reliable = lam >= self.floor and size < math.inf
         return Fit(w, lam, size, miss * (miss / self.problem.n), float(count), size, unique, reliable)
-
-    def _lambda_span(self) -> Span:
-        positive = [-value for value in self._falling if value]
-        return (max(positive[-1] / 100, positive[0] * 1e-12), positive[0] * 2) if positive else (0.0, 0.0)
-
-
-def _locate(rising: list[float], value: float) -> tuple[int, float]:
-    """The knot at or before `value`, and the share of the way from there to the next."""
-    knot = bisect_right(rising, value) - 1
-    if knot < 0 or knot == len(rising) - 1:
-        return max(knot, 0), 0.0
-    start, end = rising[knot], rising[knot + 1]
-    # A value that differs from a knot only by rounding gets the knot's exact zeros.
-    if value - start <= _ON_A_KNOT * abs(value):
-        return knot, 0.0
-    if end - value <= _ON_A_KNOT * abs(value):
-        return knot + 1, 0.0
-    return knot, (value - start) / (end - start)

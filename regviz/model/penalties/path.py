@@ -26,6 +26,7 @@ class Fit:
     omega: float
     unique: bool = True
     reliable: bool = True  # False where rounding has defeated the solver
+    has_lambda: bool = True  # False where a non-convex penalty jumps over this budget, and `lam` is only a local one
 
 
 def _strength(value: float | None, name: str) -> float:

@@ -35,7 +35,7 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
     if changes.keys() & _NEW_POINTS and not scene.imported:
         implied["data"] = None
     if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
-        implied["probe"] = None
+        implied |= {"probe": None, "lone_weight": None}
     if "terms" in changes:  # an index now means another weight
         implied |= {"plane": None, "across": None, "plane_chosen": False}
     elif changes.keys() & _NEW_PROBLEM:

@@ -1,8 +1,9 @@
 """The groups of settings that make up a Scene. Each checks what it can by itself."""
 
+import math
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, InstanceOf, field_validator, model_validator
+from pydantic import AfterValidator, Field, InstanceOf, field_serializer, field_validator, model_validator
 
 from regviz.errors import InputError
 from regviz.language import tr
@@ -12,6 +13,7 @@ from regviz.model.bases.products import MAX_PRODUCTS
 from regviz.model.penalties import PENALTIES, REGIONS, make_penalty
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
+from regviz.model.penalties.lp import DEFAULT_P, check_p
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, TARGETS
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.data import MAX_MAGNITUDE, Data
@@ -86,10 +88,15 @@ class RegularizerSettings(CheckedModel):
     intercept: Literal["penalized", "free"] = "penalized"
     penalty: Annotated[str, one_of(PENALTIES)] = "l2"
     l1_ratio: float = Field(default=0.5, ge=0, le=1)
+    p: Annotated[float, AfterValidator(check_p)] = Field(default=DEFAULT_P, allow_inf_nan=True)
     factors: str | tuple[float, ...] = "uniform"
     lam: float | None = Field(default=1.0, ge=0, le=1e300)
     C: float | None = Field(default=None, ge=0, le=1e306)
     folds: int = Field(default=0, ge=0, le=100)  # 0 leaves one out
+
+    @field_serializer("p", when_used="json")
+    def _p_as_json(self, p: float) -> float | str:
+        return "inf" if math.isinf(p) else p
 
     @field_validator("factors")
     @classmethod
@@ -141,6 +148,7 @@ class PictureSettings(CheckedModel):
     show_cloud: bool = False
     path_axis: Literal["lambda", "C", "d_eff"] = "lambda"
     subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)
+    lone_weight: Coordinate | None = None  # w_LIN in the picture of shrinkage; None: the column's own
     noise_curves: Literal["lecture", "own"] = "lecture"
     bowl_turn: float = Field(default=-25.0, ge=-180, le=180)
     bowl_tilt: float = Field(default=24.0, ge=0, le=90)

@@ -46,7 +46,7 @@ def row(*widgets: QWidget, parent: QWidget | None = None) -> QHBoxLayout:
 
 def parse_number(text: str, name: str) -> float:
     """As people type it: with a true minus sign, or a decimal comma where that cannot mean thousands."""
-    typed = text.strip().replace("−", "-")
+    typed = text.strip().replace("−", "-").replace("∞", "inf")
     if not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", typed):
         typed = typed.replace(",", ".")
     try:

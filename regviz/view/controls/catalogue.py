@@ -14,7 +14,7 @@ from regviz.model.scene.settings import MAX_POINTS, MAX_SEED
 from regviz.view.controls.base import Control
 from regviz.view.controls.buttons import Animations, Restarts, Validate, WeightCount
 from regviz.view.controls.fields import Check, Choice, FactorsChoice, FactorsEntry, PenaltyChoice, TermsEntry, Whole
-from regviz.view.controls.sliders import BudgetSlider, LambdaSlider, NoiseSlider, ValueSlider
+from regviz.view.controls.sliders import BudgetSlider, LambdaSlider, NoiseSlider, PowerSlider, ValueSlider
 from regviz.view.controls.space import SpaceChoice
 from regviz.view.panels import PANELS
 from regviz.view.state.player import Player
@@ -115,6 +115,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
             lambda kit: ValueSlider(kit.store, "l1-ratio", "l1_ratio", "$r$", tr("share of L1")),
             lambda scene: "l1_ratio" in scene.parameters_in_use,
         ),
+        "p": Entry(lambda kit: PowerSlider(kit.store), lambda scene: "p" in scene.parameters_in_use),
         "degree": Entry(_whole("degree", later("Degree $Q$"), 0, MAX_DEGREE)),
         "terms": Entry(lambda kit: TermsEntry(kit.store), _has_one_input),
         "basis": Entry(_choice("basis", later("Basis"), _BASES), _has_one_input),

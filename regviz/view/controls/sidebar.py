@@ -47,7 +47,7 @@ class Sidebar(QWidget):
     def sync(self, analysis: Analysis, only: Collection[str] | None = None) -> None:
         """`only` limits the controls to those that a lesson's step needs."""
         scene = analysis.scene
-        settings = only, {**vars(scene), "lam": None, "C": None, "noise": None}
+        settings = only, {**vars(scene), "lam": None, "p": None, "l1_ratio": None, "C": None, "noise": None}
         is_new = settings != self._settings
         if is_new:
             self._settings = settings
@@ -59,5 +59,5 @@ class Sidebar(QWidget):
             for title, heading in self._headings.items():
                 heading.setVisible(only is None and not SECTIONS[title].keys().isdisjoint(self._shown))
         for name in self._shown:
-            if is_new or name in ("lambda", "C", "noise", "play", "plane"):
+            if is_new or name in ("lambda", "C", "noise", "p", "l1-ratio", "play", "plane"):
                 self.controls[name].sync(analysis)

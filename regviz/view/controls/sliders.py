@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout
@@ -140,7 +141,7 @@ class LambdaSlider(ValueSlider):
     def reading(self, analysis: Analysis) -> float:
         self.held.setVisible(analysis.scene.lam is not None)
         self.setEnabled(not analysis.penalty.counts_weights)
-        return analysis.fit.lam
+        return analysis.fit.lam if analysis.fit.has_lambda else math.nan
 
     def scale_for(self, analysis: Analysis) -> Scale:
         table = travel(analysis)
@@ -160,6 +161,29 @@ class BudgetSlider(ValueSlider):
             return Scale.counting(max(sum(factor > 0 for factor in analysis.gamma), 1))
         table = travel(analysis)
         return Scale(table.budget_at, table.place_of_budget)
+
+
+class PowerSlider(ValueSlider):
+    """Even in 1/p, with a notch at the diamond, at the circle and at the square."""
+
+    _PLACES = 0.0, 0.28, 0.33, 0.61, 0.66, 0.97
+    _INVERSES = 2.0, 1.0, 1.0, 0.5, 0.5, 0.05
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "p", "p", "$p$", tr("shape"))
+
+    def scale_for(self, analysis: Analysis) -> Scale:
+        def value_at(place: float) -> float:
+            return (
+                math.inf
+                if place > self._PLACES[-1]
+                else round(1 / float(np.interp(place, self._PLACES, self._INVERSES)), 2)
+            )
+
+        def place_of(p: float) -> float:
+            return 1.0 if math.isinf(p) else float(np.interp(-1 / p, np.negative(self._INVERSES), self._PLACES))
+
+        return Scale(value_at, place_of)
 
 
 class NoiseSlider(ValueSlider):

@@ -21,6 +21,7 @@ from regviz.view.panels import (
     noise_curves,
     path,
     plane,
+    shrinkage,
     strip,
     weights,
 )
@@ -35,6 +36,7 @@ PANELS = {
     "weights": weights.PANEL,
     **{name: plane.panel_for(name) for name in REGIONS},
     "bowl": bowl.PANEL,
+    "shrinkage": shrinkage.PANEL,
     "path": path.PANEL,
     "error": error.PANEL,
     "d-eff": dimension.PANEL,

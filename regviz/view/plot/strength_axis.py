@@ -46,12 +46,14 @@ def drag_size(analysis: Analysis, pointer: Array, *_: object) -> Scene:
     return changed(analysis, C=max(round(pointer[0]), 0))
 
 
-def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda) -> float:
+def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda, tip: str = "") -> float:
     """A position off the axis, such as λ = 0, parks the cursor at the edge. Returns where it stands."""
     rect, (_, _, bottom, top) = plot.rect, plot.seen
     left, right = plot.from_page(rect.left + 1, 0)[0], plot.from_page(rect.right - 1, 0)[0]
     x = float(min(max(position, left), right))
     points = xy(x, [bottom, top])
     plot.marks.append(Line(points, CURSOR if x == position else CURSOR._replace(dash="dotted")))
-    plot.handles.append(Handle(points, drag, tr("Drag to change the strength."), is_line=True, takes_clicks=True))
+    plot.handles.append(
+        Handle(points, drag, tip or tr("Drag to change the strength."), is_line=True, takes_clicks=True)
+    )
     return x

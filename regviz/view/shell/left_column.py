@@ -12,7 +12,7 @@ from regviz.view.lessons.pane import StepBar, StepPane
 from regviz.view.qt import configured
 from regviz.view.style.theme import Theme
 
-_PRESENTED = ("lambda", "C", "noise", "play", "validate", "penalty", "l1-ratio", "degree", "n", "resample")
+_PRESENTED = ("lambda", "C", "noise", "play", "validate", "penalty", "l1-ratio", "p", "degree", "n", "resample")
 
 
 class LeftColumn(QWidget):

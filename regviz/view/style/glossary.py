@@ -32,6 +32,7 @@ _MEANINGS = {
     r"\bs(\b|_i)": later("$s$ is a singular value of $Z$: how firmly the data fix one direction of $𝐰$."),
     r"s_y": later("$s_y$ is the standard deviation of $y$. L1's $λ$ carries the unit of $y$, and L2's does not."),
     r"\br\b": later("$r$ is the share of L1 in the elastic net."),
+    r"\bp\b": later("$p$ is the power in $Ω(𝐰) = Σ|w_q|^p$: 1 gives the diamond, 2 the circle and ∞ the square."),
     r"\bk\b": later("$k$ is the number of weights that a hard constraint allows."),
     r"\bf\b": later("$f$ is the target function that made the data."),
 }

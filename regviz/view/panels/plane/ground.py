@@ -7,15 +7,16 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Indices
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.landscape import Relief
 from regviz.model.geometry.space import WeightSpace
 from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 from regviz.view.plot.chart import Plot
-from regviz.view.plot.marks import Area, Arrows, Line
+from regviz.view.plot.marks import Area, Arrows, Dots, Line
 from regviz.view.style import theme
-from regviz.view.style.theme import Pen
+from regviz.view.style.theme import Marker, Pen
 
 
 def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit: int | None) -> None:
@@ -37,5 +38,17 @@ def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit
 def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> None:
     if analysis.scene.show_trail and space.landscape.is_whole:
         with suppress(Unavailable):
-            trail = space.landscape.locate(sweep(analysis, penalty).weights)
+            weights = sweep(analysis, penalty).weights
+            trail = space.landscape.locate(weights)
+            if not penalty.is_convex:
+                trail = _draw_jumps(plot, penalty, trail, np.flatnonzero(np.diff(np.sign(weights), axis=0).any(axis=1)))
             plot.marks.append(Line(trail, Pen(penalty.ink, 1.6, "dotted")))
+
+
+def _draw_jumps(plot: Plot, penalty: Penalty, trail: Array, rows: Indices) -> Array:
+    """Each is from one of these rows to the next. Returns the trail, broken there."""
+    for start, end in zip(trail[rows], trail[rows + 1], strict=True):
+        plot.marks.append(Arrows(np.array([start, end]), Pen(penalty.ink, 1.0, opacity=0.75)))
+        plot.marks.append(Dots(np.array([start, end]), Marker(penalty.ink, 2.4, hollow=True)))
+        plot.label(tr("jump"), (start + end) / 2, penalty.ink, (-1, -1), theme.SMALL, optional=True)
+    return np.insert(trail, rows + 1, np.nan, axis=0)

@@ -43,7 +43,7 @@ def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) ->
         if is_smaller:
             plot.marks.append(Dots(region.vertices, Marker(penalty.ink, 2.4, "diamond")))
         plot.marks.append(Dots(full.vertices, Marker(penalty.ink, 3.0, "diamond", hollow=is_smaller)))
-        is_plain = full.penalty.reach_formula == "{}" and (full.gamma == 1).all()
+        is_plain = full.penalty.reach_formula == "{}" and full.penalty.is_sparse and (full.gamma == 1).all()
         for vertex, name in zip(full.vertices, _VERTEX_NAMES, strict=False):
             text = name if is_plain else f"({number(vertex[0])}, {number(vertex[1])})"
             if math.dist(vertex, space.optimum) > _MEASURED * plot.pixel:  # w_REG's own labels need the room

@@ -8,7 +8,7 @@ from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace
 from regviz.model.penalties.base import Penalty
 from regviz.view.plot.chart import Chart
-from regviz.view.plot.names import weight_name
+from regviz.view.plot.names import parameter_values, weight_name
 from regviz.view.style.markup import number
 
 
@@ -17,11 +17,12 @@ def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSp
     fit, selected, landscape = space.fit, analysis.attempt.lam, space.landscape
     converted = " = 0.123·$s_y$" if analysis.scene.imported else ""
     longest = tr("on a vertex: {zeros}", zeros=tr("the others = 0") if landscape.is_half else "$w_{10}$ = 0")
-    chart.expect_status(f"$λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}")
+    chart.expect_status(f"$p$ = 1.25 · $λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}")
     strength = number(fit.lam)
     if fit.lam != selected:  # imported data: the same λ once y is standardised
         strength += f" = {number(selected)}{_in_units_of_y(penalty.y_power - analysis.penalty.y_power)}"
-    chart.status = f"$λ$ = {strength} · $C$ = {number(fit.C)} · {_state(analysis, space)}"
+    parts = [f"$λ$ = {strength}" if fit.has_lambda else tr("no $λ$ gives this"), f"$C$ = {number(fit.C)}"]
+    chart.status = " · ".join([*parameter_values(penalty), *parts, _state(analysis, space)])
     if landscape.is_half:
         chart.explain(
             tr(

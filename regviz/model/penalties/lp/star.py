@@ -1,0 +1,107 @@
+"""The global optimum under Σγ_q·|w_q|^p with p < 1, for up to three penalized weights.
+
+Ω is not convex, so the solution jumps as λ moves, and the budgets that it jumps over have no λ.
+"""
+
+import math
+from functools import cached_property
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array, Span
+from regviz.model.losses.squared.linalg import DEPENDENT, column_norms
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.lp.budget_search import least_within, polished
+from regviz.model.penalties.lp.faces import least_penalized
+from regviz.model.penalties.path import Fit
+from regviz.model.penalties.smooth import NewtonPath
+
+if TYPE_CHECKING:
+    from regviz.model.penalties.lp import Star
+
+MAX_WEIGHTS = 3
+
+
+class StarPath(NewtonPath):
+    penalty: "Star"
+
+    def __init__(self, problem: Problem, penalty: "Star") -> None:
+        if len(problem.penalized) > MAX_WEIGHTS:
+            raise Unavailable(
+                tr(
+                    "Below p = 1 the penalty is not convex, and only a search finds the best weights. It covers up to "
+                    "{limit} penalized weights, and there are {count}. Keep fewer terms, or raise p.",
+                    limit=MAX_WEIGHTS,
+                    count=len(problem.penalized),
+                )
+            )
+        super().__init__(problem, penalty)
+        # The search works with unit columns and outputs. Weights are v·units, and Ω = Σ prices·|v|^p.
+        self._used = np.flatnonzero(column_norms(problem.columns) > DEPENDENT * problem.norms)
+        norms, self._length = column_norms(problem.columns[:, self._used]), float(column_norms(problem.target)) or 1.0
+        self._A, self._b = problem.columns[:, self._used] / norms, problem.target / self._length
+        self._units = self._length / norms
+        self._prices = problem.factors[self._used] * self._units**penalty.p
+        subsets = (list(each) for size in range(1, len(norms) + 1) for each in combinations(range(len(norms)), size))
+        self._supports = [each for each in subsets if np.linalg.matrix_rank(self._A[:, each], tol=1e-12) == len(each)]
+
+    def _unscaled(self, v: Array) -> Array:
+        w = np.zeros((*v.shape[:-1], len(self.problem.penalized)))
+        w[..., self._used] = v * self._units
+        return w
+
+    def _lambda_span(self) -> Span:
+        """One weight alone cannot pay for itself beyond a λ of about 1/price, in the search's units."""
+        high = 4 * self._length * (self._length / float(self._prices.min(initial=math.inf)))
+        return min(super()._lambda_span()[0], high * 1e-4), high
+
+    def _penalized(self, lambdas: Array) -> Array:
+        v, is_solved = np.zeros((len(lambdas), len(self._used))), (lambdas > 0) & (lambdas < math.inf)
+        if is_solved.any():
+            prices = lambdas[is_solved, None] / self._length / self._length * self._prices
+            v[is_solved] = least_penalized(self._A, self._b, prices, self.penalty.p, self._supports)
+        return np.where((lambdas == 0)[:, None], self._least_squares, self._unscaled(v))
+
+    @cached_property
+    def _least_squares(self) -> Array:
+        """Ω is concave on each orthant, so the least is at a solution with as many zeros as possible."""
+        solutions = np.zeros((len(self._supports), len(self._used)))
+        for v, support in zip(solutions, self._supports, strict=True):
+            v[support] = np.linalg.lstsq(self._A[:, support], self._b)[0]
+        if not len(solutions):
+            return self._unscaled(np.zeros(len(self._used)))
+        misses = np.linalg.norm(solutions @ self._A.T - self._b, axis=1)
+        is_full = np.array([len(support) == len(self._supports[-1]) for support in self._supports])
+        is_best = is_full | (misses <= 1e-14)
+        costs = np.abs(solutions) ** self.penalty.p @ self._prices
+        return self._unscaled(solutions[np.argmin(np.where(is_best, costs, np.inf))])
+
+    def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
+        penalized = self._penalized(lambdas)
+        return self.problem.weights(penalized), np.count_nonzero(penalized, axis=1) + float(self.problem.free_rank)
+
+    def stations(self, budget: float) -> Array:
+        most = float(self.penalty.value(self._least_squares, self.problem.factors))
+        if not most:
+            return self.problem.base[None]
+        budgets = min(budget, most) * np.linspace(0, 1, 25) ** self.penalty.p
+        v = least_within(self._A, np.tile(self._b, (len(budgets), 1)), self._prices, self.penalty.p, budgets)[0]
+        return self.problem.weights(self._unscaled(v))
+
+    def _at_budget(self, budget: float) -> Fit:
+        problem, p = self.problem, self.penalty.p
+        if budget == 0 or budget >= float(self.penalty.value(self._least_squares, problem.factors)) * (1 - 1e-14):
+            fit = self._at_lambda(0.0 if budget or not self._least_squares.any() else math.inf)
+            fit.C = budget
+            return fit
+        rough = least_within(self._A, self._b[None], self._prices, p, np.array([budget]))[0][0]
+        v, multiplier = polished(self._A, self._b, self._prices, p, budget, rough)
+        w, lam = problem.weights(self._unscaled(v)), multiplier * self._length * self._length
+        fit, size, e_in = self._at_lambda(lam), float(self.penalty.value(w, problem.gamma)), problem.e_in(w)
+        has_lambda = e_in * problem.n + lam * size <= fit.e_in * problem.n + lam * fit.omega + 1e-11 * self._length**2
+        d_eff = float(np.count_nonzero(v) + problem.free_rank)
+        return Fit(w, lam, budget, e_in, d_eff, size, fit.unique, fit.reliable, has_lambda)

@@ -1,0 +1,52 @@
+"""What each penalty does to one weight, were its column orthogonal to all the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.geometry.space import fold_weight
+from regviz.model.losses.squared.linalg import column_norms
+from regviz.model.penalties.base import Penalty
+
+
+@dataclass(frozen=True)
+class LoneColumn:
+    """Then N·E_in = s²·(w − w_LIN)² plus a constant, where s is the column's length."""
+
+    index: int
+    length: float
+    factor: float
+    n: int
+    own: float  # the column's own w_LIN
+    least_squares: float  # the w_LIN in view, which the user may move
+
+    @np.errstate(all="ignore")
+    def shrunk(self, penalty: Penalty, lam: float, least_squares: Array) -> Array:
+        """w_REG for each of these values of w_LIN."""
+        factor = 1.0 if penalty.counts_weights else self.factor
+        return np.nan_to_num(penalty.proximal(least_squares, np.array(lam * factor / 2) / self.length / self.length))
+
+    def e_in(self, w: Array) -> Array:
+        """Above its least value."""
+        return ((w - self.least_squares) * self.length) ** 2 / self.n
+
+    @np.errstate(all="ignore")
+    def e_aug(self, penalty: Penalty, lam: float, w: Array) -> Array:
+        cost = penalty.value(w[:, None], np.array([self.factor]))
+        return self.e_in(w) + np.where(cost > 0, lam / self.n * cost, 0.0)
+
+
+def lone_column(analysis: Analysis) -> LoneColumn:
+    """The column of the fold's weight."""
+    problem = analysis.prepared.problem
+    if not problem.penalized_rank:
+        raise Unavailable(tr("No weight is penalized, so nothing shrinks."))
+    place = problem.penalized.tolist().index(fold_weight(analysis))
+    length = float(column_norms(problem.columns[:, place])) or 1.0
+    own, chosen = float(problem.target @ (problem.columns[:, place] / length) / length), analysis.scene.lone_weight
+    index, factor = int(problem.penalized[place]), float(problem.factors[place])
+    return LoneColumn(index, length, factor, problem.n, own, own if chosen is None else chosen)
