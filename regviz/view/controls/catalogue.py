@@ -57,7 +57,7 @@ def _check(field: str, label: str, applies: Callable[[Scene], bool] = lambda sce
 
 
 def _can_switch_weights(scene: Scene) -> bool:
-    return scene.data is None and scene.basis == "legendre" and bool(scene.regions)
+    return not scene.imported and scene.basis == "legendre" and bool(scene.regions)
 
 
 def _is_generated(scene: Scene) -> bool:
