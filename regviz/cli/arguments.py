@@ -60,7 +60,12 @@ def naming_options() -> Iterator[None]:
 def _scene_options(parser: _Parser) -> None:
     add = parser.add_argument_group(tr("the scene")).add_argument
     add("--preset", metavar="NAME", help=", ".join(presets()))
-    add("--degree", type=int, metavar="Q", help=tr("from 0 to 30; with several inputs, of their products"))
+    add(
+        "--degree",
+        type=int,
+        metavar="Q",
+        help=tr("from 0 to 30; with several inputs, of their products; for gaussian, the number of bumps"),
+    )
     add("--terms", metavar="ORDERS", help=tr("keep only these orders, such as 2,9 or 0-3"))
     add("--basis", type=str.lower, choices=BASES)
     add("--penalty", type=str.lower, choices=PENALTIES)
@@ -88,8 +93,11 @@ def _scene_options(parser: _Parser) -> None:
         help=tr("auto maps x to [-1, 1], or standardises several"),
     )
     add("--x-range", type=float, nargs=2, metavar=("LOW", "HIGH"), help=tr("the inputs that map to -1 and 1"))
-    add("--target", type=str.lower, choices=TARGETS)
+    targets = tr('a formula such as "sin(2*pi*x)", or one of: {names}', names=", ".join(TARGETS))
+    add("--target", metavar="F", help=targets)
     add("--target-degree", type=int, metavar="QF")
+    add("--correlation", type=float, metavar="RHO", help=tr("of the two inputs of the target twins"))
+    add("--units", type=float, metavar="FACTOR", help=tr("what the second of those inputs is multiplied by"))
     add("--noise", type=float, metavar="VARIANCE")
     add("--n", type=int, help=tr("points, from 2 to 1000"))
     add("--seed", type=int)
@@ -184,11 +192,22 @@ def parser_for(command: str | None) -> _Parser:
     return parser
 
 
+def _with_formulas_attached(words: list[str]) -> list[str]:
+    """argparse would take a formula such as -x^2 for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == ["--target"] and re.match(r"-(?!-|[oh]$)", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def parse(words: list[str]) -> argparse.Namespace:
     vars(argparse)["_"] = lambda text: tr(text) if text in _ARGPARSE_WORDS else text  # it ships with no Chinese
     early = _Parser(add_help=False)  # the language comes first, so that help and errors are in it
     early.add_argument("--lang", choices=LANGUAGES)
-    chosen, rest = early.parse_known_args(words)
+    chosen, rest = early.parse_known_args(_with_formulas_attached(words))
     set_language(chosen.lang or environment_language())
     command = rest.pop(0) if rest and rest[0] in COMMANDS else None
     return parser_for(command).parse_args(rest, chosen)

@@ -7,6 +7,8 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from regviz.errors import InputError
 from regviz.files.arrays import data_from_arrays
 from regviz.files.disk import is_same_place, make_folder, read_bytes, write_together
@@ -15,13 +17,15 @@ from regviz.files.results import csv_bytes, fit_numbers, validated_numbers
 from regviz.files.tables.text import decode
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.bases import BASES
 from regviz.model.jobs import Report
+from regviz.model.samples.sample import Origin
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_SEED
 
 MAX_STUDENTS = 2000
 _ANSWERS = ("lambda", "C", "e_in", "e_out", "e_cv", "d_eff", "validated_lambda", "validated_C")
-_OPTION_NAMES = {"lam": "lambda", "factors": "gamma", "l1_ratio": "l1-ratio"}
+_OPTION_NAMES = {"lam": "lambda", "factors": "gamma", "l1_ratio": "l1-ratio", "x_range": "x-range"}
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]")  # no file there can have these names
 
 
@@ -52,11 +56,14 @@ def _student_settings(scene: Scene) -> dict[str, Any]:
     gamma = scene.gamma
     if scene.regularizer.counts_weights:  # it only asks which weights are free
         gamma = tuple(float(factor > 0) for factor in gamma)
+    has_one_input = scene.inputs == 1
+    follows_domain = has_one_input and not BASES[scene.basis].is_nested  # and not the range of a student's points
     settings: dict[str, Any] = {
-        "scale": "none",
+        "scale": scene.scale if not has_one_input else "auto" if follows_domain else "none",
+        "x_range": scene.domain if follows_domain else None,
         "intercept": scene.intercept if scene.raw_basis.has_intercept else "penalized",
-        "basis": scene.basis,
-        "degree": scene.degree if scene.terms is None else None,
+        "basis": scene.basis if has_one_input else None,
+        "degree": scene.degree if scene.terms is None or follows_domain else None,
         "terms": scene.terms,
         "penalty": scene.penalty,
         "lam": scene.lam,
@@ -71,7 +78,8 @@ def _student_settings(scene: Scene) -> dict[str, Any]:
 def _as_options(settings: dict[str, Any]) -> str:
     words = []
     for name, value in settings.items():
-        typed = ",".join(map(repr, value)) if isinstance(value, tuple) else str(value)
+        separator = " " if name == "x_range" else ","
+        typed = separator.join(map(repr, value)) if isinstance(value, tuple) else str(value)
         words += [f"--{_OPTION_NAMES.get(name, name)}", typed]
     return " ".join(words)
 
@@ -100,14 +108,18 @@ def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, r
 
     settings = _student_settings(scene)
     options, weights = _as_options(settings), [f"w{q}" for q in scene.orders]
+    names = Origin.of(scene).domain.names
+    if len(names) > 1:
+        options = " ".join([*(f"--x {name}" for name in names), "--y y", options])
+        weights = [f"w{index}" for index in range(scene.size)]
     answers: list[list[str | float]] = [["student", "file", "seed", *_ANSWERS, *weights, "command"]]
     lead = tr("Each file has one student's points. This opens one with the settings that the answers assume:")
     contents = {instructions: f"{lead}\n\n    regviz FILE {options}\n".encode()}
     for done, (student, path) in enumerate(zip(students, files, strict=True), 1):
         seed = int.from_bytes(hashlib.sha256(f"{scene.seed}:{student}".encode()).digest()) % MAX_SEED
         generated = Analysis(scene.replace(data=None, seed=seed))
-        x, y = generated.sample.x[:, 0].tolist(), generated.prepared.y.tolist()
-        contents[path] = csv_bytes([("x", "y"), *zip(x, y, strict=True)], "ascii")
+        x, y = generated.sample.x, generated.prepared.y
+        contents[path] = csv_bytes([(*names, "y"), *np.column_stack([x, y]).tolist()], "ascii")
         own = Analysis(requested_scene(data_from_arrays(x, y), settings, "fit"))
         numbers = fit_numbers(own) | validated_numbers(own) | {"e_out": generated.e_out}
         values = [*(numbers[name] for name in _ANSWERS), *own.fit.w.tolist()]

@@ -22,10 +22,11 @@ class Preset:
 
 
 def with_settings(scene: Scene, settings: dict[str, Any]) -> Scene:
-    """`settings` names a Scene's fields, with `x` and `y` for explicit points."""
+    """`settings` names a Scene's fields, with `x` and `y` for explicit points, and perhaps their noise's `draws`."""
     changes = dict(settings)
     if "x" in changes or "y" in changes:
-        changes["data"] = Rows.checked({"x": [changes.pop("x", [])], "y": changes.pop("y", [])}).as_data()
+        rows = {"x": [changes.pop("x", [])], "y": changes.pop("y", []), "draws": changes.pop("draws", None)}
+        changes["data"] = Rows.checked(rows).as_data()
     if changes.keys() & {"plane", "across"}:
         changes.setdefault("plane_chosen", True)
     if changes.keys() & {"plane", "probe"} and "across" not in changes:  # both are in a slice's coordinates

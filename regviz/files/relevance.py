@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 from regviz.errors import InputError
 from regviz.language import tr
+from regviz.model.bases import BASES
 from regviz.model.geometry.space import plane_pair
 from regviz.model.penalties import PENALTIES
-from regviz.model.samples.targets import RANDOM
+from regviz.model.samples.targets import RANDOM, TWINS, tidy_target
 from regviz.model.scene import Scene
 from regviz.model.studies.validation import MAX_LEAVE_ONE_OUT
 
@@ -15,7 +16,8 @@ Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance
 Causes = Iterator[tuple[str, str]]  # a setting, and why it would do nothing
 DrawnBy = Mapping[str, tuple[str, ...]]  # for each setting of the picture, the panels that read it
 
-GENERATING = ("n", "target", "target_degree")
+OF_TWINS = ("correlation", "units")
+GENERATING = ("n", "target", "target_degree", *OF_TWINS)
 
 
 class NoEffect(InputError):
@@ -55,6 +57,12 @@ def refuse_idle_settings(
         refuse_first(_picture_causes(scene, drawn_by), changed)
 
 
+def _has_twins(scene: Scene, given: Mapping[str, Any]) -> bool:
+    """Once the settings are applied."""
+    target = given.get("target", TWINS if given.keys() & set(OF_TWINS) else scene.target)
+    return tidy_target(str(target)) == TWINS
+
+
 def _data_causes(scene: Scene, given: Mapping[str, Any]) -> Causes:
     if scene.data is not None and scene.imported:
         for setting in (*GENERATING, "domain"):
@@ -64,8 +72,8 @@ def _data_causes(scene: Scene, given: Mapping[str, Any]) -> Causes:
         return
     cause = tr("it is for a table, not for generated data")
     yield "x_range", cause
-    if given.get("scale") != "none":
-        yield "scale", cause
+    if given.get("scale") != "none" and not _has_twins(scene, given):
+        yield "scale", tr("it is for a table, or for the target twins")
     if given.get("test_share") != 0:
         yield "test_share", cause
 
@@ -73,7 +81,12 @@ def _data_causes(scene: Scene, given: Mapping[str, Any]) -> Causes:
 def _model_causes(scene: Scene) -> Causes:
     if scene.target != RANDOM:
         yield "target_degree", tr("only the legendre target has a degree")
-    if scene.terms is not None and scene.degree != scene.terms[-1]:
+    if scene.target == TWINS:
+        yield "domain", tr("the twins are normal, and not confined to an interval")
+    else:
+        for setting in OF_TWINS:
+            yield setting, tr("it is for the target twins")
+    if scene.terms is not None and scene.degree != scene.terms[-1] and BASES[scene.basis].is_nested:
         yield "degree", tr("the highest of the terms is the degree")
     if scene.inputs > 1 and scene.basis != "monomial":
         yield "basis", tr("several inputs are multiplied as they are")
@@ -118,6 +131,8 @@ def _picture_causes(scene: Scene, drawn_by: DrawnBy) -> Causes:
     if scene.imported:
         for setting in ("show_target", "show_gap", "show_cloud"):
             yield setting, tr("imported data have no known target")
+    if scene.inputs > 1:
+        yield "show_gap", tr("it needs a single input")
     if scene.probe is None:
         yield "probe_on", tr("there is no probe")
     if scene.probe is not None and not {scene.probe_on, "bowl", "fit", "weights"} & set(scene.panels):

@@ -4,13 +4,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from regviz.files.presets import with_settings
-from regviz.files.relevance import GENERATING, DrawnBy, Purpose, refuse_idle_settings, refuse_settings_for_other_data
+from regviz.files.relevance import (
+    GENERATING,
+    OF_TWINS,
+    DrawnBy,
+    Purpose,
+    refuse_idle_settings,
+    refuse_settings_for_other_data,
+)
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import parse_terms
 from regviz.model.jobs import INLINE, Worker
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import parse_factors
-from regviz.model.samples.targets import RANDOM
+from regviz.model.samples.targets import RANDOM, TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.edits import validated, with_data, with_region
@@ -54,6 +61,8 @@ def _applied(before: Scene, given: dict[str, Any]) -> Scene:
     typed_factors = changes.pop("factors") if isinstance(changes.get("factors"), str) else None
     if "target_degree" in given:
         changes.setdefault("target", RANDOM)
+    if given.keys() & set(OF_TWINS):
+        changes.setdefault("target", TWINS)
     if not before.imported and given.keys() & {*GENERATING, "seed"}:
         changes["data"] = None
     if _starts_counting(before, changes.get("penalty")) and not given.keys() & _STRENGTHS:
@@ -61,6 +70,9 @@ def _applied(before: Scene, given: dict[str, Any]) -> Scene:
     if given.keys() - {"panels"}:  # the saved views were of another picture
         changes.setdefault("views", ())
     scene = with_settings(before, changes)
+    if scene.inputs != before.inputs:  # an index now means another weight
+        stale = {"plane": None, "across": None, "plane_chosen": False, "probe": None}
+        scene = with_settings(before.replace(**stale), changes)
 
     implied: dict[str, Any] = {}
     if typed_factors is not None:

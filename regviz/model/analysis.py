@@ -10,6 +10,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span, whole_decades
+from regviz.model.expressions.pieces import smooth_pieces
 from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import L2
@@ -18,6 +19,7 @@ from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem, prepare
 from regviz.model.samples.reduction import Reduced, Reduction
 from regviz.model.samples.sample import Origin, Sample, sample_of
+from regviz.model.samples.targets import is_formula
 from regviz.model.scene import Scene
 
 
@@ -211,10 +213,25 @@ class Analysis:
     def has_free_intercept(self) -> bool:
         return self.scene.orders[0] == 0 and self.gamma[0] == 0
 
+    def target_inputs(self, low: float, high: float) -> Array | None:
+        """Inputs in this range that trace a typed target's every step and wave. None for any other target."""
+        scene = self.scene
+        if scene.target is None or not is_formula(scene.target):
+            return None
+        edges = smooth_pieces(scene.target, scene.domain)
+        count = max(2000 // len(edges), 10)
+        x = (edges[:-1, None] + np.diff(edges)[:, None] * np.linspace(1e-6, 1 - 1e-6, min(count, 24))).ravel()
+        return x[(low <= x) & (x <= high)]
+
     def target_curve(self, x: Array) -> Array | None:
         return self._target_values(x.tobytes())
 
     @per_problem
     def _target_values(self, x: bytes) -> Array | None:
         target = self.prepared.target
-        return None if target is None else target(np.frombuffer(x))
+        if target is None:
+            return None
+        inputs = np.frombuffer(x)
+        if is_formula(target.name):  # it is known to be finite only on its domain
+            inputs = inputs.clip(*self.scene.domain)
+        return target(inputs)

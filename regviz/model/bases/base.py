@@ -55,6 +55,14 @@ class Basis(ABC):
         """The rank of these rows' features in exact arithmetic, where that is known."""
         return None
 
+    def has_infinite_variance(self, n: int) -> bool:
+        """Whether least squares on n noisy points is known to, as it has while all the inputs bunch often enough.
+
+        They fall within ε of each other with probability ε^(N−1), and for any smooth features of one input the
+        variance is then ε^(−2(size − 1)).
+        """
+        return 1 <= n - 1 <= 2 * (self.size - 1)
+
     def python_lines(self, scaled: str) -> list[str]:
         """Lines that set Z from this expression for the scaled inputs. With none, a script lists Z's numbers."""
         return []

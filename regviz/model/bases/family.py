@@ -4,13 +4,13 @@ import re
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from regviz.errors import InputError, Unavailable
-from regviz.language import tr
-from regviz.model.arrays import Array
+from regviz.language import later, tr
+from regviz.model.arrays import Array, Span
 from regviz.model.bases.base import Basis
 from regviz.model.bases.quadrature import quadrature
 
@@ -41,6 +41,8 @@ class Family(Basis):
 
     title: ClassVar[str]
     symbol: ClassVar[str]  # of order %s, in the markup of labels
+    degree_label: ClassVar[str] = later("Degree $Q$")
+    is_nested: ClassVar[bool] = True  # False if the functions move when the degree or the domain changes
 
     @abstractmethod
     def columns(self, x: Array) -> Array:
@@ -58,6 +60,14 @@ class Family(Basis):
     def is_complete(self) -> bool:
         """Whether it has every order up to its degree."""
         return self.size == self.degree + 1
+
+    def spread_over(self, span: Span, degree: int) -> Self:
+        """The same terms of a family of this degree on these scaled inputs. A nested one depends on neither."""
+        return self
+
+    def summary(self) -> str:
+        """Words for the hypothesis set, in the markup of labels, where its degree and orders would not do."""
+        return ""
 
     def feature_name(self, index: int, input_names: tuple[str, ...]) -> str:
         order = self.terms[index]

@@ -49,6 +49,29 @@ class Products(Basis):
             or "1"
         )
 
+    def has_infinite_variance(self, n: int) -> bool:
+        """For two inputs. They fall within ε of a line with probability ε^(N−2), and the variance is then
+        ε^(−2·degree). Or they all but lie on a curve where a hypothesis is 0, with probability ε^(N − size + 1).
+        """
+        return self.degree > 0 and 2 <= n <= max(2 * self.degree + 2, self.size + 1)
+
+    def conversions(self, centres: Array, scales: Array) -> Array:
+        """For each row of other centres and scales, the matrix that turns weights under them into this basis's.
+
+        The result is rows × size × size, and weights multiply it from the left.
+        """
+        slopes, offsets = self.scales / scales, (self.centres - centres) / scales
+        places = {product: place for place, product in enumerate(self.products)}
+        lower = [product for product in self.products if len(product) < self.degree]
+        raised = [[places[tuple(sorted((*product, i)))] for product in lower] for i in range(len(self.centres))]
+        matrices = np.zeros((len(centres), self.size, self.size))
+        matrices[:, 0, 0] = 1
+        for place, product in enumerate(self.products[1:], 1):
+            last, parent = product[-1], matrices[:, places[product[:-1]]]
+            matrices[:, place] = offsets[:, [last]] * parent
+            matrices[:, place, raised[last]] += slopes[:, [last]] * parent[:, : len(lower)]
+        return matrices
+
     def python_lines(self, scaled: str) -> list[str]:
         if self.degree == 1:
             return [f"Z = np.column_stack([np.ones(len(x)), {scaled}])"]

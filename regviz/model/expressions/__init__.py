@@ -1,1 +1,1 @@
-"""What lessons evaluate. It is interpreted here, and never executed."""
+"""What lessons and typed targets evaluate. It is interpreted here, and never executed."""

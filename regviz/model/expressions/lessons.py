@@ -13,23 +13,24 @@ from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.expressions.arithmetic import ARITHMETIC, COMPARISONS, ELEMENTARY
 from regviz.model.expressions.quantities import QUANTITIES
 from regviz.model.scene import Scene
 
 _MAX_LENGTH = 400
 _MAX_ENTRIES = 10**6
 _OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: np.add,
-    ast.Sub: np.subtract,
-    ast.Mult: np.multiply,
-    ast.Div: np.divide,
-    ast.Pow: np.power,
+    ast.Add: ARITHMETIC["+"],
+    ast.Sub: ARITHMETIC["-"],
+    ast.Mult: ARITHMETIC["*"],
+    ast.Div: ARITHMETIC["/"],
+    ast.Pow: ARITHMETIC["^"],
     ast.USub: np.negative,
     ast.Not: np.logical_not,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+    ast.Lt: COMPARISONS["<"],
+    ast.LtE: COMPARISONS["<="],
+    ast.Gt: COMPARISONS[">"],
+    ast.GtE: COMPARISONS[">="],
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
 }
@@ -46,9 +47,7 @@ def _of_one(function: Callable[[Array], Any]) -> Callable[[Array], Any]:
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "abs": _of_one(np.abs),
-    "sqrt": _of_one(np.sqrt),
-    "log": _of_one(np.log),
+    **{name: _of_one(function) for name, function in ELEMENTARY.items()},
     "sum": _of_one(np.sum),
     "norm": _of_one(lambda values: math.hypot(*np.atleast_1d(values))),
     "max": lambda *values: np.hstack(values).max(),

@@ -59,6 +59,12 @@ def _deterministic_noise(analysis: Analysis) -> float | None:
     return None if prepared.target is None else best_in_class(prepared.basis, prepared.domain, prepared.target)[1]
 
 
+def _gram(analysis: Analysis) -> tuple[np.ndarray, float]:
+    scene = analysis.scene
+    family = BASES[scene.basis](terms=scene.orders)
+    return gram(family.spread_over((-1.0, 1.0), scene.degree) if scene.inputs == 1 else family)
+
+
 def _lone_weight(analysis: Analysis) -> float:
     column, lam = lone_column(analysis), analysis.lambda_for(analysis.penalty)
     return float(column.shrunk(analysis.penalty, lam, np.array([column.least_squares]))[0])
@@ -91,8 +97,8 @@ QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "cv_lam": lambda a: _validated_lambda(a, cautious=False),
     "one_se_lam": lambda a: _validated_lambda(a, cautious=True),
     "subsets": lambda a: hard_and_soft(a)[1].searched,
-    "condition": lambda a: gram(BASES[a.scene.basis](terms=a.scene.orders))[1],
-    "gram_diagonal": lambda a: np.diagonal(gram(BASES[a.scene.basis](terms=a.scene.orders))[0]),
+    "condition": lambda a: _gram(a)[1],
+    "gram_diagonal": lambda a: np.diagonal(_gram(a)[0]),
     "deterministic_noise": _deterministic_noise,
     "bias": lambda a: _moment(a).bias,
     "variance": lambda a: _moment(a).variance,

@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.model.arrays import Array, Indices, Span
 from regviz.model.bases.base import Basis
+from regviz.model.bases.family import Family
 from regviz.model.jobs import Report, ignore_progress
 from regviz.model.losses.squared.linalg import triangle
 from regviz.model.samples.sample import Origin, Sample, centre_and_half_width, centre_and_spread, sample_of
@@ -25,6 +26,12 @@ def reduce_rows(sample: Sample, basis: Basis, rows: Indices, report: Report = ig
         block = np.column_stack([basis.features(sample.x[chunk]), sample.base[chunk], sample.draws[chunk]])
         factor = triangle(np.vstack([factor, block]))
     return factor
+
+
+def _widened(span: Span) -> Span:
+    """A single value gets the room that rescaling would give it."""
+    low, high = span
+    return span if low < high else (low - 1, high + 1)
 
 
 def with_noise(factor: Array, noise: float) -> tuple[Array, Array]:
@@ -73,7 +80,10 @@ class Reduction:
 
         Several are standardised by the training rows.
         """
-        if self.scale == "none" or sample.data.source is None:
+        is_table = sample.data.source is not None
+        if self.scale == "none" and is_table and isinstance(self.basis, Family):
+            return self.basis.spread_over(_widened(sample.x_span), self.basis.degree)
+        if self.scale == "none" or (not is_table and sample.x.shape[1] == 1):
             return self.basis
         if sample.x.shape[1] == 1:
             measures = [centre_and_half_width(np.array(self.x_range or sample.x_span))]

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from regviz.model.arrays import Array, Indices, Span
+from regviz.model.samples.domains import Domain, Interval, Twins
 from regviz.model.samples.streams import stream
-from regviz.model.samples.targets import RANDOM, Target
+from regviz.model.samples.targets import RANDOM, TWINS, Target
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 
@@ -21,16 +22,19 @@ class Origin:
     n: int
     seed: int
     target: Target | None
-    domain: Span
+    domain: Domain
     test_share: float
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
         target = None
-        if scene.target is not None:
+        domain: Domain = Interval(scene.domain)
+        if scene.target == TWINS:
+            target, domain = Target(TWINS, units=scene.units), Twins(scene.correlation, scene.units)
+        elif scene.target is not None:
             is_random = scene.target == RANDOM
             target = Target(scene.target, scene.target_degree, scene.seed) if is_random else Target(scene.target)
-        return cls(scene.data, scene.n, scene.seed, target, scene.domain, scene.test_share)
+        return cls(scene.data, scene.n, scene.seed, target, domain, scene.test_share)
 
 
 class Sample:
@@ -40,8 +44,8 @@ class Sample:
         data = origin.data
         if data is None:
             assert origin.target is not None
-            x = stream(origin.seed, "inputs").uniform(*origin.domain, origin.n)
-            data = Data(x[:, None], origin.target(x))
+            x = origin.domain.draw(stream(origin.seed, "inputs"), (origin.n,))
+            data = Data(x.reshape(origin.n, -1), origin.target(x), origin.domain.names)
         self.data, self.x, self.base = data, data.x, data.y
         rows = len(data.y)
         self.draws = stream(origin.seed, "noise").standard_normal(rows) if data.draws is None else data.draws

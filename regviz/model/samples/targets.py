@@ -6,12 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial import legendre
 
-from regviz.language import later
-from regviz.model.arrays import Array
+from regviz.errors import InputError
+from regviz.language import later, tr
+from regviz.model.arrays import Array, Span
+from regviz.model.expressions.formula import parse_formula
+from regviz.model.expressions.pieces import smooth_pieces
+from regviz.model.expressions.tokens import FormulaError
 from regviz.model.samples.streams import stream
 
 MAX_TARGET_DEGREE = 100
 RANDOM = "legendre"
+TWINS = "twins"  # the sum of two inputs, in their original units
 TARGETS = {
     "sin": later("sin(πx)"),
     "quadratic": later("Quadratic"),
@@ -20,6 +25,7 @@ TARGETS = {
     "even": later("cos(πx), even"),
     RANDOM: later("Random Legendre"),
     "five-points": later("The lecture's parabola"),
+    TWINS: later("Two inputs"),
 }
 _FORMULAS: dict[str, Callable[[Array], Array]] = {
     "sin": lambda x: np.sin(np.pi * x),
@@ -31,15 +37,45 @@ _FORMULAS: dict[str, Callable[[Array], Array]] = {
 }
 
 
+def is_formula(target: str | None) -> bool:
+    """Whether a scene's target is typed, and not one of the named ones."""
+    return target is not None and target not in TARGETS
+
+
+def tidy_target(text: str) -> str:
+    """A name in any case, or a formula as it was typed."""
+    return text.strip().lower() if text.strip().lower() in TARGETS else text.strip()
+
+
+def check_formula(text: str, domain: Span) -> None:
+    try:
+        smooth_pieces(text, domain)
+    except FormulaError as error:
+        is_meant_as_name = len(text) < 30 and text.replace("-", "").isalpha() and error.place == 0
+        if not is_meant_as_name:
+            raise
+        message = tr(
+            "The target must be a formula in x, such as sin(2*pi*x), or one of {choices}, not {given!r}.",
+            choices=", ".join(TARGETS),
+            given=text,
+        )
+        raise InputError(message) from None
+
+
 @dataclass(frozen=True)
 class Target:
     """f = Σ amplitude·mode. A fixed target has one mode; a random one has N(0, 1) amplitudes and E[f²] = 1."""
 
-    name: str
+    name: str  # or a typed formula
     degree: int = 0
     seed: int = 0
+    units: float = 1.0  # of the second of the twins
 
     def modes(self, x: Array) -> Array:
+        if self.name == TWINS:
+            return x[..., :1] + x[..., 1:] / self.units
+        if is_formula(self.name):
+            return parse_formula(self.name)(x)[..., None]
         if self.name != RANDOM:
             return _FORMULAS[self.name](x)[..., None]
         orders = np.arange(self.degree + 1)
@@ -48,5 +84,9 @@ class Target:
     def amplitudes(self, rng: np.random.Generator, count: int) -> Array:
         return rng.standard_normal((count, self.degree + 1)) if self.name == RANDOM else np.ones((count, 1))
 
+    @property
+    def own_amplitudes(self) -> Array:
+        return self.amplitudes(stream(self.seed, "target"), 1)[0]
+
     def __call__(self, x: Array) -> Array:
-        return self.modes(x) @ self.amplitudes(stream(self.seed, "target"), 1)[0]
+        return self.modes(x) @ self.own_amplitudes

@@ -11,6 +11,7 @@ from pydantic import (
 
 from regviz.errors import InputError
 from regviz.language import tr
+from regviz.model.arrays import Span
 from regviz.model.bases import BASES
 from regviz.model.bases.base import Basis
 from regviz.model.bases.family import MAX_DEGREE
@@ -23,6 +24,7 @@ from regviz.model.penalties.factors import LEAST_FACTOR as LEAST_FACTOR
 from regviz.model.penalties.factors import gamma_for
 from regviz.model.samples.targets import MAX_TARGET_DEGREE as MAX_TARGET_DEGREE
 from regviz.model.samples.targets import TARGETS as TARGETS
+from regviz.model.samples.targets import TWINS, tidy_target
 from regviz.model.scene.checked import CheckedModel as CheckedModel
 from regviz.model.scene.checked import one_of as one_of
 from regviz.model.scene.data import MAX_MAGNITUDE as MAX_MAGNITUDE
@@ -40,7 +42,7 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
             return values
         data = values.get("data")
         degree = {"degree": 1} if isinstance(data, Data) and data.x.shape[1] > 1 else {}
-        return {**degree, **_implied(values), **values}
+        return {**degree, **_for_twins(values), **_implied(values), **values}
 
     @model_validator(mode="after")
     def _features_suit_the_data(self) -> Self:
@@ -69,7 +71,8 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
     @property
     def raw_basis(self) -> Basis:
         """The basis, before any rescaling of the inputs."""
-        return _raw_basis(self.basis, self.degree, self.terms, self.inputs)
+        span = (-1.0, 1.0) if self.imported else self.domain
+        return _raw_basis(self.basis, self.degree, self.terms, self.inputs, span)
 
     @property
     def orders(self) -> tuple[int, ...]:
@@ -91,14 +94,28 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy. The settings that the changes imply change with them."""
-        return self.checked({**self.__dict__, **_implied(changes), **changes})
+        implied = _implied(changes)
+        if self.target != TWINS:
+            implied = _for_twins(changes) | implied
+        family = BASES.get(str(changes.get("basis", self.basis)))
+        if changes.get("terms") and "degree" in implied and family is not None and not family.is_nested:
+            implied["degree"] = max(implied["degree"], self.degree)  # terms choose among the functions that there are
+        return self.checked({**self.__dict__, **implied, **changes})
 
 
 @lru_cache(maxsize=16)
-def _raw_basis(family: str, degree: int, terms: tuple[int, ...] | None, inputs: int) -> Basis:
+def _raw_basis(family: str, degree: int, terms: tuple[int, ...] | None, inputs: int, span: Span) -> Basis:
     if inputs > 1:
         return Products(degree=degree, centres=(0.0,) * inputs, scales=(1.0,) * inputs)
-    return BASES[family](terms=terms or tuple(range(degree + 1)))
+    return BASES[family](terms=terms or tuple(range(degree + 1))).spread_over(span, degree)
+
+
+def _for_twins(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The twins start with their two weights in a plane, and in their own units."""
+    target = changes.get("target")
+    if not (isinstance(target, str) and tidy_target(target) == TWINS):
+        return {}
+    return {"degree": 1, "terms": None, "intercept": "free", "factors": "uniform", "scale": "none"}
 
 
 def _implied(changes: Mapping[str, Any]) -> dict[str, Any]:

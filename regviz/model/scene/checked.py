@@ -24,6 +24,8 @@ def _explain(error: ValidationError) -> InputError:
     """Pydantic's first complaint as one line that names the place."""
     first = error.errors()[0]
     limits, kind = first.get("ctx", {}), first["type"]
+    if not first["loc"] and isinstance(limits.get("error"), InputError):
+        return limits["error"]
     place = ".".join(str(part + 1) if isinstance(part, int) else _SYMBOLS.get(part, part) for part in first["loc"])
     if kind == "greater_than_equal":
         reason = tr("must be at least {limit:g}", limit=limits["ge"])

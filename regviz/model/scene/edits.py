@@ -15,6 +15,9 @@ from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
 from regviz.model.penalties import COMPARED, PENALTIES, REGIONS
 from regviz.model.penalties.base import Penalty
+from regviz.model.samples.domains import Twins
+from regviz.model.samples.sample import Origin
+from regviz.model.samples.targets import TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.settings import MAX_SEED
@@ -34,9 +37,12 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
     implied: dict[str, Any] = {}
     if changes.keys() & _NEW_POINTS and not scene.imported:
         implied["data"] = None
+    elif changes.keys() & {"correlation", "units"} and scene.target == TWINS and scene.data is not None:
+        implied["data"] = _carried_along(scene.data, Origin.of(scene), Origin.of(scene.replace(**changes)))
     if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
         implied |= {"probe": None, "lone_weight": None}
-    if "terms" in changes:  # an index now means another weight
+    changes_inputs = "target" in changes and TWINS in (scene.target, changes["target"])
+    if "terms" in changes or changes_inputs:  # an index now means another weight
         implied |= {"plane": None, "across": None, "plane_chosen": False}
     elif changes.keys() & _NEW_PROBLEM:
         if not scene.plane_chosen:
@@ -46,6 +52,13 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
     if "penalty" in changes and not changes.keys() & {"lam", "C"}:
         implied |= _same_strength(analysis, changes["penalty"])
     return scene.replace(**implied | {name: given[name] for name in given if name in changes or name in implied})
+
+
+def _carried_along(data: Data, old: Origin, new: Origin) -> Data:
+    """Edited twins glide like the others, each keeping its distance from the target."""
+    assert isinstance(old.domain, Twins) and isinstance(new.domain, Twins) and old.target and new.target
+    x = data.x @ np.linalg.solve(old.domain.mixing, new.domain.mixing)
+    return replace(data, x=x, y=data.y - old.target(data.x) + new.target(x))
 
 
 def _pinned_axes(analysis: Analysis) -> dict[str, object]:

@@ -14,7 +14,8 @@ from regviz.model.penalties import PENALTIES, REGIONS, make_penalty
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
 from regviz.model.penalties.lp import DEFAULT_P, check_p
-from regviz.model.samples.targets import MAX_TARGET_DEGREE, TARGETS
+from regviz.model.samples.domains import MAX_CORRELATION, MAX_UNITS
+from regviz.model.samples.targets import MAX_TARGET_DEGREE, TWINS, check_formula, is_formula, tidy_target
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.data import MAX_MAGNITUDE, Data
 
@@ -40,8 +41,10 @@ class DataSettings(CheckedModel):
     data: InstanceOf[Data] | None = None
     n: int = Field(default=15, ge=2, le=MAX_POINTS)
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
-    target: Annotated[str, one_of(TARGETS)] | None = "quadratic"
+    target: Annotated[str, AfterValidator(tidy_target)] | None = "quadratic"  # a name, or a formula in x
     target_degree: int = Field(default=15, ge=0, le=MAX_TARGET_DEGREE)
+    correlation: float = Field(default=0.9, ge=-MAX_CORRELATION, le=MAX_CORRELATION)  # of the twins
+    units: float = Field(default=1.0, ge=1 / MAX_UNITS, le=MAX_UNITS)  # what the second twin is multiplied by
     noise: float = Field(default=0.1, ge=0, le=1e302)
     domain: tuple[float, float] = (-1.0, 1.0)
     test_share: float = Field(default=0.0, ge=0, le=0.9)
@@ -50,10 +53,14 @@ class DataSettings(CheckedModel):
     def _consistent_data(self) -> Self:
         if self.imported != (self.target is None):
             raise InputError(tr("Imported data have no known target, and other data need one."))
-        if not self.imported and self.data is not None and self.data.x.shape[1] > 1:
-            raise InputError(tr("Only imported data can have several input columns."))
+        if self.target == TWINS and self.inputs != 2:
+            raise InputError(tr("The target twins needs points with two inputs."))
+        if not self.imported and self.target != TWINS and self.inputs > 1:
+            raise InputError(tr("Only imported data and the target twins can have several input columns."))
         if not -1 <= self.domain[0] < self.domain[1] - 0.01 <= 0.99:
             raise InputError(tr("The domain must be an interval inside [−1, 1]."))
+        if self.target is not None and is_formula(self.target):
+            check_formula(self.target, self.domain)
         return self
 
     @property
@@ -62,7 +69,9 @@ class DataSettings(CheckedModel):
 
     @property
     def inputs(self) -> int:
-        return 1 if self.data is None else self.data.x.shape[1]
+        if self.data is None:
+            return 2 if self.target == TWINS else 1
+        return self.data.x.shape[1]
 
 
 class FeatureSettings(CheckedModel):

@@ -18,6 +18,7 @@ from regviz.model.studies.trials import Ensemble, Recipe, weights_at
 
 CLOUD = 40  # fits drawn
 _PER_DECADE = 8
+_MAX_WEIGHTS = 40  # their covariance is kept at every λ
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,8 @@ class BiasVarianceExperiment:
         whitener = average_over(recipe.basis, recipe.domain).whitener
         unwhitener = np.linalg.inv(whitener).astype(float)
         best, gap = best_in_class(recipe.basis, recipe.domain, self.target)
+        if len(best) > _MAX_WEIGHTS:
+            raise Unavailable(tr("Bias and variance are averaged for up to {limit} weights.", limit=_MAX_WEIGHTS))
         cells = recipe.n * len(best)
         if recipe.penalty.is_quadratic:
             trials, size = min(max(400_000 // cells, 400), 20_000), min(max(8000 // cells, 2), CLOUD)
@@ -108,8 +111,8 @@ class BiasVarianceExperiment:
             return BiasVariance(lambdas, bias, variance, mean, covariances, unwhitener, tuple(first_fits), diverges)
 
         for rng, x in recipe.batches(trials, size):
-            y = self.target(x) + math.sqrt(self.noise) * rng.standard_normal(x.shape)
-            fits = Ensemble(recipe, recipe.features(x), y)
+            y = self.target(x) + math.sqrt(self.noise) * rng.standard_normal(x.shape[:2])
+            fits = recipe.fits(x, y)
             if done < CLOUD:
                 first_fits.append(fits)
             # Merge this batch's moments about its own mean, which avoids subtracting large squares.

@@ -46,8 +46,8 @@ class Resampling:
         recipe, batches = self.recipe, []
         count = 200 if recipe.penalty.is_looked_up else 60  # others are solved again at each λ
         for rng, x in recipe.batches(count, _BATCH):
-            y = self.target(x) + math.sqrt(self.noise) * rng.standard_normal(x.shape)
-            batches.append(Ensemble(recipe, recipe.features(x), y))
+            y = self.target(x) + math.sqrt(self.noise) * rng.standard_normal(x.shape[:2])
+            batches.append(recipe.fits(x, y))
             report(len(batches) * _BATCH / (count + 1), Cloud(tuple(batches)))
         return Cloud(tuple(batches))
 

@@ -1,18 +1,21 @@
 """Expected E_out against λ, for several amounts of stochastic and deterministic noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
+from regviz.errors import Unavailable
+from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.jobs import Report
 from regviz.model.losses.squared.linalg import mean_square
-from regviz.model.samples.averages import Average, average_over
+from regviz.model.samples.averages import Average, average_over, split_target
+from regviz.model.samples.sample import Origin
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, RANDOM, Target
 from regviz.model.scene import Scene
-from regviz.model.studies.trials import Ensemble, Recipe, RidgeModes
+from regviz.model.studies.trials import Recipe, RidgeModes
 
 LECTURE_LAMBDAS = tuple(step / 100 for step in range(201))
 
@@ -52,11 +55,11 @@ class NoiseExperiment:
     def run(self, report: Report) -> list[NoiseCurve]:
         recipe, lambdas = self.recipe, np.array(self.lambdas)
         average = average_over(recipe.basis, recipe.domain)
-        parts = {case.target: average.split(case.target.modes(average.nodes)) for case in self.cases}
+        parts = {case.target: split_target(recipe.basis, recipe.domain, case.target) for case in self.cases}
         totals, done = np.zeros((len(self.cases), len(lambdas))), 0
         is_ridge = recipe.penalty.is_quadratic
         for rng, x in recipe.batches(self.trials, min(600 // recipe.n + 1, 20) if is_ridge else 1):
-            if is_ridge:
+            if is_ridge and not recipe.standardises:
                 totals += self._closed_form(x, average, parts)
             else:
                 totals += self._simulated(rng, x, average, parts, report)
@@ -96,12 +99,12 @@ class NoiseExperiment:
         parts: dict[Target, tuple[Array, Array]],
         report: Report,
     ) -> Array:
-        Z, draws, totals = self.recipe.features(x), rng.standard_normal(x.shape), []
+        draws, totals = rng.standard_normal(x.shape[:2]), []
         amplitudes = {target: target.amplitudes(rng, len(x)) for target in parts}
         for case in self.cases:
             (best, rest), amplitude = parts[case.target], amplitudes[case.target]
             y = np.einsum("tnm,tm->tn", case.target.modes(x), amplitude) + np.sqrt(case.noise) * draws
-            miss = Ensemble(self.recipe, Z, y).weights(np.array(self.lambdas)) - (amplitude @ best.T)[:, None]
+            miss = self.recipe.fits(x, y).weights(np.array(self.lambdas)) - (amplitude @ best.T)[:, None]
             floor = mean_square(amplitude @ rest.T, 1) + case.noise
             totals.append((mean_square(miss @ average.whitener.T, 1) + floor[:, None]).sum(axis=0))
             report(0.0)
@@ -129,7 +132,9 @@ def _wide_lambdas(recipe: Recipe) -> tuple[float, ...]:
 
 
 def _own_target(scene: Scene) -> Target:
-    return Target(str(scene.target), scene.target_degree if scene.target == RANDOM else 0)
+    target = Origin.of(scene).target
+    assert target is not None
+    return replace(target, seed=0)
 
 
 def noise_figures(analysis: Analysis) -> NoiseExperiment:
@@ -138,6 +143,8 @@ def noise_figures(analysis: Analysis) -> NoiseExperiment:
     if is_lecture:
         analysis = Analysis(lecture_scene())
     scene, recipe = analysis.scene, Recipe.of(analysis)
+    if scene.inputs > 1:
+        raise Unavailable(tr("These curves vary the degree of a target of one input. The lecture's still apply."))
     step = 0.25 if is_lecture else scene.noise or 0.25
     stochastic = [Case(level * step, _own_target(scene)) for level in range(3)]
     degrees = scene.degree, max(2 * scene.degree, 2), MAX_TARGET_DEGREE

@@ -11,9 +11,11 @@ def output_span(analysis: Analysis) -> Span:
     """The range of the outputs and of the target."""
     prepared = analysis.prepared
     low, high = prepared.y_span
-    if prepared.target is None:
+    if prepared.target is None or analysis.scene.inputs > 1:
         return low, high
-    values = prepared.target(np.linspace(*prepared.domain, 65))
+    domain = analysis.scene.domain
+    x = analysis.target_inputs(*domain)
+    values = prepared.target(np.linspace(*domain, 65) if x is None else x)
     return min(low, float(values.min())), max(high, float(values.max()))
 
 

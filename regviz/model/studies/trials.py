@@ -1,7 +1,7 @@
 """Many data sets drawn from one recipe, and their fits, a batch at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,11 +9,13 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Span
+from regviz.model.arrays import Array
 from regviz.model.bases.base import Basis
+from regviz.model.bases.products import Products
 from regviz.model.losses.squared.linalg import DEPENDENT, triangle
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
+from regviz.model.samples.domains import Domain, Interval
 from regviz.model.samples.streams import stream
 
 
@@ -21,10 +23,11 @@ from regviz.model.samples.streams import stream
 class Recipe:
     n: int
     basis: Basis
-    domain: Span
+    domain: Domain
     gamma: tuple[float, ...]
     penalty: Penalty
     seed: int
+    standardises: bool = False  # each data set by its own rows, as the scene's is
 
     @classmethod
     def of(cls, analysis: Analysis, penalty: Penalty | None = None) -> Self:
@@ -32,30 +35,39 @@ class Recipe:
         if prepared.target is None:
             raise Unavailable(tr("Resampling needs a known target, and imported data have none."))
         simplest = analysis.path_for(penalty or analysis.penalty).penalty
-        return cls(prepared.problem.n, prepared.basis, scene.domain, analysis.gamma, simplest, scene.seed)
+        standardises = scene.inputs > 1 and scene.scale == "auto"
+        n = prepared.problem.n
+        return cls(n, prepared.basis, prepared.domain, analysis.gamma, simplest, scene.seed, standardises)
 
     def diverges_at_zero(self, noise: float) -> bool:
-        """Whether least squares has infinite variance, which it has while all N inputs bunch often enough.
-
-        They fall within ε of each other with probability ε^(N−1), and the variance is then ε^(−2Q), where
-        Q + 1 is the number of weights.
-        """
-        return noise > 0 and 1 <= self.n - 1 <= 2 * (self.basis.size - 1)
+        """Whether least squares has infinite variance."""
+        return noise > 0 and self.basis.has_infinite_variance(self.n)
 
     def batches(self, trials: int, size: int) -> Iterator[tuple[np.random.Generator, Array]]:
-        """A generator of random numbers, and the inputs (trials × N), for each batch."""
-        low, high = self.domain
+        """A generator of random numbers, and the inputs (trials × N, or × 2 for the twins), for each batch."""
         shift = stream(self.seed, "trials").random(self.n)
         for index, start in enumerate(range(0, trials, size)):
             rng, count = stream(self.seed, "trials", index + 1), min(size, trials - start)
-            if self.n <= 3:  # in so few dimensions a shifted Kronecker lattice converges far faster than chance
+            if self.n <= 3 and isinstance(self.domain, Interval):
+                # In so few dimensions a shifted Kronecker lattice converges far faster than chance.
+                low, high = self.domain.span
                 places = (np.arange(start, start + count)[:, None] * np.sqrt([2, 3, 5][: self.n]) + shift) % 1
+                yield rng, low + (high - low) * places
             else:
-                places = rng.random((count, self.n))
-            yield rng, low + (high - low) * places
+                yield rng, self.domain.draw(rng, (count, self.n))
 
     def features(self, x: Array) -> Array:
-        return self.basis.features(x.ravel()).reshape(*x.shape, -1)
+        """trials × N × weights."""
+        return self.basis.features(x.reshape(len(x) * self.n, -1)).reshape(len(x), self.n, -1)
+
+    def fits(self, x: Array, y: Array) -> "Ensemble":
+        """However each data set is scaled for its fit, its weights come out in the recipe's basis."""
+        if not (self.standardises and isinstance(self.basis, Products)):
+            return Ensemble(self, self.features(x), y)
+        centres, scales = x.mean(axis=1), x.std(axis=1)
+        as_they_are = replace(self, basis=replace(self.basis, centres=(0.0, 0.0), scales=(1.0, 1.0)))
+        Z = as_they_are.features((x - centres[:, None]) / scales[:, None])
+        return Ensemble(self, Z, y, self.basis.conversions(centres, scales))
 
 
 class RidgeModes:
@@ -97,8 +109,8 @@ def _svd(stack: Array, original: Array) -> tuple[Array, Array, Array]:
 class Ensemble:
     """The exact solutions of a batch of data sets, at any λ."""
 
-    def __init__(self, recipe: Recipe, Z: Array, y: Array) -> None:
-        gamma = np.array(recipe.gamma)
+    def __init__(self, recipe: Recipe, Z: Array, y: Array, conversions: Array | None = None) -> None:
+        gamma, self._conversions = np.array(recipe.gamma), conversions
         self._modes = RidgeModes(Z, gamma) if recipe.penalty.is_quadratic else None
         if self._modes is not None:
             self._projections = y[:, None] @ self._modes.left
@@ -110,8 +122,10 @@ class Ensemble:
     def weights(self, lambdas: Array) -> Array:
         """trials × λ × weights."""
         if self._modes is None:
-            return np.array([path.weights(lambdas) for path in self._paths])
-        return (self._modes.filters(lambdas)[0] * self._projections) @ self._modes.directions.mT
+            weights = np.array([path.weights(lambdas) for path in self._paths])
+        else:
+            weights = (self._modes.filters(lambdas)[0] * self._projections) @ self._modes.directions.mT
+        return weights if self._conversions is None else weights @ self._conversions
 
 
 def weights_at(batches: tuple[Ensemble, ...], lam: float) -> Array:

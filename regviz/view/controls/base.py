@@ -71,7 +71,7 @@ class Control(QWidget):
         widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         widget.installEventFilter(_WHEEL_GUARD)
 
-    def lay_out(self, label: str, *fields: QWidget, tip: str = "") -> None:
+    def lay_out(self, label: str, *fields: QWidget, tip: str = "") -> QLabel:
         """A label, and its fields in a column that lines up with the other controls'."""
         caption = rich_label(label)
         caption.setToolTip(explain(label, tip))
@@ -80,6 +80,7 @@ class Control(QWidget):
         for field in fields:
             field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self.describe(field, label, tip)
+        return caption
 
 
 class _WheelGuard(QObject):

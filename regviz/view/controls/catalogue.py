@@ -8,14 +8,32 @@ from regviz.language import later, tr
 from regviz.model.bases import BASES
 from regviz.model.bases.family import MAX_DEGREE
 from regviz.model.geometry.space import plane_pair
-from regviz.model.samples.targets import MAX_TARGET_DEGREE, RANDOM, TARGETS
+from regviz.model.samples.targets import MAX_TARGET_DEGREE, RANDOM, TWINS, is_formula
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_POINTS, MAX_SEED
 from regviz.view.controls.base import Control
 from regviz.view.controls.buttons import Animations, Restarts, Validate, WeightCount
-from regviz.view.controls.fields import Check, Choice, FactorsChoice, FactorsEntry, PenaltyChoice, TermsEntry, Whole
-from regviz.view.controls.sliders import BudgetSlider, LambdaSlider, NoiseSlider, PowerSlider, ValueSlider
+from regviz.view.controls.fields import (
+    Check,
+    Choice,
+    Degree,
+    FactorsChoice,
+    FactorsEntry,
+    PenaltyChoice,
+    TermsEntry,
+    Whole,
+)
+from regviz.view.controls.sliders import (
+    BudgetSlider,
+    CorrelationSlider,
+    LambdaSlider,
+    NoiseSlider,
+    PowerSlider,
+    UnitsSlider,
+    ValueSlider,
+)
 from regviz.view.controls.space import SpaceChoice
+from regviz.view.controls.target import FormulaEntry, TargetChoice
 from regviz.view.panels import PANELS
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
@@ -57,7 +75,7 @@ def _check(field: str, label: str, applies: Callable[[Scene], bool] = lambda sce
 
 
 def _can_switch_weights(scene: Scene) -> bool:
-    return not scene.imported and scene.basis == "legendre" and bool(scene.regions)
+    return _is_one_generated_input(scene) and scene.basis == "legendre" and bool(scene.regions)
 
 
 def _is_generated(scene: Scene) -> bool:
@@ -66,6 +84,14 @@ def _is_generated(scene: Scene) -> bool:
 
 def _has_one_input(scene: Scene) -> bool:
     return scene.inputs == 1
+
+
+def _is_one_generated_input(scene: Scene) -> bool:
+    return _is_generated(scene) and _has_one_input(scene)
+
+
+def _has_twins(scene: Scene) -> bool:
+    return scene.target == TWINS
 
 
 def _has_many_weights(scene: Scene) -> bool:
@@ -102,6 +128,8 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "lambda": Entry(lambda kit: LambdaSlider(kit.store)),
         "C": Entry(lambda kit: BudgetSlider(kit.store)),
         "noise": Entry(lambda kit: NoiseSlider(kit.store)),
+        "correlation": Entry(lambda kit: CorrelationSlider(kit.store), _has_twins),
+        "units": Entry(lambda kit: UnitsSlider(kit.store), _has_twins),
         "play": Entry(lambda kit: Animations(kit.store, kit.player)),
         "validate": Entry(lambda kit: Validate(kit.store), lambda scene: scene.imported or _is_read("folds", scene)),
         "folds": Entry(_choice("folds", later("Validation"), _FOLDS), drawn="folds"),
@@ -116,7 +144,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
             lambda scene: "l1_ratio" in scene.parameters_in_use,
         ),
         "p": Entry(lambda kit: PowerSlider(kit.store), lambda scene: "p" in scene.parameters_in_use),
-        "degree": Entry(_whole("degree", later("Degree $Q$"), 0, MAX_DEGREE)),
+        "degree": Entry(lambda kit: Degree(kit.store)),
         "terms": Entry(lambda kit: TermsEntry(kit.store), _has_one_input),
         "basis": Entry(_choice("basis", later("Basis"), _BASES), _has_one_input),
         "intercept": Entry(
@@ -126,13 +154,14 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "gamma": Entry(lambda kit: FactorsEntry(kit.store), lambda scene: scene.factors != "uniform"),
     },
     later("Data"): {
-        "target": Entry(_choice("target", later("Target $f$"), TARGETS), _is_generated),
+        "target": Entry(lambda kit: TargetChoice(kit.store), _is_generated),
+        "formula": Entry(lambda kit: FormulaEntry(kit.store), lambda scene: is_formula(scene.target)),
         "target-degree": Entry(
             _whole("target_degree", later("Degree $Q_f$"), 0, MAX_TARGET_DEGREE),
             lambda scene: scene.target == RANDOM,
         ),
         "n": Entry(_whole("n", later("Points $N$"), 2, MAX_POINTS), _is_generated),
-        "scale": Entry(_choice("scale", later("Inputs"), _SCALES), lambda scene: scene.imported),
+        "scale": Entry(_choice("scale", later("Inputs"), _SCALES), lambda scene: scene.imported or _has_twins(scene)),
         "test-share": Entry(_choice("test_share", later("Hold out"), _SHARES), _can_split),
         "seed": Entry(_whole("seed", later("Seed"), 0, MAX_SEED)),
         "resample": Entry(lambda kit: Restarts(kit.store, kit.reset)),
@@ -147,7 +176,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "show-field": _check("show_field", later("Descent arrows")),
         "show-cloud": _check("show_cloud", later("Many data sets"), _is_generated),
         "show-basins": _check("show_basins", later("What lands on a vertex"), lambda scene: not _is_folded(scene)),
-        "show-gap": _check("show_gap", later("Deterministic noise"), _is_generated),
+        "show-gap": _check("show_gap", later("Deterministic noise"), _is_one_generated_input),
     },
 }
 CONTROLS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.bases.family import parse_terms
+from regviz.model.bases.family import MAX_DEGREE, Family, parse_terms
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS, parse_factors
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed, with_region
-from regviz.view.controls.base import Control, row
+from regviz.view.controls.base import Control, row, set_markup
 from regviz.view.qt import configured
 from regviz.view.state.store import Store
 from regviz.view.style.markup import plain
@@ -69,8 +69,8 @@ class FactorsChoice(Choice):
         return scene.factors if isinstance(scene.factors, str) else None
 
 
-class _ListEntry(Control):
-    """A typed list. A long one is worth mending, not retyping, so a refused one stays."""
+class TextEntry(Control):
+    """A typed list or formula. A long one is worth mending, not retyping, so a refused one stays."""
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store)
@@ -93,7 +93,7 @@ class _ListEntry(Control):
             self.entry.setCursorPosition(0)
 
 
-class FactorsEntry(_ListEntry):
+class FactorsEntry(TextEntry):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "gamma")
         row(self.entry, parent=self)
@@ -106,7 +106,7 @@ class FactorsEntry(_ListEntry):
         self.show_text(", ".join(f"{factor:.10g}" for factor in analysis.gamma))
 
 
-class TermsEntry(_ListEntry):
+class TermsEntry(TextEntry):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "terms")
         self.entry.setPlaceholderText(tr("all"))
@@ -124,7 +124,7 @@ class Whole(Control):
         super().__init__(store)
         self._field = field
         self.box = configured(QSpinBox(), objectName=f"{field}-spin", minimum=low, maximum=high, keyboardTracking=False)
-        self.lay_out(label, self.box)
+        self.caption = self.lay_out(label, self.box)
         self.box.valueChanged.connect(self._stepped)
 
     def _stepped(self, value: int) -> None:
@@ -136,6 +136,20 @@ class Whole(Control):
         if value != self.box.value():
             with QSignalBlocker(self.box):
                 self.box.setValue(value)
+
+
+class Degree(Whole):
+    """Q, under the name that the basis gives it."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "degree", tr(Family.degree_label), 0, MAX_DEGREE)
+
+    def sync(self, analysis: Analysis) -> None:
+        super().sync(analysis)
+        basis = analysis.scene.raw_basis
+        label = tr(basis.degree_label if isinstance(basis, Family) else Family.degree_label)
+        set_markup(self.caption, label)
+        self.box.setAccessibleName(plain(label))
 
 
 class Check(Control):

@@ -12,6 +12,9 @@ from regviz.view.controls.fields import (
 )
 from regviz.view.qt import configured
 
+_SLID_SETTINGS = ("lam", "C", "noise", "p", "l1_ratio", "correlation", "units")  # no control comes or goes with these
+_LIVE_CONTROLS = ("lambda", "C", "noise", "p", "l1-ratio", "correlation", "units", "play", "plane")
+
 
 class Sidebar(QWidget):
     def __init__(self, kit: Kit) -> None:
@@ -47,7 +50,7 @@ class Sidebar(QWidget):
     def sync(self, analysis: Analysis, only: Collection[str] | None = None) -> None:
         """`only` limits the controls to those that a lesson's step needs."""
         scene = analysis.scene
-        settings = only, {**vars(scene), "lam": None, "p": None, "l1_ratio": None, "C": None, "noise": None}
+        settings = only, vars(scene) | dict.fromkeys(_SLID_SETTINGS)
         is_new = settings != self._settings
         if is_new:
             self._settings = settings
@@ -59,5 +62,5 @@ class Sidebar(QWidget):
             for title, heading in self._headings.items():
                 heading.setVisible(only is None and not SECTIONS[title].keys().isdisjoint(self._shown))
         for name in self._shown:
-            if is_new or name in ("lambda", "C", "noise", "p", "l1-ratio", "play", "plane"):
+            if is_new or name in _LIVE_CONTROLS:
                 self.controls[name].sync(analysis)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.samples.domains import MAX_CORRELATION
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed
 from regviz.model.studies.travel import travel
@@ -33,6 +34,7 @@ class Scale:
     value_at: Callable[[float], float]
     place_of: Callable[[float], float]
     step: int = STEPS // 100  # of an arrow key
+    starts_at_zero: bool = True
 
     @classmethod
     def up_to(cls, high: float, power: float = 1.0) -> Self:
@@ -46,7 +48,9 @@ class Scale:
         return float(f"{self.value_at(position / STEPS):.3g}")
 
     def position(self, value: float) -> int:
-        """Position 0 is a true 0, and nothing else is."""
+        """Position 0 is a true 0, and nothing else is, on a scale that starts there."""
+        if not self.starts_at_zero:
+            return round(STEPS * min(max(self.place_of(value), 0.0), 1.0))
         return max(round(STEPS * self.place_of(value)), 1) if value > 0 else 0
 
 
@@ -192,3 +196,33 @@ class NoiseSlider(ValueSlider):
 
     def scale_for(self, analysis: Analysis) -> Scale:
         return Scale.up_to(analysis.noise_limit, power=2.0)  # σ itself follows the hand evenly
+
+
+class CorrelationSlider(ValueSlider):
+    """Even in the angle between the inputs, which the valley's width follows. A negative value can be typed."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "correlation", "correlation", "$ρ$", tr("correlation"))
+
+    def scale_for(self, analysis: Analysis) -> Scale:
+        widest = math.asin(MAX_CORRELATION)
+        return Scale(lambda place: math.sin(place * widest), lambda value: math.asin(value) / widest)
+
+
+class UnitsSlider(ValueSlider):
+    """From a tenth to ten times, with a notch at 1."""
+
+    _PLACES = 0.0, 0.48, 0.52, 1.0
+    _DECADES = -1.0, 0.0, 0.0, 1.0
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "units", "units", "$u$", tr("units of $x_2$"))
+
+    def scale_for(self, analysis: Analysis) -> Scale:
+        def place_of(units: float) -> float:
+            return 0.5 if units == 1 else float(np.interp(math.log10(units), self._DECADES, self._PLACES))
+
+        def value_at(place: float) -> float:
+            return 10 ** float(np.interp(place, self._PLACES, self._DECADES))
+
+        return Scale(value_at, place_of, step=STEPS // 40, starts_at_zero=False)

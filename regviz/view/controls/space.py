@@ -81,6 +81,9 @@ class SpaceChoice(Control):
             box.clear()
             for weight in weights:
                 name = plain(weight_name(analysis, weight))
-                box.addItem(name.translate(_SUBSCRIPTS) if analysis.scene.inputs == 1 else name, weight)
+                box.addItem(
+                    name.translate(_SUBSCRIPTS) if analysis.scene.inputs == 1 or not analysis.scene.imported else name,
+                    weight,
+                )
             box.addItem(tr("Pick for me"), _AUTOMATIC)
             box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)

@@ -9,14 +9,14 @@ from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
 from regviz.model.jobs import Worker
 from regviz.model.penalties.factors import FACTORS
-from regviz.model.samples.targets import RANDOM, TARGETS
+from regviz.model.samples.targets import RANDOM, TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import View
 from regviz.view.export.options import FigureOptions
 from regviz.view.panels import PANELS, build_chart, check_panels
 from regviz.view.plot.camera import Cameras
 from regviz.view.plot.chart import LINE, PAD, Chart, Rect
-from regviz.view.plot.names import hypothesis_form, parameter_values
+from regviz.view.plot.names import hypothesis_form, parameter_values, target_form
 from regviz.view.plot.painter import paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.text import wrap
@@ -47,7 +47,10 @@ def caption(analysis: Analysis) -> str:
         parts.append(tr("$w_0$ free") if analysis.has_free_intercept else tr("$w_0$ penalized"))
     parts += [f"$N$ = {len(analysis.sample.train):,}", f"$σ^2$ = {number(scene.noise)}"]
     if scene.target is not None:
-        parts.append("$f$: " + tr(TARGETS[scene.target]))
+        parts.append("$f$: " + target_form(scene, scene.target))
+    if scene.target == TWINS:
+        parts += [f"$ρ$ = {number(scene.correlation)}", f"$u$ = {number(scene.units)}"]
+        parts.append(tr("{count} standardised inputs", count=2) if scene.scale == "auto" else tr("raw inputs"))
     if scene.target == RANDOM:
         parts.append(f"$Q_f$ = {scene.target_degree}")
     if scene.data is None or scene.noise or scene.test_share:

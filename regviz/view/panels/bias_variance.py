@@ -16,7 +16,7 @@ from regviz.view.plot.panel import Panel
 from regviz.view.plot.strength_axis import add_cursor, lambda_axis
 from regviz.view.style import theme
 from regviz.view.style.markup import number
-from regviz.view.style.theme import HAIRLINE, Marker, Pen, Wash
+from regviz.view.style.theme import HAIRLINE, Marker, Pen, Style, Wash
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -32,15 +32,19 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         (tr("noise $σ^2$"), Pen("muted", 1.4, "dotted"), np.full(len(lambdas), scene.noise)),
         (tr("their sum"), theme.E_OUT, total),
     ]
-    chart.key(
-        (tr("mean fit"), theme.fit_pen(analysis.penalty.ink)),
-        (tr("±1 s.d."), Wash(analysis.penalty.ink, 0.2)),
-        *((name, pen) for name, pen, _ in lines),
-    )
-    left, right = chart.tiles(2)
-    low, high = output_span(analysis)
-    span = low - (high - low) / 4, high + (high - low) / 4
-    cloud, x = data_plot(analysis, chart, left, tr("Fits to many data sets"), span, with_points=False)
+    keys: list[tuple[str, Style]] = [(name, pen) for name, pen, _ in lines]
+    cloud, right = None, None
+    if scene.inputs == 1:  # fits to two inputs are not curves
+        ink = analysis.penalty.ink
+        chart.key((tr("mean fit"), theme.fit_pen(ink)), (tr("±1 s.d."), Wash(ink, 0.2)), *keys)
+        left, right = chart.tiles(2)
+        low, high = output_span(analysis)
+        span = low - (high - low) / 4, high + (high - low) / 4
+        cloud, x = data_plot(analysis, chart, left, tr("Fits to many data sets"), span, with_points=False)
+        fits = family(x, analysis.curves(result.first_fits_at(lam), x))
+        cloud.marks.append(Line(fits, Pen(ink, HAIRLINE, opacity=0.3)))
+    else:
+        chart.key(*keys)
     top = min(float(total.max()), 4.2 * float(total[-1]))
     plot = chart.plot(
         lambda_axis(analysis),
@@ -61,15 +65,15 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ]
     columns.append(("noise", [scene.noise] * len(lambdas)))
     chart.numbers = lambda: columns
-    fits = family(x, analysis.curves(result.first_fits_at(lam), x))
-    cloud.marks.append(Line(fits, Pen(analysis.penalty.ink, HAIRLINE, opacity=0.3)))
     try:
         moment = result.at(lam)
     except Unavailable as reason:
         chart.status = str(reason)
-        cloud.label(tr("infinite variance"), (sum(cloud.seen[:2]) / 2, cloud.seen[3]), "error", (0, -1))
+        if cloud is not None:
+            cloud.label(tr("infinite variance"), (sum(cloud.seen[:2]) / 2, cloud.seen[3]), "error", (0, -1))
         return
-    columns += _draw_mean(analysis, cloud, x, moment)
+    if cloud is not None:
+        columns += _draw_mean(analysis, cloud, x, moment)
     plot.marks.append(Dots(xy(cursor, moment.bias), Marker("bias", 3.6)))
     plot.marks.append(Dots(xy(cursor, moment.variance), Marker(analysis.penalty.ink, 3.6)))
     values = {"lam": lam, "bias": moment.bias, "variance": moment.variance, "noise": scene.noise}

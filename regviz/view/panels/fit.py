@@ -15,12 +15,12 @@ from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
 from regviz.model.studies.summaries import predicted_and_observed
 from regviz.view.plot.axes import Axis
-from regviz.view.plot.chart import Chart, Column, Plot
+from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.data_space import data_plot, sized, variable_names
 from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
 from regviz.view.plot.names import hypothesis_form, weight_name
 from regviz.view.plot.panel import Panel
-from regviz.view.plot.pointers import point_at_curve
+from regviz.view.plot.pointers import point_at_curve, point_at_strays
 from regviz.view.style import theme
 from regviz.view.style.markup import literal, number, plain
 from regviz.view.style.theme import Marker, Pen, Style, Wash
@@ -161,6 +161,17 @@ def _add_handles(analysis: Analysis, plot: Plot) -> None:
     plot.add = lambda live, pointer: edits.point_added(live, *pointer)
 
 
+def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
+    """The inputs as they were measured. The frame does not follow the correlation, nor units that flatten them."""
+    x, units = analysis.sample.x, analysis.scene.units
+    reach = max(3.0, float(np.abs(x / [1, units]).max()))
+    height = reach * max(units, 1.0)
+    plot = chart.plot(Axis("$x_1$", (-reach, reach)), Axis("$x_2$", (-height, height)), cell)
+    plot.still.append(Dots(x, sized(theme.POINT, len(x))))
+    if len(x) <= 60:
+        plot.still.append(point_at_strays(plot, x, theme.POINT.ink))
+
+
 def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     scene, sample, w = analysis.scene, analysis.sample, analysis.fit.w
     predicted, observed = predicted_and_observed(analysis, w)
@@ -176,7 +187,11 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     keys = [(name, marker) for name, marker, _ in groups]
     chart.key(*keys, *([] if unregularized is None else [("$λ = 0$", faint)]))
     name, span = literal(sample.data.y_name), analysis.prepared.y_span
-    plot = chart.plot(Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12))
+    cell = None
+    if not scene.imported:
+        beside, cell = chart.tiles(2)
+        _draw_twins(analysis, chart, beside)
+    plot = chart.plot(Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12), cell)
     plot.still.append(Line(xy(list(plot.box[:2]), list(plot.box[:2])), theme.TARGET))
     if unregularized is not None:
         plot.still.append(Dots(xy(observed, unregularized), faint))
@@ -190,7 +205,9 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
         chart.status += " · " + tr("products up to degree {degree}", degree=scene.degree)
     if count < len(sample.base):
         chart.status += " · " + tr("a random {count} drawn", count=count)
+    drawn_inputs = [] if scene.imported else list(zip(sample.data.x_names, sample.x.T.tolist(), strict=True))
     chart.numbers = lambda: [
+        *drawn_inputs,
         (sample.data.y_name, analysis.prepared.y.tolist()),
         ("predicted", (analysis.prepared.basis.features(sample.x) @ w).tolist()),
         ("held out", sample.held_out.astype(float).tolist()),

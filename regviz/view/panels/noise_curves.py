@@ -35,7 +35,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if not is_lecture:
             add_cursor(plot, analysis.fit.lam)
     recipe = job.recipe
-    settings = f"$N$ = {recipe.n}, $Q$ = {recipe.basis.orders[-1]}, {(L2 if is_lecture else analysis.penalty).symbol}"
+    degree, penalty = (recipe.basis.orders[-1], L2) if is_lecture else (scene.degree, analysis.penalty)
+    settings = f"$N$ = {recipe.n}, $Q$ = {degree}, {penalty.symbol}"
     whose = tr("The lecture's settings") if is_lecture else tr("Your settings")
     chart.status = f"{whose}: {settings} · " + tr("mean of {count:,} data sets", count=job.trials)
 

@@ -3,8 +3,11 @@
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
+from regviz.model.bases.family import Family
+from regviz.model.expressions.tokens import MAX_LENGTH
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.penalties.base import Penalty
+from regviz.model.samples.targets import TARGETS, TWINS
 from regviz.model.scene import Scene
 from regviz.view.style.markup import literal, number
 
@@ -16,6 +19,8 @@ def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
     scene = analysis.scene
     if scene.inputs == 1:
         return f"$w_{{{scene.orders[index]}}}$"
+    if not scene.imported and scene.degree == 1:
+        return f"$w_{index}$"
     if index == 0:
         return tr("intercept")
     return literal(scene.raw_basis.feature_name(index, analysis.sample.data.x_names), limit)
@@ -23,12 +28,22 @@ def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
 
 def hypothesis_form(scene: Scene) -> str:
     """For a single input: the degree, or the terms that are kept."""
+    basis = scene.raw_basis
+    if isinstance(basis, Family) and (summary := basis.summary()):
+        return summary
     if scene.terms is None:
         return f"$Q$ = {scene.degree}"
     if len(scene.terms) > 3:
         return tr("orders {orders}", orders=", ".join(map(str, scene.terms)))
     feature = BASES[scene.basis].symbol
     return "$h = " + " + ".join(f"w_{{{q}}}{feature % q if q else ''}" for q in scene.terms) + "$"
+
+
+def target_form(scene: Scene, target: str) -> str:
+    """A typed formula is the user's own text, and is never read as markup."""
+    if target == TWINS:
+        return "$x_1 + x_2$" if scene.units == 1 else "$x_1 + x_2/u$"
+    return tr(TARGETS[target]) if target in TARGETS else literal(target, MAX_LENGTH)
 
 
 def parameter_values(penalty: Penalty) -> list[str]:

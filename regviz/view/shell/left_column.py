@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from regviz.files.lessons import wording
+from regviz.model.samples.targets import TWINS
 from regviz.view.controls.base import rich_label, set_markup
 from regviz.view.controls.catalogue import Kit
 from regviz.view.controls.sidebar import Sidebar
@@ -13,6 +14,7 @@ from regviz.view.qt import configured
 from regviz.view.style.theme import Theme
 
 _PRESENTED = ("lambda", "C", "noise", "play", "validate", "penalty", "l1-ratio", "p", "degree", "n", "resample")
+_PRESENTED_TWINS = ("lambda", "C", "noise", "correlation", "units", "penalty", "l1-ratio", "p", "scale", "resample")
 
 
 class LeftColumn(QWidget):
@@ -74,7 +76,8 @@ class LeftColumn(QWidget):
 
     def sync(self) -> None:
         step = self._course.step
-        only = step.controls if step is not None else _PRESENTED if self._is_presenting else None
+        presented = _PRESENTED_TWINS if self._store.scene.target == TWINS else _PRESENTED
+        only = step.controls if step is not None else presented if self._is_presenting else None
         self.sidebar.sync(self._store.analysis, only)
         if self.pane is not None:
             self.pane.sync()
