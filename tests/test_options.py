@@ -39,6 +39,8 @@ VALUES = {  # for each option, a value that no command below has already
     "--x-range": "-9 30",
     "--target": "even",
     "--target-degree": "4",
+    "--correlation": "0.4",
+    "--units": "3",
     "--noise": "0.7",
     "--n": "9",
     "--seed": "5",
@@ -76,7 +78,7 @@ NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output"}
 SMALL = "--width 400 --height 300"
 MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
 STRENGTH = "--lambda --C"
-GENERATED = "--n --seed --target --target-degree"
+GENERATED = "--n --seed --target --target-degree --correlation --units"
 TABLE = "--scale --x --y --test --flag --test-share"
 LOOK = "--width --height --font-size --theme --caption"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
@@ -112,6 +114,8 @@ KEYWORDS = {
     "seed": 5,
     "target": "even",
     "target_degree": 4,
+    "correlation": 0.4,
+    "units": 3,
     "noise": 0.7,
     "domain": (-0.5, 0.5),
     "test_share": 0.3,

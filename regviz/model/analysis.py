@@ -213,15 +213,14 @@ class Analysis:
     def has_free_intercept(self) -> bool:
         return self.scene.orders[0] == 0 and self.gamma[0] == 0
 
-    def target_inputs(self, low: float, high: float) -> Array | None:
-        """Inputs in this range that trace a typed target's every step and wave. None for any other target."""
+    def target_inputs(self, x: Array) -> Array:
+        """The inputs to draw the target over: `x`, or for a formula enough to trace its every step and wave."""
         scene = self.scene
         if scene.target is None or not is_formula(scene.target):
-            return None
+            return x
         edges = smooth_pieces(scene.target, scene.domain)
-        count = max(2000 // len(edges), 10)
-        x = (edges[:-1, None] + np.diff(edges)[:, None] * np.linspace(1e-6, 1 - 1e-6, min(count, 24))).ravel()
-        return x[(low <= x) & (x <= high)]
+        places = np.linspace(1e-6, 1 - 1e-6, min(max(1000 // len(edges), 7), 25))
+        return (edges[:-1, None] + np.diff(edges)[:, None] * places).ravel()
 
     def target_curve(self, x: Array) -> Array | None:
         return self._target_values(x.tobytes())
@@ -232,6 +231,7 @@ class Analysis:
         if target is None:
             return None
         inputs = np.frombuffer(x)
-        if is_formula(target.name):  # it is known to be finite only on its domain
-            inputs = inputs.clip(*self.scene.domain)
-        return target(inputs)
+        if not is_formula(target.name):
+            return target(inputs)
+        inside = inputs.clip(*self.scene.domain)  # a formula is known to be finite only there
+        return np.where(np.abs(inside - inputs) < 1e-12, target(inside), np.nan)

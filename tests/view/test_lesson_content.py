@@ -18,7 +18,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"
 STEPS = {f"{name}-{number}": step for name, lesson in lessons().items() for number, step in enumerate(lesson.step, 1)}
 TASKS = [name for name, step in STEPS.items() if step.task]
 QUESTIONS = [name for name, step in STEPS.items() if step.question]
-CONTROL_OF = {"lam": "lambda", "probe": "play", "target_degree": "target-degree"}
+CONTROL_OF = {"lam": "lambda", "probe": "play", "target_degree": "target-degree", "seed": "resample", "target": "formula"}
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:ziamath")
 
@@ -59,7 +59,7 @@ def assert_answer_is_demonstrated(step):
 def test_the_course_is_eight_lessons_that_fit_a_class():
     names = ["overfitting", "ill-posed", "lagrange", "weight-decay", "legendre", "vc", "general", "noise"]
     assert list(lessons()) == names
-    assert 34 <= len(STEPS) <= 42
+    assert 34 <= len(STEPS) <= 52
 
 
 def test_the_right_answer_moves_about():

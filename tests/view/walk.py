@@ -39,6 +39,7 @@ Key = Qt.Key
 KEYS = [Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Space, Key.Key_Plus, Key.Key_Minus]
 KEYS += [Key.Key_Delete, Key.Key_Return]
 TYPED = ["0", "1", "0,5", "1e-8", "1e12", "1e-300", "1e300", "3", "-1", "nan", "inf", "x", "25"]
+FORMULAS = ["sin 2pi x", "|x|", "x > 0.1", "sin(150x)", "1e90x", "0", "sqrt(1 - x^2)", "1/x", "sin(", "$x$", "twins"]
 TABLES = {
     "plain": "x,y\n" + "".join(f"{x},{np.sin(x):.3f}\n" for x in range(40)),
     "one point": "x,y\n3,4\n",
@@ -92,6 +93,7 @@ class Walk:
         self.actions = {
             self.slide: 300,
             self.type_number: 50,
+            self.type_formula: 12,
             self.choose: 110,
             self.step_a_number: 45,
             self.tick: 40,
@@ -202,6 +204,12 @@ class Walk:
     def type_number(self):
         if slider := self._pick(QSlider):
             driving.type_into(self.window, f"{slider.objectName()}-entry", self.random.choice(TYPED))
+
+    def type_formula(self):
+        if self.window.left_column.sidebar.controls["formula"].isVisible():
+            driving.type_into(self.window, "formula-entry", self.random.choice(FORMULAS))
+        elif not self.window.store.scene.imported:
+            self.window.store.edit(target=self.random.choice(FORMULAS))
 
     def choose(self):
         if (box := self._pick(QComboBox)) and box.count():

@@ -18,6 +18,7 @@ MAX_PIECES = 600
 MAX_VALUE = 1e100
 _EVEN_PIECES = 8
 _GRID = 4097  # places at which changes of sign are looked for
+_FEW_TURNS = 16
 _TOLERANCE = 1e-9  # of the largest value
 _ROUNDING = 1e-14  # a formula that cancels to less than this is zero
 _NARROWEST = 1e-12
@@ -68,6 +69,21 @@ def _sign_changes(formula: Formula, grid: Array) -> Array:
     return np.r_[high, grid[touched + 1]]
 
 
+def _turns(formula: Formula, grid: Array) -> Array:
+    """Where a slowly turning part has a peak or a trough. It may only touch zero there, and still make a spike."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        slopes = np.sign(np.diff(list(formula.parts(grid).values()), axis=1))
+    turns = slopes[:, :-1] * slopes[:, 1:] < 0
+    turns[turns.sum(axis=1) > _FEW_TURNS] = False
+    part, cell = (found[:MAX_PIECES] for found in np.nonzero(turns))
+    low, high, rise, rows = grid[cell], grid[cell + 2], slopes[part, cell], np.arange(len(part))
+    for _ in range(12 if len(part) else 0):
+        x = np.linspace(low, high, 9, axis=1)
+        peak = (np.array(list(formula.parts(x).values()))[part, rows] * rise[:, None]).argmax(axis=1).clip(1, 7)
+        low, high = x[rows, peak - 1], x[rows, peak + 1]
+    return (low + high) / 2
+
+
 def _halve_until_smooth(formula: Formula, edges: Array, most: int) -> _Cut:
     edges = np.unique(edges)
     low, high = edges[:-1], edges[1:]
@@ -99,7 +115,7 @@ def smooth_pieces(text: str, domain: Span) -> Array:
     """The edges of the pieces, rising. Raises InputError for a formula that cannot be a target on this domain."""
     formula, grid = parse_formula(text), np.linspace(*domain, _GRID)
     _finite_values(formula, grid)
-    edges = np.r_[np.linspace(*domain, _EVEN_PIECES + 1), _sign_changes(formula, grid)]
+    edges = np.r_[np.linspace(*domain, _EVEN_PIECES + 1), _sign_changes(formula, grid), _turns(formula, grid)]
     _finite_values(formula, edges)
     cut = _halve_until_smooth(formula, edges, 10 * MAX_PIECES)
     # Each step that had to be searched for left some thirty pieces. Starting from the steps needs far fewer.

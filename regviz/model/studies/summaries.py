@@ -13,9 +13,7 @@ def output_span(analysis: Analysis) -> Span:
     low, high = prepared.y_span
     if prepared.target is None or analysis.scene.inputs > 1:
         return low, high
-    domain = analysis.scene.domain
-    x = analysis.target_inputs(*domain)
-    values = prepared.target(np.linspace(*domain, 65) if x is None else x)
+    values = prepared.target(analysis.target_inputs(np.linspace(*analysis.scene.domain, 65)))
     return min(low, float(values.min())), max(high, float(values.max()))
 
 

@@ -50,8 +50,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     target = analysis.target_curve(x) if shows_target else None
     if scene.show_gap and target is not None and prepared.target is not None:
         best, gap = best_in_class(prepared.basis, prepared.domain, prepared.target)
-        nearest = analysis.curves(best, x)
-        plot.still[:0] = [Area(between(x, target, nearest), _GAP), Line(xy(x, nearest), Pen("bias", 1.0))]
+        fine = analysis.target_inputs(x)
+        nearest = analysis.curves(best, fine)
+        shaded = between(fine, prepared.target(fine), nearest)
+        plot.still[:0] = [Area(shaded, _GAP), Line(xy(fine, nearest), Pen("bias", 1.0))]
         chart.status = trouble or tr("The best hypothesis in $ℋ$ misses $f$ by {gap}.", gap=number(round(gap, 20)))
     for name, pen, w in curves:
         line = Line(xy(x, analysis.curves(w, x)), pen)
