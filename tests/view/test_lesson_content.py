@@ -18,7 +18,13 @@ MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"
 STEPS = {f"{name}-{number}": step for name, lesson in lessons().items() for number, step in enumerate(lesson.step, 1)}
 TASKS = [name for name, step in STEPS.items() if step.task]
 QUESTIONS = [name for name, step in STEPS.items() if step.question]
-CONTROL_OF = {"lam": "lambda", "probe": "play", "target_degree": "target-degree", "seed": "resample", "target": "formula"}
+CONTROL_OF = {
+    "lam": "lambda",
+    "probe": "play",
+    "target_degree": "target-degree",
+    "seed": "resample",
+    "target": "formula",
+}
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:ziamath")
 
