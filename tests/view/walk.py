@@ -68,6 +68,8 @@ def check_optimality(analysis):
         return
     mix, gamma, w = analysis.path.penalty.l1_share, problem.gamma, fit.w
     assert fit.lam == scene.lam or fit.C == scene.C
+    if mix is None:  # the conditions below are those of L1, L2 and their mixtures
+        return
     with np.errstate(all="ignore"):
         size = float(np.sum(gamma * np.abs(w) * (mix + (1 - mix) * np.abs(w))))
         norms = np.hypot.reduce(problem.Z, axis=0)
