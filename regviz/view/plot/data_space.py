@@ -52,9 +52,10 @@ def data_plot(
     low, high = plot.box[:2] if chart.viewports[len(chart.plots) - 1].by_hand else analysis.x_span
     count = int(min(plot.rect.width / 3, 60 + 9 * analysis.scene.degree))
     x = _denser_at_the_ends(low, high, max(count, 40))
-    target = analysis.target_curve(x) if analysis.scene.show_target else None
+    traced = analysis.target_inputs(x)
+    target = analysis.target_curve(traced) if analysis.scene.show_target else None
     if target is not None:
-        plot.still.append(Line(xy(x, target), TARGET))
+        plot.still.append(Line(xy(traced, target), TARGET))
     if with_points:
         _add_points(analysis, plot)
     return plot, x
