@@ -12,6 +12,7 @@ from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.penalties.l1 import L1
 from regviz.model.scene import Scene, edits
 from regviz.model.scene.animation import slide_scenes
+from regviz.model.studies.paths import sweep
 from regviz.model.studies.travel import travel
 from tests.penalties import named, space_of
 
@@ -122,3 +123,11 @@ def test_the_probe_stays_on_the_upper_half_and_slides_down(penalty):
     assert way[:, 1].min() >= 0
     assert space.region.size(way) == pytest.approx(space.fit.C)
     assert np.all(np.diff([space.problem.e_in(space.landscape.weights_at(point)) for point in way]) <= 1e-9)
+
+
+@pytest.mark.parametrize(("seed", "penalty"), [(3, "l2"), (1, "l1")])
+def test_the_slider_does_not_leap_from_exploded_weights_to_tame_ones(seed, penalty):
+    analysis = Analysis(Scene(seed=seed, penalty=penalty))
+    curve = sweep(analysis, analysis.penalty)
+    tame = curve.lambdas[curve.is_tame][0]
+    assert travel(analysis).place_of_lambda(tame) - travel(analysis).place_of_lambda(tame / 30) > 0.1

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from regviz.model.penalties.path import Path
 
 _AXES = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
-_SLACK = 1e-13  # of a weight's natural size: nearer 0 than this, its slope is anything that rounding could give
+_SLACK = 1e-10  # of a weight's natural size: an error that matters nowhere, though near 0 it changes the slope
 
 
 def inverted(rising: Callable[[Array], Array], values: Array) -> Array:

@@ -20,9 +20,8 @@ from regviz.model.penalties.l2 import RidgePath, least_costly_least_squares
 from regviz.model.penalties.path import Fit, Path
 
 _MAX_STEPS = 400
-_LENGTHS = (
-    2.0 ** np.array([0, *range(-1, -16, -1), -20, -26, -32, 1, 2, 3, 4, 5])[:, None, None]
-)  # tried along each step
+# The lengths tried along each step.
+_LENGTHS = 2.0 ** np.array([0, *range(-1, -16, -1), -20, -26, -32, 1, 2, 3, 4, 5])[:, None, None]
 
 
 @dataclass(frozen=True)
@@ -186,11 +185,11 @@ def _step(A: Array, b: Array, prices: Array, penalty: SmoothPenalty, w: Array, n
     # Where the cost is very stiff at 0, Newton's method can neither leave 0 nor reach it. One weight alone can.
     alone = penalty.proximal(w + residuals @ A * natural * natural, prices / 2 * natural * natural)
     is_idle = np.maximum(np.abs(w), np.abs(alone)) < 1e-17 * natural
-    is_stuck = np.abs(w) < 1e-3 * np.abs(alone)
-    stiff = prices / 2 * penalty.curvature(np.abs(w))
-    stiff = np.where(is_stuck, np.minimum(stiff, prices / 2 * penalty.curvature(np.abs(alone))), stiff)
+    is_stiffer = penalty.curvature(np.abs(w)) > penalty.curvature(np.abs(alone))
+    about = np.where((np.abs(w) < 1e-3 * np.abs(alone)) & is_stiffer, alone, w)  # where the cost is expanded
+    stiff = prices / 2 * penalty.curvature(np.abs(about))
     roots = np.sqrt(np.nan_to_num(stiff, nan=np.inf)).clip(1e-17 / natural, 1e100 / natural)
-    gradient = prices / 2 * np.sign(w) * penalty.slope(np.abs(w))
+    gradient = prices / 2 * np.sign(about) * penalty.slope(np.abs(about)) + roots * roots * (w - about)
     system = np.zeros((count, len(A) + size, size + 1))
     system[:, : len(A), :size], system[:, : len(A), size] = A, residuals
     system[:, len(A) + np.arange(size), np.arange(size)] = roots
@@ -212,6 +211,12 @@ def _step(A: Array, b: Array, prices: Array, penalty: SmoothPenalty, w: Array, n
     is_flat = (changes.min(axis=0) >= -rounding) & (
         np.hypot.reduce(push, axis=1) < 1e-13 * (1 + np.abs(w) @ (1 / natural))
     )
-    return np.where(is_idle & (stiff * natural * natural > 1e3), alone, moved), is_tiny.all(
-        axis=1
-    ) | ~is_better | is_flat
+    is_done = is_tiny.all(axis=1) | ~is_better | is_flat
+    # Near a kink the step can fail short of the optimum. The weight that gains most alone then moves alone.
+    shifts = alone - w
+    gains = shifts * (2 * residuals @ A - shifts / natural / natural) - prices * (penalty.cost(np.abs(alone)) - before)
+    keenest = np.nan_to_num(gains).argmax(axis=1)
+    is_stalled = ~is_better & (gains[rows, keenest] > 100 * rounding + EPS)
+    moved[is_stalled, keenest[is_stalled]] = alone[is_stalled, keenest[is_stalled]]
+    is_done &= ~is_stalled
+    return np.where(is_idle & (stiff * natural * natural > 1e3), alone, moved), is_done

@@ -13,7 +13,8 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.summaries import curve_frame
 
-_WILD, _EMPTIED = 0.25, 0.12  # the most travel for exploded weights, and for after another fit shown has reached 0
+_ONSET = 30.0  # over this factor in λ the weights begin to explode; it gets at least half of their travel
+_WILD, _EMPTIED = 0.3, 0.12  # the most travel for exploded weights, and for after another fit shown has reached 0
 _EVEN = 0.04  # travel that is spread evenly over log λ, so that a plateau can be crossed
 _ENDS = 0.001, 0.994  # of the whole movement: λ has no visible effect outside
 _SLACK = 0.04  # of C's travel lies beyond Ω(w_LIN), where the region grows by `_SWALLOWED`
@@ -67,7 +68,10 @@ def _measure(analysis: Analysis, selected: Penalty, others: tuple[tuple[Penalty,
             weights = path.weights(lambdas * ratio)
             is_emptied = np.count_nonzero(weights[:-1, path.problem.penalized], axis=1) == 0
             steps = _capped(steps + _movement(analysis, weights), is_emptied, _EMPTIED)
-    steps = _capped(steps, ~curve.is_tame[: count - 1], _WILD)
+    is_wild = ~curve.is_tame[: count - 1]
+    is_wildest = lambdas[:-1] < curve.lambdas[np.argmax(curve.is_tame)] / _ONSET
+    steps[is_wild] = _capped(steps[is_wild], is_wildest[is_wild], 0.5)
+    steps = _capped(steps, is_wild, _WILD)
     if not steps.sum() > 0 or not 0 < budgets[0] < 1e305:
         return Travel(np.array([0.0, 1.0]), np.array([1e-3, 1e3]), np.array([1e3, 1e-3]), 1e3)
     moved = np.append(0.0, steps.cumsum()) / steps.sum()

@@ -1,0 +1,180 @@
+"""Lp against published values, 80-digit arithmetic, and brute force below p = 1."""
+
+import math
+
+import mpmath as mp
+import numpy as np
+import pytest
+from scipy.optimize import linprog, minimize
+
+import regviz
+from regviz.files.presets import preset
+from regviz.files.results import fit_numbers
+from regviz.files.scenes import decode, encode
+from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene
+from regviz.model.studies.lone_column import lone_column
+from tests.model.test_certified import hard_problem, normal_equations
+from tests.penalties import space_of
+
+D = regviz.features([-1, 0, 1], 1), [1, 2, 6]
+
+
+@pytest.mark.parametrize(
+    ("p", "strength", "w"),
+    [
+        (1.5, {"lam": 2}, (2.25, 1.5625)),
+        (4, {"lam": 2}, (1.121123, 0.923710)),
+        (math.inf, {"C": 2}, (2, 2)),
+        (2, {"lam": 2}, (1.8, 1.25)),
+        (1, {"C": 2}, (1.6, 0.4)),
+        (0.5, {"lam": 2}, (2.902167, 2.336446)),
+        (0.5, {"lam": 8}, (2.585384, 1.742431)),
+        (0.5, {"lam": 9}, (2.528323, 0)),
+    ],
+)
+def test_reference_values(p, strength, w):
+    assert regviz.solve(*D, penalty="lp", p=p, **strength).w == pytest.approx(w, abs=1e-6)
+
+
+def test_the_jump_and_the_budgets_that_it_skips():
+    before, after = (regviz.solve(*D, penalty="lp", p=0.5, lam=lam) for lam in (8.606629, 8.606631))
+    assert (before.w[1], after.w[1]) == (pytest.approx(5 / 3), 0)
+    skipped = regviz.solve(*D, penalty="lp", p=0.5, C=(before.C + after.C) / 2)
+    assert math.isnan(skipped.lam)
+    assert regviz.solve(*D, penalty="lp", p=0.5, C=before.C + 0.1).lam < 8.6
+    assert fit_numbers(Analysis(preset("lp").replace(p=0.5, C=1.5)))["lambda"] is None
+
+
+def newton_distance(gram, moments, w, lam, gamma, p):
+    """How far an exact Newton step moves w, which near the optimum is its error."""
+    live = [q for q in range(len(w)) if abs(w[q]) > 1e-14 * np.abs(w).max() or gamma[q] == 0 or p > 2]
+    exact = mp.matrix(w.tolist())
+    pulls = moments - gram * exact
+    prices = [mp.mpf(lam) * float(g) * p / 2 for g in gamma]
+    hessian = mp.matrix([[gram[i, j] for j in live] for i in live])
+    for row, q in enumerate(live):
+        hessian[row, row] += prices[q] * (p - 1) * abs(exact[q]) ** (p - 2) if gamma[q] else 0
+    step = mp.lu_solve(hessian, [pulls[q] - prices[q] * mp.sign(exact[q]) * abs(exact[q]) ** (p - 1) for q in live])
+    for q in set(range(len(w))) - set(live):  # an invisible weight balances each pull that is left
+        pull = pulls[q] - sum(gram[q, j] * step[row] for row, j in enumerate(live))
+        assert abs(pull) < prices[q] * mp.mpf(1e-8 * np.abs(w).max()) ** (p - 1)
+    return float(mp.norm(step))
+
+
+@pytest.mark.parametrize("p", [1.01, 1.2, 1.5, 3, 10])
+@pytest.mark.parametrize(("degree", "n", "basis"), [(10, 12, "legendre"), (15, 12, "monomial"), (30, 35, "monomial")])
+def test_finite_powers_are_certified(p, degree, n, basis):
+    Z, y = hard_problem(degree, n, basis)
+    gram, moments = normal_equations(Z, y)
+    gamma = np.arange(degree + 1) % 3 * 1.0 if degree == 10 else np.ones(degree + 1)
+    for lam in (1.0, 1e-4, 1e-8):
+        fit = regviz.solve(Z, y, penalty="lp", p=p, lam=lam, gamma=gamma)
+        assert newton_distance(gram, moments, fit.w, lam, gamma, p) <= 1e-6 * np.linalg.norm(fit.w), lam
+        by_budget = regviz.solve(Z, y, penalty="lp", p=p, C=fit.C, gamma=gamma)
+        assert np.linalg.norm(by_budget.w - fit.w) <= 1e-6 * np.linalg.norm(fit.w), lam
+
+
+@pytest.mark.parametrize("p", [1.0001, 1.01])
+def test_a_start_on_a_knot_of_l1_is_left(p):
+    Z, y = hard_problem(10, 12, "monomial", 1)
+    fit = regviz.solve(Z, y, penalty="lp", p=p, lam=1)
+    assert newton_distance(*normal_equations(Z, y), fit.w, 1, np.ones(11), p) <= 1e-6
+
+
+@pytest.mark.parametrize("basis", ["legendre", "monomial"])
+@pytest.mark.parametrize(("degree", "n"), [(10, 12), (15, 12), (20, 60), (30, 35)])
+def test_the_square_is_certified(degree, n, basis):
+    Z, y = hard_problem(degree, n, basis)
+    gram, moments = normal_equations(Z, y)
+    for lam in (1.0, 1e-4, 1e-8):
+        w = regviz.solve(Z, y, penalty="lp", p=math.inf, lam=lam).w
+        is_held = np.abs(w) >= np.abs(w).max() * (1 - 1e-12)
+        merge = mp.matrix(np.column_stack([np.sign(w) * is_held, np.eye(len(w))[:, ~is_held]]).tolist())
+        pushed = merge.T * moments
+        pushed[0] -= mp.mpf(lam) / 2
+        solution = mp.lu_solve(merge.T * gram * merge, pushed)
+        exact = merge * solution
+        assert all(abs(value) - solution[0] < 1e-40 for value in exact)
+        assert all(pull * np.sign(w[q]) >= 0 for q, pull in enumerate(moments - gram * exact) if is_held[q])
+        assert np.linalg.norm(w - np.array(exact.tolist(), float)[:, 0]) <= 1e-6 * np.linalg.norm(w)
+
+
+@pytest.mark.parametrize("p", [1.3, 4, math.inf])
+def test_least_squares_with_many_solutions_has_the_least_penalty(p):
+    Z, y = hard_problem(7, 5, "legendre")
+    fit = regviz.solve(Z, y, penalty="lp", p=p, lam=0)
+    if math.isinf(p):
+        bounds = np.hstack([np.vstack([np.eye(8), -np.eye(8)]), -np.ones((16, 1))])
+        least = linprog(np.eye(9)[8], bounds, np.zeros(16), np.pad(Z, ((0, 0), (0, 1))), y, (None, None)).fun
+    else:
+        through = {"type": "eq", "fun": lambda w: Z @ w - y}
+        least = minimize(lambda w: np.sum(np.abs(w) ** p), np.linalg.pinv(Z) @ y, constraints=through, tol=1e-12).fun
+    assert (fit.e_in, fit.omega) == (pytest.approx(0, abs=1e-18), pytest.approx(least, rel=1e-4))
+
+
+@pytest.mark.parametrize("p", [0.5, 0.75, 0.97])
+@pytest.mark.parametrize("seed", range(6))
+def test_below_one_no_point_of_a_dense_grid_does_better(p, seed):
+    rng, size = np.random.default_rng(seed), 2 + seed % 2
+    Z = rng.normal(size=(7, 1)) + rng.normal(size=(7, size)) * [1, 0.3, 0.05][seed % 3]
+    y, gamma = Z @ rng.normal(size=size) + 0.3 * rng.normal(size=7), rng.uniform(0.5, 2, size)
+    least_squares = np.linalg.lstsq(Z, y)[0]
+    axis = np.linspace(-1, 1, 401 if size == 2 else 61)
+    grid = np.stack(np.meshgrid(*[axis * np.abs(axis)] * size), -1).reshape(-1, size) * np.abs(least_squares).sum()
+    errors, costs = np.sum((grid @ Z.T - y) ** 2, axis=1), np.abs(grid) ** p @ gamma
+    for lam in np.geomspace(0.003, 1, 6) * (y @ y):
+        fit = regviz.solve(Z, y, penalty="lp", p=p, lam=lam, gamma=gamma)
+        assert 7 * fit.e_in + lam * fit.omega <= (errors + lam * costs).min() + 1e-12
+    for budget in np.linspace(0.1, 0.95, 6) * (np.abs(least_squares) ** p @ gamma):
+        fit = regviz.solve(Z, y, penalty="lp", p=p, C=budget, gamma=gamma)
+        assert fit.omega == pytest.approx(budget)
+        on_the_boundary = grid[costs > 0] * (budget / costs[costs > 0, None]) ** (1 / p)
+        assert 7 * fit.e_in <= np.sum((on_the_boundary @ Z.T - y) ** 2, axis=1).min() + 1e-12
+
+
+def test_below_one_four_weights_are_refused_but_a_free_one_does_not_count():
+    Z, y = hard_problem(3, 9, "legendre")
+    with pytest.raises(regviz.InputError, match=r"not convex.*up to 3 penalized weights, and there are 4"):
+        regviz.solve(Z, y, penalty="lp", p=0.8, lam=1)
+    assert regviz.solve(Z, y, penalty="lp", p=0.8, lam=1, gamma=[0, 1, 1, 1]).reliable
+
+
+@pytest.mark.parametrize("p", [0.4, 101, math.nan, "two"])
+def test_other_powers_are_refused(p):
+    with pytest.raises(regviz.InputError, match=r"^p "):
+        regviz.solve(*D, penalty="lp", p=p, lam=1)
+
+
+def test_an_infinite_power_is_saved_as_json():
+    scene = preset("lp").replace(p=math.inf)
+    assert b'"p": "inf"' in encode(scene)
+    assert decode(encode(scene), "scene") == scene
+
+
+@pytest.mark.parametrize("p", [0.5, 0.8, 1, 1.3, 2, 5, math.inf])
+@pytest.mark.parametrize("terms", [(2, 9), (1, 2, 9)])
+@pytest.mark.parametrize("budget", [0.6, 1.4])
+def test_the_solution_is_the_lowest_point_of_the_drawn_boundary(p, terms, budget):
+    space = space_of(Analysis(preset("lp").replace(p=p, terms=terms, C=budget)), "lp")
+    outline = space.region.outline((0, 1, 0, 1))
+    assert space.region.size(outline) == pytest.approx(budget)
+    errors = [space.problem.e_in(space.landscape.weights_at(point)) for point in outline[::4]]
+    assert min(errors) >= space.fit.e_in * (1 - 1e-7)
+    if space.is_active:
+        assert np.hypot(*space.region.split(space.optimum, space.downhill)[1]) < 1e-5 * np.hypot(*space.downhill)
+
+
+@pytest.mark.parametrize(("penalty", "p"), [("l2", 2), ("l1", 2), ("elastic", 2), ("l0", 2), ("lp", 0.5), ("lp", 3)])
+@pytest.mark.parametrize("lam", [0.5, 9, 20, 30])
+def test_shrinkage_is_what_the_solver_does_to_an_orthogonal_column(penalty, p, lam):
+    scene = decode(
+        b'{"format": "regviz scene", "version": 2, "settings": {"degree": 1, "noise": 0},'
+        b'"data": {"x": [[-1, 0, 1]], "y": [1, 2, 6]}}',
+        "D",
+    )
+    assert isinstance(scene, Scene)
+    analysis = Analysis(scene.replace(penalty=penalty, p=p, lam=lam))
+    column = lone_column(analysis)
+    assert (column.index, column.own, column.length**2) == pytest.approx((0, 3, 3))
+    assert column.shrunk(analysis.penalty, lam, np.array([3.0]))[0] == pytest.approx(analysis.fit.w[0])
