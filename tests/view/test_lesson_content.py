@@ -25,6 +25,7 @@ CONTROL_OF = {
     "seed": "resample",
     "target": "formula",
 }
+DRAGGED_IN = {"x": "fit", "y": "fit", "lone_weight": "shrinkage"}
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:ziamath")
 
@@ -65,7 +66,7 @@ def assert_answer_is_demonstrated(step):
 def test_the_course_is_eight_lessons_that_fit_a_class():
     names = ["overfitting", "ill-posed", "lagrange", "weight-decay", "legendre", "vc", "general", "noise"]
     assert list(lessons()) == names
-    assert 34 <= len(STEPS) <= 52
+    assert 34 <= len(STEPS) <= 54
 
 
 def test_the_right_answer_moves_about():
@@ -116,8 +117,8 @@ def test_a_task_opens_unsolved_and_its_controls_solve_it(name):
     step = STEPS[name]
     assert_task_works(step)
     for setting in step.task.solution:
-        if setting in ("x", "y"):
-            assert "fit" in step.opening().panels
+        if setting in DRAGGED_IN:
+            assert DRAGGED_IN[setting] in step.opening().panels
         else:
             assert CONTROL_OF.get(setting, setting) in step.controls
 
