@@ -38,6 +38,10 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "x_centres": list(basis.centres),
         "x_scales": list(basis.scales),
         "penalty": analysis.scene.penalty,
+        "parameters": {
+            name: str(value) if math.isinf(value := getattr(analysis.scene, name)) else value
+            for name in analysis.penalty.parameter_names()
+        },
         "lambda": _defined(fit.lam) if fit.has_lambda else None,
         "C": _defined(fit.C),
         "terms": [basis.feature_name(index, data.x_names) for index in range(basis.size)],
@@ -74,6 +78,10 @@ def bias_variance_numbers(analysis: Analysis) -> dict[str, Any]:
     job = BiasVarianceExperiment.of(analysis, whole_curve=False)
     moment = analysis.worker.progress(job).result.at(analysis.fit.lam)
     return {
+        "parameters": {
+            name: str(value) if math.isinf(value := getattr(analysis.scene, name)) else value
+            for name in analysis.penalty.parameter_names()
+        },
         "lambda": _defined(analysis.fit.lam),
         "bias": _defined(moment.bias),
         "variance": moment.variance,

@@ -70,22 +70,24 @@ def solve(
     C: float | None = None,
     gamma: ArrayLike | None = None,
     l1_ratio: float = 0.5,
-    p: float = DEFAULT_P,
+    p: float | None = None,
 ) -> Fit:
     """Minimise ‖Zw − y‖² + λ·Ω(w), or ‖Zw − y‖² subject to Ω(w) ≤ C.
 
     Z is taken as it is: nothing is scaled and no intercept is added. `gamma` has one factor for each
     weight, and 0 leaves that weight free. For "l0", C is the number of non-zero weights allowed.
-    For "lp", `p` runs from 0.5 to 100, or is infinite.
+    For "lp", `p` runs from 0.5 to 100, or is infinite, and is 1.5 unless given.
     """
     _check_penalty(penalty, list(PENALTIES))
     if not 0 <= l1_ratio <= 1:
         raise InputError(tr("The L1 ratio must be from 0 to 1."))
-    RegularizerSettings.checked({"p": p})
+    if p is not None and "p" not in PENALTIES[penalty].parameter_names():
+        raise InputError(tr('p needs penalty="lp".'))
+    settings = {"l1_ratio": l1_ratio, "p": DEFAULT_P if p is None else p}
+    RegularizerSettings.checked({"p": settings["p"]})
     problem = _problem(Z, y, gamma)
-    fit = _announced(
-        make_penalty(penalty, {"l1_ratio": l1_ratio, "p": float(p)}).path(problem).checked_at(lam=lam, C=C), problem
-    )
+    solutions = make_penalty(penalty, {name: float(value) for name, value in settings.items()}).path(problem)
+    fit = _announced(solutions.checked_at(lam=lam, C=C), problem)
     if not fit.has_lambda:
         fit.lam = math.nan
     return fit

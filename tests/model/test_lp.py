@@ -41,9 +41,22 @@ def test_the_jump_and_the_budgets_that_it_skips():
     before, after = (regviz.solve(*D, penalty="lp", p=0.5, lam=lam) for lam in (8.606629, 8.606631))
     assert (before.w[1], after.w[1]) == (pytest.approx(5 / 3), 0)
     skipped = regviz.solve(*D, penalty="lp", p=0.5, C=(before.C + after.C) / 2)
-    assert math.isnan(skipped.lam)
+    assert math.isnan(skipped.lam) and skipped.reliable
     assert regviz.solve(*D, penalty="lp", p=0.5, C=before.C + 0.1).lam < 8.6
     assert fit_numbers(Analysis(preset("lp").replace(p=0.5, C=1.5)))["lambda"] is None
+
+
+@pytest.mark.parametrize("budget", [0.24, 0.48, 0.9, 1.3, 1.7])
+def test_a_skipped_budget_stands_at_the_jump_over_it(budget):
+    analysis = Analysis(preset("lp").replace(p=0.5, C=budget))
+    before, after = (analysis.path.at(lam=analysis.fit.lam * factor) for factor in (0.9999, 1.0001))
+    assert not analysis.fit.has_lambda and before.C > budget > after.C
+    assert fit_numbers(analysis)["e_cv"] is None
+
+
+def test_a_power_for_another_penalty_is_refused():
+    with pytest.raises(regviz.InputError, match="p needs"):
+        regviz.solve(*D, p=3, lam=1)
 
 
 def newton_distance(gram, moments, w, lam, gamma, p):
@@ -150,6 +163,7 @@ def test_an_infinite_power_is_saved_as_json():
     scene = preset("lp").replace(p=math.inf)
     assert b'"p": "inf"' in encode(scene)
     assert decode(encode(scene), "scene") == scene
+    assert fit_numbers(Analysis(scene))["parameters"] == {"p": "inf"}
 
 
 @pytest.mark.parametrize("p", [0.5, 0.8, 1, 1.3, 2, 5, math.inf])

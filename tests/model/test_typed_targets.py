@@ -128,3 +128,8 @@ def test_a_formula_may_start_with_a_minus_on_the_command_line(capsys):
 def test_bishops_points_give_the_weights_of_his_table():
     w = Analysis(preset("bishop")).unregularized.w
     assert w[[0, 1, 2, 9]] == pytest.approx([0.35, 232.37, -5321.83, 125201.43], rel=2e-3)
+
+
+def test_a_misspelled_name_is_not_a_function_of_e():
+    with pytest.raises(InputError, match="or one of sin, quadratic"):
+        preset().replace(target="sine")

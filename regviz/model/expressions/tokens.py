@@ -93,19 +93,24 @@ def _unknown(text: str, folded: str, place: int) -> FormulaError:
     return fault_at(text, start, tr("{name!r} is none of {names}", name=text[start:end], names=names))
 
 
+def _follows_function(tokens: list[Token], place: int) -> bool:
+    return bool(tokens) and tokens[-1].end == place and tokens[-1].word in OF_ONE and tokens[-1].word != "sqrt"
+
+
 def tokens_of(text: str) -> list[Token]:
     """They end with one of the kind "end". Letters that run together, as in 2pix, are the longest known names."""
     if len(text) > MAX_LENGTH:
         raise fault_at(text, MAX_LENGTH, tr("a formula can have {limit} characters", limit=MAX_LENGTH))
     folded = "".join(map(_folded, text))
     heading = _HEADING.match(folded)
-    place, tokens = heading.end() if heading else 0, []
+    place = heading.end() if heading else 0
+    tokens: list[Token] = []
     while place < len(text):
         if folded[place].isspace():
             place += 1
             continue
         found = _TOKEN.match(folded, place)
-        if found is None:
+        if found is None or (found["name"] == "e" and _follows_function(tokens, place)):  # "sine" is not sin e
             raise _unknown(text, folded, place)
         span, word = found.span(), found[str(found.lastgroup)]
         if found["raised"]:

@@ -26,7 +26,11 @@ class Fit:
     omega: float
     unique: bool = True
     reliable: bool = True  # False where rounding has defeated the solver
-    has_lambda: bool = True  # False where a non-convex penalty jumps over this budget, and `lam` is only a local one
+    multiplier: float | None = None  # the constraint's own, if the path jumps over this budget; `lam` is the jump's
+
+    @property
+    def has_lambda(self) -> bool:
+        return self.multiplier is None
 
 
 def _strength(value: float | None, name: str) -> float:
@@ -63,7 +67,7 @@ class Path(ABC):
 
     @np.errstate(all="ignore")
     def _is_optimal(self, fit: Fit) -> bool:
-        problem, w, lam = self.problem, fit.w, fit.lam
+        problem, w, lam = self.problem, fit.w, fit.lam if fit.multiplier is None else fit.multiplier
         scale = (problem.y_norm / problem.all_norms).clip(1e-280, 1e280)
         excess = self.penalty.excess_pull(problem.descent(w) * problem.n, w, problem.gamma, lam, scale)
         allowed = 1e-8 * problem.all_norms * (problem.y_norm + problem.all_norms @ np.abs(w)) + 1e-300

@@ -89,4 +89,11 @@ def useful_lambdas(analysis: Analysis) -> Span:
     if not analysis.path.penalty.is_looked_up:  # its sweep is costly, and its span is short already
         return low, high
     curve = sweep(analysis, analysis.penalty)
-    return min(max(low, float(curve.lambdas[np.argmax(curve.is_tame)]) / 100), high / 1e3), high
+    start = float(curve.lambdas[np.argmax(curve.is_tame)]) / 100
+    if curve.e_out is not None:  # large weights need not overfit, and the overfitting must be seen
+        rise = curve.e_out[: int(np.argmin(np.nan_to_num(curve.e_out, nan=np.inf))) + 1]
+        is_overfit = rise > min(3 * rise[-1], (rise[0] + rise[-1]) / 2)
+        start = min(
+            start, float(curve.lambdas[np.flatnonzero(is_overfit).max(initial=0)]) if is_overfit.any() else start
+        )
+    return min(max(low, start), high / 1e3), high

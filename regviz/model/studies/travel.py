@@ -15,6 +15,7 @@ from regviz.model.studies.summaries import curve_frame
 
 _ONSET = 30.0  # over this factor in λ the weights begin to explode; it gets at least half of their travel
 _WILD, _EMPTIED = 0.3, 0.12  # the most travel for exploded weights, and for after another fit shown has reached 0
+_JUMP = 0.02  # the most that a jump counts on λ's slider, where nothing lies between its ends
 _EVEN = 0.04  # travel that is spread evenly over log λ, so that a plateau can be crossed
 _ENDS = 0.001, 0.994  # of the whole movement: λ has no visible effect outside
 _SLACK = 0.04  # of C's travel lies beyond Ω(w_LIN), where the region grows by `_SWALLOWED`
@@ -26,6 +27,7 @@ class Travel:
     """A table of places along λ's slider, from 0 to 1, with the λ and the C at each."""
 
     places: Array
+    budget_places: Array  # they differ where the solution jumps, since C passes through what λ jumps over
     lambdas: Array
     budgets: Array
     most: float  # Ω(w_LIN)
@@ -37,7 +39,7 @@ class Travel:
         return float(np.interp(np.log(lam), np.log(self.lambdas), self.places)) if lam > 0 else 0.0
 
     def _budget_table(self) -> tuple[Array, Array]:
-        places = (1 - self.places[::-1]) * (1 - _SLACK)
+        places = (1 - self.budget_places[::-1]) * (1 - _SLACK)
         return np.append(places, 1.0), np.append(self.budgets[::-1], self.most * _SWALLOWED)
 
     def budget_at(self, place: float) -> float:
@@ -73,11 +75,15 @@ def _measure(analysis: Analysis, selected: Penalty, others: tuple[tuple[Penalty,
     steps[is_wild] = _capped(steps[is_wild], is_wildest[is_wild], 0.5)
     steps = _capped(steps, is_wild, _WILD)
     if not steps.sum() > 0 or not 0 < budgets[0] < 1e305:
-        return Travel(np.array([0.0, 1.0]), np.array([1e-3, 1e3]), np.array([1e3, 1e-3]), 1e3)
+        return Travel(np.array([0.0, 1.0]), np.array([0.0, 1.0]), np.array([1e-3, 1e3]), np.array([1e3, 1e-3]), 1e3)
     moved = np.append(0.0, steps.cumsum()) / steps.sum()
     rows = slice(int(np.argmax(moved > _ENDS[0])) - 1, int(np.argmax(moved >= _ENDS[1])) + 1)
-    places = (1 - _EVEN) * _from_0_to_1(moved[rows]) + _EVEN * _from_0_to_1(np.log(lambdas[rows]))
-    return Travel(places, lambdas[rows], budgets[rows], float(budgets[0]))
+    even = _EVEN * _from_0_to_1(np.log(lambdas[rows]))
+    gliding = steps if selected.is_convex else steps.clip(max=_JUMP * steps.sum())
+    places, budget_places = (
+        (1 - _EVEN) * _from_0_to_1(np.append(0.0, each.cumsum())[rows]) + even for each in (gliding, steps)
+    )
+    return Travel(places, budget_places, lambdas[rows], budgets[rows], float(budgets[0]))
 
 
 def _movement(analysis: Analysis, weights: Array) -> Array:

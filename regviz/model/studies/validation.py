@@ -56,7 +56,7 @@ def leave_one_out_error(analysis: Analysis) -> float | None:
     """At the scene's own strength. None past the row limit, or where it would take too many subset searches."""
     prepared, fit = analysis.prepared, analysis.fit
     rows, is_subset = prepared.problem.n, analysis.penalty.counts_weights
-    if not 2 <= rows <= MAX_LEAVE_ONE_OUT:
+    if not 2 <= rows <= MAX_LEAVE_ONE_OUT or not fit.has_lambda:
         return None
     if is_subset and rows * BestSubset(prepared.problem, None, fit.C).count > _MAX_VALIDATED_SUBSETS:
         return None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -103,15 +103,22 @@ class ValueSlider(Control):
     def reading(self, analysis: Analysis) -> float:
         return getattr(analysis.scene, self._field)
 
+    def is_exact(self, analysis: Analysis) -> bool:
+        """If not, the reading only places the handle."""
+        return True
+
     def scale_for(self, analysis: Analysis) -> Scale:
         return Scale.up_to(1.0)
 
+    def changes(self, value: float) -> dict[str, Any]:
+        return {self._field: value}
+
     def _slid(self, position: int) -> None:
-        self.store.edit(**{self._field: self._scale.value(position)})
+        self.store.edit(**self.changes(self._scale.value(position)))
 
     def _typed(self) -> None:
         def change(analysis: Analysis) -> Scene:
-            return changed(analysis, **{self._field: parse_number(self.entry.text(), self._symbol)})
+            return changed(analysis, **self.changes(parse_number(self.entry.text(), self._symbol)))
 
         if self.entry.isModified():
             self.entry.setModified(False)
@@ -120,10 +127,10 @@ class ValueSlider(Control):
 
     def sync(self, analysis: Analysis) -> None:
         try:
-            value = self.reading(analysis)
+            value, is_exact = self.reading(analysis), self.is_exact(analysis)
         except Unavailable:
             own = getattr(analysis.scene, self._field)
-            value = math.nan if own is None else own
+            value, is_exact = math.nan if own is None else own, True
         if not self.slider.isSliderDown():
             # Like an axis, the scale holds still while anything is dragged.
             if not self.store.is_in_gesture or analysis.scene.penalty != self._scaled_for:
@@ -133,7 +140,7 @@ class ValueSlider(Control):
                 with QSignalBlocker(self.slider):
                     self.slider.setValue(self._scale.position(value))
             self.slider.setSingleStep(self._scale.step)
-        text = "" if math.isnan(value) else "∞" if math.isinf(value) else f"{value:.5g}"
+        text = "" if math.isnan(value) or not is_exact else "∞" if math.isinf(value) else f"{value:.5g}"
         if not self.entry.isModified() and text != self.entry.text():
             self.entry.setText(text)
 
@@ -145,7 +152,10 @@ class LambdaSlider(ValueSlider):
     def reading(self, analysis: Analysis) -> float:
         self.held.setVisible(analysis.scene.lam is not None)
         self.setEnabled(not analysis.penalty.counts_weights)
-        return analysis.fit.lam if analysis.fit.has_lambda else math.nan
+        return analysis.fit.lam
+
+    def is_exact(self, analysis: Analysis) -> bool:
+        return analysis.fit.has_lambda
 
     def scale_for(self, analysis: Analysis) -> Scale:
         table = travel(analysis)
@@ -175,6 +185,10 @@ class PowerSlider(ValueSlider):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, "p", "p", "$p$", tr("shape"))
+
+    def changes(self, value: float) -> dict[str, Any]:
+        """It is also on show beside another penalty's fit, which would not follow it."""
+        return {"p": value, "penalty": "lp"}
 
     def scale_for(self, analysis: Analysis) -> Scale:
         def value_at(place: float) -> float:

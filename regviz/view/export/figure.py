@@ -35,7 +35,8 @@ def caption(analysis: Analysis) -> str:
     penalty = scene.penalty_named(scene.panels[0]) if only_other_regions else analysis.penalty
     parts = [tr(penalty.title), *parameter_values(penalty)]
     with suppress(Unavailable):
-        parts += [f"$λ$ = {number(analysis.fit_for(penalty).lam)}", f"$C$ = {number(analysis.fit_for(penalty).C)}"]
+        fit = analysis.fit_for(penalty)
+        parts += [f"$λ$ = {number(fit.lam)}"] * fit.has_lambda + [f"$C$ = {number(fit.C)}"]
     if scene.factors != "uniform":
         typed = ", ".join(number(factor) for factor in analysis.gamma)
         parts.append("$γ$: " + (tr(FACTORS[scene.factors].title) if isinstance(scene.factors, str) else typed))

@@ -31,7 +31,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     lambdas = {penalty: analysis.lambda_for(penalty) for penalty in shown}
     dashes: list[Dash] = ["solid", "dash-dot", "dashed", "solid"]
     pens = {
-        penalty: Pen(penalty.ink, 2.6 if penalty == analysis.penalty else 1.6, dashes[min(index, 3)])
+        penalty: Pen(
+            "text" if penalty == L0 else penalty.ink, 2.6 if penalty == analysis.penalty else 1.6, dashes[min(index, 3)]
+        )
         for index, penalty in enumerate(shown)
     }
     chart.key(*((penalty.symbol, pen) for penalty, pen in pens.items()))
@@ -40,7 +42,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     span = Axis("$w_{LIN}$", (-reach, reach), pad=0.0, subject=(column.least_squares,) * 2)
     rule = chart.plot(span, span._replace(label="$w_{REG}$"), left)
     top = float(column.e_in(np.array(column.least_squares + reach / _REACH))) * 1.9
-    bowl = chart.plot(span._replace(label="$w$"), Axis("$E_{aug}$", (0, top), pad=0.04), right)
+    bowl = chart.plot(span._replace(label="$w$"), Axis("$E_{aug}$", (0, top), pad=0.07), right)
 
     grid = np.concatenate([_HALF[:0:-1] * min(rule.seen[0], 0), _HALF * max(rule.seen[1], 0)])
     w = np.concatenate([_HALF[:0:-1] * min(bowl.seen[0], 0), _HALF * max(bowl.seen[1], 0)])
@@ -54,17 +56,19 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         shrunk, heights = column.shrunk(penalty, lam, grid), column.e_aug(penalty, lam, w)
         minima[penalty] = lowest = column.shrunk(penalty, lam, np.array([column.least_squares]))
         rule.marks.append(Line(_broken_at_jumps(xy(grid, shrunk), penalty), pens[penalty]))
-        if not penalty.counts_weights:  # its objective is a parabola with one point taken out
-            bowl.marks.append(Line(xy(w, heights), pens[penalty]))
-            bowl.marks.append(Dots(xy(lowest, column.e_aug(penalty, lam, lowest)), Marker(penalty.ink, 4.2)))
+        is_drawn = (w != 0) | (not penalty.counts_weights)  # a count's objective is a parabola with one point let down
+        bowl.marks.append(Line(xy(w[is_drawn], heights[is_drawn]), pens[penalty]))
+        bowl.marks.append(Dots(xy(lowest, column.e_aug(penalty, lam, lowest)), Marker(pens[penalty].ink, 4.2)))
         columns += [(f"{penalty.symbol} w_REG", shrunk.tolist()), (f"{penalty.symbol} e_aug", heights.tolist())]
-    rule.marks += [Dots(xy(column.least_squares, lowest), Marker(each.ink, 4.2)) for each, lowest in minima.items()]
+    rule.marks += [
+        Dots(xy(column.least_squares, lowest), Marker(pens[each].ink, 4.2)) for each, lowest in minima.items()
+    ]
     add_cursor(rule, column.least_squares, _move, tr("Drag to try another $w_{LIN}$."))
 
     chart.status = tr(
         "If {weight}'s column stood alone: {values}",
         weight=weight_name(analysis, column.index, 12),
-        values=" · ".join(f"{penalty.symbol} {number(float(lowest[0]), 2)}" for penalty, lowest in minima.items()),
+        values=" · ".join(f"{penalty.symbol} → {number(float(lowest[0]), 2)}" for penalty, lowest in minima.items()),
     )
     chart.numbers = lambda: columns
 
@@ -79,4 +83,4 @@ def _move(live: Analysis, pointer: Array, *_: object) -> Scene:
     return changed(live, lone_weight=float(f"{pointer[0]:.3g}"))
 
 
-PANEL = Panel(later("Shrinkage"), draw, ("lone_weight", "across"))
+PANEL = Panel(later("Shrinkage"), draw, ("lone_weight", "across"), height=1.45)

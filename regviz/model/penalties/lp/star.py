@@ -104,4 +104,21 @@ class StarPath(NewtonPath):
         fit, size, e_in = self._at_lambda(lam), float(self.penalty.value(w, problem.gamma)), problem.e_in(w)
         has_lambda = e_in * problem.n + lam * size <= fit.e_in * problem.n + lam * fit.omega + 1e-11 * self._length**2
         d_eff = float(np.count_nonzero(v) + problem.free_rank)
-        return Fit(w, lam, budget, e_in, d_eff, size, fit.unique, fit.reliable, has_lambda)
+        if has_lambda:
+            return Fit(w, lam, budget, e_in, d_eff, size, fit.unique, fit.reliable)
+        return Fit(w, self._jump_over(budget), budget, e_in, d_eff, size, fit.unique, fit.reliable, lam)
+
+    def _jump_over(self, budget: float) -> float:
+        """The λ at which solutions on either side of the budget tie. Each tie between two finds a closer one."""
+        beyond, within, lam = *self._ends, math.nan
+        for _ in range(30):
+            lam, last = self.problem.n * max(within.e_in - beyond.e_in, 0.0) / (beyond.omega - within.omega), lam
+            if abs(lam - last) <= 1e-6 * lam:
+                break
+            fit = self._at_lambda(lam)
+            beyond, within = (fit, within) if fit.omega > budget else (beyond, fit)
+        return lam
+
+    @cached_property
+    def _ends(self) -> tuple[Fit, Fit]:
+        return self._at_lambda(0.0), self._at_lambda(math.inf)
