@@ -13,29 +13,31 @@ from regviz.model.arrays import Array
 from regviz.model.penalties.lp.proximal import power_proximal
 
 _BARRIERS = 1e-2, 1e-4, 1e-7, 1e-11, 0.0
+_GAP = 12  # in barriers: a face's least is at most one for each weight below the barrier's point, and this is ample
 _LENGTHS = np.array([1, 0.9, 0.6, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-6, 0])[:, None, None]
 
 
 @np.errstate(all="ignore")
 def least_penalized(A: Array, b: Array, prices: Array, p: float, supports: list[list[int]]) -> Array:
     """One row of v for each row of `prices`. A has unit columns, and those of each support are independent."""
-    candidates = [np.zeros(prices.shape)]
+    best, least = np.zeros(prices.shape), np.full(len(prices), b @ b / 2)
     for support in supports:
-        columns = A[:, support]
+        columns, halves = A[:, support], prices[:, support] / 2
         if len(support) == 1:
-            found = power_proximal(np.full((1, len(prices), 1), b @ columns), prices[:, support] / 2, p)
+            found = power_proximal(np.full((1, len(prices), 1), b @ columns), halves, p)
         else:
-            signs = np.array(list(product((1.0, -1.0), repeat=len(support))))
-            each_sign, each_price = signs.repeat(len(prices), axis=0), np.tile(prices[:, support], (len(signs), 1))
-            found = _on_faces(columns, b, each_sign, each_price / 2, p).reshape(len(signs), len(prices), -1)
-        for v in found:
-            candidates.append(np.zeros(prices.shape))
-            candidates[-1][:, support] = v
-    every = np.nan_to_num(np.array(candidates))
-    totals = np.sum((every @ A.T - b) ** 2, axis=-1) + np.sum(
-        np.where(every == 0, 0.0, prices * np.abs(every) ** p), axis=-1
-    )
-    return every[np.argmin(np.nan_to_num(totals, nan=np.inf), axis=0), np.arange(len(prices))]
+            found = _on_faces(columns, b, halves, p, least)
+        for v, totals in zip(found, _totals(columns, b, halves, p, found), strict=True):
+            is_better = totals < least
+            best[is_better], least[is_better] = 0.0, totals[is_better]
+            best[np.ix_(is_better, support)] = v[is_better]
+    return best
+
+
+def _totals(A: Array, b: Array, prices: Array, p: float, v: Array) -> Array:
+    """½‖Av − b‖² + Σ prices·|v|^p, or ∞ where v is no number."""
+    totals = np.sum((v @ A.T - b) ** 2, axis=-1) / 2 + np.sum(np.where(v == 0, 0.0, prices * np.abs(v) ** p), axis=-1)
+    return np.where(np.isnan(totals), np.inf, totals)
 
 
 def _log_determinant(gram: Array, drops: Array) -> Array:
@@ -50,14 +52,22 @@ def _log_determinant(gram: Array, drops: Array) -> Array:
     return total
 
 
-def _on_faces(A: Array, b: Array, signs: Array, prices: Array, p: float) -> Array:
-    """For each row of signs and prices, the minimiser of ½‖Av − b‖² + Σ prices·|v|^p where that is convex."""
+def _on_faces(A: Array, b: Array, prices: Array, p: float, to_beat: Array) -> Array:
+    """For each choice of signs and each row of prices, the v of least `_totals` where that is convex.
+
+    A face is given up once it cannot beat `to_beat`, or another face.
+    """
+    faces, count = np.array(list(product((1.0, -1.0), repeat=A.shape[1]))), len(prices)
+    signs, prices = faces.repeat(count, axis=0), np.tile(prices, (len(faces), 1))
     gram, identity, bend = A.T @ A, np.eye(A.shape[1]), prices * p * (1 - p)
     least = float(np.linalg.svd(A, compute_uv=False)[-1]) ** 2
     v = signs * np.maximum((4 * bend / least) ** (1 / (2 - p)), np.abs(np.linalg.lstsq(A, b)[0]))
+    is_hopeful = np.ones(len(v), dtype=bool)
     for barrier in _BARRIERS:
-        rows = np.flatnonzero(np.isfinite(v).all(axis=1) & v.all(axis=1))
+        rows = np.flatnonzero(is_hopeful & np.isfinite(v).all(axis=1) & v.all(axis=1))
         for _ in range(14):
+            if not len(rows):
+                break
             u, price = v[rows], prices[rows]
             powers, residuals = np.abs(u) ** p, b - u @ A.T
             drops = bend[rows] * powers / u / u
@@ -84,6 +94,8 @@ def _on_faces(A: Array, b: Array, signs: Array, prices: Array, p: float) -> Arra
             best = np.where(changes[0] <= changes.min(axis=0) + 1e-15, 0, changes.argmin(axis=0))
             v[rows] = np.where((best < len(lengths) - 1)[:, None], tried[best, np.arange(len(rows))], u)
             rows = rows[changes.min(axis=0) < -max(barrier / 4, 1e-17)]
-            if not len(rows):
-                break
-    return v
+        totals = _totals(A, b, prices, p, v).reshape(len(faces), count)
+        is_beaten = (totals - _GAP * barrier > np.minimum(to_beat, totals.min(axis=0))).ravel()
+        is_beaten[rows] = False  # the bound holds only once the steps have settled
+        is_hopeful &= ~is_beaten
+    return v.reshape(len(faces), count, -1)

@@ -40,6 +40,7 @@ class StarPath(NewtonPath):
                 )
             )
         super().__init__(problem, penalty)
+        self._jumps: list[tuple[float, float, float]] = []  # those found so far: Ω after, Ω before, and λ
         # The search works with unit columns and outputs. Weights are v·units, and Ω = Σ prices·|v|^p.
         self._used = np.flatnonzero(column_norms(problem.columns) > DEPENDENT * problem.norms)
         norms, self._length = column_norms(problem.columns[:, self._used]), float(column_norms(problem.target)) or 1.0
@@ -101,12 +102,17 @@ class StarPath(NewtonPath):
         rough = least_within(self._A, self._b[None], self._prices, p, np.array([budget]))[0][0]
         v, multiplier = polished(self._A, self._b, self._prices, p, budget, rough)
         w, lam = problem.weights(self._unscaled(v)), multiplier * self._length * self._length
-        fit, size, e_in = self._at_lambda(lam), float(self.penalty.value(w, problem.gamma)), problem.e_in(w)
-        has_lambda = e_in * problem.n + lam * size <= fit.e_in * problem.n + lam * fit.omega + 1e-11 * self._length**2
-        d_eff = float(np.count_nonzero(v) + problem.free_rank)
-        if has_lambda:
-            return Fit(w, lam, budget, e_in, d_eff, size, fit.unique, fit.reliable)
-        return Fit(w, self._jump_over(budget), budget, e_in, d_eff, size, fit.unique, fit.reliable, lam)
+        size, d_eff = float(self.penalty.value(w, problem.gamma)), float(np.count_nonzero(v) + problem.free_rank)
+        fit = Fit(w, lam, budget, problem.e_in(w), d_eff, size, self._ends[0].unique, lam >= self.floor)
+        jump = next((at for least, most, at in self._jumps if least * 1.001 < budget < most / 1.001), None)
+        if jump is not None or self._is_beaten(fit):
+            fit.lam, fit.multiplier = jump or self._jump_over(budget), lam
+        return fit
+
+    def _is_beaten(self, fit: Fit) -> bool:
+        """Whether other weights have a lower E_aug at its multiplier."""
+        best = self._at_lambda(fit.lam)
+        return self.problem.n * (fit.e_in - best.e_in) + fit.lam * (fit.omega - best.omega) > 1e-11 * self._length**2
 
     def _jump_over(self, budget: float) -> float:
         """The λ at which solutions on either side of the budget tie. Each tie between two finds a closer one."""
@@ -117,6 +123,7 @@ class StarPath(NewtonPath):
                 break
             fit = self._at_lambda(lam)
             beyond, within = (fit, within) if fit.omega > budget else (beyond, fit)
+        self._jumps.append((within.omega, beyond.omega, lam))
         return lam
 
     @cached_property
