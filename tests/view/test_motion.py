@@ -44,7 +44,7 @@ def look_at_the_planes(window):
     for name in ("l2", "l1"):
         plot, space = plot_of(window, name), space_of(window.store.analysis, name)
         (outline,), (tangent,) = (
-            points_of(plot, Area, theme.region_wash(name)),
+            [mark.points for mark in plot.marks if isinstance(mark, Area) and mark.style.ink == f"{name} tint"],
             points_of(plot, Line, theme.TANGENT_CONTOUR),
         )
         seen[name] = np.ptp(plot.to_page(outline)[:, 0])

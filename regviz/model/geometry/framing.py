@@ -14,6 +14,7 @@ from regviz.model.penalties import COMPARED
 from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 
+_WORTH_A_STEP_BACK = 1.6  # a fold grows by up to this factor to take in w_LIN
 _BELOW_A_FOLD = 0.13  # of its height: room for the names of the vertices, and for the penalty's pull
 
 
@@ -44,13 +45,15 @@ def home_box(analysis: Analysis, landscape: Landscape) -> Box:
 
 @per_problem
 def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
-    """The farthest that a tame solution is drawn, under either of the compared penalties."""
-    reach = 0.0
+    """The farthest that a tame solution is drawn, under either of the compared penalties, or a fold's nearby w_LIN."""
+    reach, minima = 0.0, []
     for penalty in COMPARED:
         with suppress(Unavailable):
             curve, landscape = sweep(analysis, penalty), landscape_for(analysis, penalty)
             reach = max(reach, _reach(landscape, analysis.prepared.problem.base, curve.weights[curve.is_tame]))
-    return reach
+            if landscape.is_half and landscape.minimum is not None:
+                minima.append(float(np.abs(landscape.minimum).max()))
+    return max([reach, *(distance for distance in minima if distance < _WORTH_A_STEP_BACK * reach)])
 
 
 def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty]) -> Box:

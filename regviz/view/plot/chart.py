@@ -69,6 +69,7 @@ class Plot:
         self.labels: list[Label] = []  # the most important first
         self.handles: list[Handle] = []  # likewise
         self.obstacles: list[Array] = []  # lines that labels should keep off, besides the bold ones
+        self.pointers: list[Array] = []  # the tips of those at the edge, on the page
         self.add: Callable[[Analysis, Array], Scene] | None = None  # what a double click does
         self.weight_at: Callable[[Array], int | None] | None = None  # which weight the pointer is on
         self.hypothesis_at: Callable[[Array], Array] | None = None  # the weights that a point stands for

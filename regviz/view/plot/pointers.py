@@ -7,8 +7,23 @@ from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Arrows, Dots
 from regviz.view.style.theme import Marker, Pen
 
+_APART = 16.0  # pixels between two pointers
 
-def mark_point(plot: Plot, point: Array, marker: Marker, text: str, toward: Array | tuple[float, float]) -> None:
+
+def _beside_the_others(plot: Plot, tip: Array, middle: Array, half: Array) -> Array:
+    """Points that are far away in one direction would share a pointer, so a later one steps along the edge."""
+    along = int(np.argmin(np.abs(tip - middle) / half))
+    step = np.eye(2)[along] * (_APART if tip[along] < middle[along] else -_APART)
+    while any(np.hypot(*(tip - other)) < _APART - 1 for other in plot.pointers):
+        tip = tip + step
+    plot.pointers.append(tip)
+    return tip
+
+
+def mark_point(
+    plot: Plot, point: Array, marker: Marker, text: str, toward: Array | tuple[float, float], away: str = ""
+) -> None:
+    """`away` is what its pointer says, if not `text`."""
     if plot.shows(point):
         plot.marks.append(Dots(point[None], marker))
         plot.label(text, point, marker.ink, toward)
@@ -18,11 +33,11 @@ def mark_point(plot: Plot, point: Array, marker: Marker, text: str, toward: Arra
     way = np.clip(np.nan_to_num(plot.to_page(point) - middle), -1e150, 1e150)
     if not way.any():
         return
-    tip = middle + way / np.max(np.abs(way) / np.maximum(half - 3, 1))
+    tip = _beside_the_others(plot, middle + way / np.max(np.abs(way) / np.maximum(half - 3, 1)), middle, half)
     tail = tip - way / np.hypot(*way) * 17
     ends = np.array([plot.from_page(*tail), plot.from_page(*tip)])
     plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4)))
-    plot.label(text, ends[0], marker.ink, (-way[0], way[1]))
+    plot.label(away or text, ends[0], marker.ink, (-way[0], way[1]))
 
 
 def point_at_curve(plot: Plot, curve: Array, ink: str, text: str) -> None:

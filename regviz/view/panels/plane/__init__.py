@@ -97,11 +97,13 @@ def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty:
     outward, minimum = arrows.heading(space), space.landscape.minimum
     is_least_squares = space.fit.lam == 0
     if minimum is not None and not is_least_squares and (name := wording.minimum_name(space)):
-        mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if minimum.any() else (1, 1))
+        away = tr("{name} at {place}", name=name, place=wording.place(space, minimum))
+        mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if minimum.any() else (1, 1), away)
     on_minimum, plot.labels = plot.labels, []
     name = "$𝐰_{REG} = 𝐰_{LIN}$" if is_least_squares else "$𝐰_{REG}$"
     aside = np.array([-outward[1], outward[0]]) * (1 if outward[0] >= 0 else -1)  # off the line of the two arrows
-    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if aside.any() else (1, 1))
+    away = tr("{name} is off the view, at {place}", name=name, place=wording.place(space, space.optimum))
+    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if aside.any() else (1, 1), away)
     if space.probe is not None:
         mark_point(plot, space.probe, Marker("hand", 5.5), "$𝐰$", -space.probe)
     plot.labels += on_minimum + on_arrows

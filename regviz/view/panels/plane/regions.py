@@ -6,6 +6,7 @@ import numpy as np
 
 from regviz.language import tr
 from regviz.model.geometry.ellipses import Quadratic
+from regviz.model.geometry.region import Region
 from regviz.model.geometry.space import WeightSpace
 from regviz.model.penalties.base import Penalty
 from regviz.view.plot.chart import Plot
@@ -14,6 +15,8 @@ from regviz.view.style.markup import number
 from regviz.view.style.theme import SMALL, Marker, Pen, Style, Wash, region_wash
 
 _MEASURED = 22.0  # pixels: a smaller region has no room for its measurements
+_FADES_FROM, _FAINTEST = 0.6, 0.15  # the share of the view that a region covers, and its tint when it covers all
+_SAMPLES = np.stack(np.meshgrid(*[np.linspace(0, 1, 21)] * 2), axis=-1).reshape(-1, 2)
 _BASIN = Wash("bias", 0.2)
 _VERTEX_NAMES = ("($C$, 0)", "(0, $C$)", "(−$C$, 0)", "(0, −$C$)")
 
@@ -27,13 +30,27 @@ def keys(penalty: Penalty, space: WeightSpace) -> list[tuple[str, Style]]:
     return entries
 
 
+def _share_covered(plot: Plot, region: Region) -> float:
+    left, right, bottom, top = plot.box
+    low = np.array([left, max(bottom, 0.0) if region.is_half else bottom])
+    if top <= low[1]:
+        return 0.0
+    return float(np.mean(region.size(low + _SAMPLES * ((right, top) - low)) <= region.budget))
+
+
 def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) -> None:
     region, full = space.region, space.full_region
     if with_basins and isinstance(space.landscape, Quadratic) and len(region.vertices):
         plot.marks += [Area(wedge, _BASIN) for wedge in space.landscape.basins(region, plot.box)]
         plot.label(tr("shaded: lands on a vertex"), (plot.seen[0], plot.seen[2]), "bias", (1, 1), SMALL + 1)
-    outline = region.outline(plot.box)
-    plot.marks += [Area(outline, region_wash(penalty.ink)), Line(outline, Pen(penalty.ink, 2.0))]
+    outline, wash, covered = region.outline(plot.box), region_wash(penalty.ink), _share_covered(plot, region)
+    # With little outside it to contrast with, the tint would only hide the contours.
+    wash = wash._replace(opacity=round(float(np.interp(covered, (_FADES_FROM, 1), (wash.opacity, _FAINTEST))), 2))
+    plot.marks += [Area(outline, wash), Line(outline, Pen(penalty.ink, 2.0))]
+    if covered == 1:
+        middle = plot.from_page(plot.rect.left + plot.rect.width / 2, plot.rect.top + plot.rect.height / 2)
+        plot.label(tr("all of this view is within the budget"), middle, penalty.ink, (0, -1), SMALL + 1)
+        return
     is_smaller = region.budget < full.budget * (1 - 1e-9)
     if is_smaller:
         plot.marks.append(Line(full.outline(plot.box), Pen(penalty.ink, 1.0, "dashed")))

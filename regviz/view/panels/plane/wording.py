@@ -4,6 +4,7 @@ import numpy as np
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace
 from regviz.model.penalties.base import Penalty
@@ -44,6 +45,14 @@ def minimum_name(space: WeightSpace) -> str:
     if isinstance(space.landscape, Quadratic) and space.landscape.is_singular:
         return ""
     return "$𝐰_{LIN}$" if space.landscape.is_whole else tr("slice minimum")
+
+
+def place(space: WeightSpace, point: Array) -> str:
+    """Where a point that is out of view lies. In a fold it has nearly always left by the top."""
+    across, up = point.tolist()
+    return (
+        f"$b$ = {number(up)}" if space.landscape.is_half and up > abs(across) else f"({number(across)}, {number(up)})"
+    )
 
 
 def _state(analysis: Analysis, space: WeightSpace) -> str:
