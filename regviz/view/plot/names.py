@@ -56,7 +56,7 @@ def axis_names(analysis: Analysis, landscape: Landscape) -> tuple[str, str]:
     across = weight_name(analysis, landscape.axes[0])
     if not landscape.is_half:
         return across, weight_name(analysis, landscape.axes[1])
-    return across, tr("size of the other {count}", count=sum(factor > 0 for factor in analysis.gamma) - 1)
+    return across, "$b$: " + tr("size of the other {count}", count=sum(factor > 0 for factor in analysis.gamma) - 1)
 
 
 def axis_columns(analysis: Analysis, landscape: Landscape) -> list[str]:

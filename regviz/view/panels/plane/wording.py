@@ -27,7 +27,7 @@ def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSp
     if landscape.is_half:
         chart.explain(
             tr(
-                "Across: {weight}. Up: the size of all the others, at their best fit for that size.",
+                "Across: {weight}. Up: $b$. The other weights fit their best with size at most $b$.",
                 weight=weight_name(analysis, landscape.axes[0], 12),
             )
         )
