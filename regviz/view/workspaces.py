@@ -1,8 +1,11 @@
 """Named sets of panels, and the grid that lays panels out, on screen and in a figure alike."""
 
 import math
+from collections.abc import Sequence
+from itertools import product
 
 from regviz.language import later
+from regviz.model.penalties import REGIONS
 from regviz.view.panels import PANELS
 from regviz.view.plot.chart import Rect
 
@@ -19,13 +22,16 @@ WORKSPACES = {
 
 
 def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: int | None = None) -> list[list[str]]:
-    """Unless the number of columns is given, a wide panel has a row to itself and the rest keep a good shape."""
+    """Unless the number of columns is given, a wide panel has a row to itself and the rest keep a good shape.
+
+    The pictures of weight space are compared, so they stand side by side, where their axes come out the same.
+    """
     if columns is not None:
         return [list(panels[start : start + columns]) for start in range(0, len(panels), columns)]
 
-    def packed(across: int) -> list[list[str]]:
+    def packed(names: Sequence[str], across: int) -> list[list[str]]:
         rows: list[list[str]] = []
-        for name in panels:
+        for name in names:
             is_wide = PANELS[name].is_wide and len(panels) <= 6
             if not rows or is_wide or len(rows[-1]) == across or (PANELS[rows[-1][0]].is_wide and len(panels) <= 6):
                 rows.append([])
@@ -37,7 +43,17 @@ def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: in
         sizes = (min(width / len(row) / PANELS[name].aspect, height / len(rows)) for row in rows for name in row)
         return math.prod(sizes)
 
-    return max((packed(across) for across in range(1, math.ceil(math.sqrt(len(panels))) + 2)), key=room)
+    counts = range(1, math.ceil(math.sqrt(len(panels))) + 2)
+    layouts = [packed(panels, across) for across in counts]
+    planes, others = [name for name in panels if name in REGIONS], [name for name in panels if name not in REGIONS]
+    if len(planes) > 1:
+        layouts = [
+            rows for rows in layouts if any(row[i : i + len(planes)] == planes for row in rows for i in range(len(row)))
+        ]
+        blocks = [[planes], packed(planes, 2)] if len(planes) % 2 == 0 else [[planes]]
+        for block, rest in product(blocks, (packed(others, across) for across in counts)):
+            layouts.append(block + rest if panels[0] in planes else rest + block)
+    return max(layouts, key=room)
 
 
 def arrange(

@@ -15,7 +15,7 @@ from regviz.view.style.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
 _LONGEST = 0.62  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
-_NAMED = 5.0  # pixels: a shorter arrow gets no name
+_NAMED = 11.0  # pixels: a shorter arrow hardly shows from under its point's marker, and gets no name
 
 
 def heading(space: WeightSpace) -> Array:
