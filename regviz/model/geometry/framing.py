@@ -15,7 +15,7 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 
 _WORTH_A_STEP_BACK = 1.6  # a fold grows by up to this factor to take in w_LIN
-_BELOW_A_FOLD = 0.13  # of its height: room for the names of the vertices, and for the penalty's pull
+_BELOW_A_FOLD = 0.2  # of its height: room for the names of the vertices, and for the penalty's pull
 
 
 def _reach(landscape: Landscape, anchor: Array, w: Array) -> float:
@@ -64,6 +64,12 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
             view = landscape_for(analysis, penalty) if landscape.is_half else landscape
             reach = max(reach, _reach(view, anchor, analysis.fit_for(penalty).w))
     return _box(landscape, anchor, reach)
+
+
+def first_pull(analysis: Analysis, landscape: Landscape) -> Array:
+    """The size of ∇E_in along each axis where every penalized weight is 0, in whichever compared fold it is greater."""
+    views = [landscape_for(analysis, penalty) for penalty in COMPARED] if landscape.is_half else [landscape]
+    return np.abs([view.descent_of(analysis.prepared.problem.base) for view in views]).max(axis=0)
 
 
 def steepest_pull(analysis: Analysis) -> float:

@@ -1,6 +1,7 @@
 """One penalty's picture of weight space: a landscape, with the region and the optimum on it."""
 
 import math
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -85,6 +86,10 @@ def target_weights(analysis: Analysis) -> Array | None:
     return best_in_class(prepared.basis, prepared.domain, prepared.target)[0]
 
 
+def _is_same(point: Array, other: Array) -> bool:
+    return math.dist(point, other) <= 1e-6 * math.hypot(*other)
+
+
 class WeightSpace:
     def __init__(self, analysis: Analysis, penalty: Penalty) -> None:
         self.path, self.fit = analysis.path_for(penalty), analysis.fit_for(penalty)
@@ -98,7 +103,21 @@ class WeightSpace:
         self.is_active = self.fit.lam > 0 and bool(landscape.gamma.any())
         scene = analysis.scene
         is_probed = scene.probe is not None and scene.probe_on == penalty.name
-        self.probe = self.place_probe(np.array(scene.probe)) if is_probed else None
+        self.probe = self._resting_place(np.array(scene.probe)) if is_probed else None
+
+    def _resting_place(self, probe: Array) -> Array:
+        """A probe that was left on w_REG rides with it when the budget changes."""
+        if self.is_active and self.landscape.is_whole and self.penalty.is_convex:
+            budget = float(self.region.size(probe))
+            with suppress(Unavailable):
+                if 0 < budget < math.inf and _is_same(probe, self.landscape.locate(self.path.at(C=budget).w)):
+                    return self.optimum
+        return self.place_probe(probe)
+
+    @property
+    def is_probe_apart(self) -> bool:
+        """A probe that has arrived at w_REG has nothing of its own to show."""
+        return self.probe is not None and not _is_same(self.probe, self.optimum)
 
     @cached_property
     def downhill(self) -> Array:
@@ -142,9 +161,11 @@ class WeightSpace:
         return way
 
 
-def probe_weights(analysis: Analysis) -> Array | None:
-    """All the weights of the probe, if there is one."""
+def probe_weights(analysis: Analysis, only_apart: bool = False) -> Array | None:
+    """All the weights of the probe, if there is one. `only_apart` leaves out one that rests on w_REG."""
     if analysis.scene.probe is None:
         return None
     space = WeightSpace(analysis, analysis.scene.penalty_named(analysis.scene.probe_on))
-    return None if space.probe is None else space.landscape.weights_at(space.probe)
+    if space.probe is None or (only_apart and not space.is_probe_apart):
+        return None
+    return space.landscape.weights_at(space.probe)

@@ -112,7 +112,7 @@ def _in_hand(analysis: Analysis, chart: Chart) -> list[tuple[str, Array]]:
     """The hypotheses that are pointed at and probed in weight space, with their names."""
     held = [] if chart.pointed is None else [(tr("pointed at"), chart.pointed)]
     with suppress(Unavailable):
-        if (probe := probe_weights(analysis)) is not None:
+        if (probe := probe_weights(analysis, only_apart=True)) is not None:
             held.append((tr("probe"), probe))
     return [(f"{name}: $E_{{in}}$ = {number(analysis.prepared.problem.e_in(w))}", w) for name, w in held]
 

@@ -7,7 +7,7 @@ import numpy as np
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.geometry.framing import home_box, steepest_pull, subject_box
+from regviz.model.geometry.framing import home_box, subject_box
 from regviz.model.geometry.landscape import NO_POINTS, Relief
 from regviz.model.geometry.space import WeightSpace, target_weights
 from regviz.model.penalties import PENALTIES
@@ -86,13 +86,14 @@ def _contour_through(space: WeightSpace, relief: Relief, w: Array) -> Array:
 
 
 def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief) -> None:
-    quiver = arrows.Quiver(plot, penalty.ink, steepest_pull(analysis))
-    if space.probe is None:
+    quiver = arrows.Quiver(plot, penalty.ink, analysis, space.landscape)
+    probe = space.probe if space.is_probe_apart else None
+    if probe is None:
         quiver.at_optimum(space)
     else:
-        through = _contour_through(space, relief, space.landscape.weights_at(space.probe))
+        through = _contour_through(space, relief, space.landscape.weights_at(probe))
         plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8)))
-        quiver.at_probe(space, space.probe)
+        quiver.at_probe(space, probe)
     on_arrows, plot.labels = plot.labels, []
     outward, minimum = arrows.heading(space), space.landscape.minimum
     is_least_squares = space.fit.lam == 0
@@ -104,8 +105,8 @@ def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty:
     aside = np.array([-outward[1], outward[0]]) * (1 if outward[0] >= 0 else -1)  # off the line of the two arrows
     away = tr("{name} is off the view, at {place}", name=name, place=wording.place(space, space.optimum))
     mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if aside.any() else (1, 1), away)
-    if space.probe is not None:
-        mark_point(plot, space.probe, Marker("hand", 5.5), "$𝐰$", -space.probe)
+    if probe is not None:
+        mark_point(plot, probe, Marker("hand", 5.5), "$𝐰$", -probe)
     plot.labels += on_minimum + on_arrows
 
 

@@ -5,7 +5,10 @@ import math
 import numpy as np
 
 from regviz.language import tr
+from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.geometry.framing import first_pull, steepest_pull
+from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.region import unit
 from regviz.model.geometry.space import WeightSpace
 from regviz.view.plot.chart import Plot
@@ -15,6 +18,7 @@ from regviz.view.style.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
 _LONGEST = 0.62  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
+_ROOM, _ROOM_IN_A_FOLD = (0.47, 0.47), (0.47, 0.19)  # of the view, across and up, from w = 0 to its nearest edge
 _NAMED = 11.0  # pixels: a shorter arrow hardly shows from under its point's marker, and gets no name
 
 
@@ -26,9 +30,12 @@ def heading(space: WeightSpace) -> Array:
 class Quiver:
     """Draws gradients on one scale, which does not depend on λ or on the penalty."""
 
-    def __init__(self, plot: Plot, ink: str, steepest: float) -> None:
+    def __init__(self, plot: Plot, ink: str, analysis: Analysis, landscape: Landscape) -> None:
         self._plot, self._ink = plot, ink
-        self._span = min(plot.box[1] - plot.box[0], plot.box[3] - plot.box[2])
+        sides = np.array([plot.box[1] - plot.box[0], plot.box[3] - plot.box[2]])
+        self._span = float(sides.min())
+        room = sides / self._span * (_ROOM_IN_A_FOLD if landscape.is_half else _ROOM)  # the longest keep their heads
+        steepest = max(steepest_pull(analysis), _LONGEST * float((first_pull(analysis, landscape) / room).max()))
         self._steepest = steepest if 0 < steepest < math.inf else math.inf
 
     def _scaled(self, gradient: Array) -> Array:
