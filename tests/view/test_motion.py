@@ -163,7 +163,7 @@ def test_many_data_sets(launch):
     )
     assert np.var(wild[:, 1]) > 3 * np.var(tame[:, 1])
     share = np.mean(np.count_nonzero(tame, axis=1) == 1)
-    assert f"200 data sets at this $λ$ · {share:.0%} on a vertex" in labels(child(window, "l1"))
+    assert child(window, "l1").chart.status.endswith(f"200 data sets at this $λ$ · {share:.0%} on a vertex")
 
 
 def test_the_camera_glides_after_a_subject_that_left(launch):

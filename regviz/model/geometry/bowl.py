@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.errors import Unavailable
-from regviz.language import tr
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.landscape import Relief, corners
 from regviz.model.geometry.space import WeightSpace
@@ -17,6 +15,7 @@ _RAYS = np.round(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), 15)
 _STEPS = np.linspace(0, 1, 25) ** 2.5
 _RINGS = np.linspace(0, 1, 9)
 _GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, 21)] * 2), axis=-1).reshape(-1, 2)
+_NEEDLE = 0.01  # of the floor
 HEIGHT = 1.5  # of the box, whose floor runs from −1 to 1 across
 
 
@@ -52,14 +51,14 @@ def floor_box(space: WeightSpace, home: Box) -> Box:
 @np.errstate(divide="ignore", over="ignore", invalid="ignore")
 def bowl_over(space: WeightSpace, relief: Relief) -> Bowl:
     """The floor is the relief's box. Heights start from the least E_in, on a scale that does not depend on λ."""
-    if math.isinf(space.fit.lam):
-        raise Unavailable(tr("At C = 0 the multiplier λ is infinite, so the penalty has no surface."))
     problem, landscape, ends = space.problem, space.landscape, corners(relief.box)
     middle, half = (ends[0] + ends[2]) / 2, float(ends[2, 0] - ends[0, 0]) / 2
     floor = (ends - middle) / half
     fall = problem.e_in(problem.base) - space.path.at(lam=0).e_in
     top = 1.05 * math.sqrt(fall) if fall > 0 else float(relief.heights(ends).max()) or 1.0
     price = space.fit.lam / problem.n
+    if math.isinf(price):  # the limit is a needle, drawn just wide enough to see
+        price = top * (top / (float(space.region.size(np.full(2, _NEEDLE * half))) or 1.0))
 
     def e_in(points: Array) -> Array:
         return (relief.heights(points * half + middle) / top) ** 2
@@ -92,14 +91,15 @@ def _level_rings(height: Callable[[Array], Array], start: Array, corner: Array) 
     return np.dstack([points, HEIGHT * np.nan_to_num(height(points)).clip(0, 1.1)])
 
 
-@np.errstate(over="ignore")
+@np.errstate(over="ignore", invalid="ignore")
 def bowl_numbers(space: WeightSpace, box: Box) -> dict[str, Array]:
     """The three heights in their true units, on a grid over the floor."""
     ends, problem = corners(box), space.problem
     points = ends[0] + _GRID * (ends[2] - ends[0])
     w = np.array([space.landscape.weights_at(point) for point in points])
     e_in = np.array([problem.e_in(row) for row in w])
-    penalty = space.fit.lam / problem.n * space.region.penalty.value(w, problem.gamma)
+    omega = space.region.penalty.value(w, problem.gamma)
+    penalty = np.where(omega > 0, space.fit.lam / problem.n * omega, 0.0)
     return {"across": points[:, 0], "up": points[:, 1], "e_in": e_in, "penalty": penalty, "e_aug": e_in + penalty}
 
 

@@ -20,6 +20,7 @@ from regviz.view.plot.panel import SPACE_SETTINGS, Panel
 from regviz.view.style.theme import GUIDE, HAIRLINE, LEAST_SQUARES, Marker, Pen, Wash
 
 _FLOOR_CAMERA = 1  # the floor is a view of weight space too, so it holds still and glides like one
+_EDGES = np.array([[(0, 1), (3, 2)], [(0, 3), (1, 2)]])  # the floor's corners: two edges run the way of each axis
 
 
 def _floor(analysis: Analysis, chart: Chart, space: WeightSpace) -> Box:
@@ -61,14 +62,15 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         outline = silhouette(page.reshape(-1, 2))
         plot.marks.append(Area(outline, Wash(pen.ink, opacity)))
         plot.marks += [Line(joined(page[2::2]), pen), Line(joined(page[:, :-1:4].transpose(1, 0, 2)), pen)]
+        plot.obstacles.append(outline)
         plot.marks.append(Line(outline, Pen(pen.ink, 1.3 if pen.width else 1.0, opacity=pen.opacity + 0.15)))
     _mark_lowest(plot, bowl, seen, space.optimum, bowl.e_aug, Marker(analysis.penalty.ink, 5.5), "$𝐰_{REG}$")
     if landscape.minimum is not None:
         name = "$𝐰_{LIN}$" if landscape.is_whole else tr("slice minimum")
         _mark_lowest(plot, bowl, seen, landscape.minimum, bowl.e_in, LEAST_SQUARES, name)
-    for index, (name, (start, end)) in enumerate(zip(axis_names(analysis, landscape), axes, strict=True)):
+    for index, name in enumerate(axis_names(analysis, landscape)):
         is_lit = index < len(landscape.axes) and landscape.axes[index] == chart.lit
-        plot.label(name, end, "hand" if is_lit else "text", end - start)
+        _name_an_edge(plot, floor[_EDGES[index]], name, "hand" if is_lit else "text")
 
     def turn(live: Analysis, pointer: Array, press: Array, _: int) -> Scene:
         across, up = (pointer - press) * 60
@@ -77,6 +79,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     plot.handles.append(Handle(None, turn, tr("Drag to turn the bowl.")))
     chart.status = tr("As $λ$ grows, the lowest point of the sum slides toward 0.")
+    if np.isinf(space.fit.lam):
+        chart.status = tr("At $C$ = 0, $λ$ is infinite: the penalty allows only 0.")
 
     def numbers() -> list[Column]:
         columns = bowl_numbers(space, box)
@@ -84,6 +88,13 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return [(name, values.tolist()) for name, values in zip(names, columns.values(), strict=True)]
 
     chart.numbers = numbers
+
+
+def _name_an_edge(plot: Plot, edges: Array, name: str, ink: str) -> None:
+    """Outside the nearer of two edges, where no surface rises over the words."""
+    near, far = edges[np.argsort(edges[..., 1].sum(axis=1), kind="stable")]
+    plot.marks.append(Arrows(near, Pen("muted", 1.0)))
+    plot.label(name, near.mean(axis=0), ink, near[0] - far[0])
 
 
 def _mark_lowest(

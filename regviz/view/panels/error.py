@@ -19,6 +19,7 @@ from regviz.view.plot.marks import Dots, Line, joined, xy
 from regviz.view.plot.names import e_out_name
 from regviz.view.plot.panel import Panel
 from regviz.view.plot.strength_axis import add_cursor, drag_lambda, drag_size, lambda_axis, size_axis, sizes_note
+from regviz.view.plot.text import typeset
 from regviz.view.style import theme
 from regviz.view.style.markup import number
 from regviz.view.style.theme import SMALL, Marker, Pen
@@ -119,7 +120,18 @@ def _name_the_sides(plot: Plot, overfits: bool, underfits: bool) -> None:
         sides = [(tr("overfit →"), (right, top), (-1, -1)), (tr("← underfit"), (left, bottom), (1, 1))]
     for is_so, (text, corner, toward) in zip((overfits, underfits), sides, strict=True):
         if is_so:
-            plot.label(text, corner, "muted", toward, SMALL + 1)
+            plot.label(text, _clear_of_the_curves(plot, text, corner, toward), "muted", toward, SMALL + 1)
+
+
+def _clear_of_the_curves(plot: Plot, text: str, corner: tuple[float, float], toward: tuple[int, int]) -> Array:
+    """The place nearest to this corner, along its side of the plot, where the fewest curves cross the text."""
+    line, (x, y) = typeset(text, SMALL + 1), plot.to_page(np.array(corner))
+    across, height = x + toward[0] * np.linspace(0, line.width + 10, 40), line.height + 10
+    curves = [points[np.argsort(points[:, 0])] for points in map(plot.to_page, plot.obstacles)]
+    depths = np.array([toward[1] * (y - np.interp(across, *curve.T, np.nan, np.nan)) for curve in curves]).ravel()
+    starts = np.arange(0, max(plot.rect.height - height, 1), 4)[:, None]
+    crossings = ((starts <= depths) & (depths <= starts + height)).sum(axis=1)
+    return plot.from_page(x, y - toward[1] * starts[crossings.argmin(), 0])
 
 
 def _mark_choice(plot: Plot, strength: float, error: float, marker: Marker, name: str, side: tuple[int, int]) -> None:

@@ -29,19 +29,20 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     scene, space = analysis.scene, WeightSpace(analysis, penalty)
     landscape = space.landscape
     star = target_weights(analysis) if landscape.is_whole else None
-    wording.describe(analysis, chart, penalty, space)
+    has_cloud = scene.show_cloud and not scene.imported
+    wording.describe(analysis, chart, penalty, space, f" · {cloud.summary(200, 1.0)}" if has_cloud else "")
     keys: list[tuple[str, Style]] = [("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space)]
     if star is not None:
         keys.append((tr("target"), theme.TARGET_WEIGHTS))
-    chart.key(*keys)
+    chart.key(*keys, *(cloud.keys(penalty) if has_cloud else []))
     plot = _framed_plot(analysis, chart, penalty, space)
 
     relief = landscape.relief(plot.box, analysis.worker)
     ground.draw(analysis, plot, space, relief, chart.lit)
     regions.draw(plot, space, penalty, not penalty.is_quadratic and scene.show_basins)
     ground.draw_trail(analysis, plot, penalty, space)
-    if scene.show_cloud and not scene.imported:
-        cloud.draw(analysis, plot, penalty, space)
+    if has_cloud:
+        chart.status += f" · {cloud.draw(analysis, plot, penalty, space)}"
     tangent = _contour_through(space, relief, space.fit.w) if space.is_active else NO_POINTS
     plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR))
     minor_labels, plot.labels = plot.labels, []

@@ -8,20 +8,28 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.studies.cloud import Resampling, vertex_share
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Dots
-from regviz.view.style.theme import SMALL, Marker
+from regviz.view.style.theme import Marker, Style
 
 
-def draw(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> None:
-    corner = plot.seen[0], plot.seen[3]
+def keys(penalty: Penalty) -> list[tuple[str, Style]]:
+    names = (tr("{name} of other data", name=name) for name in ("$𝐰_{LIN}$", "$𝐰_{REG}$"))
+    return [(name, Marker(ink, 2.2, opacity=0.7)) for name, ink in zip(names, ("e_in", penalty.ink), strict=True)]
+
+
+def summary(count: int, share: float | None) -> str:
+    """`share` of them land on a vertex, if the region has any."""
+    text = tr("{count} data sets at this $λ$", count=count)
+    return text if share is None else f"{text} · " + tr("{share:.0%} on a vertex", share=share)
+
+
+def draw(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> str:
+    """Returns words for the status line."""
     try:
         cloud = analysis.worker.progress(Resampling.of(analysis, penalty)).result
     except Unavailable as reason:
-        plot.label(str(reason), corner, "muted", (1, -1), SMALL + 1)
-        return
+        return str(reason)
     regularized, locate = cloud.at(space.fit.lam), space.landscape.locate
     plot.marks.append(Dots(locate(cloud.unregularized), Marker("e_in", 1.7, opacity=0.5)))
     plot.marks.append(Dots(locate(regularized), Marker(penalty.ink, 1.7, opacity=0.55)))
-    text = tr("{count} data sets at this $λ$", count=len(regularized))
-    if space.path.penalty.is_sparse:
-        text += " · " + tr("{share:.0%} on a vertex", share=vertex_share(regularized, space.problem.gamma))
-    plot.label(text, corner, "text", (1, -1), SMALL + 1)
+    share = vertex_share(regularized, space.problem.gamma) if space.path.penalty.is_sparse else None
+    return summary(len(regularized), share)

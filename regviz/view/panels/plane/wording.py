@@ -13,12 +13,15 @@ from regviz.view.plot.names import parameter_values, weight_name
 from regviz.view.style.markup import number
 
 
-def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace) -> None:
-    """Call before the key. The room reserved is the same for every penalty, so that their plots align."""
+def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, more: str) -> None:
+    """Call before the key. The room reserved is the same for every penalty, so that their plots align.
+
+    `more` is as long as anything that the caller will add to the status.
+    """
     fit, selected, landscape = space.fit, analysis.attempt.lam, space.landscape
     converted = " = 0.123·$s_y$" if analysis.scene.imported else ""
     longest = tr("on a vertex: {zeros}", zeros=tr("the others = 0") if landscape.is_half else "$w_{10}$ = 0")
-    chart.expect_status(f"$p$ = 1.25 · $λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}")
+    chart.expect_status(f"$p$ = 1.25 · $λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}{more}")
     strength = number(fit.lam)
     if fit.lam != selected:  # imported data: the same λ once y is standardised
         strength += f" = {number(selected)}{_in_units_of_y(penalty.y_power - analysis.penalty.y_power)}"
