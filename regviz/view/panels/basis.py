@@ -45,8 +45,16 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if variant.e_out is not None:
             plot.title += f"   {e_out_name(analysis)} = {number(variant.e_out)}"
         columns += [(f"{basis} fit x", x.tolist()), (f"{basis} fit", values.tolist())]
-    chart.status = tr("High powers are tiny on most of [−1, 1] and look alike, so they need large, costly weights.")
+    chart.status = _caption(scene.orders)
     chart.numbers = lambda: list(columns)
+
+
+def _caption(orders: tuple[int, ...]) -> str:
+    if orders[-1] < 2:
+        return tr("Up to order 1 the two bases are the same.")
+    if any(q >= 2 and q - 2 not in orders for q in orders):  # L_q is made of the powers q, q − 2, q − 4…
+        return tr("With only these terms the two bases draw different curves. Keep all terms to compare them.")
+    return tr("High powers are tiny on most of [−1, 1] and look alike, so they need large, costly weights.")
 
 
 def _draw_functions(chart: Chart, cell: Rect, basis: str, functions: Family) -> list[Column]:

@@ -4,8 +4,10 @@ import numpy as np
 
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
+from regviz.model.bases.family import Family
 from regviz.model.penalties.subset import L0
-from regviz.model.studies.rivals import hard_and_soft
+from regviz.model.scene import Scene
+from regviz.model.studies.rivals import Rival, hard_and_soft
 from regviz.view.plot.chart import Chart
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Line, xy
@@ -16,23 +18,40 @@ from regviz.view.style import theme
 from regviz.view.style.markup import number
 
 
-def draw(analysis: Analysis, chart: Chart) -> None:
-    scene = analysis.scene
-    rivals = low, best, _ = hard_and_soft(analysis)
-    size = min(scene.subset_size, scene.size)
-    highest = scene.orders[size - 1]
-    chosen = "" if best.fit is None else ", ".join(str(scene.orders[q]) for q in np.flatnonzero(best.fit.w))
-    titles = (
-        f"$ℋ_{{{highest}}}$: " + tr("orders up to {degree}", degree=highest),
-        f"$ℋ′_{{{highest}}}$: " + (tr("orders {orders}", orders=chosen) if chosen else tr("any {count}", count=size)),
-        "$ℋ(C)$: $Ω(𝐰) ≤$ " + number(None if rivals[2].fit is None else rivals[2].fit.C),
+def _hard_titles(scene: Scene, size: int, best: Rival) -> tuple[str, str]:
+    """ℋ_Q means every polynomial up to degree Q, so chosen terms and bumps are named by their weights."""
+    chosen = [] if best.fit is None else np.flatnonzero(best.fit.w).tolist()
+    basis, anything = scene.raw_basis, tr("any {count}", count=size)
+    if isinstance(basis, Family) and basis.is_nested and basis.is_complete:
+        orders = tr("orders {orders}", orders=", ".join(map(str, chosen))) if chosen else anything
+        return f"$ℋ_{{{size - 1}}}$: " + tr("orders up to {degree}", degree=size - 1), f"$ℋ′_{{{size - 1}}}$: {orders}"
+    first, kept = (", ".join(f"$w_{{{scene.orders[q]}}}$" for q in indices) for indices in (range(size), chosen))
+    return (
+        tr("the first {count}: {weights}", count=size, weights=first),
+        tr("the best {count}: {weights}", count=size, weights=kept) if chosen else anything,
     )
-    chart.status = next((rival.refusal for rival in rivals if rival.refusal), "") or tr(
+
+
+def _search(scene: Scene, size: int, best: Rival) -> str:
+    if size == scene.size:
+        return tr("$k$ = {count} allows every weight, so the hard constraints change nothing.", count=scene.subset_size)
+    return tr(
         "The best {count} of {size} weights took a search of {searched:,} subsets.",
         count=size,
         size=scene.size,
         searched=best.searched,
     )
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    scene = analysis.scene
+    rivals = low, best, _ = hard_and_soft(analysis)
+    size = min(scene.subset_size, scene.size)
+    titles = (
+        *_hard_titles(scene, size, best),
+        "$ℋ(C)$: $Ω(𝐰) ≤$ " + number(None if rivals[2].fit is None else rivals[2].fit.C),
+    )
+    chart.status = next((rival.refusal for rival in rivals if rival.refusal), "") or _search(scene, size, best)
     columns: dict[str, list[float]] = {}
     inks, names = ("e_in", L0.ink, analysis.penalty.ink), ("low orders", "best subset", "soft constraint")
     for rival, title, ink, name, cell in zip(rivals, titles, inks, names, chart.tiles(3), strict=True):

@@ -1,41 +1,66 @@
-"""Fits at four values of λ, from none to too much."""
+"""Fits at four strengths, from none to too much: values of λ or, for the best subset, sizes."""
 
 from functools import partial
+from typing import NamedTuple
+
+import numpy as np
 
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed
 from regviz.model.studies.strip import strip_fits
+from regviz.model.studies.subsets import subset_path
 from regviz.view.plot.chart import Chart
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Handle, Line, xy
 from regviz.view.plot.names import e_out_name
 from regviz.view.plot.panel import Panel
+from regviz.view.plot.strength_axis import sizes_note
 from regviz.view.style import theme
 from regviz.view.style.markup import number
 
 
-def _choose(lam: float, analysis: Analysis, *_: object) -> Scene:
-    return changed(analysis, lam=lam)
+class _Tile(NamedTuple):
+    strength: float
+    w: Array | None  # None where rounding defeats the solver
+    is_regularized: bool
+
+
+def _choose(setting: str, strength: float, analysis: Analysis, *_: object) -> Scene:
+    return changed(analysis, **{setting: strength})
+
+
+def _by_size(analysis: Analysis, chart: Chart) -> list[_Tile]:
+    """With fewer than three weights there are fewer than four sizes."""
+    subsets = subset_path(analysis).result
+    note, most = sizes_note(analysis, subsets), len(subsets.sizes) - 1
+    chart.status = note or chart.status
+    sizes = range(most, -1, -1) if most < 4 else np.geomspace(most, 1, 4).round().astype(int).tolist()
+    return [_Tile(size, subsets.weights[size], size < most or bool(note)) for size in sizes]
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    fits = strip_fits(analysis)
+    chart.status = tr("From overfitting to underfitting.")
+    if analysis.penalty.counts_weights:
+        setting, symbol, heading, tiles = "C", "$k$", "k", _by_size(analysis, chart)
+    else:
+        setting, symbol, heading = "lam", "$λ$", "lambda"
+        tiles = [_Tile(lam, None if fit is None else fit.w, lam > 0) for lam, fit, _ in strip_fits(analysis)]
     columns: dict[str, list[float]] = {}
-    for (lam, fit, e_out), cell in zip(fits, chart.tiles(len(fits)), strict=True):
-        plot, x = data_plot(analysis, chart, cell, f"$λ$ = {number(lam)}", with_y_label=cell.left < 20)
+    for (strength, w, is_regularized), cell in zip(tiles, chart.tiles(len(tiles)), strict=True):
+        plot, x = data_plot(analysis, chart, cell, f"{symbol} = {number(strength)}", with_y_label=cell.left < 20)
         corner = sum(plot.seen[:2]) / 2, plot.seen[3]
-        if fit is None:
+        if w is None:
             plot.label(tr("lost to rounding"), corner, "muted", (0, -1), theme.SMALL)
             continue
-        values = analysis.curves(fit.w, x)
-        plot.still.append(Line(xy(x, values), theme.fit_pen(analysis.penalty.ink if lam else "e_in")))
-        error = f"$E_{{in}}$ = {number(fit.e_in)}" if e_out is None else f"{e_out_name(analysis)} = {number(e_out)}"
-        plot.label(error, corner, "text", (0, -1), theme.SMALL + 1)
-        plot.handles.append(Handle(xy([], []), partial(_choose, lam), "", takes_clicks=True))
-        columns |= {"x": columns.get("x", x.tolist()), f"lambda = {lam:g}": values.tolist()}
-    chart.status = tr("From overfitting to underfitting.")
+        values, e_out = analysis.curves(w, x), analysis.prepared.e_out(w)
+        plot.still.append(Line(xy(x, values), theme.fit_pen(analysis.penalty.ink if is_regularized else "e_in")))
+        name, error = ("$E_{in}$", analysis.prepared.e_in(w)) if e_out is None else (e_out_name(analysis), e_out)
+        plot.label(f"{name} = {number(float(error))}", corner, "text", (0, -1), theme.SMALL + 1)
+        plot.handles.append(Handle(xy([], []), partial(_choose, setting, strength), "", takes_clicks=True))
+        columns |= {"x": columns.get("x", x.tolist()), f"{heading} = {strength:g}": values.tolist()}
     chart.numbers = lambda: list(columns.items())
 
 
