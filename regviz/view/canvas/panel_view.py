@@ -68,8 +68,9 @@ class PanelView(Surface):
         if is_moved:
             self._home.setText(tr("Reset the view"))
             self._home.adjustSize()
-            rect = self.chart.plots[-1].rect
-            self._home.move(round(rect.right * self.zoom) - self._home.width() - 4, round(rect.top * self.zoom) + 4)
+            # In the margin below the plots, where it can hide no mark or pointer.
+            self._home.setFixedHeight(self.fontMetrics().height() + 6)
+            self._home.move(self.width() - self._home.width() - 4, self.height() - self._home.height() - 1)
         self._home.setVisible(is_moved)
 
     def look_at(self, viewport: Viewport, box: Box) -> None:

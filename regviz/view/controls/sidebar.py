@@ -38,14 +38,16 @@ class Sidebar(QWidget):
         self._pack_checks(list(CONTROLS))
 
     def _pack_checks(self, names: list[str]) -> None:
-        """Two to a row, where both are short, so that the sidebar fits a small screen."""
-        place, half = 0, 9.7 * self.font().pixelSize()
-        for check in (self.controls[name] for name in names if isinstance(self.controls[name], Check)):
-            columns = 1 if check.sizeHint().width() <= half else 2
-            place += place % columns
+        """Two to a row, so that the sidebar fits a small screen. The shortest go left, so that none is clipped."""
+        checks = [self.controls[name] for name in names if isinstance(self.controls[name], Check)]
+        checks.sort(key=lambda check: check.sizeHint().width())
+        pairs = sum(check.sizeHint().width() <= 9.7 * self.font().pixelSize() for check in checks) // 2
+        for place, check in enumerate(checks):
             self._checks.removeWidget(check)
-            self._checks.addWidget(check, *divmod(place, 2), 1, columns)
-            place += columns
+            if place < 2 * pairs:
+                self._checks.addWidget(check, place % pairs, place // pairs)
+            else:
+                self._checks.addWidget(check, place - pairs, 0, 1, 2)
 
     def sync(self, analysis: Analysis, only: Collection[str] | None = None) -> None:
         """`only` limits the controls to those that a lesson's step needs."""
