@@ -43,6 +43,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         ("$(λ/N)Ω$", bowl.penalty, Pen("muted", HAIRLINE, opacity=0.35), 0.06),
         (tr("their sum $E_{aug}$"), bowl.e_aug, Pen(analysis.penalty.ink, 1.0, opacity=0.85), 0.2),
     ]
+    edge_names = axis_names(analysis, landscape)
+    if landscape.is_half:  # the full name is too long to stand beside the floor
+        chart.explain(edge_names[1])
+        edge_names = edge_names[0], "$b$"
     chart.key(*((name, Pen(pen.ink, 2.0)) for name, _, pen, _ in surfaces))
 
     def seen(points: Array) -> Array:
@@ -68,7 +72,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if landscape.minimum is not None:
         name = "$𝐰_{LIN}$" if landscape.is_whole else tr("slice minimum")
         _mark_lowest(plot, bowl, seen, landscape.minimum, bowl.e_in, LEAST_SQUARES, name)
-    for index, name in enumerate(axis_names(analysis, landscape)):
+    for index, name in enumerate(edge_names):
         is_lit = index < len(landscape.axes) and landscape.axes[index] == chart.lit
         _name_an_edge(plot, floor[_EDGES[index]], name, "hand" if is_lit else "text")
 

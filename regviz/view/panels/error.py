@@ -127,8 +127,8 @@ def _clear_of_the_curves(plot: Plot, text: str, corner: tuple[float, float], tow
     """The place nearest to this corner, along its side of the plot, where the fewest curves cross the text."""
     line, (x, y) = typeset(text, SMALL + 1), plot.to_page(np.array(corner))
     across, height = x + toward[0] * np.linspace(0, line.width + 10, 40), line.height + 10
-    curves = [points[np.argsort(points[:, 0])] for points in map(plot.to_page, plot.obstacles)]
-    depths = np.array([toward[1] * (y - np.interp(across, *curve.T, np.nan, np.nan)) for curve in curves]).ravel()
+    curves = [points[np.argsort(points[:, 0])].T for points in map(plot.to_page, plot.obstacles)]
+    depths = np.array([toward[1] * (y - np.interp(across, a, b, np.nan, np.nan)) for a, b in curves]).ravel()
     starts = np.arange(0, max(plot.rect.height - height, 1), 4)[:, None]
     crossings = ((starts <= depths) & (depths <= starts + height)).sum(axis=1)
     return plot.from_page(x, y - toward[1] * starts[crossings.argmin(), 0])

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
@@ -37,7 +35,7 @@ def _by_size(analysis: Analysis, chart: Chart) -> list[_Tile]:
     subsets = subset_path(analysis).result
     note, most = sizes_note(analysis, subsets), len(subsets.sizes) - 1
     chart.status = note or chart.status
-    sizes = range(most, -1, -1) if most < 4 else np.geomspace(most, 1, 4).round().astype(int).tolist()
+    sizes = range(most, -1, -1) if most < 4 else [most, round(most**0.5), 1, 0]
     return [_Tile(size, subsets.weights[size], size < most or bool(note)) for size in sizes]
 
 

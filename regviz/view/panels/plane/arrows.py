@@ -18,8 +18,7 @@ from regviz.view.style.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
 _LONGEST = 0.62  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
-_ROOM, _ROOM_IN_A_FOLD = (0.47, 0.47), (0.47, 0.19)  # of the view, across and up, from w = 0 to its nearest edge
-_NAMED = 11.0  # pixels: a shorter arrow hardly shows from under its point's marker, and gets no name
+_NAMED = 15.0  # pixels: a shorter arrow hardly shows from under its point's marker, and gets no name
 
 
 def heading(space: WeightSpace) -> Array:
@@ -27,14 +26,19 @@ def heading(space: WeightSpace) -> Array:
     return unit(space.downhill) if math.isfinite(math.hypot(*space.downhill.tolist())) else np.zeros(2)
 
 
+def _room(width: float, height: float, is_half: bool) -> Array:
+    """Across and down from w = 0 to the edges of a framed view. The longest arrows must keep their heads in it."""
+    return np.array([0.47 * width, 0.1 * (height + min(height, width / 2)) if is_half else 0.47 * height])
+
+
 class Quiver:
     """Draws gradients on one scale, which does not depend on λ or on the penalty."""
 
     def __init__(self, plot: Plot, ink: str, analysis: Analysis, landscape: Landscape) -> None:
         self._plot, self._ink = plot, ink
-        sides = np.array([plot.box[1] - plot.box[0], plot.box[3] - plot.box[2]])
-        self._span = float(sides.min())
-        room = sides / self._span * (_ROOM_IN_A_FOLD if landscape.is_half else _ROOM)  # the longest keep their heads
+        width, height = plot.box[1] - plot.box[0], plot.box[3] - plot.box[2]
+        self._span = min(width, height)
+        room = _room(width, height, landscape.is_half) / self._span
         steepest = max(steepest_pull(analysis), _LONGEST * float((first_pull(analysis, landscape) / room).max()))
         self._steepest = steepest if 0 < steepest < math.inf else math.inf
 
