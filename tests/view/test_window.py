@@ -154,7 +154,7 @@ def test_pan_zoom_pointer_and_reset(launch):
     plot = view.chart.plots[0]
     assert plot.box[1] - plot.box[0] < 0.6 * (box[1] - box[0])
     assert not plot.shows(window.store.analysis.unregularized.w)
-    assert "$𝐰_{LIN}$" in labels(view)
+    assert any(text.startswith("$𝐰_{LIN}$ at (") for text in labels(view))
     start = pixel(view, (-0.1, 0.1))
     drag(view, start, start + QPointF(60, 0))
     assert pixel(view, (-0.1, 0.1)).x() == pytest.approx(start.x() + 60, abs=2)
@@ -241,7 +241,7 @@ def test_points_and_the_probe_move_by_keyboard(window):
     assert np.flatnonzero(np.abs(window.store.analysis.prepared.y - y) > 1e-9).tolist() == [1]
     press(view, Key.Key_Delete)
     assert len(window.store.analysis.prepared.y) == 14
-    for _ in range(4):
+    for _ in range(12):
         press(child(window, "lambda"), Key.Key_BracketLeft)
     assert "tangential" in labels(child(window, "l2"))
 
