@@ -44,7 +44,7 @@ def look_at_the_planes(window):
     for name in ("l2", "l1"):
         plot, space = plot_of(window, name), space_of(window.store.analysis, name)
         (outline,), (tangent,) = (
-            points_of(plot, Area, theme.region_wash(name)),
+            [mark.points for mark in plot.marks if isinstance(mark, Area) and mark.style.ink == f"{name} tint"],
             points_of(plot, Line, theme.TANGENT_CONTOUR),
         )
         seen[name] = np.ptp(plot.to_page(outline)[:, 0])
@@ -163,7 +163,7 @@ def test_many_data_sets(launch):
     )
     assert np.var(wild[:, 1]) > 3 * np.var(tame[:, 1])
     share = np.mean(np.count_nonzero(tame, axis=1) == 1)
-    assert f"200 data sets at this $λ$ · {share:.0%} on a vertex" in labels(child(window, "l1"))
+    assert child(window, "l1").chart.status.endswith(f"200 data sets at this $λ$ · {share:.0%} on a vertex")
 
 
 def test_the_camera_glides_after_a_subject_that_left(launch):

@@ -14,7 +14,8 @@ from regviz.model.penalties import COMPARED
 from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 
-_BELOW_A_FOLD = 0.13  # of its height: room for the names of the vertices, and for the penalty's pull
+_WORTH_A_STEP_BACK = 1.6  # a fold grows by up to this factor to take in w_LIN
+_BELOW_A_FOLD = 0.2  # of its height: room for the names of the vertices, and for the penalty's pull
 
 
 def _reach(landscape: Landscape, anchor: Array, w: Array) -> float:
@@ -44,13 +45,15 @@ def home_box(analysis: Analysis, landscape: Landscape) -> Box:
 
 @per_problem
 def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
-    """The farthest that a tame solution is drawn, under either of the compared penalties."""
-    reach = 0.0
+    """The farthest that a tame solution is drawn, under either of the compared penalties, or a fold's nearby w_LIN."""
+    reach, minima = 0.0, []
     for penalty in COMPARED:
         with suppress(Unavailable):
             curve, landscape = sweep(analysis, penalty), landscape_for(analysis, penalty)
             reach = max(reach, _reach(landscape, analysis.prepared.problem.base, curve.weights[curve.is_tame]))
-    return reach
+            if landscape.is_half and landscape.minimum is not None:
+                minima.append(float(np.abs(landscape.minimum).max()))
+    return max([reach, *(distance for distance in minima if distance < _WORTH_A_STEP_BACK * reach)])
 
 
 def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty]) -> Box:
@@ -61,6 +64,12 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
             view = landscape_for(analysis, penalty) if landscape.is_half else landscape
             reach = max(reach, _reach(view, anchor, analysis.fit_for(penalty).w))
     return _box(landscape, anchor, reach)
+
+
+def first_pull(analysis: Analysis, landscape: Landscape) -> Array:
+    """The size of ∇E_in along each axis where every penalized weight is 0, in whichever compared fold it is greater."""
+    views = [landscape_for(analysis, penalty) for penalty in COMPARED] if landscape.is_half else [landscape]
+    return np.abs([view.descent_of(analysis.prepared.problem.base) for view in views]).max(axis=0)
 
 
 def steepest_pull(analysis: Analysis) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.geometry.framing import home_box, steepest_pull, subject_box
+from regviz.model.geometry.framing import home_box, subject_box
 from regviz.model.geometry.landscape import NO_POINTS, Relief
 from regviz.model.geometry.space import WeightSpace, target_weights
 from regviz.model.penalties import PENALTIES
@@ -29,19 +29,20 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     scene, space = analysis.scene, WeightSpace(analysis, penalty)
     landscape = space.landscape
     star = target_weights(analysis) if landscape.is_whole else None
-    wording.describe(analysis, chart, penalty, space)
+    has_cloud = scene.show_cloud and not scene.imported
+    wording.describe(analysis, chart, penalty, space, f" · {cloud.summary(200, 1.0)}" if has_cloud else "")
     keys: list[tuple[str, Style]] = [("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space)]
     if star is not None:
         keys.append((tr("target"), theme.TARGET_WEIGHTS))
-    chart.key(*keys)
+    chart.key(*keys, *(cloud.keys(penalty) if has_cloud else []))
     plot = _framed_plot(analysis, chart, penalty, space)
 
     relief = landscape.relief(plot.box, analysis.worker)
     ground.draw(analysis, plot, space, relief, chart.lit)
     regions.draw(plot, space, penalty, not penalty.is_quadratic and scene.show_basins)
     ground.draw_trail(analysis, plot, penalty, space)
-    if scene.show_cloud and not scene.imported:
-        cloud.draw(analysis, plot, penalty, space)
+    if has_cloud:
+        chart.status += f" · {cloud.draw(analysis, plot, penalty, space)}"
     tangent = _contour_through(space, relief, space.fit.w) if space.is_active else NO_POINTS
     plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR))
     minor_labels, plot.labels = plot.labels, []
@@ -86,24 +87,27 @@ def _contour_through(space: WeightSpace, relief: Relief, w: Array) -> Array:
 
 
 def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief) -> None:
-    quiver = arrows.Quiver(plot, penalty.ink, steepest_pull(analysis))
-    if space.probe is None:
+    quiver = arrows.Quiver(plot, penalty.ink, analysis, space.landscape)
+    probe = space.probe if space.is_probe_apart else None
+    if probe is None:
         quiver.at_optimum(space)
     else:
-        through = _contour_through(space, relief, space.landscape.weights_at(space.probe))
+        through = _contour_through(space, relief, space.landscape.weights_at(probe))
         plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8)))
-        quiver.at_probe(space, space.probe)
+        quiver.at_probe(space, probe)
     on_arrows, plot.labels = plot.labels, []
     outward, minimum = arrows.heading(space), space.landscape.minimum
     is_least_squares = space.fit.lam == 0
     if minimum is not None and not is_least_squares and (name := wording.minimum_name(space)):
-        mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if minimum.any() else (1, 1))
+        away = tr("{name} at {place}", name=name, place=wording.place(space, minimum))
+        mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if minimum.any() else (1, 1), away)
     on_minimum, plot.labels = plot.labels, []
     name = "$𝐰_{REG} = 𝐰_{LIN}$" if is_least_squares else "$𝐰_{REG}$"
     aside = np.array([-outward[1], outward[0]]) * (1 if outward[0] >= 0 else -1)  # off the line of the two arrows
-    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if aside.any() else (1, 1))
-    if space.probe is not None:
-        mark_point(plot, space.probe, Marker("hand", 5.5), "$𝐰$", -space.probe)
+    away = tr("{name} is off the view, at {place}", name=name, place=wording.place(space, space.optimum))
+    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if aside.any() else (1, 1), away)
+    if probe is not None:
+        mark_point(plot, probe, Marker("hand", 5.5), "$𝐰$", -probe)
     plot.labels += on_minimum + on_arrows
 
 

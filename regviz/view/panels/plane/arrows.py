@@ -5,7 +5,10 @@ import math
 import numpy as np
 
 from regviz.language import tr
+from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.geometry.framing import first_pull, steepest_pull
+from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.region import unit
 from regviz.model.geometry.space import WeightSpace
 from regviz.view.plot.chart import Plot
@@ -15,7 +18,7 @@ from regviz.view.style.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
 _LONGEST = 0.62  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
-_NAMED = 5.0  # pixels: a shorter arrow gets no name
+_NAMED = 15.0  # pixels: a shorter arrow hardly shows from under its point's marker, and gets no name
 
 
 def heading(space: WeightSpace) -> Array:
@@ -23,12 +26,20 @@ def heading(space: WeightSpace) -> Array:
     return unit(space.downhill) if math.isfinite(math.hypot(*space.downhill.tolist())) else np.zeros(2)
 
 
+def _room(width: float, height: float, is_half: bool) -> Array:
+    """Across and down from w = 0 to the edges of a framed view. The longest arrows must keep their heads in it."""
+    return np.array([0.47 * width, 0.1 * (height + min(height, width / 2)) if is_half else 0.47 * height])
+
+
 class Quiver:
     """Draws gradients on one scale, which does not depend on λ or on the penalty."""
 
-    def __init__(self, plot: Plot, ink: str, steepest: float) -> None:
+    def __init__(self, plot: Plot, ink: str, analysis: Analysis, landscape: Landscape) -> None:
         self._plot, self._ink = plot, ink
-        self._span = min(plot.box[1] - plot.box[0], plot.box[3] - plot.box[2])
+        width, height = plot.box[1] - plot.box[0], plot.box[3] - plot.box[2]
+        self._span = min(width, height)
+        room = _room(width, height, landscape.is_half) / self._span
+        steepest = max(steepest_pull(analysis), _LONGEST * float((first_pull(analysis, landscape) / room).max()))
         self._steepest = steepest if 0 < steepest < math.inf else math.inf
 
     def _scaled(self, gradient: Array) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace
 from regviz.model.penalties.base import Penalty
@@ -12,12 +13,15 @@ from regviz.view.plot.names import parameter_values, weight_name
 from regviz.view.style.markup import number
 
 
-def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace) -> None:
-    """Call before the key. The room reserved is the same for every penalty, so that their plots align."""
+def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, more: str) -> None:
+    """Call before the key. The room reserved is the same for every penalty, so that their plots align.
+
+    `more` is as long as anything that the caller will add to the status.
+    """
     fit, selected, landscape = space.fit, analysis.attempt.lam, space.landscape
     converted = " = 0.123·$s_y$" if analysis.scene.imported else ""
     longest = tr("on a vertex: {zeros}", zeros=tr("the others = 0") if landscape.is_half else "$w_{10}$ = 0")
-    chart.expect_status(f"$p$ = 1.25 · $λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}")
+    chart.expect_status(f"$p$ = 1.25 · $λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}{more}")
     strength = number(fit.lam)
     if fit.lam != selected:  # imported data: the same λ once y is standardised
         strength += f" = {number(selected)}{_in_units_of_y(penalty.y_power - analysis.penalty.y_power)}"
@@ -26,7 +30,7 @@ def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSp
     if landscape.is_half:
         chart.explain(
             tr(
-                "Across: {weight}. Up: the size of all the others, at their best fit for that size.",
+                "Across: {weight}. Up: $b$. The other weights fit their best with size at most $b$.",
                 weight=weight_name(analysis, landscape.axes[0], 12),
             )
         )
@@ -44,6 +48,14 @@ def minimum_name(space: WeightSpace) -> str:
     if isinstance(space.landscape, Quadratic) and space.landscape.is_singular:
         return ""
     return "$𝐰_{LIN}$" if space.landscape.is_whole else tr("slice minimum")
+
+
+def place(space: WeightSpace, point: Array) -> str:
+    """Where a point that is out of view lies. In a fold it has nearly always left by the top."""
+    across, up = point.tolist()
+    return (
+        f"$b$ = {number(up)}" if space.landscape.is_half and up > abs(across) else f"({number(across)}, {number(up)})"
+    )
 
 
 def _state(analysis: Analysis, space: WeightSpace) -> str:
