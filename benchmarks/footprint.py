@@ -37,7 +37,7 @@ def idle():
     from regviz.files.presets import preset
     from regviz.view.launch import open_window
 
-    window = open_window(preset(), "en")
+    window = open_window(preset("two-terms"), "en")
     for lam in range(1, 200):
         window.store.edit(lam=lam / 50)
         QApplication.processEvents()

@@ -36,7 +36,7 @@ def timed(step, count):
 
 
 def drag(window, scene, name, panels=None, count=60):
-    """The handle swings a fifth of its track each way. Frames in which the axes jump are included."""
+    """The handle swings a fifth of its track each way."""
     window.documents.adopt(scene.replace(panels=panels or scene.panels))
     rest(0.05)
     while panels is None and window.store.worker.fraction is not None:
@@ -70,8 +70,8 @@ def peer(demo, moves_noise, count):
 
 
 def main():
-    scene = preset()
-    window = open_window(scene, "en")
+    first, scene, lp = preset("two-terms"), preset(), preset("lp")
+    window = open_window(first, "en")
     window.resize(1440, 900)
     plain, blitting, small, large = UsualDemo(), UsualDemo(blits=True), table(100), table(1_000_000)
     results = {}
@@ -79,7 +79,9 @@ def main():
         window.show()
         rest(0.3)
         experiment = scene.replace(noise_curves="own", penalty="l1", seed=round_)
-        times = {name: drag(window, scene, name) for name in ("lambda", "C", "noise")}
+        times = {name: drag(window, first, name) for name in ("lambda", "C", "noise")}
+        times |= {f"fold {name}": drag(window, scene, name, count=30) for name in ("lambda", "noise")}
+        times["p"], times["star"] = drag(window, lp, "p", count=20), drag(window, lp.replace(p=0.5), "C", count=20)
         times["large"] = drag(window, scene.replace(degree=30, n=1000), "lambda")
         times["experiment"] = drag(window, experiment, "lambda", ("noise-curves", "fit", "l2", "l1"))
         times["100 rows"], times["million rows"] = drag(window, small, "lambda"), drag(window, large, "lambda")

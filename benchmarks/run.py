@@ -59,14 +59,18 @@ def window_lines(ratio):
     line("C moved → pixels", frames["C"], "the usual demo", frames["peer"])
     line("noise moved → pixels", frames["noise"], "the usual demo", frames["peer noise"])
     line("λ moved → pixels", frames["lambda"], "that demo with blitting", frames["blit"])
+    line("λ moved, 11 weights", frames["fold lambda"], "the usual demo", frames["peer"])
+    line("noise moved, 11 weights", frames["fold noise"], "the usual demo", frames["peer noise"])
     launches = [
         [launch_time(*command, QT_SCALE_FACTOR=ratio) for command in (("footprint.py", "launch"), ("usual_demo.py",))]
         for _ in range(6)
     ]
     ours, theirs = np.array(launches[1:]).T
     line("launch → first painted window", ours, "the usual demo", theirs)
-    line("λ moved, Q = 30 and N = 1,000", frames["large"], "the default scene", frames["lambda"], True)
-    line("λ moved, an experiment running", frames["experiment"], "the default scene", frames["lambda"], True)
+    line("λ moved, Q = 30 and N = 1,000", frames["large"], "11 weights", frames["fold lambda"], True)
+    line("λ moved, an experiment running", frames["experiment"], "11 weights", frames["fold lambda"], True)
+    line("p moved", frames["p"], "λ on the first screen", frames["lambda"], True)
+    line("C moved, p = 0.5", frames["star"], "λ on the first screen", frames["lambda"], True)
     line("λ moved, a million rows", frames["million rows"], "100 rows", frames["100 rows"], True)
 
 
@@ -80,7 +84,7 @@ def footprint(work, measured):
 def footprints():
     print("\n### Memory and waiting\n\n| Work | Measured |\n|---|---|")
     for ratio in "12":
-        footprint(f"the default scene at pixel ratio {ratio}", python("footprint.py", "idle", QT_SCALE_FACTOR=ratio))
+        footprint(f"the first screen at pixel ratio {ratio}", python("footprint.py", "idle", QT_SCALE_FACTOR=ratio))
     footprint("the lecture's noise figures, all 2,000 trials", python("footprint.py", "noise"))
     for rows in (250_000, 1_000_000):
         with tempfile.TemporaryDirectory() as folder:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.view.panels import build_chart
+from regviz.view.plot.axes import ticks
 from regviz.view.plot.camera import Cameras
 from regviz.view.plot.labels import place
 from regviz.view.plot.marks import Area, Arrows, Dots, Line
@@ -154,3 +155,30 @@ def test_the_caption_of_the_bases_follows_the_terms(terms, said):
 def test_the_best_subsets_fits_go_by_size(scene, sizes):
     chart = chart_of("strip", scene.replace(penalty="l0", C=1), (1000, 300))
     assert [plot.title for plot in chart.plots] == [f"$k$ = {size}" for size in sizes]
+
+
+def test_below_one_nothing_local_is_drawn_as_the_answer():
+    scene = preset("lp").replace(p=0.5, show_basins=True)
+    said = words(chart_of("lp", scene).plots[0])
+    assert "cone of normals" not in said and "shaded: lands on a vertex" not in said
+    for name in ("path", "error"):
+        star, round_ = (
+            marks(chart_of(name, scene.replace(p=p)).plots[0], Line, lambda pen: pen.width > 1)[0] for p in (0.5, 1.5)
+        )
+        assert np.isnan(star.points[:, 1]).sum() - np.isnan(round_.points[:, 1]).sum() == 2
+
+
+@pytest.mark.parametrize("most", [2, 3])
+def test_an_axis_has_two_ticks_at_least(most):
+    assert len(ticks(-3.6, 3.6, most, False).positions) >= 2
+
+
+@pytest.mark.parametrize("p", [1.5, 7.2, 100])
+def test_the_radius_ends_on_the_boundary(p):
+    (arrow,) = marks(chart_of("lp", preset("lp").replace(p=p)).plots[0], Arrows, lambda pen: pen.width == 1.2)
+    assert np.sum(np.abs(arrow.points[1]) ** p) == pytest.approx(1)
+
+
+def test_the_bumps_are_drawn_when_they_are_the_basis():
+    columns = dict(chart_of("basis", MANY.replace(basis="gaussian", degree=3), (1000, 600)).numbers())
+    assert columns["gaussian 2"] == pytest.approx(np.exp(-np.square(columns["basis x"]) / 2))

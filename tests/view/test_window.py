@@ -192,7 +192,7 @@ def test_cursors_validation_and_hovering(window):
 def test_the_bowl_turns(window):
     command(window, "workspace-6")
     view = child(window, "bowl")
-    drag(view, QPointF(200, 300), QPointF(280, 330))
+    drag(view, QPointF(200, 150), QPointF(280, 180))
     assert window.store.scene.bowl_turn > preset().bowl_turn + 10
     assert window.store.scene.bowl_tilt > preset().bowl_tilt
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.model.analysis import Analysis, per_problem
-from regviz.model.arrays import Array, Mask, Span
+from regviz.model.arrays import Array, Indices, Mask, Span
 from regviz.model.losses.squared.linalg import column_norms
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Path, trusted
@@ -27,6 +27,7 @@ class Sweep:
     d_eff: Array
     is_knot: Mask
     is_tame: Mask  # False where the weights have exploded, and would dwarf every useful solution
+    jumps: Indices  # the rows that follow a jump, which only a penalty that is not convex makes
 
 
 def lambda_grid(path: Path, count: int) -> Array:
@@ -49,7 +50,11 @@ def sweep(analysis: Analysis, penalty: Penalty) -> Sweep:
     e_aug = e_in + lambdas / problem.n * budgets
     is_tame = _tame(path, path.penalty.size(budgets), e_in, d_eff)
     is_knot = np.isin(lambdas, knots)
-    return Sweep(lambdas, weights, budgets, e_in, e_aug, prepared.e_out(weights), d_eff, is_knot, is_tame)
+    jumps = (
+        np.flatnonzero(np.diff(np.sign(weights[:, problem.penalized]), axis=0).any(axis=1) & (not penalty.is_convex))
+        + 1
+    )
+    return Sweep(lambdas, weights, budgets, e_in, e_aug, prepared.e_out(weights), d_eff, is_knot, is_tame, jumps)
 
 
 @np.errstate(all="ignore")

@@ -1,4 +1,4 @@
-"""Monomials beside Legendre polynomials: the functions, their Gram matrices, and a fit in each at one λ."""
+"""Legendre polynomials beside another basis: the functions, their Gram matrices, and a fit in each at one λ."""
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from regviz.view.style.theme import Pen, Wash
 
 _X = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 121))
 _SHADES = 24
+_POLYNOMIALS = "monomial", "legendre"
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -28,8 +29,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         raise Unavailable(tr("This view needs a single input column."))
     strength = {"lam": min(analysis.attempt.lam, 1e300)} if not analysis.penalty.counts_weights else {}
     cells, columns = chart.cells([1, 0.85, 1.15], 2), [("basis x", _X.tolist())]
-    for row, basis in enumerate(("monomial", "legendre")):
-        functions = BASES[basis](terms=scene.orders)
+    is_polynomial = scene.basis in _POLYNOMIALS
+    for row, basis in enumerate(_POLYNOMIALS if is_polynomial else ("legendre", scene.basis)):
+        functions = BASES[basis](terms=scene.orders).spread_over((-1.0, 1.0), scene.degree)
         columns += _draw_functions(chart, cells[3 * row], basis, functions)
         columns += _draw_gram(chart, cells[3 * row + 1], basis, functions)
         variant = analysis.variant(basis=basis, **strength)
@@ -45,7 +47,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if variant.e_out is not None:
             plot.title += f"   {e_out_name(analysis)} = {number(variant.e_out)}"
         columns += [(f"{basis} fit x", x.tolist()), (f"{basis} fit", values.tolist())]
-    chart.status = _caption(scene.orders)
+    chart.status = (
+        _caption(scene.orders) if is_polynomial else tr("The same penalty favours other curves in each basis.")
+    )
     chart.numbers = lambda: list(columns)
 
 
@@ -66,7 +70,8 @@ def _draw_functions(chart: Chart, cell: Rect, basis: str, functions: Family) -> 
     plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45)))
     ink = "text" if chart.lit is None else "hand"
     plot.still.append(Line(xy(_X, values[stressed]), Pen(ink, 2.2)))
-    plot.label(f"${symbol % orders[stressed]}$", (0.0, values[stressed, len(_X) // 2]), ink, (0, -1))
+    named = len(_X) // 2 if functions.is_nested else int(values[stressed].argmax())
+    plot.label(f"${symbol % orders[stressed]}$", (_X[named], values[stressed, named]), ink, (0, -1))
     return [(f"{basis} {q}", curve.tolist()) for q, curve in zip(orders, values, strict=True)]
 
 

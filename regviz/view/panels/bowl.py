@@ -83,6 +83,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     plot.handles.append(Handle(None, turn, tr("Drag to turn the bowl.")))
     chart.status = tr("As $λ$ grows, the lowest point of the sum slides toward 0.")
+    if not space.region.penalty.is_convex:
+        chart.status = tr("The sum has several dips. As $λ$ grows, the lowest point jumps between them.")
     if np.isinf(space.fit.lam):
         chart.status = tr("At $C$ = 0, $λ$ is infinite: the penalty allows only 0.")
 

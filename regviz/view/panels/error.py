@@ -40,11 +40,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         subsets = subset_path(analysis).result
         along, axis, now, e_in = subsets.sizes[::-1], size_axis(subsets), fit.C, subsets.e_in[::-1]
         errors = [_Error("e_in", "$E_{in}$", theme.E_IN, e_in, fit.e_in)]
-        e_out = None if subsets.e_out is None else subsets.e_out[::-1]
+        e_out, jumps = None if subsets.e_out is None else subsets.e_out[::-1], np.zeros(0, int)
         chart.status = sizes_note(analysis, subsets) or chart.status
     else:
         curve = sweep(analysis, analysis.penalty)
-        along, now, e_in, e_out = curve.lambdas, fit.lam, curve.e_in, curve.e_out
+        along, now, e_in, e_out, jumps = curve.lambdas, fit.lam, curve.e_in, curve.e_out, curve.jumps
         picks = (
             along[:0] if validation is None else validation.strengths[[validation.best, validation.one_standard_error]]
         )
@@ -60,7 +60,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     outside = [values for values in (e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
     plot = chart.plot(axis, Axis(tr("squared error"), _error_span(e_in, outside), log=True, pad=0.07))
 
-    plot.still += [Line(xy(along, error.values), error.pen) for error in errors]
+    plot.still += [Line(np.insert(xy(along, error.values), jumps, np.nan, axis=0), error.pen) for error in errors]
     if is_subset:
         plot.still += [Dots(xy(along, error.values), Marker(error.pen.ink, 2.2)) for error in errors]
     if validation is not None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Span
+from regviz.model.arrays import Array, Indices, Span
 from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed
@@ -38,6 +38,7 @@ class _Paths(NamedTuple):
     knots: Array
     status: str
     columns: list[Column]
+    jumps: Indices  # the rows that follow one
 
 
 def _by_strength(analysis: Analysis, first: int) -> _Paths:
@@ -62,7 +63,7 @@ def _by_strength(analysis: Analysis, first: int) -> _Paths:
     numbers = {"lambda": curve.lambdas, "C": curve.budgets, "d_eff": curve.d_eff, "knot": curve.is_knot.astype(float)}
     columns: list[Column] = [(name, values.tolist()) for name, values in numbers.items()]
     span = tame_weight_span(analysis, analysis.penalty, first)
-    return _Paths(axis, along, curve.weights, span, now, drag, knots, status, columns)
+    return _Paths(axis, along, curve.weights, span, now, drag, knots, status, columns, curve.jumps)
 
 
 def _by_size(analysis: Analysis, first: int) -> _Paths:
@@ -70,7 +71,18 @@ def _by_size(analysis: Analysis, first: int) -> _Paths:
     sizes, span = subsets.sizes[::-1], tame_weight_span(analysis, L2, first)
     status = sizes_note(analysis, subsets) or tr("Each size has its own best subset, so a weight may come and go.")
     now, columns = analysis.fit.C, [("C", sizes.tolist())]
-    return _Paths(size_axis(subsets), sizes, subsets.weights[::-1], span, now, drag_size, sizes[:0], status, [*columns])
+    return _Paths(
+        size_axis(subsets),
+        sizes,
+        subsets.weights[::-1],
+        span,
+        now,
+        drag_size,
+        sizes[:0],
+        status,
+        [*columns],
+        np.zeros(0, int),
+    )
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -90,8 +102,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ticks = np.stack([xy(paths.knots, bottom), xy(paths.knots, bottom + (top - bottom) / 28)], axis=1)
     plot.still += [Line(joined(ticks), Pen(analysis.penalty.ink, 1.0)), Line(xy(x[[0, -1]], 0.0), GUIDE)]
     pens = [series_pen(index, scene.size - first) for index in range(scene.size - first)]
+    jumps = paths.jumps - int(np.argmax(rows))
+    broken_x, broken = (np.insert(values, jumps[jumps > 0], np.nan, axis=0) for values in (x, weights))
     for pen in dict.fromkeys(pens):
-        plot.still.append(Line(family(x, weights.T[[other == pen for other in pens]]), pen))
+        plot.still.append(Line(family(broken_x, broken.T[[other == pen for other in pens]]), pen))
     if chart.lit is not None and chart.lit >= first:
         plot.marks.append(Line(xy(x, weights[:, chart.lit - first]), Pen("hand", 3.0)))
     if add_cursor(plot, paths.now, paths.drag) == paths.now:

@@ -94,4 +94,5 @@ def _round_values(low: float, high: float, most: int) -> tuple[list[float], floa
     least = (high - low) / most
     decade = 10.0 ** math.floor(math.log10(least))
     step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least * 0.999)
-    return [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)], step
+    values = [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    return (values, step) if len(values) > 1 or most > 5 else _round_values(low, high, most + 1)  # one gives no scale

@@ -18,7 +18,7 @@ from regviz.model.penalties.path import Path
 from regviz.model.penalties.smooth import SmoothPenalty
 
 LEAST_P, DEFAULT_P, GREATEST_FINITE_P = 0.5, 1.5, 100.0
-_CUSP = 40.0  # a cusp's cone of normals is a half plane; it is drawn with edges this steep
+_CUSP = 40.0  # a cusp's cone of normals is a half plane; edges this steep stand for it
 _DIAGONALS = np.array([(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)])
 
 

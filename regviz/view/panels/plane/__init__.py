@@ -39,7 +39,7 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
 
     relief = landscape.relief(plot.box, analysis.worker)
     ground.draw(analysis, plot, space, relief, chart.lit)
-    regions.draw(plot, space, penalty, not penalty.is_quadratic and scene.show_basins)
+    regions.draw(plot, space, penalty, not penalty.is_quadratic and penalty.is_convex and scene.show_basins)
     ground.draw_trail(analysis, plot, penalty, space)
     if has_cloud:
         chart.status += f" · {cloud.draw(analysis, plot, penalty, space)}"

@@ -69,7 +69,7 @@ class Quiver:
         point, descent = space.optimum, self._scaled(space.downhill)
         self._arrow(point, descent, DESCENT, _DESCENT_NAME)
         self._arrow(point, -descent, DESCENT._replace(ink=self._ink), tr("penalty's pull"), SMALL + 1)
-        if len(normals := space.region.normals(point)) == 2:
+        if space.region.penalty.is_convex and len(normals := space.region.normals(point)) == 2:
             self._cone(point, normals)
 
     def at_probe(self, space: WeightSpace, probe: Array) -> None:
@@ -83,5 +83,5 @@ class Quiver:
             self._arrow(probe, across, Pen("hand", 2.8), tr("tangential"))
             if math.hypot(*across) > _NAMED * self._plot.pixel:
                 self._arrow(probe, along, Pen(self._ink, 2.4), tr("normal"))
-            if len(normals := space.region.normals(probe)) == 2:
+            if space.region.penalty.is_convex and len(normals := space.region.normals(probe)) == 2:
                 self._cone(probe, normals)

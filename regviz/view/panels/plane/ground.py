@@ -38,10 +38,10 @@ def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit
 def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> None:
     if analysis.scene.show_trail and space.landscape.is_whole:
         with suppress(Unavailable):
-            weights = sweep(analysis, penalty).weights
-            trail = space.landscape.locate(weights)
-            if not penalty.is_convex:
-                trail = _draw_jumps(plot, penalty, trail, np.flatnonzero(np.diff(np.sign(weights), axis=0).any(axis=1)))
+            curve = sweep(analysis, penalty)
+            trail = space.landscape.locate(curve.weights)
+            if len(curve.jumps):
+                trail = _draw_jumps(plot, penalty, trail, curve.jumps - 1)
             plot.marks.append(Line(trail, Pen(penalty.ink, 1.6, "dotted")))
 
 
@@ -50,5 +50,5 @@ def _draw_jumps(plot: Plot, penalty: Penalty, trail: Array, rows: Indices) -> Ar
     for start, end in zip(trail[rows], trail[rows + 1], strict=True):
         plot.marks.append(Arrows(np.array([start, end]), Pen(penalty.ink, 1.0, opacity=0.75)))
         plot.marks.append(Dots(np.array([start, end]), Marker(penalty.ink, 2.4, hollow=True)))
-        plot.label(tr("jump"), (start + end) / 2, penalty.ink, (-1, -1), theme.SMALL, optional=True)
+    plot.label(tr("jump"), (trail[rows[0]] + trail[rows[0] + 1]) / 2, penalty.ink, (-1, -1), theme.SMALL, optional=True)
     return np.insert(trail, rows + 1, np.nan, axis=0)

@@ -76,7 +76,7 @@ def _mark_radius(plot: Plot, space: WeightSpace, penalty: Penalty) -> None:
     away = np.array([-1.0 if x > 0 else 1.0, 1.0 if y >= 0 else -1.0])
     start = np.where(full.gamma, 0.0, space.optimum + away * ((plot.box[1] - plot.box[0]) / 5))
     axis = int(not full.gamma[0] or 0 < full.gamma[1] < full.gamma[0])
-    is_round = full.gamma[0] == full.gamma[1]
+    is_round = full.gamma[0] == full.gamma[1] and full.penalty.is_quadratic
     tip = start + away * ((0.6, 0.8) if is_round else np.eye(2)[axis]) * full.reach[axis]
     plot.marks.append(Arrows(np.array([start, tip]), Pen(penalty.ink, 1.2)))
     text = number(float(np.hypot(*(tip - start))))
