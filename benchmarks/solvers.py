@@ -9,7 +9,6 @@ from sklearn.linear_model import Lasso, Ridge, lars_path
 import regviz
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
-from regviz.model.samples.averages import average_over
 from regviz.model.scene import Scene
 from regviz.model.studies.noise import noise_figures
 
@@ -37,7 +36,8 @@ def problem(seed):
 def ridge_loop(job):
     """The same input sets, cases and λ grid, with a fit and an exact E_out for each."""
     recipe = job.recipe
-    average = average_over(recipe.basis, recipe.domain)
+    nodes, weights = recipe.domain.quadrature()
+    design = recipe.basis.features(nodes)
     totals = np.zeros((len(job.cases), len(job.lambdas)))
     for rng, inputs in recipe.batches(job.trials, 20):
         for x in inputs:
@@ -45,10 +45,10 @@ def ridge_loop(job):
             for row, case in enumerate(job.cases):
                 amplitudes = case.target.amplitudes(rng, 1)[0]
                 y = case.target.modes(x) @ amplitudes + np.sqrt(case.noise) * rng.normal(size=len(x))
-                truth = case.target.modes(average.nodes) @ amplitudes * average.roots
+                truth = case.target.modes(nodes) @ amplitudes
                 for column, lam in enumerate(job.lambdas):
                     w = Ridge(lam or 1e-9, fit_intercept=False).fit(Z, y).coef_
-                    totals[row, column] += np.sum((average.design @ w - truth) ** 2) + case.noise
+                    totals[row, column] += weights @ (design @ w - truth) ** 2 + case.noise
     return totals / job.trials
 
 

@@ -192,3 +192,13 @@ def test_shrinkage_is_what_the_solver_does_to_an_orthogonal_column(penalty, p, l
     column = lone_column(analysis)
     assert (column.index, column.own, column.length**2) == pytest.approx((0, 3, 3))
     assert column.shrunk(analysis.penalty, lam, np.array([3.0]))[0] == pytest.approx(analysis.fit.w[0])
+@pytest.mark.filterwarnings("ignore:Rounding defeats")
+@pytest.mark.parametrize("p", [0.6, 1, 1.2, 3, 10, math.inf])
+@pytest.mark.parametrize(("x_unit", "y_unit"), [(1e-200, 1e-150), (1e-150, 1e100), (1e100, 1e-150), (1e150, 1e150)])
+def test_at_extreme_units_least_squares_is_right_or_flagged(p, x_unit, y_unit):
+    Z, y = D[0] * x_unit, np.array(D[1]) * y_unit
+    fit = regviz.solve(Z, y, penalty="lp", p=p, lam=0)
+    assert not fit.reliable or fit.w * x_unit / y_unit == pytest.approx([3, 2.5])
+    for strength in ({"lam": 1}, {"C": 1}):
+        fit = regviz.solve(Z, y, penalty="lp", p=p, **strength)
+        assert not fit.reliable or fit.e_in <= np.mean(y * y) * (1 + 1e-9)

@@ -73,7 +73,7 @@ class LassoPath(PiecewisePath):
         unit, y_unit = binary_unit(largest), binary_unit(problem.y_norm)
         system = np.column_stack([problem.columns / problem.factors / unit, problem.target / y_unit])
         lambda_unit = 2 * unit * y_unit
-        stop = down_to / lambda_unit
+        stop = down_to / (2 * unit) / y_unit  # their product can underflow
         steps = walk(system, norms / unit, problem.y_norm / y_unit, problem.penalized_rank, stop, up_to / y_unit * unit)
         with np.errstate(over="ignore", invalid="ignore"):
             scaled = np.array(steps.points) * (y_unit / unit)

@@ -60,6 +60,7 @@ class StarPath(NewtonPath):
         high = 4 * self._length * (self._length / float(self._prices.min(initial=math.inf)))
         return min(super()._lambda_span()[0], high * 1e-4), high
 
+    @np.errstate(over="ignore")
     def _penalized(self, lambdas: Array) -> Array:
         v, is_solved = np.zeros((len(lambdas), len(self._used))), (lambdas > 0) & (lambdas < math.inf)
         if is_solved.any():
