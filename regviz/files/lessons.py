@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -30,6 +30,7 @@ _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+
 QUOTED = re.compile(r"\{\{([^{}]+)\}\}")  # {{ expression }} in a lesson's text
 
 Text = str | dict[str, str]  # one language, or a table by language code
+Readout = Literal["e_in", "e_aug", "e_out", "e_cv", "omega", "d_eff", "nonzero"]
 
 
 def wording(text: Text) -> str:
@@ -61,10 +62,12 @@ class Question(CheckedModel):
 class Step(CheckedModel):
     title: Text
     text: Text
+    live: bool = False  # whether the numbers in `text` follow the controls
     formulas: list[str] = Field(default=[], max_length=4)
     preset: str = DEFAULT
     scene: dict[str, Any] = {}
     controls: list[str] = ["lambda"]
+    readouts: list[Readout] | None = None  # None takes the lesson's
     claims: list[str] = []
     task: Task | None = None
     question: Question | None = None
@@ -93,6 +96,7 @@ class Step(CheckedModel):
 
 class Lesson(CheckedModel):
     title: Text
+    readouts: list[Readout] | None = None  # None shows them all
     step: list[Step] = Field(min_length=1, max_length=100)
 
 

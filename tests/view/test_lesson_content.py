@@ -66,7 +66,7 @@ def assert_answer_is_demonstrated(step):
 def test_the_course_is_eight_lessons_that_fit_a_class():
     names = ["overfitting", "ill-posed", "lagrange", "weight-decay", "legendre", "vc", "general", "noise"]
     assert list(lessons()) == names
-    assert 34 <= len(STEPS) <= 54
+    assert 34 <= len(STEPS) <= 62
 
 
 def test_the_right_answer_moves_about():
@@ -80,6 +80,8 @@ def test_a_lesson_opens_and_has_a_task_and_a_question(qapp, name):
     assert set(lesson.title) == {"en", "zh"}
     assert any(step.task for step in lesson.step)
     assert any(step.question for step in lesson.step)
+    assert lesson.step[-1].title["en"] == "Recap"
+    assert [len(words.split("\n\n")) for words in wordings(lesson.step[-1].text)] == [2, 2]
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -110,6 +112,14 @@ def test_both_languages_quote_the_same_numbers(name):
             prose = QUOTED.sub("", words)
             assert prose.count("$") % 2 == prose.count("**") % 2 == 0
             assert "\\" not in prose
+
+
+@pytest.mark.parametrize("name", TASKS + QUESTIONS)
+def test_a_number_that_the_student_changes_is_live(name):
+    step = STEPS[name]
+    start, after = Analysis(step.opening()), Analysis(step.solved() if step.task else step.demonstrated())
+    for quoted in QUOTED.findall(step.text["en"]):
+        assert step.live or np.allclose(evaluate(quoted, after, start), evaluate(quoted, start, start)), quoted
 
 
 @pytest.mark.parametrize("name", TASKS)

@@ -60,7 +60,8 @@ def test_a_task_a_question_and_getting_ones_work_back(window, mine):
     assert child(window, "task-done").accessibleName() == "✓ Done. λ = 0"
     click(window, "next")
     click(window, "choice-1")
-    assert child(window, "explanation").accessibleName() == "Not quite. Because."
+    click(window, "show-answer")
+    assert child(window, "explanation").accessibleName() == "Answer: B. Because."
     assert window.store.scene.lam == 0
     click(window, "leave")
     assert window.store.scene == own

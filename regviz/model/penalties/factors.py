@@ -18,9 +18,9 @@ class Factors:
 
 FACTORS = {
     "uniform": Factors(later("Uniform"), lambda q: 1.0),
-    "low-order": Factors(later("Low order first"), lambda q: 2.0**q),
-    "high-order": Factors(later("High order first"), lambda q: 2.0**-q),
-    "symmetry": Factors(later("Odd weights only"), lambda q: float(q % 2)),
+    "low-order": Factors(later("Favour low orders"), lambda q: 2.0**q),
+    "high-order": Factors(later("Favour high orders"), lambda q: 2.0**-q),
+    "symmetry": Factors(later("Penalize odd only"), lambda q: float(q % 2)),
 }
 
 

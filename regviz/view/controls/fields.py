@@ -59,7 +59,9 @@ class PenaltyChoice(Choice):
 class FactorsChoice(Choice):
     def __init__(self, store: Store) -> None:
         titles: dict[object, str] = {name: factors.title for name, factors in FACTORS.items()}
-        tip = tr("Low order first is $γ_q = 2^q$, and high order first is $γ_q = 2^{-q}$.")
+        tip = tr(
+            "$γ_q = 2^q$ favours low orders, $γ_q = 2^{-q}$ high ones. Penalizing only odd ones favours even curves."
+        )
         super().__init__(store, "factors", tr("Factors $γ$"), titles | {None: tr("Typed")}, tip)
 
     def chosen(self, analysis: Analysis, value: object) -> Scene:

@@ -1,6 +1,8 @@
 """The objective with its current numbers, and the errors."""
 
+from collections.abc import Collection
 from contextlib import suppress
+from typing import get_args
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
@@ -8,6 +10,7 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from regviz.errors import Unavailable
+from regviz.files.lessons import Readout
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.studies.misclassification import misclassified
@@ -23,13 +26,19 @@ from regviz.view.style.markup import number, plain
 from regviz.view.style.theme import EM, SMALL, THEMES, Theme
 
 _ROW = 22
+_ALL: tuple[Readout, ...] = get_args(Readout)
 
 
-def objective(analysis: Analysis) -> str:
+def objective(analysis: Analysis, shown: Collection[Readout] = _ALL) -> str:
+    """In the terms that are `shown`: until a lesson has taught E_aug, a λ is stated as its budget."""
     scene, fit = analysis.scene, analysis.fit
     is_plain = set(analysis.gamma) == {1}
     penalty = analysis.penalty.formula.replace("@", "" if is_plain else "γ_q")
-    if scene.C is not None:
+    if "e_aug" not in shown and scene.lam == 0:
+        return tr("Minimise {formula}", formula="$E_{in}$")
+    if "e_aug" not in shown and "omega" not in shown:
+        return ""
+    if scene.C is not None or "e_aug" not in shown:
         relation = "≤" if fit.omega < fit.C * (1 - 1e-9) else "="
         return tr(
             "Minimise $E_{{in}}$ subject to {penalty} ≤ $C$:   $E_{{in}}$ = {e_in} at {omega} {relation} $C$",
@@ -43,16 +52,17 @@ def objective(analysis: Analysis) -> str:
     return tr("Minimise {formula}", formula=formula)
 
 
-def readings(analysis: Analysis) -> list[tuple[str, str]]:
+def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tuple[str, str]]:
     fit = analysis.fit
-    found = [("$E_{in}$", number(fit.e_in)), ("$E_{aug}$", number(analysis.e_aug))]
+    named = {"e_in": ("$E_{in}$", number(fit.e_in)), "e_aug": ("$E_{aug}$", number(analysis.e_aug))}
     if analysis.e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
-        found.append((e_out_name(analysis), number(analysis.e_out)))
-    wants_validation = analysis.scene.imported or "error" in analysis.scene.panels
+        named["e_out"] = e_out_name(analysis), number(analysis.e_out)
+    wants_validation = "e_cv" in shown and (analysis.scene.imported or "error" in analysis.scene.panels)
     if wants_validation and not analysis.scene.folds and (e_cv := quick_leave_one_out_error(analysis)) is not None:
-        found.append(("$E_{cv}$", number(e_cv, 5)))
-    found += [("$Ω(𝐰)$", number(fit.omega)), ("$d_{eff}$", number(fit.d_eff))]
-    found.append((tr("non-zero"), f"{np.count_nonzero(fit.w)}/{len(fit.w)}"))
+        named["e_cv"] = "$E_{cv}$", number(e_cv, 5)
+    named |= {"omega": ("$Ω(𝐰)$", number(fit.omega)), "d_eff": ("$d_{eff}$", number(fit.d_eff))}
+    named["nonzero"] = tr("non-zero"), f"{np.count_nonzero(fit.w)}/{len(fit.w)}"
+    found = [reading for name, reading in named.items() if name in shown]
     if analysis.scene.imported and analysis.sample.is_binary:
         text = "…"
         with suppress(Unavailable):
@@ -77,9 +87,10 @@ class Readouts(QWidget):
         self.setFixedHeight(round((2 * _ROW + 8) * zoom))
         self.setAccessibleName(tr("Read-outs"))
 
-    def sync(self, analysis: Analysis) -> None:
+    def sync(self, analysis: Analysis, only: Collection[Readout] | None = None) -> None:
+        shown = _ALL if only is None else only
         try:
-            self.headline, self.readings = objective(analysis), readings(analysis)
+            self.headline, self.readings = objective(analysis, shown), readings(analysis, shown)
         except Unavailable as reason:
             self.headline, self.readings = str(reason), []
         source = analysis.sample.data.source

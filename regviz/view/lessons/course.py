@@ -1,9 +1,11 @@
 """Where the user is in a lesson, and what they have solved and answered."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import InputError
-from regviz.files.lessons import Lesson, Step, lessons
+from regviz.files.lessons import Lesson, Readout, Step, lessons
 from regviz.model.analysis import Analysis
 from regviz.model.expressions.lessons import holds
 from regviz.model.jobs import FinishedOnly
@@ -13,27 +15,45 @@ from regviz.view.state.store import Store
 class Course(QObject):
     entering = Signal()  # before a lesson takes the window
     moved = Signal()  # to another step, or out of the lesson
-    answered = Signal()
+    answered = Signal()  # rightly or wrongly
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._store, self._worker = store, FinishedOnly(store.worker)
         self.lesson: Lesson | None = None
         self.index = 0
-        self.opening = Analysis(store.scene)
+        self.opening = self._now = Analysis(store.scene, self._worker)
         self.solved_at: Analysis | None = None
+        self._is_key_held = False
         self.guess: int | None = None
+        self.misses: list[int] = []
         self.demonstration: Analysis | None = None  # set while the answer is revealed
 
     @property
     def step(self) -> Step | None:
         return None if self.lesson is None else self.lesson.step[self.index]
 
+    @property
+    def now(self) -> Analysis:
+        """The scene on show. It is the same object until the scene changes, so that its numbers are kept."""
+        if self._now.scene is not self._store.scene:
+            self._now = Analysis(self._store.scene, self._worker)
+        return self._now
+
+    @property
+    def readouts(self) -> list[Readout] | None:
+        """Those taught so far, or None for all."""
+        if self.lesson is None:
+            return None
+        own = self.lesson.step[self.index].readouts
+        return self.lesson.readouts if own is None else own
+
     def go_to(self, lesson: Lesson, index: int = 0) -> None:
         if self.lesson is None:
             self.entering.emit()
         self.lesson, self.index = lesson, index
         self.solved_at = self.guess = self.demonstration = None
+        self.misses = []
         self.opening = Analysis(lesson.step[index].opening(), self._worker)
         self._store.borrow(self.opening.scene)
         self.moved.emit()
@@ -62,26 +82,33 @@ class Course(QObject):
             self._store.give_back()
             self.moved.emit()
 
+    def hold_key(self, is_held: bool) -> None:
+        self._is_key_held = is_held
+        self._store.redraw_wanted.emit()
+
     def check_task(self) -> None:
-        step = self.step
-        if step is not None and step.task is not None and self.solved_at is None:
-            now = Analysis(self._store.scene, self._worker)
-            try:
-                self.solved_at = now if holds(step.task.check, now, self.opening) else None
-            except InputError:  # a check may stop making sense once the user changes the problem
-                return
+        """Only a scene at rest counts, so that sweeping past the answer earns nothing."""
+        step, is_moving = self.step, self._store.is_in_gesture or self._is_key_held
+        if step is not None and step.task is not None and not is_moving and self.solved_at is not self.now:
+            with suppress(InputError):  # a check may stop making sense once the user changes the problem
+                if holds(step.task.check, self.now, self.opening):
+                    self.solved_at = self.now
 
     def show_solution(self) -> None:
         if (step := self.step) is not None:
             self._store.apply(lambda _: step.solved())
 
     def answer(self, guess: int | None) -> None:
-        """Reveal the answer and demonstrate it. `guess` counts from 1."""
+        """The right guess, or None, reveals the answer and demonstrates it. `guess` counts from 1."""
         step = self.step
-        if step is not None and step.question is not None:
+        if step is None or step.question is None:
+            return
+        if guess is None or guess == step.question.answer:
             self.guess, self.demonstration = guess, Analysis(step.demonstrated(), self._worker)
             self._store.apply(lambda _: step.demonstrated())
-            self.answered.emit()
+        else:
+            self.misses.append(guess)
+        self.answered.emit()
 
     def toggle_answer(self) -> None:
         """For a class: hide or reveal the question's answer, or else the task's solution."""

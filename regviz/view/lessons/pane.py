@@ -1,8 +1,10 @@
 """One step of a lesson in the sidebar, and the buttons that turn its pages."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from regviz.files.lessons import Question, Task, Text, wording
@@ -18,26 +20,39 @@ from regviz.view.style.markup import plain, rich
 from regviz.view.style.theme import Theme
 
 LETTERS = "ABCDEF"
+_WAYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class _Passage(QLabel):
-    """Text whose numbers are filled in once, or again until a background job has supplied them."""
+    """Text whose numbers are filled in once for each scene, or again until a background job has supplied them."""
 
     def __init__(self, size: int, name: str = "") -> None:
         super().__init__()
         configured(self, textFormat=Qt.TextFormat.RichText, wordWrap=True, objectName=name)
         self._size, self._markup = size, "…"
+        self._filled_from: Analysis | None = None
+        self._lead = ""
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_text(self, text: Text, now: Analysis, start: Analysis, lead: str = "") -> None:
-        if "…" in self._markup and (markup := lead + filled(text, now, start)) != self._markup:
+        is_stale = "…" in self._markup or now is not self._filled_from or lead != self._lead
+        self._filled_from, self._lead = now, lead
+        if is_stale and (markup := lead + filled(text, now, start)) != self._markup:
             self._markup = markup
             self.setText(f"<div style='font-size:{self._size}px'>{paragraphs(markup, self._size)}</div>")
             self.setAccessibleName(plain(markup).replace("**", ""))
             self.setToolTip(explain(markup))
 
 
+def _show_me(action: Callable[[], None], name: str) -> QPushButton:
+    result = button(tr("Show me"), action, name)
+    result.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return result
+
+
 class StepPane(QWidget):
+    focus_freed = Signal()  # the button that has the focus is about to go
+
     def __init__(self, course: Course, theme: Theme) -> None:
         super().__init__()
         configured(self, objectName="lesson")
@@ -75,8 +90,7 @@ class StepPane(QWidget):
     def _task_card(self) -> QFrame:
         self._task, self._success = _Passage(self._size), _Passage(self._size, "task-done")
         self._success.setStyleSheet(f"color: {self._theme['l1']}")
-        self._solve = button(tr("Show me"), self._course.show_solution, "show-me")
-        self._solve.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._solve = _show_me(self._course.show_solution, "show-me")
         return self._card(self._task, self._success, self._solve)
 
     def _question_card(self, question: Question) -> QFrame:
@@ -88,11 +102,14 @@ class StepPane(QWidget):
             pick.setFixedWidth(round(2.4 * self._size))
             row(pick, text, parent=line).setStretch(1, 1)
             self._choices.append((line, pick, text))
-        return self._card(self._question, *(line for line, _, _ in self._choices), self.explanation)
+        self._retry = _Passage(self._size, "retry")
+        self._give_up = _show_me(partial(self._course.answer, None), "show-answer")
+        lines = (line for line, _, _ in self._choices)
+        return self._card(self._question, *lines, self._retry, self._give_up, self.explanation)
 
     def sync(self) -> None:
         step, start = self._step, self._course.opening
-        self._text.show_text(step.text, start, start)
+        self._text.show_text(step.text, self._course.now if step.live else start, start)
         if step.task is not None:
             self._sync_task(step.task, start)
         if step.question is not None:
@@ -104,27 +121,41 @@ class StepPane(QWidget):
         self._task.show_text(task.text, start, start, f"**{tr('Try it.')}** ")
         if solved is not None:
             self._success.show_text(task.success, solved, start, f"**✓ {tr('Done.')}** ")
+            if self._solve.hasFocus():
+                self.focus_freed.emit()
         self._success.setVisible(solved is not None)
         self._solve.setVisible(solved is None)
 
     def _sync_question(self, question: Question, start: Analysis) -> None:
-        guess, shown = self._course.guess, self._course.demonstration
+        misses, shown = self._course.misses, self._course.demonstration
+        if shown is not None and self.isAncestorOf(self.window().focusWidget() or self.window()):
+            self.focus_freed.emit()
         self._question.show_text(question.text, start, start, f"**{tr('Question.')}** ")
         for number, ((line, pick, text), choice) in enumerate(zip(self._choices, question.choices, strict=True), 1):
             text.show_text(choice, start, start)
             pick.setAccessibleName(f"{LETTERS[number - 1]}: {text.accessibleName()}")
+            if number in misses:  # it stays enabled, so that it keeps the focus
+                pick.setText("×")
             if shown is not None:  # the other choices make room for the explanation
-                line.setVisible(number in (guess, question.answer))
-                pick.setText("✓" if number == question.answer else "×")
+                line.setVisible(number == question.answer)
+                pick.setText("✓")
                 pick.setEnabled(False)
+        if misses:
+            again = tr("It is not {letter}. Try again.", letter=LETTERS[misses[-1] - 1])
+            self._retry.show_text("", start, start, f"**{tr('Not quite.')}** {again}")
+        for widget in (self._retry, self._give_up):
+            widget.setVisible(bool(misses) and shown is None)
         if shown is not None:
-            verdict = "" if guess is None else tr("Right.") if guess == question.answer else tr("Not quite.")
+            given = tr("Answer: {letter}.", letter=LETTERS[question.answer - 1]) if misses else ""
+            verdict = given if self._course.guess is None else tr("Right.")
             self.explanation.show_text(question.explanation, shown, start, verdict and f"**{verdict}** ")
         self.explanation.setVisible(shown is not None)
 
 
 class StepBar(QWidget):
-    def __init__(self, course: Course) -> None:
+    arrowed = Signal(int)
+
+    def __init__(self, course: Course, is_presenting: bool) -> None:
         super().__init__()
         self._course = course
         self._place = rich_label(role="muted")
@@ -134,6 +165,20 @@ class StepBar(QWidget):
         self._next.setProperty("primary", True)
         leave = button(tr("Leave"), course.leave, "leave", tr("Leave the lesson and go back to your own work."))
         row(leave, self._place, self._back, self._next, parent=self).setStretch(1, 1)
+        if is_presenting:
+            for widget in (self, leave, self._back, self._next):
+                widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Some clickers send Left and Right."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _WAYS:
+            self.arrowed.emit(_WAYS[event.key()])
+            return True
+        return False
+
+    def take_focus(self) -> None:
+        """Space then goes on or, at the very end, does nothing."""
+        (self._next if self._next.isEnabled() else self).setFocus()
 
     def sync(self) -> None:
         course = self._course
@@ -142,4 +187,3 @@ class StepBar(QWidget):
             self._place.setAccessibleName(plain(wording(course.lesson.title)))
             self._back.setEnabled(course.neighbour(-1) is not None)
             self._next.setEnabled(course.neighbour(1) is not None)
-            self.setFocusProxy(self._next if self._next.isEnabled() else self._back)

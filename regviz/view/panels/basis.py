@@ -81,7 +81,7 @@ def _draw_gram(chart: Chart, cell: Rect, basis: str, functions: Family) -> list[
     cell = Rect(cell.left + (cell.width - side - 50) / 2, cell.top, side + 50, side + 56)
     names, last = tuple(map(str, orders)), len(orders) - 1
     axis = Axis(tr("Gram matrix $E[𝐳𝐳^T]$"), (-0.5, last + 0.5), pad=0.0, names=names, steady=False)
-    title = tr("condition {value}", value=number(condition, 2))
+    title = tr("condition number {value}", value=number(condition, 2))
     plot = chart.plot(axis, axis._replace(label="", names=names[::-1]), cell, title, "table")
     shades = np.ceil(np.sqrt(np.abs(matrix)) * _SHADES - 1e-9)
     for shade in np.unique(shades[shades > 0]):

@@ -9,6 +9,7 @@ from regviz.view.controls.base import rich_label, set_markup
 from regviz.view.controls.catalogue import Kit
 from regviz.view.controls.sidebar import Sidebar
 from regviz.view.lessons.course import Course
+from regviz.view.lessons.held_keys import HeldKeys
 from regviz.view.lessons.pane import StepBar, StepPane
 from regviz.view.qt import configured
 from regviz.view.style.theme import Theme
@@ -21,7 +22,9 @@ class LeftColumn(QWidget):
     def __init__(self, kit: Kit, course: Course, theme: Theme, is_presenting: bool) -> None:
         super().__init__()
         self._store, self._course, self._theme, self._is_presenting = kit.store, course, theme, is_presenting
-        self.sidebar, self._bar = Sidebar(kit), StepBar(course)
+        self.sidebar, self._bar = Sidebar(kit), StepBar(course, is_presenting)
+        self.arrowed = self._bar.arrowed
+        HeldKeys(self.sidebar).changed.connect(course.hold_key)
         self._title = rich_label(role="muted", wraps=True)
         self.pane: StepPane | None = None
         self._scroll = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
@@ -51,6 +54,8 @@ class LeftColumn(QWidget):
             self.pane.hide()
             self.pane.deleteLater()
         self.pane = None if lesson is None else StepPane(self._course, self._theme)
+        if self.pane is not None:
+            self.pane.focus_freed.connect(self._bar.take_focus)
         self._scrolled.insertWidget(1, self.pane or self.sidebar)
         self.sync()  # only the scroll area may hold all the controls: in the foot they would stretch the window
         if lesson is not None:
@@ -61,11 +66,16 @@ class LeftColumn(QWidget):
         self._title.setVisible(lesson is not None)
         self._bar.setVisible(lesson is not None)
         self._bar.sync()
-        if lesson is not None:
-            self._bar.setFocus()
         self._scroll.verticalScrollBar().setValue(0)
         ems = 20 if lesson is None else 27.5 if self._is_presenting else 30
         self.setFixedWidth(round(ems * self.font().pixelSize()))
+
+    def take_focus(self) -> None:
+        """A lesson may hide λ, and a hidden slider would still answer the keys."""
+        if self._course.lesson is None:
+            self.sidebar.controls["lambda"].setFocus()
+        else:
+            self._bar.take_focus()
 
     def in_tab_order(self) -> list[QWidget]:
         return [*([self.pane] if self.pane else []), self.sidebar, self._bar]

@@ -17,6 +17,7 @@ from regviz.model.scene.edits import probe_stepped, resampled, workspace_chosen
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.help import ShortcutsDialog, show_about
 from regviz.view.lessons.course import Course
+from regviz.view.lessons.progress import LessonProgress
 from regviz.view.panels import PANELS
 from regviz.view.qt import configured
 from regviz.view.shell.documents import Documents
@@ -40,6 +41,7 @@ class WindowParts:
     documents: Documents
     exports: Exports
     preferences: Preferences
+    progress: LessonProgress
     is_presenting: bool
     present: Callable[[bool], None]
     prefer: Callable[[str, str], None]
@@ -181,17 +183,30 @@ class Menus(QMenuBar):
 
     def _lessons(self, menu: QMenu) -> None:
         window, course = self._window, self._window.course
-        for number, (name, lesson) in enumerate(lessons().items(), 1):
-            title = f"{number}. {plain(wording(lesson.title))}"
-            self._add(menu, f"lesson-{name}", title, partial(course.go_to, lesson))
+        for name in lessons():
+            self._add(menu, f"lesson-{name}", "", partial(self._resume, name)).setCheckable(True)
+        self._tick_lessons()
+        menu.aboutToShow.connect(self._tick_lessons)
         menu.addSeparator()
         self._add(menu, "next", tr("Next step"), partial(window.turn_page, 1), "PgDown")
         self._add(menu, "back", tr("Previous step"), partial(window.turn_page, -1), "PgUp")
         self._add(menu, "answer", tr("Hide or reveal the answer"), course.toggle_answer, "A", "B", ".")
         self._add(menu, "leave", tr("Leave the lesson"), course.leave)
+        self._add(menu, "forget-progress", tr("Forget my progress"), window.progress.forget)
         menu.addSeparator()
         self._add(menu, "open-lesson", tr("Open a lesson file…"), self._open_lesson)
         self._add(menu, "deck", tr("Export the slides") + "…", self._export_deck)
+
+    def _tick_lessons(self) -> None:
+        progress = self._window.progress
+        for number, (name, lesson) in enumerate(lessons().items(), 1):
+            action, index = self.commands[f"lesson-{name}"], progress.resuming_index(name)
+            place = f"  ({index + 1} / {len(lesson.step)})" if index else ""
+            action.setText(f"{number}. {plain(wording(lesson.title))}{place}")
+            action.setChecked(progress.is_finished(name))
+
+    def _resume(self, name: str) -> None:
+        self._window.course.go_to(lessons()[name], self._window.progress.resuming_index(name))
 
     def _open_lesson(self) -> None:
         documents = self._window.documents

@@ -19,6 +19,7 @@ from regviz.view.canvas.grid import PanelGrid
 from regviz.view.controls.catalogue import Kit
 from regviz.view.controls.readouts import Readouts
 from regviz.view.lessons.course import Course
+from regviz.view.lessons.progress import LessonProgress
 from regviz.view.panels import check_panels
 from regviz.view.qt import configured, timer
 from regviz.view.shell.documents import Documents
@@ -44,6 +45,7 @@ class Window(QMainWindow):
         super().__init__()
         configured(self, objectName="regviz", acceptDrops=True, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
         self.preferences = Preferences()
+        self.progress = LessonProgress(self.preferences)
         self.is_presenting = False
         self._apply_look()
         self.store = store = Store(scene.replace(views=()), self)
@@ -108,15 +110,16 @@ class Window(QMainWindow):
         self._rows.insertWidget(0, self.top_bar)
         self.setMenuBar(self.menus)
         self.menus.setVisible(not self.is_presenting)
+        self.left_column.arrowed.connect(self.turn_page)
         self.grid.menu_requested.connect(self.menus.show_panel_menu)
         self.refresh()
         self.order_tabs()
-        self.left_column.sidebar.controls["lambda"].setFocus()
+        self.left_column.take_focus()
 
     def _parts(self) -> WindowParts:
         parts = self.store, self.player, self.course, self.grid, self.documents, self.exports, self.preferences
         return WindowParts(
-            self, *parts, self.is_presenting, self.present, self.prefer, self.turn_page, self.reset_views
+            self, *parts, self.progress, self.is_presenting, self.present, self.prefer, self.turn_page, self.reset_views
         )
 
     def order_tabs(self) -> None:
@@ -134,7 +137,7 @@ class Window(QMainWindow):
             self.left_column.sync()
             if self.grid.isVisible():
                 self.grid.refresh()
-            self.readouts.sync(store.analysis)
+            self.readouts.sync(store.analysis, self.course.readouts)
         self.menus.sync()
         if QApplication.activeModalWidget() is None:  # the export dialog's preview has jobs of its own
             store.worker.drop_unwanted()
@@ -202,8 +205,9 @@ class Window(QMainWindow):
         self.notice.hide()
         self.grid.set_views(self._own_views if self.course.lesson is None else ())
         self.left_column.show_step()
-        if self.course.lesson is None:
-            self.left_column.sidebar.controls["lambda"].setFocus()
+        self.left_column.take_focus()
+        if self.course.lesson is not None:
+            self.progress.note(self.course.lesson, self.course.index)
         self._show_bars()
         self.order_tabs()
         self._columns.activate()  # so that the plots choose their views at their new sizes

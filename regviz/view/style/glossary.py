@@ -39,11 +39,25 @@ _MEANINGS = {
     r"\bk\b": later("$k$ is the number of weights that a hard constraint allows."),
     r"\bf\b": later("$f$ is the target function that made the data."),
 }
+_STANDARD_ERROR = later(
+    "A standard error (s.e.) is the uncertainty of $E_{cv}$. Errors that differ by less are about as good."
+)
+_TERMS = {
+    later("hat matrix"): later(
+        "The hat matrix turns the outputs $𝐲$ into the fitted values. Its trace is the sum of its diagonal."
+    ),
+    later("condition number"): later(
+        "The condition number is the largest eigenvalue over the least. It is large when terms are alike."
+    ),
+    later("standard error"): _STANDARD_ERROR,
+    later("+1 s.e."): _STANDARD_ERROR,
+}
 
 
 def explain(markup: str, lead: str = "") -> str:
-    """A rich-text tooltip for all the symbols in a label, after `lead`; empty if there is nothing to say."""
+    """A rich-text tooltip for all the symbols and terms in a label, after `lead`; empty if there is nothing to say."""
     mathematics = " ".join(markup.split("$")[1::2])
     lines = [lead] if lead else []
     lines += [tr(meaning) for symbol, meaning in _MEANINGS.items() if re.search(symbol, mathematics)]
+    lines += dict.fromkeys(tr(meaning) for term, meaning in _TERMS.items() if tr(term) in f"{markup} {lead}")
     return "".join(f"<p style='margin:2px'>{rich(line, EM)}</p>" for line in lines)

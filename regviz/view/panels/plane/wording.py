@@ -75,7 +75,9 @@ def _state(analysis: Analysis, space: WeightSpace) -> str:
             return tr("on a vertex: {zeros}", zeros=zeros)
         if place == "vertex" and space.region.is_bounded:
             return tr("on a vertex")
-        return tr("on an edge") if shape.has_flat_sides else tr("on the boundary")
+        if not shape.has_flat_sides:
+            return tr("on the boundary")
+        return tr("on an edge") if shape.is_sparse else tr("on a side")  # Chinese names the diamond or the square
     if space.optimum[1] == 0:
         return tr("on a vertex: {zeros}", zeros=tr("the others = 0"))
     # The fold's top corner is no true vertex, so count instead.
