@@ -118,9 +118,10 @@ def test_a_held_key_that_runs_past_the_answer_earns_nothing(window):
 def test_a_wrong_answer_gets_another_try_and_space_then_goes_on(window):
     go(window, "ill-posed", "Too many answers")
     scene = window.store.scene
-    for choice, letter in (("choice-1", "A"), ("choice-3", "C")):
+    for choice in ("choice-1", "choice-3"):
         click(window, choice)
-        assert says(window, "retry") == f"Not quite. It is not {letter}. Try again."
+        assert says(window, "retry") == "Not quite. Try another choice."
+        assert child(window, choice).text() == "×"
     key(window, Key.Key_Space)
     assert window.store.scene == scene
     click(window, "choice-4")

@@ -136,13 +136,13 @@ class StepPane(QWidget):
             pick.setAccessibleName(f"{LETTERS[number - 1]}: {text.accessibleName()}")
             if number in misses:  # it stays enabled, so that it keeps the focus
                 pick.setText("×")
+                pick.setAccessibleName(f"{pick.accessibleName()}. {tr('Not quite.')}")
             if shown is not None:  # the other choices make room for the explanation
                 line.setVisible(number == question.answer)
                 pick.setText("✓")
                 pick.setEnabled(False)
         if misses:
-            again = tr("It is not {letter}. Try again.", letter=LETTERS[misses[-1] - 1])
-            self._retry.show_text("", start, start, f"**{tr('Not quite.')}** {again}")
+            self._retry.show_text("", start, start, f"**{tr('Not quite.')}** {tr('Try another choice.')}")
         for widget in (self._retry, self._give_up):
             widget.setVisible(bool(misses) and shown is None)
         if shown is not None:
