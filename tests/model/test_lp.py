@@ -192,6 +192,8 @@ def test_shrinkage_is_what_the_solver_does_to_an_orthogonal_column(penalty, p, l
     column = lone_column(analysis)
     assert (column.index, column.own, column.length**2) == pytest.approx((0, 3, 3))
     assert column.shrunk(analysis.penalty, lam, np.array([3.0]))[0] == pytest.approx(analysis.fit.w[0])
+
+
 @pytest.mark.filterwarnings("ignore:Rounding defeats")
 @pytest.mark.parametrize("p", [0.6, 1, 1.2, 3, 10, math.inf])
 @pytest.mark.parametrize(("x_unit", "y_unit"), [(1e-200, 1e-150), (1e-150, 1e100), (1e100, 1e-150), (1e150, 1e150)])

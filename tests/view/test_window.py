@@ -14,7 +14,7 @@ from regviz.view.plot.marks import Line
 from regviz.view.workspaces import WORKSPACES
 from tests.penalties import space_of
 from tests.view import driving
-from tests.view.driving import child, click, command, drag, labels, pixel, press, settle, type_into, wait_until
+from tests.view.driving import child, click, command, drag, labels, pixel, press, rest, settle, type_into, wait_until
 
 Key = Qt.Key
 
@@ -259,6 +259,7 @@ def test_descriptions_and_tooltips(window):
 def test_repainting_only_what_moves_leaves_nothing_stale(window, name):
     for key in (Key.Key_Right, Key.Key_Right, Key.Key_Left):
         press(child(window, name), key)
+    rest(window)  # the fold sharpens in the background
 
     def on_screen():
         image = window.screen().grabWindow(window.winId()).toImage()

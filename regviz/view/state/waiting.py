@@ -1,5 +1,6 @@
 """Slow work that the user waits for, behind a progress dialog with Cancel."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -46,7 +47,8 @@ def progress_dialog(parent: QWidget, label: str) -> Iterator[Report]:
 
 def wait_for(parent: QWidget, label: str, work: Callable[[Report], Value]) -> Value:
     """Run `work` on a thread while the window stays alive. Raises what it raises, or Cancelled."""
-    run = Run(work)
+    run, interval = Run(work), sys.getswitchinterval()
+    sys.setswitchinterval(2e-4)  # a repaint gives up the GIL at hundreds of calls, and waits this long after each
     run.thread.start()
     try:
         with progress_dialog(parent, label) as report:
@@ -54,6 +56,7 @@ def wait_for(parent: QWidget, label: str, work: Callable[[Report], Value]) -> Va
                 report(run.fraction)
     finally:
         run.cancelled.set()
+        sys.setswitchinterval(interval)
     if run.latest is None or run.error is not None:
         raise run.error or Cancelled
     return run.latest.result
