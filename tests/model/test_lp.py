@@ -46,7 +46,7 @@ def test_the_jump_and_the_budgets_that_it_skips():
     assert fit_numbers(Analysis(preset("lp").replace(p=0.5, C=1.5)))["lambda"] is None
 
 
-@pytest.mark.parametrize("budget", [0.24, 0.48, 0.9, 1.3, 1.7])
+@pytest.mark.parametrize("budget", [0.001, 0.05, 0.24, 0.9, 1.21, 1.3, 1.7])
 def test_a_skipped_budget_stands_at_the_jump_over_it(budget):
     analysis = Analysis(preset("lp").replace(p=0.5, C=budget))
     before, after = (analysis.path.at(lam=analysis.fit.lam * factor) for factor in (0.9999, 1.0001))

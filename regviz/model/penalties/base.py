@@ -163,7 +163,7 @@ class Penalty(ABC):
 
     def excess_pull(self, pulls: Array, w: Array, gamma: Array, lam: float, scale: Array) -> Array:
         """By how much each of `pulls`, −∇‖Zw − y‖², misses λ·∂Ω(w). `scale` is each weight's natural size."""
-        lowest, highest = (np.sign(end) * self.slope(np.abs(end)) for end in (w - _SLACK * scale, w + _SLACK * scale))
-        prices = lam * gamma
-        lowest, highest = (np.where(prices > 0, prices * slope, 0.0) for slope in (lowest, highest))
+        ends, prices = np.array([w - _SLACK * scale, w + _SLACK * scale]), lam * gamma
+        slopes = np.where(prices > 0, prices * np.sign(ends) * self.slope(np.abs(ends)), 0.0)
+        lowest, highest = np.sort(slopes, axis=0)  # a concave cost's slope falls
         return np.maximum(lowest - pulls, pulls - highest)

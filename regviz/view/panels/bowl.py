@@ -85,6 +85,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.status = tr("As $λ$ grows, the lowest point of the sum slides toward 0.")
     if not space.region.penalty.is_convex:
         chart.status = tr("The sum has several dips. As $λ$ grows, the lowest point jumps between them.")
+    if not space.fit.has_lambda:
+        chart.status = tr("No $λ$ gives this $C$. The lowest point jumps over it at this $λ$.")
     if np.isinf(space.fit.lam):
         chart.status = tr("At $C$ = 0, $λ$ is infinite: the penalty allows only 0.")
 
