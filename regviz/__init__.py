@@ -4,7 +4,7 @@ from regviz.errors import InputError
 from regviz.model.api import path, solve
 from regviz.model.bases import features
 from regviz.model.penalties.path import Fit, Path
-from regviz.scripting import export, show
+from regviz.scripting import export, figure, show
 
 __version__ = "1.1.0"
-__all__ = ["Fit", "InputError", "Path", "export", "features", "path", "show", "solve"]
+__all__ = ["Fit", "InputError", "Path", "export", "features", "figure", "path", "show", "solve"]

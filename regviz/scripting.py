@@ -1,9 +1,10 @@
-"""`regviz.show` and `regviz.export`. Qt is imported only when one of them is called."""
+"""`regviz.show`, `regviz.export` and `regviz.figure`. Qt is imported only when one of them is called."""
 
 import os
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -19,6 +20,8 @@ from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
 from regviz.view.isolation import call_in_new_process, why_qt_is_unsafe_here
+
+Value = TypeVar("Value")
 
 
 def _start(x: ArrayLike | None, y: ArrayLike | None, preset: str | None, settings: dict[str, Any]) -> Scene | Data:
@@ -58,25 +61,81 @@ def export(
     preset: str | None = None,
     **settings: Any,
 ) -> None:
-    """Write a PNG, SVG, PDF, GIF or CSV. It needs no display, and works from any thread or process.
+    """Write a PNG, SVG, PDF, GIF, HTML page or CSV. It needs no display, and works from any thread or process.
 
-    Besides `show`'s settings, including `panels`, it takes `size`, `width`, `height`, `dpi`, `font_size`, `columns`,
-    `theme`, `transparent`, `caption`, `embed_data`, `sweep` and `frames`.
+    Besides `show`'s settings, including `panels`, it takes the command line's figure options, such as `size`, `dpi`,
+    `theme`, `caption`, `sweep` and `frames`.
     """
-    request = ExportRequest.of(Path(path), {name: settings.pop(name) for name in FIGURE_KEYWORDS if name in settings})
-    write = partial(_write, request, _start(x, y, preset, settings), settings)
-    if why_qt_is_unsafe_here():
-        call_in_new_process(write)
-    else:
-        write()
+    request = ExportRequest.of(Path(path), _figure_keywords(settings))
+    _where_qt_is_safe(partial(_export, request, _start(x, y, preset, settings), settings))
 
 
-def _write(request: ExportRequest, start: Scene | Data, settings: dict[str, Any]) -> None:
+def figure(
+    x: ArrayLike | None = None, y: ArrayLike | None = None, *, preset: str | None = None, **settings: Any
+) -> "NotebookFigure":
+    """Takes `export`'s arguments without the path. The result shows itself in a notebook, and has `save(path)`."""
+    keywords = _figure_keywords(settings)
+    shown = ExportRequest.shown_inline(keywords)
+    scene = _where_qt_is_safe(partial(_checked_scene, shown, _start(x, y, preset, settings), settings))
+    return NotebookFigure(scene, settings, keywords, shown)
+
+
+class NotebookFigure:
+    """It is drawn when it is first shown, with a slider if it is a sweep."""
+
+    def __init__(self, scene: Scene, settings: dict[str, Any], keywords: dict[str, Any], shown: ExportRequest) -> None:
+        self._scene, self._settings, self._keywords, self._shown = scene, settings, keywords, shown
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write what `regviz.export` would, given the same arguments."""
+        request = ExportRequest.of(Path(path), self._keywords)
+        request.check_against(Analysis(self._scene), self._settings)
+        _where_qt_is_safe(partial(_write, request, self._scene))
+
+    @cached_property
+    def _forms(self) -> object:
+        return _where_qt_is_safe(partial(_notebook_forms, self._shown, self._scene))
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> object:
+        return self._forms
+
+    def __repr__(self) -> str:
+        return f"<regviz figure: {', '.join(self._scene.panels)}>"
+
+
+def _figure_keywords(settings: dict[str, Any]) -> dict[str, Any]:
+    """They are taken out of `settings`."""
+    return {name: settings.pop(name) for name in FIGURE_KEYWORDS if name in settings}
+
+
+def _where_qt_is_safe(call: Callable[[], Value]) -> Value:
+    return call_in_new_process(call) if why_qt_is_unsafe_here() else call()
+
+
+def _checked_scene(request: ExportRequest, start: Scene | Data, settings: dict[str, Any]) -> Scene:
+    from regviz.view.panels import check_panels, drawn_by
+
+    scene = requested_scene(start, settings, "figure", drawn_by=drawn_by())
+    check_panels(scene.panels)
+    request.check_against(Analysis(scene), settings)
+    return scene
+
+
+def _export(request: ExportRequest, start: Scene | Data, settings: dict[str, Any]) -> None:
+    _write(request, _checked_scene(request, start, settings))
+
+
+def _write(request: ExportRequest, scene: Scene) -> None:
     from regviz.view.export.writing import write_export
-    from regviz.view.panels import drawn_by
     from regviz.view.platform import application
 
-    analysis = Analysis(requested_scene(start, settings, "figure", drawn_by=drawn_by()))
-    request.check_against(analysis, settings)
     application(needs_window=False)
-    write_export(request, analysis)
+    write_export(request, Analysis(scene))
+
+
+def _notebook_forms(request: ExportRequest, scene: Scene) -> object:
+    from regviz.view.export.notebook import notebook_forms
+    from regviz.view.platform import application
+
+    application(needs_window=False)
+    return notebook_forms(request, Analysis(scene))

@@ -1,4 +1,4 @@
-# Sourced by scripts/run and scripts/test: system libraries, then a virtual environment in .venv.
+# Sourced by the other scripts: system libraries, then a virtual environment in $venv.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv="$root/.venv"
@@ -46,7 +46,7 @@ find_python() {
 
 # The argument is pip's extras, such as "[dev]". The work is redone only when pyproject.toml changes.
 make_environment() {
-    local stamp="$venv/installed${1:+-dev}" python
+    local stamp="$venv/installed${1:+-${1//[][]/}}" python
     cmp -s "$root/pyproject.toml" "$stamp" && return 0
     echo "regviz: installing Python packages into $venv" >&2
     if [ ! -x "$venv/bin/pip" ]; then

@@ -1,7 +1,8 @@
 """The command line. Bad input exits with status 2 and one line on standard error."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from regviz.cli import commands
 from regviz.cli.arguments import naming_options, parse
@@ -18,18 +19,31 @@ _COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, explain: Callable[[str], None] = complain) -> int:
     prepare_streams()
     try:
         arguments = parse(list(sys.argv[1:] if argv is None else argv))
         with naming_options():
             _COMMANDS[arguments.command](arguments)
     except InputError as error:
-        complain(str(error))
+        explain(str(error))
         return 2
     except ImportError as error:
-        complain(tr("A library that regviz needs is missing: {reason}. scripts/run installs it.", reason=error))
+        explain(tr("A library that regviz needs is missing: {reason}. scripts/run installs it.", reason=error))
         return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def desktop_main() -> int:
+    """For a launcher, which has no console to show why regviz did not start."""
+    return main(explain=_complain_in_a_box)
+
+
+def _complain_in_a_box(message: str) -> None:
+    complain(message)
+    with suppress(ImportError, InputError):  # the trouble may be that there is no Qt, or no display
+        from regviz.view.launch import show_failure
+
+        show_failure(message)

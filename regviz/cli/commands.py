@@ -30,7 +30,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
 from regviz.model.scene import Scene
 from regviz.model.studies.noise import lecture_scene
-from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
+from regviz.view.export.request import FIGURE_KEYWORDS, PAGE, ExportRequest
 
 
 def _print(numbers: dict[str, Any], as_json: bool) -> None:
@@ -108,7 +108,7 @@ def export(arguments: Namespace) -> None:
     from regviz.view.platform import drawing_application
 
     if (lesson_name := _lesson_name(arguments)) is not None:
-        _export_slides(lesson_name, arguments)
+        _export_lessons(lesson_name, arguments)
         return
     request = ExportRequest.of(arguments.output, given(arguments, FIGURE_KEYWORDS))
     drawing_application()
@@ -119,17 +119,18 @@ def export(arguments: Namespace) -> None:
         write_export(request, analysis, report, input_files(arguments))
 
 
-def _export_slides(lesson_name: str, arguments: Namespace) -> None:
-    from regviz.view.lessons.deck import write_deck
+def _export_lessons(lesson_name: str, arguments: Namespace) -> None:
+    from regviz.view.export.writing import write_lessons
     from regviz.view.lessons.opening import find_lessons
     from regviz.view.platform import drawing_application
 
-    layout = (name for name in FIGURE_KEYWORDS if name != "theme")
+    taken = ("theme", "frames") if arguments.output.suffix.lower() == PAGE else ("theme",)
+    layout = (name for name in FIGURE_KEYWORDS if name not in taken)
     refuse_options(arguments, layout, tr("a lesson's slides have a fixed layout"))
     protect_inputs([arguments.output], [Path(lesson_name)])
     drawing_application()
     with progress_bar() as report:
-        write_deck(find_lessons(lesson_name), arguments.output, InlineWorker(), report, arguments.theme or "light")
+        write_lessons(find_lessons(lesson_name), arguments.output, InlineWorker(), report, **given(arguments, taken))
 
 
 def window(arguments: Namespace) -> None:

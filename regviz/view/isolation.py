@@ -6,10 +6,11 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from regviz.language import language, set_language, tr
 
+Value = TypeVar("Value")
 _OTHER_BINDINGS = ("PyQt5", "PyQt6", "PySide2")
 _has_inherited_application = False
 
@@ -52,23 +53,26 @@ def run_python(code: str, platform: str, standard_input: bytes = b"") -> subproc
     return subprocess.run(command, input=standard_input, capture_output=True, env=environment, check=False)
 
 
-def call_in_new_process(call: Callable[[], None]) -> None:
-    """Raises what `call` raises. multiprocessing would run the caller's script again, and refuses in a Pool."""
+def call_in_new_process(call: Callable[[], Value]) -> Value:
+    """Returns or raises what `call` does. multiprocessing would run the caller's script again, and refuses in a Pool."""
     code = f"from {__name__} import _answer_call; _answer_call()"
     result = run_python(code, DRAWING_PLATFORM, pickle.dumps((language(), call)))
     if result.returncode:
         details = result.stderr.decode(errors="replace")
         raise RuntimeError(tr("The process that draws the figure failed: {reason}", reason=details))
-    if result.stdout:
-        raise pickle.loads(result.stdout)
+    answer = pickle.loads(result.stdout)
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
 
 
 def _answer_call() -> None:
     code, call = pickle.load(sys.stdin.buffer)
     set_language(code)
-    answer, sys.stdout = sys.stdout.buffer, sys.stderr
+    pipe, sys.stdout = sys.stdout.buffer, sys.stderr
     try:
-        call()
+        answer = call()
     except (ValueError, ImportError) as error:  # anything else is a bug, whose traceback the caller needs
-        pickle.dump(error, answer)
-        answer.flush()
+        answer = error
+    pickle.dump(answer, pipe)
+    pipe.flush()

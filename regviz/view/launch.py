@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QMessageBox
 from threadpoolctl import threadpool_limits
 
 from regviz.errors import InputError
@@ -78,6 +79,13 @@ def open_window(scene: Scene, language: str | None = None, remembered_panels: bo
     window.greet()
     window.show()
     return window
+
+
+def show_failure(message: str) -> None:
+    application(needs_window=True)
+    box = QMessageBox(QMessageBox.Icon.Warning, "regviz", message, QMessageBox.StandardButton.Close)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
 
 
 def run(window: Window, first: Callable[[Window], object] | None = None) -> None:

@@ -75,7 +75,8 @@ def _open_buffer() -> QBuffer:
     return buffer
 
 
-def svg(figure: Figure, marks: Sequence[str] = ()) -> bytes:
+def svg_drawing(figure: Figure, as_outlines: bool = True) -> bytes:
+    """With no scene. Text that is not drawn as outlines needs the bundled fonts."""
     from PySide6.QtSvg import QSvgGenerator
 
     options, buffer = figure.options, _open_buffer()
@@ -86,8 +87,12 @@ def svg(figure: Figure, marks: Sequence[str] = ()) -> bytes:
     generator.setViewBox(QRectF(0, 0, figure.width, figure.height))
     generator.setTitle("regviz")
     generator.setDescription(figure.description)
-    _paint(figure, generator, "svg", 1.0)
-    body, end, rest = bytes(buffer.data().data()).rpartition(b"</svg>")
+    _paint(figure, generator, "svg" if as_outlines else "pdf", 1.0)
+    return bytes(buffer.data().data())
+
+
+def svg(figure: Figure, marks: Sequence[str] = ()) -> bytes:
+    body, end, rest = svg_drawing(figure).rpartition(b"</svg>")
     return body + "".join(f"<metadata>{piece}</metadata>\n" for piece in _metadata(figure, marks)).encode() + end + rest
 
 

@@ -6,22 +6,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
+from pydantic import Field
+
 from regviz.errors import InputError
 from regviz.files.disk import check_suffix
 from regviz.files.figures import FIGURE_SUFFIXES
 from regviz.files.relevance import Causes, NoEffect, refuse_first
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.scene.animation import SWEEPS
+from regviz.model.scene.animation import MAX_FRAMES, SWEEPS
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.view.export.options import SIZES, FigureOptions
 
 FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
+PAGE = ".html"
+PAGE_FRAMES, LESSON_FRAMES = 61, 31
 
 
 class Sweep(CheckedModel):
     sweep: Annotated[str, one_of(SWEEPS)] = "lambda"
-    frames: int = 40
+    frames: int = Field(default=40, ge=2, le=MAX_FRAMES)
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,23 @@ class ExportRequest:
     @classmethod
     def of(cls, path: Path, keywords: Mapping[str, Any]) -> Self:
         """`keywords` are among FIGURE_KEYWORDS. None and False ask for nothing."""
-        given = {name: value for name, value in keywords.items() if value is not None and value is not False}
-        suffix = check_suffix(path, [*FIGURE_SUFFIXES, ".gif", ".csv"])
+        given = _asked_for(keywords)
+        suffix = check_suffix(path, [*FIGURE_SUFFIXES, ".gif", PAGE, ".csv"])
         refuse_first(_format_causes(suffix, given), given)
+        return cls._of_format(path, suffix, given)
+
+    @classmethod
+    def shown_inline(cls, keywords: Mapping[str, Any]) -> Self:
+        """In a notebook. Options that only some formats use are kept for a file that may be saved later."""
+        given = _asked_for(keywords)
+        suffix = PAGE if given.keys() & Sweep.model_fields.keys() else ".png"
+        return cls._of_format(Path(f"figure{suffix}"), suffix, given)
+
+    @classmethod
+    def _of_format(cls, path: Path, suffix: str, given: dict[str, Any]) -> Self:
         motion = {name: given.pop(name) for name in Sweep.model_fields if name in given}
+        if suffix == PAGE:
+            motion.setdefault("frames", PAGE_FRAMES)
         size = _size(given.pop("size"), given) if "size" in given else {}
         sweep = Sweep.checked(motion) if motion or suffix == ".gif" else None
         return cls(path, FigureOptions.checked(size | given), sweep)
@@ -54,7 +71,7 @@ class ExportRequest:
             raise NoEffect("embed_data", tr("it is for a table, not for generated data"))
         if (self.options.columns or 1) > 1 and len(scene.panels) == 1:
             raise NoEffect("columns", tr("there is only one panel"))
-        if self.sweep is None:
+        if self.sweep is None or self.path.suffix.lower() == PAGE:  # a page opens on the scene as it is given
             return
         for setting in ("lam", "C") if self.sweep.sweep != "noise" else ():
             if settings.get(setting) is not None:
@@ -62,6 +79,10 @@ class ExportRequest:
         usual_end = analysis.noise_limit / 2
         if self.sweep.sweep == "noise" and "noise" in settings and scene.noise < usual_end:
             raise NoEffect("noise", tr("the sweep runs from 0 to {end:g}, or to a larger noise", end=usual_end))
+
+
+def _asked_for(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in keywords.items() if value is not None and value is not False}
 
 
 def _format_causes(suffix: str, given: Mapping[str, Any]) -> Causes:
@@ -72,6 +93,10 @@ def _format_causes(suffix: str, given: Mapping[str, Any]) -> Causes:
         yield "embed_data", tr("a GIF carries no scene")
         if "font_size" not in given:
             yield "dpi", tr("a GIF has no size in inches")
+    elif suffix == PAGE:
+        yield "embed_data", tr("a page holds only its pictures")
+        if "font_size" not in given:
+            yield "dpi", tr("a page has no size in inches")
     elif "sweep" not in given:
         yield "frames", tr("it is for a sweep")
 

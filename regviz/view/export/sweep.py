@@ -1,4 +1,4 @@
-"""A sweep of λ, C or noise as a looping GIF or as numbered frames."""
+"""A sweep of λ, C or noise as a looping GIF, a page or numbered frames."""
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,9 @@ from regviz.model.scene.animation import MAX_FRAMES, sweep_scenes
 from regviz.view.export.figure import Figure, steady_views
 from regviz.view.export.formats import FORMATS, pillow_image
 from regviz.view.export.options import FigureOptions
+from regviz.view.export.request import PAGE
 
+ONE_FILE_SWEEPS = ".gif", PAGE
 _MAX_GIF_PIXELS = 400_000_000
 _FRAME_MS, _PAUSE_MS = 70, 600
 
@@ -32,11 +34,19 @@ def write_sweep(
     report: Report,
     inputs: Sequence[Path] = (),
 ) -> None:
-    """A .gif runs there and back. Any other format gives one file a frame: name-001.png, name-002.png…
+    """A .gif runs there and back, and a page has a slider. Any other format gives one file a frame: name-001.png…
 
     None of the files `inputs` is replaced or removed.
     """
-    is_gif = check_suffix(path, [".gif", *FORMATS]) == ".gif"
+    suffix = check_suffix(path, [*ONE_FILE_SWEEPS, *FORMATS])
+    if suffix in ONE_FILE_SWEEPS:
+        protect_inputs([path], inputs)
+    if suffix == PAGE:
+        from regviz.view.export.page.sweep import sweep_page  # it brings in the window's controls
+
+        write_bytes(path, sweep_page(analysis, options, control, frames, report))
+        return
+    is_gif = suffix == ".gif"
     if is_gif and options.width * options.height * frames > _MAX_GIF_PIXELS:
         raise InputError(tr("That GIF would be too large. Make it smaller, or use fewer frames."))
     if is_gif and options.transparent:
@@ -50,12 +60,11 @@ def write_sweep(
             yield Figure(Analysis(scene.replace(views=views), analysis.worker), options, frozen=True)
 
     if is_gif:
-        protect_inputs([path], inputs)
         write_bytes(path, _gif(figures()))
         return
     paths, leftovers = frame_paths(path, frames), _leftover_frames(path, frames)
     protect_inputs([*paths, *leftovers], inputs)
-    encode = FORMATS[path.suffix.lower()]
+    encode = FORMATS[suffix]
     contents = (encode(figure, [frame_mark(number)]) for number, figure in enumerate(figures(), 1))
     write_together(zip(paths, contents, strict=True))
     for leftover in leftovers:

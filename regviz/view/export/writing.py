@@ -1,16 +1,20 @@
-"""Carrying out an ExportRequest."""
+"""Writing what was asked for, in the format that the name of the file gives."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from regviz.files.disk import protect_inputs
+from regviz.files.disk import check_suffix, protect_inputs, write_bytes
+from regviz.files.lessons import Lesson
 from regviz.model.analysis import Analysis
-from regviz.model.jobs import Report, ignore_progress
+from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.view.export.figure import Figure
 from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers
-from regviz.view.export.request import ExportRequest
+from regviz.view.export.options import FigureOptions
+from regviz.view.export.request import LESSON_FRAMES, PAGE, ExportRequest, Sweep
 from regviz.view.export.sweep import write_sweep
+
+LESSON_FORMATS = [".pdf", PAGE]
 
 
 def write_export(
@@ -26,3 +30,17 @@ def write_export(
         write_numbers(analysis, analysis.scene.panels[0], request.path)
     else:
         write_figure(Figure(analysis, request.options), request.path)
+
+
+def write_lessons(
+    lessons: list[Lesson], path: Path, worker: Worker, report: Report, theme: str = "light", frames: int = LESSON_FRAMES
+) -> None:
+    """As slides, or as a page whose sliders have about `frames` stops."""
+    from regviz.view.export.page.lessons import lessons_page
+    from regviz.view.lessons.deck import write_deck
+
+    if check_suffix(path, LESSON_FORMATS) == PAGE:
+        options, sweep = FigureOptions.checked({"theme": theme}), Sweep.checked({"frames": frames})
+        write_bytes(path, lessons_page(lessons, options, sweep.frames, worker, report))
+    else:
+        write_deck(lessons, path, worker, report, theme)

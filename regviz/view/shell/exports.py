@@ -16,8 +16,9 @@ from regviz.view.export.figure import Figure
 from regviz.view.export.formats import FORMATS, image, write_figure
 from regviz.view.export.numbers import write_numbers
 from regviz.view.export.options import FigureOptions
-from regviz.view.export.sweep import frame_paths, write_sweep
-from regviz.view.lessons.deck import write_deck
+from regviz.view.export.request import PAGE, PAGE_FRAMES, Sweep
+from regviz.view.export.sweep import ONE_FILE_SWEEPS, frame_paths, write_sweep
+from regviz.view.export.writing import LESSON_FORMATS, write_lessons
 from regviz.view.shell.documents import Documents
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker, progress_dialog
@@ -63,11 +64,14 @@ class Exports:
                 self._copy(scene)
                 return
             stem = scene.panels[0] if len(scene.panels) == 1 else "regviz"
-            path = self._destination(tr("Export a figure"), stem, [".gif", *FORMATS] if swept else list(FORMATS))
+            suffixes = [*ONE_FILE_SWEEPS, *FORMATS] if swept else [*FORMATS, PAGE]
+            path = self._destination(tr("Export a figure"), stem, suffixes)
+            if swept is None and path.suffix.lower() == PAGE:
+                swept, frames = Sweep().sweep, PAGE_FRAMES
             if swept is None:
                 write_figure(Figure(self._finished(scene), options), path)
             else:
-                if path.suffix.lower() != ".gif":
+                if path.suffix.lower() not in ONE_FILE_SWEEPS:
                     self._documents.origins.refuse_to_replace_inputs(frame_paths(path, frames))
                     self._documents.files.confirm_overwrite(frame_paths(path, frames))
                 with progress_dialog(self._window, tr("Drawing the frames…")) as report:
@@ -103,7 +107,7 @@ class Exports:
 
     def deck(self, lessons: list[Lesson]) -> None:
         with self._documents.explaining():
-            path = self._destination(tr("Export the slides"), "lessons", [".pdf"])
+            path = self._destination(tr("Export the slides"), "lessons", LESSON_FORMATS)
             with progress_dialog(self._window, tr("Drawing the frames…")) as report:
-                write_deck(lessons, path, PatientWorker(self._store.worker, self._window), report)
+                write_lessons(lessons, path, PatientWorker(self._store.worker, self._window), report)
             self._saved(path)

@@ -1,0 +1,31 @@
+"""A figure as a notebook shows it: a picture, or for a sweep a page in a frame of its own."""
+
+import base64
+from html import escape
+from typing import Any
+
+from regviz.model.analysis import Analysis
+from regviz.model.jobs import ignore_progress
+from regviz.view.export.figure import Figure
+from regviz.view.export.formats import png
+from regviz.view.export.request import ExportRequest
+
+MimeBundle = tuple[dict[str, str], dict[str, Any]]  # the forms, and notes on each, by media type
+_WIDEST, _CONTROLS_HEIGHT = 1000, 58
+
+
+def notebook_forms(request: ExportRequest, analysis: Analysis) -> MimeBundle:
+    """A sweep has the picture too, for viewers that show no HTML."""
+    figure = Figure(analysis, request.options)
+    width, shape = min(round(figure.width), _WIDEST), figure.height / figure.width
+    forms = {"image/png": base64.b64encode(png(figure)).decode()}
+    if request.sweep is not None:
+        from regviz.view.export.page.sweep import sweep_page
+
+        sweep = request.sweep
+        page = sweep_page(analysis, request.options, sweep.sweep, sweep.frames, ignore_progress, with_phone=False)
+        forms["text/html"] = f"""<div style="max-width:{width}px">
+<div style="position:relative;padding-top:calc({shape:.2%} + {_CONTROLS_HEIGHT}px)">
+<iframe title="regviz" sandbox="allow-scripts" style="position:absolute;inset:0;width:100%;height:100%;border:0"
+srcdoc="{escape(page.decode())}"></iframe></div></div>"""
+    return forms, {"image/png": {"width": width, "height": round(width * shape)}}

@@ -1,0 +1,75 @@
+"""The HTML around the films: one file, with its fonts, style and script inside, that may fetch nothing."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+from regviz.bundled import RESOURCES
+from regviz.language import language, tr
+from regviz.view.export.options import FigureOptions
+from regviz.view.export.page.film import Film
+from regviz.view.style.markup import HAN, MATH, SANS
+from regviz.view.style.theme import THEMES
+
+_FONTS = (
+    (SANS, "normal", "RegvizSans-Regular.otf"),
+    (SANS, "bold", "RegvizSans-Bold.otf"),
+    (MATH, "normal", "RegvizMath-Regular.ttf"),
+    (HAN, "normal", "RegvizHan-Regular.otf"),
+)
+_CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+_INKS = ("paper", "chrome", "rule", "muted", "text", "l1", "l2", "error")
+
+
+class Section(NamedTuple):
+    html: str
+    has_chinese: bool
+
+
+def section(film: Film, slider: str | None, before: str = "", after: str = "", name: str = "sweep") -> Section:
+    """A picture over its slider, whose label is the HTML `slider`, with more HTML `before` and `after` it."""
+    controls = f"""<div class="controls">
+<button class="play" data-play="{escape(tr("Play"))}" data-stop="{escape(tr("Stop"))}">{escape(tr("Play"))}</button>
+<label for="slider-{name}">{slider}</label><output data-slot="reading" aria-hidden="true"></output>
+<input id="slider-{name}" type="range" min="0" step="1" autocomplete="off"></div>"""
+    html = f"""<section data-name="{name}" data-film="{film.packed()}">{before}
+<figure><noscript>{film.still()}</noscript></figure>{after}{"" if slider is None else controls}</section>"""
+    return Section(html, bool(_CHINESE.search(film.text + before + after + controls)))
+
+
+def document(title: str, sections: Sequence[Section], options: FigureOptions, header: str = "") -> bytes:
+    """`title` is plain text. With a `header`, which is HTML, the sections are steps that show one at a time."""
+    style, script = ((RESOURCES / "page" / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+    theme = THEMES[options.theme]
+    inks = "".join(f"--{ink}:{theme[ink]};" for ink in _INKS)
+    ground = "transparent" if options.transparent else theme["paper"]
+    has_chinese = any(each.has_chinese for each in sections) or _CHINESE.search(header)
+    fonts = "\n".join(_font(*font) for font in _FONTS if font[0] != HAN or has_chinese)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    icon = data_address("image/svg+xml", (RESOURCES / "icon.svg").read_bytes())
+    body = "\n".join(each.html for each in sections)
+    return f"""<!DOCTYPE html>
+<html lang="{language()}"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="generator" content="regviz">
+<title>{escape(title)}</title><link rel="icon" href="{icon}">
+<style>:root{{color-scheme:{options.theme};--ground:{ground};{inks}}}
+{style}{fonts}</style></head>
+<body class="{"lessons" if header else "sweep"}">
+<noscript><p>{escape(tr("Open this file in a browser to use its sliders."))}</p></noscript>{header}
+<main>{body}</main>
+<script>{script}</script></body></html>
+""".encode()
+
+
+def data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _font(family: str, weight: str, file: str) -> str:
+    source = data_address(f"font/{file[-3:]}", (RESOURCES / "fonts" / file).read_bytes())
+    return f'@font-face{{font-family:"{family}";font-weight:{weight};src:url({source})}}'

@@ -1,0 +1,103 @@
+"""The frames that one slider shows, with each piece of a picture or of text stored once."""
+
+import base64
+import json
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+from regviz.model.analysis import Analysis
+from regviz.model.jobs import Report, Worker
+from regviz.model.scene import Scene
+from regviz.model.scene.settings import View
+from regviz.view.export.figure import Figure
+from regviz.view.export.options import FigureOptions
+from regviz.view.export.page.shapes import Shapes
+from regviz.view.panels import PANELS
+from regviz.view.style.markup import plain
+from regviz.view.style.theme import POINTS_PER_EM
+
+_PHONE_WIDTH, _PHONE_HEIGHT = 400, 340  # of a panel
+Views = tuple[View, ...]
+Words = Callable[[Analysis], Mapping[str, str]]  # a frame's HTML, by the name of the slot that shows it
+
+
+def at_screen_size(options: FigureOptions, width: int, height: int, **changes: Any) -> FigureOptions:
+    """With type as large as in the window."""
+    return options.model_copy(update={"width": width, "height": height, "dpi": 96, "font_size": POINTS_PER_EM} | changes)
+
+
+def for_a_phone(options: FigureOptions, scene: Scene) -> FigureOptions:
+    """The panels one under another."""
+    panels = [PANELS[name] for name in scene.panels]
+    height = sum(_PHONE_HEIGHT * panel.height * (1.5 if panel.is_wide else 1) for panel in panels)
+    return at_screen_size(options, _PHONE_WIDTH, round(height), columns=1)
+
+
+class Film:
+    """A reel is the slider's stops for one scene, such as a step's opening or its answer. Reels share their frames."""
+
+    def __init__(self, worker: Worker, words: Words) -> None:
+        self._worker, self._words, self._shapes = worker, words, Shapes()
+        self._pieces: dict[str, int] = {}
+        self._pictures: list[list[int]] = []
+        self._drawn: dict[tuple[Scene, FigureOptions], int] = {}
+        self._reels: dict[str, dict[str, Any]] = {}
+
+    def add_reel(
+        self,
+        name: str,
+        scenes: Sequence[Scene],
+        start: int,
+        layouts: Mapping[FigureOptions, Views],
+        holds_camera: bool,
+        report: Report,
+    ) -> None:
+        """It opens on `scenes[start]`. The browser shows the first of the `layouts` that it has room for."""
+        frames = []
+        for index, scene in enumerate(scenes):
+            report(index / len(scenes))
+            words = self._words(Analysis(scene, self._worker))
+            framed = [(scene.replace(views=views), options) for options, views in layouts.items()]
+            pictures = [self._picture(*each, holds_camera) for each in framed]
+            frames.append({"pictures": pictures, "words": {slot: self._piece(html) for slot, html in words.items()}})
+        openings = [
+            Figure(Analysis(scenes[start].replace(views=views), self._worker), options, holds_camera)
+            for options, views in layouts.items()
+        ]
+        sizes = [(round(figure.width, 1), round(figure.height, 1)) for figure in openings]
+        self._reels[name] = {"frames": frames, "start": start, "sizes": sizes, "about": _about(openings[0])}
+
+    def _piece(self, text: str) -> int:
+        return self._pieces.setdefault(text, len(self._pieces))
+
+    def _picture(self, scene: Scene, options: FigureOptions, holds_camera: bool) -> int:
+        if (scene, options) not in self._drawn:
+            figure = Figure(Analysis(scene, self._worker), options, holds_camera)
+            self._drawn[scene, options] = len(self._pictures)
+            self._pictures.append([self._piece(shape) for shape in self._shapes.of(figure)])
+        return self._drawn[scene, options]
+
+    @property
+    def text(self) -> str:
+        """All that it shows, for choosing fonts."""
+        return "".join(self._pieces)
+
+    def still(self) -> str:
+        """The first reel's opening as an <svg>, for a viewer that runs no scripts."""
+        reel, pieces = next(iter(self._reels.values())), list(self._pieces)
+        (width, height), picture = reel["sizes"][0], self._pictures[reel["frames"][reel["start"]]["pictures"][0]]
+        content = "".join(pieces[index] for index in picture)
+        return f'<svg role="img" aria-label="{escape(reel["about"])}" viewBox="0 0 {width} {height}">{content}</svg>'
+
+    def packed(self) -> str:
+        content = {"pieces": list(self._pieces), "pictures": self._pictures, "reels": self._reels}
+        return base64.b64encode(zlib.compress(json.dumps(content, separators=(",", ":")).encode())).decode()
+
+
+def _about(figure: Figure) -> str:
+    """For a screen reader. The full description may name columns whose labels found no room in the picture."""
+    if figure.scene.imported:
+        return ", ".join(plain(chart.title) for _, chart in figure.charts.values())
+    return figure.description

@@ -1,0 +1,36 @@
+"""A sweep as a page: the scene's panels, a slider and Play."""
+
+from html import escape
+
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.jobs import Report
+from regviz.model.scene.animation import sweep_scenes
+from regviz.view.export.figure import steady_views
+from regviz.view.export.options import FigureOptions
+from regviz.view.export.page.dial import dial_for
+from regviz.view.export.page.document import document, section
+from regviz.view.export.page.film import Film, for_a_phone
+from regviz.view.panels import PANELS, check_panels
+from regviz.view.style.markup import plain
+
+
+def sweep_page(
+    analysis: Analysis, options: FigureOptions, control: str, frames: int, report: Report, with_phone: bool = True
+) -> bytes:
+    """It opens on the scene itself, which takes the place of the nearest frame."""
+    scene, worker = analysis.scene, analysis.worker
+    check_panels(scene.panels)
+    scenes = sweep_scenes(analysis, control, frames)
+    sizes = [options, for_a_phone(options, scene)] if with_phone else [options]
+    layouts = {size: steady_views(analysis, scenes, size, worker) for size in sizes}
+    with dial_for(control, scene) as dial:
+        assert dial is not None
+        own = dial.place_of(analysis)
+        distances = [abs(dial.place_of(Analysis(each, worker)) - own) for each in scenes]
+        start = distances.index(min(distances))
+        scenes[start] = scene
+        film = Film(worker, lambda now: {"reading": escape(dial.reading(now))})
+        film.add_reel("opening", scenes, start, layouts, True, report)
+        title = " · ".join(plain(tr(PANELS[name].title)) for name in scene.panels)
+        return document(title, [section(film, dial.label)], options)
