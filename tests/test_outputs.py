@@ -62,6 +62,8 @@ def test_a_figure_is_never_replaced_by_its_own_export(capsys, spelling):
         ("d.csv --test t.csv -o out.csv", "t.csv"),
         ("bare.png --data d.csv -o out.svg", "d.csv"),
         ("d.csv -o out.gif", "d.csv"),
+        ("d.csv -o out.html", "d.csv"),
+        ("mine.toml -o out.html", "mine.toml"),
         ("--lesson mine.toml -o out.pdf", "mine.toml"),
         ("mine.toml -o out.pdf", "mine.toml"),
     ],

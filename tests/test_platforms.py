@@ -3,14 +3,16 @@
 import errno
 import io
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
-from regviz.cli import main
+from regviz.cli import desktop_main, main
 
 ROOT = Path(__file__).parent.parent
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork or Wayland")
@@ -49,6 +51,8 @@ def test_from_a_thread_export_works_and_show_raises(run_script):
         with ThreadPoolExecutor() as pool:
             pool.submit(export, "a.png").result()
             assert "degree must be at most 30" in pool.submit(refusal, export, "b.png", degree=31).result()
+            shown = pool.submit(lambda: regviz.figure(panels="fit")._repr_mimebundle_()).result()
+            assert shown[0]["image/png"].startswith("iVBOR")
             assert "main thread" in pool.submit(refusal, regviz.show).result()
         assert "PySide6" not in sys.modules
     """)
@@ -116,6 +120,26 @@ def test_pythonw_has_no_streams(monkeypatch):
     monkeypatch.setattr(sys, "stdout", None)
     monkeypatch.setattr(sys, "stderr", None)
     assert (main(["fit"]), main(["fit", "--degree", "99"])) == (0, 2)
+
+
+def test_the_launcher_without_a_console_explains_in_a_box(monkeypatch, qapp):
+    shown = []
+    monkeypatch.setattr(sys, "stderr", None)
+    monkeypatch.setattr(sys, "argv", ["regviz-desktop", "gone.csv"])
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: shown.append(box.text()))
+    assert desktop_main() == 2
+    assert shown == ["The file gone.csv does not exist."]
+
+
+@on_linux
+def test_the_menu_entry_points_into_the_bundle(tmp_path):
+    folder = shutil.copytree(ROOT / "scripts" / "desktop", tmp_path / "my $ 100%")
+    subprocess.run([folder / "add-to-menu"], env=os.environ | {"XDG_DATA_HOME": str(tmp_path)}, check=True)
+    lines = (tmp_path / "applications" / "regviz-desktop.desktop").read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if line.startswith(("Exec", "Icon"))] == [
+        rf'Exec="{tmp_path}/my \\$ 100%%/regviz-desktop" %f',
+        f"Icon={folder}/regviz.png",
+    ]
 
 
 @pytest.mark.parametrize(("number", "status"), [(errno.EPIPE, 0), (errno.EINVAL, 0), (errno.ENOSPC, 2)])

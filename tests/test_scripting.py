@@ -1,10 +1,13 @@
-"""`regviz.show` and `regviz.export` build the scene that the command line does."""
+"""`regviz.show`, `regviz.export` and `regviz.figure` build the scene that the command line does."""
 
+import base64
+import io
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from jupyter_client.manager import run_kernel
 from PIL import Image
 
 import regviz
@@ -80,3 +83,49 @@ def test_export_takes_all_the_figure_options():
         assert (gif.size, gif.n_frames) == ((400, 300), 4)
     regviz.export("a.csv", panels="weights")
     assert len(Path("a.csv").read_bytes().splitlines()) == 12
+
+
+def test_a_figure_saves_what_export_writes():
+    arguments = {"degree": 3, "panels": "fit", "size": "half-slide", "theme": "dark", "caption": True}
+    figure = regviz.figure(X, Y, **arguments)
+    for name in ("a.png", "a.svg"):
+        regviz.export(name, X, Y, **arguments)
+        written = Path(name).read_bytes()
+        figure.save(name)
+        assert Path(name).read_bytes() == written
+    with pytest.raises(regviz.InputError, match="size would have no effect"):
+        figure.save("a.csv")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"panels": "fot"}, "no panel"), ({"size": "huge"}, "size must be"), ({"frames": 1}, "at least 2")],
+)
+def test_a_bad_figure_is_refused_before_it_is_shown(settings, cause):
+    with pytest.raises(regviz.InputError, match=cause):
+        regviz.figure(**settings)
+
+
+def test_figures_show_themselves_in_a_kernel(monkeypatch, tmp_path):
+    monkeypatch.setenv("PYTHONPATH", str(Path(regviz.__file__).parent.parent))
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+
+    def shown(code):
+        messages = []
+        reply = kernel.execute_interactive(code, output_hook=messages.append, timeout=120)
+        assert reply["content"]["status"] == "ok", reply["content"]
+        (output,) = (each["content"] for each in messages if each["msg_type"] not in ("status", "execute_input"))
+        return output["data"]
+
+    with run_kernel() as kernel:
+        still = shown("""
+import pandas, regviz
+table = pandas.DataFrame({"heat": [1, 2, 3, 4], "crop": [1, 4, 2, 5]})
+regviz.figure(table.heat, table.crop, degree=2, panels="fit", size="800x500")""")
+        sweep = shown("regviz.figure(table[['heat']], table.crop, panels='fit', sweep='lambda', frames=3)")
+    assert still.keys() == {"text/plain", "image/png"}
+    assert Image.open(io.BytesIO(base64.b64decode(still["image/png"]))).size == (800, 500)
+    assert "type=&quot;range&quot;" in sweep["text/html"]
+    assert "&gt;crop&lt;" in sweep["text/html"]

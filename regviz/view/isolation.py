@@ -54,7 +54,7 @@ def run_python(code: str, platform: str, standard_input: bytes = b"") -> subproc
 
 
 def call_in_new_process(call: Callable[[], Value]) -> Value:
-    """Returns or raises what `call` does. multiprocessing would run the caller's script again, and refuses in a Pool."""
+    """Returns or raises what `call` does. multiprocessing would rerun the caller's script, and refuses in a Pool."""
     code = f"from {__name__} import _answer_call; _answer_call()"
     result = run_python(code, DRAWING_PLATFORM, pickle.dumps((language(), call)))
     if result.returncode:

@@ -19,7 +19,7 @@ found = Analysis(
     pathex=[str(root)],
     datas=data,
     hiddenimports=[*collect_submodules("ziamath.fonts"), *collect_submodules("chardet")],
-    excludes=["tkinter"],
+    excludes=["tkinter", "readline"],
 )
 archive = PYZ(found.pure)
 programs = [

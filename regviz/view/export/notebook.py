@@ -24,8 +24,9 @@ def notebook_forms(request: ExportRequest, analysis: Analysis) -> MimeBundle:
 
         sweep = request.sweep
         page = sweep_page(analysis, request.options, sweep.sweep, sweep.frames, ignore_progress, with_phone=False)
+        source = escape(page.decode()).encode("ascii", "xmlcharrefreplace").decode()  # whatever the host's encoding
         forms["text/html"] = f"""<div style="max-width:{width}px">
 <div style="position:relative;padding-top:calc({shape:.2%} + {_CONTROLS_HEIGHT}px)">
 <iframe title="regviz" sandbox="allow-scripts" style="position:absolute;inset:0;width:100%;height:100%;border:0"
-srcdoc="{escape(page.decode())}"></iframe></div></div>"""
+srcdoc="{source}"></iframe></div></div>"""
     return forms, {"image/png": {"width": width, "height": round(width * shape)}}

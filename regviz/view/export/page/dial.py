@@ -66,8 +66,8 @@ class Dial:
         low, high = self._widget.minimum(), self._widget.maximum()
         if self._name == "seed":
             return range(own, min(own + min(count, _SEEDS), high + 1))
-        is_a_large_count = not self.is_continuous and high - low > 100
-        spread = np.geomspace(max(low, 1), high, count) if is_a_large_count else np.linspace(low, high, count)
+        is_a_large_count = not self.is_continuous and high - low > count  # its small values matter most
+        spread = np.geomspace(low + 1, high + 1, count) - 1 if is_a_large_count else np.linspace(low, high, count)
         return np.rint(spread).astype(int).tolist()
 
 

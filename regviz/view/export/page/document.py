@@ -49,7 +49,9 @@ def document(title: str, sections: Sequence[Section], options: FigureOptions, he
     has_chinese = any(each.has_chinese for each in sections) or _CHINESE.search(header)
     fonts = "\n".join(_font(*font) for font in _FONTS if font[0] != HAN or has_chinese)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    policy = (
+        f"default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    )
     icon = data_address("image/svg+xml", (RESOURCES / "icon.svg").read_bytes())
     body = "\n".join(each.html for each in sections)
     return f"""<!DOCTYPE html>

@@ -18,28 +18,35 @@ from regviz.view.panels import PANELS
 from regviz.view.style.markup import plain
 from regviz.view.style.theme import POINTS_PER_EM
 
-_PHONE_WIDTH, _PHONE_HEIGHT = 400, 340  # of a panel
+_PHONE_WIDTH, _SMALL_PRINT_WIDTH, _PANEL_HEIGHT, _LEAST_PLOT = 400, 620, 340, 90
 Views = tuple[View, ...]
+LayOut = Callable[[Analysis, FigureOptions, bool], Figure]
 Words = Callable[[Analysis], Mapping[str, str]]  # a frame's HTML, by the name of the slot that shows it
 
 
 def at_screen_size(options: FigureOptions, width: int, height: int, **changes: Any) -> FigureOptions:
     """With type as large as in the window."""
-    return options.model_copy(update={"width": width, "height": height, "dpi": 96, "font_size": POINTS_PER_EM} | changes)
+    return options.model_copy(
+        update={"width": width, "height": height, "dpi": 96, "font_size": POINTS_PER_EM} | changes
+    )
 
 
-def for_a_phone(options: FigureOptions, scene: Scene) -> FigureOptions:
-    """The panels one under another."""
-    panels = [PANELS[name] for name in scene.panels]
-    height = sum(_PHONE_HEIGHT * panel.height * (1.5 if panel.is_wide else 1) for panel in panels)
-    return at_screen_size(options, _PHONE_WIDTH, round(height), columns=1)
+def for_a_phone(options: FigureOptions, analysis: Analysis) -> FigureOptions:
+    """The panels one under another. If a row of plots would be squeezed, all is drawn wider, and so shown smaller."""
+    panels = [PANELS[name] for name in analysis.scene.panels]
+    tall = sum(_PANEL_HEIGHT * panel.height * (1.5 if panel.is_wide else 1) for panel in panels)
+    narrow = at_screen_size(options, _PHONE_WIDTH, round(tall), columns=1)
+    widths = (plot.rect.width for _, chart in Figure(analysis, narrow).charts.values() for plot in chart.plots)
+    if min(widths, default=_LEAST_PLOT) >= _LEAST_PLOT:
+        return narrow
+    return at_screen_size(narrow, _SMALL_PRINT_WIDTH, round(sum(_PANEL_HEIGHT * panel.height for panel in panels)))
 
 
 class Film:
     """A reel is the slider's stops for one scene, such as a step's opening or its answer. Reels share their frames."""
 
-    def __init__(self, worker: Worker, words: Words) -> None:
-        self._worker, self._words, self._shapes = worker, words, Shapes()
+    def __init__(self, worker: Worker, words: Words, lay_out: LayOut = Figure) -> None:
+        self._worker, self._words, self._lay_out, self._shapes = worker, words, lay_out, Shapes()
         self._pieces: dict[str, int] = {}
         self._pictures: list[list[int]] = []
         self._drawn: dict[tuple[Scene, FigureOptions], int] = {}
@@ -63,7 +70,7 @@ class Film:
             pictures = [self._picture(*each, holds_camera) for each in framed]
             frames.append({"pictures": pictures, "words": {slot: self._piece(html) for slot, html in words.items()}})
         openings = [
-            Figure(Analysis(scenes[start].replace(views=views), self._worker), options, holds_camera)
+            self._lay_out(Analysis(scenes[start].replace(views=views), self._worker), options, holds_camera)
             for options, views in layouts.items()
         ]
         sizes = [(round(figure.width, 1), round(figure.height, 1)) for figure in openings]
@@ -74,7 +81,7 @@ class Film:
 
     def _picture(self, scene: Scene, options: FigureOptions, holds_camera: bool) -> int:
         if (scene, options) not in self._drawn:
-            figure = Figure(Analysis(scene, self._worker), options, holds_camera)
+            figure = self._lay_out(Analysis(scene, self._worker), options, holds_camera)
             self._drawn[scene, options] = len(self._pictures)
             self._pictures.append([self._piece(shape) for shape in self._shapes.of(figure)])
         return self._drawn[scene, options]

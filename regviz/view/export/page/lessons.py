@@ -59,6 +59,10 @@ def lessons_page(
     return document(title, sections, options, header)
 
 
+def _figure(analysis: Analysis, options: FigureOptions, holds_camera: bool = False) -> Figure:
+    return Figure(analysis, options, holds_camera)
+
+
 def _formula(latex: str, ink: str) -> str:
     source, height = data_address("image/svg+xml", formula_svg(latex, ink)), Formula(latex, ink, _SIZE).height(math.inf)
     return f'<img class="formula" src="{source}" alt="{escape(latex)}" height="{height:.0f}">'
@@ -79,7 +83,7 @@ class _StepPage:
         with ExitStack() as dials:
             sliders = (self._slider(control, dials) for control in self._step.controls)
             slider = self._main([each for each in sliders if each is not None])
-            film = Film(self._worker, lambda now: self._words(now) | {"reading": escape(slider.reading(now))})
+            film = Film(self._worker, lambda now: self._words(now) | {"reading": escape(slider.reading(now))}, _figure)
             for done, (reel, start) in enumerate(self._reels.items()):
 
                 def report_reel(share: float, _: object = None, /, done: int = done) -> None:
@@ -125,10 +129,10 @@ class _StepPage:
 
     def _layouts(self, start: Analysis, scenes: list[Scene]) -> dict[FigureOptions, Views]:
         """The view is the one that the text describes, unless noise would carry the points out of it."""
-        sizes = at_screen_size(self._options, *_PICTURE), for_a_phone(self._options, start.scene)
+        sizes = at_screen_size(self._options, *_PICTURE), for_a_phone(self._options, start)
         if scenes[0].noise != scenes[-1].noise:
             return {size: steady_views(start, scenes[: len(scenes) // 2 + 1], size, self._worker) for size in sizes}
-        return {size: Figure(start, size).views for size in sizes}
+        return {size: _figure(start, size).views for size in sizes}
 
     def _prose(self, text: Text, now: Analysis | None = None, lead: str = "") -> str:
         return paragraphs((lead and f"**{lead}** ") + filled(text, now or self._start, self._start), _SIZE)

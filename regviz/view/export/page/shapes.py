@@ -17,6 +17,7 @@ from regviz.view.export.figure import Figure
 from regviz.view.export.formats import svg_drawing
 from regviz.view.plot.chart import Rect
 from regviz.view.plot.clipping import clipped
+from regviz.view.style.markup import MATH
 
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?")
@@ -90,14 +91,26 @@ def _element(element: Element, view: Rect, reach: float) -> str:
         outline = _NUMBER.sub(lambda number: _tenth(float(number[0])), given["d"])
         is_seen = outline and _meets(_bounds(_points(given["d"])), view, reach)
         return f"<path{_attributes(given, d=outline)}/>" if is_seen else ""
-    if kind == "circle":
-        centre = Rect(float(given["cx"]), float(given["cy"]), 0, 0)
-        if not _meets(centre, view, reach + float(given["r"])):
-            return ""
-    places = {name: _tenth(float(given[name])) for name in _PLACES if name in given}
+    if not _meets(_extent(element), view, reach):
+        return ""
+    changed = {name: _tenth(float(given[name])) for name in _PLACES if name in given}
+    if given.get("font-family", "").startswith(MATH):
+        changed["class"] = "math"
     if _LINK in given:
-        places["href"] = given[_LINK]
-    return f"<{kind}{_attributes(given, 'font-family', **places)}>{escape(element.text or '')}</{kind}>"
+        changed["href"] = given[_LINK]
+    return f"<{kind}{_attributes(given, 'font-family', **changed)}>{escape(element.text or '')}</{kind}>"
+
+
+def _extent(element: Element) -> Rect:
+    """Of a circle, an ellipse, a rectangle or an image, and a generous one of text."""
+    x, y, width, height, size, cx, cy, r, rx, ry = (
+        float(element.get(name, 0)) for name in ("x", "y", "width", "height", "font-size", "cx", "cy", "r", "rx", "ry")
+    )
+    if element.text:
+        return Rect(x, y - size, size * len(element.text), 1.3 * size)
+    if "cx" in element.attrib:
+        return Rect(cx - r - rx, cy - r - ry, 2 * (r + rx), 2 * (r + ry))
+    return Rect(x, y, width, height)
 
 
 def _outline(points: Array, view: Rect, reach: float, is_closed: bool) -> str:

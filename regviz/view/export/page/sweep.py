@@ -21,8 +21,8 @@ def sweep_page(
     """It opens on the scene itself, which takes the place of the nearest frame."""
     scene, worker = analysis.scene, analysis.worker
     check_panels(scene.panels)
-    scenes = sweep_scenes(analysis, control, frames)
-    sizes = [options, for_a_phone(options, scene)] if with_phone else [options]
+    scenes = list(dict.fromkeys(sweep_scenes(analysis, control, frames)))
+    sizes = [options, for_a_phone(options, analysis)] if with_phone else [options]
     layouts = {size: steady_views(analysis, scenes, size, worker) for size in sizes}
     with dial_for(control, scene) as dial:
         assert dial is not None
