@@ -87,6 +87,8 @@ def visit(browser):
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", lambda error: troubles.append(error))
         page.goto(path.as_uri() + anchor)
+        if device.get("java_script_enabled", True):
+            page.frames[-1].wait_for_selector("body.live")
         return page
 
     yield opened
@@ -130,6 +132,8 @@ def test_keys_move_the_slider_and_play(visit, first_screen):
         page.keyboard.press(key)
     expect(slider).to_have_value("59")
     expect(picture).to_contain_text(f"= {page.locator('output').inner_text()} ·")
+    redrawn = picture.inner_html()
+    assert redrawn == page.evaluate("() => (player.svg.replaceChildren(), player.show(59), player.svg.innerHTML)")
     page.keyboard.press("Space")
     expect(slider).to_have_value(re.compile(r"^(5[0-8]|[1-4]\d)$"))  # it has turned at the end
     page.get_by_role("button", name="Stop").press("Enter")

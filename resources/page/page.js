@@ -9,6 +9,32 @@ async function unpack(text) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
+const workbench = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+
+// Marks that are there already stay, so that the browser lays out and paints only what moved.
+// A plot's marks come between the opening and the closing tag of an <svg> that clips them.
+function draw(parent, pieces) {
+  const spare = new Map(), wanted = [];
+  for (const node of parent.children) spare.set(node.piece, [...(spare.get(node.piece) ?? []), node]);
+  for (const piece of pieces) {
+    if (piece === "</svg>") break;
+    const node = spare.get(piece)?.shift() ?? made(piece);
+    if (piece.startsWith("<svg")) draw(node, pieces);
+    wanted.push(node);
+  }
+  for (const node of [...spare.values()].flat()) node.remove();
+  let following = parent.firstChild;
+  for (const node of wanted) {
+    if (node === following) following = node.nextSibling;
+    else parent.insertBefore(node, following);
+  }
+}
+
+function made(piece) {
+  workbench.innerHTML = piece;
+  return Object.assign(workbench.firstChild, { piece });
+}
+
 class Player {
   constructor(section, film) {
     this.section = section;
@@ -52,7 +78,7 @@ class Player {
     this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
     this.svg.classList.toggle("narrow", layout > 0);
     this.svg.style.setProperty("--least-height", `${sizes.length > 1 ? LEAST_SCALE * height : 0}px`);
-    this.svg.innerHTML = pictures[frame.pictures[layout]].map((piece) => pieces[piece]).join("");
+    draw(this.svg, pictures[frame.pictures[layout]].map((piece) => pieces[piece]).values());
     for (const slot of this.section.querySelectorAll("[data-slot]")) {
       slot.innerHTML = pieces[frame.words[slot.dataset.slot]];
     }
@@ -109,7 +135,7 @@ class Player {
 }
 
 const sections = [...document.querySelectorAll("section")];
-const blanks = sections.map((section) => section.innerHTML);
+const blanks = [];
 const [steps, back, next] = ["steps", "back", "next"].map((id) => document.getElementById(id));
 let place = -1, player = null;
 
@@ -121,7 +147,8 @@ async function turnTo(index) {
   if (place !== index) return;
   player?.stop();
   for (const each of sections) each.hidden = each !== section;
-  section.innerHTML = blanks[index];
+  section.innerHTML = blanks[index] ??= section.innerHTML;
+  document.body.classList.add("live");
   player = new Player(section, film);
   if (steps) {
     steps.selectedIndex = index;
@@ -157,6 +184,4 @@ back?.addEventListener("click", () => turnTo(place - 1));
 next?.addEventListener("click", () => turnTo(place + 1));
 if (steps) addEventListener("hashchange", followAddress);
 addEventListener("resize", () => player?.show(player.index));
-for (const section of sections) section.hidden = true;
-document.body.classList.add("live");
 followAddress();

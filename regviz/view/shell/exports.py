@@ -107,7 +107,7 @@ class Exports:
 
     def deck(self, lessons: list[Lesson]) -> None:
         with self._documents.explaining():
-            path = self._destination(tr("Export the slides"), "lessons", LESSON_FORMATS)
+            path = self._destination(tr("Export as slides or a page"), "lessons", LESSON_FORMATS)
             with progress_dialog(self._window, tr("Drawing the frames…")) as report:
                 write_lessons(lessons, path, PatientWorker(self._store.worker, self._window), report)
             self._saved(path)

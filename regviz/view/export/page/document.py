@@ -25,7 +25,8 @@ _INKS = ("paper", "chrome", "rule", "muted", "text", "l1", "l2", "error")
 
 
 class Section(NamedTuple):
-    html: str
+    attributes: str
+    content: str
     has_chinese: bool
 
 
@@ -35,9 +36,9 @@ def section(film: Film, slider: str | None, before: str = "", after: str = "", n
 <button class="play" data-play="{escape(tr("Play"))}" data-stop="{escape(tr("Stop"))}">{escape(tr("Play"))}</button>
 <label for="slider-{name}">{slider}</label><output data-slot="reading" aria-hidden="true"></output>
 <input id="slider-{name}" type="range" min="0" step="1" autocomplete="off"></div>"""
-    html = f"""<section data-name="{name}" data-film="{film.packed()}">{before}
-<figure><noscript>{film.still()}</noscript></figure>{after}{"" if slider is None else controls}</section>"""
-    return Section(html, bool(_CHINESE.search(film.text + before + after + controls)))
+    content = f"{before}<figure>{film.still()}</figure>{after}{'' if slider is None else controls}"
+    attributes = f'data-name="{name}" data-film="{film.packed()}"'
+    return Section(attributes, content, bool(_CHINESE.search(film.text + content)))
 
 
 def document(title: str, sections: Sequence[Section], options: FigureOptions, header: str = "") -> bytes:
@@ -53,7 +54,10 @@ def document(title: str, sections: Sequence[Section], options: FigureOptions, he
         f"default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     )
     icon = data_address("image/svg+xml", (RESOURCES / "icon.svg").read_bytes())
-    body = "\n".join(each.html for each in sections)
+    body = "\n".join(
+        f"<section {each.attributes}{' hidden' if index else ''}>{each.content}</section>"
+        for index, each in enumerate(sections)
+    )
     return f"""<!DOCTYPE html>
 <html lang="{language()}"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">

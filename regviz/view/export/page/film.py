@@ -92,7 +92,7 @@ class Film:
         return "".join(self._pieces)
 
     def still(self) -> str:
-        """The first reel's opening as an <svg>, for a viewer that runs no scripts."""
+        """The first reel's opening as an <svg>, which shows until the script has run, if it ever does."""
         reel, pieces = next(iter(self._reels.values())), list(self._pieces)
         (width, height), picture = reel["sizes"][0], self._pictures[reel["frames"][reel["start"]]["pictures"][0]]
         content = "".join(pieces[index] for index in picture)

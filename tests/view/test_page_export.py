@@ -1,0 +1,33 @@
+"""Pages from the window."""
+
+from PySide6.QtCore import Qt
+
+from regviz.files.lessons import Lesson
+from tests.test_pages import films
+from tests.view.driving import click, command, when_dialog_opens
+
+
+def test_the_dialog_writes_a_page_of_the_ticked_panels(window, tmp_path, choose_file):
+    def fill_in(dialog):
+        for index in (0, 2, 3):
+            dialog.panels.item(index).setCheckState(Qt.CheckState.Unchecked)
+        click(dialog, "save")
+
+    before = window.store.scene
+    choose_file(tmp_path / "a.html")
+    when_dialog_opens(fill_in)
+    command(window, "export")
+    (film,) = films(tmp_path / "a.html")
+    assert len(film["reels"]["opening"]["frames"]) == 61
+    assert "<title>Weights</title>" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert window.store.scene == before
+
+
+def test_the_open_lesson_becomes_a_page(window, tmp_path, choose_file):
+    step = {"title": "S", "text": "Words.", "controls": ["basis"], "scene": {"panels": ["weights"]}}
+    window.course.go_to(Lesson.checked({"title": "T", "step": [step]}))
+    choose_file(tmp_path / "a.html")
+    command(window, "deck")
+    (film,) = films(tmp_path / "a.html")
+    readings = [film["pieces"][frame["words"]["reading"]] for frame in film["reels"]["opening"]["frames"]]
+    assert readings[:2] == ["Legendre", "Monomial"]
