@@ -80,13 +80,13 @@ def visit(browser):
     """No page may ask for anything but itself, or complain."""
     contexts, troubles = [], []
 
-    def opened(path, anchor="", **device):
+    def opened(path, **device):
         contexts.append(browser.new_context(offline=True, **device))
         page, own = contexts[-1].new_page(), (path.as_uri(), "data:")
         page.on("request", lambda request: request.url.startswith(own) or troubles.append(request.url))
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", lambda error: troubles.append(error))
-        page.goto(path.as_uri() + anchor)
+        page.goto(path.as_uri())
         if device.get("java_script_enabled", True):
             page.frames[-1].wait_for_selector("body.live")
         return page
@@ -180,6 +180,8 @@ def test_zoomed_in_it_matches_a_png_of_that_size(visit, tmp_path):
 
 def test_a_lesson_has_live_text_a_task_and_a_question(visit, lesson):
     page = visit(lesson)
+    expect(page.get_by_role("heading")).to_have_text(MARKUP + ".")
+    assert (page.title(), page.locator("#mine").count()) == (MARKUP + ".", 0)
     text, done = page.locator(SHOWN + "header"), page.locator(SHOWN + ".done")
     expect(text).to_contain_text("The intercept is 1.8.")
     assert page.get_by_alt_text("a < b").evaluate("image => image.naturalWidth") > 10
@@ -201,20 +203,15 @@ def test_a_lesson_has_live_text_a_task_and_a_question(visit, lesson):
     expect(done).to_be_empty()
     page.get_by_role("button", name="Show me").click()
     expect(done).to_contain_text("Now 2.5.")
-    expect(visit(lesson, "#2", **PHONE).get_by_role("heading")).to_have_text("Ask")
+    page.goto(lesson.as_uri() + "#2")
+    expect(page.get_by_role("heading")).to_have_text("Ask")
 
 
-def test_users_text_stays_text(visit, lesson, tmp_path):
-    page = visit(lesson)
-    expect(page.get_by_role("heading")).to_have_text(MARKUP + ".")
-    assert page.title() == MARKUP + "."
-    assert page.locator("#mine").count() == 0
-
+def test_a_columns_name_stays_text_in_a_notebook_and_without_scripts(visit, tmp_path):
     figure = regviz.figure(X, Y, x_names=MARKUP, lam=1, panels="fit", frames=2)
     figure.save(tmp_path / "a.html")
     (tmp_path / "cell.html").write_text(figure._repr_mimebundle_()[0]["text/html"], encoding="utf-8")
     for place in (
-        visit(tmp_path / "a.html"),
         visit(tmp_path / "a.html", java_script_enabled=False),
         visit(tmp_path / "cell.html").frame_locator("iframe"),
     ):
