@@ -4,7 +4,8 @@ from regviz.errors import InputError
 from regviz.model.api import path, solve
 from regviz.model.bases import features
 from regviz.model.penalties.path import Fit, Path
+from regviz.model.study_api import descend, posterior
 from regviz.scripting import export, show
 
 __version__ = "1.1.0"
-__all__ = ["Fit", "InputError", "Path", "export", "features", "path", "show", "solve"]
+__all__ = ["Fit", "InputError", "Path", "descend", "export", "features", "path", "posterior", "show", "solve"]

@@ -13,11 +13,13 @@ WORKSPACES = {
     later("Geometry"): ("fit", "weights", "l2", "l1"),
     later("Choosing λ"): ("fit", "error", "path", "d-eff"),
     later("Four fits"): ("strip", "fit", "error"),
+    later("Penalties"): ("lp", "bowl", "shrinkage", "fit"),
+    later("Descent"): ("descent", "fit"),
+    later("Priors"): ("posterior", "fit"),
+    later("Noise"): ("noise-curves", "fit", "error"),
+    later("Variance"): ("bias-variance", "capacity"),
     later("Constraints"): ("constraints", "band", "weights"),
     later("Bases"): ("basis",),
-    later("Penalties"): ("lp", "bowl", "shrinkage", "fit"),
-    later("Noise"): ("noise-curves", "fit", "error"),
-    later("Variance"): ("bias-variance",),
 }
 
 

@@ -9,9 +9,11 @@ from regviz.model.geometry.space import WeightSpace
 from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed
+from regviz.model.scene.settings import MAX_STEPS
+from regviz.model.studies.descent import Descent
 from regviz.model.studies.travel import travel
 
-SWEEPS = ("lambda", "C", "noise")
+SWEEPS = ("lambda", "C", "noise", "step")
 MAX_FRAMES = 300
 
 
@@ -19,6 +21,8 @@ def sweep_scenes(analysis: Analysis, control: str, frames: int) -> list[Scene]:
     """λ and C move as their sliders do under a steady hand, short of the ends where nothing more happens."""
     if not 2 <= frames <= MAX_FRAMES:
         raise InputError(tr("A sweep needs from 2 to {limit} frames.", limit=MAX_FRAMES))
+    if control == "step":
+        return [changed(analysis, step=step) for step in _steps_to_the_end(analysis, frames)]
     if control == "noise":
         most = max(analysis.noise_limit / 2, analysis.scene.noise)
         field, values = "noise", (most * np.linspace(0, 1, frames) ** 2).tolist()
@@ -29,6 +33,22 @@ def sweep_scenes(analysis: Analysis, control: str, frames: int) -> list[Scene]:
     scenes = [changed(analysis, **{field: float(f"{value:.3g}")}) for value in values]
     pinned = next((scene for scene in scenes if scene != analysis.scene), analysis.scene)
     return [scene.replace(plane=pinned.plane, across=pinned.across) for scene in scenes]
+
+
+def _steps_to_the_end(analysis: Analysis, count: int) -> list[int]:
+    """From 0, even in the logarithm, so that the first steps linger."""
+    return np.expm1(np.linspace(0, np.log1p(Descent(analysis).arrival), count)).round().astype(int).tolist()
+
+
+def descent_scenes(analysis: Analysis, frames: int) -> list[Scene]:
+    """On from the scene's step, or from 0 if the descent has ended."""
+    steps = _steps_to_the_end(analysis, frames)
+    scenes = {step: changed(analysis, step=step) for step in {*steps}}
+    return [scenes[step] for step in [step for step in steps if step > analysis.scene.step] or steps]
+
+
+def stepped(analysis: Analysis, way: int) -> Scene:
+    return changed(analysis, step=min(max(analysis.scene.step + way, 0), MAX_STEPS))
 
 
 def slide_scenes(analysis: Analysis, penalty: Penalty, frames: int) -> list[Scene]:

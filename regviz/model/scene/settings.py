@@ -21,6 +21,7 @@ from regviz.model.scene.data import MAX_MAGNITUDE, Data
 
 MAX_POINTS = 1000
 MAX_SEED = 2**31 - 1
+MAX_STEPS = 1_000_000
 Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
 Input = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 WeightIndex = Annotated[int, Field(ge=0)]
@@ -159,6 +160,12 @@ class PictureSettings(CheckedModel):
     subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)
     lone_weight: Coordinate | None = None  # w_LIN in the picture of shrinkage; None: the column's own
     noise_curves: Literal["lecture", "own"] = "lecture"
+    early_stop: bool = False  # descend without the penalty, and compare with ridge
+    step: int = Field(default=2, ge=0, le=MAX_STEPS)  # of the descent
+    rate: float | None = Field(default=None, ge=1e-300, le=1e300)  # its learning rate; None: a safe one
+    start: tuple[Coordinate, Coordinate] | None = None  # its first point in weight space; None: 0
+    show_prior: bool = True  # curves drawn from it
+    show_posterior: bool = True
     bowl_turn: float = Field(default=-25.0, ge=-180, le=180)
     bowl_tilt: float = Field(default=24.0, ge=0, le=90)
     views: tuple[View, ...] = ()  # filled in when a window's scene is saved or exported

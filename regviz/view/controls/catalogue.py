@@ -13,6 +13,7 @@ from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_POINTS, MAX_SEED
 from regviz.view.controls.base import Control
 from regviz.view.controls.buttons import Animations, Restarts, Validate, WeightCount
+from regviz.view.controls.descent import DescentButtons, DescentMode, RateSlider, StepSlider
 from regviz.view.controls.fields import (
     Check,
     Choice,
@@ -23,6 +24,7 @@ from regviz.view.controls.fields import (
     TermsEntry,
     Whole,
 )
+from regviz.view.controls.prior import WidthSlider
 from regviz.view.controls.sliders import (
     BudgetSlider,
     CorrelationSlider,
@@ -130,7 +132,15 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "noise": Entry(lambda kit: NoiseSlider(kit.store)),
         "correlation": Entry(lambda kit: CorrelationSlider(kit.store), _has_twins),
         "units": Entry(lambda kit: UnitsSlider(kit.store), _has_twins),
-        "play": Entry(lambda kit: Animations(kit.store, kit.player)),
+        "prior-width": Entry(lambda kit: WidthSlider(kit.store), drawn="show_prior"),
+        "early-stop": Entry(lambda kit: DescentMode(kit.store), drawn="early_stop"),
+        "step": Entry(lambda kit: StepSlider(kit.store), drawn="step"),
+        "rate": Entry(lambda kit: RateSlider(kit.store), drawn="rate"),
+        "descend": Entry(lambda kit: DescentButtons(kit.store, kit.player), drawn="step"),
+        "play": Entry(
+            lambda kit: Animations(kit.store, kit.player),
+            lambda scene: bool(scene.regions) or not _is_read("step", scene),
+        ),
         "validate": Entry(lambda kit: Validate(kit.store), lambda scene: scene.imported or _is_read("folds", scene)),
         "folds": Entry(_choice("folds", later("Validation"), _FOLDS), drawn="folds"),
         "noise-settings": Entry(_choice("noise_curves", later("Curves"), _WHOSE), drawn="noise_curves"),
@@ -176,6 +186,8 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "show-field": _check("show_field", later("Descent arrows")),
         "show-cloud": _check("show_cloud", later("Many data sets"), _is_generated),
         "show-basins": _check("show_basins", later("What lands on a vertex"), lambda scene: not _is_folded(scene)),
+        "show-prior": _check("show_prior", later("Prior curves"), _has_one_input),
+        "show-posterior": _check("show_posterior", later("Posterior curves"), _has_one_input),
         "show-gap": _check("show_gap", later("Deterministic noise"), _is_one_generated_input),
     },
 }

@@ -71,6 +71,8 @@ class _JumpingSlider(QSlider):
 
 
 class ValueSlider(Control):
+    digits = 5  # in its entry
+
     def __init__(self, store: Store, name: str, field: str, symbol: str, caption: str) -> None:
         super().__init__(store)
         self._field, self._symbol, self._scale = field, plain(symbol), Scale.up_to(1.0)
@@ -140,7 +142,7 @@ class ValueSlider(Control):
                 with QSignalBlocker(self.slider):
                     self.slider.setValue(self._scale.position(value))
             self.slider.setSingleStep(self._scale.step)
-        text = "" if math.isnan(value) or not is_exact else "∞" if math.isinf(value) else f"{value:.5g}"
+        text = "" if math.isnan(value) or not is_exact else "∞" if math.isinf(value) else f"{value:.{self.digits}g}"
         if not self.entry.isModified() and text != self.entry.text():
             self.entry.setText(text)
 

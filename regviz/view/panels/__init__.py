@@ -13,7 +13,9 @@ from regviz.view.panels import (
     basis,
     bias_variance,
     bowl,
+    capacity,
     constraints,
+    descent,
     dimension,
     error,
     fit,
@@ -21,6 +23,7 @@ from regviz.view.panels import (
     noise_curves,
     path,
     plane,
+    posterior,
     shrinkage,
     strip,
     weights,
@@ -47,6 +50,9 @@ PANELS = {
     "matrices": matrices.PANEL,
     "noise-curves": noise_curves.PANEL,
     "bias-variance": bias_variance.PANEL,
+    "capacity": capacity.PANEL,
+    "descent": descent.PANEL,
+    "posterior": posterior.PANEL,
 }
 
 

@@ -141,7 +141,7 @@ class Menus(QMenuBar):
                 f"workspace-{number}",
                 tr(title),
                 partial(store.apply, partial(workspace_chosen, panels=panels)),
-                f"Ctrl+{number}",
+                f"Ctrl+{number}" if number < 10 else "",
             )
         chooser = menu.addMenu(tr("Panels"))
         for name, panel in PANELS.items():

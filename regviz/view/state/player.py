@@ -9,7 +9,7 @@ from regviz.errors import InputError
 from regviz.model.penalties import REGIONS
 from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
-from regviz.model.scene.animation import slide_scenes, sweep_scenes
+from regviz.model.scene.animation import descent_scenes, slide_scenes, sweep_scenes
 from regviz.view.qt import timer
 from regviz.view.state.store import Store
 
@@ -28,7 +28,7 @@ class Player(QObject):
         self._store = store
         self._scenes: Iterator[Scene] = iter(())
         self._timer = timer(self, interval=30, timeout=self._advance)
-        self.is_sweeping = False
+        self.is_sweeping = self.is_descending = False
         self.control = "lambda"
         store.interrupted.connect(self.stop)
 
@@ -47,6 +47,16 @@ class Player(QObject):
             return
         self._play(cycle([*scenes, *scenes[-2:0:-1]]))
         self.is_sweeping = True
+
+    def toggle_descent(self) -> None:
+        if self.is_descending:
+            self.stop()
+            return
+        try:
+            self._play(iter(descent_scenes(self._store.analysis, 180)))
+            self.is_descending = True
+        except InputError as error:
+            self._store.refused.emit(str(error))
 
     def slide_down(self) -> None:
         try:
@@ -69,6 +79,6 @@ class Player(QObject):
     def stop(self) -> None:
         if self.is_playing:
             self._timer.stop()
-            self.is_sweeping = False
+            self.is_sweeping = self.is_descending = False
             self._store.end_gesture()
             self.stopped.emit()

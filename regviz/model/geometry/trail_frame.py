@@ -1,0 +1,21 @@
+"""A close frame for pictures that show no constraint region."""
+
+import numpy as np
+
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Box
+from regviz.model.geometry.framing import home_box
+from regviz.model.geometry.landscape import Landscape
+from regviz.model.geometry.space import target_weights
+from regviz.model.penalties.l2 import L2
+from regviz.model.studies.paths import sweep
+
+
+def trail_box(analysis: Analysis, landscape: Landscape, room: float) -> Box:
+    """Around the ridge trail and the target, as far as `home_box` goes, with this share of its size to spare."""
+    spans, star = np.reshape(home_box(analysis, landscape), (2, 2)), target_weights(analysis)
+    weights = np.vstack([sweep(analysis, L2).weights, *([] if star is None else [star])])
+    points = landscape.locate(weights).clip(*spans.T)
+    (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    spare = room * max(right - left, top - bottom, float(spans[0, 1] - spans[0, 0]) / 10)
+    return left - spare, right + spare, bottom - spare, top + spare

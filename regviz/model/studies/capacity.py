@@ -1,0 +1,138 @@
+"""E_in and E_out against the degree, and against the number of points, over resampled data.
+
+They are medians, because near Q + 1 = N the mean of the unpenalized E_out is infinite.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Span
+from regviz.model.bases import BASES
+from regviz.model.bases.family import MAX_DEGREE
+from regviz.model.jobs import Report
+from regviz.model.losses.squared.linalg import mean_square
+from regviz.model.penalties.factors import gamma_for
+from regviz.model.samples.averages import Average, split_target
+from regviz.model.samples.streams import stream
+from regviz.model.samples.targets import Target
+from regviz.model.studies.trials import Ensemble, Recipe, RidgeModes
+
+_MOST_DEGREE = 60
+_PLACES = 22  # along an axis, besides those at the peak
+
+
+class Cell:
+    """Many data sets at one degree and one N. Their fits are exact at any λ, and for L2 at any noise."""
+
+    def __init__(self, recipe: Recipe, target: Target, x: Array, draws: Array, noise: float) -> None:
+        self._Z, self._outputs = recipe.features(x), np.stack([target(x), draws])
+        self._whitener = Average(recipe.basis, recipe.domain).whitener
+        best, rest = (part @ target.own_amplitudes for part in split_target(recipe.basis, recipe.domain, target))
+        self._best, self._gap = best, float(rest @ rest)
+        self._fits: Ensemble | None = None
+        if recipe.penalty.is_quadratic:
+            self._modes = RidgeModes(self._Z, np.array(recipe.gamma))
+            self._projections = self._outputs[:, :, None] @ self._modes.left
+        else:
+            self._fits = Ensemble(recipe, self._Z, target(x) + math.sqrt(noise) * draws)
+
+    def errors(self, lam: float, noise: float) -> Array:
+        """E_in and E_out of each data set, as 2 × trials."""
+        root, lambdas = math.sqrt(noise), np.array([lam])
+        if self._fits is None:
+            projections = self._projections[0] + root * self._projections[1]
+            w = ((self._modes.filters(lambdas)[0] * projections) @ self._modes.directions.mT)[:, 0]
+        else:
+            w = self._fits.weights(lambdas)[:, 0]
+        misses = np.vecdot(self._Z, w[:, None]) - self._outputs[0] - root * self._outputs[1]
+        e_out = mean_square((w - self._best) @ self._whitener.T, 1) + self._gap + noise
+        return np.array([mean_square(misses, misses.shape[1]), e_out])
+
+
+class Curve:
+    def __init__(self, places: Array, cells: list[Cell]) -> None:
+        self.places, self._cells = places, cells
+        self.medians = lru_cache(maxsize=4)(self._medians)
+
+    def _medians(self, lam: float, noise: float) -> Array:
+        """E_in and E_out, as 2 × places."""
+        return np.median([cell.errors(lam, noise) for cell in self._cells], axis=2).T
+
+
+@dataclass(frozen=True)
+class CapacityStudy:
+    """One curve. Each data set keeps its points along it, and gains more as N grows."""
+
+    recipes: tuple[Recipe, ...]
+    places: tuple[int, ...]
+    target: Target
+    noise: float  # 0 for L2, whose cells serve any noise
+
+    @classmethod
+    def against_degree(cls, analysis: Analysis) -> Self:
+        n = analysis.prepared.problem.n
+        most = min(max(4 * n, MAX_DEGREE), _MOST_DEGREE if analysis.scene.basis == "legendre" else MAX_DEGREE)
+        degrees = _places(0, most, n - 1)
+        return cls._of(analysis, degrees, [(degree, n) for degree in degrees])
+
+    @classmethod
+    def against_points(cls, analysis: Analysis) -> Self:
+        degree = analysis.scene.degree
+        counts = _places(2, max(4 * (degree + 1), 30), degree + 1)
+        return cls._of(analysis, counts, [(degree, n) for n in counts])
+
+    @classmethod
+    def _of(cls, analysis: Analysis, places: tuple[int, ...], sizes: list[tuple[int, int]]) -> Self:
+        scene, own = analysis.scene, Recipe.of(analysis)
+        if scene.inputs > 1:
+            raise Unavailable(tr("This view needs a single input column."))
+        if not own.penalty.is_looked_up:
+            raise Unavailable(tr("This view needs hundreds of fits at each λ. Choose L2 or L1 for it."))
+        recipes = tuple(
+            replace(own, n=n, **_features(scene.basis, degree, scene.domain, scene.factors, scene.intercept))
+            for degree, n in sizes
+        )
+        assert analysis.prepared.target is not None
+        return cls(recipes, places, analysis.prepared.target, 0.0 if own.penalty.is_quadratic else scene.noise)
+
+    @np.errstate(all="ignore")
+    def run(self, report: Report) -> Curve:
+        first, most = self.recipes[0], max(recipe.n for recipe in self.recipes)
+        trials = min(max(4000 // most, 11), 41) if first.penalty.is_quadratic else 11
+        x = first.domain.draw(stream(first.seed, "trials", 1), (most, trials)).T
+        draws = stream(first.seed, "trials", 2).standard_normal((most, trials)).T
+        cells: list[Cell] = []
+        for recipe in self.recipes:
+            cells.append(Cell(recipe, self.target, x[:, : recipe.n], draws[:, : recipe.n], self.noise))
+            curve = Curve(np.array(self.places[: len(cells)], float), cells.copy())
+            report(len(cells) / (len(self.recipes) + 1), curve)
+        return curve
+
+
+@lru_cache(maxsize=256)
+def _features(name: str, degree: int, domain: Span, factors: str | tuple[float, ...], intercept: str) -> dict[str, Any]:
+    """Every order up to the degree, which may pass what a scene allows."""
+    orders = tuple(range(degree + 1))
+    basis = BASES[name](terms=orders).spread_over(domain, degree)
+    return {"basis": basis, "gamma": gamma_for(factors, orders, intercept == "free")}
+
+
+def _places(first: int, last: int, peak: int) -> tuple[int, ...]:
+    """Whole numbers that thin out toward the end, with every one around the peak."""
+    spread = first + (last - first) * np.linspace(0, 1, _PLACES) ** 1.5
+    return tuple(np.unique(np.r_[spread.round(), peak + np.arange(-2, 3)].clip(first, last)).astype(int).tolist())
+
+
+def usual_error(analysis: Analysis) -> float:
+    """Of guessing 0, at the middle of the noise slider. It sets the scale of the errors."""
+    prepared = analysis.prepared
+    assert prepared.target is not None
+    nodes, weights = prepared.domain.quadrature()
+    return float(weights @ prepared.target(nodes) ** 2) + max(analysis.scene.noise, 0.25)

@@ -1,0 +1,193 @@
+"""A scene's gradient descent: its start, its learning rate and its iterates."""
+
+import math
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.model.analysis import Analysis, per_problem
+from regviz.model.arrays import Array, Indices, Span
+from regviz.model.geometry.landscape import Landscape
+from regviz.model.geometry.space import landscape_for, plane_pair
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.l2 import L2
+from regviz.model.scene.settings import MAX_STEPS
+from regviz.model.studies.descent.runs import LinearRun, Rule, Run, Stepping, gap_closed
+from regviz.model.studies.paths import lambda_grid
+
+MAX_STEPPED = 10_000  # where each step must be taken
+_AT_ONCE = 300  # steps that are taken within a frame
+_USUAL_RATE = 0.15  # of the limit: slow enough to watch
+_WHOLE_RUN = np.unique(np.r_[np.arange(60), np.geomspace(60, MAX_STEPS, 200).round()].astype(np.intp))
+
+
+class Terrain:
+    """The weights that descend. A free weight that the picture does not show is refitted at each step instead."""
+
+    def __init__(self, whole: Problem, shown: tuple[int, ...]) -> None:
+        is_moving = (whole.gamma > 0) | np.isin(np.arange(whole.size), shown) | (not whole.gamma.any())
+        self.moving = np.flatnonzero(is_moving)
+        self._split = split = Problem(whole.Z, whole.y, is_moving.astype(float), whole.n)
+        self.problem = Problem(split.columns, split.target, whole.gamma[self.moving], whole.n)
+        self.ridge = L2.path(split)  # with every γ at 1, which is what stopping early resembles
+        self.singular_values = split.svd.values
+        self.rate_limit = Rule(self.problem, L2, 0.0, 0.0).rate_limit
+
+    @cached_property
+    def ridge_trail(self) -> Array:
+        return self.ridge.weights(lambda_grid(self.ridge, 161))
+
+    def weights(self, moving: Array) -> Array:
+        return self._split.weights(moving)
+
+
+@per_problem
+def _terrain(analysis: Analysis, shown: tuple[int, ...]) -> Terrain:
+    return Terrain(analysis.prepared.problem, shown)
+
+
+class Descent:
+    """With `early_stop` there is no penalty, whatever λ is."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        scene = analysis.scene
+        self._analysis, self.stops_early = analysis, scene.early_stop
+        # A slice moves with λ and has no room for other hypotheses, so many weights are always folded.
+        self.folded = analysis.variant(space="fold") if scene.space == "slice" else analysis
+        self.penalty = L2 if self.stops_early else analysis.penalty
+        self.lam = 0.0 if self.stops_early else analysis.lambda_for(self.penalty)
+        self.terrain = _terrain(analysis, (plane_pair(self.folded.scene) or ()) if scene.size > 1 else ())
+        self.rate_limit = Rule(self.terrain.problem, self.penalty, self.lam, 0.0).rate_limit
+        usual = min(float(f"{_USUAL_RATE * self.terrain.rate_limit:.1g}"), float(f"{0.45 * self.rate_limit:.2g}"))
+        self.rule = Rule(self.terrain.problem, self.penalty, self.lam, scene.rate or usual)
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        return landscape_for(self.folded, self.penalty)
+
+    @cached_property
+    def _start(self) -> Array:
+        point, problem = self._analysis.scene.start, self._analysis.prepared.problem
+        if point is None or problem.size < 2:
+            return np.zeros(len(self.terrain.moving))
+        return self.landscape.weights_at(np.array(point))[self.terrain.moving]
+
+    @cached_property
+    def run(self) -> Run:
+        """The first steps at once, so that a drag never waits, and the rest from the worker."""
+        if self.rule.decays:
+            return LinearRun(self.rule, self._start)
+        analysis, start = self._analysis, tuple(self._start.tolist())
+        at_once = _AT_ONCE if self.penalty.l1_share is not None else _AT_ONCE // 10
+        needed = min(max(at_once, analysis.scene.step), MAX_STEPPED)
+        whole = Stepping(self.rule, start, MAX_STEPPED)
+        if needed > 10 * at_once:
+            return analysis.worker.progress(whole).result
+        first = analysis.quick_or_slow(Stepping(self.rule, start, needed), is_slow=False).result
+        if first.last == needed:
+            with suppress(Unavailable):
+                return analysis.worker.progress(whole, wait=False).result
+        return first
+
+    @property
+    def step(self) -> int:
+        """The scene's, unless the run has ended before it."""
+        return min(self._analysis.scene.step, self.run.last)
+
+    def weights(self, steps: Indices) -> Array:
+        return self.terrain.weights(self.run.at(steps))
+
+    @cached_property
+    def w(self) -> Array:
+        return self.weights(np.array([self.step]))[0]
+
+    @cached_property
+    def next_step(self) -> Array:
+        """Three rows of weights: now, after the next step's first part, and after all of it."""
+        now = self.run.at(np.array([self.step]))[0]
+        return self.terrain.weights(np.array([now, *self.rule.step(now)]))
+
+    @cached_property
+    def steps(self) -> Indices:
+        """Enough of them to draw the whole run: every early one, and then fewer and fewer."""
+        return np.union1d(_WHOLE_RUN.clip(max=self.run.last), [self.step])
+
+    @cached_property
+    def iterates(self) -> Array:
+        """At `steps`."""
+        return self.weights(self.steps)
+
+    @property
+    def horizon(self) -> int:
+        """A power of ten, by which even the flattest direction has arrived without a penalty."""
+        flattest = float(self.terrain.singular_values.min(initial=np.inf))
+        share = 2 * min(self.rule.rate, self.terrain.rate_limit) / self.rule.problem.n * flattest * flattest
+        most = MAX_STEPS if self.penalty.is_quadratic else MAX_STEPPED
+        return int(10 ** math.ceil(math.log10(min(max(4 / max(share, 1e-300), 100), most))))
+
+    @property
+    def arrival(self) -> int:
+        """The step from which nothing more can be seen to happen."""
+        with np.errstate(all="ignore"):
+            gaps = np.abs(self.iterates - self.iterates[0 if self.run.diverges else -1]).max(axis=1)
+        is_moving = gaps < 100 * gaps[min(1, len(gaps) - 1)] if self.run.diverges else gaps > 1e-3 * gaps[0]
+        return int(min(max(self.steps[is_moving].max(initial=0) + 1, 10), self.horizon))
+
+    @property
+    def matching_lambda(self) -> float:
+        """Ridge at N/(2ηt) keeps about as much of each direction as t unpenalized steps from 0."""
+        return self.rule.problem.n / (2 * self.rule.rate * self.step) if self.step else math.inf
+
+    @property
+    def kept(self) -> tuple[Array, Array]:
+        """The share of each singular direction that these steps have reached, and that the matching ridge keeps."""
+        squares = self.terrain.singular_values**2
+        reached = gap_closed(2 * self.rule.rate / self.rule.problem.n * squares, self.step)
+        return reached, squares / (squares + self.matching_lambda)
+
+    @property
+    def zeros(self) -> list[int]:
+        """The penalized weights that are exactly 0 now."""
+        return [q for q in self._analysis.prepared.problem.penalized.tolist() if self.w[q] == 0]
+
+    @cached_property
+    def e_in(self) -> Array:
+        """At `steps`, as are the other errors."""
+        return self._analysis.prepared.e_in(self.iterates)
+
+    @property
+    def e_aug(self) -> Array:
+        problem = self._analysis.prepared.problem
+        return self.e_in + min(self.lam, 1e200) / problem.n * self.penalty.value(self.iterates, problem.gamma)
+
+    @property
+    def error_span(self) -> Span:
+        """From a little under the best E_out to the error at the start. It does not depend on λ or on the rate."""
+        prepared, trail = self._analysis.prepared, self.terrain.ridge_trail
+        e_in, e_out = prepared.e_in(trail), prepared.e_out(trail)
+        top = max(float(e_in[-1]), float(self.e_in[0])) or 1.0
+        if e_out is None:
+            return max(float(e_in[0]), top * 1e-4), top
+        least, most = float(e_out.min()), max(top, float(e_out[-1]))
+        return max(min(float(e_in[0]), least), least / 20, top * 1e-6), max(most, min(float(e_out.max()), 2.5 * most))
+
+    @cached_property
+    def e_out(self) -> Array | None:
+        return self._analysis.prepared.e_out(self.iterates)
+
+    @cached_property
+    def best_stop(self) -> tuple[int, float] | None:
+        """The step with the least E_out, and that error. None if it is unknown, or falls to the very end."""
+        if self.e_out is None:
+            return None
+        errors = np.nan_to_num(self.e_out, nan=np.inf)
+        row = int(errors.argmin())
+        if errors[-1] <= errors[row] * (1 + 1e-6):
+            return None
+        first, last = self.steps[max(row - 1, 0)], self.steps[row + 1]
+        around = np.arange(first, last + 1, (last - first) // 500 + 1)
+        nearby = self._analysis.prepared.e_out(self.weights(around))
+        assert nearby is not None
+        return int(around[nearby.argmin()]), float(nearby.min())

@@ -1,0 +1,85 @@
+"""Gradient descent: its walk over the contours, its errors against the step, and what it does to each weight."""
+
+from regviz.language import later, tr
+from regviz.model.analysis import Analysis
+from regviz.model.studies.descent import Descent
+from regviz.view.panels.descent import history, walk
+from regviz.view.plot.chart import Chart, Column, Rect
+from regviz.view.plot.names import weight_name
+from regviz.view.plot.panel import Panel
+from regviz.view.style.markup import number
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    descent = Descent(analysis)
+    if descent.stops_early:
+        rule = tr(
+            "No penalty: descend $E_{in}$ and stop. After $t$ steps from 0 the fit is close to ridge at $λ = N/(2ηt)$."
+        )
+    elif descent.penalty.is_quadratic:
+        gamma = "" if set(analysis.gamma) <= {0, 1} else "γ"
+        rule = tr("Each step: {rule}", rule=f"$𝐰 ← (1 − 2ηλ{gamma}/N)𝐰 − η∇E_{{in}}$")
+    else:
+        rule = tr("Each step: move by $−η∇E_{in}$, then let the penalty shrink each weight toward 0.")
+    chart.explain(rule)
+    chart.expect_status(f"{tr('step {step:,}', step=1000)} · $η$ = 0.123 · {_too_fast(0.123)}")
+    chart.status = _status(analysis, descent)
+    chart.key(*walk.keys(descent), *history.keys(analysis, descent))
+    plane, errors, third = _cells(chart)
+    walk.draw(analysis, chart, plane, descent)
+    columns = history.draw_errors(analysis, chart, errors, descent)
+    columns += history.draw_kept(chart, third, descent) if descent.stops_early else []
+    if not descent.stops_early:
+        history.draw_weights(analysis, chart, third, descent)
+
+    def numbers() -> list[Column]:
+        orders = analysis.scene.orders if analysis.scene.inputs == 1 else range(analysis.scene.size)
+        weights = zip((f"w{order}" for order in orders), descent.iterates.T.tolist(), strict=True)
+        return [("step", descent.steps.tolist()), *weights, *columns]
+
+    chart.numbers = numbers
+
+
+def _cells(chart: Chart) -> list[Rect]:
+    """The plane is large. The two graphs stand beside it, or under it in a tall panel."""
+    if chart.width > 2.4 * chart.height:
+        return chart.cells(3)
+    if chart.width > 1.35 * chart.height:
+        return [chart.cells([1.5, 1])[0], *chart.cells([1.5, 1], 2)[1::2]]
+    return [chart.cells(1, [2, 1])[0], *chart.cells(2, [2, 1])[2:]]
+
+
+def _too_fast(limit: float) -> str:
+    return tr("diverges: above $η$ = {limit}, each step overshoots by more than the last", limit=number(limit))
+
+
+def _status(analysis: Analysis, descent: Descent) -> str:
+    parts = [tr("step {step:,}", step=descent.step), f"$η$ = {number(descent.rule.rate)}"]
+    if descent.run.diverges:
+        parts.append(_too_fast(descent.rate_limit))
+    elif descent.rule.rate >= descent.rate_limit:
+        parts.append(tr("above $η$ = {limit} it may never settle", limit=number(descent.rate_limit)))
+    elif descent.step < analysis.scene.step:
+        parts.append(tr("this penalty is run no further"))
+    elif descent.stops_early:
+        parts.append(tr("like ridge at $λ$ = {lam}", lam=number(descent.matching_lambda)))
+    else:
+        parts.append(f"$λ$ = {number(descent.lam)}")
+        if descent.penalty.is_sparse and descent.step and (zeros := descent.zeros):
+            names = " = ".join(weight_name(analysis, q) for q in zeros)
+            parts.append(
+                tr("{names} = 0 exactly", names=names)
+                if len(zeros) < 3
+                else tr("{count} weights are exactly 0", count=len(zeros))
+            )
+    return " · ".join(parts)
+
+
+PANEL = Panel(
+    later("Gradient descent"),
+    draw,
+    ("early_stop", "step", "rate", "start", "show_target", "across"),
+    width=1.5,
+    height=1.6,
+    aspect=1.2,
+)

@@ -1,0 +1,18 @@
+"""What the descent adds to the picture of the fit."""
+
+from contextlib import suppress
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.studies.descent import Descent
+
+
+def iterate(analysis: Analysis) -> list[tuple[str, Array]]:
+    """Its name and weights, while the descent is on show."""
+    if "descent" in analysis.scene.panels:
+        with suppress(Unavailable):
+            descent = Descent(analysis)
+            return [(tr("step {step:,}", step=descent.step), descent.w)]
+    return []

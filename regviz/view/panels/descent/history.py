@@ -1,0 +1,114 @@
+"""The errors and the weights against the step, and how much of each direction the steps have reached."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.scene import Scene, edits
+from regviz.model.scene.animation import stepped
+from regviz.model.scene.settings import MAX_STEPS
+from regviz.model.studies.descent import Descent
+from regviz.model.studies.paths import tame_weight_span
+from regviz.view.plot.axes import Axis
+from regviz.view.plot.chart import Chart, Column, Plot, Rect
+from regviz.view.plot.marks import Bars, Dots, Line, xy
+from regviz.view.plot.names import e_out_name, weight_name
+from regviz.view.plot.strength_axis import add_cursor, rounded
+from regviz.view.style import theme
+from regviz.view.style.theme import SMALL, Marker, Pen, Style, Wash
+
+_STEP_ZERO = 0.55  # its place on the logarithmic axis
+
+
+def _aug_pen(descent: Descent) -> Pen:
+    return Pen(descent.penalty.ink, 1.6, "dash-dot")
+
+
+def keys(analysis: Analysis, descent: Descent) -> list[tuple[str, Style]]:
+    return [(name, pen) for _, name, pen, _ in _errors(analysis, descent)]
+
+
+def _errors(analysis: Analysis, descent: Descent) -> list[tuple[str, str, Pen, Array]]:
+    errors = [("e_in", "$E_{in}$", theme.E_IN, descent.e_in)]
+    if not descent.stops_early:
+        errors.append(("e_aug", "$E_{aug}$", _aug_pen(descent), descent.e_aug))
+    if descent.e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
+        errors.append(("e_out", e_out_name(analysis), theme.E_OUT, descent.e_out))
+    return errors
+
+
+def _drag_step(live: Analysis, pointer: Array, *_: object) -> Scene:
+    return edits.changed(live, step=round(rounded(min(pointer[0], MAX_STEPS))) if pointer[0] > 0.7 else 0)
+
+
+def _against_the_step(chart: Chart, cell: Rect, descent: Descent, y: Axis) -> tuple[Plot, Array]:
+    """A plot with a cursor, and where on it each of `descent.steps` lies."""
+    now = max(descent.step, _STEP_ZERO)
+    steps = Axis(tr("step $t$"), (_STEP_ZERO, descent.horizon), log=True, pad=0.02, steady=False, subject=(now, now))
+    plot = chart.plot(steps, y, cell)
+    add_cursor(plot, now, _drag_step, tr("Drag to change the step."))
+    plot.handles[-1] = replace(plot.handles[-1], step=stepped)
+    return plot, descent.steps.clip(min=_STEP_ZERO)
+
+
+def draw_errors(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> list[Column]:
+    errors = _errors(analysis, descent)
+    low, high = descent.error_span
+    is_log = analysis.scene.imported  # a table's error may fall by many decades
+    soaring = (low, high * 5) if descent.run.diverges else None
+    y = Axis(
+        tr("error"),
+        (low if is_log else 0.0, high),
+        log=is_log,
+        pad=0.1,
+        subject=soaring,
+        floor=-math.inf if is_log else 0.0,
+    )
+    plot, along = _against_the_step(chart, cell, descent, y)
+    now = descent.steps == descent.step
+    for _, _, pen, values in errors:
+        points = xy(along, values)
+        plot.still.append(Line(points, pen))
+        plot.marks.append(Dots(points[now], Marker(pen.ink, 3.4)))
+        plot.obstacles.append(points)
+    if errors[-1][0] == "e_out" and descent.best_stop is not None and not descent.run.diverges:
+        step, error = descent.best_stop
+        plot.still.append(Dots(xy(max(step, _STEP_ZERO), error), Marker("truth", 4.0, "diamond")))
+        plot.label(tr("best stop: {step:,}", step=step), (max(step, _STEP_ZERO), error), "truth", (0, 1), SMALL)
+    return [(key, values.tolist()) for key, _, _, values in errors]
+
+
+def draw_weights(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None:
+    shown = descent.terrain.moving[:32]
+    low, high = tame_weight_span(analysis, descent.penalty, int(shown[0]))
+    start = descent.iterates[0, shown]
+    plot, along = _against_the_step(
+        chart, cell, descent, Axis(tr("weights"), (min(low, start.min()), max(high, start.max())), pad=0.1)
+    )
+    plot.still.append(Line(xy(list(plot.seen[:2]), 0.0), theme.GUIDE))
+    end = int(np.searchsorted(along, descent.horizon).clip(max=len(along) - 1))
+    # Once they have exploded, their zigzag would only black out the plot.
+    is_near = np.abs(descent.iterates[:, shown]).max(axis=1) < 3 * max(map(abs, plot.seen[2:]))
+    weights = np.where(is_near[:, None] | (not descent.run.diverges), descent.iterates, np.nan)
+    for place, q in enumerate(shown.tolist()):
+        pen, points = theme.series_pen(place, len(shown)), xy(along, weights[:, q])
+        plot.still.append(Line(points, pen))
+        if len(shown) <= 4 and plot.shows(points[end]):
+            plot.label(weight_name(analysis, q), points[end], pen.ink, (-1, 1), SMALL + 1, optional=True)
+
+
+def draw_kept(chart: Chart, cell: Rect, descent: Descent) -> list[Column]:
+    reached, kept = descent.kept
+    places = np.arange(len(kept), dtype=float)
+    names = tuple(str(index + 1) for index in range(max(len(kept), 1)))
+    directions = Axis(tr("direction, steepest first"), (-0.6, len(names) - 0.4), pad=0.0, names=names, steady=False)
+    plot = chart.plot(directions, Axis(tr("share kept"), (0, 1), pad=0.03), cell, kind="table")
+    for offset, shares, ink in ((-0.4, reached, "hand"), (0.0, kept, "l2")):
+        corners = np.hstack([xy(places + offset, 0.0), xy(places + offset + 0.4, shares)])
+        plot.marks.append(Bars(corners.reshape(-1, 2), Wash(ink, 1.0)))
+    values = descent.terrain.singular_values
+    return [("singular value", values.tolist()), ("descent keeps", reached.tolist()), ("ridge keeps", kept.tolist())]

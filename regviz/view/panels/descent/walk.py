@@ -1,0 +1,109 @@
+"""The iterates on the contours of E_in, with the next step in its two parts, or beside the ridge trail."""
+
+import math
+
+import numpy as np
+
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Box
+from regviz.model.geometry.space import target_weights
+from regviz.model.geometry.trail_frame import trail_box
+from regviz.model.scene import Scene, edits
+from regviz.model.studies.descent import Descent
+from regviz.view.panels.plane import ground
+from regviz.view.plot.axes import Axis
+from regviz.view.plot.chart import Chart, Plot, Rect
+from regviz.view.plot.marks import Arrows, Dots, Handle, Line
+from regviz.view.plot.names import axis_names
+from regviz.view.plot.pointers import mark_point
+from regviz.view.style import theme
+from regviz.view.style.markup import number
+from regviz.view.style.theme import SMALL, Marker, Pen, Style
+
+_PATH = Pen("hand", 1.5)
+_RIDGE_TRAIL = Pen("l2", 1.6, "dotted")
+_MATCH = Marker("l2", 4.5, "square")
+_NAMED = 12.0  # pixels: a shorter arrow gets no name
+
+
+def keys(descent: Descent) -> list[tuple[str, Style]]:
+    entries: list[tuple[str, Style]] = [(tr("descent"), _PATH)]
+    return [*entries, (tr("ridge"), _RIDGE_TRAIL)] if descent.stops_early else entries
+
+
+def _frame(descent: Descent) -> Box:
+    left, right, bottom, top = trail_box(descent.folded, descent.landscape, 0.04)
+    x, y = descent.landscape.locate(descent.iterates[0]).tolist()
+    return min(left, x), max(right, x), min(bottom, y), max(top, y)
+
+
+def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None:
+    landscape = descent.landscape
+    home = _frame(descent)
+    x, y = landscape.locate(descent.iterates[0] if descent.run.diverges else descent.w).tolist()
+    across, up = axis_names(analysis, landscape)
+    vertical = Axis(up, home[2:], pad=0.1, subject=(y, y), floor=0.0 if landscape.is_half else -math.inf)
+    plot = chart.plot(Axis(across, home[:2], pad=0.2, subject=(x, x)), vertical, cell, kind="plane")
+    ground.draw_contours(plot, landscape, landscape.relief(plot.box, analysis.worker))
+
+    path, done = landscape.locate(descent.iterates), descent.steps <= descent.step
+    if descent.stops_early:
+        _draw_ridge(plot, descent)
+    plot.marks += [
+        Line(path[descent.steps >= descent.step], _PATH._replace(width=1.0, opacity=0.45)),
+        Dots(_apart(plot, path[~done]), Marker("hand", 1.6, opacity=0.45)),
+        Line(path[done], _PATH),
+        Dots(_apart(plot, path[done]), Marker("hand", 2.4)),
+    ]
+    plot.obstacles.append(path[done])
+    if (star := target_weights(analysis)) is not None:
+        plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS))
+    if landscape.minimum is not None:
+        mark_point(plot, landscape.minimum, theme.LEAST_SQUARES, "$𝐰_{LIN}$", (1, 1))
+    if not descent.stops_early:
+        if descent.lam > 0:
+            mark_point(plot, landscape.locate(analysis.fit.w), Marker(descent.penalty.ink, 5.0), "$𝐰_{REG}$", (1, -1))
+        _draw_parts(plot, descent)
+    plot.marks.append(Dots(path[:1], Marker("hand", 4.0, hollow=True)))
+    mark_point(plot, path[done][-1], Marker("hand", 4.5), f"$t$ = {descent.step:,}", (-1, 1))
+    plot.labels.reverse()  # the iterate's and the arrows' matter most
+    if descent.step:
+        plot.label(tr("start"), path[0], "hand", (-1, -1), SMALL, optional=True)
+
+    def restart(live: Analysis, pointer: Array, *_: object) -> Scene:
+        point = pointer.clip((-np.inf, 0.0)) if landscape.is_half else pointer
+        is_origin = math.hypot(*point) < 6 * plot.pixel
+        return edits.changed(live, start=None if is_origin else tuple(point.tolist()))
+
+    tip = tr("Drag the start, or click anywhere to start there. Right-click it to start from 0.")
+    plot.handles.append(
+        Handle(path[:1], restart, tip, takes_clicks=True, remove=lambda live, _: edits.changed(live, start=None))
+    )
+
+
+def _apart(plot: Plot, points: Array) -> Array:
+    """Late steps are too short to tell apart."""
+    return points[np.hypot(*np.diff(points, axis=0, append=np.inf).T) > 3 * plot.pixel] if len(points) else points
+
+
+def _draw_parts(plot: Plot, descent: Descent) -> None:
+    now, middle, end = descent.landscape.locate(descent.next_step)
+    penalty_part = tr("decay") if descent.rule.decays else tr("shrink"), theme.DESCENT._replace(ink=descent.penalty.ink)
+    parts = [penalty_part, ("$−η∇E_{in}$", theme.DESCENT)]
+    for (name, pen), tail, tip in zip(
+        parts[:: 1 if descent.rule.decays else -1], (now, middle), (middle, end), strict=True
+    ):
+        plot.marks.append(Arrows(np.array([tail, tip]), pen))
+        way = tip - tail
+        if math.hypot(*way) > _NAMED * plot.pixel and plot.shows(halfway := (tail + tip) / 2):
+            side = np.array([way[1], -way[0]])
+            outward = side @ (halfway - (now + middle + end) / 3)
+            plot.label(name, halfway, pen.ink, side if outward >= 0 else -side, SMALL + 1)
+
+
+def _draw_ridge(plot: Plot, descent: Descent) -> None:
+    landscape, ridge = descent.landscape, descent.terrain.ridge
+    plot.still.append(Line(landscape.locate(descent.terrain.ridge_trail), _RIDGE_TRAIL))
+    match = landscape.locate(ridge.at(lam=descent.matching_lambda).w)
+    mark_point(plot, match, _MATCH, f"$λ$ = {number(descent.matching_lambda)}", (1, -1))

@@ -1,0 +1,127 @@
+"""The descent, the posterior and capacity, under a real mouse."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from regviz.files.presets import preset
+from regviz.view.plot.marks import Area, Dots, Line
+from regviz.view.style import theme
+from regviz.view.workspaces import WORKSPACES
+from tests.view.driving import (
+    child,
+    click,
+    click_at,
+    double_click,
+    drag,
+    labels,
+    pixel,
+    rest,
+    settle,
+    type_into,
+    wait_until,
+)
+
+PRIORS = preset("two-terms").replace(panels=WORKSPACES["Priors"])
+
+
+def iterate(window):
+    marks = child(window, "descent").chart.plots[0].marks
+    return next(mark.points[0] for mark in marks if isinstance(mark, Dots) and mark.style == theme.Marker("hand", 4.5))
+
+
+def test_a_click_starts_the_walk_and_the_buttons_take_it(launch):
+    window = launch(preset("descent").replace(penalty="l1"))
+    view = child(window, "descent")
+    click(window, "rewind")
+    click_at(view, pixel(view, (0.3, 0.9)))
+    assert iterate(window) == pytest.approx([0.3, 0.9], abs=0.01)
+    click(window, "one-step")
+    assert {"shrink", "$−η∇E_{in}$", "$t$ = 1"} <= set(labels(view))
+    assert any(text.startswith("step 1:") for text in labels(child(window, "fit")))
+    box = view.chart.plots[0].box
+    click(window, "descend")
+    wait_until(lambda: window.store.scene.step > 2)
+    assert child(window, "descend").text() == "Pause"
+    click(window, "descend")
+    assert not window.player.is_playing
+    assert view.chart.plots[0].box == box
+    type_into(window, "step-entry", "60")
+    assert iterate(window)[1] == 0
+    assert "exactly" in view.chart.status
+
+
+def test_a_millionth_step_and_a_diverging_rate(launch):
+    window = launch(preset().replace(panels=WORKSPACES["Descent"]))
+    click(window, "early-stopping")
+    type_into(window, "step-entry", "1000000")
+    view = child(window, "descent")
+    assert view.chart.status.startswith("step 1,000,000")
+    assert any(text.startswith("best stop") for text in labels(view))
+    slider = child(window, "rate")
+    drag(slider, QPointF(60, 8), QPointF(slider.width(), 8))
+    rest(window)
+    assert "diverges" in view.chart.status
+    assert all(np.isfinite(mark.points).all() for mark in view.chart.plots[0].marks)
+
+
+def band_width(window):
+    (band,) = (mark.points for mark in child(window, "fit").chart.plots[0].marks if isinstance(mark, Area))
+    return band[len(band) // 2 :, 1][::-1] - band[: len(band) // 2, 1]
+
+
+def test_a_point_tightens_the_band_and_the_width_is_lambda(launch):
+    window = launch(PRIORS)
+    before, view = band_width(window), child(window, "fit")
+    double_click(view, pixel(view, (0.97, 0.0)))
+    assert np.all(band_width(window) <= before + 1e-12)
+    assert band_width(window)[-1] < 0.98 * before[-1]
+    type_into(window, "prior-width-entry", "0.25")
+    assert window.store.scene.lam == pytest.approx(4)
+
+
+def test_the_three_planes_share_a_camera_and_the_likelihood_holds_still(launch):
+    window = launch(PRIORS)
+    view = child(window, "posterior")
+    drag(view, pixel(view, (0, 0), 1), pixel(view, (0.5, 0.5), 1))
+    assert len({plot.box for plot in view.chart.plots}) == 1
+    before = [mark.points for mark in view.chart.plots[1].still if isinstance(mark, Line)]
+    type_into(window, "lambda-entry", "5")
+    after = [mark.points for mark in view.chart.plots[1].still if isinstance(mark, Line)]
+    assert all(np.array_equal(one, other, equal_nan=True) for one, other in zip(before, after, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("settings", "panel", "words"),
+    [
+        ({"noise": 0}, "posterior", "shrink to points"),
+        ({"lam": 0}, "posterior", "equally likely"),
+        ({"lam": 0}, "fit", "prior is flat"),
+        ({"lam": 0, "degree": 10}, "posterior", "no posterior"),
+        ({"degree": 1, "intercept": "free"}, "posterior", "flat along the free weight"),
+        ({"degree": 3, "intercept": "free"}, "fit", "hold the free weights"),
+    ],
+)
+def test_each_limit_is_explained(launch, settings, panel, words):
+    assert words in child(launch(PRIORS.replace(**settings)), panel).chart.description
+
+
+def test_capacitys_cursors_set_the_degree_and_the_points(launch):
+    window = launch(preset("double-descent"))
+    rest(window)
+    view = child(window, "capacity")
+    click_at(view, pixel(view, (20, 1)))
+    rest(window)
+    click_at(view, pixel(view, (40, 1), 1))
+    assert (window.store.scene.degree, window.store.scene.n) == (20, 40)
+
+
+def test_every_workspace_is_a_tab_or_in_the_menu_and_they_fit(window):
+    tabs = window.top_bar.tabs
+    for entry in child(window, "more-workspaces").menu().actions()[:-1]:
+        entry.trigger()
+        settle()
+        assert window.store.scene.panels == WORKSPACES[entry.text()]
+        assert tabs.tabText(tabs.currentIndex()) == entry.text()
+        assert sum(map(tabs.isTabVisible, range(tabs.count()))) == 9
+        assert tabs.sizeHint().width() <= tabs.width()
