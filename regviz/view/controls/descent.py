@@ -54,7 +54,7 @@ class StepSlider(ValueSlider):
 
 
 class RateSlider(ValueSlider):
-    """From very slow to a little past the rate at which unpenalized descent diverges."""
+    """From very slow to a little past the rate at which descent diverges."""
 
     _PLACES = 0.0, 0.4, 0.85, 1.0
     _SHARES = 0.01, 0.2, 1.0, 1.15
@@ -66,7 +66,7 @@ class RateSlider(ValueSlider):
         return Descent(analysis).rule.rate
 
     def scale_for(self, analysis: Analysis) -> Scale:
-        logs = np.log(self._SHARES) + math.log(Descent(analysis).terrain.rate_limit)
+        logs = np.log(self._SHARES) + math.log(Descent(analysis).rate_limit)
         return Scale(
             lambda place: math.exp(np.interp(place, self._PLACES, logs)),
             lambda rate: float(np.interp(math.log(rate), logs, self._PLACES)) if rate > 0 else 0.0,
