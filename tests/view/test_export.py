@@ -71,7 +71,9 @@ def test_an_export_looks_like_the_screen(window, tmp_path):
     size = view.width(), view.height()
     view.grab().save(str(tmp_path / "screen.png"))
     options = FigureOptions(width=3 * size[0], height=3 * size[1], dpi=288, font_size=POINTS_PER_EM)
-    write_figure(Figure(Analysis(window.documents.snapshot().replace(panels=("l2",))), options), tmp_path / "a.png")
+    write_figure(
+        Figure(Analysis(window.documents.snapshot().replace(panels=("l2",))), options, frozen=True), tmp_path / "a.png"
+    )
     assert difference(pixels(tmp_path / "screen.png", size), pixels(tmp_path / "a.png", size)) < 0.15
 
 

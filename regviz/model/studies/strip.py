@@ -38,8 +38,9 @@ class StripFit(NamedTuple):
 
 
 def strip_fits(analysis: Analysis) -> list[StripFit]:
+    """At the user's values of λ, if there are any."""
     fits = []
-    for lam in strip_lambdas(analysis, analysis.penalty):
+    for lam in analysis.scene.strip_lambdas or strip_lambdas(analysis, analysis.penalty):
         try:
             fit = trusted(analysis.fit_at(analysis.penalty, lam))
         except Unavailable:

@@ -9,9 +9,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from regviz.model.analysis import Analysis
+from regviz.view.ghost import GhostLayer
 from regviz.view.panels import build_chart
 from regviz.view.plot.camera import Motion, Viewport, Viewports, is_drawable
-from regviz.view.plot.chart import Chart, Plot, Pointing
+from regviz.view.plot.chart import Chart, Layout, Plot, Pointing
 from regviz.view.plot.marks import shared_start
 from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.renderer import Renderer, colour
@@ -36,6 +37,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.pointing = Pointing()
         self.motion: Motion = "jump"
         self.chart = Chart(1, 1, "", self.viewports)
+        self._ghost = GhostLayer(name)
         self.has_overlay = False
         self._texts: dict[str, Texts] = {}
         self._words: tuple[str, float, list[str]] = ("", 1.0, [])
@@ -54,10 +56,11 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     def rebuild(self) -> None:
         size = self.width() / self.zoom, self.height() / self.zoom
-        previous, self.chart = (
-            self.chart,
-            build_chart(self.objectName(), self.analysis, size, self.viewports, self.pointing, self.motion),
+        previous, layout = self.chart, Layout(has_ghost=self.analysis.scene.ghost is not None)
+        self.chart = build_chart(
+            self.objectName(), self.analysis, size, self.viewports, self.pointing, self.motion, layout
         )
+        self._ghost.add_to(self.chart, self.analysis)
         self._invalidate(previous)
         if not self._settling.isActive():
             self._describe()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QBrush, QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QSizePolicy,
@@ -25,16 +26,18 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.scene.animation import MAX_FRAMES, SWEEPS
+from regviz.model.scene.figure import MAX_TITLE
 from regviz.view.controls.base import button, row
+from regviz.view.dialogs.figure_edits import EDITS, unedited
+from regviz.view.dialogs.figure_preview import Edit, FigurePreview, PartList
 from regviz.view.export.figure import Figure
-from regviz.view.export.formats import image
 from regviz.view.export.options import MAX_SIDE, SIZES, FigureOptions
 from regviz.view.panels import PANELS
 from regviz.view.qt import configured, timer
 from regviz.view.state.jobs import BackgroundWorker
 from regviz.view.style.theme import POINTS_PER_EM
 
-SAVE, COPY = 1, 2
+SAVE, COPY, KEEP = 1, 2, 3
 _KEY = Qt.ItemDataRole.UserRole
 
 
@@ -45,17 +48,19 @@ def _choices(name: str, titles: list[str]) -> QComboBox:
 
 
 class ExportDialog(QDialog):
-    """`exec` returns SAVE, COPY or 0."""
+    """`exec` returns SAVE, COPY, KEEP (only the edits to the figure) or 0."""
 
     def __init__(self, scene: Scene, options: FigureOptions, worker: BackgroundWorker, parent: QWidget) -> None:
         super().__init__(parent)
         configured(self, objectName="export-dialog", windowTitle=tr("Export a figure"))
         self._scene, self._worker = scene, worker
         self._timer = timer(self, interval=40, once=True, timeout=self._render)
-        self.preview = configured(QLabel(), objectName="preview", alignment=Qt.AlignmentFlag.AlignCenter, wordWrap=True)
-        self.preview.setTextFormat(Qt.TextFormat.PlainText)
-        self.preview.setAccessibleName(tr("Preview"))
-        self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._earlier: list[Scene] = []  # before each edit of the figure
+        self.preview, self.parts = FigurePreview(), PartList()
+        self._advice = configured(QLabel(), objectName="advice", textFormat=Qt.TextFormat.PlainText)
+        self._advice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._advise("")
+        self.preview.pointed.connect(self._advise)
         self._summary = QLabel()
         self._save = button(tr("Save…"), lambda: self.done(SAVE), "save")
         self._save.setProperty("primary", True)
@@ -63,14 +68,77 @@ class ExportDialog(QDialog):
         self._copy = button(tr("Copy"), lambda: self.done(COPY), "copy")
         body = configured(QHBoxLayout(), spacing=14)
         body.addWidget(self._form(options))
-        body.addWidget(self.preview, 1)
-        foot = row(self._summary, button(tr("Cancel"), self.reject), self._copy, self._save)
+        middle = QVBoxLayout()
+        middle.addWidget(self.preview, 1)
+        middle.addWidget(self._advice)
+        body.addLayout(middle, 1)
+        body.addWidget(self._editing())
+        self._keep = button(tr("Keep the edits"), lambda: self.done(KEEP), "keep-edits", tr("Close without exporting."))
+        foot = row(self._summary, button(tr("Cancel"), self.reject), self._keep, self._copy, self._save)
         foot.setStretch(0, 1)
         layout = QVBoxLayout(self)
         layout.addLayout(body, 1)
         layout.addLayout(foot)
         worker.advanced.connect(self._timer.start)
-        self.resize(1080, 620)
+        self.resize(1240, 640)
+
+    def _editing(self) -> QWidget:
+        self.title = configured(QLineEdit(), objectName="figure-title", maxLength=MAX_TITLE, accessibleName=tr("Title"))
+        self.title.setPlaceholderText(tr("The figure's title"))
+        self.title.textEdited.connect(self._title_typed)
+        self._is_typing = False
+        self._undo = button(tr("Undo"), self._take_back, "undo-edit")
+        self._undo.setShortcut(QKeySequence.StandardKey.Undo)
+        self._restore = button(
+            tr("Reset"), lambda: self._edit(unedited), "reset-edits", tr("Undo every edit to the figure.")
+        )
+        for source in (self.preview, self.parts):
+            source.edited.connect(self._edit)
+        widget = QWidget()
+        widget.setFixedWidth(15 * self.font().pixelSize())
+        column = QVBoxLayout(widget)
+        column.setContentsMargins(0, 0, 0, 0)
+        for each in (self.title, QLabel(tr("Parts")), self.parts):
+            column.addWidget(each)
+        column.addLayout(row(self._undo, self._restore))
+        return widget
+
+    def _advise(self, text: str) -> None:
+        self._advice.setText(
+            text or tr("Click a title to rewrite it, or any other part to hide it. Drag a label to move it.")
+        )
+
+    def _edit(self, edit: Edit, carries_on: bool = False) -> None:
+        try:
+            scene = edit(self._scene.replace(panels=self._ticked() or self._scene.panels))
+        except InputError as error:
+            self._advise(str(error))
+            return
+        if not carries_on:
+            self._earlier.append(self._scene)
+        self._scene, self._is_typing = scene, False
+        self._render_soon()
+
+    def _title_typed(self, text: str) -> None:
+        self._edit(lambda scene: scene.replace(title=text or None), self._is_typing)
+        self._is_typing = True
+
+    def _take_back(self) -> None:
+        if self._earlier:
+            self._scene, self._is_typing = self._earlier.pop(), False
+            self._render_soon()
+
+    def _render_soon(self) -> None:
+        if not self._timer.isActive():  # starting it again would hold the picture back for all of a drag
+            self._timer.start()
+
+    def edits(self) -> dict[str, Any]:
+        """The settings that the window's scene should take over."""
+        return {name: getattr(self._scene, name) for name in EDITS}
+
+    def done(self, outcome: int) -> None:
+        self.preview.finish_typing()
+        super().done(outcome)
 
     def _form(self, options: FigureOptions) -> QWidget:
         self.panels = configured(QListWidget(), objectName="export-panels", accessibleName=tr("Panels"))
@@ -145,10 +213,12 @@ class ExportDialog(QDialog):
     def swept(self) -> str | None:
         return (None, *SWEEPS)[self.sweep.currentIndex()]
 
-    def scene(self) -> Scene:
+    def _ticked(self) -> tuple[str, ...]:
         items = (self.panels.item(index) for index in range(self.panels.count()))
-        panels = tuple(item.data(_KEY) for item in items if item.checkState() == Qt.CheckState.Checked)
-        if not panels:
+        return tuple(item.data(_KEY) for item in items if item.checkState() == Qt.CheckState.Checked)
+
+    def scene(self) -> Scene:
+        if not (panels := self._ticked()):
             raise InputError(tr("Choose at least one panel."))
         return self._scene.replace(panels=panels)
 
@@ -172,24 +242,24 @@ class ExportDialog(QDialog):
     def _render(self) -> None:
         figure = None
         try:
-            figure = Figure(Analysis(self.scene(), self._worker), self.options())
+            figure = Figure(
+                Analysis(self.scene(), self._worker), self.options(), keeps=["cursor"] if self.swept else []
+            )
             self._show(figure)
         except InputError as error:
-            self.preview.setText(str(error))
+            self.preview.show_refusal(str(error))
+        if self.title.text() != (self._scene.title or ""):
+            self.title.setText(self._scene.title or "")
+        self._undo.setEnabled(bool(self._earlier))
+        self._keep.setEnabled(bool(self._earlier))
+        self._restore.setEnabled(self._scene != unedited(self._scene))
         self._save.setEnabled(figure is not None)
         self._copy.setEnabled(figure is not None and self.swept is None)
 
     def _show(self, figure: Figure) -> None:
-        options, ratio = figure.options, self.devicePixelRatioF()
-        zoom = ratio * min(self.preview.width() / options.width, self.preview.height() / options.height)
-        drawn = image(figure, zoom)
-        picture = QPixmap(drawn.size())
-        picture.fill(Qt.GlobalColor.darkGray if options.theme == "dark" else Qt.GlobalColor.white)
-        with QPainter(picture) as painter:
-            painter.fillRect(picture.rect(), QBrush(Qt.GlobalColor.gray, Qt.BrushStyle.Dense7Pattern))
-            painter.drawImage(0, 0, drawn)
-        picture.setDevicePixelRatio(ratio)
-        self.preview.setPixmap(picture)
+        options = figure.options
+        self.preview.show_figure(figure)
+        self.parts.show_parts(figure.parts)
         self._summary.setText(
             tr(
                 "{width:.3g} × {height:.3g} inches, with {points:.1f} pt type",

@@ -1,62 +1,39 @@
 """A scene's panels laid out on one sheet."""
 
 import math
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import groupby
 
-from regviz.errors import InputError, Unavailable
+from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.bases import BASES
 from regviz.model.jobs import Worker
-from regviz.model.penalties.factors import FACTORS
-from regviz.model.samples.targets import RANDOM, TWINS
+from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
+from regviz.model.scene.figure import MAX_TITLE
 from regviz.model.scene.settings import View
+from regviz.view.export.editing import FURNITURE, EditedPanel, Treatment
 from regviz.view.export.options import FigureOptions
-from regviz.view.panels import PANELS, build_chart, check_panels
+from regviz.view.export.parts import Part
+from regviz.view.panels import PANELS, check_panels
 from regviz.view.plot.camera import Cameras
+from regviz.view.plot.captions import caption
 from regviz.view.plot.chart import LINE, PAD, Chart, Rect
-from regviz.view.plot.names import hypothesis_form, parameter_values, target_form
 from regviz.view.plot.painter import paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.text import wrap
-from regviz.view.style.markup import number, plain
-from regviz.view.style.theme import POINTS_PER_EM, SMALL
+from regviz.view.style.markup import literal, plain
+from regviz.view.style.theme import POINTS_PER_EM, SMALL, TITLE
 from regviz.view.workspaces import arrange
 
+HEADING = Part("", None, "heading", "title")  # the title of a figure of several panels
+_HEADING_SIZE, _HEADING_LINE = TITLE + 3, LINE + 5
+_CRAMPED_INCHES = 5.0
 _COMFORTABLE = 520, 340  # a panel's logical size
 _TIGHT, _LEAST = (270, 210), (200, 150)
+_LEAST_BODY = 20  # of a panel's height, once its words have theirs
 _LEAST_POINTS = 7
-
-
-def caption(analysis: Analysis) -> str:
-    scene = analysis.scene
-    only_other_regions = len(scene.regions) == len(scene.panels) and scene.penalty not in scene.regions
-    penalty = scene.penalty_named(scene.panels[0]) if only_other_regions else analysis.penalty
-    parts = [tr(penalty.title), *parameter_values(penalty)]
-    with suppress(Unavailable):
-        fit = analysis.fit_for(penalty)
-        parts += [f"$λ$ = {number(fit.lam)}"] * fit.has_lambda + [f"$C$ = {number(fit.C)}"]
-    if scene.factors != "uniform":
-        typed = ", ".join(number(factor) for factor in analysis.gamma)
-        parts.append("$γ$: " + (tr(FACTORS[scene.factors].title) if isinstance(scene.factors, str) else typed))
-    if scene.inputs == 1:
-        parts += [tr(BASES[scene.basis].title), hypothesis_form(scene)]
-    elif scene.degree != 1:
-        parts.append(tr("products up to degree {degree}", degree=scene.degree))
-    if scene.raw_basis.has_intercept:
-        parts.append(tr("$w_0$ free") if analysis.has_free_intercept else tr("$w_0$ penalized"))
-    parts += [f"$N$ = {len(analysis.sample.train):,}", f"$σ^2$ = {number(scene.noise)}"]
-    if scene.target is not None:
-        parts.append("$f$: " + target_form(scene, scene.target))
-    if scene.target == TWINS:
-        parts += [f"$ρ$ = {number(scene.correlation)}", f"$u$ = {number(scene.units)}"]
-        parts.append(tr("{count} standardised inputs", count=2) if scene.scale == "auto" else tr("raw inputs"))
-    if scene.target == RANDOM:
-        parts.append(f"$Q_f$ = {scene.target_degree}")
-    if scene.data is None or scene.noise or scene.test_share:
-        parts.append(tr("seed {seed}", seed=scene.seed))
-    return " · ".join(part if len(part) > 40 else part.replace(" ", "\u00a0") for part in parts)
 
 
 def _automatic_scale(panels: tuple[str, ...], options: FigureOptions) -> float:
@@ -72,8 +49,46 @@ def _automatic_scale(panels: tuple[str, ...], options: FigureOptions) -> float:
     return max(min(comfortable), min(in_print, *tightest))
 
 
+def _grid(panels: tuple[str, ...], body: Rect, columns: int | None) -> dict[str, Rect]:
+    """As on screen, except that rows with as many panels share their columns."""
+    arranged = arrange(panels, body.width, body.height, columns)
+    rows = [list(row) for _, row in groupby(arranged, key=lambda name: arranged[name].top)]
+    places = {}
+    for row in rows:
+        width = math.floor(body.width / len(row))
+        is_shared = sum(len(other) == len(row) for other in rows) > 1
+        for index, name in enumerate(row):
+            place = arranged[name]._replace(top=arranged[name].top + body.top)
+            places[name] = place._replace(left=index * width, width=width) if is_shared else place
+    return places
+
+
+def _align(panels: dict[str, EditedPanel], places: dict[str, Rect]) -> None:
+    """Plots in a row start at one height, and those in a column share their left edge."""
+    with_axes = {
+        name: panel for name, panel in panels.items() if any(plot.kind != "bare" for plot in panel.draft.plots)
+    }
+    insets = {name: panel.draft.plots[0].rect.top - panel.draft.body_top for name, panel in with_axes.items()}
+    tops: dict[float, float] = defaultdict(float)
+    lefts: dict[float, float] = defaultdict(float)
+    for name, panel in with_axes.items():
+        place = places[name]
+        tops[place.top] = max(tops[place.top], panel.chart.body_top + insets[name])
+        lefts[place.left] = max(lefts[place.left], panel.draft.plots[0].rect.left)
+    compared = [places[name].left for name in with_axes if name in REGIONS]  # these must stay alike
+    lefts |= dict.fromkeys(compared, max((lefts[left] for left in compared), default=0.0))
+    for name, panel in panels.items():
+        top = tops[places[name].top] - insets[name] if name in with_axes else panel.chart.body_top
+        if places[name].height - top < _LEAST_BODY:
+            raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
+        panel.finish(top, lefts[places[name].left])
+
+
 class Figure:
-    def __init__(self, analysis: Analysis, options: FigureOptions, frozen: bool = False) -> None:
+    def __init__(
+        self, analysis: Analysis, options: FigureOptions, frozen: bool = False, keeps: Collection[str] = ()
+    ) -> None:
+        """A `frozen` figure is a frame of a sweep. `keeps` is the FURNITURE to draw, such as a lesson speaks of."""
         scene = self.scene = analysis.scene
         check_panels(scene.panels)
         self.options = options
@@ -81,13 +96,35 @@ class Figure:
         self.width, self.height = options.width / self.scale, options.height / self.scale
         self._caption = wrap(caption(analysis), self.width - 2 * PAD, SMALL) if options.caption else []
         self._body = self.height - LINE * max(len(self._caption), 2 * frozen * options.caption)
+        self.heading: list[str] = []
+        if scene.title and len(scene.panels) > 1:
+            self.heading = wrap(literal(scene.title, MAX_TITLE), (self.width - 2 * PAD) * 0.94, _HEADING_SIZE)
+        top = _HEADING_LINE * len(self.heading) + 6 if self.heading else 0.0
+        self.heading_place = Rect(0, 0, self.width, top)
+        places = _grid(scene.panels, Rect(0, top, self.width, self._body - top), options.columns)
+        if any(place.width < _LEAST[0] or place.height < _LEAST[1] for place in places.values()):
+            raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
+
+        # In a sweep the cursor is what moves, and beside a ghost it is what is compared.
+        furniture = FURNITURE.difference(keeps, ["cursor"] if frozen or scene.ghost else [])
+        treatment = Treatment(furniture, frozen, is_cramped=options.width / options.dpi < _CRAMPED_INCHES)
         self._cameras = Cameras(scene.views)
-        self.charts: dict[str, tuple[Rect, Chart]] = {}
-        for name, place in arrange(scene.panels, self.width, self._body, options.columns).items():
-            if place.width < _LEAST[0] or place.height < _LEAST[1]:
-                raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
-            chart = build_chart(name, analysis, place[2:], self._cameras.of(name), motion="hold" if frozen else "jump")
-            self.charts[name] = place, chart
+        self.panels = {
+            name: EditedPanel(name, analysis, place[2:], self._cameras.of(name), treatment)
+            for name, place in places.items()
+        }
+        _align(self.panels, places)
+        self.charts: dict[str, tuple[Rect, Chart]] = {name: (places[name], self.panels[name].chart) for name in places}
+
+    @property
+    def parts(self) -> dict[Part, bool]:
+        """Everything that has a name, and whether it was drawn when the figure was last painted."""
+        parts = {}
+        for panel in self.panels.values():
+            placed = {label.name for plot in panel.chart.plots for label, _ in plot.placed}
+            for part, is_shown in panel.shown.items():
+                parts[part] = part.address in placed if part.kind == "label" else is_shown
+        return parts
 
     @property
     def views(self) -> tuple[View, ...]:
@@ -96,7 +133,7 @@ class Figure:
     @property
     def description(self) -> str:
         """Its words as plain text, because an SVG draws them as outlines."""
-        parts = []
+        parts = [plain(" ".join(self.heading))] if self.heading else []
         for _, chart in self.charts.values():
             axes = [plain(axis.label) for plot in chart.plots for axis in (plot.x, plot.y) if axis.label]
             parts.append(". ".join([plain(chart.title), chart.description, ", ".join(axes)]))
@@ -104,6 +141,8 @@ class Figure:
 
     def paint(self, renderer: Renderer) -> None:
         """In logical pixels: the caller applies `scale`."""
+        for index, line in enumerate(self.heading):
+            renderer.text(line, PAD, PAD - 2 + index * _HEADING_LINE, "text", _HEADING_SIZE, bold=True)
         for place, chart in self.charts.values():
             renderer.painter.translate(place.left, place.top)
             paint_backdrop(renderer, chart)

@@ -40,14 +40,15 @@ def _by_size(analysis: Analysis, chart: Chart) -> list[_Tile]:
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    chart.status = tr("From overfitting to underfitting.")
+    is_chosen = analysis.scene.strip_lambdas is not None and not analysis.penalty.counts_weights
+    chart.hint(tr("At the values of $λ$ that you chose.") if is_chosen else tr("From overfitting to underfitting."))
     if analysis.penalty.counts_weights:
         setting, symbol, heading, tiles = "C", "$k$", "k", _by_size(analysis, chart)
     else:
         setting, symbol, heading = "lam", "$λ$", "lambda"
         tiles = [_Tile(lam, None if fit is None else fit.w, lam > 0) for lam, fit, _ in strip_fits(analysis)]
     columns: dict[str, list[float]] = {}
-    for (strength, w, is_regularized), cell in zip(tiles, chart.tiles(len(tiles)), strict=True):
+    for (strength, w, is_regularized), cell in zip(tiles, chart.tiles(len(tiles), shares_y=True), strict=True):
         plot, x = data_plot(analysis, chart, cell, f"{symbol} = {number(strength)}", with_y_label=cell.left < 20)
         corner = sum(plot.seen[:2]) / 2, plot.seen[3]
         if w is None:
@@ -62,4 +63,4 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = lambda: list(columns.items())
 
 
-PANEL = Panel(later("Four fits"), draw, ("show_target",), is_wide=True)
+PANEL = Panel(later("Four fits"), draw, ("show_target", "strip_lambdas"), is_wide=True)

@@ -21,7 +21,7 @@ class Viewport:
 
     box: Box | None = None
     by_hand: bool = False
-    meaning: object = None  # when the axes come to mean something else, the view starts afresh
+    meaning: tuple[object, ...] | None = None  # when the axes come to mean something else, the view starts afresh
     glide: tuple[Box, Box] | None = None  # from where to where
     progress: float = 0.0  # of the glide
     is_homing: bool = False

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
+from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
 from regviz.view.plot.axes import Axis, Ticks, ticks
 from regviz.view.plot.camera import Motion, Viewports
@@ -19,6 +20,7 @@ from regviz.view.style.theme import EM, SMALL, TITLE, Style
 PAD = 10.0
 LINE = 18.0
 SWATCH = 22.0
+_Y_TITLE = 16.0  # the room that it takes
 Column = tuple[str, list[float] | list[str]]
 
 
@@ -39,12 +41,28 @@ class Rect(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
+    def united(self, other: "Rect") -> "Rect":
+        left, top = min(self.left, other.left), min(self.top, other.top)
+        return Rect(left, top, max(self.right, other.right) - left, max(self.bottom, other.bottom) - top)
+
 
 class Pointing(NamedTuple):
     """What the pointer is on, in any panel."""
 
     weight: int | None = None
     hypothesis: tuple[float, ...] | None = None
+
+
+class Layout(NamedTuple):
+    """What a chart's surroundings decide about it."""
+
+    top: float | None = None  # of the body, if not just below the chart's own words
+    left: float = 0.0  # the least for the axis of a plot in the first column
+    has_ghost: bool = False  # a line is set aside for its label
+    is_figure: bool = False
+
+
+ON_SCREEN = Layout()
 
 
 class Frame(NamedTuple):
@@ -70,6 +88,11 @@ class Plot:
         self.handles: list[Handle] = []  # likewise
         self.obstacles: list[Array] = []  # lines that labels should keep off, besides the bold ones
         self.pointers: list[Array] = []  # the tips of those at the edge, on the page
+        self.cursor: float | None = None  # where it stands along x
+        self.cursor_value = 0.0  # what it stands for, which may be off the axis
+        # What labels do about thin lines and points: a figure can take the time to avoid them, or drop a minor label.
+        self.crowding: Literal["none", "avoid", "drop"] = "none"
+        self.placed: list[tuple[Label, Rect]] = []  # where the labels were last painted
         self.add: Callable[[Analysis, Array], Scene] | None = None  # what a double click does
         self.weight_at: Callable[[Array], int | None] | None = None  # which weight the pointer is on
         self.hypothesis_at: Callable[[Array], Array] | None = None  # the weights that a point stands for
@@ -122,13 +145,17 @@ class Plot:
         toward: Array | tuple[float, float] = (1, 1),
         size: int = EM,
         optional: bool = False,
+        name: str = "",
     ) -> None:
         side = float(toward[0]), float(toward[1])
-        self.labels.append(Label(text, (float(at[0]), float(at[1])), ink, side, size, optional))
+        self.labels.append(Label(text, (float(at[0]), float(at[1])), ink, side, size, optional, name))
 
 
 class Chart:
-    def __init__(self, width: float, height: float, title: str, viewports: Viewports) -> None:
+    def __init__(
+        self, width: float, height: float, title: str, viewports: Viewports, layout: Layout = ON_SCREEN
+    ) -> None:
+        self.layout = layout
         self.width, self.height, self.title, self.viewports = width, height, title, viewports
         self.motion: Motion = "jump"
         self.lit: int | None = None  # the weight that is pointed at, here or in another panel
@@ -141,7 +168,14 @@ class Chart:
         self.keys: list[tuple[float, float, str, Style]] = []
         self.plots: list[Plot] = []
         self.numbers: Callable[[], list[Column]] = list
+        self.penalties: tuple[Penalty, ...] = ()  # those that it shows, if not just the selected one
+        self.ghost = ""  # the label of the pinned setting
+        self.places: dict[tuple[int | None, str], Rect] = {}  # where its words were last painted, by plot and name
+        self.title_lines = [title] if title else []
+        if layout.is_figure and title:
+            self.title_lines = wrap(title, (width - 2 * PAD) * 0.94, TITLE)  # bold type is wider
         self._key_rows = 0
+        self._hint: str | None = None
 
     @property
     def description(self) -> str:
@@ -150,6 +184,7 @@ class Chart:
             self.refusal or self.status,
             " ".join(self.explanation),
             ", ".join(text for _, _, text, _ in self.keys),
+            self.ghost,
         ]
         for plot in self.plots:
             parts += [plot.title, ", ".join(label.text for label in plot.labels)]
@@ -160,7 +195,7 @@ class Chart:
         widths = [SWATCH + typeset(text, SMALL).width + 12 for text, _ in entries]
         x = self.width - PAD - sum(widths) + 12
         y = PAD
-        if x < PAD + typeset(self.title, TITLE, True).width + 20:
+        if len(self.title_lines) != 1 or x < PAD + typeset(self.title, TITLE, True).width + 20:
             x, y, self._key_rows = PAD, self._below_status, 1
         for (text, style), width in zip(entries, widths, strict=True):
             if x > PAD and x + width - 12 > self.width - PAD + 1:
@@ -168,9 +203,29 @@ class Chart:
             self.keys.append((x, y, text, style))
             x += width
 
+    def hint(self, text: str) -> None:
+        """A status that guides the eye and reports no result, so that a figure leaves it out."""
+        self.status = self._hint = text
+
+    @property
+    def is_hinting(self) -> bool:
+        return self.status == self._hint
+
+    @property
+    def explanation_top(self) -> float:
+        return PAD + LINE * len(self.title_lines)
+
     @property
     def status_top(self) -> float:
-        return PAD + LINE + (LINE - 2) * len(self.explanation)
+        return self.explanation_top + (LINE - 2) * len(self.explanation)
+
+    @property
+    def ghost_top(self) -> float:
+        return self._below_status + (LINE - 2) * self._key_rows
+
+    @property
+    def body_top(self) -> float:
+        return self.layout.top or self.ghost_top + (LINE - 2) * self.layout.has_ghost + 4
 
     @property
     def _below_status(self) -> float:
@@ -186,7 +241,7 @@ class Chart:
 
     def cells(self, columns: int | list[float], rows: int | list[float] = 1) -> list[Rect]:
         """The body divided into a grid, row by row. A list gives relative sizes."""
-        top = self._below_status + (LINE - 2) * self._key_rows + 4
+        top = self.body_top
         widths, heights = ([1.0] * n if isinstance(n, int) else n for n in (columns, rows))
         across, down = (self.width - PAD) / sum(widths), (self.height - top - 4) / sum(heights)
         return [
@@ -200,14 +255,19 @@ class Chart:
             for i, width in enumerate(widths)
         ]
 
-    def tiles(self, count: int) -> list[Rect]:
-        """Equal cells, side by side or stacked, whichever leaves them least thin."""
+    def tiles(self, count: int, shares_y: bool = False) -> list[Rect]:
+        """Cells for equal plots, side by side or stacked, whichever leaves them least thin.
+
+        With `shares_y`, only the first column has room for a title on its y axis.
+        """
 
         def size(columns: int) -> float:
             return min(self.width / columns / 1.2, (self.height - 50) / (count // columns))
 
         columns = max((n for n in range(1, count + 1) if count % n == 0), key=size)
-        return self.cells(columns, count // columns)
+        extra = _Y_TITLE if shares_y else 0.0
+        width = max(self.width - PAD - extra, 1.0) / columns
+        return self.cells([width + extra, *[width] * (columns - 1)], count // columns)
 
     def plot(
         self,
@@ -222,7 +282,9 @@ class Chart:
         names = 0.0 if y.names is None else max(typeset(name, SMALL).width for name in y.names) - 28
         left, bottom = (4.0, 2.0) if kind == "bare" else (58.0 + max(names, 0), 36.0)
         if kind != "bare" and not y.label:
-            left -= 16
+            left -= _Y_TITLE
+        if kind != "bare" and cell.left < PAD:
+            left = max(left, self.layout.left - cell.left)
         top = 2.0 if title is None else LINE + 5
         size = max(cell.width - left - 10, 20), max(cell.height - top - bottom, 20)
         rect = Rect(round(cell.left + left), round(cell.top + top), round(size[0]), round(size[1]))

@@ -52,3 +52,10 @@ def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = _
             hidden[1:-1] |= on_frame[:-1] & on_frame[1:]
         points[hidden[:-1] & hidden[1:]] = np.nan
     return points
+
+
+def distance_to(starts: Array, ends: Array, x: float, y: float) -> float:
+    """From a place on the page to the nearest of these segments. One with NaN at an end is a break, and is skipped."""
+    offsets, steps = (starts - (x, y)).clip(-1e9, 1e9), (ends - starts).clip(-1e9, 1e9)
+    shares = -np.sum(offsets * steps, axis=1) / np.maximum(np.sum(steps * steps, axis=1), 1e-9)
+    return float(np.fmin.reduce(np.hypot(*(offsets + shares.clip(0, 1)[:, None] * steps).T), initial=np.inf))

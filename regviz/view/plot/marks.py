@@ -45,11 +45,15 @@ class Density(NamedTuple):
 Mark = Line | Area | Dots | Arrows | Bars | Density
 
 
+def is_same(one: Mark, other: Mark) -> bool:
+    is_alike = type(one) is type(other) and one.style == other.style
+    return is_alike and (one.points is other.points or one.points.tobytes() == other.points.tobytes())
+
+
 def shared_start(these: list[Mark], those: list[Mark]) -> int:
     """How many marks, from the first, the two lists have in common."""
     for count, (one, other) in enumerate(zip(these, those, strict=False)):
-        is_alike = type(one) is type(other) and one.style == other.style
-        if not (is_alike and (one.points is other.points or one.points.tobytes() == other.points.tobytes())):
+        if not is_same(one, other):
             return count
     return min(len(these), len(those))
 
@@ -81,6 +85,10 @@ class Label(NamedTuple):
     toward: tuple[float, float] = (1, 1)  # the side to try first, with y up; (0, 0) centres it, come what may
     size: int = EM
     optional: bool = False  # leave it out rather than let it cover another label
+    name: str = ""  # the words to name it by in a figure, if not its own
+    offset: tuple[float, float] | None = None  # of its middle from the anchor, on the page, if the user dragged it
+    is_tied: bool = True  # to a mark, so that a line leads back to it from afar
+    is_kept: bool = False  # the user wants it, however crowded the plot
 
 
 # The live Analysis; the pointer and where it was pressed, in data units; and which of the points was taken.

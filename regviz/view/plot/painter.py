@@ -1,5 +1,7 @@
 """Painting a Chart, in layers: a backdrop that seldom changes, the status line, and the plots' moving marks."""
 
+from functools import partial
+
 import numpy as np
 
 from regviz.language import tr
@@ -7,31 +9,51 @@ from regviz.model.arrays import Array
 from regviz.view.plot.chart import LINE, PAD, SWATCH, Chart, Frame, Plot, Rect
 from regviz.view.plot.clipping import clipped
 from regviz.view.plot.labels import place
-from regviz.view.plot.marks import Area, Arrows, Density, Dots, Line, Mark
+from regviz.view.plot.marks import Area, Arrows, Density, Dots, Line, Mark, joined
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.text import shorten, typeset, wrap
-from regviz.view.style.theme import EM, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
+from regviz.view.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
 
+_TINY = 9  # a figure has no tooltip to complete a title that is cut short, so it first tries smaller type
 Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
+
+
+def _size_to_fit(text: str, room: float, least: int) -> int:
+    return next((size for size in (EM, SMALL) if typeset(text, size).width <= room), least)
+
+
+def _note(chart: Chart, texts: Texts, name: str, rect: Rect, text: str, plot: int | None = None) -> None:
+    """Remember where words went. In a figure, the lines of one name make one place to click."""
+    texts.append((rect, text))
+    if chart.layout.is_figure:
+        chart.places[plot, name] = rect.united(chart.places.get((plot, name), rect))
 
 
 def backdrop_layout(chart: Chart) -> object:
     """With the plots' settled marks, all that `paint_backdrop` depends on."""
-    words = chart.title, chart.explanation, chart.keys, chart.refusal
+    words = chart.title, chart.explanation, chart.keys, chart.ghost, chart.refusal
     return chart.width, chart.height, words, [plot.frame for plot in chart.plots]
 
 
 @np.errstate(all="ignore")
 def paint_backdrop(renderer: Renderer, chart: Chart) -> Texts:
-    texts = [(renderer.text(chart.title, PAD, PAD - 2, "text", TITLE, bold=True), chart.title)]
+    texts: Texts = []
+    note = partial(_note, chart, texts)
+    for row, line in enumerate(chart.title_lines):
+        note("title", renderer.text(line, PAD, PAD - 2 + row * LINE, "text", TITLE, bold=True), line)
     for row, line in enumerate(chart.explanation):
-        texts.append((renderer.text(line, PAD, PAD + LINE + row * (LINE - 2), "text", SMALL + 1), line))
+        note("explanation", renderer.text(line, PAD, chart.explanation_top + row * (LINE - 2), "text", SMALL + 1), line)
     for x, y, text, style in chart.keys:
         _swatch(renderer, x, y + 8, style)
-        texts.append((renderer.text(text, x + SWATCH, y + 1, "text", SMALL), text))
-    for plot in chart.plots:
+        note("key", renderer.text(text, x + SWATCH, y + 1, "text", SMALL), text)
+    if chart.ghost:
+        _swatch(renderer, PAD, chart.ghost_top + 8, GHOST)
+        line = shorten(chart.ghost, chart.width - 2 * PAD - SWATCH, SMALL)
+        note("ghost-label", renderer.text(line, PAD + SWATCH, chart.ghost_top + 1, "text", SMALL), chart.ghost)
+    for index, plot in enumerate(chart.plots):
         if plot.kind != "bare":
-            texts += _axes(renderer, plot.frame)
+            for name, (rect, text) in zip(("x-title", "y-title"), _axes(renderer, plot.frame), strict=True):
+                note(name, rect, text, index)
         renderer.clip(plot.rect)
         for mark in plot.still[: plot.settled]:
             _mark(renderer, plot, mark)
@@ -42,7 +64,7 @@ def paint_backdrop(renderer: Renderer, chart: Chart) -> Texts:
 def paint_status(renderer: Renderer, chart: Chart) -> Texts:
     """All the words that are neither in the backdrop nor inside a plot."""
     texts: Texts = []
-    width = chart.width - 2 * PAD
+    width, note = chart.width - 2 * PAD, partial(_note, chart, texts)
     if chart.refusal:
         lines = wrap(chart.refusal, min(width - 30, 440))
         for row, line in enumerate(lines):
@@ -54,16 +76,21 @@ def paint_status(renderer: Renderer, chart: Chart) -> Texts:
         status = tr("Rough estimate, {share:.0%} done.", share=chart.fraction) + " " + status
         renderer.plate(Rect(0, 0, chart.width * chart.fraction, 2), Wash("hand", 1.0))
     lines = wrap(status, width, SMALL + 1)
-    last = chart.status_lines - 1
+    last = max(chart.status_lines - 1, 0)
     for row, line in enumerate([*lines[:last], shorten(" ".join(lines[last:]), width, SMALL + 1)]):
-        texts.append((renderer.text(line, PAD, chart.status_top + row * (LINE - 2), "muted", SMALL + 1), status))
-    for plot in chart.plots:
+        note("status", renderer.text(line, PAD, chart.status_top + row * (LINE - 2), "muted", SMALL + 1), status)
+    for index, plot in enumerate(chart.plots):
         if plot.title:
             rect, room = plot.rect, plot.rect.width + 36
-            size = EM if typeset(plot.title, EM).width <= room else SMALL
+            size = _size_to_fit(plot.title, room, _TINY if chart.layout.is_figure else SMALL)
             line, middle = shorten(plot.title, room, size), rect.left + rect.width / 2
             shift = max(typeset(line, size).width - rect.width - 16, 0) / 2  # a long title spreads over the y axis
-            texts.append((renderer.text(line, middle - shift, rect.top - LINE - 1, "text", size, 0.5), plot.title))
+            note(
+                "plot-title",
+                renderer.text(line, middle - shift, rect.top - LINE - 1, "text", size, 0.5),
+                plot.title,
+                index,
+            )
     return texts
 
 
@@ -79,7 +106,12 @@ def _plot(renderer: Renderer, plot: Plot) -> Texts:
     for mark in [] if plot.settled is None else plot.still[plot.settled :]:
         _mark(renderer, plot, mark)
     bold = [avoided for mark in plot.marks if (avoided := _mark(renderer, plot, mark)) is not None]
-    for label, box, leader in place(plot, bold + [plot.to_page(points) for points in plot.obstacles]):
+    if plot.crowding == "none":
+        placed = place(plot, bold + [plot.to_page(points) for points in plot.obstacles])
+    else:
+        placed = place(plot, _all_ink(plot))
+    plot.placed = [(label, box) for label, box, _ in placed]
+    for label, box, leader in placed:
         if leader is not None:
             x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
             renderer.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
@@ -87,6 +119,20 @@ def _plot(renderer: Renderer, plot: Plot) -> Texts:
         texts.append((box, label.text))
     renderer.clip(None)
     return texts
+
+
+def _all_ink(plot: Plot) -> list[Array]:
+    """Every line, arrow and point that a label would spoil. Each point is a line of its own."""
+    lines = []
+    for mark in (*plot.still, *plot.marks):
+        if isinstance(mark, Dots) and len(mark.points) <= 60:
+            lines += list(plot.to_page(mark.points)[:, None])
+        elif isinstance(mark, Line | Arrows) and mark.style.width >= 1 and mark.style.opacity > 0.7:
+            points = plot.to_page(mark.points)
+            lines.append(
+                clipped(points if isinstance(mark, Line) else joined(points.reshape(-1, 2, 2)), plot.rect, near=0.0)
+            )
+    return lines + [clipped(plot.to_page(points), plot.rect, near=0.0) for points in plot.obstacles]
 
 
 def _mark(renderer: Renderer, plot: Plot, mark: Mark) -> Array | None:
@@ -143,11 +189,10 @@ def _axes(renderer: Renderer, frame: Frame) -> Texts:
         for label, note in ((frame.x_label, frame.x_ticks.note), (frame.y_label, frame.y_ticks.note))
     )
     widest = max((typeset(label, SMALL).width for label in frame.y_ticks.labels), default=0.0)
-    x_title, y_title = shorten(x_title, rect.width + 20), shorten(y_title, rect.height + 30)
+    x_size, y_size = _size_to_fit(x_title, rect.width + 20, SMALL), _size_to_fit(y_title, rect.height + 30, SMALL)
+    x_title, y_title = shorten(x_title, rect.width + 20, x_size), shorten(y_title, rect.height + 30, y_size)
+    y_place = max(side - max(widest, 20) - 25, 2), rect.top + rect.height / 2
     return [
-        (renderer.text(x_title, rect.left + rect.width / 2, base + 16, "text", EM, align=0.5), x_title),
-        (
-            renderer.upright_text(y_title, max(side - max(widest, 20) - 25, 2), rect.top + rect.height / 2, "text", EM),
-            y_title,
-        ),
+        (renderer.text(x_title, rect.left + rect.width / 2, base + 16, "text", x_size, align=0.5), x_title),
+        (renderer.upright_text(y_title, *y_place, "text", y_size), y_title),
     ]

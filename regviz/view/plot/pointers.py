@@ -5,7 +5,7 @@ import numpy as np
 from regviz.model.arrays import Array
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Arrows, Dots
-from regviz.view.style.theme import Marker, Pen
+from regviz.view.style.theme import POINT, Marker, Pen
 
 _APART = 16.0  # pixels between two pointers
 
@@ -36,8 +36,8 @@ def mark_point(
     tip = _beside_the_others(plot, middle + way / np.max(np.abs(way) / np.maximum(half - 3, 1)), middle, half)
     tail = tip - way / np.hypot(*way) * 17
     ends = np.array([plot.from_page(*tail), plot.from_page(*tip)])
-    plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4)))
-    plot.label(away or text, ends[0], marker.ink, (-way[0], way[1]))
+    plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4, name=marker.name)))
+    plot.label(away or text, ends[0], marker.ink, (-way[0], way[1]), name=marker.name or text)
 
 
 def point_at_curve(plot: Plot, curve: Array, ink: str, text: str) -> None:
@@ -53,4 +53,4 @@ def point_at_strays(plot: Plot, points: Array, ink: str) -> Arrows:
     bottom, top = plot.seen[2:]
     tips = points[(points[:, 1] < bottom) | (points[:, 1] > top)].clip((-np.inf, bottom), (np.inf, top))
     inward = np.where(tips[:, 1:] == top, -1, 1) * np.array([0, 11 * (top - bottom) / plot.rect.height])
-    return Arrows(np.hstack([tips + inward, tips]).reshape(-1, 2), Pen(ink, 1.2))
+    return Arrows(np.hstack([tips + inward, tips]).reshape(-1, 2), Pen(ink, 1.2, name=POINT.name))

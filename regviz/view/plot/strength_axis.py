@@ -51,6 +51,7 @@ def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda, tip: str =
     rect, (_, _, bottom, top) = plot.rect, plot.seen
     left, right = plot.from_page(rect.left + 1, 0)[0], plot.from_page(rect.right - 1, 0)[0]
     x = float(min(max(position, left), right))
+    plot.cursor, plot.cursor_value = x, position
     points = xy(x, [bottom, top])
     plot.marks.append(Line(points, CURSOR if x == position else CURSOR._replace(dash="dotted")))
     plot.handles.append(

@@ -1,0 +1,39 @@
+"""What a click, a drag or new words in the export preview do to a Scene."""
+
+from regviz.model.scene import Scene
+from regviz.model.scene.figure import FigureEdits
+from regviz.view.export.editing import FURNITURE
+from regviz.view.export.figure import HEADING
+from regviz.view.export.parts import Part
+
+EDITS = tuple(FigureEdits.model_fields)
+
+
+def _without(names: tuple[str, ...], part: Part) -> tuple[str, ...]:
+    return tuple(name for name in names if name != part.address)
+
+
+def hidden(scene: Scene, part: Part) -> Scene:
+    return scene.replace(hide=(*_without(scene.hide, part), part.address), keep=_without(scene.keep, part))
+
+
+def shown(scene: Scene, part: Part) -> Scene:
+    """Taking its name off the list is enough, unless it is furniture or a wider name hides it."""
+    hide, keep = _without(scene.hide, part), _without(scene.keep, part)
+    is_still_hidden = part.name in FURNITURE or hide == scene.hide or not part.aliases.isdisjoint(hide)
+    return scene.replace(hide=hide, keep=(*keep, part.address) if is_still_hidden else keep)
+
+
+def retitled(scene: Scene, part: Part, words: str) -> Scene:
+    """No words remove a title. The figure's own title stands in for that of its only panel."""
+    if part == HEADING or (part.name == "title" and scene.title and len(scene.panels) == 1):
+        return scene.replace(title=words or (None if part == HEADING else ""))
+    return scene.replace(titles={**dict(scene.titles), part.address: words}) if words else hidden(scene, part)
+
+
+def moved(scene: Scene, part: Part, right: float, down: float) -> Scene:
+    return scene.replace(moved={**dict(scene.moved), part.address: (round(right, 1), round(down, 1))})
+
+
+def unedited(scene: Scene) -> Scene:
+    return scene.replace(**dict(FigureEdits()))

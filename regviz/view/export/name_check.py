@@ -1,0 +1,39 @@
+"""Refusing a name that a caller gave for a part which the figure does not have."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene
+from regviz.view.export.figure import Figure
+from regviz.view.export.options import FigureOptions
+from regviz.view.export.parts import Part
+from regviz.view.platform import application
+
+_KINDS = {"hide": None, "keep": None, "titles": "title", "moved": "label"}  # what each setting can name
+
+
+def check_names(analyses: Iterable[Analysis], options: FigureOptions, settings: Mapping[str, Any]) -> None:
+    """A name may be in any of the figures. A saved scene's own are not in `settings`, and may be stale."""
+    given = Scene().replace(**{setting: settings[setting] for setting in _KINDS if setting in settings})
+    application(needs_window=False)
+    parts = [part for analysis in analyses for part in Figure(analysis, options).parts]
+    for setting, kind in _KINDS.items():
+        candidates = [part for part in parts if kind in (None, part.kind)]
+        known = {alias for part in candidates for alias in part.aliases}
+        for entry in getattr(given, setting):
+            if (name := entry if kind is None else entry[0]) not in known:
+                names = _listed(candidates) or tr("None")
+                raise InputError(
+                    tr("The figure has no such part as {name!r}. Choose from {names}.", name=name, names=names)
+                )
+
+
+def _listed(parts: list[Part]) -> str:
+    """Panel by panel, with numbered labels under their common name."""
+    panels: dict[str, list[str]] = {}
+    for part in parts:
+        panels.setdefault(part.panel, []).append(part.groups[0] if part.kind == "label" else part.name)
+    return "; ".join(f"{panel}: {', '.join(dict.fromkeys(names))}" for panel, names in panels.items())

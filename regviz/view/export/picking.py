@@ -1,0 +1,72 @@
+"""Which part of a painted figure lies under the pointer."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPolygonF
+
+from regviz.view.export.editing import EditedPanel
+from regviz.view.export.figure import HEADING, Figure
+from regviz.view.export.parts import Part, reach
+from regviz.view.plot.chart import Plot, Rect
+from regviz.view.plot.clipping import clipped
+from regviz.view.plot.marks import Area, Arrows, Bars, Dots, Line, Mark
+
+_NEAR = 4.0  # logical pixels
+
+
+class Pick(NamedTuple):
+    part: Part
+    rect: Rect | None = None  # of words, on the figure
+    anchor: tuple[float, float] = (0.0, 0.0)  # of a label, likewise
+
+
+@np.errstate(all="ignore")
+def pick(figure: Figure, x: float, y: float) -> Pick | None:
+    """Words come first, then the nearest line or dot, then the uppermost wash."""
+    if figure.heading_place.holds(x, y) and figure.heading:
+        return Pick(HEADING, figure.heading_place)
+    for name, panel in figure.panels.items():
+        place = figure.charts[name][0]
+        if place.holds(x, y):
+            return _words_at(panel, place, x, y) or _mark_at(panel, x - place.left, y - place.top)
+    return None
+
+
+def _words_at(panel: EditedPanel, place: Rect, x: float, y: float) -> Pick | None:
+    def on_figure(rect: Rect) -> Rect:
+        return rect._replace(left=rect.left + place.left, top=rect.top + place.top)
+
+    found = [Pick(panel.texts[key], on_figure(rect)) for key, rect in panel.chart.places.items() if key in panel.texts]
+    for plot in panel.chart.plots:
+        for label, rect in plot.placed:
+            across, down = plot.to_page(np.array(label.at)).tolist()
+            found.append(Pick(panel.labels[label.name], on_figure(rect), (across + place.left, down + place.top)))
+    return next((each for each in reversed(found) if each.rect and each.rect.width and each.rect.holds(x, y)), None)
+
+
+def _mark_at(panel: EditedPanel, x: float, y: float) -> Pick | None:
+    ranked = [
+        (_distance(mark, plot, x, y), -order, part)
+        for order, (part, plot, mark) in enumerate(panel.marks)
+        if plot.rect.holds(x, y)
+    ]
+    return Pick(min(ranked)[2]) if ranked and min(ranked)[0] <= _NEAR else None
+
+
+def _distance(mark: Mark, plot: Plot, x: float, y: float) -> float:
+    """From the mark's edge, so a bold one wins over a hairline. A wash is as far as anything can be and still count."""
+    if isinstance(mark, Dots):
+        return reach(mark, plot, x, y) - mark.style.radius
+    if isinstance(mark, Line | Arrows):
+        return reach(mark, plot, x, y) - mark.style.width
+    is_inside = True
+    if isinstance(mark, Bars):
+        corners = plot.to_page(mark.points).reshape(-1, 2, 2)
+        is_inside = bool(((corners.min(axis=1) <= (x, y)) & ((x, y) <= corners.max(axis=1))).all(axis=1).any())
+    elif isinstance(mark, Area):
+        outline = clipped(plot.to_page(mark.points), plot.rect, is_polygon=True)
+        polygon = QPolygonF([QPointF(*point) for point in outline[np.isfinite(outline).all(axis=1)].tolist()])
+        is_inside = polygon.containsPoint(QPointF(x, y), Qt.FillRule.WindingFill)
+    return _NEAR if is_inside else np.inf
