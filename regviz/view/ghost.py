@@ -13,7 +13,7 @@ from regviz.view.panels import build_chart
 from regviz.view.plot.camera import Viewport, Viewports
 from regviz.view.plot.captions import problem_phrases, strength_phrases
 from regviz.view.plot.chart import Chart, Plot
-from regviz.view.plot.marks import Area, Bars, Dots, Line, Mark, is_same, joined
+from regviz.view.plot.marks import Area, Bars, Density, Dots, Line, Mark, is_same, joined
 from regviz.view.style.theme import GHOST, Marker
 
 # These explain one fit, and a second set of them would only crowd it.
@@ -39,6 +39,7 @@ class GhostLayer:
         for plot, earlier in shared:
             _add_marks(plot, earlier)
             _add_numbers(plot, earlier)
+            chart.has_two_cursors |= plot.cursor != earlier.cursor
         chart.ghost = self._label(pinned, analysis)
         if other.refusal or not shared:
             chart.ghost = tr("Pinned, but not drawn here: {why}", why=other.refusal or tr("its axes are different"))
@@ -100,8 +101,9 @@ def _add_marks(plot: Plot, earlier: Plot) -> None:
     for mark in [*earlier.still, *earlier.marks]:
         if (ghost := _greyed(mark, earlier.cursor)) and not any(is_same(mark, other) for other in current):
             ghosts.append(ghost)
-    place = max((index + 1 for index, mark in enumerate(plot.marks) if isinstance(mark, Area | Bars)), default=0)
-    plot.marks[place:place] = ghosts
+    layer = plot.marks if any(isinstance(mark, Area | Bars) for mark in plot.marks) else plot.still
+    place = max((index + 1 for index, mark in enumerate(layer) if isinstance(mark, Area | Bars | Density)), default=0)
+    layer[place:place] = ghosts
 
 
 def _add_numbers(plot: Plot, earlier: Plot) -> None:

@@ -73,6 +73,8 @@ def test_a_figure_has_no_furniture_unless_it_is_kept_or_moves():
     assert "λ = 0.7" in figure.description
     assert furniture(painted("path", penalty="l1", keep=["cursor", "hint"])) == {"path.cursor", "path.hint"}
     assert furniture(painted("path", penalty="l1", frozen=True)) == {"path.cursor"}
+    assert furniture(painted("path", ghost={"lam": 3})) == {"path.cursor"}
+    assert not furniture(painted("path", ghost={"penalty": "l1"}))
 
 
 def test_titles():

@@ -48,6 +48,8 @@ class EditedPanel:
         self.texts: dict[tuple[int | None, str], Part] = {}  # by their keys in `chart.places`
         spare: Viewports = defaultdict(Viewport, {index: replace(view) for index, view in viewports.items()})
         named = self._named(spare, Layout(is_figure=True))
+        if named.chart.has_two_cursors:  # then they are what is compared
+            self._treatment = treatment._replace(furniture=treatment.furniture - {"cursor"})
         self.draft, self.chart = named.chart, self._heading(named)
 
     def _named(self, viewports: Viewports, layout: Layout) -> ChartParts:

@@ -105,8 +105,7 @@ class Figure:
         if any(place.width < _LEAST[0] or place.height < _LEAST[1] for place in places.values()):
             raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
 
-        # In a sweep the cursor is what moves, and beside a ghost it is what is compared.
-        furniture = FURNITURE.difference(keeps, ["cursor"] if frozen or scene.ghost else [])
+        furniture = FURNITURE.difference(keeps, ["cursor"] if frozen else [])  # in a sweep the cursor is what moves
         treatment = Treatment(furniture, frozen, is_cramped=options.width / options.dpi < _CRAMPED_INCHES)
         self._cameras = Cameras(scene.views)
         self.panels = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from regviz.errors import InputError
+from regviz.files.relevance import NoEffect
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
@@ -26,8 +26,8 @@ def check_names(analyses: Iterable[Analysis], options: FigureOptions, settings: 
         for entry in getattr(given, setting):
             if (name := entry if kind is None else entry[0]) not in known:
                 names = _listed(candidates) or tr("None")
-                raise InputError(
-                    tr("The figure has no such part as {name!r}. Choose from {names}.", name=name, names=names)
+                raise NoEffect(
+                    setting, tr("there is no such part as {name!r}. Choose from {names}", name=name, names=names)
                 )
 
 

@@ -170,6 +170,7 @@ class Chart:
         self.numbers: Callable[[], list[Column]] = list
         self.penalties: tuple[Penalty, ...] = ()  # those that it shows, if not just the selected one
         self.ghost = ""  # the label of the pinned setting
+        self.has_two_cursors = False  # the ghost's stands apart from its own
         self.places: dict[tuple[int | None, str], Rect] = {}  # where its words were last painted, by plot and name
         self.title_lines = [title] if title else []
         if layout.is_figure and title:
