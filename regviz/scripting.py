@@ -61,7 +61,8 @@ def export(
     """Write a PNG, SVG, PDF, GIF or CSV. It needs no display, and works from any thread or process.
 
     Besides `show`'s settings, including `panels`, it takes `size`, `width`, `height`, `dpi`, `font_size`, `columns`,
-    `theme`, `transparent`, `caption`, `embed_data`, `sweep` and `frames`.
+    `theme`, `transparent`, `caption`, `embed_data`, `sweep` and `frames`, and the edits `title`, `titles`, `hide`,
+    `keep` and `moved`.
     """
     request = ExportRequest.of(Path(path), {name: settings.pop(name) for name in FIGURE_KEYWORDS if name in settings})
     write = partial(_write, request, _start(x, y, preset, settings), settings)

@@ -73,6 +73,12 @@ VALUES = {  # for each option, a value that no command below has already
     "--embed-data": "",
     "--sweep": "C --frames 2",
     "--frames": "3",
+    "--title": "Mine",
+    "--retitle": "x-title dose",
+    "--hide": "points",
+    "--keep": "cursor",
+    "--ghost": "lambda=9",
+    "--strip-lambdas": "0,1,2,3",
 }
 NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output"}
 SMALL = "--width 400 --height 300"
@@ -80,9 +86,9 @@ MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
 STRENGTH = "--lambda --C"
 GENERATED = "--n --seed --target --target-degree --correlation --units"
 TABLE = "--scale --x --y --test --flag --test-share"
-LOOK = "--width --height --font-size --theme --caption"
+LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
-WINDOW = "--l1-ratio --p --folds --panel --space"
+WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas"
 COMMANDS = {  # and the options that take effect when added to each; the rest are refused
     "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson",
     "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row",
@@ -143,6 +149,13 @@ KEYWORDS = {
     "path_axis": "C",
     "subset_size": 2,
     "noise_curves": "own",
+    "title": "Mine",
+    "titles": {"x-title": "dose"},
+    "hide": "points",
+    "keep": "cursor",
+    "moved": {"w-reg-label": (30, -40)},
+    "ghost": {"lam": 9},
+    "strip_lambdas": (0, 1, 2, 3),
     "bowl_turn": 10,
     "bowl_tilt": 50,
     "views": [{"panel": "fit", "plot": 0, "box": (-5, 5, -5, 5), "by_hand": True}],

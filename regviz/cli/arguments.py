@@ -20,7 +20,7 @@ from regviz.model.samples.targets import TARGETS
 from regviz.model.scene.animation import SWEEPS
 
 COMMANDS = ("fit", "export", "experiment", "homework")
-_SPELLINGS = {"lam": "--lambda", "factors": "--gamma", "panels": "--panel", "file": "FILE"}
+_SPELLINGS = {"lam": "--lambda", "factors": "--gamma", "panels": "--panel", "titles": "--retitle", "file": "FILE"}
 _ARGPARSE_WORDS = (
     later("usage: "),
     later("options"),
@@ -148,6 +148,10 @@ def _figure_options(parser: _Parser) -> None:
     add("--transparent", action="store_true", default=None)
     add("--caption", action="store_true", default=None, help=tr("state the settings under the figure"))
     add("--embed-data", action="store_true", default=None, help=tr("put the imported rows inside the file"))
+    add("--title", metavar="TEXT", help=tr("the figure's title; empty removes every panel's"))
+    add("--retitle", nargs=2, action="append", dest="titles", metavar=("NAME", "TEXT"), help=tr("rewrite one title"))
+    add("--hide", action="append", metavar="NAME", help=tr("leave out a part; a wrong name lists the right ones"))
+    add("--keep", action="append", metavar="NAME", help=tr("draw a part that a figure leaves out, such as cursor"))
     add("--sweep", choices=SWEEPS, help=tr("a GIF, or numbered frames"))
     add("--frames", type=int, metavar="K", help=tr("of a sweep; the default is 40"))
 
@@ -169,6 +173,10 @@ def parser_for(command: str | None) -> _Parser:
         parser.add_argument("--panel", action="append", dest="panels", metavar="ID", help=tr("repeat it for several"))
         space = tr("the picture beyond two weights")
         parser.add_argument("--space", type=str.lower, choices=("fold", "slice"), help=space)
+        four = tr("the four fits' values, such as 0,0.01,1,100")
+        parser.add_argument("--strip-lambdas", metavar="L,L,L,L", help=four)
+        pin = tr("compare with a ghost that has this setting, such as lambda=0.1; repeat it for several")
+        parser.add_argument("--ghost", action="append", metavar="SETTING=VALUE", help=pin)
         parser.add_argument("--lesson", metavar="ID", help=tr("a lesson's name, number or file; to export, also all"))
     if command in ("fit", "experiment"):
         parser.add_argument("--json", action="store_true")

@@ -18,6 +18,7 @@ from regviz.language import tr
 from regviz.model.jobs import Worker
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, TableChoices
+from regviz.model.scene.pinning import typed_ghost
 
 TABLE_OPTIONS = (*TableChoices.model_fields, "test", "data")
 
@@ -40,6 +41,8 @@ def scene_settings(arguments: Namespace) -> dict[str, Any]:
     settings = given(arguments, (name for name in Scene.model_fields if name != "data"))
     if "panels" in settings:
         settings["panels"] = tuple(dict.fromkeys(settings["panels"]))
+    if "ghost" in settings:
+        settings["ghost"] = typed_ghost(settings["ghost"])
     return settings
 
 

@@ -127,6 +127,8 @@ def _picture_causes(scene: Scene, drawn_by: DrawnBy) -> Causes:
         places_the_probe = setting in ("space", "across", "plane") and scene.probe is not None
         if not (set(panels) & set(scene.panels) or is_the_budget or places_the_probe):
             yield setting, tr("it needs one of these panels: {names}", names=", ".join(panels))
+    if scene.regularizer.counts_weights:
+        yield "strip_lambdas", tr("the best subset is compared by its size")
     yield "plane_chosen", tr("it is for the window")
     if scene.imported:
         for setting in ("show_target", "show_gap", "show_cloud"):

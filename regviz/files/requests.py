@@ -21,6 +21,7 @@ from regviz.model.samples.targets import RANDOM, TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.edits import validated, with_data, with_region
+from regviz.model.scene.figure import FigureEdits
 
 _STRENGTHS = {"lam", "C"}
 _NOISE_EXPERIMENT = {*GENERATING, "noise", "seed", "basis", "degree", "terms", "intercept", "penalty", "factors"}
@@ -67,14 +68,14 @@ def _applied(before: Scene, given: dict[str, Any]) -> Scene:
         changes["data"] = None
     if _starts_counting(before, changes.get("penalty")) and not given.keys() & _STRENGTHS:
         changes["C"] = changes.get("subset_size", before.subset_size)
-    if given.keys() - {"panels"}:  # the saved views were of another picture
+    if given.keys() - {"panels", *FigureEdits.model_fields}:  # the saved views were of another picture
         changes.setdefault("views", ())
     scene = with_settings(before, changes)
     if scene.inputs != before.inputs:  # an index now means another weight
         stale = {"plane": None, "across": None, "plane_chosen": False, "probe": None}
         scene = with_settings(before.replace(**stale), changes)
 
-    implied: dict[str, Any] = {}
+    implied: dict[str, Any] = scene.on_top_of(before)
     if typed_factors is not None:
         implied["factors"] = parse_factors(typed_factors, scene.size)
     if "penalty" in given and "panels" not in given:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.studies.travel import travel
-from regviz.view.export.figure import caption
+from regviz.view.plot.captions import caption
 from tests.view.driving import child, press, type_into
 
 

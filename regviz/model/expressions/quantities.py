@@ -8,6 +8,7 @@ import numpy as np
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
 from regviz.model.bases.family import gram
+from regviz.model.expressions.study_quantities import STUDY_QUANTITIES
 from regviz.model.geometry.space import WeightSpace, probe_weights, target_weights
 from regviz.model.samples.averages import best_in_class
 from regviz.model.studies.bias_variance import BiasVarianceExperiment, Moment
@@ -104,4 +105,5 @@ QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "variance": lambda a: _moment(a).variance,
     "noise_best_lam": lambda a: _noise_minima(a)[:, 0],
     "noise_best_e_out": lambda a: _noise_minima(a)[:, 1],
+    **STUDY_QUANTITIES,
 }

@@ -68,6 +68,20 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
             raise InputError(tr("The x range must run from a lower value to a higher one."))
         return self
 
+    @model_validator(mode="after")
+    def _ghost_is_a_scene(self) -> Self:
+        if self.ghost is None:
+            return self
+        try:
+            for name in dict(self.ghost.settings).keys() - PINNABLE:
+                raise InputError(tr("{place!r} is not a known setting.", place=name))
+            if self.imported and self.ghost.points is not None:
+                raise InputError(tr("It uses the table's rows, and cannot have points of its own."))
+            self.replace(ghost=None, **self.ghost.changes())
+        except InputError as error:
+            raise InputError(tr("In the ghost: {reason}", reason=error)) from None
+        return self
+
     @property
     def raw_basis(self) -> Basis:
         """The basis, before any rescaling of the inputs."""
@@ -101,6 +115,9 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
         if changes.get("terms") and "degree" in implied and family is not None and not family.is_nested:
             implied["degree"] = max(implied["degree"], self.degree)  # terms choose among the functions that there are
         return self.checked({**self.__dict__, **implied, **changes})
+
+
+PINNABLE = frozenset(Scene.model_fields.keys() - PictureSettings.model_fields.keys() - {"data"})  # what a ghost holds
 
 
 @lru_cache(maxsize=16)

@@ -18,6 +18,7 @@ from regviz.model.samples.domains import MAX_CORRELATION, MAX_UNITS
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, TWINS, check_formula, is_formula, tidy_target
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.data import MAX_MAGNITUDE, Data
+from regviz.model.scene.figure import ComparisonSettings, FigureEdits
 
 MAX_POINTS = 1000
 MAX_SEED = 2**31 - 1
@@ -138,7 +139,7 @@ class RegularizerSettings(CheckedModel):
         return make_penalty(name, vars(self))
 
 
-class PictureSettings(CheckedModel):
+class PictureSettings(FigureEdits, ComparisonSettings):
     """What is drawn."""
 
     panels: tuple[str, ...] = Field(default=("fit", "weights", "l2", "l1"), min_length=1)

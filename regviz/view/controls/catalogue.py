@@ -13,6 +13,7 @@ from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_POINTS, MAX_SEED
 from regviz.view.controls.base import Control
 from regviz.view.controls.buttons import Animations, Restarts, Validate, WeightCount
+from regviz.view.controls.comparison import Pinning, StripEntry
 from regviz.view.controls.descent import DescentButtons, DescentMode, RateSlider, StepSlider
 from regviz.view.controls.fields import (
     Check,
@@ -144,6 +145,9 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "validate": Entry(lambda kit: Validate(kit.store), lambda scene: scene.imported or _is_read("folds", scene)),
         "folds": Entry(_choice("folds", later("Validation"), _FOLDS), drawn="folds"),
         "noise-settings": Entry(_choice("noise_curves", later("Curves"), _WHOSE), drawn="noise_curves"),
+        "strip-lambdas": Entry(
+            lambda kit: StripEntry(kit.store), lambda scene: not scene.regularizer.counts_weights, "strip_lambdas"
+        ),
         "subset-size": Entry(_whole("subset_size", later("Weights $k$"), 1, MAX_DEGREE + 1), drawn="subset_size"),
     },
     later("Model"): {
@@ -177,6 +181,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "resample": Entry(lambda kit: Restarts(kit.store, kit.reset)),
     },
     later("Show"): {
+        "pin": Entry(lambda kit: Pinning(kit.store)),
         "plane": Entry(lambda kit: SpaceChoice(kit.store), _has_many_weights, "space"),
         "path-axis": Entry(_choice("path_axis", later("Paths by"), _AXES), drawn="path_axis"),
         "show-target": _check("show_target", later("Target"), _is_generated),

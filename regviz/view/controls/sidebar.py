@@ -12,8 +12,33 @@ from regviz.view.controls.fields import (
 )
 from regviz.view.qt import configured
 
-_SLID_SETTINGS = ("lam", "C", "noise", "p", "l1_ratio", "correlation", "units")  # no control comes or goes with these
-_LIVE_CONTROLS = ("lambda", "C", "noise", "p", "l1-ratio", "correlation", "units", "play", "plane")
+_SLID_SETTINGS = (
+    "lam",
+    "C",
+    "noise",
+    "p",
+    "l1_ratio",
+    "correlation",
+    "units",
+    "step",
+    "rate",
+    "start",
+)  # no control comes or goes with these
+_LIVE_CONTROLS = (
+    "lambda",
+    "C",
+    "noise",
+    "p",
+    "l1-ratio",
+    "correlation",
+    "units",
+    "play",
+    "plane",
+    "step",
+    "rate",
+    "descend",
+    "prior-width",
+)
 
 
 class Sidebar(QWidget):

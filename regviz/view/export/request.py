@@ -12,8 +12,9 @@ from regviz.files.figures import FIGURE_SUFFIXES
 from regviz.files.relevance import Causes, NoEffect, refuse_first
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.scene.animation import SWEEPS
+from regviz.model.scene.animation import SWEEPS, sweep_scenes
 from regviz.model.scene.checked import CheckedModel, one_of
+from regviz.model.scene.figure import FigureEdits
 from regviz.view.export.options import SIZES, FigureOptions
 
 FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
@@ -54,6 +55,13 @@ class ExportRequest:
             raise NoEffect("embed_data", tr("it is for a table, not for generated data"))
         if (self.options.columns or 1) > 1 and len(scene.panels) == 1:
             raise NoEffect("columns", tr("there is only one panel"))
+        for setting in settings.keys() & {*FigureEdits.model_fields, "ghost"} if self.is_numbers else ():
+            raise NoEffect(setting, tr("a CSV file holds numbers, not a picture"))
+        if settings.keys() & FigureEdits.model_fields.keys() - {"title"}:
+            from regviz.view.export.name_check import check_names
+
+            frames = [] if self.sweep is None else sweep_scenes(analysis, self.sweep.sweep, 5)
+            check_names([analysis, *(Analysis(frame, analysis.worker) for frame in frames)], self.options, settings)
         if self.sweep is None:
             return
         for setting in ("lam", "C") if self.sweep.sweep != "noise" else ():

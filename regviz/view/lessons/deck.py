@@ -10,6 +10,7 @@ from regviz.files.lessons import Lesson, Step, Text, wording
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker
+from regviz.view.export.editing import FURNITURE
 from regviz.view.export.figure import Figure
 from regviz.view.export.formats import pdf_writer
 from regviz.view.export.options import FigureOptions
@@ -87,7 +88,7 @@ def _paint_page(renderer: Renderer, lesson: Lesson, index: int, worker: Worker) 
 
 
 def _paint_figure(renderer: Renderer, analysis: Analysis, place: Rect) -> None:
-    figure = Figure(analysis, FigureOptions(width=int(place.width), height=int(place.height)))
+    figure = Figure(analysis, FigureOptions(width=int(place.width), height=int(place.height)), keeps=FURNITURE)
     renderer.painter.save()
     renderer.painter.translate(place.left, place.top)
     renderer.painter.scale(figure.scale, figure.scale)

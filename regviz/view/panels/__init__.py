@@ -29,7 +29,7 @@ from regviz.view.panels import (
     weights,
 )
 from regviz.view.plot.camera import Motion, Viewports
-from regviz.view.plot.chart import Chart, Pointing
+from regviz.view.plot.chart import ON_SCREEN, Chart, Layout, Pointing
 
 _NOWHERE = Pointing()
 
@@ -78,9 +78,10 @@ def build_chart(
     viewports: Viewports,
     pointing: Pointing = _NOWHERE,
     motion: Motion = "jump",
+    layout: Layout = ON_SCREEN,
 ) -> Chart:
     """A view that does not apply gives a chart that says why."""
-    chart = Chart(*size, tr(PANELS[name].title), viewports)
+    chart = Chart(*size, tr(PANELS[name].title), viewports, layout)
     chart.motion = motion
     if pointing.weight is not None and pointing.weight < analysis.scene.size:
         chart.lit = pointing.weight

@@ -22,7 +22,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ink, fit = analysis.penalty.ink, analysis.fit
     is_free = np.array(analysis.gamma) == 0
     chart.key(
-        *((name, Wash(ink, 0.09 * depth)) for depth, (name, _) in enumerate(_NESTED, 1)),
+        *((name, Wash(ink, 0.09 * depth, name=name)) for depth, (name, _) in enumerate(_NESTED, 1)),
         (tr("fit"), theme.fit_pen(ink)),
     )
     low, high = output_span(analysis)
@@ -36,12 +36,12 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot, x = data_plot(analysis, chart, y_span=(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low), subject=subject)
     middle = analysis.curves(fit.w * is_free, x)
     columns: list[Column] = [("x", x.tolist())]
-    for _, multiple in _NESTED:
+    for name, multiple in _NESTED:
         reach = band(analysis, x, fit.C * multiple)
-        plot.marks.append(Area(between(x, middle - reach, middle + reach), Wash(ink, 0.09)))
+        plot.marks.append(Area(between(x, middle - reach, middle + reach), Wash(ink, 0.09, name=name)))
         if multiple == 1:
             for edge in (xy(x, middle - reach), xy(x, middle + reach)):
-                plot.marks.append(Line(edge, Pen(ink, 1.0)))
+                plot.marks.append(Line(edge, Pen(ink, 1.0, name=name)))
                 point_at_curve(plot, edge, ink, tr("edge of $ℋ(C)$: {y}", y=number(float(np.median(edge[:, 1])))))
             columns += [("lowest", (middle - reach).tolist()), ("highest", (middle + reach).tolist())]
     plot.marks.append(Line(xy(x, analysis.curves(fit.w, x)), theme.fit_pen(ink)))

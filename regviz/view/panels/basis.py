@@ -47,9 +47,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if variant.e_out is not None:
             plot.title += f"   {e_out_name(analysis)} = {number(variant.e_out)}"
         columns += [(f"{basis} fit x", x.tolist()), (f"{basis} fit", values.tolist())]
-    chart.status = (
-        _caption(scene.orders) if is_polynomial else tr("The same penalty favours other curves in each basis.")
-    )
+    chart.hint(_caption(scene.orders) if is_polynomial else tr("The same penalty favours other curves in each basis."))
     chart.numbers = lambda: list(columns)
 
 
@@ -67,9 +65,9 @@ def _draw_functions(chart: Chart, cell: Rect, basis: str, functions: Family) -> 
     plot = chart.plot(Axis("$x$", (-1, 1), pad=0.02), Axis("", (-1, 1)), cell, title)
     values = functions.features(_X).T
     stressed = -1 if chart.lit is None else chart.lit
-    plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45)))
+    plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45, name="functions")))
     ink = "text" if chart.lit is None else "hand"
-    plot.still.append(Line(xy(_X, values[stressed]), Pen(ink, 2.2)))
+    plot.still.append(Line(xy(_X, values[stressed]), Pen(ink, 2.2, name="last-function")))
     named = len(_X) // 2 if functions.is_nested else int(values[stressed].argmax())
     plot.label(f"${symbol % orders[stressed]}$", (_X[named], values[stressed, named]), ink, (0, -1))
     return [(f"{basis} {q}", curve.tolist()) for q, curve in zip(orders, values, strict=True)]
@@ -88,7 +86,7 @@ def _draw_gram(chart: Chart, cell: Rect, basis: str, functions: Family) -> list[
         rows, across = np.nonzero(shades == shade)
         middles = xy(across.astype(float), last - rows.astype(float))
         plot.still.append(
-            Bars(np.hstack([middles - 0.47, middles + 0.47]).reshape(-1, 2), Wash("text", shade / _SHADES))
+            Bars(np.hstack([middles - 0.47, middles + 0.47]).reshape(-1, 2), Wash("text", shade / _SHADES, name="gram"))
         )
     return [(f"{basis} Gram {q}", column.tolist()) for q, column in zip(orders, matrix.T, strict=True)]
 

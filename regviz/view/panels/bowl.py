@@ -56,10 +56,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     across, up = (Axis("", span, pad=0.02, steady=False) for span in ((-1.4, 1.4), (-rise - 0.1, depth + 0.8 * rise)))
     plot = chart.plot(across, up, kind="bare")
     floor = seen(bowl.floor[[0, 1, 2, 3, 0]])
-    plot.still += [Area(floor, Wash("muted", 0.07)), Line(floor, GUIDE)]
+    plot.still += [Area(floor, Wash("muted", 0.07, name="floor")), Line(floor, GUIDE)]
     axes = seen(bowl.on_floor(np.array([[(box[0], 0), (box[1], 0)], [(0, box[2]), (0, box[3])]])))
     boundary = seen(bowl.on_floor(space.region.outline(box)))
-    plot.marks += [Line(joined(axes), GUIDE), Area(boundary, Wash(analysis.penalty.ink, 0.13))]
+    plot.marks += [Line(joined(axes), GUIDE), Area(boundary, Wash(analysis.penalty.ink, 0.13, name="region"))]
 
     for _, mesh, pen, opacity in surfaces:
         page = seen(mesh)
@@ -82,9 +82,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return live.scene.replace(bowl_turn=(scene.bowl_turn + across + 180) % 360 - 180, bowl_tilt=tilt)
 
     plot.handles.append(Handle(None, turn, tr("Drag to turn the bowl.")))
-    chart.status = tr("As $λ$ grows, the lowest point of the sum slides toward 0.")
+    chart.hint(tr("As $λ$ grows, the lowest point of the sum slides toward 0."))
     if not space.region.penalty.is_convex:
-        chart.status = tr("The sum has several dips. As $λ$ grows, the lowest point jumps between them.")
+        chart.hint(tr("The sum has several dips. As $λ$ grows, the lowest point jumps between them."))
     if not space.fit.has_lambda:
         chart.status = tr("No $λ$ gives this $C$. The lowest point jumps over it at this $λ$.")
     if np.isinf(space.fit.lam):
@@ -101,8 +101,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 def _name_an_edge(plot: Plot, edges: Array, name: str, ink: str) -> None:
     """Outside the nearer of two edges, where no surface rises over the words."""
     near, far = edges[np.argsort(edges[..., 1].sum(axis=1), kind="stable")]
-    plot.marks.append(Arrows(near, Pen("muted", 1.0)))
-    plot.label(name, near.mean(axis=0), ink, near[0] - far[0])
+    plot.marks.append(Arrows(near, Pen("muted", 1.0, name="floor")))
+    plot.label(name, near.mean(axis=0), ink, near[0] - far[0], name="edge")
 
 
 def _mark_lowest(

@@ -54,7 +54,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.status = next((rival.refusal for rival in rivals if rival.refusal), "") or _search(scene, size, best)
     columns: dict[str, list[float]] = {}
     inks, names = ("e_in", L0.ink, analysis.penalty.ink), ("low orders", "best subset", "soft constraint")
-    for rival, title, ink, name, cell in zip(rivals, titles, inks, names, chart.tiles(3), strict=True):
+    for rival, title, ink, name, cell in zip(rivals, titles, inks, names, chart.tiles(3, shares_y=True), strict=True):
         plot, x = data_plot(analysis, chart, cell, title, with_y_label=cell.left < 20)
         if rival.fit is None:
             continue

@@ -51,7 +51,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if curve.is_knot.any():  # a count changes in steps, exactly at the knots
         between = np.maximum(curve.d_eff[1:], curve.d_eff[:-1])
         points = xy(np.repeat(curve.lambdas, 2)[1:-1], np.repeat(between, 2))
-    plot.still.append(Line(points, fit_pen(analysis.penalty.ink)))
+    plot.still.append(Line(points, fit_pen(analysis.penalty.ink)._replace(name="d-eff")))
     plot.marks.append(Dots(xy(add_cursor(plot, fit.lam), fit.d_eff), Marker(analysis.penalty.ink, 4.5)))
 
     places = np.arange(len(kept), dtype=float)

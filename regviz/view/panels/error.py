@@ -152,7 +152,14 @@ def _draw_validation(plot: Plot, validation: Validation) -> None:
     best, cautious, marker = validation.best, validation.one_standard_error, Marker("validation", 4.0, "square")
     _mark_choice(plot, strengths[best], mean[best], marker, tr("least {error}", error="$E_{cv}$"), (0, 1))
     if cautious != best:
-        _mark_choice(plot, strengths[cautious], mean[cautious], marker._replace(hollow=True), tr("+1 s.e."), (1, -1))
+        _mark_choice(
+            plot,
+            strengths[cautious],
+            mean[cautious],
+            marker._replace(hollow=True, name="one-se"),
+            tr("+1 s.e."),
+            (1, -1),
+        )
 
 
 PANEL = Panel(later("Errors"), draw, ("show_target", "folds"))

@@ -14,6 +14,8 @@ from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
 from regviz.model.studies.summaries import predicted_and_observed
+from regviz.view.panels.descent.curve import iterate
+from regviz.view.panels.posterior import curves as posterior_curves
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.data_space import data_plot, sized, variable_names
@@ -43,8 +45,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         keys.append((tr("deterministic noise"), _GAP))
     if len(sample.test):
         keys.append((tr("held out"), theme.HELD_OUT))
-    chart.key(*keys)
-    plot, x = data_plot(analysis, chart, subject=None if trouble else _level_of(analysis))
+    chart.key(*keys, *posterior_curves.keys(analysis))
+    plot, x = data_plot(
+        analysis, chart, y_span=posterior_curves.y_span(analysis), subject=None if trouble else _level_of(analysis)
+    )
     chart.status = trouble or _status(analysis, any(pen is theme.UNREGULARIZED for _, pen, _ in curves))
 
     target = analysis.target_curve(x) if shows_target else None
@@ -65,6 +69,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             plot.marks.append(line)
             point_at_curve(plot, line.points, pen.ink, name)
     _draw_hand(analysis, chart, plot, x)
+    band = posterior_curves.draw(analysis, chart, plot, x)
     if chart.lit is not None and not trouble:
         term = xy(x, analysis.curves(analysis.fit.w * (np.arange(scene.size) == chart.lit), x))
         plot.marks.append(Line(term, theme.PROBE._replace(dash="dashed")))
@@ -79,7 +84,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
         columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
-        return columns + [("probe", analysis.curves(w, x).tolist()) for _, w in _in_hand(analysis, chart)]
+        return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in _in_hand(analysis, chart)]
 
     chart.numbers = numbers
 
@@ -111,6 +116,7 @@ def _level_of(analysis: Analysis) -> Span:
 def _in_hand(analysis: Analysis, chart: Chart) -> list[tuple[str, Array]]:
     """The hypotheses that are pointed at and probed in weight space, with their names."""
     held = [] if chart.pointed is None else [(tr("pointed at"), chart.pointed)]
+    held += iterate(analysis)
     with suppress(Unavailable):
         if (probe := probe_weights(analysis, only_apart=True)) is not None:
             held.append((tr("probe"), probe))
@@ -185,7 +191,7 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     if scene.show_unregularized and count <= 40:
         with suppress(Unavailable):
             unregularized = predicted_and_observed(analysis, analysis.unregularized.w)[0]
-    faint = Marker("e_in", 2.2, "cross", opacity=0.6)
+    faint = Marker("e_in", 2.2, "cross", opacity=0.6, name="unregularized")
     keys = [(name, marker) for name, marker, _ in groups]
     chart.key(*keys, *([] if unregularized is None else [("$λ = 0$", faint)]))
     name, span = literal(sample.data.y_name), analysis.prepared.y_span

@@ -23,7 +23,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     size = analysis.scene.size
     if size > _MAX_SIZE:
         raise Unavailable(tr("The matrices are shown for up to {limit} weights. Lower Q.", limit=_MAX_SIZE))
-    equations = normal_equations(analysis)
+    equations, chart.penalties = normal_equations(analysis), (L2,)
     identity = "I" if set(analysis.gamma) == {1} else "Γ"
     block = size * _COLUMN + 1.6
     width, height = 3 * block - 1.6, 2 * size + 4.6

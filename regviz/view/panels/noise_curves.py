@@ -31,11 +31,12 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     for start, title, ink, cell in zip((0, 3), titles, ("truth", "bias"), chart.tiles(2), strict=True):
         plot = chart.plot(x, y, cell, title)
         for curve, name, dash in zip(curves[start:], names[start:], _DASHES, strict=False):
-            _draw_curve(plot, curve, name, Pen(ink, 2.2, dash))
+            _draw_curve(plot, curve, name, Pen(ink, 2.2, dash, name=f"{dash} curve"))
         if not is_lecture:
             add_cursor(plot, analysis.fit.lam)
     recipe = job.recipe
     degree, penalty = (recipe.basis.orders[-1], L2) if is_lecture else (scene.degree, analysis.penalty)
+    chart.penalties = (penalty,)
     settings = f"$N$ = {recipe.n}, $Q$ = {degree}, {penalty.symbol}"
     whose = tr("The lecture's settings") if is_lecture else tr("Your settings")
     chart.status = f"{whose}: {settings} · " + tr("mean of {count:,} data sets", count=job.trials)
@@ -54,7 +55,7 @@ def _draw_curve(plot: Plot, curve: NoiseCurve, name: str, pen: Pen) -> None:
     points = xy(curve.lambdas, curve.e_out)
     left, right = plot.seen[:2]
     best = np.array([min(max(points[curve.best, 0], left), right), points[curve.best, 1]])
-    plot.still += [Line(points, pen), Dots(best[None], Marker(pen.ink, 4.5))]
+    plot.still += [Line(points, pen), Dots(best[None], Marker(pen.ink, 4.5, name=pen.name))]
     plot.obstacles.append(points)
     text = tr("{name}: best $λ$ = {lam}", name=name, lam=number(curve.lambdas[curve.best]))
     anchor = best if curve.best or plot.x.log else points[len(points) // 2]  # a corner has no room for the words

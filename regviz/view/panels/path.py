@@ -100,8 +100,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     bottom, top = plot.seen[2:]
     ticks = np.stack([xy(paths.knots, bottom), xy(paths.knots, bottom + (top - bottom) / 28)], axis=1)
-    plot.still += [Line(joined(ticks), Pen(analysis.penalty.ink, 1.0)), Line(xy(x[[0, -1]], 0.0), GUIDE)]
+    plot.still += [Line(joined(ticks), Pen(analysis.penalty.ink, 1.0, name="knots")), Line(xy(x[[0, -1]], 0.0), GUIDE)]
     pens = [series_pen(index, scene.size - first) for index in range(scene.size - first)]
+    names = [weight_name(analysis, q, 11) for q in range(first, scene.size)]
+    if chart.layout.is_figure:  # each path is a part of its own, where the screen draws those of one pen together
+        pens = [pen._replace(name=f"path {name}") for pen, name in zip(pens, names, strict=True)]
     jumps = paths.jumps - int(np.argmax(rows))
     broken_x, broken = (np.insert(values, jumps[jumps > 0], np.nan, axis=0) for values in (x, weights))
     for pen in dict.fromkeys(pens):
@@ -112,7 +115,6 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         for index, pen in enumerate(pens[: len(SERIES)]):
             plot.marks.append(Dots(xy(paths.now, w[first + index :: len(SERIES)]), Marker(pen.ink, 2.8)))
     inks = ["hand" if index + first == chart.lit else pen.ink for index, pen in enumerate(pens)]
-    names = [weight_name(analysis, q, 11) for q in range(first, scene.size)]
     _name_the_ends(plot, xy(x[0], weights[0]), names, inks)
     _name_the_exits(plot, x, weights, names, inks)
 
@@ -121,7 +123,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         distances = np.abs(weights[row] - point[1]) / (top - bottom) * plot.rect.height
         return int(distances.argmin()) + first if distances.min() < 8 else None
 
-    plot.weight_at, chart.status = weight_at, paths.status
+    plot.weight_at = weight_at
+    chart.hint(paths.status)
     chart.numbers = lambda: [
         *paths.columns,
         *((plain(weight_name(analysis, q, 1000)), column.tolist()) for q, column in enumerate(paths.weights.T)),
@@ -141,9 +144,11 @@ def _name_the_ends(plot: Plot, ends: Array, names: list[str], inks: list[str]) -
     slack = np.clip(page[:, 1] - steps, rect.top + _PITCH / 2, rect.bottom - _PITCH * (len(rows) - 0.5))
     heights = steps + (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     for row, (x, _), y in zip(rows, page, heights, strict=True):
-        plot.still.append(Line(np.array([ends[row], plot.from_page(x + side * 11, y)]), GUIDE))
+        plot.still.append(
+            Line(np.array([ends[row], plot.from_page(x + side * 11, y)]), GUIDE._replace(name=f"path {names[row]}"))
+        )
         middle = plot.from_page(x + side * (13 + typeset(names[row], SMALL).width / 2), y)
-        plot.label(names[row], middle, inks[row], (0, 0), SMALL)
+        plot.label(names[row], middle, inks[row], (0, 0), SMALL, name=f"path {names[row]}")
 
 
 def _name_the_exits(plot: Plot, x: Array, weights: Array, names: list[str], inks: list[str]) -> None:

@@ -28,6 +28,7 @@ _HALF = np.linspace(0, 1, 121) ** 1.5
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene, column = analysis.scene, lone_column(analysis)
     shown = dict.fromkeys([*COMPARED, L0, *map(scene.penalty_named, scene.regions), analysis.penalty])
+    chart.penalties = tuple(shown)
     lambdas = {penalty: analysis.lambda_for(penalty) for penalty in shown}
     dashes: list[Dash] = ["solid", "dash-dot", "dashed", "solid"]
     pens = {

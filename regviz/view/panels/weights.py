@@ -20,7 +20,7 @@ from regviz.view.plot.panel import Panel
 from regviz.view.style.markup import number, plain
 from regviz.view.style.theme import GUIDE, SMALL, Marker, Pen, Style, Wash
 
-_UNREGULARIZED = Marker("e_in", 2.8, "cross")
+_UNREGULARIZED = Marker("e_in", 2.8, "cross", name="unregularized")
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -31,6 +31,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             other = counterpart(analysis.penalty)
             fits[other] = analysis.fit_for(other).w
     fits = dict(sorted(fits.items(), key=lambda item: not item[0].is_quadratic))
+    chart.penalties = tuple(fits)
     least_squares = None
     if scene.show_unregularized:
         with suppress(Unavailable):
@@ -38,7 +39,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     keys: list[tuple[str, Style]] = [(penalty.symbol, _wash(penalty, len(fits))) for penalty in fits]
     if least_squares is not None:
         keys.append(("$λ = 0$", _UNREGULARIZED))
-    chart.key(*keys, ("0", Marker("muted", 2.8, hollow=True)))
+    chart.key(*keys, ("0", Marker("muted", 2.8, hollow=True, name="zeros")))
 
     # A free intercept follows y's origin and could dwarf the rest, so it is quoted instead of drawn.
     first = int(analysis.has_free_intercept and scene.size > 1)
@@ -70,7 +71,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         bars = [(place + shift, w) for place, w in enumerate(weights)]
         corners = (corner for x, w in bars if w for corner in ((x - 0.92 * half, 0), (x + 0.92 * half, w)))
         plot.marks.append(Bars(at(*corners), _wash(penalty, len(fits))))
-        plot.marks.append(Dots(at(*(bar for bar in bars if not bar[1])), Marker(penalty.ink, 2.8, hollow=True)))
+        plot.marks.append(
+            Dots(at(*(bar for bar in bars if not bar[1])), Marker(penalty.ink, 2.8, hollow=True, name="zeros"))
+        )
         cut = [(x, high, -1) if w > high else (x, low, 1) for x, w in bars if not low <= w <= high]
         tips = ((x, edge + way * step * (high - low)) for x, edge, way in cut for step in (0.12, 0.01))
         plot.marks.append(Arrows(at(*tips), Pen("paper", 1.2)))

@@ -11,7 +11,7 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.dialogs.code import CodeDialog
-from regviz.view.dialogs.export import COPY, ExportDialog
+from regviz.view.dialogs.export import COPY, KEEP, ExportDialog
 from regviz.view.export.figure import Figure
 from regviz.view.export.formats import FORMATS, image, write_figure
 from regviz.view.export.numbers import write_numbers
@@ -50,6 +50,9 @@ class Exports:
         outcome = dialog.exec()
         dialog.deleteLater()
         if not outcome:
+            return
+        self._store.apply(lambda now: now.scene.replace(**dialog.edits()))
+        if outcome == KEEP:
             return
         with self._documents.explaining():
             scene, options, swept, frames = (

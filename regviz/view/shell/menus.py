@@ -14,6 +14,7 @@ from regviz.files.lessons import lessons, wording
 from regviz.files.presets import presets
 from regviz.language import LANGUAGES, tr
 from regviz.model.scene.edits import probe_stepped, resampled, workspace_chosen
+from regviz.model.scene.pinning import pinned
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.help import ShortcutsDialog, show_about
 from regviz.view.lessons.course import Course
@@ -122,6 +123,8 @@ class Menus(QMenuBar):
         menu.addSeparator()
         self._add(menu, "resample", tr("Resample"), partial(store.apply, resampled), "R")
         self._add(menu, "reset", tr("Reset"), window.documents.reset, "Ctrl+R")
+        self._add(menu, "pin", tr("Pin as a ghost"), partial(store.apply, pinned), "G")
+        self._add(menu, "unpin", tr("Unpin"), partial(store.edit, ghost=None), "Shift+G")
         self._add(menu, "play", tr("Play or stop"), window.player.toggle_sweep, "P")
         menu.addSeparator()
         self._add(menu, "probe-left", tr("Probe anticlockwise"), partial(self._step_probe, -1), "[")

@@ -56,8 +56,8 @@ class Quiver:
         """At a vertex every direction between the two edges' normals is a normal."""
         plot, rays = self._plot, normals[0] + _FAN * (normals[1] - normals[0])
         rim = point + rays / np.hypot(*rays.T).clip(min=1e-9)[:, None] * 0.17 * self._span
-        plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._ink, 0.2)))
-        plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._ink, 1.0)))
+        plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._ink, 0.2, name="cone")))
+        plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._ink, 1.0, name="cone")))
         plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
         far = 0 if normals[0] @ (1, 2) > normals[1] @ (1, 2) else -1
         plot.label(tr("cone of normals"), rim[far], self._ink, normals[far], SMALL, optional=True)
@@ -68,7 +68,7 @@ class Quiver:
             return
         point, descent = space.optimum, self._scaled(space.downhill)
         self._arrow(point, descent, DESCENT, _DESCENT_NAME)
-        self._arrow(point, -descent, DESCENT._replace(ink=self._ink), tr("penalty's pull"), SMALL + 1)
+        self._arrow(point, -descent, DESCENT._replace(ink=self._ink, name="pull"), tr("penalty's pull"), SMALL + 1)
         if space.region.penalty.is_convex and len(normals := space.region.normals(point)) == 2:
             self._cone(point, normals)
 

@@ -17,13 +17,13 @@ from regviz.view.style.theme import SMALL, Marker, Pen, Style, Wash, region_wash
 _MEASURED = 22.0  # pixels: a smaller region has no room for its measurements
 _FADES_FROM, _FAINTEST = 0.6, 0.15  # the share of the view that a region covers, and its tint when it covers all
 _SAMPLES = np.stack(np.meshgrid(*[np.linspace(0, 1, 21)] * 2), axis=-1).reshape(-1, 2)
-_BASIN = Wash("bias", 0.2)
+_BASIN = Wash("bias", 0.2, name="basins")
 _VERTEX_NAMES = ("($C$, 0)", "(0, $C$)", "(−$C$, 0)", "(0, −$C$)")
 
 
 def keys(penalty: Penalty, space: WeightSpace) -> list[tuple[str, Style]]:
     entries: list[tuple[str, Style]] = [
-        ("$Ω ≤ C$" if space.landscape.is_whole else tr("allowed"), Wash(penalty.ink, 0.2))
+        ("$Ω ≤ C$" if space.landscape.is_whole else tr("allowed"), Wash(penalty.ink, 0.2, name="region"))
     ]
     if not space.landscape.is_whole:
         entries.append((tr("whole budget $C$"), Pen(penalty.ink, 1.2, "dashed")))
@@ -42,7 +42,9 @@ def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) ->
     region, full = space.region, space.full_region
     if with_basins and isinstance(space.landscape, Quadratic) and len(region.vertices):
         plot.marks += [Area(wedge, _BASIN) for wedge in space.landscape.basins(region, plot.box)]
-        plot.label(tr("shaded: lands on a vertex"), (plot.seen[0], plot.seen[2]), "bias", (1, 1), SMALL + 1)
+        plot.label(
+            tr("shaded: lands on a vertex"), (plot.seen[0], plot.seen[2]), "bias", (1, 1), SMALL + 1, name="basins"
+        )
     outline, wash, covered = region.outline(plot.box), region_wash(penalty.ink), _share_covered(plot, region)
     # With little outside it to contrast with, the tint would only hide the contours.
     wash = wash._replace(opacity=round(float(np.interp(covered, (_FADES_FROM, 1), (wash.opacity, _FAINTEST))), 2))
@@ -59,12 +61,12 @@ def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) ->
     if len(full.vertices):
         if is_smaller:
             plot.marks.append(Dots(region.vertices, Marker(penalty.ink, 2.4, "diamond")))
-        plot.marks.append(Dots(full.vertices, Marker(penalty.ink, 3.0, "diamond", hollow=is_smaller)))
+        plot.marks.append(Dots(full.vertices, Marker(penalty.ink, 3.0, "diamond", hollow=is_smaller, name="vertex")))
         is_plain = full.penalty.reach_formula == "{}" and full.penalty.is_sparse and (full.gamma == 1).all()
         for vertex, name in zip(full.vertices, _VERTEX_NAMES, strict=False):
             text = name if is_plain else f"({number(vertex[0])}, {number(vertex[1])})"
             if math.dist(vertex, space.optimum) > _MEASURED * plot.pixel:  # w_REG's own labels need the room
-                plot.label(text, vertex, penalty.ink, np.sign(vertex), SMALL + 1, optional=True)
+                plot.label(text, vertex, penalty.ink, np.sign(vertex), SMALL + 1, optional=True, name="vertex")
     else:
         _mark_radius(plot, space, penalty)
 
@@ -78,7 +80,7 @@ def _mark_radius(plot: Plot, space: WeightSpace, penalty: Penalty) -> None:
     axis = int(not full.gamma[0] or 0 < full.gamma[1] < full.gamma[0])
     is_round = full.gamma[0] == full.gamma[1] and full.penalty.is_quadratic
     tip = start + away * ((0.6, 0.8) if is_round else np.eye(2)[axis]) * full.reach[axis]
-    plot.marks.append(Arrows(np.array([start, tip]), Pen(penalty.ink, 1.2)))
+    plot.marks.append(Arrows(np.array([start, tip]), Pen(penalty.ink, 1.2, name="radius")))
     text = number(float(np.hypot(*(tip - start))))
     if formula := full.penalty.reach_formula:
         text = f"${formula.format('C' if full.gamma[axis] == 1 else '(C/γ)')}$ = {text}"
