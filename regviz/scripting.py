@@ -63,8 +63,9 @@ def export(
 ) -> None:
     """Write a PNG, SVG, PDF, GIF, HTML page or CSV. It needs no display, and works from any thread or process.
 
-    Besides `show`'s settings, including `panels`, it takes the command line's figure options, such as `size`, `dpi`,
-    `theme`, `caption`, `sweep` and `frames`.
+    Besides `show`'s settings, including `panels`, it takes `size`, `width`, `height`, `dpi`, `font_size`, `columns`,
+    `theme`, `transparent`, `caption`, `embed_data`, `sweep` and `frames`, and the edits `title`, `titles`, `hide`,
+    `keep` and `moved`.
     """
     request = ExportRequest.of(Path(path), _figure_keywords(settings))
     _where_qt_is_safe(partial(_export, request, _start(x, y, preset, settings), settings))
@@ -89,8 +90,7 @@ class NotebookFigure:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write what `regviz.export` would, given the same arguments."""
         request = ExportRequest.of(Path(path), self._keywords)
-        request.check_against(Analysis(self._scene), self._settings)
-        _where_qt_is_safe(partial(_write, request, self._scene))
+        _where_qt_is_safe(partial(_write, request, self._scene, self._settings))
 
     @cached_property
     def _forms(self) -> object:
@@ -112,25 +112,35 @@ def _where_qt_is_safe(call: Callable[[], Value]) -> Value:
     return call_in_new_process(call) if why_qt_is_unsafe_here() else call()
 
 
-def _checked_scene(request: ExportRequest, start: Scene | Data, settings: dict[str, Any]) -> Scene:
-    from regviz.view.panels import check_panels, drawn_by
+def _scene(start: Scene | Data, settings: dict[str, Any]) -> Scene:
+    from regviz.view.panels import drawn_by
 
-    scene = requested_scene(start, settings, "figure", drawn_by=drawn_by())
+    return requested_scene(start, settings, "figure", drawn_by=drawn_by())
+
+
+def _checked(request: ExportRequest, scene: Scene, settings: dict[str, Any]) -> Analysis:
+    from regviz.view.panels import check_panels
+    from regviz.view.platform import application
+
     check_panels(scene.panels)
-    request.check_against(Analysis(scene), settings)
-    return scene
+    application(needs_window=False)  # the names of parts are checked by laying the figure out
+    analysis = Analysis(scene)
+    request.check_against(analysis, settings)
+    return analysis
+
+
+def _checked_scene(request: ExportRequest, start: Scene | Data, settings: dict[str, Any]) -> Scene:
+    return _checked(request, _scene(start, settings), settings).scene
 
 
 def _export(request: ExportRequest, start: Scene | Data, settings: dict[str, Any]) -> None:
-    _write(request, _checked_scene(request, start, settings))
+    _write(request, _scene(start, settings), settings)
 
 
-def _write(request: ExportRequest, scene: Scene) -> None:
+def _write(request: ExportRequest, scene: Scene, settings: dict[str, Any]) -> None:
     from regviz.view.export.writing import write_export
-    from regviz.view.platform import application
 
-    application(needs_window=False)
-    write_export(request, Analysis(scene))
+    write_export(request, _checked(request, scene, settings))
 
 
 def _notebook_forms(request: ExportRequest, scene: Scene) -> object:

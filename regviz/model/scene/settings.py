@@ -18,9 +18,11 @@ from regviz.model.samples.domains import MAX_CORRELATION, MAX_UNITS
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, TWINS, check_formula, is_formula, tidy_target
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.data import MAX_MAGNITUDE, Data
+from regviz.model.scene.figure import ComparisonSettings, FigureEdits
 
 MAX_POINTS = 1000
 MAX_SEED = 2**31 - 1
+MAX_STEPS = 1_000_000
 Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
 Input = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 WeightIndex = Annotated[int, Field(ge=0)]
@@ -137,7 +139,7 @@ class RegularizerSettings(CheckedModel):
         return make_penalty(name, vars(self))
 
 
-class PictureSettings(CheckedModel):
+class PictureSettings(FigureEdits, ComparisonSettings):
     """What is drawn."""
 
     panels: tuple[str, ...] = Field(default=("fit", "weights", "l2", "l1"), min_length=1)
@@ -159,6 +161,12 @@ class PictureSettings(CheckedModel):
     subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)
     lone_weight: Coordinate | None = None  # w_LIN in the picture of shrinkage; None: the column's own
     noise_curves: Literal["lecture", "own"] = "lecture"
+    early_stop: bool = False  # descend without the penalty, and compare with ridge
+    step: int = Field(default=2, ge=0, le=MAX_STEPS)  # of the descent
+    rate: float | None = Field(default=None, ge=1e-300, le=1e300)  # its learning rate; None: a safe one
+    start: tuple[Coordinate, Coordinate] | None = None  # its first point in weight space; None: 0
+    show_prior: bool = True  # curves drawn from it
+    show_posterior: bool = True
     bowl_turn: float = Field(default=-25.0, ge=-180, le=180)
     bowl_tilt: float = Field(default=24.0, ge=0, le=90)
     views: tuple[View, ...] = ()  # filled in when a window's scene is saved or exported

@@ -13,6 +13,8 @@ from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_POINTS, MAX_SEED
 from regviz.view.controls.base import Control
 from regviz.view.controls.buttons import Animations, Restarts, Validate, WeightCount
+from regviz.view.controls.comparison import Pinning, StripEntry
+from regviz.view.controls.descent import DescentButtons, DescentMode, RateSlider, StepSlider
 from regviz.view.controls.fields import (
     Check,
     Choice,
@@ -23,6 +25,7 @@ from regviz.view.controls.fields import (
     TermsEntry,
     Whole,
 )
+from regviz.view.controls.prior import WidthSlider
 from regviz.view.controls.sliders import (
     BudgetSlider,
     CorrelationSlider,
@@ -130,10 +133,21 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "noise": Entry(lambda kit: NoiseSlider(kit.store)),
         "correlation": Entry(lambda kit: CorrelationSlider(kit.store), _has_twins),
         "units": Entry(lambda kit: UnitsSlider(kit.store), _has_twins),
-        "play": Entry(lambda kit: Animations(kit.store, kit.player)),
+        "prior-width": Entry(lambda kit: WidthSlider(kit.store), drawn="show_prior"),
+        "early-stop": Entry(lambda kit: DescentMode(kit.store), drawn="early_stop"),
+        "step": Entry(lambda kit: StepSlider(kit.store), drawn="step"),
+        "rate": Entry(lambda kit: RateSlider(kit.store), drawn="rate"),
+        "descend": Entry(lambda kit: DescentButtons(kit.store, kit.player), drawn="step"),
+        "play": Entry(
+            lambda kit: Animations(kit.store, kit.player),
+            lambda scene: bool(scene.regions) or not _is_read("step", scene),
+        ),
         "validate": Entry(lambda kit: Validate(kit.store), lambda scene: scene.imported or _is_read("folds", scene)),
         "folds": Entry(_choice("folds", later("Validation"), _FOLDS), drawn="folds"),
         "noise-settings": Entry(_choice("noise_curves", later("Curves"), _WHOSE), drawn="noise_curves"),
+        "strip-lambdas": Entry(
+            lambda kit: StripEntry(kit.store), lambda scene: not scene.regularizer.counts_weights, "strip_lambdas"
+        ),
         "subset-size": Entry(_whole("subset_size", later("Weights $k$"), 1, MAX_DEGREE + 1), drawn="subset_size"),
     },
     later("Model"): {
@@ -167,6 +181,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "resample": Entry(lambda kit: Restarts(kit.store, kit.reset)),
     },
     later("Show"): {
+        "pin": Entry(lambda kit: Pinning(kit.store)),
         "plane": Entry(lambda kit: SpaceChoice(kit.store), _has_many_weights, "space"),
         "path-axis": Entry(_choice("path_axis", later("Paths by"), _AXES), drawn="path_axis"),
         "show-target": _check("show_target", later("Target"), _is_generated),
@@ -176,6 +191,8 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "show-field": _check("show_field", later("Descent arrows")),
         "show-cloud": _check("show_cloud", later("Many data sets"), _is_generated),
         "show-basins": _check("show_basins", later("What lands on a vertex"), lambda scene: not _is_folded(scene)),
+        "show-prior": _check("show_prior", later("Prior curves"), _has_one_input),
+        "show-posterior": _check("show_posterior", later("Posterior curves"), _has_one_input),
         "show-gap": _check("show_gap", later("Deterministic noise"), _is_one_generated_input),
     },
 }

@@ -13,7 +13,9 @@ from regviz.view.panels import (
     basis,
     bias_variance,
     bowl,
+    capacity,
     constraints,
+    descent,
     dimension,
     error,
     fit,
@@ -21,12 +23,13 @@ from regviz.view.panels import (
     noise_curves,
     path,
     plane,
+    posterior,
     shrinkage,
     strip,
     weights,
 )
 from regviz.view.plot.camera import Motion, Viewports
-from regviz.view.plot.chart import Chart, Pointing
+from regviz.view.plot.chart import ON_SCREEN, Chart, Layout, Pointing
 
 _NOWHERE = Pointing()
 
@@ -47,6 +50,9 @@ PANELS = {
     "matrices": matrices.PANEL,
     "noise-curves": noise_curves.PANEL,
     "bias-variance": bias_variance.PANEL,
+    "capacity": capacity.PANEL,
+    "descent": descent.PANEL,
+    "posterior": posterior.PANEL,
 }
 
 
@@ -72,9 +78,10 @@ def build_chart(
     viewports: Viewports,
     pointing: Pointing = _NOWHERE,
     motion: Motion = "jump",
+    layout: Layout = ON_SCREEN,
 ) -> Chart:
     """A view that does not apply gives a chart that says why."""
-    chart = Chart(*size, tr(PANELS[name].title), viewports)
+    chart = Chart(*size, tr(PANELS[name].title), viewports, layout)
     chart.motion = motion
     if pointing.weight is not None and pointing.weight < analysis.scene.size:
         chart.lit = pointing.weight

@@ -60,7 +60,7 @@ def lessons_page(
 
 
 def _figure(analysis: Analysis, options: FigureOptions, holds_camera: bool = False) -> Figure:
-    return Figure(analysis, options, holds_camera)
+    return Figure(analysis, options, holds_camera, guided=True)
 
 
 def _formula(latex: str, ink: str) -> str:
@@ -96,10 +96,10 @@ class _StepPage:
         return section(film, slider.label, self._text(), readouts + self._cards(), name)
 
     def _slider(self, control: str, dials: ExitStack) -> _Slider | None:
-        """Two rows of buttons stand for a sequence of scenes as well."""
+        """Some rows of buttons stand for a sequence of scenes as well."""
         if control == "play" and self._start.scene.probe is not None and self._start.scene.regions:
             return _Slider(escape(tr("Slide down")), self._slide)
-        name = {"resample": "seed", "play": "lambda"}.get(control, control)
+        name = {"resample": "seed", "play": "lambda", "descend": "step"}.get(control, control)
         dial: Dial | None = dials.enter_context(dial_for(name, self._start.scene))
         if dial is None:
             return None

@@ -32,5 +32,5 @@ def sweep_page(
         scenes[start] = scene
         film = Film(worker, lambda now: {"reading": escape(dial.reading(now))})
         film.add_reel("opening", scenes, start, layouts, True, report)
-        title = " · ".join(plain(tr(PANELS[name].title)) for name in scene.panels)
+        title = scene.title or " · ".join(plain(tr(PANELS[name].title)) for name in scene.panels)
         return document(title, [section(film, dial.label)], options)
