@@ -123,7 +123,7 @@ def _checked(request: ExportRequest, scene: Scene, settings: dict[str, Any]) -> 
     from regviz.view.platform import application
 
     check_panels(scene.panels)
-    application(needs_window=False)  # the names of parts are checked by laying the figure out
+    application(needs_window=False)
     analysis = Analysis(scene)
     request.check_against(analysis, settings)
     return analysis
