@@ -16,7 +16,7 @@ from regviz.view.export.options import FigureOptions
 from regviz.view.export.page.shapes import Shapes
 from regviz.view.panels import PANELS
 from regviz.view.style.markup import plain
-from regviz.view.style.theme import POINTS_PER_EM
+from regviz.view.style.theme import EM
 
 _PHONE_WIDTH, _SMALL_PRINT_WIDTH, _PANEL_HEIGHT, _LEAST_PLOT = 400, 620, 340, 90
 Views = tuple[View, ...]
@@ -25,10 +25,8 @@ Words = Callable[[Analysis], Mapping[str, str]]  # a frame's HTML, by the name o
 
 
 def at_screen_size(options: FigureOptions, width: int, height: int, **changes: Any) -> FigureOptions:
-    """With type as large as in the window."""
-    return options.model_copy(
-        update={"width": width, "height": height, "dpi": 96, "font_size": POINTS_PER_EM} | changes
-    )
+    """With type as large as in the window. At 72 DPI a point is a pixel."""
+    return options.model_copy(update={"width": width, "height": height, "dpi": 72, "font_size": EM} | changes)
 
 
 def for_a_phone(options: FigureOptions, analysis: Analysis) -> FigureOptions:

@@ -15,6 +15,7 @@ from regviz.model.jobs import Report, Worker
 from regviz.model.scene import Scene
 from regviz.model.scene.animation import slide_scenes
 from regviz.view.controls.readouts import objective, readings
+from regviz.view.export.editing import FURNITURE
 from regviz.view.export.figure import Figure, steady_views
 from regviz.view.export.options import FigureOptions
 from regviz.view.export.page.dial import Dial, dial_for
@@ -60,7 +61,7 @@ def lessons_page(
 
 
 def _figure(analysis: Analysis, options: FigureOptions, holds_camera: bool = False) -> Figure:
-    return Figure(analysis, options, holds_camera, guided=True)
+    return Figure(analysis, options, holds_camera, keeps=FURNITURE)
 
 
 def _formula(latex: str, ink: str) -> str:
