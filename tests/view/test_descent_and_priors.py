@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from regviz.files.presets import preset
+from regviz.view.panels.descent.walk import ITERATE
 from regviz.view.plot.marks import Area, Dots, Line
-from regviz.view.style import theme
 from regviz.view.workspaces import WORKSPACES
 from tests.view.driving import (
     child,
@@ -27,7 +27,7 @@ PRIORS = preset("two-terms").replace(panels=WORKSPACES["Priors"])
 
 def iterate(window):
     marks = child(window, "descent").chart.plots[0].marks
-    return next(mark.points[0] for mark in marks if isinstance(mark, Dots) and mark.style == theme.Marker("hand", 4.5))
+    return next(mark.points[0] for mark in marks if isinstance(mark, Dots) and mark.style == ITERATE)
 
 
 def test_a_click_starts_the_walk_and_the_buttons_take_it(launch):

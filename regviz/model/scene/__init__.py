@@ -29,7 +29,13 @@ from regviz.model.scene.checked import CheckedModel as CheckedModel
 from regviz.model.scene.checked import one_of as one_of
 from regviz.model.scene.data import MAX_MAGNITUDE as MAX_MAGNITUDE
 from regviz.model.scene.data import Data
-from regviz.model.scene.settings import DataSettings, FeatureSettings, PictureSettings, RegularizerSettings
+from regviz.model.scene.settings import (
+    DataSettings,
+    DescentSettings,
+    FeatureSettings,
+    PictureSettings,
+    RegularizerSettings,
+)
 
 
 class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings):
@@ -117,7 +123,10 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
         return self.checked({**self.__dict__, **implied, **changes})
 
 
-PINNABLE = frozenset(Scene.model_fields.keys() - PictureSettings.model_fields.keys() - {"data"})  # what a ghost holds
+# What a ghost holds.
+PINNABLE = frozenset(
+    Scene.model_fields.keys() - PictureSettings.model_fields.keys() - {"data"} | DescentSettings.model_fields.keys()
+)
 
 
 @lru_cache(maxsize=16)

@@ -139,7 +139,16 @@ class RegularizerSettings(CheckedModel):
         return make_penalty(name, vars(self))
 
 
-class PictureSettings(FigureEdits, ComparisonSettings):
+class DescentSettings(CheckedModel):
+    """How gradient descent is run."""
+
+    early_stop: bool = False  # descend without the penalty, and compare with ridge
+    step: int = Field(default=2, ge=0, le=MAX_STEPS)
+    rate: float | None = Field(default=None, ge=1e-300, le=1e300)  # the learning rate; None: a safe one
+    start: tuple[Coordinate, Coordinate] | None = None  # the first point in weight space; None: 0
+
+
+class PictureSettings(FigureEdits, ComparisonSettings, DescentSettings):
     """What is drawn."""
 
     panels: tuple[str, ...] = Field(default=("fit", "weights", "l2", "l1"), min_length=1)
@@ -161,10 +170,6 @@ class PictureSettings(FigureEdits, ComparisonSettings):
     subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)
     lone_weight: Coordinate | None = None  # w_LIN in the picture of shrinkage; None: the column's own
     noise_curves: Literal["lecture", "own"] = "lecture"
-    early_stop: bool = False  # descend without the penalty, and compare with ridge
-    step: int = Field(default=2, ge=0, le=MAX_STEPS)  # of the descent
-    rate: float | None = Field(default=None, ge=1e-300, le=1e300)  # its learning rate; None: a safe one
-    start: tuple[Coordinate, Coordinate] | None = None  # its first point in weight space; None: 0
     show_prior: bool = True  # curves drawn from it
     show_posterior: bool = True
     bowl_turn: float = Field(default=-25.0, ge=-180, le=180)

@@ -26,10 +26,10 @@ _BELOW, _ABOVE = 100.0, 1e8  # the widest view, as factors of the usual error
 def _pens(analysis: Analysis) -> list[tuple[str, str, Pen]]:
     ink, symbol = analysis.penalty.ink, analysis.penalty.symbol
     return [
-        ("e_in at 0", "$E_{in}$, $λ = 0$", theme.E_IN._replace(width=1.4)),
-        ("e_out at 0", "$E_{out}$, $λ = 0$", Pen("e_in", 2.2)),
-        ("e_in", f"$E_{{in}}$, {symbol}", Pen(ink, 1.4, "dashed")),
-        ("e_out", f"$E_{{out}}$, {symbol}", Pen(ink, 2.6)),
+        ("e_in at 0", "$E_{in}$, $λ = 0$", Pen("e_in", 1.4, "dashed", name="unregularized-e-in")),
+        ("e_out at 0", "$E_{out}$, $λ = 0$", Pen("e_in", 2.2, name="unregularized-e-out")),
+        ("e_in", f"$E_{{in}}$, {symbol}", Pen(ink, 1.4, "dashed", name="e-in")),
+        ("e_out", f"$E_{{out}}$, {symbol}", Pen(ink, 2.6, name="e-out")),
     ]
 
 

@@ -9,6 +9,7 @@ from regviz.model.bases import BASES
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import RANDOM, TWINS
+from regviz.model.studies.descent import Descent
 from regviz.view.plot.names import hypothesis_form, parameter_values, target_form
 from regviz.view.style.markup import number
 
@@ -46,6 +47,12 @@ def problem_phrases(analysis: Analysis) -> list[str]:
         parts.append(f"$Q_f$ = {scene.target_degree}")
     if scene.data is None or scene.noise or scene.test_share:
         parts.append(tr("seed {seed}", seed=scene.seed))
+    if "descent" in scene.panels:
+        with suppress(Unavailable):
+            descent = Descent(analysis)
+            parts += [tr("step {step:,}", step=descent.step), f"$η$ = {number(descent.rule.rate)}"]
+        if scene.early_stop:
+            parts.append(tr("Early stopping"))
     return parts
 
 

@@ -22,6 +22,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     else:
         rule = tr("Each step: move by $−η∇E_{in}$, then let the penalty shrink each weight toward 0.")
     chart.explain(rule)
+    chart.penalties = (descent.penalty,)
     chart.expect_status(f"{tr('step {step:,}', step=1000)} · $η$ = 0.123 · {_too_fast(0.123)}")
     chart.status = _status(analysis, descent)
     chart.key(*walk.keys(descent), *history.keys(analysis, descent))

@@ -23,7 +23,8 @@ from regviz.view.style.theme import SMALL, Marker, Pen, Style
 
 _PATH = Pen("hand", 1.5)
 _RIDGE_TRAIL = Pen("l2", 1.6, "dotted")
-_MATCH = Marker("l2", 4.5, "square")
+ITERATE = Marker("hand", 4.5, name="iterate")
+_MATCH = Marker("l2", 4.5, "square", name="matching-ridge")
 _NAMED = 12.0  # pixels: a shorter arrow gets no name
 
 
@@ -66,7 +67,7 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
             mark_point(plot, landscape.locate(analysis.fit.w), Marker(descent.penalty.ink, 5.0), "$𝐰_{REG}$", (1, -1))
         _draw_parts(plot, descent)
     plot.marks.append(Dots(path[:1], Marker("hand", 4.0, hollow=True)))
-    mark_point(plot, path[done][-1], Marker("hand", 4.5), f"$t$ = {descent.step:,}", (-1, 1))
+    mark_point(plot, path[done][-1], ITERATE, f"$t$ = {descent.step:,}", (-1, 1))
     plot.labels.reverse()  # the iterate's and the arrows' matter most
     if descent.step:
         plot.label(tr("start"), path[0], "hand", (-1, -1), SMALL, optional=True)
@@ -89,8 +90,11 @@ def _apart(plot: Plot, points: Array) -> Array:
 
 def _draw_parts(plot: Plot, descent: Descent) -> None:
     now, middle, end = descent.landscape.locate(descent.next_step)
-    penalty_part = tr("decay") if descent.rule.decays else tr("shrink"), theme.DESCENT._replace(ink=descent.penalty.ink)
-    parts = [penalty_part, ("$−η∇E_{in}$", theme.DESCENT)]
+    penalty_part = (
+        tr("decay") if descent.rule.decays else tr("shrink"),
+        theme.DESCENT._replace(ink=descent.penalty.ink, name="penalty-step"),
+    )
+    parts = [penalty_part, ("$−η∇E_{in}$", theme.DESCENT._replace(name="gradient-step"))]
     for (name, pen), tail, tip in zip(
         parts[:: 1 if descent.rule.decays else -1], (now, middle), (middle, end), strict=True
     ):

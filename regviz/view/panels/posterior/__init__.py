@@ -42,15 +42,17 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     prior, likelihood, posterior = _plots(analysis, chart, planes, titles)
 
     shapes = {"prior": planes.prior(prior.box), "likelihood": planes.likelihood(prior.box)}
-    _shade(prior, shapes["prior"], ink)
+    _shade(prior, "prior", shapes["prior"], ink)
     if planes.is_flat:
-        prior.marks.insert(0, Area(corners(prior.box), Wash(ink, 0.1)))
+        prior.marks.insert(0, Area(corners(prior.box), Wash(ink, 0.1, name="prior")))
         _note(prior, tr("flat: every $𝐰$ is equally likely"))
     elif not planes.landscape.gamma.all():
         _note(prior, tr("flat along the free weight"))
     else:
-        prior.marks.append(Dots(np.zeros((1, 2)), Marker(ink, 2.4)))
-    _shade(likelihood, shapes["likelihood"], "e_in", likelihood.still if planes.landscape.is_whole else None)
+        prior.marks.append(Dots(np.zeros((1, 2)), Marker(ink, 2.4, name="prior")))
+    _shade(
+        likelihood, "likelihood", shapes["likelihood"], "e_in", likelihood.still if planes.landscape.is_whole else None
+    )
     if not planes.landscape.is_singular:
         _mark(likelihood, planes.landscape.minimum, theme.LEAST_SQUARES, peak)
     try:
@@ -59,7 +61,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         chart.status = str(reason)
         _note(posterior, tr("no posterior"))
     else:
-        _shade(posterior, shapes["posterior"], ink)
+        _shade(posterior, "posterior", shapes["posterior"], ink)
         shapes |= _draw_summaries(analysis, posterior, planes, ink)
 
     def numbers() -> list[Column]:
@@ -107,10 +109,15 @@ def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, 
     return plots
 
 
-def _shade(plot: Plot, polygons: list[Array], ink: str, layer: list[Mark] | None = None) -> None:
-    """The layers add up, so the shade deepens with the density."""
-    marks: list[Mark] = [Area(polygon, Wash(ink, 0.03 + 0.022 * rank)) for rank, polygon in enumerate(polygons)]
-    marks += [Line(polygon, Pen(ink, HAIRLINE, opacity=0.45)) for polygon in polygons]
+def _shade(plot: Plot, name: str, polygons: list[Array], ink: str, layer: list[Mark] | None = None) -> None:
+    """The layers add up, so the shade deepens with the density. The line at two deviations is bolder."""
+    marks: list[Mark] = [
+        Area(polygon, Wash(ink, 0.03 + 0.022 * rank, name=name)) for rank, polygon in enumerate(polygons)
+    ]
+    for count, polygon in zip(DEVIATIONS.tolist(), polygons, strict=False):
+        marks.append(
+            Line(polygon, Pen(ink, 1.0, name=name) if count == 2 else Pen(ink, HAIRLINE, opacity=0.4, name=name))
+        )
     (plot.marks if layer is None else layer)[:0] = marks
 
 
@@ -123,7 +130,7 @@ def _mark(plot: Plot, point: Array, marker: Marker, name: str) -> None:
 
 
 def _note(plot: Plot, text: str) -> None:
-    plot.label(text, (sum(plot.seen[:2]) / 2, plot.seen[3]), "text", (0, -1), SMALL + 1)
+    plot.label(text, (sum(plot.seen[:2]) / 2, plot.seen[3]), "text", (0, -1), SMALL + 1, name="note")
 
 
 def _draw_summaries(analysis: Analysis, plot: Plot, planes: Planes, ink: str) -> dict[str, list[Array]]:

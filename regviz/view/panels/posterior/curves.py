@@ -10,15 +10,15 @@ from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.marks import Area, Line, Mark, between, family
 from regviz.view.style.theme import HAIRLINE, Pen, Style, Wash
 
-_PRIOR = Pen("muted", HAIRLINE, opacity=0.45)
+_PRIOR = Pen("muted", HAIRLINE, opacity=0.45, name="prior-curves")
 
 
 def _posterior_pen(analysis: Analysis) -> Pen:
-    return Pen(analysis.penalty.ink, HAIRLINE, opacity=0.6)
+    return Pen(analysis.penalty.ink, HAIRLINE, opacity=0.6, name="posterior-curves")
 
 
 def _band_wash(analysis: Analysis) -> Wash:
-    return Wash(analysis.penalty.ink, 0.13)
+    return Wash(analysis.penalty.ink, 0.13, name="band")
 
 
 def keys(analysis: Analysis) -> list[tuple[str, Style]]:
