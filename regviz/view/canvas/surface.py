@@ -16,6 +16,7 @@ from regviz.view.plot.chart import Chart, Layout, Plot, Pointing
 from regviz.view.plot.marks import shared_start
 from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.renderer import Renderer, colour
+from regviz.view.plot.screen import ScreenRenderer
 from regviz.view.qt import timer
 from regviz.view.style.markup import plain
 from regviz.view.style.theme import THEMES
@@ -124,7 +125,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         with QPainter(self.viewport()) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             painter.scale(self.zoom, self.zoom)
-            renderer = Renderer(painter, self.theme, "screen")
+            renderer = ScreenRenderer(painter, self.theme)
             if event.rect() != self._plot_area:
                 self._texts["status"] = paint_status(renderer, self.chart)
             self._texts["marks"] = paint_marks(renderer, self.chart)
@@ -138,7 +139,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._backdrop.fill(colour(self.theme, "paper"))
         with QPainter(self._backdrop) as painter:
             painter.scale(self.zoom, self.zoom)
-            self._texts["backdrop"] = paint_backdrop(Renderer(painter, self.theme, "screen"), self.chart)
+            self._texts["backdrop"] = paint_backdrop(ScreenRenderer(painter, self.theme), self.chart)
 
     def paint_overlay(self, renderer: Renderer) -> None:
         """Marks that belong to the screen and never to an export."""

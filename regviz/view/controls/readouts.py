@@ -18,7 +18,8 @@ from regviz.model.studies.validation import quick_leave_one_out_error
 from regviz.view.plot.chart import LINE, PAD, Rect
 from regviz.view.plot.names import e_out_name
 from regviz.view.plot.painter import Texts
-from regviz.view.plot.renderer import Renderer, colour
+from regviz.view.plot.renderer import colour
+from regviz.view.plot.screen import ScreenRenderer
 from regviz.view.plot.text import shorten, typeset
 from regviz.view.qt import configured
 from regviz.view.style.glossary import explain
@@ -104,7 +105,7 @@ class Readouts(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour(self._theme, "paper"))
             painter.scale(self._zoom, self._zoom)
-            renderer, width = Renderer(painter, self._theme, "screen"), self.width() / self._zoom - 2 * PAD
+            renderer, width = ScreenRenderer(painter, self._theme), self.width() / self._zoom - 2 * PAD
             note = renderer.text(self.note, PAD + width, 8, "muted", SMALL, align=1.0)
             headline = shorten(self.headline, width - note.width - 8)
             self._texts = [(renderer.text(headline, PAD, 5, "text"), self.headline)]

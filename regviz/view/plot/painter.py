@@ -1,6 +1,7 @@
 """Painting a Chart, in layers: a backdrop that seldom changes, the status line, and the plots' moving marks."""
 
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from regviz.view.plot.labels import place
 from regviz.view.plot.marks import Area, Arrows, Density, Dots, Line, Mark, joined
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.text import shorten, typeset, wrap
-from regviz.view.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
+from regviz.view.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash, is_shade
 
 _TINY = 9  # a figure has no tooltip to complete a title that is cut short, so it first tries smaller type
 Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
@@ -55,8 +56,7 @@ def paint_backdrop(renderer: Renderer, chart: Chart) -> Texts:
             for name, (rect, text) in zip(("x-title", "y-title"), _axes(renderer, plot.frame), strict=True):
                 note(name, rect, text, index)
         renderer.clip(plot.rect)
-        for mark in plot.still[: plot.settled]:
-            _mark(renderer, plot, mark)
+        _still_marks(renderer, plot, plot.still[: plot.settled])
         renderer.clip(None)
     return texts
 
@@ -103,8 +103,8 @@ def paint_marks(renderer: Renderer, chart: Chart) -> Texts:
 def _plot(renderer: Renderer, plot: Plot) -> Texts:
     texts = []
     renderer.clip(plot.rect)
-    for mark in [] if plot.settled is None else plot.still[plot.settled :]:
-        _mark(renderer, plot, mark)
+    if plot.settled is not None:
+        _still_marks(renderer, plot, plot.still[plot.settled :])
     bold = [avoided for mark in plot.marks if (avoided := _mark(renderer, plot, mark)) is not None]
     if plot.crowding == "none":
         placed = place(plot, bold + [plot.to_page(points) for points in plot.obstacles])
@@ -135,9 +135,22 @@ def _all_ink(plot: Plot) -> list[Array]:
     return lines + [clipped(plot.to_page(points), plot.rect, near=0.0) for points in plot.obstacles]
 
 
+def _still_marks(renderer: Renderer, plot: Plot, marks: list[Mark]) -> None:
+    for is_shading, run in groupby(marks, lambda mark: isinstance(mark, Area) and is_shade(mark.style)):
+        if is_shading:
+            areas = [mark for mark in run if isinstance(mark, Area)]
+            outlines = [clipped(plot.to_page(area.points), plot.rect, is_polygon=True) for area in areas]
+            renderer.nested_areas(outlines, [area.style for area in areas])
+        else:
+            for mark in run:
+                _mark(renderer, plot, mark)
+
+
 def _mark(renderer: Renderer, plot: Plot, mark: Mark) -> Array | None:
     """Draw it, and return the line that labels should keep off, if any."""
     rect = plot.rect
+    if not len(mark.points):
+        return None
     if isinstance(mark, Density):
         renderer.density(mark.points, rect, mark.style)
         return None
@@ -152,7 +165,10 @@ def _mark(renderer: Renderer, plot: Plot, mark: Mark) -> Array | None:
         renderer.dots([dot for dot in points.tolist() if left < dot[0] < right and top < dot[1] < bottom], mark.style)
         return points if len(points) == 1 else None
     if isinstance(mark, Arrows):
-        renderer.arrows(points.tolist(), mark.style)
+        if mark.style.width < 1:
+            renderer.thin_arrows(points, mark.style)
+        else:
+            renderer.arrows(points.tolist(), mark.style)
         return points if len(points) == 2 else None
     if isinstance(mark, Area):
         renderer.area(clipped(points, rect, is_polygon=True), mark.style)

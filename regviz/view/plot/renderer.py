@@ -8,18 +8,17 @@ from typing import Literal
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_to_qimage
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 from shiboken6 import VoidPtr
 
 from regviz.model.arrays import Array
 from regviz.view.plot.chart import Rect
 from regviz.view.plot.text import typeset
-from regviz.view.style.theme import DASH_PATTERNS, EM, HAIRLINE, Marker, Pen, Theme, Wash
+from regviz.view.style.theme import DASH_PATTERNS, EM, HAIRLINE, Dash, Marker, Pen, Theme, Wash
 
-Medium = Literal["screen", "image", "svg", "pdf"]
+Medium = Literal["image", "svg", "pdf"]
 Points = list[list[float]]
-_HEADROOM = 3  # around a label's box, for radicals and scripts
-_SMOOTH = QPainter.RenderHint.Antialiasing
+SMOOTH = QPainter.RenderHint.Antialiasing
 _NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
 _OUTLINES = {
     "square": np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.9,
@@ -38,6 +37,11 @@ def colour(theme: Theme, ink: str, opacity: float = 1.0) -> QColor:
     return result
 
 
+def dash_lengths(dash: Dash, width: float) -> list[float]:
+    """Dash, gap, dash, gap…, in units of the width."""
+    return [length * max(1.0, 1.2 / width) for length in DASH_PATTERNS[dash]]
+
+
 @lru_cache(maxsize=512)
 def _pen(theme: Theme, style: Pen, hairline: float) -> QPen:
     width, opacity = style.width, style.opacity
@@ -47,7 +51,7 @@ def _pen(theme: Theme, style: Pen, hairline: float) -> QPen:
     pen.setCapStyle(Qt.PenCapStyle.RoundCap if style.dash in ("dotted", "dash-dot") else Qt.PenCapStyle.FlatCap)
     pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
     if style.dash != "solid":
-        pen.setDashPattern([length * max(1.0, 1.2 / width) for length in DASH_PATTERNS[style.dash]])
+        pen.setDashPattern(dash_lengths(style.dash, width))
     return pen
 
 
@@ -58,10 +62,10 @@ def _fill(theme: Theme, wash: Wash) -> QBrush:
 
 @lru_cache(maxsize=64)
 def _outline(shape: str, radius: float) -> QPolygonF:
-    return _polygon(_OUTLINES[shape] * radius)
+    return polygon(_OUTLINES[shape] * radius)
 
 
-def _polygon(points: Array) -> QPolygonF:
+def polygon(points: Array) -> QPolygonF:
     polygon = create_qpolygonf(len(points))
     if len(points):
         memoryview(VoidPtr(polygon.data(), points.nbytes, True))[:] = points.tobytes()  # type: ignore[arg-type, call-arg]
@@ -72,39 +76,53 @@ def _pieces(points: Array) -> list[QPolygonF]:
     """The unbroken stretches of a line."""
     breaks = np.isnan(points[:, 0] + points[:, 1]).nonzero()[0].tolist()
     stretches = pairwise([-1, *breaks, len(points)])
-    return [_polygon(points[before + 1 : after]) for before, after in stretches if after - before > 2]
+    return [polygon(points[before + 1 : after]) for before, after in stretches if after - before > 2]
 
 
 class Renderer:
     def __init__(self, painter: QPainter, theme: Theme, medium: Medium, has_paper: bool = True) -> None:
         self.painter, self.theme, self.medium, self.has_paper = painter, theme, medium, has_paper
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        self._zoom = painter.deviceTransform().m11()
-        self._hairline = 1 / self._zoom if medium == "screen" else 0.8
+        self.hairline = 0.8
 
-    def _use(self, pen: Pen | None, fill: Wash | None = None) -> None:
-        self.painter.setPen(_NO_PEN if pen is None else _pen(self.theme, pen, self._hairline))
+    def use(self, pen: Pen | None, fill: Wash | None = None) -> None:
+        self.painter.setPen(_NO_PEN if pen is None else _pen(self.theme, pen, self.hairline))
         self.painter.setBrush(_NO_BRUSH if fill is None else _fill(self.theme, fill))
 
     def line(self, points: Array, pen: Pen) -> None:
-        self._use(pen)
+        self.use(pen)
         for piece in _pieces(points):
             self.painter.drawPolyline(piece)
 
     def segments(self, ends: list[tuple[float, float, float, float]], pen: Pen) -> None:
-        self._use(pen)
+        self.use(pen)
         self.painter.drawLines([QLineF(*end) for end in ends])
 
+    def strokes(self, ends: Array, pen: Pen) -> None:
+        """Many segments, as rows of four."""
+        self.segments(ends[np.isfinite(ends).all(axis=1)].tolist(), pen)
+
+    def thin_arrows(self, points: Array, pen: Pen) -> None:
+        """A field of them, with open heads."""
+        tails, tips = np.ascontiguousarray(points).view(complex).reshape(-1, 2).T
+        shafts = tips - tails
+        lengths = np.abs(shafts)
+        back = shafts * np.where(lengths > 1.5, np.minimum(4.5 / lengths, 0.6), np.nan)
+        starts = np.concatenate([tails + 0 * back, tips - back * (1 + 0.45j), tips - back * (1 - 0.45j)])
+        self.strokes(np.column_stack([starts, np.tile(tips, 3)]).view(float), pen)
+
     def area(self, points: Array, wash: Wash) -> None:
-        self._use(None, wash)
-        # A faint or outlined wash has no visible edge to smooth, and fills several times faster without.
-        self.painter.setRenderHint(_SMOOTH, self.medium != "screen" or (wash.opacity > 0.15 and not wash.is_outlined))
+        self.use(None, wash)
         for piece in _pieces(points):
             self.painter.drawPolygon(piece, Qt.FillRule.WindingFill)
-        self.painter.setRenderHint(_SMOOTH)
+
+    def nested_areas(self, outlines: list[Array], washes: list[Wash]) -> None:
+        """Opaque, and each inside the one before."""
+        for outline, wash in zip(outlines, washes, strict=True):
+            self.area(outline, wash)
 
     def bars(self, corners: Array, wash: Wash) -> None:
-        self._use(None, wash)
+        self.use(None, wash)
         self.painter.drawRects(
             [QRectF(min(x, w), min(y, z), abs(w - x), abs(z - y)) for x, y, w, z in corners.reshape(-1, 4).tolist()]
         )
@@ -117,12 +135,12 @@ class Renderer:
         if marker.shape == "circle" and not marker.hollow and len(points) > 40:
             pen = QPen(colour(self.theme, marker.ink, marker.opacity), 2 * radius, c=Qt.PenCapStyle.RoundCap)
             self.painter.setPen(pen)
-            self.painter.drawPoints(_polygon(np.array(points, float)))
+            self.painter.drawPoints(polygon(np.array(points, float)))
             return
         if marker.hollow or marker.shape == "cross":
-            self._use(Pen(marker.ink, 1.5, opacity=marker.opacity), Wash("paper", 1.0))
+            self.use(Pen(marker.ink, 1.5, opacity=marker.opacity), Wash("paper", 1.0))
         else:
-            self._use(Pen("paper", 0.8) if radius > 3 else None, Wash(marker.ink, marker.opacity))
+            self.use(Pen("paper", 0.8) if radius > 3 else None, Wash(marker.ink, marker.opacity))
         if marker.shape == "circle":
             for x, y in points:
                 self.painter.drawEllipse(QPointF(x, y), radius, radius)
@@ -133,7 +151,7 @@ class Renderer:
 
     def arrows(self, ends: Points, pen: Pen) -> None:
         """Each is one filled outline, so a translucent arrow has no darker overlap."""
-        self._use(None, Wash(pen.ink, pen.opacity))
+        self.use(None, Wash(pen.ink, pen.opacity))
         for (x, y), (tip_x, tip_y) in zip(ends[::2], ends[1::2], strict=True):
             tip, shaft = complex(tip_x, tip_y), complex(tip_x - x, tip_y - y)
             length = abs(shaft)
@@ -168,14 +186,8 @@ class Renderer:
         return Rect(x - align * line.width, y, line.width, line.height)
 
     def label(self, markup: str, box: Rect, ink: str, size: int, is_plated: bool) -> None:
-        """Text that moves about. On screen it is kept as pixels, and lands on whole ones."""
-        if self.medium == "screen":
-            zoom = self._zoom
-            corner = QPointF(round(box.left * zoom) / zoom, round((box.top - _HEADROOM) * zoom) / zoom)
-            self.painter.drawPixmap(corner, _label_pixels(self.theme, markup, ink, size, is_plated, zoom))
-            return
         if is_plated and self.has_paper:
-            self._use(None, Wash("paper", 0.62))
+            self.use(None, Wash("paper", 0.62))
             self.painter.drawRoundedRect(QRectF(*box), 5, 5)
         self.text(markup, box.left + 1, box.top - 1, ink, size)
 
@@ -192,22 +204,6 @@ class Renderer:
             self.painter.restore()
             return
         self.painter.save()
-        if self.medium == "screen":
-            self.painter.setClipRect(QRectF(*rect), Qt.ClipOperation.IntersectClip)
-        else:
-            outline = QPainterPath()
-            outline.addRect(*rect)
-            self.painter.setClipPath(outline)
-
-
-@lru_cache(maxsize=256)
-def _label_pixels(theme: Theme, markup: str, ink: str, size: int, is_plated: bool, zoom: float) -> QPixmap:
-    line = typeset(markup, size)
-    pixels = QPixmap(math.ceil((line.width + 3) * zoom), math.ceil((line.height + 2 * _HEADROOM) * zoom))
-    pixels.setDevicePixelRatio(zoom)
-    pixels.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixels) as painter:
-        Renderer(painter, theme, "image").label(
-            markup, Rect(0, _HEADROOM, line.width + 2, line.height - 1), ink, size, is_plated
-        )
-    return pixels
+        outline = QPainterPath()
+        outline.addRect(*rect)
+        self.painter.setClipPath(outline)

@@ -108,7 +108,7 @@ UNREGULARIZED = Pen("e_in", 1.5, "dashed", name="unregularized")
 PROBE = Pen("hand", 2.0, name="probe")
 CONTOUR = Pen("e_in", HAIRLINE, opacity=0.3, name="contours")
 TANGENT_CONTOUR = Pen("e_in", 1.6, name="tangent-contour")
-FIELD = Pen("e_in", 0.9, opacity=0.36, name="field")
+FIELD = Pen("e_in", 0.9, opacity=0.42, name="field")
 LEAST_SQUARES = Marker("e_in", 4.2, "cross", name="w-lin")
 TARGET_WEIGHTS = Marker("truth", 4.6, "star", name="target")
 DESCENT = Pen("e_in", 2.4, name="descent")
@@ -125,6 +125,10 @@ HELD_OUT = Marker("validation", 3.6, "triangle", name="held-out")
 def shade(depth: float) -> Wash:
     """Between two contours, from 0 on the heights to 1 at the lowest point. Opaque, so that every format agrees."""
     return Wash(f"shade {round(depth * _SHADES)}", 1.0, is_outlined=True, name="shading")
+
+
+def is_shade(wash: Wash) -> bool:
+    return wash.ink.startswith("shade ")
 
 
 def region_wash(ink: str) -> Wash:

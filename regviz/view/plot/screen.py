@@ -1,0 +1,142 @@
+"""The renderer for the window. It draws the same, and as smoothly, in the ways that Qt rasterises fastest."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+
+from regviz.model.arrays import Array, Mask
+from regviz.view.plot.chart import Rect
+from regviz.view.plot.renderer import SMOOTH, Points, Renderer, dash_lengths, polygon
+from regviz.view.plot.text import typeset
+from regviz.view.style.theme import Marker, Pen, Theme, Wash
+
+_HEADROOM = 3  # around a label's box, for radicals and scripts
+_SHORTEST = 2.5  # pixels: shorter segments, drawn one by one, would pile up into a ragged edge
+_PHASES = 4  # a marker is kept as pixels at this many places within a pixel, each way
+Complex = NDArray[np.complex128]  # points as x + iy
+_SEGMENTS = PrimitiveArray(QLineF, 4)
+
+
+class ScreenRenderer(Renderer):
+    def __init__(self, painter: QPainter, theme: Theme) -> None:
+        super().__init__(painter, theme, "image")
+        self.zoom = painter.deviceTransform().m11()
+        self.hairline = 1 / self.zoom
+
+    def line(self, points: Array, pen: Pen) -> None:
+        """Qt fills a wide polyline as one outline, several times more slowly than it draws the segments."""
+        if pen.width * self.zoom <= 1 or len(points) < 2:
+            super().line(points, pen)
+            return
+        path = np.ascontiguousarray(points).view(complex)[:, 0]
+        steps = path[1:] - path[:-1]
+        lengths = np.fmax(np.abs(steps), 0.0)  # 0 at a break
+        if pen.dash != "solid":
+            self._dashes(path, lengths.cumsum(), pen)
+        elif pen.opacity < 1 or lengths.sum() < _SHORTEST * len(lengths):
+            super().line(points, pen)
+        else:  # neighbours overlap by about a pixel, which hides their seam
+            overlaps = steps * (0.5 * self.hairline / np.maximum(lengths, _SHORTEST))
+            self._draw_segments(path[:-1] - overlaps, path[1:] + overlaps, lengths > 0, pen)
+
+    def _dashes(self, path: Complex, along: Array, pen: Pen) -> None:
+        """Each is short, so its chord stands for it."""
+        period, ends = _dash_ends(pen)
+        places = (np.arange(0, min(along[-1], 1e5), period)[:, None] + ends).ravel()
+        found = np.interp(places, np.concatenate([[0.0], along]), path)
+        tails, tips = found[::2], found[1::2]
+        chords = np.abs(tips - tails)
+        self._draw_segments(tails, tips, (chords > 0) & (chords < ends[1] + 0.01), pen._replace(dash="solid"))
+
+    def _draw_segments(self, tails: Complex, tips: Complex, is_drawn: Mask, pen: Pen) -> None:
+        tails = tails[is_drawn]
+        if len(tails):
+            _SEGMENTS.resize(len(tails))
+            ends = _SEGMENTS.ndarray().view(complex)
+            ends[:, 0], ends[:, 1] = tails, tips[is_drawn]
+            self.use(pen)
+            self.painter.drawLines(*_SEGMENTS.drawargs())
+
+    def strokes(self, ends: Array, pen: Pen) -> None:
+        tails, tips = np.ascontiguousarray(ends).view(complex).T
+        self._draw_segments(tails, tips, np.isfinite(tails + tips), pen)
+
+    def area(self, points: Array, wash: Wash) -> None:
+        """A faint or outlined wash has no visible edge to smooth, and fills several times faster without."""
+        self.painter.setRenderHint(SMOOTH, wash.opacity > 0.15 and not wash.is_outlined)
+        super().area(points, wash)
+        self.painter.setRenderHint(SMOOTH)
+
+    def nested_areas(self, outlines: list[Array], washes: list[Wash]) -> None:
+        """Only the ring between each and the next, so that no pixel is filled twice."""
+        if any(np.isnan(outline).any() for outline in outlines):
+            super().nested_areas(outlines, washes)
+            return
+        self.painter.setRenderHint(SMOOTH, False)
+        for outer, inner, wash in zip(outlines, [*outlines[1:], outlines[0][:0]], washes, strict=True):
+            self.use(None, wash)
+            self.painter.drawPolygon(polygon(np.concatenate([outer, outer[:1], inner, inner[:1]])))
+        self.painter.setRenderHint(SMOOTH)
+
+    def dots(self, points: Points, marker: Marker) -> None:
+        scale = self.zoom * _PHASES
+        for x, y in points:
+            (column, across), (row, down) = divmod(round(x * scale), _PHASES), divmod(round(y * scale), _PHASES)
+            pixels, reach = _marker_pixels(self.theme, marker, self.zoom, across, down)
+            self.painter.drawPixmap(QPointF((column - reach) / self.zoom, (row - reach) / self.zoom), pixels)
+
+    def label(self, markup: str, box: Rect, ink: str, size: int, is_plated: bool) -> None:
+        """It is kept as pixels, and lands on whole ones."""
+        zoom = self.zoom
+        corner = QPointF(round(box.left * zoom) / zoom, round((box.top - _HEADROOM) * zoom) / zoom)
+        self.painter.drawPixmap(corner, _label_pixels(self.theme, markup, ink, size, is_plated, zoom))
+
+    def clip(self, rect: Rect | None) -> None:
+        if rect is None:
+            self.painter.restore()
+        else:
+            self.painter.save()
+            self.painter.setClipRect(QRectF(*rect), Qt.ClipOperation.IntersectClip)
+
+
+@lru_cache(maxsize=64)
+def _dash_ends(pen: Pen) -> tuple[float, Array]:
+    """The pattern's period, and where each of its dashes starts and ends, the longest first."""
+    lengths = np.array(dash_lengths(pen.dash, pen.width)) * pen.width
+    ends = lengths.cumsum() - lengths
+    if pen.dash != "dashed":  # as much ink as its round caps
+        ends[1::2] += pen.width * math.pi / 4
+    return float(lengths.sum()), ends
+
+
+def _blank(width: int, height: int, zoom: float) -> QPixmap:
+    pixels = QPixmap(width, height)
+    pixels.setDevicePixelRatio(zoom)
+    pixels.fill(Qt.GlobalColor.transparent)
+    return pixels
+
+
+@lru_cache(maxsize=1024)
+def _marker_pixels(theme: Theme, marker: Marker, zoom: float, across: int, down: int) -> tuple[QPixmap, int]:
+    """And how many of them lie left of its middle, and above it."""
+    reach = math.ceil((1.5 * marker.radius + 1.5) * zoom)
+    pixels = _blank(2 * reach + 1, 2 * reach + 1, zoom)
+    with QPainter(pixels) as painter:
+        middle = [(reach + phase / _PHASES) / zoom for phase in (across, down)]
+        Renderer(painter, theme, "image").dots([middle], marker)
+    return pixels, reach
+
+
+@lru_cache(maxsize=256)
+def _label_pixels(theme: Theme, markup: str, ink: str, size: int, is_plated: bool, zoom: float) -> QPixmap:
+    line = typeset(markup, size)
+    pixels = _blank(math.ceil((line.width + 3) * zoom), math.ceil((line.height + 2 * _HEADROOM) * zoom), zoom)
+    with QPainter(pixels) as painter:
+        box = Rect(0, _HEADROOM, line.width + 2, line.height - 1)
+        Renderer(painter, theme, "image").label(markup, box, ink, size, is_plated)
+    return pixels
