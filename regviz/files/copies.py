@@ -1,6 +1,6 @@
 """A recovery copy: a scene file, with a large table's rows beside it in binary.
 
-As JSON the rows would take seconds to write, during which no other thread could run, and again after each edit.
+As JSON the rows would take seconds to write, and again after each edit.
 """
 
 import hashlib
@@ -14,8 +14,9 @@ import numpy as np
 
 from regviz.errors import InputError
 from regviz.files.disk import write_bytes
-from regviz.files.scenes import AwaitingData, encode, load_scene
+from regviz.files.scenes import AwaitingData, Labels, encode, load_scene
 from regviz.language import tr
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
 
@@ -31,7 +32,8 @@ def _write_rows(data: Data, path: Path) -> None:
     arrays = {name: value for name in ("x", "y", "held_out", "draws") if (value := getattr(data, name)) is not None}
     unfinished = path.with_suffix(".part")
     with unfinished.open("wb") as file:
-        np.savez(file, names=json.dumps([*data.x_names, data.y_name]), **arrays)
+        meanings = json.dumps(Labels.of(data).model_dump(mode="json", include={"x_origins", "y_levels"}))
+        np.savez(file, names=json.dumps([*data.x_names, data.y_name]), meanings=meanings, **arrays)
         file.flush()
         os.fsync(file.fileno())
     unfinished.replace(path)
@@ -54,18 +56,19 @@ def write_copy(scene: Scene, path: Path, previous: Scene | None) -> None:
     _delete_rows(path, keep=rows)
 
 
-def load_copy(path: Path) -> Scene | AwaitingData:
-    document = load_scene(path)
+def load_copy(path: Path, report: Report = ignore_progress) -> Scene | AwaitingData:
+    document = load_scene(path, report)
     if isinstance(document, Scene) or not (rows := _rows_path(path, document.withheld.source)).exists():
         return document
     try:
         with rows.open("rb") as file, np.load(file) as stored:
             *x_names, y_name = json.loads(stored["names"].item())
+            meanings = json.loads(str(stored.get("meanings", "{}")))
             x, y, held_out, draws = stored["x"], stored["y"], stored.get("held_out"), stored.get("draws")
     except (OSError, ValueError, EOFError, KeyError, BadZipFile) as error:
         raise InputError(tr("{name} is damaged: {reason}", name=rows.name, reason=error)) from None
-    withheld = document.withheld
-    return document.complete(Data(x, y, tuple(x_names), y_name, held_out, draws, withheld.source, withheld.edited))
+    labels = Labels.checked({"x_names": x_names, "y_name": y_name, **meanings, **dict(document.withheld)})
+    return document.complete(labels.around(x, y, held_out, draws))
 
 
 def delete_copy(path: Path) -> None:

@@ -8,6 +8,7 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from regviz.errors import InputError
 from regviz.language import tr
@@ -15,6 +16,13 @@ from regviz.language import tr
 
 def read_bytes(path: Path, limit: int, count: int | None = None) -> bytes:
     """All of an ordinary file of up to `limit` bytes, or its first `count`."""
+    with reading(path, limit) as (file, size):
+        return file.read(size if count is None else min(count, size))
+
+
+@contextmanager
+def reading(path: Path, limit: int) -> Iterator[tuple[BinaryIO, int]]:
+    """An ordinary file of up to `limit` bytes, and its size."""
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -24,7 +32,7 @@ def read_bytes(path: Path, limit: int, count: int | None = None) -> bytes:
         if status.st_size > limit:
             raise InputError(tr("{path} is larger than the limit of {limit:,} MB.", path=path, limit=limit // 10**6))
         with path.open("rb") as file:
-            return file.read(status.st_size if count is None else min(count, status.st_size))
+            yield file, status.st_size
     except FileNotFoundError:
         raise InputError(tr("The file {name} does not exist.", name=path)) from None
     except OSError as error:
@@ -44,8 +52,11 @@ def write_bytes(path: Path, content: bytes) -> None:
     write_together([(path, content)])
 
 
-def write_together(files: Iterable[tuple[Path, bytes]]) -> None:
-    """Write each beside its place, and rename them only once all are written, so that old and new do not mix."""
+def write_together(files: Iterable[tuple[Path, bytes | Iterable[bytes]]]) -> None:
+    """Write each beside its place, and rename them only once all are written, so that old and new do not mix.
+
+    A large content may come in pieces.
+    """
     staged: list[tuple[Path, Path, Path]] = []
     try:
         for path, content in files:
@@ -56,7 +67,7 @@ def write_together(files: Iterable[tuple[Path, bytes]]) -> None:
                 with spare.open("xb") as file:
                     if target.exists():
                         shutil.copymode(target, spare)
-                    file.write(content)
+                    file.writelines([content] if isinstance(content, bytes) else content)
                     file.flush()
                     os.fsync(file.fileno())
         for path, spare, target in staged:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from regviz.files.figures import FIGURE_SUFFIXES, load_figure
 from regviz.files.scenes import AwaitingData, load_scene
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.scene import Scene
 
 SCENE_SUFFIXES = (".json", ".regviz")
@@ -21,5 +22,5 @@ def holds_scene(path: Path) -> bool:
     return is_scene(path) or path.suffix.lower() in FIGURE_SUFFIXES
 
 
-def load_document(path: Path) -> Scene | AwaitingData:
-    return load_scene(path) if is_scene(path) else load_figure(path)
+def load_document(path: Path, report: Report = ignore_progress) -> Scene | AwaitingData:
+    return load_scene(path, report) if is_scene(path) else load_figure(path)

@@ -1,17 +1,22 @@
 """A scene as one readable, versioned JSON document. Reading one only ever parses and validates."""
 
-import json
+import hashlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from regviz.errors import InputError
-from regviz.files.disk import read_bytes, write_bytes
+from regviz.files.disk import reading, write_together
+from regviz.files.long_json import parsed, pieces_of
 from regviz.files.migrations import scene_from_version_1
 from regviz.language import tr
+from regviz.model.arrays import Array, Mask
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.scene import Scene
 from regviz.model.scene.checked import CheckedModel
 from regviz.model.scene.data import Data, Source
@@ -19,27 +24,54 @@ from regviz.model.scene.data import Data, Source
 FORMAT = "regviz scene"
 VERSION = 2
 MAX_BYTES = 1000 * 10**6
+BLOCK_BYTES = 500_000
+_BLOCK_ROWS = 4096
 
 
-class Rows(CheckedModel):
-    """Data as they are written down: x is a list of columns."""
+def _unless_read_already(value: object, check: ValidatorFunctionWrapHandler) -> object:
+    return value if isinstance(value, np.ndarray) else check(value)
+
+
+Numbers = Annotated[list[float], WrapValidator(_unless_read_already)]
+
+
+class Labels(CheckedModel):
+    """All of Data but the numbers."""
 
     x_names: tuple[str, ...] = ("x",)
     y_name: str = "y"
+    x_origins: tuple[date | None, ...] = ()
+    y_levels: tuple[str, str] | None = None
     source: Source | None = None
     edited: bool = False
-    x: list[list[float]]
-    y: list[float]
+
+    @classmethod
+    def of(cls, data: Data) -> Self:
+        return cls.model_construct(**{name: getattr(data, name) for name in cls.model_fields})
+
+    def around(self, x: Array, y: Array, held_out: Mask | None, draws: Array | None) -> Data:
+        labels = {name: getattr(self, name) for name in Labels.model_fields}
+        return Data(x, y, held_out=held_out, draws=draws, **labels)
+
+
+class Rows(Labels):
+    """Data as they are written down: x is a list of columns."""
+
+    x: list[Numbers]
+    y: Numbers
     held_out: list[bool] | None = None
-    draws: list[float] | None = None
+    draws: Numbers | None = None
 
     def as_data(self) -> Data:
         if any(len(column) != len(self.y) for column in self.x):
             raise InputError(tr("The columns have different numbers of rows."))
         held_out = None if self.held_out is None else np.array(self.held_out, bool)
         draws = None if self.draws is None else np.array(self.draws)
-        x = np.array(self.x).T.copy()
-        return Data(x, np.array(self.y), self.x_names, self.y_name, held_out, draws, self.source, self.edited)
+        x = np.empty((len(self.y), len(self.x)))
+        for start in range(0, len(x) if self.x else 0, _BLOCK_ROWS):  # with no third copy of a large table
+            rows = slice(start, start + _BLOCK_ROWS)
+            x[rows] = np.transpose([column[rows] for column in self.x])
+        return self.around(x, np.array(self.y), held_out, draws)
 
 
 class Withheld(CheckedModel):
@@ -78,43 +110,39 @@ def _scene(settings: dict[str, Any], data: Data | None, version: int) -> Scene:
 
 
 def encode(scene: Scene, with_imported_rows: bool = True) -> bytes:
+    return b"".join(_encoded(scene, with_imported_rows, ignore_progress))
+
+
+def _encoded(scene: Scene, with_imported_rows: bool, report: Report) -> Iterator[bytes]:
     document: dict[str, Any] = {"format": FORMAT, "version": VERSION}
     document["settings"] = scene.model_dump(mode="json", exclude={"data"})
     data = scene.data
     if data is not None and data.source is not None and not (with_imported_rows or data.source.is_public):
         document["withheld"] = Withheld(source=data.source, edited=data.edited).model_dump(mode="json")
     elif data is not None:
-        document["data"] = {
-            "x_names": data.x_names,
-            "y_name": data.y_name,
-            "source": data.source and data.source.model_dump(mode="json"),
-            "edited": data.edited,
-            "x": data.x.T,
-            "y": data.y,
-            "held_out": data.held_out,
-            "draws": data.draws,
-        }
-    content = (_one_entry_a_line(document) + "\n").encode(errors="backslashreplace")
-    if len(content) > MAX_BYTES:
-        raise InputError(tr("The scene is larger than the limit of {limit:,} MB.", limit=MAX_BYTES // 10**6))
-    return content
-
-
-def _one_entry_a_line(value: object, indent: str = "") -> str:
-    """Like json's own indenting, but a column of numbers stays on one line."""
-    if not isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False, default=np.ndarray.tolist)
-    inner = indent + "  "
-    entries = (f"{inner}{json.dumps(key)}: {_one_entry_a_line(item, inner)}" for key, item in value.items())
-    return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
+        arrays = {"x": data.x.T, "y": data.y, "held_out": data.held_out, "draws": data.draws}
+        document["data"] = Labels.of(data).model_dump(mode="json") | arrays
+    total = 1 if data is None else data.x.size + 2 * len(data.y)
+    size = done = 0
+    for piece, numbers in pieces_of(document):
+        size, done = size + len(piece), done + numbers
+        if size >= MAX_BYTES:
+            raise InputError(tr("The scene is larger than the limit of {limit:,} MB.", limit=MAX_BYTES // 10**6))
+        report(done / total)
+        yield piece
+    yield b"\n"
 
 
 def decode(content: bytes, name: str) -> Scene | AwaitingData:
+    return _decoded((content[start : start + BLOCK_BYTES] for start in range(0, len(content), BLOCK_BYTES)), name)
+
+
+def _decoded(blocks: Iterable[bytes], name: str) -> Scene | AwaitingData:
     try:
-        raw = json.loads(content)
+        raw = parsed(blocks)
     except (ValueError, RecursionError) as error:
         raise InputError(tr("{name} is damaged: {reason}", name=name, reason=error)) from None
-    if not isinstance(raw, dict) or raw.get("format") != FORMAT:
+    if not isinstance(raw, dict) or not isinstance(raw.get("format"), str) or raw["format"] != FORMAT:
         raise InputError(tr("{name} is not a regviz scene.", name=name))
     if isinstance(raw.get("version"), int) and raw["version"] > VERSION:
         raise InputError(tr("{name} was saved by a newer regviz. Upgrade regviz to open it.", name=name))
@@ -130,9 +158,29 @@ def decode(content: bytes, name: str) -> Scene | AwaitingData:
         raise InputError(tr("{name} is damaged: {reason}", name=name, reason=error)) from None
 
 
-def save_scene(scene: Scene, path: Path) -> None:
-    write_bytes(path, encode(scene))
+def save_scene(scene: Scene, path: Path, report: Report = ignore_progress) -> bytes:
+    """Returns the file's SHA-256 digest. If `report` cancels, the old file stays."""
+    digest = hashlib.sha256()
+
+    def content() -> Iterator[bytes]:
+        for piece in _encoded(scene, True, report):
+            digest.update(piece)
+            yield piece
+
+    def files() -> Iterator[tuple[Path, Iterator[bytes]]]:
+        yield path, content()
+        report(1.0)  # the disk may have taken a while, and this is the last moment before the rename
+
+    write_together(files())
+    return digest.digest()
 
 
-def load_scene(path: Path) -> Scene | AwaitingData:
-    return decode(read_bytes(path, MAX_BYTES), path.name)
+def load_scene(path: Path, report: Report = ignore_progress) -> Scene | AwaitingData:
+    with reading(path, MAX_BYTES) as (file, size):
+
+        def blocks() -> Iterator[bytes]:
+            for start in range(0, size, BLOCK_BYTES):
+                report(start / size)
+                yield file.read(BLOCK_BYTES)
+
+        return _decoded(blocks(), path.name)

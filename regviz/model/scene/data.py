@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Literal
 
@@ -16,6 +17,9 @@ from regviz.model.scene.checked import CheckedModel
 MAX_ROWS = 1_000_000
 MAX_INPUTS = 100
 MAX_MAGNITUDE = 1e152  # squared errors must stay below the largest float
+NO_YEAR = 1  # stands in for the year of months that are given by name alone
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 class TableChoices(CheckedModel):
@@ -25,7 +29,11 @@ class TableChoices(CheckedModel):
     header_row: int | None = Field(default=None, ge=0)  # a line number from 1; 0 means no header
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
+    date_order: DateOrder | None = None
+    summary: Literal["keep", "drop"] | None = None  # unlabelled last rows that look like totals or means
     x: tuple[str, ...] = ()
+    all_inputs: bool = False  # instead of x
+    skip: tuple[str, ...] = ()  # columns that all_inputs leaves out
     y: str | None = None
     flag: str | None = None  # the column that tells training rows from test rows
 
@@ -52,10 +60,14 @@ class Data:
     draws: Array | None = None  # None: drawn from the scene's seed
     source: Source | None = None  # None unless imported
     edited: bool = False
+    y_levels: tuple[str, str] | None = None  # the words that −1 and +1 stand for
+    x_origins: tuple[date | None, ...] = ()  # for each input, the date from which it counts days; () if none does
 
     def __post_init__(self) -> None:
         if self.x.ndim != 2 or self.y.ndim != 1 or self.x.shape[1] != len(self.x_names):
             raise InputError(tr("x must have one named column for each input, and y must be one column."))
+        if len(self.x_origins) not in (0, len(self.x_names)):
+            raise InputError(tr("x_origins must have one entry for each input."))
         rows, inputs = self.x.shape
         columns = [column for column in (self.y, self.held_out, self.draws) if column is not None]
         if any(column.shape != (rows,) for column in columns):
@@ -70,6 +82,11 @@ class Data:
             if values is not None and not -MAX_MAGNITUDE <= values.min() <= values.max() <= MAX_MAGNITUDE:
                 raise InputError(tr("The data hold NaN, infinity or a number beyond ±{limit:g}.", limit=MAX_MAGNITUDE))
 
+    @property
+    def x_origin(self) -> date | None:
+        """The date at x = 0, if there is one input and it is a date."""
+        return self.x_origins[0] if len(self.x_origins) == 1 else None
+
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.x, self.y, self.held_out, self.draws)
@@ -81,7 +98,7 @@ class Data:
         return isinstance(other, Data) and self._identity() == other._identity()
 
     def _identity(self) -> tuple[object, ...]:
-        return self.fingerprint, self.x_names, self.y_name, self.source, self.edited
+        return self.fingerprint, self.x_names, self.y_name, self.source, self.edited, self.y_levels, self.x_origins
 
 
 def fingerprint(*arrays: Array | Mask | None) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -244,8 +245,14 @@ class Documents:
             self._window, tr("Choosing λ…"), lambda report: validated(Analysis(scene, InlineWorker(report)))
         )
 
-    def _document(self, path: Path, load: Callable[[Path], Scene | AwaitingData]) -> Scene:
-        document = wait_for(self._window, tr("Opening…"), lambda _: load(path))
+    def _document(self, path: Path, load: Callable[[Path, Report], Scene | AwaitingData]) -> Scene:
+        def read(report: Report) -> Scene | AwaitingData:
+            document = load(path, report)
+            if isinstance(document, Scene):
+                hash(document.data)  # takes the fingerprint of a large table now, off the window's thread
+            return document
+
+        document = wait_for(self._window, tr("Opening…"), read)
         if not isinstance(document, AwaitingData):
             return document
         source = document.withheld.source
@@ -264,12 +271,7 @@ class Documents:
             is_own = self._course.lesson is None
             path = self._destination(self.path if is_own and not ask else None)
             saved, scene = self._store.scene, self.snapshot()
-
-            def write(_: Report) -> bytes | None:
-                save_scene(scene, path)
-                return digest(path)
-
-            written = wait_for(self._window, tr("Saving…"), write)
+            written = wait_for(self._window, tr("Saving…"), partial(save_scene, scene, path))
             self._preferences.remember_file(path)
             if is_own:
                 self.name, self.path, self._digest = path.name, path, written
