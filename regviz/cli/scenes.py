@@ -45,7 +45,8 @@ def scene_settings(arguments: Namespace) -> dict[str, Any]:
 
 def table_choices(arguments: Namespace, known: TableChoices | None = None) -> TableChoices:
     """The options for reading a table, over those that are `known` to have read it before."""
-    return TableChoices.checked(dict(known or {}) | given(arguments, TableChoices.model_fields))
+    options = given(arguments, TableChoices.model_fields)
+    return TableChoices.checked(dict(known or {}) | ({"x": ()} if "all_inputs" in options else {}) | options)
 
 
 def input_files(arguments: Namespace) -> list[Path]:

@@ -112,7 +112,7 @@ def test_inputs_are_limited():
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (bytes(range(256)), "binary"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old xls format"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "has a password"),
         (workbook_bytes(Data=ROWS)[:2000], "damaged"),
         (workbook_bytes(Data=[]), "empty"),
         (b"1," * 600_000, "too long"),

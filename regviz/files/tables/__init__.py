@@ -1,6 +1,6 @@
 """Tables, from a file or the clipboard, to Data.
 
-source → text | workbook → a grid of cells → layout → columns → values
+source → text | workbook → a grid of cells → layout → columns → values, dates and words → coding
 
 On the way, headers, thousands, summaries, formulas and merges stop what would be misread without a word.
 """

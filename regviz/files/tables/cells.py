@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
+from regviz.files.tables.date_forms import HALF_WIDTH, is_date
+
 MISSING = frozenset({"", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN"})
 TRUTH_WORDS = {"t": True, "true": True, "1": True, "1.0": True, "yes": True, "y": True} | dict.fromkeys(
     ("f", "false", "0", "0.0", "no", "n"), False
@@ -25,6 +27,14 @@ _TO_PYTHON = {
     ".": str.maketrans("−", "-", "," + GROUP_SPACES),
     ",": str.maketrans("−,", "-.", "." + GROUP_SPACES),
 }
+_MONEY = r"(?:US|HK|NT|NZ|CA|AU|[ACRS])?\$|[€£¥￥￡₹₩₽₺₪฿]"
+_WITH_SIGN = re.compile(
+    rf"""(?P<minus>[-+−]?) (?P<before>{_MONEY}) \s* (?!000$) (?P<price>\S.*)
+    | (?P<amount>.*\d) \s? (?P<after>{_MONEY}|[%‰元])""",
+    re.VERBOSE,
+)
+_OWED = re.compile(rf"(?:\((?P<inside>{_MONEY})\s?|(?P<outside>{_MONEY})\s*\()(?P<amount>[0-9.,]+)\)")
+_WRITTEN_WITH_POINT = ("$", "US$", "HK$", "£", "￡", "¥", "￥", "元", "₹", "₩")
 _NUMBER_START = re.compile(r"[-+−–$€£¥<>]?[.,]?\d|[-+−]?(?i:inf|infinity)$")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#{3,})$")
 _NO_READING = re.compile(
@@ -45,23 +55,52 @@ _UNIT = re.compile(
 )
 
 
+def digits_and_sign(cell: str) -> tuple[str, str]:
+    """The number in ordinary characters, and its currency or percent sign if it has one."""
+    if not cell.isascii():
+        cell = cell.translate(HALF_WIDTH)
+    if cell.endswith(")") and (owed := _OWED.fullmatch(cell)):  # accountants write ($5) for −$5
+        return "-" + owed["amount"], owed["inside"] or owed["outside"]
+    if not (parts := _WITH_SIGN.fullmatch(cell)):
+        return cell, ""
+    return (parts["minus"] + parts["price"], parts["before"]) if parts["before"] else (parts["amount"], parts["after"])
+
+
 def is_number(cell: str) -> bool:
     """Whether the cell is a number with either decimal mark."""
-    return any(pattern.fullmatch(cell) for pattern in NUMBER_WITH.values())
+    return bool(NUMBER_WITH["."].fullmatch(cell) or marks_that_fit(cell))
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
 
 
 def marks_that_fit(cell: str) -> list[str]:
     """The decimal marks with which the cell is a number."""
-    return [mark for mark, pattern in NUMBER_WITH.items() if pattern.fullmatch(cell)]
+    return marks_for(*digits_and_sign(cell))
+
+
+def marks_for(digits: str, sign: str) -> list[str]:
+    marks = [mark for mark, pattern in NUMBER_WITH.items() if pattern.fullmatch(digits)]
+    return ["."] if len(marks) == 2 and "," in digits and sign in _WRITTEN_WITH_POINT else marks  # $1,200
 
 
 def number_in(cell: str, mark: str) -> float:
-    return float(cell.translate(_TO_PYTHON[mark]))
+    return value_of(digits_and_sign(cell)[0], mark)
+
+
+def value_of(digits: str, mark: str) -> float:
+    return float(digits.translate(_TO_PYTHON[mark]))
 
 
 def starts_like_number(cell: str) -> bool:
-    """True also for dates, prices and most mistyped numbers."""
-    return bool(_NUMBER_START.match(cell) or _SPREADSHEET_ERROR.match(cell))
+    """True also for most dates and mistyped numbers."""
+    return bool(_NUMBER_START.match(cell) or _NUMBER_START.match(digits_and_sign(cell)[0])) or is_error(cell)
+
+
+def is_error(cell: str) -> bool:
+    """A spreadsheet's, such as #DIV/0!."""
+    return bool(_SPREADSHEET_ERROR.match(cell))
 
 
 def stands_for_number(cell: str) -> bool:

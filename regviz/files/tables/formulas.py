@@ -14,6 +14,7 @@ from zipfile import ZipFile
 
 from regviz.errors import InputError
 from regviz.files.tables.addresses import address, column_number
+from regviz.files.tables.cells import UNCALCULATED
 from regviz.files.tables.source import Report, part_of
 from regviz.language import tr
 
@@ -31,21 +32,21 @@ def uncalculated(line: int, position: int) -> InputError:
     )
 
 
-def uncalculated_cells(archive: ZipFile, sheet: str, report: Report) -> dict[int, list[int]]:
-    """Their positions, by line."""
+def uncalculated_cells(archive: ZipFile, sheet: str, report: Report) -> dict[int, dict[int, str]]:
+    """What stands in for them, by line and position."""
     workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     part = _part_name(archive, workbook, sheet)
-    if not any(map(_FORMULA_TAG.search, _blocks(archive, part, part_of(report, 0, 0.1)))):
+    if not any(map(_FORMULA_TAG.search, blocks_of(archive, part, part_of(report, 0, 0.1)))):
         return {}
     scan = _FormulaScan()
-    for block in _blocks(archive, part, part_of(report, 0.1, 1)):
+    for block in blocks_of(archive, part, part_of(report, 0.1, 1)):
         scan.parser.Parse(block)
     # XlsxWriter stores 0 for every formula, and asks the spreadsheet to calculate them on opening.
     awaits_calculation = any(tag.get("fullCalcOnLoad") in ("1", "true") for tag in workbook.iterfind("{*}calcPr"))
     placeholders = scan.zeros if awaits_calculation and not scan.has_results else []
-    positions = defaultdict(list)
+    positions = defaultdict[int, dict[int, str]](dict)
     for line, position in scan.empty + placeholders:
-        positions[line].append(position)
+        positions[line][position] = UNCALCULATED
     return dict(positions)
 
 
@@ -107,7 +108,7 @@ def _part_name(archive: ZipFile, workbook: ElementTree.Element, sheet: str) -> s
     return {member.lower(): member for member in archive.namelist()}[name.lower()]
 
 
-def _blocks(archive: ZipFile, part: str, report: Report) -> Iterator[bytes]:
+def blocks_of(archive: ZipFile, part: str, report: Report) -> Iterator[bytes]:
     with archive.open(part) as file:
         while block := file.read(BLOCK_BYTES):
             report(file.tell() / archive.getinfo(part).file_size)

@@ -27,7 +27,7 @@ _NAME_WITH_UNIT = re.compile(r"\w.*[(\[（].+[)\]）]")
 
 
 def check_header(layout: Layout, choices: TableChoices) -> None:
-    if choices.header_row is not None:
+    if choices.header_row is not None or layout.turned_lines:
         return
     if not layout.header_line and _starts_with_numeric_names(layout, choices.decimal):
         raise NeedsChoice(
@@ -101,11 +101,14 @@ def _starts_with_numeric_names(layout: Layout, decimal: str | None) -> bool:
         return 2 * sum(distance > FAR_APART for distance in distances) > len(distances)
     if counts and row[0] == 0 and _breaks_the_pattern(columns):  # pandas writes 0,1 unless it is given names
         return True
+    cells_below = [text for cells in below for text in cells]
+    only_whole_row = not any(text.lstrip("-−").isdigit() for text in cells_below)
+    if only_whole_row and any(text.endswith((".0", ",0")) for text in cells_below):  # as data it would be 0.0,1.0
+        return True
     if any(map(_steps_evenly, columns)):
         return max(distances) > WELL_APART
     if max(distances) > APART:
         return True
-    only_whole_row = all(not text.lstrip("-−").isdigit() for cells in below for text in cells)
     return (only_whole_row or (counts and len(row) > 2)) and not all(map(_is_monotonic, columns))
 
 

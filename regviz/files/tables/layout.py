@@ -17,10 +17,12 @@ from regviz.files.tables.cells import (
     is_comment,
     is_number,
     is_unit,
+    is_value,
     mostly,
     stands_for_number,
     starts_like_number,
 )
+from regviz.files.tables.date_forms import is_date
 from regviz.files.tables.formulas import uncalculated
 from regviz.files.tables.source import SPACES, Grid, NeedsChoice, Row, head_of
 from regviz.language import tr
@@ -34,6 +36,7 @@ class Shape:
 
     width: int
     number_columns: tuple[int, ...]
+    date_columns: tuple[int, ...]
     may_have_row_names: bool
     aligned_by_spaces: bool  # such a table cannot show an empty cell
 
@@ -46,6 +49,10 @@ class Shape:
             len(cells) >= self.width >= len(_trimmed(cells)) >= 2
             and any(map(is_number, values))
             and all(value in MISSING or is_number(value) for value in values)
+            and (
+                len(values) > 1
+                or all(cells[column] in MISSING or is_date(cells[column]) for column in self.date_columns)
+            )
         )
 
     def is_remark(self, cells: list[str]) -> bool:
@@ -57,8 +64,12 @@ class Shape:
         values = [value for value in self.number_cells(cells) if value]
         if self.aligned_by_spaces and len(cells) != self.width:  # its cells belong to no column
             return sum(map(is_number, cells)) >= 2 or all(map(_is_mistyped_number, cells))
+        if len(self.number_columns) == 1 and self.date_columns and cells[0].endswith((":", "：")):  # "Count:, 6"
+            return False
         if any(is_number(value) or value in MISSING for value in values):
             return True
+        if len(cells) >= self.width and any(is_date(cells[column]) for column in self.date_columns):
+            return len(self.number_columns) < 2 and bool(values)
         return bool(values) and all(map(_is_mistyped_number, values))
 
     def lacks_readings(self, cells: list[str]) -> bool:
@@ -94,6 +105,7 @@ class Layout:
     shape: Shape
     sample: tuple[Row, ...]  # the first rows of data, cut or padded to one cell a column
     above_header: Row | None  # the nearest row that is neither blank nor a rule
+    turned_lines: tuple[int, ...] = ()
 
 
 def find_layout(grid: Grid, choices: TableChoices, *, wary: bool = True) -> Layout:
@@ -123,6 +135,7 @@ def find_layout(grid: Grid, choices: TableChoices, *, wary: bool = True) -> Layo
         above_header=next(
             (row for row in reversed(head) if row[0] < header_line and not is_blank_or_rule(row[1])), None
         ),
+        turned_lines=grid.turned_lines,
     )
 
 
@@ -164,7 +177,7 @@ def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -
 
 def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     rows = [cells for _, cells in head if not is_comment(cells)]
-    counts = [sum(map(is_number, cells)) for cells in rows]
+    counts = [sum(map(is_value, cells)) if any(map(is_number, cells)) else 0 for cells in rows]
     if not any(counts):
         for line, cells in head:
             if UNCALCULATED in cells:
@@ -180,6 +193,7 @@ def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     return Shape(
         width=max(len(_trimmed(cells)) for cells in rows),
         number_columns=numbers,
+        date_columns=tuple(index for index, column in enumerate(columns) if mostly(is_date, column)),
         may_have_row_names=0 not in numbers or (len(set(labels)) == len(labels) and "".join(labels).isdigit()),
         aligned_by_spaces=aligned_by_spaces,
     )

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from regviz.errors import InputError
+from regviz.files.tables.coding import Reader, inputs_from, output_from, side_by_side
 from regviz.files.tables.columns import Column, Selection, describe_columns, find_column, select
 from regviz.files.tables.grids import open_grid
 from regviz.files.tables.headers import check_header
 from regviz.files.tables.layout import find_layout
 from regviz.files.tables.previews import sheet_names
-from regviz.files.tables.reading import read_values
+from regviz.files.tables.reading import read_values, readers_for
 from regviz.files.tables.source import Report, TableSource, part_of, shortened
+from regviz.files.tables.turning import turned_if_two_rows
+from regviz.files.tables.words import WordReader
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.jobs import ignore_progress
@@ -55,26 +59,34 @@ def _readings(choices: TableChoices) -> list[TableChoices]:
 def _load(source: TableSource, choices: TableChoices, test: Path | None, report: Report, *, wary: bool) -> Data:
     """Unless `wary`, the table is taken at face value: what merely looks like a misreading is let through."""
     share = 1.0 if test is None else 0.7
-    values, dropped, selection, width = _read_main(source, choices, part_of(report, 0, share), wary)
-    inputs = len(selection.x)
-    held_out = values[:, inputs + 1] == 1 if selection.flag else np.zeros(len(values), dtype=bool)
+    values, dropped, selection, readers, width = _read_main(source, choices, part_of(report, 0, share), wary)
+    count, main_rows = len(selection.x), len(values)
+    held_out = values[:, count + 1] == 1 if selection.flag else np.zeros(len(values), dtype=bool)
     if test is not None:
         try:
-            test_values, test_dropped = _read_test(test, choices, selection, width, part_of(report, share, 1), wary)
+            test_report = part_of(report, share, 1)
+            test_values, test_dropped = _read_test(test, choices, selection, readers, width, test_report, wary)
         except InputError as error:
             raise type(error)(tr("In the test file: {problem}", problem=error)) from None
-        values = np.concatenate([values[:, : inputs + 1], test_values])
+        values = np.concatenate([values[:, : count + 1], test_values])
         held_out = np.concatenate([held_out, np.ones(len(test_values), dtype=bool)])
         dropped += test_dropped
     if held_out.all():
         raise InputError(tr("Every row is marked as a test row, which leaves none to fit. Change --flag."))
-    x, y = values[:, :inputs].copy(), values[:, inputs].copy()
+    y, y_levels = output_from(values[:, count], readers[count])
+    x, x_names, x_origins = side_by_side(
+        [
+            each
+            for index, column in enumerate(selection.x)
+            for each in inputs_from(_input_name(column, count), values[:, index], readers[index], main_rows)
+        ]
+    )
     mask = held_out if held_out.any() else None
     report(1.0)
     return Data(
         x=x,
         y=y,
-        x_names=tuple(_input_name(column, inputs) for column in selection.x),
+        x_names=x_names,
         y_name=selection.y.key if selection.y.name else "y",
         held_out=mask,
         source=Source(
@@ -83,6 +95,8 @@ def _load(source: TableSource, choices: TableChoices, test: Path | None, report:
             has_test_file=test is not None,
             dropped_rows=dropped,
         ),
+        y_levels=y_levels,
+        x_origins=x_origins,
     )
 
 
@@ -94,8 +108,8 @@ def _input_name(column: Column, inputs: int) -> str:
 
 def _read_main(
     source: TableSource, choices: TableChoices, report: Report, wary: bool
-) -> tuple[Array, int, Selection, int]:
-    grid = open_grid(source, choices, part_of(report, 0, OPENING_SHARE), wary=wary)
+) -> tuple[Array, int, Selection, list[Reader | None], int]:
+    grid = turned_if_two_rows(open_grid(source, choices, part_of(report, 0, OPENING_SHARE), wary=wary), choices)
     layout = find_layout(grid, choices, wary=wary)
     if wary:
         check_header(layout, choices)
@@ -103,12 +117,28 @@ def _read_main(
     selection = select(describe_columns(layout), choices)
     wanted = [*selection.x, selection.y]
     rows = grid.rows(part_of(report, OPENING_SHARE, 1))
-    values = read_values(rows, grid, layout, wanted, selection.flag, choices.decimal, wary=wary)
-    return *_complete_rows(values, wanted), selection, len(layout.names)
+    readers = readers_for(selection.x, selection.y, choices)
+    values = read_values(rows, grid, layout, wanted, readers, selection.flag, choices, wary=wary)
+    # Only now is it known whether a column has the same word in every row, and so is a label.
+    labels = [
+        index for index, reader in enumerate(readers[:-1]) if isinstance(reader, WordReader) and len(reader.words) == 1
+    ]
+    if choices.all_inputs and 0 < len(labels) < len(selection.x):
+        values = np.delete(values, labels, axis=1)
+        for index in reversed(labels):
+            del wanted[index], readers[index]
+        selection = replace(selection, x=tuple(wanted[:-1]))
+    return *_complete_rows(values, wanted), selection, readers, len(layout.names)
 
 
 def _read_test(
-    path: Path, choices: TableChoices, selection: Selection, width: int, report: Report, wary: bool
+    path: Path,
+    choices: TableChoices,
+    selection: Selection,
+    readers: list[Reader | None],
+    width: int,
+    report: Report,
+    wary: bool,
 ) -> tuple[Array, int]:
     if choices.sheet is not None and len(sheet_names(path)) < 2:
         choices = choices.model_copy(update={"sheet": None})
@@ -117,6 +147,8 @@ def _read_test(
     # The test file may or may not have the main file's preamble.
     own_header = choices.model_copy(update={"header_row": None})
     grid = open_grid(path, own_header, part_of(report, 0, OPENING_SHARE), wary=wary)
+    if width == 2:
+        grid = turned_if_two_rows(grid, choices)
     layout = find_layout(grid, own_header, wary=wary)
     names = {name.casefold() for name in layout.names}
     if choices.header_row and not all(column.name.casefold() in names for column in wanted):
@@ -126,7 +158,7 @@ def _read_test(
     columns = describe_columns(layout)
     twins = [_twin(column, columns, width) for column in wanted]
     rows = grid.rows(part_of(report, OPENING_SHARE, 1))
-    return _complete_rows(read_values(rows, grid, layout, twins, None, choices.decimal, wary=wary), twins)
+    return _complete_rows(read_values(rows, grid, layout, twins, readers, None, choices, wary=wary), twins)
 
 
 def _twin(column: Column, columns: Sequence[Column], width: int) -> Column:

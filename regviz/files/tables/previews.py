@@ -7,8 +7,10 @@ from regviz.files.tables.columns import Column, describe_columns, find_column, f
 from regviz.files.tables.grids import open_grid
 from regviz.files.tables.headers import check_header
 from regviz.files.tables.layout import find_layout
-from regviz.files.tables.reading import read_values
-from regviz.files.tables.source import Grid, Pasted, Row, TableSource, head_of
+from regviz.files.tables.reading import read_values, readers_for
+from regviz.files.tables.source import Grid, Pasted, Report, Row, TableSource, head_of
+from regviz.files.tables.turning import turned_if_two_rows
+from regviz.files.tables.words import WordReader
 from regviz.files.tables.workbook import is_workbook, workbook_sheets
 from regviz.model.jobs import ignore_progress
 from regviz.model.scene.data import TableChoices
@@ -27,11 +29,11 @@ class Preview:
     doubts_header: bool = False
 
 
-def sheet_names(source: TableSource) -> list[str]:
+def sheet_names(source: TableSource, report: Report = ignore_progress) -> list[str]:
     """Empty unless the source is a workbook."""
     if isinstance(source, Pasted) or not is_workbook(source):
         return []
-    return workbook_sheets(source)
+    return workbook_sheets(source, report)
 
 
 def preview(source: TableSource, choices: TableChoices) -> Preview:
@@ -50,7 +52,7 @@ class Previewer:
         """Never raises InputError: the fault is in `problem`, beside whatever was read until then."""
         rows: list[Row] = []
         try:
-            grid = self._open(choices)
+            grid = turned_if_two_rows(self._open(choices), choices)
             rows = head_of(grid.rows(ignore_progress))
             layout = find_layout(grid, choices)
         except InputError as error:
@@ -71,7 +73,10 @@ class Previewer:
             selection = select(columns, choices)
             if not doubt:  # names that the user did not choose must not seem to settle it
                 choices = selection.as_choices(choices)
-            read_values(rows, grid, layout, [*selection.x, selection.y], selection.flag, choices.decimal)
+            readers = readers_for(selection.x, selection.y, choices)
+            read_values(rows, grid, layout, [*selection.x, selection.y], readers, selection.flag, choices)
+            if isinstance(output := readers[-1], WordReader) and len(output.words) > 2:
+                raise output.no_output()
         except InputError as error:
             problem = str(error)
         return Preview(
@@ -79,7 +84,7 @@ class Previewer:
         )
 
     def _open(self, choices: TableChoices) -> Grid:
-        choices = choices.model_copy(update={"x": (), "y": None, "flag": None})
+        choices = TableChoices(**choices.model_dump(include={"sheet", "header_row", "encoding", "decimal"}))
         if self._grid is None or choices != self._grid_choices:
             self._grid = open_grid(self._source, choices, ignore_progress, start_only=True)
             self._grid_choices = choices
@@ -93,5 +98,5 @@ def _with_known_columns(choices: TableChoices, columns: tuple[Column, ...]) -> T
         column = find_column(columns, name) if name else None
         return column.key if column else None
 
-    inputs = tuple(filter(None, map(key, choices.x)))
-    return choices.model_copy(update={"x": inputs, "y": key(choices.y), "flag": choices.flag and key(choices.flag)})
+    lists = {name: tuple(filter(None, map(key, getattr(choices, name)))) for name in ("x", "skip")}
+    return choices.model_copy(update={**lists, "y": key(choices.y), "flag": choices.flag and key(choices.flag)})

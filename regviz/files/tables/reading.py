@@ -5,16 +5,28 @@ from itertools import islice
 
 import numpy as np
 
+from regviz.files.tables.coding import Reader
 from regviz.files.tables.columns import Column
+from regviz.files.tables.dates import DateReader
 from regviz.files.tables.layout import Layout, data_rows
 from regviz.files.tables.merges import refusing_merges
 from regviz.files.tables.source import Grid, Row, too_many_rows
-from regviz.files.tables.summaries import SummaryCheck
+from regviz.files.tables.summaries import SummaryCheck, summary_question
 from regviz.files.tables.values import NumberReader, read_flags
+from regviz.files.tables.words import WordReader
 from regviz.model.arrays import Array
-from regviz.model.scene.data import MAX_ROWS
+from regviz.model.scene.data import MAX_ROWS, TableChoices
 
 BATCH_CELLS = 4000
+
+
+def readers_for(inputs: Sequence[Column], output: Column | None, choices: TableChoices) -> list[Reader | None]:
+    """One for each input, then the output's. None stands for numbers, which one reader takes for the whole table."""
+    readers: list[Reader | None] = [
+        DateReader(choices.date_order) if column.kind == "dates" else WordReader() if column.kind == "words" else None
+        for column in inputs
+    ]
+    return readers if output is None else [*readers, WordReader() if output.kind == "words" else None]
 
 
 def read_values(
@@ -22,18 +34,19 @@ def read_values(
     grid: Grid,
     layout: Layout,
     columns: Sequence[Column],
+    readers: Sequence[Reader | None],
     flag: Column | None,
-    decimal: str | None,
+    choices: TableChoices,
     *,
     wary: bool = True,
 ) -> Array:
-    """One column for each of `columns`, then the flag's. A missing value is NaN."""
+    """One column for each of `columns`, as its reader gives it, then the flag's. A missing value is NaN."""
     width = len(layout.names)
     used = [*columns, flag] if flag else columns
     body = data_rows(rows, layout, every_column_used=len(used) == width)
     if grid.merges:
         body = refusing_merges(body, grid.merges, used)
-    reader = NumberReader(decimal, layout, grid.separator)
+    numbers = NumberReader(choices.decimal, layout, grid.separator)
     summaries = SummaryCheck(layout, used)
     blocks = [np.empty((0, len(used)))]
     count = 0
@@ -41,13 +54,30 @@ def read_values(
         count += len(batch)
         if count > MAX_ROWS:
             raise too_many_rows()
-        if wary:
-            summaries.see(batch)
-        values = [reader.read(batch, column) for column in columns]
-        blocks.append(np.column_stack([*values, read_flags(batch, flag)] if flag else values))
-    reader.finish()
+        summaries.see(batch, wary=wary)
+        blocks.append(block := np.empty((len(batch), len(used))))
+        for index, (column, reader) in enumerate(zip(columns, readers, strict=True)):
+            if reader is None:
+                block[:, index] = numbers.read(batch, column)
+            else:
+                reader.read(batch, column)
+        if flag:
+            block[:, -1] = read_flags(batch, flag)
+    numbers.finish()
     table = np.concatenate(blocks)
+    blocks.clear()
+    for index, reader in enumerate(readers):
+        if reader is not None:
+            table[:, index] = reader.finish()
+        if wary and isinstance(reader, WordReader):
+            reader.check_summaries()
+    amounts = table[:, [index for index, reader in enumerate(readers) if reader is None]]
     if wary:
-        reader.check_points()
-        summaries.finish(table[:, : len(columns)])
-    return table
+        numbers.check_points()
+        summaries.finish(amounts)
+    is_kept = choices.summary == "keep" or (choices.summary is None and not wary)
+    if is_kept or not (summary := summaries.first_unlabelled(amounts)):
+        return table
+    if choices.summary is None:
+        raise summary_question(summary[0])
+    return table[: -summary[1]]

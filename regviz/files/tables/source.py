@@ -11,6 +11,7 @@ from regviz.model.scene.data import MAX_ROWS
 
 MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
+MAX_SHEET_CELLS = 10_000_000
 HEAD_ROWS = 1000
 HEAD_COMMENTS = 20_000
 HEAD_CHARACTERS = 200_000
@@ -46,6 +47,7 @@ class Grid(NamedTuple):
     separator: str | None = None  # None in a workbook
     sheet: str | None = None
     merges: tuple[Merge, ...] = ()
+    turned_lines: tuple[int, ...] = ()  # the lines that became its columns, if it was turned on its side
 
 
 def part_of(report: Report, start: float, end: float) -> Report:

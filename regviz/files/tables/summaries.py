@@ -9,11 +9,13 @@ import numpy as np
 from regviz.errors import InputError
 from regviz.files.tables.columns import Column
 from regviz.files.tables.layout import Layout
-from regviz.files.tables.source import Row, shortened
+from regviz.files.tables.source import NeedsChoice, Row, shortened
 from regviz.language import tr
 from regviz.model.arrays import Array
 
 CLOSING_ROWS = 20
+_MOST_UNLABELLED = 3  # such as a sum, a mean and a deviation
+_LEAST_SUMMARISED = 4
 
 _SUMMARY = re.compile(
     r"""\W* (?:(?:grand|sub|overall|column|sample|group|weighted|arithmetic|geometric)[-_\ ]?)?
@@ -30,6 +32,7 @@ _MAY_BE_SUMMARY = re.compile(
     r"(?:min|max|s\.?d|s\.?e\.?m?|var|n|count|range|all|overall|ave|av|[μσΣ∑]|最[大小高低]|[计計个個][数數])\W*",
     re.IGNORECASE,
 )
+_SUBTOTAL = re.compile(r"sub[-_ ]?total|小[计計]", re.IGNORECASE)
 _GRADE = re.compile(r"(?:very )?(?:good|poor|bad|fair|excellent|low|high)|(?:above|below)[ _-]average", re.IGNORECASE)
 
 
@@ -52,9 +55,9 @@ class SummaryCheck:
         ]
         self._last_rows: deque[Row] = deque(maxlen=CLOSING_ROWS)
 
-    def see(self, rows: Sequence[Row]) -> None:
+    def see(self, rows: Sequence[Row], *, wary: bool) -> None:
         self._last_rows.extend(rows)
-        for position in self._leading_columns:
+        for position in self._leading_columns if wary else ():
             for line, cells in rows:
                 if (
                     not cells[position].isdigit()
@@ -87,6 +90,51 @@ class SummaryCheck:
             if _is_statistic(row, values[:end], is_labelled=bool(label)):
                 raise _refusal(line, label)
 
+    def first_unlabelled(self, values: Array) -> tuple[int, int] | None:
+        """The line and the number of closing rows that only their numbers show to be a summary."""
+        for count in range(min(_MOST_UNLABELLED, len(self._last_rows)), 0, -1):
+            above, (first, *others) = values[:-count], values[-count:]
+            if _sums_up(first, above) and all(_is_statistic(row, above, is_labelled=True) for row in others):
+                return self._last_rows[-count][0], count
+        return None
+
+
+def summary_question(line: int) -> NeedsChoice:
+    return NeedsChoice(
+        tr(
+            "Line {line} has the totals or the means of the rows above. "
+            "Give --summary drop to leave it out, or --summary keep if it is data.",
+            line=line,
+        )
+    )
+
+
+def refuse_summary_level(levels: Sequence[tuple[int, str]], counts: Sequence[int]) -> None:
+    """`levels` are a category's words, each with its first line. "Mean" may be a level, if it recurs."""
+    if not _holds_categories([word for _, word in levels]):
+        for (line, word), count in zip(levels, counts, strict=True):
+            if _is_summary(word) and (count == 1 or _SUBTOTAL.search(word)):
+                raise _refusal(line, word)
+
+
+def _sums_up(row: Array, above: Array) -> bool:
+    """Small whole numbers often equal their rounded mean, so the row must also stand out from the others."""
+    if len(row) < 2 or len(above) < _LEAST_SUMMARISED or np.isnan(row).any() or np.isnan(above).all(axis=0).any():
+        return False
+    tolerance = 0.501 * 10.0 ** -_decimals(row)
+    if np.isclose(np.nansum(above, axis=0), row, rtol=1e-9, atol=tolerance).all():
+        return bool((np.abs(row) > np.nanmax(np.abs(above), axis=0)).all())
+    if not np.isclose(np.nanmean(above, axis=0), row, rtol=1e-9, atol=tolerance).all():
+        return False
+    steps = np.diff(above, axis=0)
+    breaks_an_order = ((steps > 0).all(axis=0) | (steps < 0).all(axis=0)).any()
+    usual_decimals = np.max([_decimals(np.nan_to_num(other)) for other in above[-CLOSING_ROWS:]], axis=0)
+    return bool(breaks_an_order or (_decimals(row) > usual_decimals).any() or (_decimals(row) > 1).all())
+
+
+def _decimals(row: Array) -> Array:
+    return np.array([len(np.format_float_positional(value, trim=".").partition(".")[2]) for value in row])
+
 
 def _is_summary(label: str) -> bool:
     return len(label) < 60 and bool(_SUMMARY.fullmatch(label))
@@ -102,12 +150,11 @@ def _holds_categories(labels: Sequence[str]) -> bool:
 def _is_statistic(row: Array, above: Array, *, is_labelled: bool) -> bool:
     """Whether one statistic of the rows above gives every number of the row, as far as it is rounded."""
     columns = [column[~np.isnan(column)] for column in above.T]
-    if min(map(len, columns)) < 2:
+    if min(map(len, columns), default=0) < 2:
         return False
-    decimals = np.array([len(np.format_float_positional(value, trim=".").partition(".")[2]) for value in row])
     with np.errstate(over="ignore"):
         statistics = np.array([_statistics(column, is_labelled) for column in columns]).T
-    return bool(np.isclose(statistics, row, rtol=1e-9, atol=0.501 * 10.0**-decimals).all(axis=1).any())
+    return bool(np.isclose(statistics, row, rtol=1e-9, atol=0.501 * 10.0 ** -_decimals(row)).all(axis=1).any())
 
 
 def _statistics(column: Array, is_labelled: bool) -> list[float]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from regviz.errors import InputError
 from regviz.files.tables.cells import is_comment, is_number
+from regviz.files.tables.date_forms import is_date
 from regviz.files.tables.source import (
     HEAD_ROWS,
     SPACES,
@@ -23,25 +24,36 @@ from regviz.model.scene.data import MAX_ROWS
 
 # Big5 is left out: it would claim Windows-1252 names such as "Länge µm".
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
-SEPARATORS = ("\t", ";", ",", "|", SPACES)  # the first wins a tie
+SEPARATORS = ("\t", ";", ",", "|", "，", SPACES)  # the first wins a tie
 BLOCK_CHARACTERS = 32_000
 MAX_LINE_CHARACTERS = 1_000_000
 
+_WEIGHED_BYTES = 2000
+_TELLING_BYTE = re.compile(rb"[^\x01-\x7f]")
+_ACCENTS_IN_WORDS = re.compile(rb"(?:[\x01-\x7f]++|(?<=[A-Za-z])[\xdf-\xff]{1,2}(?![\x80-\xff]))*+")
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _NUMBER_CHARACTERS = re.compile(r"[-+−0-9.,;|eE\s]+")
 
 
-def decode(raw: bytes, encoding: str | None) -> str:
+def _likeliest_encoding(raw: bytes) -> str | None:
     import chardet
 
-    codec = (
-        encoding
-        or chardet.detect(
-            raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
-        )["encoding"]
-    )
+    # Chardet weighs only the start of what it is given, so lines of plain ASCII there would leave it no evidence.
+    telling = None if raw.isascii() else _TELLING_BYTE.search(raw)
+    sample = raw[raw.rfind(b"\n", 0, telling.start()) + 1 :] if telling else raw
+    if telling and len(raw) - len(sample) < _WEIGHED_BYTES:
+        sample = raw
+    codec = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+    )["encoding"]
+    # The öß of Größe is also one rare Chinese character, but those do not stand inside Latin words.
+    return "cp1252" if codec == "gb18030" and _ACCENTS_IN_WORDS.fullmatch(sample) else codec
+
+
+def decode(raw: bytes, encoding: str | None) -> str:
+    codec = encoding or _likeliest_encoding(raw)
     if codec is None:
         raise _not_text()
     try:
@@ -137,6 +149,7 @@ def _freed_and_run_together(lines: list[str], separator: str) -> tuple[int, int]
         cells = [cell.strip() for _, row in _split([line], separator) for cell in row]
         # Between commas, "5 234" is more likely the middle of "1,5 234,5" than a number.
         numbers = [cell for cell in cells if is_number(cell) and not (separator == "," and " " in cell)]
+        numbers += filter(is_date, cells)
         freed += min(len(numbers), 2) if len(cells) > 1 else 0
-        run_together += sum(bool(_NUMBER_CHARACTERS.fullmatch(cell)) for cell in cells) - len(numbers)
+        run_together += sum(bool(_NUMBER_CHARACTERS.fullmatch(cell)) for cell in cells if cell not in numbers)
     return freed, run_together

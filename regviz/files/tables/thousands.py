@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from regviz.files.tables.cells import digits_and_sign
 from regviz.files.tables.source import Row
 from regviz.model.arrays import Array
 
@@ -27,7 +28,7 @@ class DottedColumn:
         for index in np.flatnonzero(has_point).tolist():
             text = texts[index].strip()
             self.first = self.first or (rows[index][0], text)
-            self._keeps_zeros |= text.endswith("0")
+            self._keeps_zeros |= digits_and_sign(text)[0].endswith("0")
 
     def suggests_thousands(self, *, in_workbook: bool) -> bool:
         (least, most), (least_whole, most_whole) = self._dotted, self._whole

@@ -15,11 +15,14 @@ from regviz.files.tables.cells import (
     MISSING,
     TRUTH_WORDS,
     UNCALCULATED,
+    digits_and_sign,
+    marks_for,
     marks_that_fit,
-    number_in,
     stands_for_number,
+    value_of,
 )
 from regviz.files.tables.columns import Column
+from regviz.files.tables.date_forms import is_date
 from regviz.files.tables.formulas import uncalculated
 from regviz.files.tables.layout import Layout
 from regviz.files.tables.source import NeedsChoice, Row, shortened
@@ -30,7 +33,9 @@ from regviz.model.scene.data import MAX_MAGNITUDE
 
 # float() also takes "inf", "1_000" and other scripts' digits, so it only sees these characters.
 _PLAIN_WITH = {".": re.compile(r"[-+−0-9.eE ]*"), ",": re.compile(r"[-+−0-9,eE ]*")}
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d")
+_TIME = re.compile(r"\d{1,2}:\d\d")
+_SAME_SIGN = {"￥": "¥", "元": "¥", "￡": "£", "US$": "$"}
+_SHARES = ("%", "‰")
 _SAYS_TEST = re.compile(r"test|h[eo]ld[-_ .]?out|测试", re.IGNORECASE)
 
 
@@ -40,10 +45,12 @@ class Cell(NamedTuple):
     text: str
 
     def __str__(self) -> str:
-        number, name = self.column.position + 1, self.column.name
+        line, number, name = self.line, self.column.position + 1, self.column.name
+        if self.column.line:
+            line, number = self.column.line, self.line
         return tr(
             "Line {line}, column {column}: “{text}”",
-            line=self.line,
+            line=line,
             column=f"{number} ({shortened(name)})" if name else number,
             text=shortened(self.text),
         )
@@ -62,6 +69,7 @@ class NumberReader:
         self._first_sure: dict[str, Cell] = {}  # by decimal mark
         self._first_unsure: dict[str, Cell] = {}
         self._dotted: defaultdict[Column, DottedColumn] = defaultdict(DottedColumn)
+        self._first_signed: defaultdict[int, dict[str, Cell]] = defaultdict(dict)  # by position and sign; "" for none
 
     def read(self, rows: Sequence[Row], column: Column) -> Array:
         position = column.position
@@ -69,6 +77,9 @@ class NumberReader:
         values = self._read_plain(texts)
         if values is None:
             values = np.array([self._read_cell(line, column, cells[position].strip()) for line, cells in rows])
+        elif "" not in self._first_signed[position]:
+            for index in np.flatnonzero(np.abs(values) > 0)[:1]:
+                self._note_sign("", Cell(rows[index][0], column, texts[index]))
         for index in np.flatnonzero(np.abs(values) > MAX_MAGNITUDE)[:1]:
             cell = Cell(rows[index][0], column, texts[index])
             raise InputError(tr("{cell} is beyond ±{limit:g}.", cell=cell, limit=MAX_MAGNITUDE))
@@ -98,8 +109,8 @@ class NumberReader:
         """A point is a decimal point, unless no cell proves that and something speaks for thousands."""
         if "." in self._first_sure or "." not in self._first_unsure or self._sample_shows("."):
             return
-        # Semicolons are what spreadsheets write where the decimal mark is a comma.
-        if self._separator == ";" or self._sample_shows(","):
+        # Semicolons are what spreadsheets write where the decimal mark is a comma, as it mostly is with euros.
+        if self._separator == ";" or "€" in self._first_unsure["."].text or self._sample_shows(","):
             raise _decimal_or_thousands(self._first_unsure["."])
         for column, dotted in self._dotted.items():
             if dotted.first and dotted.suggests_thousands(in_workbook=self._separator is None):
@@ -129,9 +140,12 @@ class NumberReader:
     def _read_cell(self, line: int, column: Column, text: str) -> float:
         if text in MISSING:
             return math.nan
-        marks = marks_that_fit(text)
+        digits, sign = digits_and_sign(text)
+        marks = marks_for(digits, sign)
         if not marks:
             raise self._not_a_number(Cell(line, column, text))
+        if sign not in self._first_signed[column.position] and (sign or digits.strip("0.,")):
+            self._note_sign(sign, Cell(line, column, text))
         if self._decimal:
             if self._decimal not in marks:
                 cell = Cell(line, column, text)
@@ -142,18 +156,35 @@ class NumberReader:
                         mark=self._decimal,
                     )
                 )
-            return number_in(text, self._decimal)
-        mark = marks[0] if len(marks) == 1 else "," if "," in text else "."
+            return value_of(digits, self._decimal)
+        mark = marks[0] if len(marks) == 1 else "," if "," in digits else "."
         seen = self._first_sure if len(marks) == 1 else self._first_unsure
-        if mark not in seen and ("." in text or "," in text):
+        if mark not in seen and ("." in digits or "," in digits):
             seen[mark] = Cell(line, column, text)
-        return number_in(text, mark)
+        return value_of(digits, mark)
+
+    def _note_sign(self, sign: str, cell: Cell) -> None:
+        """Accounts give the currency in their first row only, but 0.05 beside 5% could be either."""
+        seen = self._first_signed[cell.column.position]
+        for other, earlier in seen.items():
+            are_comparable = (sign and other) or sign in _SHARES or other in _SHARES
+            if are_comparable and _SAME_SIGN.get(sign, sign) != _SAME_SIGN.get(other, other):
+                raise InputError(
+                    tr(
+                        "{cell} is not in the same unit as “{other}” before it.",
+                        cell=cell,
+                        other=shortened(earlier.text),
+                    )
+                )
+        seen[sign] = cell
 
     def _not_a_number(self, cell: Cell) -> InputError:
         if cell.text == UNCALCULATED:
             return uncalculated(cell.line, cell.column.position)
-        if _DATE.match(cell.text):
-            return InputError(tr("{cell} is a date or a time. Convert it to a number first.", cell=cell))
+        if is_date(cell.text):
+            return InputError(tr("{cell} is a date, which can only be in an input column of dates.", cell=cell))
+        if _TIME.match(cell.text):
+            return InputError(tr("{cell} is a time with no date. Convert it to a number first.", cell=cell))
         if self._may_be_header(cell.line):
             return NeedsChoice(tr("{cell} is not a number. If the header was not found, give --header-row.", cell=cell))
         return InputError(tr("{cell} is not a number.", cell=cell))

@@ -1,9 +1,9 @@
-"""An xlsx workbook to a grid."""
+"""An xlsx, xls or ods workbook to a grid."""
 
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -15,10 +15,14 @@ from regviz.errors import InputError
 from regviz.files.disk import read_bytes
 from regviz.files.tables.addresses import column_number
 from regviz.files.tables.cells import UNCALCULATED, is_number
+from regviz.files.tables.columns import are_few, kind_of
 from regviz.files.tables.formulas import uncalculated_cells
+from regviz.files.tables.ods import CONTENT, OdsScan
+from regviz.files.tables.sheet_process import PackedSheet, packed_sheets, plain_value, visible_worksheets
 from regviz.files.tables.source import (
     MAX_BYTES,
     MAX_MEGABYTES,
+    MAX_SHEET_CELLS,
     Grid,
     Merge,
     NeedsChoice,
@@ -38,9 +42,9 @@ if TYPE_CHECKING:
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
-MAX_SHEET_CELLS = 10_000_000
 EXCEL_ROWS = 1_048_576
 SCAN_BYTES = 250_000
+StandIns = Mapping[int, Mapping[int, str]]  # by line and position, the text of cells that calamine leaves empty
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,18})["'][^<>]*(?<!/)>""")
 _DISTANT_ROW = re.compile(rb"""row\s[^<>]*?\br\s*=\s*["']([0-9]{7,18})["']""")
@@ -50,23 +54,31 @@ def is_workbook(path: Path) -> bool:
     return read_bytes(path, MAX_BYTES, 4) in (ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE)
 
 
-def workbook_sheets(path: Path) -> list[str]:
-    with _checked_archive(path):
-        return _worksheets(_open(path))
+def workbook_sheets(path: Path, report: Report) -> list[str]:
+    return visible_worksheets(_open(path)) if _format_of(path) == "xlsx" else list(_packed_sheets(path, report))
 
 
 def workbook_grid(path: Path, choices: TableChoices, report: Report, *, wary: bool) -> Grid:
-    _check_dimensions(path, part_of(report, 0, 0.5))
-    workbook = _open(path)
-    names = _worksheets(workbook)
+    sheet_named: Callable[[str], CalamineSheet | PackedSheet]
+    if (kind := _format_of(path)) == "xlsx":
+        _check_dimensions(path, part_of(report, 0, 0.5))
+        workbook = _open(path)
+        names, sheet_named = visible_worksheets(workbook), partial(workbook.get_sheet_by_name, load_merged_cells=wary)
+    else:
+        sheets = _packed_sheets(path, report)
+        names, sheet_named = list(sheets), sheets.__getitem__
     if choices.sheet is not None:
         names = [_named_sheet(names, choices.sheet)]
     found = None
     for done, name in enumerate(names):
         sheet_report = part_of(report, 0.5 + 0.5 * done / len(names), 0.5 + 0.5 * (done + 1) / len(names))
         sheet_report(0.0)
-        formulas = _uncalculated_cells(path, name, sheet_report) if wary else {}
-        grid = _grid(workbook, name, choices, formulas, with_merges=wary)
+        stand_ins, merges = _hidden_from_calamine(path, kind, name, sheet_report) if wary else ({}, [])
+        with _calamine_failures():
+            sheet = sheet_named(name)
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges if wary else ():
+            merges.append(Merge(range(top + 1, bottom + 2), range(left, right + 1)))
+        grid = Grid(partial(_rows, sheet, choices.decimal or ".", stand_ins), sheet=name, merges=tuple(merges))
         if len(names) > 1 and not _holds_numbers(grid):
             continue
         if found is not None:
@@ -78,7 +90,7 @@ def workbook_grid(path: Path, choices: TableChoices, report: Report, *, wary: bo
 
 
 def _damaged() -> InputError:
-    return InputError(tr("The file is a damaged workbook, or not an xlsx workbook."))
+    return InputError(tr("The file is damaged, has a password, or is not an xlsx, xls or ods workbook."))
 
 
 @contextmanager
@@ -111,16 +123,28 @@ def _zip_failures() -> Iterator[None]:
 
 @contextmanager
 def _checked_archive(path: Path) -> Iterator[zipfile.ZipFile]:
-    if read_bytes(path, MAX_BYTES, 4) == OLD_EXCEL_SIGNATURE:
-        raise InputError(tr("The workbook is in the old xls format or has a password. Save it as xlsx or CSV."))
     with _zip_failures():
         archive = zipfile.ZipFile(path)
     with archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise InputError(tr("The workbook unpacks to more than {limit} MB.", limit=MAX_MEGABYTES))
-        if "xl/workbook.xml" not in archive.namelist():
-            raise _damaged()
         yield archive
+
+
+def _format_of(path: Path) -> str:
+    if read_bytes(path, MAX_BYTES, 4) == OLD_EXCEL_SIGNATURE:
+        return "xls"
+    with _checked_archive(path) as archive:
+        for kind, part in (("xlsx", "xl/workbook.xml"), ("ods", CONTENT)):
+            if part in archive.namelist():
+                return kind
+    raise _damaged()
+
+
+def _packed_sheets(path: Path, report: Report) -> dict[str, PackedSheet]:
+    if (sheets := packed_sheets(path, report)) is None:
+        raise _damaged()
+    return sheets
 
 
 def _check_dimensions(path: Path, report: Report) -> None:
@@ -180,16 +204,6 @@ def _open(path: Path) -> "CalamineWorkbook":
             return CalamineWorkbook.from_filelike(file)
 
 
-def _worksheets(workbook: "CalamineWorkbook") -> list[str]:
-    from python_calamine import SheetTypeEnum, SheetVisibleEnum
-
-    return [
-        sheet.name
-        for sheet in workbook.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    ]
-
-
 def _named_sheet(names: list[str], wanted: str) -> str:
     for name in names:
         if name.casefold() == wanted.casefold():
@@ -206,39 +220,36 @@ def _named_sheet(names: list[str], wanted: str) -> str:
     )
 
 
-def _uncalculated_cells(path: Path, name: str, report: Report) -> Mapping[int, list[int]]:
+def _hidden_from_calamine(path: Path, kind: str, name: str, report: Report) -> tuple[StandIns, list[Merge]]:
+    if kind == "xls":
+        return {}, []
     with _checked_archive(path) as archive, _zip_failures():
-        return uncalculated_cells(archive, name, report)
-
-
-def _grid(
-    workbook: "CalamineWorkbook",
-    name: str,
-    choices: TableChoices,
-    formulas: Mapping[int, list[int]],
-    *,
-    with_merges: bool,
-) -> Grid:
-    with _calamine_failures():
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=with_merges)
-    merges = tuple(
-        Merge(range(top + 1, bottom + 2), range(left, right + 1))
-        for (top, left), (bottom, right) in (sheet.merged_cell_ranges if with_merges else ())
-    )
-    return Grid(partial(_rows, sheet, choices.decimal or ".", formulas), sheet=name, merges=merges)
+        if kind == "xlsx":
+            return uncalculated_cells(archive, name, report), []
+        scan = OdsScan(archive, name, report)
+        return scan.stand_ins, scan.merges
 
 
 def _holds_numbers(grid: Grid) -> bool:
     head = head_of(grid.rows(ignore_progress))
-    return any(sum(map(is_number, cells)) + cells.count(UNCALCULATED) >= 2 for _, cells in head)
+    if any(sum(map(is_number, cells)) + cells.count(UNCALCULATED) >= 2 for _, cells in head):
+        return True
+    # Beside dates or words one column of numbers is a table, but notes hold the odd number too.
+    rows = [cells for _, cells in head if any(map(is_number, cells))]
+    columns = [[cell for cell in column if cell] for column in zip(*rows, strict=True)]
+    return any(
+        (kind := kind_of(cells)) == "dates" or (kind == "words" and are_few(set(cells), len(cells)))
+        for cells in columns
+        if len(cells) > 2
+    )
 
 
-def _rows(sheet: "CalamineSheet", decimal: str, formulas: Mapping[int, list[int]], report: Report) -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet | PackedSheet", decimal: str, stand_ins: StandIns, report: Report) -> Iterator[Row]:
     last_line, width = (sheet.end[0] + 1, sheet.end[1] + 1) if sheet.end else (0, 0)
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True) if sheet.end else iter(())
     # To calamine a formula with no value is an empty cell, so it may lie beyond the sheet's end.
-    last_line = max([last_line, *formulas])
-    full_width = max([width, *(max(positions) + 1 for positions in formulas.values())])
+    last_line = max([last_line, *stand_ins])
+    full_width = max([width, *(max(positions) + 1 for positions in stand_ins.values())])
     _check_size(last_line, full_width)
     rows_per_report = max(1, 5000 // max(1, full_width))
     for line in range(1, last_line + 1):
@@ -251,12 +262,12 @@ def _rows(sheet: "CalamineSheet", decimal: str, formulas: Mapping[int, list[int]
         # Calamine leaves out empty columns on the left, but a message must give the sheet's own numbers.
         cells = [""] * (width - len(values)) + [_as_text(value, decimal) for value in values]
         cells += [""] * (full_width - width)
-        for position in formulas.get(line, ()):
-            cells[position] = UNCALCULATED
+        for position, text in stand_ins.get(line, {}).items():
+            cells[position] = text
         yield line, cells
 
 
 def _as_text(value: object, decimal: str) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace(".", decimal)
-    return str(getattr(value, "value", value))  # an error such as #DIV/0! keeps its text in .value
+    return str(plain_value(value))

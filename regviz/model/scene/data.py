@@ -109,3 +109,8 @@ def fingerprint(*arrays: Array | Mask | None) -> str:
         if array is not None:
             digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()
+
+
+def written_origin(origin: date) -> str:
+    """In ISO 8601, which writes a day of no particular year as --03-01."""
+    return f"--{origin:%m-%d}" if origin.year == NO_YEAR else origin.isoformat()

@@ -10,7 +10,7 @@ from regviz.errors import Cancelled
 from regviz.language import tr
 from regviz.view.state.preferences import Preferences
 
-TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx"
+TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods"
 
 
 class FileDialogs:

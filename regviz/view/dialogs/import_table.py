@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -26,7 +27,9 @@ from PySide6.QtWidgets import (
 
 from regviz.errors import Cancelled, InputError
 from regviz.files.tables import Pasted, Preview, Previewer, TableSource, sheet_names
+from regviz.files.tables.columns import Column, find_column, possible_inputs
 from regviz.language import tr
+from regviz.model.jobs import Report
 from regviz.model.scene.data import MAX_ROWS, TableChoices
 from regviz.view.dialogs.table_preview import PreviewModel, column_title
 from regviz.view.state.waiting import wait_for
@@ -58,13 +61,21 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self._previewer = Previewer(source)
         self._rows = PreviewModel(self)
+        self._columns: tuple[Column, ...] = ()
+        self._given_inputs: tuple[str, ...] = ()
+        self._wants_all = False  # until the user changes a tick, the inputs follow the output and the flag
         pasted = isinstance(source, Pasted)
         self.setWindowTitle(
             tr("Import {name}", name=source.name) if isinstance(source, Path) else tr("Import the pasted table")
         )
         self._build()
-        self._offer_forms(choices, _sheets_of(source), pasted)
+        self._offer_forms(
+            choices, wait_for(parent or self, tr("Reading the table…"), partial(_sheets_of, source)), pasted
+        )
         self._read_again(choices)
+        if choices.all_inputs:
+            self._tick_all(choices.skip)
+        self._reveal_questions(problem)
         if problem and self._import.isEnabled():
             self._show_status(problem, is_problem=True)
         self._connect()
@@ -77,12 +88,16 @@ class ImportDialog(QDialog):
         # The order of the inputs is the order of the weights, so one that was given is kept.
         given = [key for key in self._given_inputs if key in ticked]
         header_row = self._header_row.value()
+        inputs = tuple(dict.fromkeys([*given, *ticked]))
         return TableChoices(
             sheet=self._sheet.currentData(),
             header_row=None if header_row == AUTOMATIC_HEADER else header_row,
             encoding=self._encoding.currentData(),
             decimal=self._decimal.currentData(),
-            x=tuple(dict.fromkeys([*given, *ticked])),
+            date_order=self._date_order.currentData(),
+            summary=self._summary.currentData(),
+            x=() if self._wants_all else inputs,
+            all_inputs=self._wants_all,
             y=self._output.currentData(),
             flag=self._flag.currentData(),
         )
@@ -100,8 +115,13 @@ class ImportDialog(QDialog):
         self._header_row.setToolTip(tr("The line that names the columns. 0 means that there is none."))
         self._encoding = _combo_box("encoding")
         self._decimal = _combo_box("decimal")
+        self._date_order = _combo_box("date-order")
+        self._summary = _combo_box("summary")
         self._inputs = QListWidget()
         self._inputs.setObjectName("inputs")
+        self._all_inputs = QPushButton(tr("&All inputs"), autoDefault=False)
+        self._all_inputs.setObjectName("all-inputs")
+        self._all_inputs.setToolTip(tr("Tick every column but the output, indexes, labels and the flag."))
         self._output = _combo_box("output")
         self._flag = _combo_box("flag")
         self._flag.setToolTip(tr("A column of T/F, 1/0, yes/no or train/test that marks the training rows."))
@@ -121,6 +141,8 @@ class ImportDialog(QDialog):
             (tr("&Header row"), self._header_row),
             (tr("&Encoding"), self._encoding),
             (tr("&Decimal mark"), self._decimal),
+            (tr("Date &order"), self._date_order),
+            (tr("&Last row"), self._summary),
             (tr("Inputs (&x)"), self._inputs),
             (tr("Output (&y)"), self._output),
             (tr("Train/test &flag"), self._flag),
@@ -128,6 +150,7 @@ class ImportDialog(QDialog):
         ):
             field.setAccessibleName(label.replace("&", ""))
             self._form.addRow(label, field)
+        self._form.insertRow(self._form.getWidgetPosition(self._output)[0], "", self._all_inputs)  # type: ignore[index]
         self._form.addRow("", self._browse)
 
         self._table = QTableView(wordWrap=False, cornerButtonEnabled=False)
@@ -158,6 +181,7 @@ class ImportDialog(QDialog):
         top.addWidget(self._table, 1)
         bottom.addWidget(self._status, 1)
         bottom.addWidget(buttons, 0, Qt.AlignmentFlag.AlignBottom)
+        self.setTabOrder(self._inputs, self._all_inputs)
         self.setTabOrder(self._browse, self._table)
         self.setTabOrder(self._table, self._import)
 
@@ -166,8 +190,11 @@ class ImportDialog(QDialog):
             box.currentIndexChanged.connect(self._form_changed)
         self._header_row.valueChanged.connect(self._form_changed)
         for box in (self._output, self._flag):
+            box.currentIndexChanged.connect(self._role_changed)
+        for box in (self._date_order, self._summary):
             box.currentIndexChanged.connect(self._check)
-        self._inputs.itemChanged.connect(self._check)
+        self._inputs.itemChanged.connect(self._tick_changed)
+        self._all_inputs.clicked.connect(lambda: self._tick_all())
         self._test_file.textChanged.connect(self._check)
         self._browse.clicked.connect(self._browse_for_test_file)
 
@@ -182,9 +209,45 @@ class ImportDialog(QDialog):
         _offer(self._encoding, encodings, choices.encoding)
         marks = [(tr("Automatic"), None), (tr("Point: 1,234.5"), "."), (tr("Comma: 1.234,5"), ",")]
         _offer(self._decimal, marks, choices.decimal)
+        orders = [(tr("Day, month, year"), "dmy"), (tr("Month, day, year"), "mdy"), (tr("Year, month, day"), "ymd")]
+        _offer(self._date_order, [(tr("Choose…"), None), *orders], choices.date_order)
+        uses = [(tr("A summary: leave it out"), "drop"), (tr("Data: keep it"), "keep")]
+        _offer(self._summary, [(tr("Choose…"), None), *uses], choices.summary)
+        for box in (self._date_order, self._summary):
+            self._form.setRowVisible(box, box.currentData() is not None)
         self._header_row.setValue(AUTOMATIC_HEADER if choices.header_row is None else choices.header_row)
         self._form.setRowVisible(self._sheet, bool(sheets))
         self._form.setRowVisible(self._encoding, not sheets and not pasted)
+
+    def _reveal_questions(self, problem: str) -> None:
+        """Few tables raise these, so each appears once a message names its option."""
+        for box in (self._date_order, self._summary):
+            if f"--{box.objectName()}" in problem:
+                self._form.setRowVisible(box, True)
+
+    def _tick_all(self, skip: Iterable[str] = ()) -> None:
+        """With no output chosen, it is the last column."""
+        free = [column.key for column in possible_inputs(self._columns) if column.key != self._flag.currentData()]
+        if self._output.currentData() is None and free:
+            with QSignalBlocker(self._output):
+                self._output.setCurrentIndex(self._output.findData("y" if "y" in free else free[-1]))
+        left_out = {column.key for name in skip if (column := find_column(self._columns, name))}
+        wanted = set(free) - left_out - {self._output.currentData()}
+        with QSignalBlocker(self._inputs):
+            for item in map(self._inputs.item, range(self._inputs.count())):
+                item.setCheckState(Qt.CheckState.Checked if item.data(KEY_ROLE) in wanted else Qt.CheckState.Unchecked)
+        self._given_inputs, self._wants_all = (), not left_out
+        self._check()
+
+    def _tick_changed(self) -> None:
+        self._wants_all = False
+        self._check()
+
+    def _role_changed(self) -> None:
+        if self._wants_all and self._output.currentData() is not None:
+            self._tick_all()
+        else:
+            self._check()
 
     def _form_changed(self) -> None:
         choices = self.choices()
@@ -206,6 +269,7 @@ class ImportDialog(QDialog):
         chosen = preview.choices
         columns = [column for column in preview.columns if not column.is_empty]
         self._given_inputs = chosen.x
+        self._columns = preview.columns
         with QSignalBlocker(self._inputs):
             self._inputs.clear()
             for column in columns:
@@ -226,17 +290,18 @@ class ImportDialog(QDialog):
 
     def _check(self) -> None:
         choices = self.choices()
-        self._rows.show_roles(choices)
-        problem = self._problem(choices)
+        preview = self._previewer.preview(choices)
+        self._rows.show_roles(preview.choices if choices.all_inputs else choices)
+        problem = self._problem(choices, preview)
+        self._reveal_questions(problem)
         self._import.setEnabled(not problem)
         ready = tr("Rows with a missing value in a chosen column are left out.")
         self._show_status(problem or ready, is_problem=bool(problem))
 
-    def _problem(self, choices: TableChoices) -> str:
-        preview = self._previewer.preview(choices)
+    def _problem(self, choices: TableChoices, preview: Preview) -> str:
         if preview.doubts_header:
             return preview.problem
-        if len(preview.columns) > 1 and not (choices.x and choices.y):
+        if len(preview.columns) > 1 and not ((choices.x or choices.all_inputs) and choices.y):
             return tr("Tick one or more inputs and choose the output.")
         if choices.y in choices.x:
             return tr("The output cannot also be an input.")
@@ -258,9 +323,9 @@ class ImportDialog(QDialog):
             self._test_file.setText(name)
 
 
-def _sheets_of(source: TableSource) -> list[str]:
+def _sheets_of(source: TableSource, report: Report) -> list[str]:
     try:
-        return sheet_names(source)
+        return sheet_names(source, report)
     except InputError:
         return []  # the preview meets the same fault and shows it
 

@@ -20,6 +20,7 @@ class PreviewModel(QAbstractTableModel):
         super().__init__(parent)
         self._preview = Preview(TableChoices())
         self._width = 0
+        self._flag: str | None = None
         self._roles: dict[str | None, str] = {}
 
     def show_preview(self, preview: Preview) -> None:
@@ -29,6 +30,7 @@ class PreviewModel(QAbstractTableModel):
         self.endResetModel()
 
     def show_roles(self, choices: TableChoices) -> None:
+        self._flag = choices.flag
         self._roles = {
             **dict.fromkeys(choices.x, tr("input")),
             choices.y: tr("output"),
@@ -67,7 +69,10 @@ class PreviewModel(QAbstractTableModel):
         if not self._preview.columns:
             return str(section + 1)
         column = self._preview.columns[section]
-        return f"{column_title(column)}\n{self._roles.get(column.key, '')}"
+        use = self._roles.get(column.key, "")
+        if use and column.key != self._flag and column.kind != "numbers":
+            use += " · " + (tr("dates") if column.kind == "dates" else tr("category"))
+        return f"{column_title(column)}\n{use}"
 
 
 def column_title(column: Column) -> str:

@@ -1,6 +1,7 @@
 """Axes: what they must show, and their ticks."""
 
 import math
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ class Axis(NamedTuple):
     steady: bool = True  # False: at rest, always show exactly the span
     subject: Span | None = None  # what moves with λ or C; the view widens for it once the hand lets go
     floor: float = -math.inf  # nothing exists below this, so it gets no ticks and no spare room
+    origin: date | None = None  # if it counts days from this date, and so is ticked with dates
 
     def wanted(self) -> Span:
         """A good view, in the plot's own coordinates."""

@@ -45,7 +45,7 @@ def data_plot(
     if analysis.scene.inputs > 1:
         raise Unavailable(tr("This view needs a single input column."))
     x_name, y_name = variable_names(analysis)
-    x_axis = Axis(x_name, analysis.x_span, pad=0.025)
+    x_axis = Axis(x_name, analysis.x_span, pad=0.025, origin=analysis.sample.data.x_origin)
     y_axis = Axis(y_name if with_y_label else "", y_span or curve_frame(analysis), pad=0.12, subject=subject)
     plot = chart.plot(x_axis, y_axis, cell, title)
     # Curves end with the data, unless the user has panned or zoomed to look elsewhere.

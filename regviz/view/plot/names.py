@@ -23,7 +23,14 @@ def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
         return f"$w_{index}$"
     if index == 0:
         return tr("intercept")
-    return literal(scene.raw_basis.feature_name(index, analysis.sample.data.x_names), limit)
+    return literal(_keeping_level(scene.raw_basis.feature_name(index, analysis.sample.data.x_names), limit), limit)
+
+
+def _keeping_level(name: str, limit: int) -> str:
+    """The indicators of one category differ only at the end, so a long name is shortened before its bracket."""
+    column, bracket, level = name.partition("[")
+    kept = max(limit - len(level) - 2, 3)
+    return f"{column[:kept]}…[{level}" if bracket and len(name) > limit and len(column) > kept + 1 else name
 
 
 def hypothesis_form(scene: Scene) -> str:
