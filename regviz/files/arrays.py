@@ -63,9 +63,11 @@ def _columns_of(values: Any, name: str) -> list[NDArray[Any]]:
 
 def _numbers_or_text(column: NDArray[Any], name: str) -> NDArray[Any]:
     entries = column.tolist()
-    if not any(isinstance(entry, str | date) or hasattr(entry, "start_time") for entry in entries):
+    if not any(
+        isinstance(entry, str | date | list | tuple | np.ndarray) or hasattr(entry, "start_time") for entry in entries
+    ):
         return finite_array(entries, name)
-    with suppress(ValueError, TypeError):
+    with suppress(ValueError, TypeError, OverflowError):
         if np.isfinite(numbers := np.array([float(entry) for entry in entries])).all():
             return numbers
     # A period of pandas counts from its start. None, NaT and pandas' NA are missing.

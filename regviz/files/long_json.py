@@ -16,7 +16,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from regviz.language import tr
 from regviz.model.arrays import Array
 
-PIECE_NUMBERS = 25_000
+PIECE_NUMBERS = 4000  # a repaint waits for the end of a piece at each of hundreds of calls
 LONG_LIST_BYTES = 16_000  # far more than any setting or name takes
 _MAX_NUMBER_BYTES = 1_000_000
 _LONG_LIST = re.compile(rb"\[(?=[-+.,0-9eE\s]{%d})" % LONG_LIST_BYTES)

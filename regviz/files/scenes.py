@@ -24,7 +24,7 @@ from regviz.model.scene.data import Data, Source
 FORMAT = "regviz scene"
 VERSION = 2
 MAX_BYTES = 1000 * 10**6
-BLOCK_BYTES = 500_000
+BLOCK_BYTES = 80_000
 _BLOCK_ROWS = 4096
 
 

@@ -179,6 +179,7 @@ CELLS = st.sampled_from(
         "---",
         "(s)",
         "a:",
+        *("01/02/2024", "13/01/24", "2024-02", "Jan", "Feb", "$1,200", "5%", "３", "yes", "no", "Total"),
     ]
 )
 TABLES = st.builds(
@@ -190,6 +191,9 @@ CHOICES = st.builds(
     TableChoices,
     header_row=st.sampled_from([None, None, 0, 1, 2]),
     decimal=st.sampled_from([None, ".", ","]),
+    date_order=st.sampled_from([None, "mdy"]),
+    summary=st.sampled_from([None, "drop"]),
+    all_inputs=st.sampled_from([False, False, True]),
     x=st.sampled_from([(), ("1",)]),
     y=st.sampled_from([None, "2", "y"]),
 )

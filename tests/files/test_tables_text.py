@@ -163,7 +163,9 @@ def test_a_first_row_with_no_values_is_counted():
     assert (data.x_names, data.source.dropped_rows) == (("t",), 1)
 
 
-@pytest.mark.parametrize("bad", ["abc", "inf", "-Infinity", "1_000", "0x10", "1e999", "1.2.3x", "-", "5 kg", "€", "€€5", "5%%"])
+@pytest.mark.parametrize(
+    "bad", ["abc", "inf", "-Infinity", "1_000", "0x10", "1e999", "1.2.3x", "-", "5 kg", "€", "€€5", "5%%"]
+)
 @pytest.mark.parametrize("rows_before", [0, 3, 3000])
 def test_text_in_a_number_column_is_named(bad, rows_before):
     with pytest.raises(InputError, match=rf"Line {rows_before + 2}, column 2 \(v\): “{bad}”"):
@@ -188,7 +190,7 @@ def test_a_mistyped_first_row_is_not_lost(header, row):
         ("x,y\nabc,def\n" + BODY, "Line 2, column 1"),
         ("t\tv\nabout 1\t2\n3\t4\n", "Line 2, column 1 .t.: “about 1”"),
         ("about 1 2\n" + SPACED, "Line 1 has 3 cells"),
-        ("v,day\n1,2024-01-05\n2,2024-01-06\n", "Line 2, column 2 .day.: “2024-01-05” is a date"),
+        ("x,y\n1,2024-01-05\n2,2024-01-06\n", "Line 2, column 2 .y.: “2024-01-05” is a date"),
         (CLEAN + "1,234,5\n", "Line 5 has 3 cells"),
         (CLEAN + "Source: me,7\n", "Line 5, column 1"),
         ("id,t,v\n1,2,3\n2,4,5\nTotal,6,8\n", "Line 4 .Total. is a summary"),

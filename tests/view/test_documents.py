@@ -47,9 +47,6 @@ def answer(name):
     asked = []
 
     def press(box):
-        if not isinstance(box, QMessageBox):  # a progress dialog, on a slow machine
-            QTimer.singleShot(5, lambda: when_dialog_opens(press))
-            return
         asked.append(box.text())
         standard = QMessageBox.StandardButton.__members__.get(name)
         (box.button(standard) if standard else next(b for b in box.buttons() if b.text() == name)).click()
@@ -397,3 +394,26 @@ def test_rank_lost_among_several_raw_inputs_shows_no_solution(window, tmp_path):
     driving.type_into(window, "lambda-entry", "0")
     with pytest.raises(Unavailable, match="Rounding defeats"):
         window.store.analysis.fit  # noqa: B018
+
+
+def test_a_cancelled_save_keeps_the_old_file_and_the_unsaved_work(window, tmp_path, monkeypatch):
+    path = tmp_path / "work.json"
+    save_scene(preset(), path)
+    old, has_ended = path.read_bytes(), threading.Event()
+    window.documents.open(path)
+    move_a_point(window)
+
+    def endless(_):
+        try:
+            while True:
+                yield b"", 0
+        finally:
+            has_ended.set()
+
+    window.recovery.close()  # it would write without end too
+    monkeypatch.setattr("regviz.files.scenes.pieces_of", endless)
+    when_dialog_opens(QProgressDialog.cancel)
+    window.documents.save()
+    assert has_ended.wait(10)
+    wait_until(lambda: not list(tmp_path.glob(".regviz-*")))
+    assert (path.read_bytes(), window.documents.has_unsaved_work) == (old, True)

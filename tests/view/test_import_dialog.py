@@ -145,3 +145,35 @@ def test_every_control_has_an_accessible_name(opened):
     dialog = opened(TABLE)
     names = ("sheet", "header-row", "encoding", "decimal", "inputs", "output", "flag", "test-file", "preview")
     assert all(part(dialog, name).accessibleName() for name in names)
+
+
+def ticked(dialog):
+    items = map(part(dialog, "inputs").item, range(part(dialog, "inputs").count()))
+    return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+
+
+def test_one_click_takes_all_inputs(opened, qtbot):
+    source = Pasted("id,who,a,soil,b,c\n1,Al,2,u,3,4\n2,Bo,5,v,7,6\n3,Cy,8,u,1,9\n4,Di,4,v,2,2\n")
+    dialog = opened(source)
+    qtbot.mouseClick(part(dialog, "all-inputs"), Qt.MouseButton.LeftButton)
+    assert can_import(dialog)
+    assert load(source, dialog.choices()).x_names == ("a", "soil[v]", "b")
+    part(dialog, "output").setCurrentText("a")
+    assert ticked(dialog) == ["soil", "b", "c"]
+    part(dialog, "inputs").setCurrentRow(4)
+    qtbot.keyClick(part(dialog, "inputs"), Qt.Key.Key_Space)
+    assert load(source, dialog.choices()).x_names == ("soil[v]", "c")
+    assert ticked(opened(source, all_inputs=True, skip=["3"])) == ["soil", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "last_x"),
+    [("t,v\n01/02/2024,1\n01/03/2024,2\n", "date-order", 29), ("t,v\n1,3\n2,6\n3,7\n4,9\n10,25\n", "summary", 4)],
+)
+def test_a_rare_question_appears_only_when_it_arises(opened, qtbot, text, name, last_x):
+    assert part(opened(TABLE), name).isHidden()
+    dialog = opened(Pasted(text))
+    assert not (part(dialog, name).isHidden() or can_import(dialog))
+    qtbot.keyClick(part(dialog, name), Qt.Key.Key_Down)
+    assert can_import(dialog)
+    assert load(Pasted(text), dialog.choices()).x[-1, 0] == last_x

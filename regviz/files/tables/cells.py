@@ -1,6 +1,7 @@
 """What the text of one cell, or one row, looks like."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 
 from regviz.files.tables.date_forms import HALF_WIDTH, is_date
@@ -41,6 +42,7 @@ _NO_READING = re.compile(
     r"[<>≤≥＜＞~≈].*(?<!>)|n[./]?d\.?|n\.a\.?|b[dq]l|blo?q|null|missing|not detected|below .+|未检出|缺失",
     re.IGNORECASE,
 )
+_GENOTYPE = re.compile(r"(?:([a-z])/?\1)+", re.IGNORECASE)  # AA, Aa and aa are three things
 _RULE = re.compile(r"[-=_+|:*~` ]*")
 _UNIT = re.compile(
     r"""[(\[].*[)\]] | [-–—] | in\ .+ | .*[%‰°℃²³$€£¥].* | (?:1|[^\W\d]{1,4})[/·^]\S+ | 10(?:00|\^\S+)\ \D+
@@ -59,6 +61,8 @@ def digits_and_sign(cell: str) -> tuple[str, str]:
     """The number in ordinary characters, and its currency or percent sign if it has one."""
     if not cell.isascii():
         cell = cell.translate(HALF_WIDTH)
+    elif "$" not in cell and "%" not in cell:  # nearly every cell
+        return cell, ""
     if cell.endswith(")") and (owed := _OWED.fullmatch(cell)):  # accountants write ($5) for −$5
         return "-" + owed["amount"], owed["inside"] or owed["outside"]
     if not (parts := _WITH_SIGN.fullmatch(cell)):
@@ -110,6 +114,12 @@ def stands_for_number(cell: str) -> bool:
 
 def is_unit(cell: str) -> bool:
     return bool(_UNIT.fullmatch(cell))
+
+
+def level_key(word: str) -> str:
+    """The same for spellings that differ only in case, width, the coding of accents or a closing point."""
+    word = unicodedata.normalize("NFKC", word).removesuffix(".")
+    return word if _GENOTYPE.fullmatch(word) else word.casefold()
 
 
 def is_flag_word(cell: str) -> bool:

@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from regviz.errors import InputError
-from regviz.files.tables.cells import MISSING, is_flag_word, is_value, mostly, stands_for_number, starts_like_number
+from regviz.files.tables.cells import (
+    MISSING,
+    is_flag_word,
+    is_value,
+    level_key,
+    mostly,
+    stands_for_number,
+    starts_like_number,
+)
 from regviz.files.tables.date_forms import MONTHS, is_date
 from regviz.files.tables.layout import Layout
 from regviz.files.tables.source import NeedsChoice, listed, shortened
@@ -107,7 +115,7 @@ def are_few(words: Collection[str], rows: int) -> bool:
 
 def _is_label(name: str, kind: Kind, cells: list[str], rows: int) -> bool:
     if kind == "words":
-        words = {cell.casefold() for cell in cells}
+        words = set(map(level_key, cells))
         is_input = are_few(words, len(cells)) or words <= MONTHS.keys()
         return not is_input or 2 * len(cells) < rows or bool(_LABEL_NAME.fullmatch(name))
     if kind == "dates" or not cells:
@@ -159,6 +167,7 @@ def select(columns: Sequence[Column], choices: TableChoices) -> Selection:
                     columns=_listing(columns),
                 )
             )
+        candidates.sort(key=lambda column: column.kind != "dates")  # a date is never the output
         x = x or [candidates[0]]
         y = y or candidates[-1]
     assert y is not None

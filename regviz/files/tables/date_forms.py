@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from regviz.model.scene.data import DateOrder
@@ -55,6 +56,7 @@ def is_date(cell: str) -> bool:
     return written_date(cell) is not None
 
 
+@lru_cache(maxsize=4096)
 def written_date(cell: str) -> Written | None:
     if not 5 < len(cell) < 60 or not _HAS_YEAR.search(cell):
         return None

@@ -1,6 +1,7 @@
 """A column of dates to seconds, with a question where the day and the month could be swapped."""
 
 import math
+import re
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
@@ -20,6 +21,7 @@ from regviz.model.arrays import Array
 from regviz.model.scene.data import DateOrder
 
 _EPOCH = date(1970, 1, 1).toordinal()
+_YEAR_PAIR = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 
 
 @lru_cache(maxsize=4096)
@@ -46,6 +48,8 @@ class DateReader:
         self._first_zone: int | None = None  # all times are told by this clock
         self._first_unlike: dict[tuple[DateOrder, DateOrder], Cell] = {}  # the first cell that two orders part on
         self._short_years: dict[tuple[DateOrder, int], Cell] = {}
+        self._year_pairs: list[Cell] = []  # 2001-02, 2002-03 and so on, which would pass for months
+        self._has_other_dates = False
 
     def read(self, rows: Sequence[Row], column: Column) -> None:
         cells = [Cell(line, column, texts[column.position].strip()) for line, texts in rows]
@@ -71,6 +75,10 @@ class DateReader:
             raise uncalculated(cell.line, cell.column.position)
         if (written := written_date(cell.text)) is None:
             raise InputError(tr("{cell} is not a date.", cell=cell))
+        if not self._has_other_dates and (pair := _YEAR_PAIR.fullmatch(cell.text)) and int(pair[1]) + 1 == int(pair[2]):
+            self._year_pairs.append(cell)
+        else:
+            self._has_other_dates = True
         seconds = written.seconds
         if written.zone is not None:
             self._first_zone = written.zone if self._first_zone is None else self._first_zone
@@ -95,5 +103,9 @@ class DateReader:
         turn = FIRST_SHORT_YEAR % 100
         if (order, turn - 1) in self._short_years and (cell := self._short_years.get((order, turn))):
             raise InputError(tr("{cell} could be in either century. Write the years in full.", cell=cell))
+        if len({cell.text for cell in self._year_pairs}) > 1 and not self._has_other_dates:
+            raise InputError(
+                tr("{cell} looks like a school or financial year. Write one year alone.", cell=self._year_pairs[0])
+            )
         self._blocks = {each: [] for each in self._blocks}
         return np.concatenate([np.empty(0), *blocks])

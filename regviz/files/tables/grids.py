@@ -12,7 +12,6 @@ START_BYTES = 1_000_000
 def open_grid(
     source: TableSource, choices: TableChoices, report: Report, *, start_only: bool = False, wary: bool = True
 ) -> Grid:
-    """As it is written. `turning` may then put it on its side."""
     report(0.0)
     if isinstance(source, Pasted):
         if len(source.text) > MAX_BYTES:

@@ -39,6 +39,7 @@ class Shape:
     date_columns: tuple[int, ...]
     may_have_row_names: bool
     aligned_by_spaces: bool  # such a table cannot show an empty cell
+    levels: frozenset[tuple[int, str]] = frozenset()  # the words that recur, each with its column
 
     def number_cells(self, cells: list[str]) -> list[str]:
         return [cells[column] if column < len(cells) else "" for column in self.number_columns]
@@ -68,9 +69,15 @@ class Shape:
             return False
         if any(is_number(value) or value in MISSING for value in values):
             return True
-        if len(cells) >= self.width and any(is_date(cells[column]) for column in self.date_columns):
-            return len(self.number_columns) < 2 and bool(values)
-        return bool(values) and all(map(_is_mistyped_number, values))
+        if (
+            len(self.number_columns) == 1
+            and len(cells) >= self.width
+            and any(is_date(cells[column]) for column in self.date_columns)
+        ):
+            return True
+        if not values:  # it may be a row whose numbers are all missing
+            return all(not cell or (column, cell) in self.levels for column, cell in enumerate(cells))
+        return all(map(_is_mistyped_number, values))
 
     def lacks_readings(self, cells: list[str]) -> bool:
         """A row of data, although it has no number: "<0.1, <LOD"."""
@@ -196,6 +203,13 @@ def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
         date_columns=tuple(index for index, column in enumerate(columns) if mostly(is_date, column)),
         may_have_row_names=0 not in numbers or (len(set(labels)) == len(labels) and "".join(labels).isdigit()),
         aligned_by_spaces=aligned_by_spaces,
+        levels=frozenset(
+            (index, word)
+            for index, column in enumerate(columns)
+            if index not in numbers
+            for word, uses in Counter(column).items()
+            if uses > 1
+        ),
     )
 
 

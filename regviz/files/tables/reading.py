@@ -71,7 +71,7 @@ def read_values(
             table[:, index] = reader.finish()
         if wary and isinstance(reader, WordReader):
             reader.check_summaries()
-    amounts = table[:, [index for index, reader in enumerate(readers) if reader is None]]
+    amounts = table[:, np.flatnonzero([reader is None for reader in readers]) if any(readers) else slice(len(readers))]
     if wary:
         numbers.check_points()
         summaries.finish(amounts)

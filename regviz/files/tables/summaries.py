@@ -1,8 +1,9 @@
 """Rows of totals, means and the like. Their label is in a column that is not read, so they would become points."""
 
+import math
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -119,12 +120,20 @@ def refuse_summary_level(levels: Sequence[tuple[int, str]], counts: Sequence[int
 
 def _sums_up(row: Array, above: Array) -> bool:
     """Small whole numbers often equal their rounded mean, so the row must also stand out from the others."""
-    if len(row) < 2 or len(above) < _LEAST_SUMMARISED or np.isnan(row).any() or np.isnan(above).all(axis=0).any():
+    if len(row) < 2 or len(above) < _LEAST_SUMMARISED or np.isnan(row).any():
         return False
-    tolerance = 0.501 * 10.0 ** -_decimals(row)
-    if np.isclose(np.nansum(above, axis=0), row, rtol=1e-9, atol=tolerance).all():
+
+    def holds(statistic: Callable[[Array], float]) -> bool:
+        """Column by column, since the first one nearly always says no."""
+        present = (column[~np.isnan(column)] for column in above.T)
+        return all(
+            len(column) and math.isclose(statistic(column), value, abs_tol=0.501 * 10.0**-decimals)
+            for column, value, decimals in zip(present, row, _decimals(row), strict=True)
+        )
+
+    if holds(np.sum):
         return bool((np.abs(row) > np.nanmax(np.abs(above), axis=0)).all())
-    if not np.isclose(np.nanmean(above, axis=0), row, rtol=1e-9, atol=tolerance).all():
+    if not holds(np.mean):
         return False
     steps = np.diff(above, axis=0)
     breaks_an_order = ((steps > 0).all(axis=0) | (steps < 0).all(axis=0)).any()

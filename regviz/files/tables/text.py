@@ -72,8 +72,7 @@ def text_grid(text: str, header_row: int | None) -> Grid:
         raise too_many_rows()
     lines = ((number, [line]) for number, line in enumerate(_lines(text, ignore_progress), 1))
     head = [cells[0] for _, cells in head_of(lines, header_row or 0)]
-    sample = _last_few([line for line in head if not is_comment([line])] or head)
-    separator = _separator(sample)
+    separator = _separator([line for line in head if not is_comment([line])] or head)
     return Grid(lambda report: _split(_lines(text, report), separator), separator)
 
 
@@ -135,12 +134,25 @@ def _last_few(lines: list[str]) -> list[str]:
     return [line[:1000] for line in lines[-60:]]
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(head: list[str]) -> str:
     """The right one frees two numbers a line, but for a few bad cells, and leaves none run together."""
+    lines = _last_few(head)
     counts = {separator: _freed_and_run_together(lines, separator) for separator in SEPARATORS}
     most = max(freed for freed, _ in counts.values())
     likely = [separator for separator, (freed, _) in counts.items() if freed >= 0.75 * most]
-    return min(likely, key=lambda separator: counts[separator][1])
+    best = min(likely, key=lambda separator: counts[separator][1])
+    # Spaces also free the number of a word such as "Type 1", but they leave the header shorter than the rows.
+    lines = [head[0][:1000], *lines] if head else []
+    if best == SPACES and _widths(lines, SPACES) != 1:
+        for separator in ("\t", ";", "|"):
+            if counts[separator][0] and not counts[separator][1] and _widths(lines, separator) == 1:
+                return separator
+    return best
+
+
+def _widths(lines: list[str], separator: str) -> int:
+    """How many different numbers of cells the lines have."""
+    return len({len(cells) for line in lines for _, cells in _split([line], separator)})
 
 
 def _freed_and_run_together(lines: list[str], separator: str) -> tuple[int, int]:

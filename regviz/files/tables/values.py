@@ -16,6 +16,7 @@ from regviz.files.tables.cells import (
     TRUTH_WORDS,
     UNCALCULATED,
     digits_and_sign,
+    is_value,
     marks_for,
     marks_that_fit,
     stands_for_number,
@@ -193,7 +194,7 @@ class NumberReader:
         if line == self._layout.first_line and not self._layout.header_line:
             return True
         cells = dict(self._layout.sample).get(line, [])
-        return sum(map(bool, cells)) >= 2 and not any(marks_that_fit(cell) or stands_for_number(cell) for cell in cells)
+        return sum(map(bool, cells)) >= 2 and not any(is_value(cell) or stands_for_number(cell) for cell in cells)
 
 
 def read_flags(rows: Sequence[Row], column: Column) -> Array:

@@ -1,14 +1,13 @@
 """A column of words to the numbers of its levels."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from regviz.errors import InputError
-from regviz.files.tables.cells import MISSING, UNCALCULATED, is_error, is_value
+from regviz.files.tables.cells import MISSING, UNCALCULATED, is_error, is_value, level_key
 from regviz.files.tables.columns import MAX_LEVELS, Column, are_few
 from regviz.files.tables.date_forms import MONTHS
 from regviz.files.tables.formulas import uncalculated
@@ -17,8 +16,6 @@ from regviz.files.tables.summaries import refuse_summary_level
 from regviz.files.tables.values import Cell
 from regviz.language import tr
 from regviz.model.arrays import Array
-
-_GENOTYPE = re.compile(r"(?:([a-z])/?\1)+", re.IGNORECASE)  # AA, Aa and aa are three things
 
 
 class WordReader:
@@ -46,7 +43,7 @@ class WordReader:
             raise uncalculated(cell.line, cell.column.position)
         if is_value(cell.text) or is_error(cell.text):
             raise InputError(tr("{cell} does not belong in a column of words.", cell=cell))
-        key = cell.text if _GENOTYPE.fullmatch(cell.text) else cell.text.casefold()
+        key = level_key(cell.text)
         if key not in self._level_by_key:
             if self._is_closed:
                 raise InputError(tr("{cell} does not occur in the main table.", cell=cell))

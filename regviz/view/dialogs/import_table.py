@@ -286,12 +286,12 @@ class ImportDialog(QDialog):
         self._check()
         header = sum(line < (preview.header_line or preview.first_line) for line, _ in preview.rows)
         self._table.scrollTo(self._rows.index(header, 0), QAbstractItemView.ScrollHint.PositionAtTop)
-        self._table.resizeColumnsToContents()
 
     def _check(self) -> None:
         choices = self.choices()
         preview = self._previewer.preview(choices)
         self._rows.show_roles(preview.choices if choices.all_inputs else choices)
+        self._table.resizeColumnsToContents()
         problem = self._problem(choices, preview)
         self._reveal_questions(problem)
         self._import.setEnabled(not problem)

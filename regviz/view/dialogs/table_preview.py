@@ -21,6 +21,7 @@ class PreviewModel(QAbstractTableModel):
         self._preview = Preview(TableChoices())
         self._width = 0
         self._flag: str | None = None
+        self._output: str | None = None
         self._roles: dict[str | None, str] = {}
 
     def show_preview(self, preview: Preview) -> None:
@@ -30,7 +31,7 @@ class PreviewModel(QAbstractTableModel):
         self.endResetModel()
 
     def show_roles(self, choices: TableChoices) -> None:
-        self._flag = choices.flag
+        self._flag, self._output = choices.flag, choices.y
         self._roles = {
             **dict.fromkeys(choices.x, tr("input")),
             choices.y: tr("output"),
@@ -71,7 +72,13 @@ class PreviewModel(QAbstractTableModel):
         column = self._preview.columns[section]
         use = self._roles.get(column.key, "")
         if use and column.key != self._flag and column.kind != "numbers":
-            use += " · " + (tr("dates") if column.kind == "dates" else tr("category"))
+            use = (
+                tr("dates")
+                if column.kind == "dates"
+                else tr("classes")
+                if column.key == self._output
+                else tr("category")
+            )
         return f"{column_title(column)}\n{use}"
 
 

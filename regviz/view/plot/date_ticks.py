@@ -10,7 +10,7 @@ from regviz.view.plot.axes import Ticks, ticks
 
 _DAY = 86_400
 _SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
-_DAYS_OF_MONTH = {1: range(1, 32), 2: range(1, 30, 2), 4: range(1, 28, 4), 7: (1, 8, 15, 22), 15: (1, 15)}
+_DAYS_OF_MONTH = {1: range(1, 32), 2: range(1, 30, 2), 4: (1, 5, 10, 15, 20, 25), 7: (1, 8, 15, 22), 15: (1, 15)}
 _MONTHS = (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)))
 _MONTH_NAMES = later("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
 _CYCLE = 2000  # the calendar repeats after so many years

@@ -12,6 +12,7 @@ from regviz.model.scene import Scene
 from regviz.view.style.markup import literal, number
 
 _PARAMETER_SYMBOLS = {"l1_ratio": "r"}
+_ROOM_FOR_LEVEL = 6
 
 
 def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
@@ -23,14 +24,14 @@ def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
         return f"$w_{index}$"
     if index == 0:
         return tr("intercept")
-    return literal(_keeping_level(scene.raw_basis.feature_name(index, analysis.sample.data.x_names), limit), limit)
-
-
-def _keeping_level(name: str, limit: int) -> str:
-    """The indicators of one category differ only at the end, so a long name is shortened before its bracket."""
+    name = scene.raw_basis.feature_name(index, analysis.sample.data.x_names)
     column, bracket, level = name.partition("[")
+    if not bracket:
+        return literal(name, limit)
+    # The indicators of one category differ only at the end, so they get more room, and are shortened in the middle.
+    limit += _ROOM_FOR_LEVEL
     kept = max(limit - len(level) - 2, 3)
-    return f"{column[:kept]}…[{level}" if bracket and len(name) > limit and len(column) > kept + 1 else name
+    return literal(f"{column[:kept]}…[{level}" if len(column) > kept + 1 else name, limit)
 
 
 def hypothesis_form(scene: Scene) -> str:

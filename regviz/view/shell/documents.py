@@ -35,6 +35,7 @@ from regviz.view.state.store import Store
 from regviz.view.state.waiting import wait_for
 
 _NO_CHOICES = TableChoices()
+_DIGEST_SHARE = 0.15  # of the time that opening a scene takes
 
 
 class Documents:
@@ -158,12 +159,15 @@ class Documents:
             return False
         read: bytes | None = None
 
-        def load() -> Scene:
+        def digest_and_load(path: Path, report: Report) -> Scene | AwaitingData:
             nonlocal read
             if is_scene(path):
-                read = wait_for(self._window, tr("Opening…"), lambda _: digest(path))
+                read = digest(path, lambda fraction, _=None: report(_DIGEST_SHARE * fraction))
+            return load_document(path, lambda fraction, _=None: report(_DIGEST_SHARE + (1 - _DIGEST_SHARE) * fraction))
+
+        def load() -> Scene:
             if holds_scene(path):
-                return self._document(path, load_document)
+                return self._document(path, digest_and_load)
             return self._scene_for(self._table(path, choices, always_ask=always_ask))
 
         is_open = self._replace_with(load, path.name, has_asked=is_reopening)
@@ -291,4 +295,4 @@ class Documents:
     def _has_changed_on_disk(self, path: Path) -> bool:
         if not (self._is_the_scene_file(path) and path.exists()):
             return False
-        return wait_for(self._window, tr("Saving…"), lambda _: digest(path)) != self._digest
+        return wait_for(self._window, tr("Saving…"), partial(digest, path)) != self._digest

@@ -7,17 +7,24 @@ from pathlib import Path
 from regviz.errors import InputError
 from regviz.files.disk import is_same_place
 from regviz.language import tr
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 
+_BLOCK_BYTES = 4_000_000
 
-def digest(path: Path) -> bytes | None:
+
+def digest(path: Path, report: Report = ignore_progress) -> bytes | None:
     """None if there is no ordinary file to read. Dates and sizes miss some changes, and invent others."""
     try:
         if not path.is_file():
             return None
+        size, content = path.stat().st_size, hashlib.sha256()
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
+            while block := file.read(_BLOCK_BYTES):
+                report(file.tell() / max(size, 1))
+                content.update(block)
+        return content.digest()
     except OSError:
         return None
 

@@ -15,6 +15,7 @@ from regviz.model.jobs import Job, Progress, Report, Result
 from regviz.view.state.jobs import BackgroundWorker, Run
 
 Value = TypeVar("Value")
+_UNNOTICED = 0.12  # seconds before the dialog appears, in which the window answers nothing
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def progress_dialog(parent: QWidget, label: str) -> Iterator[Report]:
     dialog.setWindowTitle("regviz")
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
     dialog.setAutoReset(False)
-    due, was_visible = time.monotonic() + 0.35, parent.isVisible()
+    due, was_visible = time.monotonic() + _UNNOTICED, parent.isVisible()
 
     def report(fraction: float, rough: Any = None, /) -> None:
         nonlocal due
