@@ -85,7 +85,10 @@ def _table(path: Path, choices: TableChoices, arguments: Namespace, known_as: st
     if all(are_workbooks):
         refuse_options(arguments, ["encoding"], tr("a workbook states its own encoding"))
     with progress_bar() as report:
-        return tables.load(path, choices, test=arguments.test, report=report, known_as=known_as)
+        data = tables.load(path, choices, test=arguments.test, report=report, known_as=known_as)
+    if not data.x_origins:
+        refuse_options(arguments, ["date_order"], tr("no input is a date"))
+    return data
 
 
 def _document(arguments: Namespace) -> Scene:

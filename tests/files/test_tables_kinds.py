@@ -52,6 +52,7 @@ def test_all_inputs_leave_out_indexes_labels_and_the_flag():
         ({"all_inputs": True, "y": "crop", "skip": ["rain"]}, "“rain”.*--skip"),
         ({"x": ["size"], "y": "crop", "skip": ["soil"]}, "--skip needs --all-inputs"),
         ({"x": ["name"], "y": "crop"}, r"Line 2, column 2 \(name\): “Ash”.*no category"),
+        ({"x": ["size"], "y": "crop", "summary": "drop"}, "No last row"),
         ({"x": ["site"], "y": "crop"}, "“N1” in every row"),
         ({"x": ["size"], "y": "soil"}, "exactly two words.*sand, loam, clay"),
     ],
@@ -203,6 +204,7 @@ def test_two_long_rows_are_x_and_y():
     assert (data.x_names, data.x[:, 0].tolist(), data.y.tolist()) == (("dose",), [0, 1, 3], [1.5, 2, 7])
     text = "0 1 2 3\n5 6 8 9\n"
     assert paste(text, x=["2"], y="1").y.tolist() == [0, 1, 2, 3]
+    assert paste(text, all_inputs=True, y="2").x.shape == (4, 1)
     assert paste(text, x=["1"], y="4").y.tolist() == [3, 9]
     assert paste(text, x=["1"], y="2", header_row=0).y.tolist() == [1, 6]
     with pytest.raises(InputError, match="Line 2, column 3: “8x”"):

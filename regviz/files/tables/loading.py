@@ -59,7 +59,9 @@ def _readings(choices: TableChoices) -> list[TableChoices]:
 def _load(source: TableSource, choices: TableChoices, test: Path | None, report: Report, *, wary: bool) -> Data:
     """Unless `wary`, the table is taken at face value: what merely looks like a misreading is let through."""
     share = 1.0 if test is None else 0.7
-    values, dropped, selection, readers, width = _read_main(source, choices, part_of(report, 0, share), wary)
+    values, dropped, selection, readers, width = _read_main(
+        source, choices, part_of(report, 0, share), wary, test is None
+    )
     count, main_rows = len(selection.x), len(values)
     held_out = values[:, count + 1] == 1 if selection.flag else np.zeros(len(values), dtype=bool)
     if test is not None:
@@ -107,7 +109,7 @@ def _input_name(column: Column, inputs: int) -> str:
 
 
 def _read_main(
-    source: TableSource, choices: TableChoices, report: Report, wary: bool
+    source: TableSource, choices: TableChoices, report: Report, wary: bool, is_all: bool
 ) -> tuple[Array, int, Selection, list[Reader | None], int]:
     grid = turned_if_two_rows(open_grid(source, choices, part_of(report, 0, OPENING_SHARE), wary=wary), choices)
     layout = find_layout(grid, choices, wary=wary)
@@ -118,7 +120,7 @@ def _read_main(
     wanted = [*selection.x, selection.y]
     rows = grid.rows(part_of(report, OPENING_SHARE, 1))
     readers = readers_for(selection.x, selection.y, choices)
-    values = read_values(rows, grid, layout, wanted, readers, selection.flag, choices, wary=wary)
+    values = read_values(rows, grid, layout, wanted, readers, selection.flag, choices, wary=wary, is_all=is_all)
     # Only now is it known whether a column has the same word in every row, and so is a label.
     labels = [
         index for index, reader in enumerate(readers[:-1]) if isinstance(reader, WordReader) and len(reader.words) == 1

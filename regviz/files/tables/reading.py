@@ -10,10 +10,11 @@ from regviz.files.tables.columns import Column
 from regviz.files.tables.dates import DateReader
 from regviz.files.tables.layout import Layout, data_rows
 from regviz.files.tables.merges import refusing_merges
-from regviz.files.tables.source import Grid, Row, too_many_rows
+from regviz.files.tables.source import Grid, NeedsChoice, Row, too_many_rows
 from regviz.files.tables.summaries import SummaryCheck, summary_question
 from regviz.files.tables.values import NumberReader, read_flags
 from regviz.files.tables.words import WordReader
+from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.scene.data import MAX_ROWS, TableChoices
 
@@ -39,8 +40,12 @@ def read_values(
     choices: TableChoices,
     *,
     wary: bool = True,
+    is_all: bool = False,
 ) -> Array:
-    """One column for each of `columns`, as its reader gives it, then the flag's. A missing value is NaN."""
+    """One column for each of `columns`, as its reader gives it, then the flag's. A missing value is NaN.
+
+    `is_all` says that these rows are all there are, with no test file.
+    """
     width = len(layout.names)
     used = [*columns, flag] if flag else columns
     body = data_rows(rows, layout, every_column_used=len(used) == width)
@@ -76,7 +81,11 @@ def read_values(
         numbers.check_points()
         summaries.finish(amounts)
     is_kept = choices.summary == "keep" or (choices.summary is None and not wary)
-    if is_kept or not (summary := summaries.first_unlabelled(amounts)):
+    if is_kept:
+        return table
+    if not (summary := summaries.first_unlabelled(amounts)):
+        if choices.summary == "drop" and is_all:
+            raise NeedsChoice(tr("No last row has the totals or the means of the others. Leave out --summary."))
         return table
     if choices.summary is None:
         raise summary_question(summary[0])

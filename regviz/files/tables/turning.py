@@ -15,7 +15,7 @@ _MOST_TITLES = 5
 
 def turned_if_two_rows(grid: Grid, choices: TableChoices) -> Grid:
     """A header, or the choice of one or of a third column, shows that the columns are meant as they are."""
-    if choices.header_row is not None or choices.all_inputs or grid.merges:
+    if choices.header_row is not None or grid.merges:
         return grid
     head = [row for row in head_of(grid.rows(ignore_progress)) if not is_comment(row[1])]
     if not 2 <= len(head) <= 2 + _MOST_TITLES:
@@ -28,7 +28,7 @@ def turned_if_two_rows(grid: Grid, choices: TableChoices) -> Grid:
     if not is_long or any(_may_be_a_row(cells, len(points)) for _, cells in titles):
         return grid
     known = {"1", "2", *(cell.casefold() for cell in points[0] if not is_value(cell))}
-    if any(name and name.casefold() not in known for name in (*choices.x, choices.y)):
+    if any(name and name.casefold() not in known for name in (*choices.x, *choices.skip, choices.y)):
         return grid
     if len(upper) != len(lower) and grid.separator == SPACES:  # which value is lacking cannot be seen
         raise InputError(
