@@ -46,6 +46,8 @@ VALUES = {  # for each option, a value that no command below has already
     "--seed": "5",
     "--folds": "3",
     "--x": "other",
+    "--all-inputs": "",
+    "--skip": "other",
     "--y": "other",
     "--test": "other.csv",
     "--flag": "early",
@@ -54,6 +56,8 @@ VALUES = {  # for each option, a value that no command below has already
     "--header-row": "0",
     "--encoding": "utf-16",
     "--decimal": ",",
+    "--date-order": "dmy",
+    "--summary": "drop",
     "--data": "other.csv",
     "--panel": "d-eff",
     "--space": "slice",
@@ -85,13 +89,13 @@ SMALL = "--width 400 --height 300"
 MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
 STRENGTH = "--lambda --C"
 GENERATED = "--n --seed --target --target-degree --correlation --units"
-TABLE = "--scale --x --y --test --flag --test-share"
 LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost"
+TABLE = "--scale --x --all-inputs --y --test --flag --test-share"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
 WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas"
 COMMANDS = {  # and the options that take effect when added to each; the rest are refused
     "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson",
-    "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row",
+    "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row --summary",
     "scene.json": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW}",
     "--lesson 1": "--lesson",
     "fit": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset --folds --json",

@@ -113,6 +113,13 @@ def _table_options(parser: _Parser) -> None:
         metavar="COLUMN",
         help=tr("an input column; repeat it for several"),
     )
+    add("--all-inputs", action="store_true", default=None, help=tr("every column but y, indexes, labels and the flag"))
+    add(
+        "--skip",
+        action="append",
+        metavar="COLUMN",
+        help=tr("a column that --all-inputs leaves out; repeat it for several"),
+    )
     add("--y", metavar="COLUMN")
     add("--test", type=Path, metavar="FILE", help=tr("held-out rows, with the same columns"))
     add("--flag", metavar="COLUMN", help=tr("the column that marks the training rows"))
@@ -121,6 +128,8 @@ def _table_options(parser: _Parser) -> None:
     add("--header-row", type=int, metavar="LINE", help=tr("0 if there is no header"))
     add("--encoding", metavar="NAME")
     add("--decimal", choices=(".", ","), metavar="MARK")
+    add("--date-order", type=str.lower, choices=("dmy", "mdy", "ymd"), help=tr("of dates such as 01/02/2024"))
+    add("--summary", type=str.lower, choices=("keep", "drop"), help=tr("a last row that looks like totals or means"))
     add("--data", type=Path, metavar="FILE", help=tr("the table that a figure was made from"))
 
 

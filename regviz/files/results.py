@@ -8,6 +8,7 @@ from typing import Any
 
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis
+from regviz.model.scene.data import written_origin
 from regviz.model.scene.edits import validated
 from regviz.model.studies.bias_variance import BiasVarianceExperiment
 from regviz.model.studies.misclassification import misclassified
@@ -35,6 +36,8 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "dropped_rows": data.source.dropped_rows if data.source else 0,
         "x": list(data.x_names),
         "y": data.y_name,
+        "x_origins": [origin and written_origin(origin) for origin in data.x_origins] or None,
+        "y_levels": data.y_levels and list(data.y_levels),
         "x_centres": list(basis.centres),
         "x_scales": list(basis.scales),
         "penalty": analysis.scene.penalty,

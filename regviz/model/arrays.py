@@ -28,7 +28,7 @@ def finite_array(values: ArrayLike | None, name: str) -> Array:
         if array.dtype.kind == "c":
             raise TypeError
         array = array if is_missing else array.astype(float, copy=False)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise InputError(tr("{name} must hold real numbers.", name=name)) from None
     if is_missing:
         raise InputError(tr("{name} holds masked or missing entries. Leave those rows out.", name=name))

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QProgressDialog, QWidget
 
 LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -115,11 +115,11 @@ def scroll(view, place, notches):
 
 
 def when_dialog_opens(action):
-    """Runs `action(dialog)` inside the next modal dialog's own event loop."""
+    """Runs `action(dialog)` inside the next modal dialog's own event loop. Progress is waited out, unless cancelled."""
 
     def look():
         dialog = QApplication.activeModalWidget()
-        if dialog is None:
+        if dialog is None or (isinstance(dialog, QProgressDialog) and action != QProgressDialog.cancel):
             QTimer.singleShot(5, look)
             return
         try:

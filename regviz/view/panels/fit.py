@@ -13,12 +13,14 @@ from regviz.model.geometry.space import probe_weights
 from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
+from regviz.model.scene.data import written_origin
 from regviz.model.studies.summaries import predicted_and_observed
 from regviz.view.panels.descent.curve import iterate
 from regviz.view.panels.posterior import curves as posterior_curves
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.data_space import data_plot, sized, variable_names
+from regviz.view.plot.date_ticks import written_day
 from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
 from regviz.view.plot.names import hypothesis_form, weight_name
 from regviz.view.plot.panel import Panel
@@ -79,7 +81,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     def numbers() -> list[Column]:
         data = sample.data
-        columns: list[Column] = [(data.x_names[0], sample.x[:, 0].tolist()), (data.y_name, prepared.y.tolist())]
+        x_name = data.x_names[0] + (f" (days from {written_origin(data.x_origin)})" if data.x_origin else "")
+        columns: list[Column] = [(x_name, sample.x[:, 0].tolist()), (data.y_name, prepared.y.tolist())]
         if len(sample.test):
             columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
@@ -143,7 +146,9 @@ def _rows(analysis: Analysis) -> str:
 def _status(analysis: Analysis, has_unregularized: bool) -> str:
     scene, basis = analysis.scene, analysis.prepared.basis
     parts = [_rows(analysis), hypothesis_form(scene)]
-    if scene.imported and scene.scale == "auto":
+    if origin := analysis.sample.data.x_origin:
+        parts.append(tr("days from {date}", date=written_day(origin)))
+    elif scene.imported and scene.scale == "auto":
         centre, scale = basis.centres[0], basis.scales[0]
         shift = f"{'+' if centre < 0 else '−'} {number(abs(centre), 6)}"
         parts.append(f"({variable_names(analysis)[0]} {shift}) / {number(scale, 6)}")

@@ -94,6 +94,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     rows = (paths.along >= analysis.lambda_span[0]) if axis.log else np.ones(len(paths.along), bool)
     x, weights = paths.along[rows], paths.weights[rows][:, first:]
     share = _LABEL_ROOM * (1 if scene.inputs == 1 else 2.2) / max(chart.width - 110, 100)
+    names = [weight_name(analysis, q, 11) for q in range(first, scene.size)]
+    if scene.inputs > 1:  # a category's names are long
+        widest = typeset(max(names, key=len), SMALL).width + 15
+        share = max(share, widest / max(chart.width - 110 - widest, 100))
     share = 0.0 if is_cut else share
     axis = axis._replace(span=(low * (low / high) ** share, high) if axis.log else (low, high * (1 + share)))
     plot = chart.plot(axis, Axis(tr("weight"), paths.span, subject=(w[first:].min(), w[first:].max())))

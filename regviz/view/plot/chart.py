@@ -12,6 +12,7 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
 from regviz.view.plot.axes import Axis, Ticks, ticks
 from regviz.view.plot.camera import Motion, Viewports
+from regviz.view.plot.date_ticks import date_ticks
 from regviz.view.plot.marks import Handle, Label, Mark
 from regviz.view.plot.text import typeset, wrap
 from regviz.view.style.markup import plain
@@ -106,7 +107,10 @@ class Plot:
     def frame(self) -> Frame:
         x, y, rect = self.x, self.y, self.rect
         room = 66.0 if x.names is None else max(typeset(name, SMALL).width for name in x.names) + 7
-        x_ticks = ticks(*self.box[:2], max(int(rect.width / room), 3 if x.names is None else 1), x.log, x.names)
+        if x.origin is None:
+            x_ticks = ticks(*self.box[:2], max(int(rect.width / room), 3 if x.names is None else 1), x.log, x.names)
+        else:
+            x_ticks = date_ticks(*self.box[:2], max(int(rect.width / room), 2), x.origin)
         most = max(int(rect.height / (38 if y.names is None else 13)), 5 if rect.height > 95 else 3)
         y_ticks = ticks(*self.box[2:], most, y.log, y.names)
         if y.floor > self.box[2]:
