@@ -15,6 +15,7 @@ from regviz.view.qt import configured
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker
+from regviz.view.style.markup import plain
 
 _TWO_TERMS = 2, 9
 _ELEVEN = {"degree": 10, "across": 2, "plane_chosen": True}  # the useful weight stays on the horizontal axis
@@ -26,7 +27,7 @@ class Animations(Control):
         self._player = player
         self._play = button(tr("Play"), player.toggle_sweep, "play", tr("Sweep the chosen control back and forth."))
         swept = configured(QComboBox(), objectName="sweep-choice")
-        swept.addItems(["λ", "C", "σ²"])
+        swept.addItems(["λ", plain("$C$"), "σ²"])
         swept.setCurrentIndex(SWEEPS.index(player.control))
         swept.currentIndexChanged.connect(self._choose)
         self.describe(swept, tr("The control that Play sweeps"), tr("The control that Play sweeps"))
@@ -56,7 +57,7 @@ class Validate(Control):
         )
 
     def sync(self, analysis: Analysis) -> None:
-        self._best.setText(tr("Validated C") if analysis.penalty.counts_weights else tr("Validated λ"))
+        self._best.setText(plain(tr("Validated $C$")) if analysis.penalty.counts_weights else tr("Validated λ"))
 
     def _choose(self, cautious: bool) -> None:
         def change(analysis: Analysis) -> Scene:

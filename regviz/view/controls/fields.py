@@ -23,7 +23,7 @@ class Choice(Control):
         super().__init__(store)
         self._field, self._values = field, list(options)
         self.box = configured(QComboBox(), objectName=f"{field}-choice")
-        self.box.addItems([tr(title) for title in options.values()])
+        self.box.addItems([plain(tr(title)) for title in options.values()])
         self.box.view().setMinimumWidth(self.box.sizeHint().width())
         self.lay_out(label, self.box, tip=tip)
         self.box.currentIndexChanged.connect(self._picked)

@@ -17,8 +17,10 @@ from regviz.files.script import python_script
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.studies.library_calls import glmnet_call, scikit_learn_call
-from regviz.view.controls.base import button, row
+from regviz.view.controls.base import button, rich_label, row
 from regviz.view.qt import configured
+from regviz.view.style.notation import notation_of
+from regviz.view.style.objective import error_definition, penalized_formula
 
 _SELECTABLE = Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
 _CALLS = {"scikit-learn": scikit_learn_call, "glmnet": glmnet_call}
@@ -31,7 +33,11 @@ class CodeDialog(QDialog):
         configured(self, objectName="code-dialog", windowTitle=tr("λ in other libraries"))
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         fixed.setPixelSize(self.font().pixelSize())
-        lead = tr("regviz minimises ‖Zw − y‖² + λ·Ω(w). With the same features Z, these calls give the same weights.")
+        lead = tr(
+            "regviz minimises {objective}, where {error}. With the same features Z, these calls give the same weights.",
+            objective=f"${penalized_formula(analysis)}$",
+            error=f"${error_definition(notation_of(analysis.scene))}$",
+        )
         form = QFormLayout()
         for library, call in _CALLS.items():
             line = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
@@ -50,7 +56,7 @@ class CodeDialog(QDialog):
         foot = row(copy, button(tr("Close"), self.accept))
         foot.insertStretch(0, 1)
         layout = configured(QVBoxLayout(self), spacing=10)
-        layout.addWidget(QLabel(lead, textFormat=Qt.TextFormat.PlainText, wordWrap=True))
+        layout.addWidget(rich_label(lead, wraps=True))
         layout.addLayout(form)
         layout.addWidget(text, 1)
         layout.addLayout(foot)

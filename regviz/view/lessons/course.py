@@ -54,9 +54,17 @@ class Course(QObject):
         self.lesson, self.index = lesson, index
         self.solved_at = self.guess = self.demonstration = None
         self.misses = []
-        self.opening = Analysis(lesson.step[index].opening(), self._worker)
+        self.opening = Analysis(lesson.step[index].in_notation(self._store.own_scene.notation).opening(), self._worker)
         self._store.borrow(self.opening.scene)
         self.moved.emit()
+
+    def choose_notation(self, name: str) -> None:
+        """The step keeps its state."""
+        if self.lesson is not None:
+            self.opening = self.opening.variant(notation=name)
+            self.solved_at = self.solved_at and self.solved_at.variant(notation=name)
+            self.demonstration = self.demonstration and self.demonstration.variant(notation=name)
+        self._store.choose_notation(name)
 
     def neighbour(self, way: int) -> tuple[Lesson, int] | None:
         """The next or previous step. The bundled lessons run on into one another."""
@@ -96,7 +104,7 @@ class Course(QObject):
 
     def show_solution(self) -> None:
         if (step := self.step) is not None:
-            self._store.apply(lambda _: step.solved())
+            self._store.apply(lambda now: step.solved().replace(notation=now.scene.notation))
 
     def answer(self, guess: int | None) -> None:
         """The right guess, or None, reveals the answer and demonstrates it. `guess` counts from 1."""
@@ -104,8 +112,9 @@ class Course(QObject):
         if step is None or step.question is None:
             return
         if guess is None or guess == step.question.answer:
-            self.guess, self.demonstration = guess, Analysis(step.demonstrated(), self._worker)
-            self._store.apply(lambda _: step.demonstrated())
+            shown = step.demonstrated().replace(notation=self._store.scene.notation)
+            self.guess, self.demonstration = guess, Analysis(shown, self._worker)
+            self._store.apply(lambda _: shown)
         else:
             self.misses.append(guess)
         self.answered.emit()

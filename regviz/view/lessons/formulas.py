@@ -9,13 +9,19 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from regviz.view.lessons.formula_limits import checked_placings, typesetting
+from regviz.view.style.respelling import AS_WRITTEN, respelled_latex
 
 _DESIGN_SIZE = 24
 
 
-@lru_cache(maxsize=128)
 def formula_svg(latex: str, colour: str = "#000000") -> bytes:
-    checked_placings(latex)
+    """In the current notation, which `prose.filled` sets along with the step's text."""
+    checked_placings(latex.removeprefix(AS_WRITTEN))
+    return _svg(respelled_latex(latex), colour)
+
+
+@lru_cache(maxsize=128)
+def _svg(latex: str, colour: str) -> bytes:
     with typesetting(latex):
         import ziamath
 
@@ -43,7 +49,7 @@ class FormulaView(QWidget):
     def __init__(self, latex: str, colour: str, size: float) -> None:
         super().__init__()
         self._formula = Formula(latex, colour, size)
-        self.setAccessibleName(latex)
+        self.setAccessibleName(respelled_latex(latex))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainter, QPainte
 
 from regviz.bundled import RESOURCES
 from regviz.view.style.markup import HAN, MATH, SANS, runs
+from regviz.view.style.notation import cached_per_notation
 from regviz.view.style.theme import EM
 
 _WORD = re.compile(r"(?:\$[^$]*\$|[^ $\u2e80-\u9fff])+ *|.[，。：；）、]* *")
@@ -80,7 +81,7 @@ class Typeset:
                 painter.drawStaticText(QPointF(left + x, top + baseline - piece.ascent), piece.laid_out)
 
 
-typeset = lru_cache(maxsize=1024)(Typeset)
+typeset = cached_per_notation(1024)(Typeset)
 
 
 def wrap(markup: str, width: float, size: int = EM) -> list[str]:

@@ -70,6 +70,19 @@ class Store(QObject):
         if not (past and isinstance(past[-1], Look) and past[-1].viewport is viewport):
             past.append(Look(viewport, swap))
 
+    def choose_notation(self, name: str) -> None:
+        """It is no step of undo: every scene in the history takes it, and so does the work that a lesson set aside."""
+
+        def respelled(step: Scene | Look) -> Any:
+            return step if isinstance(step, Look) else step.model_copy(update={"notation": name})
+
+        self._settle()
+        for history in filter(None, (self.history, self._set_aside)):
+            history.scene = respelled(history.scene)
+            history.past = deque(map(respelled, history.past), _DEPTH)
+            history.future = list(map(respelled, history.future))
+        self._set(self.scene)
+
     def edit(self, **changes: Any) -> bool:
         return self.apply(lambda analysis: changed(analysis, **changes))
 

@@ -1,21 +1,28 @@
-"""The markup of labels: `$…$` is mathematics, where `_` and `^` lower or raise a letter or a `{group}`."""
+"""The markup of labels: `$…$` is mathematics, where `_` and `^` lower or raise a letter or a `{group}`.
+
+It is written in Lin's symbols, and comes out in those of the current notation.
+"""
 
 import html
 import math
 import re
 import unicodedata
-from functools import lru_cache
 from typing import NamedTuple
 
+from regviz.view.style.notation import cached_per_notation
+from regviz.view.style.respelling import AS_WRITTEN, UPRIGHT, respelled
+
 SANS, MATH, HAN = "Regviz Sans", "Regviz Math", "Regviz Han"
-_DOLLAR = "\ue000"  # stands in for a user's own $ while markup is parsed
+DOLLAR = "\ue000"  # stands in for a user's own $ while markup is parsed
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(.))")
-_UPRIGHT = re.compile(r"(\b(?:sin|cos|log|sign|tr|min|max|rank)\b)")
+_UPRIGHT = re.compile(f"({UPRIGHT})")
+_FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}  # these stand in for upright characters
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _ITALIC = {
     **{ord("A") + i: 0x1D434 + i for i in range(26)},
     **{ord("a") + i: 0x1D44E + i for i in range(26)},
     **{ord("α") + i: 0x1D6FC + i for i in range(25)},
+    **{wide: code for code, wide in _FULL_WIDTH.items()},
     ord("h"): 0x210E,
     ord("-"): 0x2212,
 }
@@ -30,19 +37,30 @@ class Run(NamedTuple):
 def literal(text: str, limit: int = 28) -> str:
     """A user's text, made safe to put in markup: one line, not too long, and never read as mathematics."""
     line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-    return (line if len(line) <= limit else line[: limit - 1] + "…").replace("$", _DOLLAR)
+    return (line if len(line) <= limit else line[: limit - 1] + "…").replace("$", DOLLAR)
+
+
+def as_written(markup: str) -> str:
+    """A user's own markup, whose symbols no notation replaces."""
+    return re.sub(r"\$([^$]*\$)", rf"${AS_WRITTEN}\1", markup)
+
+
+def upright(text: str) -> str:
+    """For use inside mathematics: it is not slanted, replaced or read as markup."""
+    return text.translate(_FULL_WIDTH)
 
 
 def _italic(text: str) -> str:
-    return "".join(part if i % 2 else part.translate(_ITALIC) for i, part in enumerate(_UPRIGHT.split(text)))
+    parts = _UPRIGHT.split(text.replace(DOLLAR, upright("$")))
+    return "".join(part if i % 2 else part.translate(_ITALIC) for i, part in enumerate(parts))
 
 
-@lru_cache(maxsize=512)
-def _math_runs(formula: str) -> list[Run]:
-    found, end = [], 0
+@cached_per_notation(512)
+def _math_runs(lins: str) -> list[Run]:
+    formula, found, end = respelled(lins), [], 0
     for script in _SCRIPT.finditer(formula):
         text = script[2] or script[3] or ""
-        is_word = text.isalpha() and (len(text) > 1 or (text == "T" and script[1] == "^"))
+        is_word = text.isalpha() and max(text) < "\uff00" and (len(text) > 1 or (text == "T" and script[1] == "^"))
         found.append(Run(_italic(formula[end : script.start()]), True))
         found.append(Run(text if is_word else _italic(text), True, 1 if script[1] == "^" else -1))
         end = script.end()
@@ -55,11 +73,11 @@ def runs(markup: str) -> list[Run]:
         if index % 2:
             found += _math_runs(part)
         elif part:
-            found.append(Run(part.replace(_DOLLAR, "$"), False))
+            found.append(Run(part.replace(DOLLAR, "$"), False))
     return found
 
 
-@lru_cache(maxsize=256)
+@cached_per_notation(256)
 def plain(markup: str) -> str:
     """For screen readers, menus and spreadsheets."""
     marks = {-1: "_", 0: "", 1: "^"}

@@ -1,0 +1,136 @@
+"""Each book's symbols. Text is written once, in Lin's, and is respelled as it is typeset.
+
+Only names change, never numbers: every replacement has exactly the value of the symbol that it replaces, and λ is
+the same in all. A book's own sums, such as RSS, appear in its objective, whose numbers are scaled to match.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, TypeVar, cast
+
+from regviz.language import later
+from regviz.model.scene import Scene
+
+
+class Objective(NamedTuple):
+    """error + price·Ω, which is E_aug times a constant. Like all text, it is written with Lin's letters."""
+
+    name: str  # empty where the book has none
+    error: str
+    is_sum: bool = False  # over the points, and not their mean
+    is_halved: bool = False
+    remark: str = ""
+
+    def scale(self, n: int) -> float:
+        """What E_in and E_aug are multiplied by."""
+        return (n if self.is_sum else 1) / (2 if self.is_halved else 1)
+
+    def divisor(self, n: int) -> int:
+        """What λ is divided by."""
+        return (1 if self.is_sum else n) * (2 if self.is_halved else 1)
+
+    @property
+    def price(self) -> str:
+        return [["(λ/N)", "(λ/(2N))"], ["λ", "(λ/2)"]][self.is_sum][self.is_halved]
+
+    def scaled(self, mean: str) -> str:
+        """`scale` times this symbol, as a formula."""
+        return f"{'N·' if self.is_sum else ''}{mean}{'/2' if self.is_halved else ''}"
+
+
+@dataclass(frozen=True)
+class Book:
+    title: str
+    symbols: Mapping[str, str]
+    losses: Mapping[str, tuple[Objective, Mapping[str, str]]]  # each one's objective, and the names of its errors
+
+
+def _errors(mean: str) -> dict[str, str]:
+    kinds = {"in": "train", "aug": "pen", "out": "test", "test": "test", "cv": "cv"}
+    return {f"E_{{{lins}}}": f"{mean}_{{{kind}}}" for lins, kind in kinds.items()}
+
+
+_LINS = Objective("E_{aug}", "E_{in}")
+_TWICE = later("For logistic loss this book writes $λ/2$ here, so its own $λ$ is twice the one shown.")
+
+# η is the learning rate, t the step and τ the prior's width. A letter that a book needs for something else makes way.
+BOOKS = {
+    "lin": Book(later("Lin: Machine Learning Foundations"), {}, {"squared": (_LINS, {}), "logistic": (_LINS, {})}),
+    "islr": Book(
+        later("ISLR: An Introduction to Statistical Learning"),
+        {"w": "β", "𝐰": "β", "w_{LIN}": "β̂", "𝐰_{LIN}": "β̂", "w_{REG}": "β̂_λ", "𝐰_{REG}": "β̂_λ"}
+        | {"N": "n", "n": "i", "Q": "d", "Q_{f}": "d_{true}", "q": "j", "Z": "X", "d_{eff}": "df"}
+        | {"C": "s", "s": "δ", "s_{y}": "s_y"},
+        {
+            "squared": (Objective("", "RSS", is_sum=True), _errors("MSE")),
+            "logistic": (Objective("", "−ℓ(𝐰)", is_sum=True), _errors("NLL")),
+        },
+    ),
+    "bishop": Book(
+        later("Bishop: Pattern Recognition and Machine Learning"),
+        {"w_{LIN}": "w_{ML}", "𝐰_{LIN}": "𝐰_{ML}", "w_{REG}": "w_{MAP}", "𝐰_{REG}": "𝐰_{MAP}"}
+        | {"Q": "M", "q": "j", "Z": "Φ", "z": "φ", "𝐳": "𝛗", "h": "y", "y": "t", "𝐲": "𝐭"}
+        | {"C": "η", "η": "ε", "t": "τ", "τ": "κ"},
+        {
+            "squared": (Objective("Ẽ(𝐰)", "E_D", is_sum=True, is_halved=True), _errors("MSE")),
+            "logistic": (Objective("Ẽ(𝐰)", "E_D", is_sum=True, remark=_TWICE), _errors("CE")),
+        },
+    ),
+    "ng": Book(
+        later("Ng: Machine Learning"),
+        {"w": "θ", "𝐰": "θ", "w_{LIN}": "θ_{ML}", "𝐰_{LIN}": "θ_{ML}", "w_{REG}": "θ_λ", "𝐰_{REG}": "θ_λ"}
+        | {"N": "m", "n": "i", "Q": "d", "Q_{f}": "d_{true}", "q": "j", "Z": "X", "η": "α"},
+        {
+            "squared": (Objective("J(𝐰)", "J_{train}", is_halved=True), _errors("MSE")),
+            "logistic": (Objective("E_{aug}", "E_{in}", remark=_TWICE), _errors("J") | {"E_{aug}": "J"}),
+        },
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Notation:
+    """A book's symbols under one loss."""
+
+    loss: str
+    symbols: Mapping[str, str]  # by Lin's, with any subscript in braces
+    objective: Objective
+
+
+@cache
+def notation(book: str, loss: str) -> Notation:
+    objective, errors = BOOKS[book].losses[loss]
+    return Notation(loss, {**BOOKS[book].symbols, **errors}, objective)
+
+
+def notation_of(scene: Scene) -> Notation:
+    return notation(scene.notation, getattr(scene, "loss", "squared"))
+
+
+_current = notation("lin", "squared")
+_caches: list[Any] = []
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def current_notation() -> Notation:
+    return _current
+
+
+def use_notation(scene: Scene) -> None:
+    """Typeset in this scene's symbols from now on. Whatever lays out or paints a scene calls this first."""
+    global _current
+    if (chosen := notation_of(scene)) is not _current:
+        _current = chosen
+        for kept in _caches:
+            kept.cache_clear()
+
+
+def cached_per_notation(size: int) -> Callable[[Function], Function]:
+    """An lru_cache for what depends on the symbols. It is emptied when they change, so a frame pays nothing."""
+
+    def decorate(function: Function) -> Function:
+        _caches.append(kept := lru_cache(maxsize=size)(function))
+        return cast(Function, kept)
+
+    return decorate
