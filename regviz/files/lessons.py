@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from regviz.bundled import RESOURCES
 from regviz.errors import InputError, Unavailable
 from regviz.files.disk import read_bytes
+from regviz.files.documents import is_scene
+from regviz.files.lesson_folder import LessonFolder, Table
 from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.language import language, tr
 from regviz.model.analysis import Analysis
@@ -21,8 +23,9 @@ from regviz.model.expressions.lessons import evaluate, parse
 from regviz.model.jobs import QuickWorker
 from regviz.model.scene import Scene
 from regviz.model.scene.checked import CheckedModel
+from regviz.model.scene.edits import with_data
 
-_MAX_BYTES = 10**6
+MAX_BYTES = 10**6
 _MAX_TEXT = 20_000
 _MAX_STEP_EFFORT, _MAX_LESSON_EFFORT = 3000, 20_000
 # tomllib's time and memory grow with the square of a dotted key's parts.
@@ -39,7 +42,7 @@ def wording(text: Text) -> str:
     return (text.get(language()) or text.get("en") or next(iter(text.values()), "")).strip()
 
 
-def _wordings(text: Text) -> list[str]:
+def wordings(text: Text) -> list[str]:
     return [text] if isinstance(text, str) else list(text.values())
 
 
@@ -64,16 +67,31 @@ class Step(CheckedModel):
     text: Text
     live: bool = False  # whether the numbers in `text` follow the controls
     formulas: list[str] = Field(default=[], max_length=4)
-    preset: str = DEFAULT
+    preset: str = DEFAULT  # or a saved scene beside the lesson
+    table: Table | None = None
     scene: dict[str, Any] = {}
     controls: list[str] = ["lambda"]
     readouts: list[Readout] | None = None  # None takes the lesson's
     claims: list[str] = []
     task: Task | None = None
     question: Question | None = None
+    _start: Scene | None = PrivateAttr(None)  # read from the lesson's folder
+
+    def read_files(self, folder: LessonFolder, lessons_table: Table | None) -> None:
+        has_preset = "preset" in self.model_fields_set
+        if self.table is not None and has_preset:
+            raise InputError(tr("Give a preset or a table, but not both."))
+        if is_scene(Path(self.preset)):
+            self._start = folder.scene(self.preset)
+        elif (table := self.table or lessons_table) is not None and not has_preset:
+            self._start = with_data(Scene(), folder.table(table))
+
+    def in_notation(self, name: str) -> Self:
+        """Unless it names one of its own."""
+        return self.model_copy(update={"scene": {"notation": name} | self.scene})
 
     def opening(self) -> Scene:
-        return with_settings(preset(self.preset), self.scene)
+        return with_settings(self._start or preset(self.preset), self.scene)
 
     def solved(self) -> Scene:
         return with_settings(self.opening(), self.task.solution if self.task else {})
@@ -89,15 +107,23 @@ class Step(CheckedModel):
             texts += [self.question.text, *self.question.choices, self.question.explanation]
         return texts
 
+    def wordings(self) -> list[str]:
+        """Its texts in every language."""
+        return [each for text in self.texts() for each in wordings(text)]
+
     def quotations(self) -> list[str]:
-        """In every language."""
-        return [quoted for text in self.texts() for each in _wordings(text) for quoted in QUOTED.findall(each)]
+        return [quoted for each in self.wordings() for quoted in QUOTED.findall(each)]
 
 
 class Lesson(CheckedModel):
     title: Text
     readouts: list[Readout] | None = None  # None shows them all
+    table: Table | None = None  # for the steps that name neither a preset nor a table
+    follows_notation: bool = False  # whether its text is in Lin's symbols, for a notation to replace
     step: list[Step] = Field(min_length=1, max_length=100)
+
+    def in_notation(self, name: str) -> Self:
+        return self.model_copy(update={"step": [step.in_notation(name) for step in self.step]})
 
 
 @contextmanager
@@ -111,8 +137,11 @@ def blaming(name: str, step: int | None = None, key: str = "") -> Iterator[None]
 
 
 def load_lesson(path: Path) -> Lesson:
-    content = read_bytes(path, _MAX_BYTES)
-    with blaming(path.name):
+    return parse_lesson(read_bytes(path, MAX_BYTES), path.name, LessonFolder(path))
+
+
+def parse_lesson(content: bytes, name: str, folder: LessonFolder) -> Lesson:
+    with blaming(name):
         try:
             text = content.decode("utf-8-sig")
             if _ENDLESS_KEY.search(text):
@@ -124,11 +153,15 @@ def load_lesson(path: Path) -> Lesson:
             raise InputError(tr("Its lists or tables are nested too deeply.")) from None
         except ValueError as error:
             raise InputError(str(error)) from None
-        return Lesson.checked(table)
+        lesson = Lesson.checked(table)
+    for index, step in enumerate(lesson.step):
+        with blaming(name, index, "preset" if "preset" in step.model_fields_set else "table"):
+            step.read_files(folder, lesson.table)
+    return lesson
 
 
 def _limit_length(texts: list[Text]) -> None:
-    if any(len(each) > _MAX_TEXT for text in texts for each in _wordings(text)):
+    if any(len(each) > _MAX_TEXT for text in texts for each in wordings(text)):
         raise InputError(tr("A text can have at most {limit:,} characters.", limit=_MAX_TEXT))
 
 
@@ -185,5 +218,5 @@ def _try(expressions: list[str], start: Analysis) -> None:
 @cache
 def lessons() -> dict[str, Lesson]:
     """The bundled lessons in order, by ID: the file's name without its number."""
-    paths = sorted((RESOURCES / "lessons").glob("*.toml"))
+    paths = sorted((RESOURCES / "lessons").glob("*.toml"), key=lambda path: int(path.stem.partition("-")[0]))
     return {path.stem.partition("-")[2]: load_lesson(path) for path in paths}

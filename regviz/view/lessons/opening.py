@@ -1,16 +1,22 @@
 """Opening a lesson by its ID, or a lecturer's own file with every step checked."""
 
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from regviz.errors import InputError
 from regviz.files.documents import is_lesson
-from regviz.files.lessons import Lesson, blaming, check_steps, lessons, load_lesson
+from regviz.files.lessons import Lesson, Step, Text, blaming, check_steps, lessons, load_lesson, wordings
 from regviz.language import tr
 from regviz.view.controls.catalogue import CONTROLS
 from regviz.view.lessons.formula_limits import checked_placings
 from regviz.view.lessons.formulas import formula_svg
+from regviz.view.lessons.prose import converted, markup_faults
 from regviz.view.panels import check_panels
+from regviz.view.style.respelling import AS_WRITTEN
 
+_MAX_WARNINGS = 5
 _MAX_PLACINGS = 80_000  # four ordinary formulas on each of 100 steps take less than half of this
 
 
@@ -32,7 +38,7 @@ def check_lesson(lesson: Lesson, name: str) -> None:
                 check_panels(scene.panels)
         with blaming(name, index, "formulas"):
             for formula in step.formulas:
-                formula_svg(formula)
+                formula_svg(AS_WRITTEN + formula)
         with blaming(name, index, "controls"):
             for control in set(step.controls) - set(CONTROLS):
                 choices = ", ".join(CONTROLS)
@@ -41,7 +47,52 @@ def check_lesson(lesson: Lesson, name: str) -> None:
                 )
 
 
-def find_lessons(name: str) -> list[Lesson]:
+def _markup_faults(lesson: Lesson, name: str) -> Iterator[str]:
+    for text in wordings(lesson.title):
+        yield from (f"{name}: {fault}" for fault in markup_faults(text))
+    for index, step in enumerate(lesson.step):
+        place = tr("{name}, step {step}, {key}", name=name, step=index + 1, key="text")
+        for text in step.wordings():
+            yield from (f"{place}: {fault}" for fault in dict.fromkeys(markup_faults(text)))
+
+
+def _each_language(text: Text, change: Callable[[str], str]) -> Text:
+    return (
+        change(text.strip()) if isinstance(text, str) else {code: change(each.strip()) for code, each in text.items()}
+    )
+
+
+def _as_written(step: Step) -> Step:
+    """With every text and formula marked as its author's own."""
+
+    def own(text: Text) -> Text:
+        return _each_language(text, lambda words: AS_WRITTEN + words if "$" in words else words)
+
+    def changes(part: object, *keys: str) -> dict[str, Any]:
+        return {key: own(getattr(part, key)) for key in keys}
+
+    update = changes(step, "title", "text") | {"formulas": [AS_WRITTEN + formula for formula in step.formulas]}
+    if task := step.task:
+        update["task"] = task.model_copy(update=changes(task, "text", "success"))
+    if question := step.question:
+        choices = {"choices": [own(choice) for choice in question.choices]}
+        update["question"] = question.model_copy(update=changes(question, "text", "explanation") | choices)
+    return step.model_copy(update=update)
+
+
+def open_lesson(path: Path, warn: Callable[[str], None]) -> Lesson:
+    """Markup that cannot be set does not stop it. It is shown as it was typed, and `warn` hears of the first few."""
+    lesson = load_lesson(path)
+    check_lesson(lesson, path.name)
+    for fault in islice(_markup_faults(lesson, path.name), _MAX_WARNINGS):
+        warn(fault)
+    mark = "" if lesson.follows_notation else AS_WRITTEN
+    title = _each_language(lesson.title, lambda words: converted(mark + words, []))
+    steps = lesson.step if lesson.follows_notation else [_as_written(step) for step in lesson.step]
+    return lesson.model_copy(update={"title": title, "step": steps})
+
+
+def find_lessons(name: str, warn: Callable[[str], None] = lambda _: None) -> list[Lesson]:
     """`name` is an ID, a lesson's number, "all", or the path of a file."""
     bundled = lessons()
     if name == "all":
@@ -52,6 +103,4 @@ def find_lessons(name: str) -> list[Lesson]:
     if not is_lesson(Path(name)):
         choices = ", ".join([*bundled, "all"])
         raise InputError(tr("There is no lesson {name!r}. Choose from {choices}.", name=name, choices=choices))
-    lesson = load_lesson(Path(name))
-    check_lesson(lesson, Path(name).name)
-    return [lesson]
+    return [open_lesson(Path(name), warn)]

@@ -18,6 +18,7 @@ from regviz.model.scene.settings import View
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.controls.catalogue import Kit
 from regviz.view.controls.readouts import Readouts
+from regviz.view.dialogs.add_step import AddStepDialog
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.progress import LessonProgress
 from regviz.view.panels import check_panels
@@ -33,6 +34,7 @@ from regviz.view.state.player import Player
 from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
 from regviz.view.style.appearance import apply_language, apply_theme, chosen_theme
+from regviz.view.style.notation import current_notation, use_notation
 from regviz.view.style.theme import PRESENTATION_ZOOM, Theme
 from regviz.view.workspaces import WORKSPACES
 
@@ -91,8 +93,10 @@ class Window(QMainWindow):
         return theme, zoom
 
     def rebuild(self) -> None:
-        """Make again all that depends on the language, the theme or the size of type."""
+        """Make again all that depends on the language, the notation, the theme or the size of type."""
         theme, zoom = self._apply_look()
+        use_notation(self.store.scene)
+        self._symbols = current_notation().symbols
         self.grid.set_look(theme, zoom)
         self.readouts.set_look(theme, zoom)
         for action in self.actions():
@@ -118,9 +122,8 @@ class Window(QMainWindow):
 
     def _parts(self) -> WindowParts:
         parts = self.store, self.player, self.course, self.grid, self.documents, self.exports, self.preferences
-        return WindowParts(
-            self, *parts, self.progress, self.is_presenting, self.present, self.prefer, self.turn_page, self.reset_views
-        )
+        commands = self.present, self.prefer, self.turn_page, self.reset_views, self.choose_notation, self.add_step
+        return WindowParts(self, *parts, self.progress, self.is_presenting, *commands)
 
     def order_tabs(self) -> None:
         """Tab goes down the sidebar, then through the workspaces and the panels."""
@@ -133,6 +136,10 @@ class Window(QMainWindow):
     def refresh(self) -> None:
         store = self.store
         self._frame.stop()
+        use_notation(store.scene)
+        if current_notation().symbols != self._symbols:
+            self._respell()
+            return
         with store.worker.frame():
             self.left_column.sync()
             if self.grid.isVisible():
@@ -145,6 +152,13 @@ class Window(QMainWindow):
         self._show_bars()
         title = " — ".join(filter(None, (self.documents.name, "regviz")))
         self.setWindowTitle(f"*{title}" if self.documents.has_unsaved_work else title)
+
+    def _respell(self) -> None:
+        """Another loss may rename the errors, and the control that chose it keeps the focus."""
+        name = (self.focusWidget() or self).objectName()
+        self.rebuild()
+        if name and (again := self.left_column.findChild(QWidget, name)):
+            again.setFocus()
 
     def _show_bars(self) -> None:
         in_lesson = self.course.lesson is not None
@@ -173,6 +187,25 @@ class Window(QMainWindow):
             self.notice.hide()
             self.store.worker.restart()  # a failed job holds its message in the old language
         self.rebuild()
+
+    def choose_notation(self, name: str) -> None:
+        """It is part of the scene, and is also what the next launch starts with."""
+        self.preferences.set("notation", name)
+        self.course.choose_notation(name)
+
+    def add_step(self) -> None:
+        self.store.interrupted.emit()
+        scene = self.documents.snapshot()
+        moved = tuple(view for view in scene.views if view.by_hand)
+        dialog = AddStepDialog(scene.replace(views=moved), self.preferences, self)
+        if dialog.exec():
+            text = tr("It is now step {number} of {name}.", number=dialog.step_count, name=dialog.path.name)
+            self.notice.tell(text, (tr("Show me"), partial(self._open_last_step, dialog.path)))
+        dialog.deleteLater()
+
+    def _open_last_step(self, path: Path) -> None:
+        if self.documents.open(path) and (lesson := self.course.lesson) is not None:
+            self.course.go_to(lesson, len(lesson.step) - 1)
 
     def present(self, is_on: bool) -> None:
         if is_on != self.is_presenting:
@@ -203,7 +236,8 @@ class Window(QMainWindow):
 
     def _show_step(self) -> None:
         self.notice.hide()
-        self.grid.set_views(self._own_views if self.course.lesson is None else ())
+        use_notation(self.store.scene)
+        self.grid.set_views(self._own_views if self.course.lesson is None else self.store.scene.views)
         self.left_column.show_step()
         self.left_column.take_focus()
         if self.course.lesson is not None:
