@@ -1,11 +1,15 @@
 import csv
 import json
 import re
+import textwrap
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from regviz.cli import main
+
+SHEET = Path("sets/sheet.txt")
 
 
 @pytest.fixture(autouse=True)
@@ -68,3 +72,61 @@ def test_the_students_file_survives(capsys, places):
     assert main(["homework", "--students", "ada.csv", *places.split()]) == 2
     assert "exists already" in capsys.readouterr().err
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("ada.csv", "Ada\n")]
+
+
+def scripts_on_the_sheet():
+    blocks = re.findall(r"^    import numpy.*?print\(w.tolist\(\)\)", SHEET.read_text(encoding="utf-8"), re.S | re.M)
+    return [textwrap.dedent(block) for block in blocks]
+
+
+@pytest.mark.parametrize(
+    ("options", "call"),
+    [
+        ("", "Ridge(alpha=lam,"),
+        ("--lambda 0 --penalty l1 --degree 4", "Ridge(alpha=0.0,"),
+        ("--penalty l1 --lambda 0.5 --notation islr", "Lasso(alpha=lam / 30,"),
+        ("--penalty elastic --l1-ratio 0.3 --intercept free --degree 5 --notation ng", "ElasticNet("),
+        ("--penalty l1 --C 1 --degree 4 --intercept free --notation bishop --lang zh", "Lasso("),
+        ("--C 1.9 --degree 2", "Ridge(alpha=lam,"),  # it holds only some of them back
+        ("--C 50 --degree 2 --penalty l1", "Lasso(alpha=lam / 30,"),
+        ("--basis gaussian --degree 6 --preset bishop --lambda 0.1", "Ridge("),
+        ("--preset two-terms --penalty l1", "Lasso(alpha=lam / 16,"),
+        ("--preset twins --penalty l1 --scale auto --units 3", "Lasso("),
+        ("--gamma low-order --degree 4", "regviz.solve("),
+        ("--penalty lp --p 1.5 --degree 3", "regviz.solve("),
+        ("--penalty l0 --C 2 --degree 3", "regviz.solve("),
+    ],
+)
+def test_the_sheets_code_gives_the_key_and_the_sheet_gives_nothing_away(options, call):
+    key = answer_key("3", options=options)
+    (script,), sheet = scripts_on_the_sheet(), SHEET.read_text(encoding="utf-8")
+    assert call in script
+    printed = [float(number) for number in re.findall(r"\d+\.\d{3,}", sheet)]
+    for row in key:
+        exec(script.replace("FILE", f"sets/{row['file']}"), found := {})
+        weights = [float(row[name]) for name in row if re.fullmatch(r"w\d+", name)]
+        assert found["w"] == pytest.approx(weights, rel=1e-6, abs=1e-8)
+        assert np.mean((found["Z"] @ found["w"] - found["y"]) ** 2) == pytest.approx(float(row["e_in"]))
+        if "budget" in found:
+            assert found["lam"] == pytest.approx(float(row["lambda"]))
+        assert row["seed"] not in sheet
+        for secret in (*weights, *(row[name] for name in ("e_in", "e_out", "lambda" if "--C" in options else "C"))):
+            assert not secret or pytest.approx(abs(float(secret)), rel=1e-3) not in printed
+
+
+def test_the_sheet_states_the_objective_in_the_books_symbols_and_warns_of_alpha():
+    answer_key("1", options="--penalty l1 --lambda 0.5 --notation islr --target sin")
+    sheet = SHEET.read_text(encoding="utf-8")
+    for phrase in ("Minimise RSS + λ Σ|β_j|", "λ = 0.5", "RSS = Σ(h(x_i) − y_i)^2", "alpha is not λ but λ/(2n)"):
+        assert phrase in sheet
+    assert "sin" not in sheet
+
+
+def test_files_that_defeat_scikit_learn_are_named_with_a_call_that_works():
+    key = answer_key("8", options="--penalty l1 --lambda 0.003")
+    usual, other = scripts_on_the_sheet()
+    named = re.findall(r"student-\d+.csv", SHEET.read_text(encoding="utf-8"))
+    assert 0 < len(named) < len(key)
+    for row in key:
+        exec((other if row["file"] in named else usual).replace("FILE", f"sets/{row['file']}"), found := {})
+        assert found["w"] == pytest.approx([float(row[f"w{q}"]) for q in range(11)], rel=1e-6, abs=1e-7)

@@ -1,9 +1,10 @@
-"""A seeded data set for each student, and a separate answer key."""
+"""A seeded data set for each student, a sheet for them all, and a separate answer key."""
 
 import hashlib
 import os
 import re
 import unicodedata
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ from regviz.model.jobs import Report
 from regviz.model.samples.sample import Origin
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_SEED
+
+Sheet = Callable[[Mapping[str, Scene]], str]  # from each student's own problem, by the name of their file
 
 MAX_STUDENTS = 2000
 _ANSWERS = ("lambda", "C", "e_in", "e_out", "e_cv", "d_eff", "validated_lambda", "validated_C")
@@ -93,7 +96,7 @@ def _check_places(folder: Path, files: list[Path], key: Path) -> None:
             raise InputError(tr("{path} exists already. Move it, or choose another place.", path=path))
 
 
-def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, report: Report) -> None:
+def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, sheet: Sheet, report: Report) -> None:
     """A student's seed follows from the scene's seed and their name, so adding one changes nobody's data.
 
     The answers are worked out as the student will: from their points and the options, without their seed.
@@ -104,7 +107,8 @@ def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, r
     if not 1 <= len(students) <= MAX_STUDENTS:
         raise InputError(tr("Give from 1 to {limit:,} students.", limit=MAX_STUDENTS))
     files, instructions = [folder / name for name in _file_names(students)], folder / "README.txt"
-    _check_places(folder, [*files, instructions], key)
+    sheet_path = folder / "sheet.txt"
+    _check_places(folder, [*files, instructions, sheet_path], key)
 
     settings = _student_settings(scene)
     options, weights = _as_options(settings), [f"w{q}" for q in scene.orders]
@@ -115,17 +119,20 @@ def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, r
     answers: list[list[str | float]] = [["student", "file", "seed", *_ANSWERS, *weights, "command"]]
     lead = tr("Each file has one student's points. This opens one with the settings that the answers assume:")
     contents = {instructions: f"{lead}\n\n    regviz FILE {options}\n".encode()}
+    fits = {}
     for done, (student, path) in enumerate(zip(students, files, strict=True), 1):
         seed = int.from_bytes(hashlib.sha256(f"{scene.seed}:{student}".encode()).digest()) % MAX_SEED
         generated = Analysis(scene.replace(data=None, seed=seed))
         x, y = generated.sample.x, generated.prepared.y
         contents[path] = csv_bytes([(*names, "y"), *np.column_stack([x, y]).tolist()], "ascii")
         own = Analysis(requested_scene(data_from_arrays(x, y), settings, "fit"))
+        fits[path.name] = own.scene.replace(notation=scene.notation)
         numbers = fit_numbers(own) | validated_numbers(own) | {"e_out": generated.e_out}
         values = [*(numbers[name] for name in _ANSWERS), *own.fit.w.tolist()]
         command = f"regviz fit {path.name} {options}"
         answers.append([student, path.name, seed, *("" if value is None else value for value in values), command])
         report(done / len(files))
+    contents[sheet_path] = sheet(fits).encode()
     make_folder(folder)
     _check_places(folder, [], key)  # a disk that ignores case can only tell once the folder exists
     write_together([(key, csv_bytes(answers)), *contents.items()])
