@@ -20,7 +20,6 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
 from regviz.model.jobs import Report
-from regviz.model.samples.sample import Origin
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_SEED
 
@@ -112,7 +111,7 @@ def write_homework(scene: Scene, students: list[str], folder: Path, key: Path, s
 
     settings = _student_settings(scene)
     options, weights = _as_options(settings), [f"w{q}" for q in scene.orders]
-    names = Origin.of(scene).domain.names
+    names = Analysis(scene.replace(data=None)).sample.data.x_names
     if len(names) > 1:
         options = " ".join([*(f"--x {name}" for name in names), "--y y", options])
         weights = [f"w{index}" for index in range(scene.size)]
