@@ -14,13 +14,16 @@ ROOT = Path(__file__).parent.parent
 SYSTEM = Path("/usr/share/fonts/opentype")
 LATIN = [*range(0x20, 0x180), *range(0x370, 0x460), *range(0x2010, 0x2060), *range(0x2070, 0x20A0), 0x2212]
 SYMBOLS = [
+    *range(0x300, 0x309),  # accents, as in a lesson's \hat\beta
     *range(0x2100, 0x2150),
     *range(0x2190, 0x21AA),
-    *range(0x2200, 0x22C6),
+    *range(0x2200, 0x22F2),
     *range(0x25A0, 0x25D0),
     0x2713,
+    0x27E8,
+    0x27E9,
 ]
-MATH_LETTERS = [*range(0x1D400, 0x1D468), *range(0x1D6E2, 0x1D71C)]
+MATH_LETTERS = [*range(0x1D400, 0x1D468), *range(0x1D49C, 0x1D4B6), *range(0x1D538, 0x1D552), *range(0x1D6A8, 0x1D71C)]
 
 
 def used_characters() -> list[int]:
@@ -42,6 +45,8 @@ def common_chinese() -> list[int]:
 def cut(font: TTFont, characters: list[int], family: str, style: str = "Regular") -> None:
     options = subset.Options(hinting=False, layout_features=["kern"], name_IDs=[0, 13, 14], desubroutinize=True)
     options.drop_tables += ["MATH", "BASE", "VORG", "vhea", "vmtx", "FFTM"]
+    if family == "Regviz Math":  # without these, Qt sets an accent by the height of its letter
+        options.drop_tables += ["GPOS", "GDEF"]
     cutter = subset.Subsetter(options)
     cutter.populate(unicodes=characters)
     cutter.subset(font)

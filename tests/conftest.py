@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 from regviz.language import set_language
+from regviz.model.scene import Scene
+from regviz.view.style.notation import use_notation
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -16,3 +18,4 @@ def english_and_a_private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("REGVIZ_HOME", str(tmp_path / "regviz-home"))
     monkeypatch.setenv("LANGUAGE", "en")
     set_language("en")
+    use_notation(Scene())

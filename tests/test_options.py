@@ -61,6 +61,7 @@ VALUES = {  # for each option, a value that no command below has already
     "--data": "other.csv",
     "--panel": "d-eff",
     "--space": "slice",
+    "--notation": "islr",
     "--lesson": "small.toml",
     "--json": "",
     "--students": "2",
@@ -89,15 +90,15 @@ SMALL = "--width 400 --height 300"
 MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
 STRENGTH = "--lambda --C"
 GENERATED = "--n --seed --target --target-degree --correlation --units"
-LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost"
+LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost --notation"
 TABLE = "--scale --x --all-inputs --y --test --flag --test-share"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
-WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas"
+WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas --notation"
 COMMANDS = {  # and the options that take effect when added to each; the rest are refused
     "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson",
     "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row --summary",
     "scene.json": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW}",
-    "--lesson 1": "--lesson",
+    "--lesson 1": "--lesson --notation",
     "fit": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset --folds --json",
     "fit --preset five-points": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds --json",
     "fit table.csv": f"{MODEL} {STRENGTH} {TABLE} --x-range --folds --json",
@@ -107,14 +108,15 @@ COMMANDS = {  # and the options that take effect when added to each; the rest ar
     "fit scene.json": f"{MODEL} {STRENGTH} {GENERATED} --folds --json",
     "experiment noise --n 12 --degree 3": f"{MODEL} {GENERATED} --preset --json",
     "experiment bias-variance --n 12 --degree 3": f"{MODEL} {STRENGTH} {GENERATED} --preset --json",
-    "homework --students 1 --degree 3 -o out/sets": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds --students --key",
+    "homework --students 1 --degree 3 -o out/sets": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds "
+    "--students --key --notation",
     f"export --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {GENERATED} {PNG} FILE --preset",
     f"export table.csv --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {TABLE} {PNG} "
     "--x-range --folds --embed-data",
     f"export --degree 3 --panel fit {SMALL} --frames 2 -o out/a.gif": f"{MODEL} {GENERATED} {LOOK} "
     "FILE --preset --panel --sweep --frames",
     "export --degree 3 --panel fit -o out/a.csv": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset",
-    "export --lesson tiny.toml -o out/a.pdf": "--lesson --theme",
+    "export --lesson tiny.toml -o out/a.pdf": "--lesson --theme --notation",
 }
 KEYWORDS = {
     "preset": "two-weights",
@@ -160,6 +162,8 @@ KEYWORDS = {
     "moved": {"w-reg-label": (30, -40)},
     "ghost": {"lam": 9},
     "strip_lambdas": (0, 1, 2, 3),
+    "notation": "islr",
+    "zeros_up_to": 12,
     "bowl_turn": 10,
     "bowl_tilt": 50,
     "views": [{"panel": "fit", "plot": 0, "box": (-5, 5, -5, 5), "by_hand": True}],
@@ -206,7 +210,7 @@ def opened(monkeypatch):
         def note(self, *arguments, **keywords):
             seen.append((arguments, keywords))
 
-        came_from = go_to = open = note
+        came_from = start_lesson = open = note
 
     monkeypatch.setattr(launch, "open_window", lambda scene, *_, **__: seen.append(scene) or Window())
     monkeypatch.setattr(launch, "run", lambda window, first=id: first(window))

@@ -18,6 +18,7 @@ from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import TARGETS
 from regviz.model.scene.animation import SWEEPS
+from regviz.view.style.notation import BOOKS
 
 COMMANDS = ("fit", "export", "experiment", "homework")
 _SPELLINGS = {"lam": "--lambda", "factors": "--gamma", "panels": "--panel", "titles": "--retitle", "file": "FILE"}
@@ -187,6 +188,8 @@ def parser_for(command: str | None) -> _Parser:
         pin = tr("compare with a ghost that has this setting, such as lambda=0.1; repeat it for several")
         parser.add_argument("--ghost", action="append", metavar="SETTING=VALUE", help=pin)
         parser.add_argument("--lesson", metavar="ID", help=tr("a lesson's name, number or file; to export, also all"))
+    if command in (None, "export", "homework"):
+        parser.add_argument("--notation", type=str.lower, choices=BOOKS, help=tr("whose symbols to use"))
     if command in ("fit", "experiment"):
         parser.add_argument("--json", action="store_true")
     if command == "experiment":

@@ -17,7 +17,7 @@ from regviz.cli.scenes import (
     scene_settings,
     table_choices,
 )
-from regviz.cli.streams import say
+from regviz.cli.streams import complain, say
 from regviz.files.disk import protect_inputs
 from regviz.files.documents import holds_scene, is_lesson
 from regviz.files.homework import student_names, write_homework
@@ -31,6 +31,7 @@ from regviz.model.jobs import InlineWorker, Report
 from regviz.model.scene import Scene
 from regviz.model.studies.noise import lecture_scene
 from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
+from regviz.view.export.sheet import homework_sheet
 
 
 def _print(numbers: dict[str, Any], as_json: bool) -> None:
@@ -81,7 +82,7 @@ def homework(arguments: Namespace) -> None:
     key = arguments.key or folder.parent / f"{folder.name}-key.csv"
     with progress_bar() as report:
         students = student_names(arguments.students)
-        write_homework(scene_from(arguments, "homework", InlineWorker()), students, folder, key, report)
+        write_homework(scene_from(arguments, "homework", InlineWorker()), students, folder, key, homework_sheet, report)
     say(
         tr(
             "Wrote {count} data sets to {folder}, and the answer key to {key}.",
@@ -98,6 +99,7 @@ def _lesson_name(arguments: Namespace) -> str | None:
     if arguments.lesson is None and not is_file:
         return None
     options = ["lesson" if is_file else "file", "preset", *TABLE_OPTIONS, *scene_settings(arguments)]
+    options = [name for name in options if name != "notation"]
     refuse_options(arguments, options, tr("a lesson sets its own scenes"))
     return str(arguments.file) if is_file else arguments.lesson
 
@@ -128,8 +130,9 @@ def _export_slides(lesson_name: str, arguments: Namespace) -> None:
     refuse_options(arguments, layout, tr("a lesson's slides have a fixed layout"))
     protect_inputs([arguments.output], [Path(lesson_name)])
     drawing_application()
+    lessons = [lesson.in_notation(arguments.notation or "lin") for lesson in find_lessons(lesson_name, complain)]
     with progress_bar() as report:
-        write_deck(find_lessons(lesson_name), arguments.output, InlineWorker(), report, arguments.theme or "light")
+        write_deck(lessons, arguments.output, InlineWorker(), report, arguments.theme or "light")
 
 
 def window(arguments: Namespace) -> None:
@@ -137,11 +140,13 @@ def window(arguments: Namespace) -> None:
     from regviz.view.lessons.opening import find_lessons
 
     if (lesson_name := _lesson_name(arguments)) is not None:
-        lesson = find_lessons(lesson_name)[0]
-        opened = open_window(preset(FIRST_SCREEN), arguments.lang, remembered_panels=True)
-        run(opened, lambda window: window.course.go_to(lesson))
+        faults: list[str] = []
+        lesson = find_lessons(lesson_name, faults.append)[0]
+        own = preset(FIRST_SCREEN).replace(**scene_settings(arguments))
+        opened = open_window(own, arguments.lang, remembered_panels=True, remembered_notation=not arguments.notation)
+        run(opened, lambda window: window.documents.start_lesson(lesson, faults))
         return
-    default = preset(DEFAULT if scene_settings(arguments).keys() - {"panels"} else FIRST_SCREEN)
+    default = preset(DEFAULT if scene_settings(arguments).keys() - {"panels", "notation"} else FIRST_SCREEN)
     try:
         with progress_bar() as report:
             scene = scene_from(arguments, "window", InlineWorker(report), default)
@@ -150,7 +155,9 @@ def window(arguments: Namespace) -> None:
             raise  # the window's dialogs would start afresh, without these
         _ask_in_window(arguments)
         return
-    opened = open_window(scene, arguments.lang, remembered_panels=not given(arguments, ("file", "preset", "panels")))
+    has_notation = arguments.notation or (arguments.file is not None and holds_scene(arguments.file))
+    has_panels = given(arguments, ("file", "preset", "panels"))
+    opened = open_window(scene, arguments.lang, remembered_panels=not has_panels, remembered_notation=not has_notation)
     if arguments.file is not None:
         opened.documents.came_from(*input_files(arguments))
     run(opened)
@@ -175,4 +182,4 @@ def _ask_in_window(arguments: Namespace) -> None:
         with documents.explaining(), naming_options():
             documents.adopt(wait_for(window, tr("Choosing λ…"), with_options), documents.name)
 
-    run(open_window(preset(), arguments.lang), begin)
+    run(open_window(preset(), arguments.lang, remembered_notation=True), begin)

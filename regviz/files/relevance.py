@@ -135,6 +135,7 @@ def _picture_causes(scene: Scene, drawn_by: DrawnBy) -> Causes:
             yield setting, tr("imported data have no known target")
     if scene.inputs > 1:
         yield "show_gap", tr("it needs a single input")
+        yield "zeros_up_to", tr("it needs a single input")
     if scene.probe is None:
         yield "probe_on", tr("there is no probe")
     if scene.probe is not None and not {scene.probe_on, "bowl", "fit", "weights"} & set(scene.panels):

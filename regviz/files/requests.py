@@ -68,7 +68,7 @@ def _applied(before: Scene, given: dict[str, Any]) -> Scene:
         changes["data"] = None
     if _starts_counting(before, changes.get("penalty")) and not given.keys() & _STRENGTHS:
         changes["C"] = changes.get("subset_size", before.subset_size)
-    if given.keys() - {"panels", *FigureEdits.model_fields}:  # the saved views were of another picture
+    if given.keys() - {"panels", "notation", *FigureEdits.model_fields}:  # the saved views were of another picture
         changes.setdefault("views", ())
     scene = with_settings(before, changes)
     if scene.inputs != before.inputs:  # an index now means another weight

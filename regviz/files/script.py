@@ -55,7 +55,7 @@ def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
     ]
 
 
-def _regviz_lines(analysis: Analysis) -> list[str]:
+def regviz_lines(analysis: Analysis) -> list[str]:
     scene = analysis.scene
     arguments: dict[str, object] = {"penalty": repr(scene.penalty)}
     arguments |= {"lam": scene.lam} if scene.C is None else {"C": scene.C}
@@ -73,7 +73,7 @@ def _regviz_lines(analysis: Analysis) -> list[str]:
 
 def python_script(analysis: Analysis) -> str:
     trusted(analysis.attempt)  # without a solution there is nothing to reproduce
-    importing, *solving = _scikit_learn_lines(analysis) or _regviz_lines(analysis)
+    importing, *solving = _scikit_learn_lines(analysis) or regviz_lines(analysis)
     lines = [
         "import numpy as np",
         importing,

@@ -68,12 +68,17 @@ def _with_remembered_panels(scene: Scene, panels: tuple[str, ...]) -> Scene:
     return scene
 
 
-def open_window(scene: Scene, language: str | None = None, remembered_panels: bool = False) -> Window:
+def open_window(
+    scene: Scene, language: str | None = None, remembered_panels: bool = False, remembered_notation: bool = False
+) -> Window:
     application(needs_window=True)
     preferences = Preferences()
     apply_language(language or preferences.text("language"))
     if remembered_panels:
         scene = _with_remembered_panels(scene, tuple(preferences.lines("panels")))
+    if remembered_notation:
+        with suppress(InputError):
+            scene = scene.replace(notation=preferences.text("notation"))
     window = Window(scene)
     window.greet()
     window.show()

@@ -63,10 +63,11 @@ def assert_answer_is_demonstrated(step):
     assert_quotes_are_numbers([step.question.explanation], shown, start)
 
 
-def test_the_course_is_eight_lessons_that_fit_a_class():
+def test_the_course_is_lessons_that_fit_a_class():
     names = ["overfitting", "ill-posed", "lagrange", "weight-decay", "legendre", "vc", "general", "noise"]
+    names += ["descent", "priors"]
     assert list(lessons()) == names
-    assert 34 <= len(STEPS) <= 62
+    assert 34 <= len(STEPS) <= 82
 
 
 def test_the_right_answer_moves_about():

@@ -118,7 +118,8 @@ def with_data(scene: Scene, data: Data) -> Scene:
     degree = min(10, distinct - 1) if len(data.y) <= 10_000 else 10
     if data.x.shape[1] > 1:
         degree = 1
-    return Scene(data=data, target=None, noise=0, intercept="free", degree=degree, panels=scene.panels)
+    kept = {"panels": scene.panels, "notation": scene.notation}
+    return Scene.checked({"data": data, "target": None, "noise": 0, "intercept": "free", "degree": degree, **kept})
 
 
 def validated(analysis: Analysis, cautious: bool = False) -> Scene:

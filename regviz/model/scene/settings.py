@@ -172,6 +172,8 @@ class PictureSettings(FigureEdits, ComparisonSettings, DescentSettings):
     noise_curves: Literal["lecture", "own"] = "lecture"
     show_prior: bool = True  # curves drawn from it
     show_posterior: bool = True
+    notation: Literal["lin", "islr", "bishop", "ng"] = "lin"
+    zeros_up_to: int = Field(default=0, ge=0, le=MAX_DEGREE)  # `weights` draws orders above the degree as zeros
     bowl_turn: float = Field(default=-25.0, ge=-180, le=180)
     bowl_tilt: float = Field(default=24.0, ge=0, le=90)
     views: tuple[View, ...] = ()  # filled in when a window's scene is saved or exported

@@ -19,6 +19,7 @@ from regviz.view.plot.renderer import Renderer, colour
 from regviz.view.plot.screen import ScreenRenderer
 from regviz.view.qt import timer
 from regviz.view.style.markup import plain
+from regviz.view.style.notation import current_notation, use_notation
 from regviz.view.style.theme import THEMES
 
 
@@ -70,7 +71,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     def _invalidate(self, previous: Chart) -> None:
         """While the backdrop holds, and so do the words around the plots, repaint only the plots."""
         chart = self.chart
-        layout = backdrop_layout(chart), self.theme, self.size(), self.zoom
+        layout = backdrop_layout(chart), self.theme, self.size(), self.zoom, current_notation()
         words = chart.status, chart.fraction, [plot.title for plot in chart.plots]
         is_stale = layout != self._backdrop_layout
         if not is_stale:  # still marks that are on the move, such as points while noise is dragged, stay out of it
@@ -120,6 +121,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         return [text for layer in self._texts.values() for text in layer]
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        use_notation(self.analysis.scene)
         if (ratio := self.devicePixelRatioF()) != self._backdrop_ratio:
             self._paint_backdrop(ratio)
         with QPainter(self.viewport()) as painter:

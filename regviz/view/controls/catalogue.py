@@ -123,7 +123,7 @@ _FOLDS = {
     10: later("10-fold"),
     20: later("20-fold"),
 }
-_AXES = {"lambda": "λ", "C": "C", "d_eff": later("Effective dimension")}
+_AXES = {"lambda": "λ", "C": "$C$", "d_eff": later("Effective dimension")}
 _WHOSE = {"lecture": later("The lecture's"), "own": later("My settings")}
 
 SECTIONS: dict[str, dict[str, Entry]] = {

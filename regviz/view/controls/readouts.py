@@ -24,6 +24,7 @@ from regviz.view.plot.text import shorten, typeset
 from regviz.view.qt import configured
 from regviz.view.style.glossary import explain
 from regviz.view.style.markup import number, plain
+from regviz.view.style.objective import at_a_price, error_alone, within_budget
 from regviz.view.style.theme import EM, SMALL, THEMES, Theme
 
 _ROW = 22
@@ -32,25 +33,12 @@ _ALL: tuple[Readout, ...] = get_args(Readout)
 
 def objective(analysis: Analysis, shown: Collection[Readout] = _ALL) -> str:
     """In the terms that are `shown`: until a lesson has taught E_aug, a λ is stated as its budget."""
-    scene, fit = analysis.scene, analysis.fit
-    is_plain = set(analysis.gamma) == {1}
-    penalty = analysis.penalty.formula.replace("@", "" if is_plain else "γ_q")
+    scene = analysis.scene
     if "e_aug" not in shown and scene.lam == 0:
-        return tr("Minimise {formula}", formula="$E_{in}$")
+        return error_alone(analysis)
     if "e_aug" not in shown and "omega" not in shown:
         return ""
-    if scene.C is not None or "e_aug" not in shown:
-        relation = "≤" if fit.omega < fit.C * (1 - 1e-9) else "="
-        return tr(
-            "Minimise $E_{{in}}$ subject to {penalty} ≤ $C$:   $E_{{in}}$ = {e_in} at {omega} {relation} $C$",
-            penalty=f"${penalty}$",
-            e_in=number(fit.e_in),
-            omega=f"$Ω$ = {number(fit.omega)}",
-            relation=relation,
-        )
-    sums = f"{number(fit.e_in)} + ({number(fit.lam)}/{analysis.prepared.problem.n}) × {number(fit.omega)}"
-    formula = f"$E_{{aug}} = E_{{in}} + (λ/N) {penalty}$ = {sums} = {number(analysis.e_aug)}"
-    return tr("Minimise {formula}", formula=formula)
+    return within_budget(analysis) if scene.C is not None or "e_aug" not in shown else at_a_price(analysis)
 
 
 def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tuple[str, str]]:

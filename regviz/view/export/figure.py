@@ -24,6 +24,7 @@ from regviz.view.plot.painter import paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.text import wrap
 from regviz.view.style.markup import literal, plain
+from regviz.view.style.notation import use_notation
 from regviz.view.style.theme import POINTS_PER_EM, SMALL, TITLE
 from regviz.view.workspaces import arrange
 
@@ -91,6 +92,7 @@ class Figure:
         """A `frozen` figure is a frame of a sweep. `keeps` is the FURNITURE to draw, such as a lesson speaks of."""
         scene = self.scene = analysis.scene
         check_panels(scene.panels)
+        use_notation(scene)
         self.options = options
         self.scale = options.chosen_scale or _automatic_scale(scene.panels, options)
         self.width, self.height = options.width / self.scale, options.height / self.scale
@@ -132,6 +134,7 @@ class Figure:
     @property
     def description(self) -> str:
         """Its words as plain text, because an SVG draws them as outlines."""
+        use_notation(self.scene)
         parts = [plain(" ".join(self.heading))] if self.heading else []
         for _, chart in self.charts.values():
             axes = [plain(axis.label) for plot in chart.plots for axis in (plot.x, plot.y) if axis.label]
@@ -140,6 +143,7 @@ class Figure:
 
     def paint(self, renderer: Renderer) -> None:
         """In logical pixels: the caller applies `scale`."""
+        use_notation(self.scene)
         for index, line in enumerate(self.heading):
             renderer.text(line, PAD, PAD - 2 + index * _HEADING_LINE, "text", _HEADING_SIZE, bold=True)
         for place, chart in self.charts.values():

@@ -51,6 +51,8 @@ class ExportRequest:
         scene = analysis.scene
         if self.is_numbers and len(scene.panels) > 1:
             raise InputError(tr("A CSV file holds one panel's numbers. Name it with --panel."))
+        if self.is_numbers and "notation" in settings:
+            raise NoEffect("notation", tr("a CSV file holds numbers, not a picture"))
         if self.options.embed_data and not scene.imported:
             raise NoEffect("embed_data", tr("it is for a table, not for generated data"))
         if (self.options.columns or 1) > 1 and len(scene.panels) == 1:

@@ -30,6 +30,7 @@ from regviz.view.panels import (
 )
 from regviz.view.plot.camera import Motion, Viewports
 from regviz.view.plot.chart import ON_SCREEN, Chart, Layout, Pointing
+from regviz.view.style.notation import use_notation
 
 _NOWHERE = Pointing()
 
@@ -81,6 +82,7 @@ def build_chart(
     layout: Layout = ON_SCREEN,
 ) -> Chart:
     """A view that does not apply gives a chart that says why."""
+    use_notation(analysis.scene)
     chart = Chart(*size, tr(PANELS[name].title), viewports, layout)
     chart.motion = motion
     if pointing.weight is not None and pointing.weight < analysis.scene.size:

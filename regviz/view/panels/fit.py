@@ -103,7 +103,7 @@ def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
             other = counterpart(analysis.penalty)
             curves.append((other.symbol, theme.fit_pen(other.ink, False), analysis.fit_for(other).w))
     try:
-        name = tr("{penalty} fit", penalty=analysis.penalty.symbol)
+        name = tr("{penalty} fit", penalty=analysis.penalty.symbol) if curves else tr("fit")  # alone, it needs no more
         curves.append((name, theme.fit_pen(analysis.penalty.ink), analysis.fit.w))
     except Unavailable as reason:
         return curves, str(reason)

@@ -22,7 +22,7 @@ _COLUMN = 2.5  # a cell's width, in rows
 def draw(analysis: Analysis, chart: Chart) -> None:
     size = analysis.scene.size
     if size > _MAX_SIZE:
-        raise Unavailable(tr("The matrices are shown for up to {limit} weights. Lower Q.", limit=_MAX_SIZE))
+        raise Unavailable(tr("The matrices are shown for up to {limit} weights. Lower $Q$.", limit=_MAX_SIZE))
     equations, chart.penalties = normal_equations(analysis), (L2,)
     identity = "I" if set(analysis.gamma) == {1} else "Γ"
     block = size * _COLUMN + 1.6

@@ -20,6 +20,7 @@ from regviz.view.plot.panel import Panel
 from regviz.view.style.markup import number, plain
 from regviz.view.style.theme import GUIDE, SMALL, Marker, Pen, Style, Wash
 
+_READS = "probe", "probe_on", "show_unregularized", "show_other", "zeros_up_to"
 _UNREGULARIZED = Marker("e_in", 2.8, "cross", name="unregularized")
 
 
@@ -39,14 +40,19 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     keys: list[tuple[str, Style]] = [(penalty.symbol, _wash(penalty, len(fits))) for penalty in fits]
     if least_squares is not None:
         keys.append(("$λ = 0$", _UNREGULARIZED))
+    elif len(fits) == 1:
+        keys = [(tr("fit"), keys[0][1])]
     chart.key(*keys, ("0", Marker("muted", 2.8, hollow=True, name="zeros")))
 
     # A free intercept follows y's origin and could dwarf the rest, so it is quoted instead of drawn.
     first = int(analysis.has_free_intercept and scene.size > 1)
-    count, sideways = scene.size - first, scene.inputs > 1  # column names need the room of the y axis
+    dropped = range(scene.degree + 1, scene.zeros_up_to + 1) if scene.inputs == 1 else range(0)
+    zeros = [0.0] * len(dropped)
+    count, sideways = scene.size - first + len(dropped), scene.inputs > 1  # column names need the room of the y axis
     order = slice(None, None, -1 if sideways else 1)
-    shown = {penalty: w[first:].tolist()[order] for penalty, w in fits.items()}
+    shown = {penalty: w[first:].tolist()[order] + zeros for penalty, w in fits.items()}
     names = tuple(weight_name(analysis, q, 14) for q in range(first, scene.size))[order]
+    names += tuple(f"$w_{{{q}}}$" for q in dropped)
     extent = min(0.0, *map(min, shown.values())), max(0.0, *map(max, shown.values()))
     values = Axis(tr("weight"), _home(analysis, list(fits), first) or extent, pad=0.1, subject=extent)
     places = Axis("", (-0.5, count - 0.5), pad=0.01, names=names, steady=False)
@@ -87,7 +93,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     def weight_at(point: Array) -> int | None:
         place = round(point[int(sideways)])
-        return weights_in_order[place] if 0 <= place < count else None
+        return weights_in_order[place] if 0 <= place < len(weights_in_order) else None
 
     plot.weight_at = weight_at
     parts = [
@@ -95,10 +101,12 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             "{penalty}: {count} of {size} non-zero",
             penalty=penalty.symbol,
             count=np.count_nonzero(w),
-            size=len(w),
+            size=len(w) + len(dropped),
         )
         for penalty, w in fits.items()
     ]
+    if scene.lam == 0 and len(fits) == 1:  # no penalty acts
+        parts = [tr("{count} of {size} non-zero", count=np.count_nonzero(analysis.fit.w), size=count + first)]
     if first:
         parts.append(tr("free $w_0$ = {value}", value=number(analysis.fit.w[0], 4)))
     chart.status = " · ".join(parts)
@@ -125,4 +133,4 @@ def _wash(penalty: Penalty, count: int) -> Wash:
     return Wash(penalty.ink, 0.6 if count > 1 and penalty.is_quadratic else 1.0)
 
 
-PANEL = Panel(later("Weights"), draw, ("probe", "probe_on", "show_unregularized", "show_other"), width=0.68)
+PANEL = Panel(later("Weights"), draw, _READS, width=0.68)

@@ -13,7 +13,7 @@ from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
 from regviz.view.plot.marks import Density, Dots, Line, xy
 from regviz.view.plot.pointers import point_at_strays
-from regviz.view.style.markup import literal
+from regviz.view.style.markup import as_written, literal
 from regviz.view.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
 
 MAX_DOTS = 2000
@@ -23,7 +23,7 @@ _MAX_POINTED = 60  # with more points, one that has left the view is not missed
 def variable_names(analysis: Analysis) -> tuple[str, str]:
     data = analysis.sample.data
     x, y = (f"${name}$" if name in ("x", "y") else literal(name) for name in (data.x_names[0], data.y_name))
-    return x, y
+    return (as_written(x), as_written(y)) if analysis.scene.imported else (x, y)
 
 
 def sized(marker: Marker, count: int) -> Marker:

@@ -13,6 +13,7 @@ from regviz.model.arrays import Array, Mask
 from regviz.view.plot.chart import Rect
 from regviz.view.plot.renderer import SMOOTH, Points, Renderer, dash_lengths, polygon
 from regviz.view.plot.text import typeset
+from regviz.view.style.notation import cached_per_notation
 from regviz.view.style.theme import Marker, Pen, Theme, Wash
 
 _HEADROOM = 3  # around a label's box, for radicals and scripts
@@ -132,7 +133,7 @@ def _marker_pixels(theme: Theme, marker: Marker, zoom: float, across: int, down:
     return pixels, reach
 
 
-@lru_cache(maxsize=256)
+@cached_per_notation(256)
 def _label_pixels(theme: Theme, markup: str, ink: str, size: int, is_plated: bool, zoom: float) -> QPixmap:
     line = typeset(markup, size)
     pixels = _blank(math.ceil((line.width + 3) * zoom), math.ceil((line.height + 2 * _HEADROOM) * zoom), zoom)

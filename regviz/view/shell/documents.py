@@ -14,6 +14,7 @@ from regviz.files.copies import load_copy
 from regviz.files.disk import is_same_place
 from regviz.files.documents import holds_scene, is_lesson, is_scene, load_document
 from regviz.files.examples import EXAMPLES
+from regviz.files.lessons import Lesson
 from regviz.files.presets import preset
 from regviz.files.scenes import AwaitingData, save_scene
 from regviz.language import tr
@@ -88,7 +89,7 @@ class Documents:
     def reset(self) -> None:
         if self._course.lesson is not None:
             self._course.restart_step()
-        elif self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels)):
+        elif self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels, notation=now.scene.notation)):
             self._grid.set_views()
             self._store.changed.emit()
 
@@ -131,7 +132,7 @@ class Documents:
         return False
 
     def open_preset(self, name: str) -> None:
-        self._replace_with(lambda: preset(name), "")
+        self._replace_with(lambda: preset(name).replace(notation=self._store.own_scene.notation), "")
 
     def open_example(self, name: str) -> None:
         example = EXAMPLES[name]
@@ -149,7 +150,8 @@ class Documents:
     def open(self, path: Path, always_ask: bool = False, choices: TableChoices = _NO_CHOICES) -> bool:
         if is_lesson(path):
             with self.explaining():
-                self._course.go_to(find_lessons(str(path))[0])
+                faults: list[str] = []
+                self.start_lesson(find_lessons(str(path), faults.append)[0], faults)
                 self._preferences.remember_file(path)
                 return True
             return False
@@ -174,6 +176,11 @@ class Documents:
         if is_open:
             self.came_from(path, read=read)
         return is_open
+
+    def start_lesson(self, lesson: Lesson, faults: list[str]) -> None:
+        self._course.go_to(lesson)
+        if faults:
+            self._notice.tell("\n".join(faults))
 
     def _is_the_scene_file(self, path: Path) -> bool:
         return self.path is not None and is_same_place(path, self.path)

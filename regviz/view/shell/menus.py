@@ -27,6 +27,7 @@ from regviz.view.state.player import Player, probed_penalty
 from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
 from regviz.view.style.markup import plain
+from regviz.view.style.notation import BOOKS
 from regviz.view.workspaces import WORKSPACES
 
 
@@ -48,6 +49,8 @@ class WindowParts:
     prefer: Callable[[str, str], None]
     turn_page: Callable[[int], None]
     reset_views: Callable[[], None]
+    choose_notation: Callable[[str], None]
+    add_step: Callable[[], None]
 
 
 def _verbatim(text: str) -> str:
@@ -156,6 +159,11 @@ class Menus(QMenuBar):
         self._add(menu, "present", tr("Presentation mode"), lambda: window.present(not window.is_presenting), "F5")
         self._add(menu, "unpresent", tr("Leave presentation mode"), partial(window.present, False), "Esc")
         self.commands["unpresent"].setEnabled(window.is_presenting)
+        books = menu.addMenu(tr("Notation"))
+        for name, book in BOOKS.items():
+            action = self._add(books, f"notation-{name}", tr(book.title), partial(window.choose_notation, name))
+            action.setCheckable(True)
+        books.aboutToShow.connect(self._tick_notation)
         themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
         tongues = {"system": tr("Follow the system"), **LANGUAGES}
         for key, title, choices in (
@@ -167,6 +175,10 @@ class Menus(QMenuBar):
                 action = self._add(submenu, f"{key}-{value}", text, partial(window.prefer, key, value))
                 action.setCheckable(True)
                 action.setChecked(value == window.preferences.text(key, "system"))
+
+    def _tick_notation(self) -> None:
+        for name in BOOKS:
+            self.commands[f"notation-{name}"].setChecked(name == self._window.store.scene.notation)
 
     def _tick_panels(self) -> None:
         for name in PANELS:
@@ -198,6 +210,7 @@ class Menus(QMenuBar):
         self._add(menu, "forget-progress", tr("Forget my progress"), window.progress.forget)
         menu.addSeparator()
         self._add(menu, "open-lesson", tr("Open a lesson file…"), self._open_lesson)
+        self._add(menu, "add-step", tr("Add this scene as a step") + "…", window.add_step)
         self._add(menu, "deck", tr("Export the slides") + "…", self._export_deck)
 
     def _tick_lessons(self) -> None:
@@ -218,7 +231,8 @@ class Menus(QMenuBar):
 
     def _export_deck(self) -> None:
         lesson = self._window.course.lesson
-        self._window.exports.deck(list(lessons().values()) if lesson is None else [lesson])
+        chosen, notation = lessons().values() if lesson is None else [lesson], self._window.store.own_scene.notation
+        self._window.exports.deck([each.in_notation(notation) for each in chosen])
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "shortcuts", tr("Keys and mouse"), self._show_shortcuts, "F1")
