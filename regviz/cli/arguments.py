@@ -18,6 +18,7 @@ from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import TARGETS
 from regviz.model.scene.animation import SWEEPS
+from regviz.view.style.notation import BOOKS
 
 COMMANDS = ("fit", "export", "experiment", "homework")
 _SPELLINGS = {"lam": "--lambda", "factors": "--gamma", "panels": "--panel", "titles": "--retitle", "file": "FILE"}
@@ -113,6 +114,13 @@ def _table_options(parser: _Parser) -> None:
         metavar="COLUMN",
         help=tr("an input column; repeat it for several"),
     )
+    add("--all-inputs", action="store_true", default=None, help=tr("every column but y, indexes, labels and the flag"))
+    add(
+        "--skip",
+        action="append",
+        metavar="COLUMN",
+        help=tr("a column that --all-inputs leaves out; repeat it for several"),
+    )
     add("--y", metavar="COLUMN")
     add("--test", type=Path, metavar="FILE", help=tr("held-out rows, with the same columns"))
     add("--flag", metavar="COLUMN", help=tr("the column that marks the training rows"))
@@ -121,6 +129,8 @@ def _table_options(parser: _Parser) -> None:
     add("--header-row", type=int, metavar="LINE", help=tr("0 if there is no header"))
     add("--encoding", metavar="NAME")
     add("--decimal", choices=(".", ","), metavar="MARK")
+    add("--date-order", type=str.lower, choices=("dmy", "mdy", "ymd"), help=tr("of dates such as 01/02/2024"))
+    add("--summary", type=str.lower, choices=("keep", "drop"), help=tr("a last row that looks like totals or means"))
     add("--data", type=Path, metavar="FILE", help=tr("the table that a figure was made from"))
 
 
@@ -178,6 +188,8 @@ def parser_for(command: str | None) -> _Parser:
         pin = tr("compare with a ghost that has this setting, such as lambda=0.1; repeat it for several")
         parser.add_argument("--ghost", action="append", metavar="SETTING=VALUE", help=pin)
         parser.add_argument("--lesson", metavar="ID", help=tr("a lesson's name, number or file; to export, also all"))
+    if command in (None, "export", "homework"):
+        parser.add_argument("--notation", type=str.lower, choices=BOOKS, help=tr("whose symbols to use"))
     if command in ("fit", "experiment"):
         parser.add_argument("--json", action="store_true")
     if command == "experiment":

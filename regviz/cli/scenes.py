@@ -48,7 +48,8 @@ def scene_settings(arguments: Namespace) -> dict[str, Any]:
 
 def table_choices(arguments: Namespace, known: TableChoices | None = None) -> TableChoices:
     """The options for reading a table, over those that are `known` to have read it before."""
-    return TableChoices.checked(dict(known or {}) | given(arguments, TableChoices.model_fields))
+    options = given(arguments, TableChoices.model_fields)
+    return TableChoices.checked(dict(known or {}) | ({"x": ()} if "all_inputs" in options else {}) | options)
 
 
 def input_files(arguments: Namespace) -> list[Path]:
@@ -87,7 +88,10 @@ def _table(path: Path, choices: TableChoices, arguments: Namespace, known_as: st
     if all(are_workbooks):
         refuse_options(arguments, ["encoding"], tr("a workbook states its own encoding"))
     with progress_bar() as report:
-        return tables.load(path, choices, test=arguments.test, report=report, known_as=known_as)
+        data = tables.load(path, choices, test=arguments.test, report=report, known_as=known_as)
+    if not data.x_origins:
+        refuse_options(arguments, ["date_order"], tr("no input is a date"))
+    return data
 
 
 def _document(arguments: Namespace) -> Scene:

@@ -16,8 +16,10 @@ from regviz.view.plot.chart import Chart, Layout, Plot, Pointing
 from regviz.view.plot.marks import shared_start
 from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
 from regviz.view.plot.renderer import Renderer, colour
+from regviz.view.plot.screen import ScreenRenderer
 from regviz.view.qt import timer
 from regviz.view.style.markup import plain
+from regviz.view.style.notation import current_notation, use_notation
 from regviz.view.style.theme import THEMES
 
 
@@ -69,7 +71,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     def _invalidate(self, previous: Chart) -> None:
         """While the backdrop holds, and so do the words around the plots, repaint only the plots."""
         chart = self.chart
-        layout = backdrop_layout(chart), self.theme, self.size(), self.zoom
+        layout = backdrop_layout(chart), self.theme, self.size(), self.zoom, current_notation()
         words = chart.status, chart.fraction, [plot.title for plot in chart.plots]
         is_stale = layout != self._backdrop_layout
         if not is_stale:  # still marks that are on the move, such as points while noise is dragged, stay out of it
@@ -119,12 +121,13 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         return [text for layer in self._texts.values() for text in layer]
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        use_notation(self.analysis.scene)
         if (ratio := self.devicePixelRatioF()) != self._backdrop_ratio:
             self._paint_backdrop(ratio)
         with QPainter(self.viewport()) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             painter.scale(self.zoom, self.zoom)
-            renderer = Renderer(painter, self.theme, "screen")
+            renderer = ScreenRenderer(painter, self.theme)
             if event.rect() != self._plot_area:
                 self._texts["status"] = paint_status(renderer, self.chart)
             self._texts["marks"] = paint_marks(renderer, self.chart)
@@ -138,7 +141,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._backdrop.fill(colour(self.theme, "paper"))
         with QPainter(self._backdrop) as painter:
             painter.scale(self.zoom, self.zoom)
-            self._texts["backdrop"] = paint_backdrop(Renderer(painter, self.theme, "screen"), self.chart)
+            self._texts["backdrop"] = paint_backdrop(ScreenRenderer(painter, self.theme), self.chart)
 
     def paint_overlay(self, renderer: Renderer) -> None:
         """Marks that belong to the screen and never to an export."""

@@ -13,7 +13,7 @@ from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
 from regviz.view.plot.marks import Density, Dots, Line, xy
 from regviz.view.plot.pointers import point_at_strays
-from regviz.view.style.markup import literal
+from regviz.view.style.markup import as_written, literal
 from regviz.view.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
 
 MAX_DOTS = 2000
@@ -23,7 +23,7 @@ _MAX_POINTED = 60  # with more points, one that has left the view is not missed
 def variable_names(analysis: Analysis) -> tuple[str, str]:
     data = analysis.sample.data
     x, y = (f"${name}$" if name in ("x", "y") else literal(name) for name in (data.x_names[0], data.y_name))
-    return x, y
+    return (as_written(x), as_written(y)) if analysis.scene.imported else (x, y)
 
 
 def sized(marker: Marker, count: int) -> Marker:
@@ -45,7 +45,7 @@ def data_plot(
     if analysis.scene.inputs > 1:
         raise Unavailable(tr("This view needs a single input column."))
     x_name, y_name = variable_names(analysis)
-    x_axis = Axis(x_name, analysis.x_span, pad=0.025)
+    x_axis = Axis(x_name, analysis.x_span, pad=0.025, origin=analysis.sample.data.x_origin)
     y_axis = Axis(y_name if with_y_label else "", y_span or curve_frame(analysis), pad=0.12, subject=subject)
     plot = chart.plot(x_axis, y_axis, cell, title)
     # Curves end with the data, unless the user has panned or zoomed to look elsewhere.

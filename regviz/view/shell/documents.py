@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -13,6 +14,7 @@ from regviz.files.copies import load_copy
 from regviz.files.disk import is_same_place
 from regviz.files.documents import holds_scene, is_lesson, is_scene, load_document
 from regviz.files.examples import EXAMPLES
+from regviz.files.lessons import Lesson
 from regviz.files.presets import preset
 from regviz.files.scenes import AwaitingData, save_scene
 from regviz.language import tr
@@ -34,6 +36,7 @@ from regviz.view.state.store import Store
 from regviz.view.state.waiting import wait_for
 
 _NO_CHOICES = TableChoices()
+_DIGEST_SHARE = 0.15  # of the time that opening a scene takes
 
 
 class Documents:
@@ -86,7 +89,7 @@ class Documents:
     def reset(self) -> None:
         if self._course.lesson is not None:
             self._course.restart_step()
-        elif self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels)):
+        elif self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels, notation=now.scene.notation)):
             self._grid.set_views()
             self._store.changed.emit()
 
@@ -129,7 +132,7 @@ class Documents:
         return False
 
     def open_preset(self, name: str) -> None:
-        self._replace_with(lambda: preset(name), "")
+        self._replace_with(lambda: preset(name).replace(notation=self._store.own_scene.notation), "")
 
     def open_example(self, name: str) -> None:
         example = EXAMPLES[name]
@@ -147,7 +150,8 @@ class Documents:
     def open(self, path: Path, always_ask: bool = False, choices: TableChoices = _NO_CHOICES) -> bool:
         if is_lesson(path):
             with self.explaining():
-                self._course.go_to(find_lessons(str(path))[0])
+                faults: list[str] = []
+                self.start_lesson(find_lessons(str(path), faults.append)[0], faults)
                 self._preferences.remember_file(path)
                 return True
             return False
@@ -157,18 +161,26 @@ class Documents:
             return False
         read: bytes | None = None
 
-        def load() -> Scene:
+        def digest_and_load(path: Path, report: Report) -> Scene | AwaitingData:
             nonlocal read
             if is_scene(path):
-                read = wait_for(self._window, tr("Opening…"), lambda _: digest(path))
+                read = digest(path, lambda fraction, _=None: report(_DIGEST_SHARE * fraction))
+            return load_document(path, lambda fraction, _=None: report(_DIGEST_SHARE + (1 - _DIGEST_SHARE) * fraction))
+
+        def load() -> Scene:
             if holds_scene(path):
-                return self._document(path, load_document)
+                return self._document(path, digest_and_load)
             return self._scene_for(self._table(path, choices, always_ask=always_ask))
 
         is_open = self._replace_with(load, path.name, has_asked=is_reopening)
         if is_open:
             self.came_from(path, read=read)
         return is_open
+
+    def start_lesson(self, lesson: Lesson, faults: list[str]) -> None:
+        self._course.go_to(lesson)
+        if faults:
+            self._notice.tell("\n".join(faults))
 
     def _is_the_scene_file(self, path: Path) -> bool:
         return self.path is not None and is_same_place(path, self.path)
@@ -244,8 +256,14 @@ class Documents:
             self._window, tr("Choosing λ…"), lambda report: validated(Analysis(scene, InlineWorker(report)))
         )
 
-    def _document(self, path: Path, load: Callable[[Path], Scene | AwaitingData]) -> Scene:
-        document = wait_for(self._window, tr("Opening…"), lambda _: load(path))
+    def _document(self, path: Path, load: Callable[[Path, Report], Scene | AwaitingData]) -> Scene:
+        def read(report: Report) -> Scene | AwaitingData:
+            document = load(path, report)
+            if isinstance(document, Scene):
+                hash(document.data)  # takes the fingerprint of a large table now, off the window's thread
+            return document
+
+        document = wait_for(self._window, tr("Opening…"), read)
         if not isinstance(document, AwaitingData):
             return document
         source = document.withheld.source
@@ -264,12 +282,7 @@ class Documents:
             is_own = self._course.lesson is None
             path = self._destination(self.path if is_own and not ask else None)
             saved, scene = self._store.scene, self.snapshot()
-
-            def write(_: Report) -> bytes | None:
-                save_scene(scene, path)
-                return digest(path)
-
-            written = wait_for(self._window, tr("Saving…"), write)
+            written = wait_for(self._window, tr("Saving…"), partial(save_scene, scene, path))
             self._preferences.remember_file(path)
             if is_own:
                 self.name, self.path, self._digest = path.name, path, written
@@ -289,4 +302,4 @@ class Documents:
     def _has_changed_on_disk(self, path: Path) -> bool:
         if not (self._is_the_scene_file(path) and path.exists()):
             return False
-        return wait_for(self._window, tr("Saving…"), lambda _: digest(path)) != self._digest
+        return wait_for(self._window, tr("Saving…"), partial(digest, path)) != self._digest
