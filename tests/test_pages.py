@@ -259,7 +259,11 @@ def test_every_sweep_has_a_slider_and_every_control_a_travel_or_none():
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [("--embed-data", "only its pictures"), ("--frames 1", "at least 2"), ("--lesson overfitting --frames 301", "at most 300")],
+    [
+        ("--embed-data", "only its pictures"),
+        ("--frames 1", "at least 2"),
+        ("--lesson overfitting --frames 301", "at most 300"),
+    ],
 )
 def test_what_a_page_cannot_do_is_refused(tmp_path, capsys, words, cause):
     assert main(["export", *words.split(), "-o", str(tmp_path / "a.html")]) == 2
