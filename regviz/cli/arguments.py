@@ -142,7 +142,7 @@ def _figure_options(parser: _Parser) -> None:
         type=Path,
         required=True,
         metavar="OUT",
-        help=tr("PNG, SVG, PDF, GIF or CSV, by its suffix"),
+        help=tr("PNG, SVG, PDF, GIF, HTML or CSV, by its suffix"),
     )
     add(
         "--size",
@@ -162,8 +162,13 @@ def _figure_options(parser: _Parser) -> None:
     add("--retitle", nargs=2, action="append", dest="titles", metavar=("NAME", "TEXT"), help=tr("rewrite one title"))
     add("--hide", action="append", metavar="NAME", help=tr("leave out a part; a wrong name lists the right ones"))
     add("--keep", action="append", metavar="NAME", help=tr("draw a part that a figure leaves out, such as cursor"))
-    add("--sweep", choices=SWEEPS, help=tr("a GIF, or numbered frames"))
-    add("--frames", type=int, metavar="K", help=tr("of a sweep; the default is 40"))
+    add("--sweep", choices=SWEEPS, help=tr("a GIF, a page, or numbered frames"))
+    add(
+        "--frames",
+        type=int,
+        metavar="K",
+        help=tr("of a sweep; the default is 40, or 61 for a page and 31 for each step of a lesson"),
+    )
 
 
 def parser_for(command: str | None) -> _Parser:

@@ -62,7 +62,7 @@ class ExportDialog(QDialog):
         self._advise("")
         self.preview.pointed.connect(self._advise)
         self._summary = QLabel()
-        self._save = button(tr("Save…"), lambda: self.done(SAVE), "save")
+        self._save = button(tr("Save…"), lambda: self.done(SAVE), "save", tr("Choose HTML for a page with a slider."))
         self._save.setProperty("primary", True)
         self._save.setDefault(True)
         self._copy = button(tr("Copy"), lambda: self.done(COPY), "copy")

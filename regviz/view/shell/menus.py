@@ -211,7 +211,7 @@ class Menus(QMenuBar):
         menu.addSeparator()
         self._add(menu, "open-lesson", tr("Open a lesson file…"), self._open_lesson)
         self._add(menu, "add-step", tr("Add this scene as a step") + "…", window.add_step)
-        self._add(menu, "deck", tr("Export the slides") + "…", self._export_deck)
+        self._add(menu, "deck", tr("Export as slides or a page") + "…", self._export_deck)
 
     def _tick_lessons(self) -> None:
         progress = self._window.progress
