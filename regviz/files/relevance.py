@@ -143,6 +143,8 @@ def _picture_causes(scene: Scene, drawn_by: DrawnBy) -> Causes:
     if plane_pair(scene) is not None:
         for setting in ("space", "across"):
             yield setting, tr("two penalized weights are drawn as they are, in their own plane")
+    elif "posterior" in scene.panels or "descent" in scene.panels:
+        pass  # one always slices and the other always folds
     elif scene.space == "slice":
         for setting in ("across", "show_trail"):
             yield setting, tr("it is for the fold, not for a slice")

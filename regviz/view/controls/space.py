@@ -13,6 +13,7 @@ from regviz.model.geometry.space import fold_weight, slice_pair
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed
 from regviz.view.controls.base import Control, row
+from regviz.view.panels import PANELS
 from regviz.view.plot.names import weight_name
 from regviz.view.qt import configured
 from regviz.view.state.store import Store
@@ -21,6 +22,16 @@ from regviz.view.style.markup import plain
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_")
 _SPACES = ("fold", "slice")
 _AUTOMATIC = -1
+
+
+def _offered(scene: Scene) -> set[str]:
+    return {space for name in scene.panels if "space" in PANELS[name].reads for space in PANELS[name].spaces}
+
+
+def _on_show(scene: Scene) -> str:
+    """Some panels have only one of the two pictures."""
+    offered = _offered(scene)
+    return offered.pop() if len(offered) == 1 else scene.space
 
 
 class SpaceChoice(Control):
@@ -46,7 +57,7 @@ class SpaceChoice(Control):
         def change(analysis: Analysis) -> Scene:
             if weight == _AUTOMATIC:
                 return analysis.scene.replace(plane=None, across=None, plane_chosen=False, probe=None)
-            if analysis.scene.space == "fold":
+            if _on_show(analysis.scene) == "fold":
                 return changed(analysis, across=weight, plane_chosen=True)
             pair = list(slice_pair(analysis))
             if pair[1 - axis] == weight:
@@ -59,9 +70,10 @@ class SpaceChoice(Control):
 
     def sync(self, analysis: Analysis) -> None:
         scene = analysis.scene
-        is_fold = scene.space == "fold"
+        is_fold = _on_show(scene) == "fold"
+        self._space.setEnabled(len(_offered(scene)) > 1)
         with QSignalBlocker(self._space):
-            self._space.setCurrentIndex(_SPACES.index(scene.space))
+            self._space.setCurrentIndex(_SPACES.index(_on_show(scene)))
         self._axes[1].setVisible(not is_fold)
         weights = [q for q, factor in enumerate(analysis.gamma) if factor > 0 or not is_fold]
         offered = weights, scene.raw_basis, analysis.sample.data.x_names

@@ -15,12 +15,12 @@ from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
 from regviz.model.scene.data import written_origin
 from regviz.model.studies.summaries import predicted_and_observed
-from regviz.view.panels.descent.curve import iterate
-from regviz.view.panels.posterior import curves as posterior_curves
+from regviz.view.plot import belief_curves
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.data_space import data_plot, sized, variable_names
 from regviz.view.plot.date_ticks import written_day
+from regviz.view.plot.iterate import iterate
 from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
 from regviz.view.plot.names import hypothesis_form, weight_name
 from regviz.view.plot.panel import Panel
@@ -47,9 +47,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         keys.append((tr("deterministic noise"), _GAP))
     if len(sample.test):
         keys.append((tr("held out"), theme.HELD_OUT))
-    chart.key(*keys, *posterior_curves.keys(analysis))
+    chart.key(*keys, *belief_curves.keys(analysis))
     plot, x = data_plot(
-        analysis, chart, y_span=posterior_curves.y_span(analysis), subject=None if trouble else _level_of(analysis)
+        analysis, chart, y_span=belief_curves.y_span(analysis), subject=None if trouble else _level_of(analysis)
     )
     chart.status = trouble or _status(analysis, any(pen is theme.UNREGULARIZED for _, pen, _ in curves))
 
@@ -71,7 +71,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             plot.marks.append(line)
             point_at_curve(plot, line.points, pen.ink, name)
     _draw_hand(analysis, chart, plot, x)
-    band = posterior_curves.draw(analysis, chart, plot, x)
+    band = belief_curves.draw(analysis, chart, plot, x)
     if chart.lit is not None and not trouble:
         term = xy(x, analysis.curves(analysis.fit.w * (np.arange(scene.size) == chart.lit), x))
         plot.marks.append(Line(term, theme.PROBE._replace(dash="dashed")))

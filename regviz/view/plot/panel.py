@@ -12,6 +12,7 @@ class Panel:
     title: str
     draw: Callable[[Analysis, Chart], None]
     reads: tuple[str, ...] = ()  # the settings of the picture that it uses; their controls show while it does
+    spaces: tuple[str, ...] = ("fold", "slice")  # its pictures beyond two weights, if it reads `space`
     is_wide: bool = False  # it takes a whole row
     height: float = 1.0  # of its row, relative to the others
     width: float = 1.0  # relative to the others in its row

@@ -79,7 +79,8 @@ def _status(analysis: Analysis, descent: Descent) -> str:
 PANEL = Panel(
     later("Gradient descent"),
     draw,
-    ("early_stop", "step", "rate", "start", "show_target", "across"),
+    ("early_stop", "step", "rate", "start", "show_target", "space", "across", "plane"),
+    spaces=("fold",),
     width=1.5,
     height=1.6,
     aspect=1.2,

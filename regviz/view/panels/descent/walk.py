@@ -11,9 +11,9 @@ from regviz.model.geometry.space import target_weights
 from regviz.model.geometry.trail_frame import trail_box
 from regviz.model.scene import Scene, edits
 from regviz.model.studies.descent import Descent
-from regviz.view.panels.plane import ground
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
+from regviz.view.plot.contours import draw_contours
 from regviz.view.plot.marks import Arrows, Dots, Handle, Line
 from regviz.view.plot.names import axis_names
 from regviz.view.plot.pointers import mark_point
@@ -46,7 +46,7 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
     across, up = axis_names(analysis, landscape)
     vertical = Axis(up, home[2:], pad=0.1, subject=(y, y), floor=0.0 if landscape.is_half else -math.inf)
     plot = chart.plot(Axis(across, home[:2], pad=0.2, subject=(x, x)), vertical, cell, kind="plane")
-    ground.draw_contours(plot, landscape, landscape.relief(plot.box, analysis.worker))
+    draw_contours(plot, landscape, landscape.relief(plot.box, analysis.worker))
 
     path, done = landscape.locate(descent.iterates), descent.steps <= descent.step
     if descent.stops_early:

@@ -9,37 +9,20 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Indices
 from regviz.model.geometry.ellipses import Quadratic
-from regviz.model.geometry.landscape import Landscape, Relief
+from regviz.model.geometry.landscape import Relief
 from regviz.model.geometry.space import WeightSpace
 from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 from regviz.view.plot.chart import Plot
-from regviz.view.plot.marks import Area, Arrows, Dots, Line, Mark
+from regviz.view.plot.contours import axis_lines, draw_contours
+from regviz.view.plot.marks import Arrows, Dots, Line
 from regviz.view.style import theme
 from regviz.view.style.theme import Marker, Pen
 
 
-def _axes(plot: Plot, landscape: Landscape) -> Array:
-    left, right, bottom, top = plot.box
-    return np.array([(left, 0), (right, 0), (np.nan, np.nan), (0, 0 if landscape.is_half else bottom), (0, top)])
-
-
-def draw_axes(plot: Plot, landscape: Landscape) -> None:
-    plot.still.append(Line(_axes(plot, landscape), theme.GUIDE))
-
-
-def draw_contours(plot: Plot, landscape: Landscape, relief: Relief) -> list[Mark]:
-    """Returns the layer that they are in."""
-    layer = plot.still if landscape.is_whole else plot.marks  # a slice's contours move with λ
-    lines, shades = relief.contours
-    layer += [Area(polygon, theme.shade(rank / len(shades))) for rank, polygon in enumerate(shades, 1)]
-    layer += [Line(lines, theme.CONTOUR), Line(_axes(plot, landscape), theme.GUIDE)]
-    return layer
-
-
 def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit: int | None) -> None:
     scene, landscape = analysis.scene, space.landscape
-    layer, axes = draw_contours(plot, landscape, relief), _axes(plot, landscape)
+    layer, axes = draw_contours(plot, landscape, relief), axis_lines(plot, landscape)
     if lit in landscape.axes:
         plot.marks.append(Line(axes[:2] if lit == landscape.axes[0] else axes[3:], Pen("hand", 4.0, opacity=0.45)))
     if scene.show_field:

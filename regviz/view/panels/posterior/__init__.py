@@ -12,9 +12,10 @@ from regviz.model.geometry.space import target_weights
 from regviz.model.geometry.trail_frame import trail_box
 from regviz.model.studies.posterior import Beliefs
 from regviz.model.studies.posterior.planes import DEVIATIONS, Planes
-from regviz.view.panels.plane import ground
+from regviz.view.panels.plane import ground as ground
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
+from regviz.view.plot.contours import draw_axes
 from regviz.view.plot.marks import Area, Dots, Line, Mark
 from regviz.view.plot.names import axis_columns, axis_names
 from regviz.view.plot.panel import Panel
@@ -102,7 +103,7 @@ def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, 
     for place, (cell, title) in enumerate(zip(chart.tiles(3), titles, strict=True)):
         chart.viewports[place] = chart.viewports[0]
         plots.append(plot := chart.plot(across, up, cell, title, "plane"))
-        ground.draw_axes(plot, planes.landscape)
+        draw_axes(plot, planes.landscape)
         plot.hypothesis_at = planes.landscape.weights_at
         if chart.pointed is not None:
             plot.marks.append(Dots(planes.landscape.locate(chart.pointed)[None], Marker("hand", 4.0, hollow=True)))
@@ -146,7 +147,8 @@ def _draw_summaries(analysis: Analysis, plot: Plot, planes: Planes, ink: str) ->
 PANEL = Panel(
     later("Prior, likelihood and posterior"),
     draw,
-    ("show_prior", "show_posterior", "show_target", "plane"),
+    ("show_prior", "show_posterior", "show_target", "space", "plane"),
+    spaces=("slice",),
     is_wide=True,
     height=1.15,
 )
