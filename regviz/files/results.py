@@ -37,6 +37,8 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "y": data.y_name,
         "x_centres": list(basis.centres),
         "x_scales": list(basis.scales),
+        "classes": list(data.y_levels or analysis.sample.levels or ()) if analysis.scene.has_classes else None,
+        "loss": analysis.scene.loss,
         "penalty": analysis.scene.penalty,
         "parameters": {
             name: str(value) if math.isinf(value := getattr(analysis.scene, name)) else value

@@ -4,12 +4,14 @@ import math
 import textwrap
 
 from regviz.errors import Unavailable
+from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.losses import FOR_CURVES
 from regviz.model.penalties.path import trusted
 from regviz.model.studies.library_calls import call_text, scikit_learn_call
 
-_MAX_NUMBERS = 2000
+_MAX_NUMBERS, _MAX_UNREDUCED_NUMBERS = 2000, 200_000
 
 
 def _array(name: str, values: Array) -> str:
@@ -25,7 +27,7 @@ def _problem_lines(analysis: Analysis) -> list[str]:
         lines.append(f"# The {prepared.problem.n} training rows, reduced by QR to a few with the same solution.")
         return [*lines, _array("Z", prepared.problem.Z), _array("y", prepared.problem.y)]
     x, centres, scales = sample.x[sample.train], list(basis.centres), list(basis.scales)
-    y = _array("y", prepared.y[sample.train])
+    y = _array("y", prepared.problem.y if analysis.loss.classifies else prepared.y[sample.train])
     if x.shape[1] > 1:
         scaled = f"(x - {centres}) / {scales}"
     else:
@@ -36,7 +38,11 @@ def _problem_lines(analysis: Analysis) -> list[str]:
 
 
 def _lists_rows(analysis: Analysis) -> bool:
-    return len(analysis.sample.train) * (analysis.scene.inputs + 1) <= _MAX_NUMBERS
+    """Only the squared error can do without them."""
+    count = len(analysis.sample.train) * (analysis.scene.inputs + 1)
+    if not analysis.loss.is_quadratic and count > _MAX_UNREDUCED_NUMBERS:
+        raise Unavailable(tr("A script would have to list more than {limit:,} numbers.", limit=_MAX_UNREDUCED_NUMBERS))
+    return count <= _MAX_NUMBERS or not analysis.loss.is_quadratic
 
 
 def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
@@ -51,13 +57,15 @@ def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
         f"from sklearn.linear_model import {call.estimator}",
         f"model = {call.model}",
         f"model.{call.fitting}",
-        "w = np.r_[model.intercept_, model.coef_]" if call.fits_intercept else "w = model.coef_",
+        f"w = np.r_[model.intercept_, {call.weights}]" if call.fits_intercept else f"w = {call.weights}",
     ]
 
 
 def _regviz_lines(analysis: Analysis) -> list[str]:
     scene = analysis.scene
     arguments: dict[str, object] = {"penalty": repr(scene.penalty)}
+    if scene.loss != FOR_CURVES:
+        arguments["loss"] = repr(scene.loss)
     arguments |= {"lam": scene.lam} if scene.C is None else {"C": scene.C}
     if set(analysis.gamma) != {1}:
         arguments["gamma"] = list(analysis.gamma)

@@ -12,11 +12,13 @@ from regviz.language import tr
 from regviz.model.arrays import Array, Span, whole_decades
 from regviz.model.expressions.pieces import smooth_pieces
 from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
+from regviz.model.losses.base import Loss
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import L2
 from regviz.model.penalties.path import Fit, Path, trusted
 from regviz.model.penalties.subset import BestSubset
-from regviz.model.prepared import PreparedProblem, prepare
+from regviz.model.prepared import PreparedProblem, check_rows, prepare
+from regviz.model.samples.classes import MOST_NOISE
 from regviz.model.samples.reduction import Reduced, Reduction
 from regviz.model.samples.sample import Origin, Sample, sample_of
 from regviz.model.samples.targets import is_formula
@@ -75,11 +77,16 @@ class Analysis:
     def gamma(self) -> tuple[float, ...]:
         return self.scene.gamma
 
+    @property
+    def loss(self) -> Loss:
+        return self.scene.error_measure
+
     @cached_property
     def prepared(self) -> PreparedProblem:
+        check_rows(self.loss, len(self.sample.base), len(self.gamma), self.scene.has_classes)
         job = Reduction.of(self.scene)
         reduced = self.worker.progress(job).result if job.is_slow else _reduce_now(job)
-        return prepare(reduced, self.scene.noise, self.gamma)
+        return prepare(reduced, self.scene.noise, self.gamma, self.loss)
 
     @cached_property
     def penalty(self) -> Penalty:
@@ -89,7 +96,7 @@ class Analysis:
     @per_problem
     def path_for(self, penalty: Penalty) -> Path:
         _refuse_counts(penalty)
-        return penalty.path(self.prepared.problem)
+        return self.prepared.problem.path(penalty)
 
     @property
     def path(self) -> Path:
@@ -100,7 +107,7 @@ class Analysis:
         """The solver's answer, even where rounding makes it worthless."""
         scene = self.scene
         if self.penalty.counts_weights:
-            job = BestSubset(self.prepared.problem, scene.lam, scene.C)
+            job = BestSubset(self.prepared.least_squares, scene.lam, scene.C)
             return self.quick_or_slow(job, job.is_slow).result
         return self.path.checked_at(lam=scene.lam, C=scene.C)
 
@@ -121,7 +128,7 @@ class Analysis:
 
         It is 1, except that L1's λ carries y's unit, so imported data compare them as if y were standardised.
         """
-        if not (self.scene.imported and self.scene.scale == "auto"):
+        if not (self.scene.imported and self.scene.scale == "auto") or self.loss.classifies:
             return 1.0
         with np.errstate(over="ignore"):
             return float(np.power(self.sample.y_spread, penalty.y_power - self.penalty.y_power).clip(1e-300, 1e300))
@@ -181,6 +188,8 @@ class Analysis:
     @property
     def noise_limit(self) -> float:
         """Where the noise slider ends."""
+        if self.scene.generates_classes:
+            return MOST_NOISE
         spread = self.sample.y_spread if self.scene.imported else 1.0
         return float(f"{min(max(spread * spread, 1e-300), 1e301):.0e}")
 
@@ -194,7 +203,11 @@ class Analysis:
         return low - reach, high + reach
 
     def curves(self, w: Array, x: Array) -> Array:
-        """The values at x of the hypotheses with these weights."""
+        """What the hypotheses with these weights predict at x, in y's units."""
+        return self.prepared.predictions(self.scores(w, x))
+
+    def scores(self, w: Array, x: Array) -> Array:
+        """wᵀz at x."""
         with np.errstate(over="ignore", invalid="ignore"):
             return w @ self._features(x.tobytes()).T
 
@@ -207,7 +220,9 @@ class Analysis:
         """The fit in the data's own units, constant first."""
         sample = self.sample
         rows = np.r_[sample.shown, sample.x.argmin(axis=0), sample.x.argmax(axis=0)]
-        return self.prepared.basis.coefficients(self.fit.w, sample.x[rows], sample.y_spread)
+        return self.prepared.basis.coefficients(
+            self.fit.w, sample.x[rows], 1.0 if self.loss.classifies else sample.y_spread
+        )
 
     @property
     def has_free_intercept(self) -> bool:

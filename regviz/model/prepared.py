@@ -8,51 +8,109 @@ from typing import Any
 
 import numpy as np
 
-from regviz.model.arrays import Array, Span
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array, Indices, Span
+from regviz.model.losses.base import Loss
 from regviz.model.losses.squared.linalg import mean_square
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.samples.averages import average_over, best_in_class
 from regviz.model.samples.reduction import Reduced, with_noise
 
+MAX_UNREDUCED = 2_000_000  # rows × weights, for a loss that visits every row at every step
+
 
 class PreparedProblem:
-    def __init__(self, reduced: Reduced, noise: float, gamma: tuple[float, ...]) -> None:
-        self.reduced, self.noise = reduced, noise
+    def __init__(self, reduced: Reduced, noise: float, gamma: tuple[float, ...], loss: Loss) -> None:
+        self.reduced, self.loss = reduced, loss
+        self.noise = 0.0 if loss.classifies else noise  # labels take none
         self.sample, self.basis = reduced.sample, reduced.basis
         self.target, self.domain = reduced.origin.target, reduced.origin.domain
-        Z, y = with_noise(reduced.train, noise)
-        self.problem = Problem(Z, y, np.array(gamma), len(self.sample.train), reduced.rank)
+        Z, y = with_noise(reduced.train, noise) if loss.is_quadratic else self.rows(self.sample.train)
+        self.problem = loss.problem(Z, y, np.array(gamma), len(self.sample.train), reduced.rank)
         self.memos: dict[Hashable, dict[Hashable, Any]] = {}  # see `analysis.per_problem`
+
+    @property
+    def least_squares(self) -> Problem:
+        """The problem, for what only the squared error allows. Under another loss it says so."""
+        self.loss.require_quadratic()
+        assert isinstance(self.problem, Problem)
+        return self.problem
 
     @cached_property
     def y(self) -> Array:
+        """In the data's own units."""
         return self.sample.y(self.noise)
+
+    def rows(self, rows: Indices) -> tuple[Array, Array]:
+        """The features of these rows, and the outputs that the loss is given."""
+        return self.basis.features(self.sample.x[rows]), (self.sample.labels if self.loss.classifies else self.y)[rows]
 
     @cached_property
     def unreduced(self) -> Problem:
-        """The same problem with a row for each training point, for leaving one out."""
-        rows = self.sample.train
-        return Problem(
-            self.basis.features(self.sample.x[rows]), self.y[rows], self.problem.gamma, rank=self.reduced.rank
-        )
+        """The least-squares problem with a row for each training point, for leaving one out."""
+        return Problem(*self.rows(self.sample.train), self.least_squares.gamma, rank=self.reduced.rank)
 
     @cached_property
     def y_span(self) -> Span:
         return float(self.y.min()), float(self.y.max())
 
+    def predictions(self, scores: Array) -> Array:
+        """The expected y at each score wᵀz, in the data's own units."""
+        if not self.loss.classifies:
+            return scores
+        low, high = self.y_span
+        return low + (high - low) * (self.loss.prediction(scores) + 1) / 2
+
+    def scores_at(self, shares: Array) -> Array:
+        """The scores that predict these shares of the way from the lower class to the upper. ½ is the boundary."""
+        low, high = (-1.0, 1.0) if self.loss.classifies else self.sample.levels or self.y_span
+        return self.loss.score_for(low + (high - low) * shares)
+
+    @cached_property
+    def fresh(self) -> tuple[Array, Array] | None:
+        """For generated classes, the features and the labels of points that no fit has seen."""
+        if self.reduced.origin.classes is None:
+            return None
+        x, y = self.reduced.origin.classes.fresh()
+        return self.basis.features(x), y
+
+    @cached_property
+    def _held_out(self) -> tuple[Array, Array]:
+        return with_noise(self.reduced.test, self.noise) if self.loss.is_quadratic else self.rows(self.sample.test)
+
     def e_in(self, w: Array) -> Array:
-        return mean_square(w @ self.problem.Z.T - self.problem.y, self.problem.n)
+        """For each row of weights."""
+        return self.problem.e_in_of_rows(w)
 
     def e_out(self, w: Array) -> Array | None:
-        """For each row of weights: exact with a known target, else the held-out error, else None."""
+        """For each row of weights: exact with a known target, else the error on fresh or held-out rows, else None."""
         if self.target is not None:
             best, gap = best_in_class(self.basis, self.domain, self.target)
             whitener = average_over(self.basis, self.domain).whitener
             return mean_square((w - best) @ whitener.T, 1) + gap + self.noise
+        if self.fresh is not None:
+            Z, y = self.fresh
+            return self.loss.mean_error(w @ Z.T, y, len(y))
         if len(self.sample.test):
-            Z, y = with_noise(self.reduced.test, self.noise)
-            return mean_square(w @ Z.T - y, len(self.sample.test))
+            Z, y = self._held_out
+            return self.loss.mean_error(w @ Z.T, y, len(self.sample.test))
         return None
+
+
+def check_rows(loss: Loss, rows: int, size: int, has_classes: bool) -> None:
+    """Before any features are built."""
+    name = tr(loss.error_name)
+    if loss.classifies and not has_classes:
+        raise Unavailable(tr("The {loss} needs two classes, but y does not have exactly two values.", loss=name))
+    if not loss.is_quadratic and rows * size > MAX_UNREDUCED:
+        message = tr(
+            "For the {loss}, rows × weights can be at most {limit:,}, and here it is {count:,}.",
+            loss=name,
+            limit=MAX_UNREDUCED,
+            count=rows * size,
+        )
+        raise Unavailable(message)
 
 
 prepare = lru_cache(maxsize=6)(PreparedProblem)

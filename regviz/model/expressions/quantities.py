@@ -12,6 +12,7 @@ from regviz.model.geometry.space import WeightSpace, probe_weights, target_weigh
 from regviz.model.samples.averages import best_in_class
 from regviz.model.studies.bias_variance import BiasVarianceExperiment, Moment
 from regviz.model.studies.lone_column import lone_column
+from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.noise import noise_figures
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.rivals import hard_and_soft
@@ -88,6 +89,9 @@ QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "e_aug": lambda a: a.e_aug,
     "e_out": lambda a: a.e_out,
     "e_cv": leave_one_out_error,
+    "e_in_01": lambda a: (misclassified(a) or (None, None))[0],
+    "e_out_01": lambda a: (misclassified(a) or (None, None))[1],
+    "separable": lambda a: a.prepared.problem.is_separable,
     "d_eff": lambda a: a.fit.d_eff,
     "rank": lambda a: a.prepared.problem.rank,
     "descent": lambda a: a.prepared.problem.descent(a.fit.w),

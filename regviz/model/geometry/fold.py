@@ -6,6 +6,7 @@ does not depend on λ, and H(C) is exactly half a disc or half a diamond.
 """
 
 import math
+from abc import abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -17,9 +18,6 @@ from regviz.model.arrays import Array, Box
 from regviz.model.geometry.fold_relief import Flat, FoldRelief, Outline, Profiles
 from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
-from regviz.model.losses.squared.linalg import column_norms, mean_square
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.l2 import RidgePath
 from regviz.model.penalties.path import Path
 
 _ROUGH, _FINE = 9, 49  # values of a; the rough ones are every sixth of the fine
@@ -69,11 +67,15 @@ class Fold(Landscape):
         """L2 shares one SVD among all values of a. The others need a path for each, and sharpen in the background."""
         if not box[3] > 0:
             return Flat(box)
-        if self._penalty.is_quadratic:
+        if self._penalty.is_quadratic and self._problem.loss.is_quadratic:
             return self._rough(Survey(self, box, _FINE))
         with suppress(Unavailable):
             return worker.progress(Survey(self, box, _FINE), wait=False).result
-        return self._rough(Survey(self, box, _ROUGH)) if self._problem.size <= _QUICK_SIZE else Flat(box)
+        return self._rough(Survey(self, box, _ROUGH)) if self._is_quick else Flat(box)
+
+    @property
+    def _is_quick(self) -> bool:
+        return self._problem.size <= _QUICK_SIZE
 
     def _cost(self, b: float) -> float:
         with np.errstate(over="ignore"):
@@ -83,58 +85,24 @@ class Fold(Landscape):
     def _least_e_in(self) -> float:
         return float(np.nan_to_num(self._path.at(lam=0).e_in))
 
-    @cached_property
-    def _inner(self) -> Problem:
-        problem = self._problem
-        return Problem(problem.Z[:, self._others], problem.y, self._factors, problem.n)
-
+    @abstractmethod
     def _inner_path(self, a: float, budget: float) -> Path:
-        outputs = self._problem.y - a * self._problem.Z[:, self._across]
-        return self._penalty.path(self._inner.with_outputs(outputs), up_to=budget)
+        """Of the other weights, as far as this budget."""
 
-    @cached_property
-    def outline(self) -> Outline:
-        """F along b = 0 and for b → ∞, where it is a parabola in a."""
-        problem, column = self._problem, self._problem.Z[:, self._across]
-        inner, own = self._inner, self._inner.with_outputs(column)
-        length, root_n = float(column_norms(own.target)), math.sqrt(problem.n)
-        lowest = float(inner.target @ (own.target / length) / length) if length else 0.0
-        miss = float(column_norms(inner.target - lowest * own.target)) / root_n
-        fitted, followed = (RidgePath(each).at(lam=0) for each in (inner, own))
-
-        def saturated(a: float) -> float:
-            return float(self.locate(np.insert(fitted.w - a * followed.w, self._across, a))[1])
-
-        is_bounded = inner.rank < problem.rank and self.minimum is not None
-        return Outline(
-            lowest,
-            length / root_n,
-            math.sqrt(max(miss * miss - self._least_e_in, 0.0)),
-            float(self.minimum[0]) if self.minimum is not None else lowest,
-            math.sqrt(followed.e_in) if is_bounded else 0.0,
-            saturated,
-        )
+    @property
+    @abstractmethod
+    def outline(self) -> Outline: ...
 
     def profile(self, a: float, top: float) -> Array:
         """The others' weights as b rises at this a, until it is well past `top`: stations × size."""
-        if self._penalty.is_quadratic:
-            first, slope = self._linear_profile
-            return first + a * slope
         budget = self._cost(1.2 * top)
         return np.insert(self._inner_path(a, budget).stations(budget), self._across, a, axis=1)
-
-    @cached_property
-    def _linear_profile(self) -> tuple[Array, Array]:
-        """At each inner λ, L2's weights are linear in a. These are they at a = 0, and their slope."""
-        inner, column = self._inner, self._problem.Z[:, self._across]
-        first, slope = (RidgePath(each).stations(math.inf) for each in (inner, inner.with_outputs(-column)))
-        return np.insert(first, self._across, 0.0, axis=1), np.insert(slope, self._across, 1.0, axis=1)
 
     @np.errstate(over="ignore", invalid="ignore")
     def tabulate(self, profiles: list[Array]) -> Profiles:
         problem, count = self._problem, max(map(len, profiles))
         w = np.concatenate([profile[np.arange(count).clip(max=len(profile) - 1)] for profile in profiles])
-        excess = (mean_square(w @ problem.Z.T - problem.y, problem.n) - self._least_e_in).clip(min=0)
+        excess = (problem.e_in_of_rows(w) - self._least_e_in).clip(min=0)
         points, descents = (values.reshape(len(profiles), count, 2) for values in (self.locate(w), self.descent_of(w)))
         return Profiles(points[:, 0, 0], points[..., 1], excess.reshape(-1, count), descents)
 

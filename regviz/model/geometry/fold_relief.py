@@ -31,7 +31,10 @@ class Profiles:
 
 @dataclass(frozen=True)
 class Outline:
-    """The height is hypot(floor, slope·(a − lowest)) along b = 0, and far_slope·|a − valley| once b has no effect."""
+    """The height is hypot(floor, slope·(a − lowest)) along b = 0, and far_slope·|a − valley| once b has no effect.
+
+    The slopes and the floor are 0 for a loss that has no such formulas.
+    """
 
     lowest: float
     slope: float
@@ -68,6 +71,7 @@ class FoldRelief(Relief):
         """Set by the heights along b = 0, which are the same for every penalty."""
         outline = self._outline
         highest = max(math.hypot(outline.floor, outline.slope * (a - outline.lowest)) for a in self.box[:2])
+        highest = highest or math.sqrt(self._profiles.excess[:, 0].max())
         return (highest * _LEVELS).tolist() if 0 < highest < math.inf else []
 
     @cached_property
@@ -98,7 +102,7 @@ class FoldRelief(Relief):
     def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
         outline, a, sky = self._outline, self._profiles.a, 3 * self.box[3]
         reach = height / outline.far_slope if outline.far_slope else math.inf
-        first, last = outline.valley - reach, outline.valley + reach
+        first, last = (outline.valley - reach, outline.valley + reach) if reach < math.inf else (-reach, reach)
         nodes = self._crossings(height * height)
         nodes = nodes[(first < nodes[:, 0]) & (nodes[:, 0] < last) & np.isfinite(nodes).all(axis=1)]
         extra = [
@@ -110,6 +114,8 @@ class FoldRelief(Relief):
             for foot in feet:
                 up = float(np.interp(foot, a, self._profiles.descents[:, 0, 1]))
                 extra.append((foot, 0.0, 2 * outline.slope * (outline.slope * (outline.lowest - foot)), up))
+        elif not outline.slope:
+            extra += self._feet(height)
         if through is not None and through[0][1] > 0 and a[0] < through[0][0] < a[-1]:
             is_apart = np.abs(nodes[:, 0] - through[0][0]) > (a[-1] - a[0]) / len(a) / 8
             nodes, extra = nodes[is_apart], [*extra, (*through[0], *through[1])]
@@ -124,6 +130,16 @@ class FoldRelief(Relief):
         on_axis = polygon[:, 1] == 0
         is_hidden[1:-1] = on_axis[:-2] & on_axis[1:-1] & on_axis[2:]
         return np.where(is_hidden[:, None], np.nan, polygon), polygon
+
+    def _feet(self, height: float) -> list[tuple[float, float, float, float]]:
+        """Where a contour meets b = 0, with the descent there, between the solved values of a."""
+        profiles = self._profiles
+        above, rows = profiles.excess[:, 0] - height * height, np.column_stack([profiles.a, profiles.descents[:, 0]])
+        feet = (
+            rows[i] + above[i] / (above[i] - above[i + 1]) * (rows[i + 1] - rows[i])
+            for i in np.flatnonzero(above[:-1] * above[1:] < 0)
+        )
+        return [(a, 0.0, across, up) for a, across, up in feet]
 
     def _crossings(self, excess: float) -> Array:
         """For each value of a: a, the b at which F falls to this level, and the descent there. b is NaN if none.

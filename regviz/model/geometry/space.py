@@ -10,10 +10,13 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array
-from regviz.model.geometry.ellipses import Plane, Quadratic, Slice
+from regviz.model.geometry.ellipses import Plane, Slice
 from regviz.model.geometry.fold import Fold
+from regviz.model.geometry.fold_losses import MarginFold, SquaredFold
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.region import Region
+from regviz.model.geometry.traced import Traced
+from regviz.model.losses.logistic.problem import MarginProblem
 from regviz.model.penalties import COMPARED
 from regviz.model.penalties.base import Penalty
 from regviz.model.samples.averages import best_in_class
@@ -54,17 +57,25 @@ def fold_weight(analysis: Analysis) -> int:
     across, problem = analysis.scene.across, analysis.prepared.problem
     if across is not None and across in problem.penalized:
         return across
-    return int(problem.penalized[np.argmax(np.abs(problem.target @ problem.columns) / problem.factors)])
+    return int(problem.penalized[np.argmax(problem.first_pulls / problem.factors)])
 
 
 @per_problem
-def _plane(analysis: Analysis, pair: tuple[int, int]) -> Plane:
-    return Plane(analysis.prepared.problem, pair)
+def _plane(analysis: Analysis, pair: tuple[int, int]) -> Landscape:
+    problem = analysis.prepared.problem
+    return Traced(problem, pair) if isinstance(problem, MarginProblem) else Plane(analysis.prepared.least_squares, pair)
+
+
+def _slice(analysis: Analysis, penalty: Penalty) -> Landscape:
+    problem, pair, fit = analysis.prepared.problem, slice_pair(analysis), analysis.fit_for(penalty)
+    if isinstance(problem, MarginProblem):
+        return Traced(problem, pair, fit.w)
+    return Slice(analysis.prepared.least_squares, pair, fit)
 
 
 @per_problem
 def _fold(analysis: Analysis, penalty: Penalty, across: int) -> Fold:
-    return Fold(analysis.path_for(penalty), across)
+    return (SquaredFold if analysis.loss.is_quadratic else MarginFold)(analysis.path_for(penalty), across)
 
 
 def landscape_for(analysis: Analysis, penalty: Penalty) -> Landscape:
@@ -74,7 +85,7 @@ def landscape_for(analysis: Analysis, penalty: Penalty) -> Landscape:
     if pair := plane_pair(scene):
         return _plane(analysis, pair)
     if scene.space == "slice":
-        return Slice(analysis.prepared.problem, slice_pair(analysis), analysis.fit_for(penalty))
+        return _slice(analysis, penalty)
     return _fold(analysis, penalty, fold_weight(analysis))
 
 
@@ -151,10 +162,14 @@ class WeightSpace:
             angles = begin + shares * turn
             return self.region.onto_boundary(np.hstack([np.cos(angles), np.sin(angles)]) * reach)
 
-        if isinstance(landscape, Quadratic):
+        def climb(points: Array) -> float:
+            heights = [landscape.height_of(landscape.weights_at(point)) for point in points[:: max(steps // 50, 1)]]
+            return float(np.diff(heights).clip(min=0).sum())
+
+        if not landscape.is_half:
             turn = (end - begin) % math.tau
             ways = [way_round(each) for each in sorted((turn, turn - math.tau), key=abs)]
-            way = min(ways, key=lambda points: np.diff(landscape.heights(points)).clip(min=0).sum())
+            way = min(ways, key=climb)
         else:  # half a boundary has only one way
             way = way_round(abs(end) - abs(begin))
         way[-1] = self.optimum

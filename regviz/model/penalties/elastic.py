@@ -17,7 +17,7 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.homotopy import Stretch, upper_mask, walk
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2, RidgePath, least_costly_least_squares
-from regviz.model.penalties.path import Fit, Path
+from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class ElasticNet(Penalty):
         return ElasticNetPath(problem, self)
 
 
-class ElasticNetPath(Path):
+class ElasticNetPath(LeastSquaresPath):
     def __init__(self, problem: Problem, penalty: ElasticNet) -> None:
         self.problem, self.penalty = problem, penalty
         self._ratio = ratio = penalty.l1_ratio

@@ -11,7 +11,7 @@ from regviz.model.arrays import Array, Span
 from regviz.model.losses.squared.linalg import RankRevealed
 from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
 from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Fit, Path
+from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Ridge(Penalty):
 L2 = Ridge("l2")
 
 
-class RidgePath(Path):
+class RidgePath(LeastSquaresPath):
     penalty = L2
 
     def __init__(self, problem: Problem) -> None:

@@ -3,13 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span
+from regviz.model.losses.base import LossProblem
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
 
@@ -27,6 +28,10 @@ class Fit:
     unique: bool = True
     reliable: bool = True  # False where rounding has defeated the solver
     multiplier: float | None = None  # the constraint's own, if the path jumps over this budget; `lam` is the jump's
+    failure: str = ""  # why it is not reliable, where that is not rounding
+
+    def copy(self) -> "Fit":
+        return replace(self, w=self.w.copy())
 
     @property
     def has_lambda(self) -> bool:
@@ -45,11 +50,16 @@ def _strength(value: float | None, name: str) -> float:
 class Path(ABC):
     """The solutions of one problem at every strength."""
 
-    problem: Problem
+    problem: LossProblem
     penalty: Penalty  # the simplest that gives these solutions: the elastic net at r = 1 is L1
     floor: float  # below this λ, rounding defeats the solver
     knots: Array = np.zeros(0)  # the λ at which a piecewise-linear path turns
     review: Callable[[Fit], Fit] | None = None  # is handed each result of `at`
+
+    @property
+    def is_looked_up(self) -> bool:
+        """Whether any λ is nearly free."""
+        return self.penalty.is_looked_up
 
     def at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
         """The solution for a multiplier λ or for a budget C."""
@@ -116,6 +126,12 @@ class Path(ABC):
     def _at_budget(self, budget: float) -> Fit: ...
 
 
+class LeastSquaresPath(Path):
+    """A penalty's own solver."""
+
+    problem: Problem
+
+
 def rounding_message() -> str:
     return tr(
         "Rounding defeats the solver: these features are too nearly dependent, or the weights too large. "
@@ -126,5 +142,5 @@ def rounding_message() -> str:
 def trusted(fit: Fit) -> Fit:
     """The fit, unless rounding has made it worthless."""
     if not (fit.reliable and math.isfinite(fit.e_in)):
-        raise Unavailable(rounding_message())
+        raise Unavailable(fit.failure or rounding_message())
     return fit

@@ -7,12 +7,12 @@ import numpy as np
 
 from regviz.model.arrays import Array, Span
 from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.path import Fit, Path
+from regviz.model.penalties.path import Fit, LeastSquaresPath
 
 ON_A_KNOT = 1e-13
 
 
-class PiecewisePath(Path):
+class PiecewisePath(LeastSquaresPath):
     """`knots` holds the λ at which the path turns, largest first, and then the path's end."""
 
     def _set_knots(self, problem: Problem, knots: Array, penalized: Array, budgets: Array) -> None:

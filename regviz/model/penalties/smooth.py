@@ -17,7 +17,7 @@ from regviz.model.losses.squared.linalg import binary_unit, column_norms
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import RidgePath, least_costly_least_squares
-from regviz.model.penalties.path import Fit, Path
+from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 
 _MAX_STEPS = 400
 # The lengths tried along each step.
@@ -41,15 +41,18 @@ class SmoothPenalty(Penalty):
         return NewtonPath(problem, self)
 
 
-class NewtonPath(Path):
+class NewtonPath(LeastSquaresPath):
     penalty: SmoothPenalty
 
     def __init__(self, problem: Problem, penalty: SmoothPenalty) -> None:
         self.problem, self.penalty = problem, penalty
         self._ridge = RidgePath(problem)
-        guesses = penalty.first_guesses(problem)
-        self._guesses = guesses[np.isfinite(guesses).all(axis=1)]
         self.floor = self._like_ridge(self._ridge.floor) if 0 < self._ridge.floor < math.inf else self._ridge.floor
+
+    @cached_property
+    def _guesses(self) -> Array:
+        guesses = self.penalty.first_guesses(self.problem)
+        return guesses[np.isfinite(guesses).all(axis=1)]
 
     @np.errstate(all="ignore")
     def _like_ridge(self, lam: float) -> float:

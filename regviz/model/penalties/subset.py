@@ -13,7 +13,7 @@ from regviz.model.jobs import Report, ignore_progress
 from regviz.model.losses.squared.linalg import DEPENDENT, RankRevealed, binary_unit
 from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
 from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Fit, Path
+from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 
 MAX_SUBSETS = 200_000
 _BATCH = 400
@@ -58,7 +58,7 @@ class Count(Penalty):
 L0 = Count("l0")
 
 
-class SubsetSearch(Path):
+class SubsetSearch(LeastSquaresPath):
     """A budget has no multiplier here, so its `lam` is NaN. A given λ is the price of each non-zero weight."""
 
     penalty = L0

@@ -23,7 +23,7 @@ def reduce_rows(sample: Sample, basis: Basis, rows: Indices, report: Report = ig
     for start in range(0, len(rows), step):
         report(start / len(rows))
         chunk = rows[start : start + step]
-        block = np.column_stack([basis.features(sample.x[chunk]), sample.base[chunk], sample.draws[chunk]])
+        block = np.column_stack([basis.features(sample.x[chunk]), sample.base[chunk], sample.output_draws[chunk]])
         factor = triangle(np.vstack([factor, block]))
     return factor
 

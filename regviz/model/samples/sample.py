@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from regviz.model.arrays import Array, Indices, Span
+from regviz.model.samples.classes import Classes, two_values
 from regviz.model.samples.domains import Domain, Interval, Twins
 from regviz.model.samples.streams import stream
 from regviz.model.samples.targets import RANDOM, TWINS, Target
@@ -24,31 +25,42 @@ class Origin:
     target: Target | None
     domain: Domain
     test_share: float
+    classes: Classes | None = None  # instead of a target and a domain; their noise moves the inputs
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
-        target = None
+        target = classes = None
         domain: Domain = Interval(scene.domain)
         if scene.target == TWINS:
             target, domain = Target(TWINS, units=scene.units), Twins(scene.correlation, scene.units)
+        elif scene.target is not None and scene.generates_classes:
+            classes = Classes(scene.target, scene.noise)
         elif scene.target is not None:
             is_random = scene.target == RANDOM
             target = Target(scene.target, scene.target_degree, scene.seed) if is_random else Target(scene.target)
-        return cls(scene.data, scene.n, scene.seed, target, domain, scene.test_share)
+        return cls(scene.data, scene.n, scene.seed, target, domain, scene.test_share, classes)
 
 
 class Sample:
-    """All the rows. y = base + σ·draws, so that points glide when the noise changes."""
+    """All the rows. y = base + σ·draws, so that points glide when the noise changes.
+
+    The draws of generated classes move x instead, from its place in `data`.
+    """
 
     def __init__(self, origin: Origin) -> None:
         data = origin.data
-        if data is None:
+        if data is None and origin.classes is not None:
+            data = Data(*origin.classes.draw(stream(origin.seed, "inputs"), origin.n), Twins.names)
+        elif data is None:
             assert origin.target is not None
             x = origin.domain.draw(stream(origin.seed, "inputs"), (origin.n,))
             data = Data(x.reshape(origin.n, -1), origin.target(x), origin.domain.names)
         self.data, self.x, self.base = data, data.x, data.y
         rows = len(data.y)
         self.draws = stream(origin.seed, "noise").standard_normal(rows) if data.draws is None else data.draws
+        self.output_draws = self.draws
+        if origin.classes is not None:
+            self.x, self.output_draws = data.x + origin.classes.blur(self.draws), np.zeros(rows)
         self.held_out = np.zeros(rows, bool) if data.held_out is None else data.held_out
         if data.held_out is None and origin.test_share and rows > 1:
             count = min(max(round(origin.test_share * rows), 1), rows - 1)
@@ -56,7 +68,7 @@ class Sample:
         self.train, self.test = np.flatnonzero(~self.held_out), np.flatnonzero(self.held_out)
 
     def y(self, noise: float, rows: Indices | slice = slice(None)) -> Array:
-        return self.base[rows] + np.sqrt(noise) * self.draws[rows]
+        return self.base[rows] + np.sqrt(noise) * self.output_draws[rows]
 
     @cached_property
     def x_span(self) -> Span:
@@ -68,8 +80,14 @@ class Sample:
         return centre_and_spread(self.base[self.train])[1]
 
     @cached_property
-    def is_binary(self) -> bool:
-        return bool(np.all(np.abs(self.base) == 1))
+    def levels(self) -> Span | None:
+        """The two values of y, if it has exactly two."""
+        return two_values(self.data)
+
+    @cached_property
+    def labels(self) -> Array:
+        """+1 where y has its higher value, and −1 elsewhere."""
+        return np.where(self.base == self.base.max(), 1.0, -1.0)
 
     @cached_property
     def shown(self) -> Indices:

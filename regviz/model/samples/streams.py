@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-Purpose = Literal["inputs", "noise", "target", "split", "folds", "trials", "display"]
+Purpose = Literal["inputs", "noise", "target", "split", "folds", "trials", "display", "fresh"]
 
 
 def stream(seed: int, purpose: Purpose, batch: int = 0) -> np.random.Generator:

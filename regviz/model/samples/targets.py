@@ -12,6 +12,7 @@ from regviz.model.arrays import Array, Span
 from regviz.model.expressions.formula import parse_formula
 from regviz.model.expressions.pieces import smooth_pieces
 from regviz.model.expressions.tokens import FormulaError
+from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.streams import stream
 
 MAX_TARGET_DEGREE = 100
@@ -26,6 +27,7 @@ TARGETS = {
     RANDOM: later("Random Legendre"),
     "five-points": later("The lecture's parabola"),
     TWINS: later("Two inputs"),
+    **{name: shape.title for name, shape in SHAPES.items()},
 }
 _FORMULAS: dict[str, Callable[[Array], Array]] = {
     "sin": lambda x: np.sin(np.pi * x),

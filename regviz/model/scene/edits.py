@@ -15,6 +15,7 @@ from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
 from regviz.model.penalties import COMPARED, PENALTIES, REGIONS
 from regviz.model.penalties.base import Penalty
+from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.domains import Twins
 from regviz.model.samples.sample import Origin
 from regviz.model.samples.targets import TWINS
@@ -25,7 +26,7 @@ from regviz.model.studies.validation import validate
 
 MAX_EDITABLE = 2000
 _NEW_POINTS = {"n", "seed", "target", "target_degree"}
-_NEW_PROBLEM = _NEW_POINTS | {"degree", "terms", "basis", "scale", "x_range", "intercept", "factors"}
+_NEW_PROBLEM = _NEW_POINTS | {"degree", "terms", "basis", "scale", "x_range", "intercept", "factors", "loss"}
 
 
 def changed(analysis: Analysis, **changes: Any) -> Scene:
@@ -42,6 +43,7 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
     if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
         implied |= {"probe": None, "lone_weight": None}
     changes_inputs = "target" in changes and TWINS in (scene.target, changes["target"])
+    changes_inputs |= "target" in changes and scene.generates_classes != (changes["target"] in SHAPES)
     if "terms" in changes or changes_inputs:  # an index now means another weight
         implied |= {"plane": None, "across": None, "plane_chosen": False}
     elif changes.keys() & _NEW_PROBLEM:
@@ -95,6 +97,7 @@ def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:
     if name not in PENALTIES:
         return {}  # the Scene explains
     penalty = scene.penalty_named(name)
+    analysis.loss.check_penalty(penalty)
     if penalty.counts_weights:
         return {"C": min(scene.subset_size, scene.size)}
     try:
@@ -125,12 +128,12 @@ def validated(analysis: Analysis, cautious: bool = False) -> Scene:
     """The scene at the λ that cross-validation picks, or for the best subset at the C.
 
     `cautious` takes the strongest within one standard error of the best. A single point, or a problem that rounding
-    defeats, has nothing to choose between, and gets λ = 0.
+    defeats, has nothing to choose between, and gets λ = 0, or 1 under a loss that may have no minimum.
     """
     try:
         validation = validate(analysis).result
     except Unavailable:
-        return analysis.scene.replace(lam=0)
+        return analysis.scene.replace(lam=0 if analysis.loss.is_quadratic else 1)
     return analysis.scene.replace(**validation.choice(cautious))
 
 
@@ -138,15 +141,15 @@ def is_editable(analysis: Analysis) -> bool:
     return len(analysis.sample.base) <= MAX_EDITABLE
 
 
-def _with_rows(analysis: Analysis, x: Array, base: Array, draws: Array, held_out: Array) -> Scene:
+def with_rows(analysis: Analysis, x: Array, base: Array, draws: Array, held_out: Array) -> Scene:
     flags = held_out.astype(bool) if held_out.any() else None
     data = replace(analysis.sample.data, x=x, y=base, draws=draws, held_out=flags, edited=True)
     return changed(analysis, data=data)
 
 
-def _columns(analysis: Analysis) -> list[Array]:
+def columns_of(analysis: Analysis) -> list[Array]:
     sample = analysis.sample
-    return [sample.x.copy(), sample.base.copy(), sample.draws, sample.held_out.astype(float)]
+    return [sample.data.x.copy(), sample.base.copy(), sample.draws, sample.held_out.astype(float)]
 
 
 def _within_domain(scene: Scene, x: float) -> float:
@@ -154,25 +157,28 @@ def _within_domain(scene: Scene, x: float) -> float:
 
 
 def point_moved(analysis: Analysis, row: int, x: float, y: float) -> Scene:
-    inputs, base, draws, held_out = _columns(analysis)
+    inputs, base, draws, held_out = columns_of(analysis)
     inputs[row] = _within_domain(analysis.scene, x)
     base[row] = y - math.sqrt(analysis.scene.noise) * draws[row]
-    return _with_rows(analysis, inputs, base, draws, held_out)
+    return with_rows(analysis, inputs, base, draws, held_out)
+
+
+def new_draw(analysis: Analysis) -> float:
+    """An added point gets a draw of its own, so that it glides with the others."""
+    if len(analysis.sample.base) >= MAX_EDITABLE:
+        raise InputError(tr("Points can be edited in data sets of up to {limit:,} rows.", limit=MAX_EDITABLE))
+    return float(np.random.default_rng([analysis.scene.seed, len(analysis.sample.base)]).standard_normal())
 
 
 def point_added(analysis: Analysis, x: float, y: float) -> Scene:
-    """The point gets a draw of its own, so that it glides with the others."""
-    if len(analysis.sample.base) >= MAX_EDITABLE:
-        raise InputError(tr("Points can be edited in data sets of up to {limit:,} rows.", limit=MAX_EDITABLE))
-    scene = analysis.scene
-    draw = float(np.random.default_rng([scene.seed, len(analysis.sample.base)]).standard_normal())
+    scene, draw = analysis.scene, new_draw(analysis)
     row = [_within_domain(scene, x)], y - math.sqrt(scene.noise) * draw, draw, 0.0
-    pairs = zip(_columns(analysis), row, strict=True)
-    return _with_rows(analysis, *(np.concatenate([column, [value]]) for column, value in pairs))
+    pairs = zip(columns_of(analysis), row, strict=True)
+    return with_rows(analysis, *(np.concatenate([column, [value]]) for column, value in pairs))
 
 
 def point_deleted(analysis: Analysis, row: int) -> Scene:
-    return _with_rows(analysis, *(np.delete(column, row, axis=0) for column in _columns(analysis)))
+    return with_rows(analysis, *(np.delete(column, row, axis=0) for column in columns_of(analysis)))
 
 
 def centre_moved(analysis: Analysis, penalty: Penalty, goal: Array) -> Scene:
@@ -180,11 +186,11 @@ def centre_moved(analysis: Analysis, penalty: Penalty, goal: Array) -> Scene:
     landscape = WeightSpace(analysis, penalty).landscape
     if not isinstance(landscape, Quadratic):
         return analysis.scene
-    inputs, base, draws, held_out = _columns(analysis)
+    inputs, base, draws, held_out = columns_of(analysis)
     columns = analysis.prepared.basis.features(inputs)[:, landscape.axes]
 
     def shifted(step: Array) -> Scene:
-        return _with_rows(analysis, inputs, base + columns @ step, draws, held_out).replace(**_pinned_axes(analysis))
+        return with_rows(analysis, inputs, base + columns @ step, draws, held_out).replace(**_pinned_axes(analysis))
 
     step = goal - landscape.centre
     size = math.hypot(*step)

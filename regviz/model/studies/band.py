@@ -8,7 +8,7 @@ from regviz.model.arrays import Array
 
 def band(analysis: Analysis, x: Array, budget: float) -> Array:
     """How far above or below the free weights' own curve a hypothesis with Ω(w) ≤ budget can be at each x."""
-    problem = analysis.prepared.problem
+    problem = analysis.prepared.least_squares
     if budget == 0 or not len(problem.penalized):
         return np.zeros(len(x))
     z = np.abs(analysis.curves(np.eye(problem.size)[problem.penalized], x)).T

@@ -1,7 +1,7 @@
 """The job of cross-validation: fit all but one fold at each strength, and score on that fold."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Indices
 from regviz.model.jobs import Report
+from regviz.model.losses.base import LossProblem
 from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
 from regviz.model.losses.squared.linalg import column_norms, mean_square, triangle
 from regviz.model.losses.squared.problem import Problem
@@ -67,7 +68,7 @@ class CrossValidation:
 
     @property
     def has_closed_form(self) -> bool:
-        return self.penalty.is_quadratic and self.folds == 0
+        return self.penalty.is_quadratic and self.prepared.loss.is_quadratic and self.folds == 0
 
     def _summary(self, errors: Array, sizes: Array) -> Validation:
         """`errors` has a row for each fold, and `sizes` the rows in it."""
@@ -76,7 +77,7 @@ class CrossValidation:
         standard_error = column_norms(errors - mean) / math.sqrt(max(count * (count - 1), 1))
         rounding = (1e-13 * problem.y_norm) ** 2 / problem.n
         is_subset = self.penalty.counts_weights
-        is_cut_short = is_subset and self.strengths[0] < problem.penalized_rank
+        is_cut_short = is_subset and self.strengths[0] < self.prepared.least_squares.penalized_rank
         setting, strengths = "C" if is_subset else "lam", np.array(self.strengths)
         return Validation(setting, strengths, mean, standard_error, self.folds, rounding, is_cut_short)
 
@@ -95,11 +96,12 @@ class CrossValidation:
         blocks = self._blocks(folds, report)
         sizes = np.array([float(len(fold)) for fold in folds])
         errors = np.empty((len(folds), len(lambdas)))
-        for done, rest in enumerate(_all_but_each(blocks, blocks[0][:0])):
+        reduce = triangle if whole.loss.is_quadratic else np.asarray
+        for done, rest in enumerate(_all_but_each(blocks, blocks[0][:0], reduce)):
             size = len(folds[done])
-            problem = Problem(rest[:, :-1], rest[:, -1], whole.gamma, len(rows) - size)
+            problem = whole.loss.problem(rest[:, :-1], rest[:, -1], whole.gamma, len(rows) - size)
             weights = self._solve(problem, lambda *_: report(0.0))
-            errors[done] = mean_square(weights @ blocks[done][:, :-1].T - blocks[done][:, -1], size)
+            errors[done] = whole.loss.mean_error(weights @ blocks[done][:, :-1].T, blocks[done][:, -1], size)
             rough = None
             if done % (len(folds) // 40 + 1) == 0 and done:
                 rough = self._summary(errors[: done + 1], sizes[: done + 1])
@@ -107,28 +109,36 @@ class CrossValidation:
         return self._summary(errors, sizes)
 
     def _blocks(self, folds: list[Indices], report: Report) -> list[Array]:
-        """[Z y] for each fold, reduced by QR if it is tall."""
+        """[Z y] for each fold, reduced by QR if it is tall and the loss allows."""
         prepared = self.prepared
-        if len(folds[0]) == 1:
-            rows = np.concatenate(folds)
-            return list(np.column_stack([prepared.basis.features(prepared.sample.x[rows]), prepared.y[rows]])[:, None])
+        if len(folds[0]) == 1 or not prepared.loss.is_quadratic:
+            ends = np.cumsum([len(fold) for fold in folds[:-1]])
+            return np.split(np.column_stack(prepared.rows(np.concatenate(folds))), ends)
         factors = (
             reduce_rows(prepared.sample, prepared.basis, np.sort(rows), lambda *_: report(0.0)) for rows in folds
         )
         return [np.column_stack(with_noise(factor, prepared.noise)) for factor in factors]
 
-    def _solve(self, problem: Problem, report: Report) -> Array:
+    def _solve(self, problem: LossProblem, report: Report) -> Array:
         """One row of weights for each strength."""
         if self.penalty.counts_weights:
+            assert isinstance(problem, Problem)
             return np.array([BestSubset(problem, None, size).run(report).w for size in self.strengths])
-        return self.penalty.path(problem, down_to=min(self.strengths)).weights(np.array(self.strengths))
+        path, lambdas = problem.path(self.penalty, down_to=min(self.strengths)), np.array(self.strengths)
+        if problem.loss.is_quadratic:
+            return path.weights(lambdas)
+        rows = []
+        for lam in lambdas[::-1, None]:  # each is a solve of its own, so the job can stand aside between them
+            report(0.0)
+            rows.append(path.weights(lam)[0])
+        return np.array(rows[::-1])
 
 
-def _all_but_each(blocks: list[Array], outside: Array) -> Iterator[Array]:
-    """For each block, the R factor of all the others. Halving makes this O(k log k), with no downdating."""
+def _all_but_each(blocks: list[Array], outside: Array, reduce: Callable[[Array], Array]) -> Iterator[Array]:
+    """For each block, all the others, reduced. Halving makes QR O(k log k), with no downdating."""
     if len(blocks) == 1:
         yield outside
         return
     first, second = blocks[: len(blocks) // 2], blocks[len(blocks) // 2 :]
-    yield from _all_but_each(first, triangle(np.vstack([outside, *second])))
-    yield from _all_but_each(second, triangle(np.vstack([outside, *first])))
+    yield from _all_but_each(first, reduce(np.vstack([outside, *second])), reduce)
+    yield from _all_but_each(second, reduce(np.vstack([outside, *first])), reduce)

@@ -42,7 +42,7 @@ class LoneColumn:
 
 def lone_column(analysis: Analysis) -> LoneColumn:
     """The column of the fold's weight."""
-    problem = analysis.prepared.problem
+    problem = analysis.prepared.least_squares
     if not problem.penalized_rank:
         raise Unavailable(tr("No weight is penalized, so nothing shrinks."))
     place = problem.penalized.tolist().index(fold_weight(analysis))

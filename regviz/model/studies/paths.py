@@ -7,7 +7,6 @@ import numpy as np
 
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Indices, Mask, Span
-from regviz.model.losses.squared.linalg import column_norms
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Path, trusted
 
@@ -42,7 +41,7 @@ def lambda_grid(path: Path, count: int) -> Array:
 def sweep(analysis: Analysis, penalty: Penalty) -> Sweep:
     prepared, path = analysis.prepared, analysis.path_for(penalty)
     problem = prepared.problem
-    lambdas = lambda_grid(path, 161 if path.penalty.is_looked_up else 91)
+    lambdas = lambda_grid(path, 161 if path.is_looked_up else 91 if prepared.loss.is_quadratic else 61)
     knots = path.knots[path.knots > lambdas[0]]
     lambdas = np.union1d(lambdas, knots)
     weights, d_eff = path.weights_and_dimensions(lambdas)
@@ -69,16 +68,13 @@ def _tame(path: Path, sizes: Array, e_in: Array, d_eff: Array) -> Mask:
     gained = (e_in[-1] - e_in) / (e_in[-1] - e_in[0])
     needed = np.array([sizes[gained >= gain].min(initial=sizes[0]) for gain in _GAINS.tolist()])
     limit = float(np.min(needed / (1 - np.sqrt(1 - _GAINS)) * (1.5, 1.25, 1.0)))  # the first gains come cheap
-    if not is_plane:  # nor is much more needed than would make a typical feature as large as y
-        features = column_norms(problem.columns) / path.penalty.size(problem.factors)
-        limit = min(
-            limit, 1.6 * float(column_norms(problem.target) / column_norms(features)) * math.sqrt(len(features))
-        )
-    # Generalised cross-validation, where enough points are to spare.
-    estimates = np.where(d_eff < min(0.7 * n, n - 4), e_in / (1 - 1.4 * d_eff / n) ** 2, np.inf)
+    if not is_plane:
+        limit = min(limit, problem.ample_size(path.penalty))
+    estimates = problem.loss.guess_e_out(e_in, d_eff, n)
     if np.isfinite(estimates).any():
         limit = max(limit, 1.4 * sizes[estimates <= estimates.min() * (1 + 4 / math.sqrt(n))].min(initial=sizes[0]))
-    return sizes <= (np.inf if sizes[0] <= (4 if is_plane else 1.5) * limit else limit)
+    is_near = sizes[0] <= (4 if is_plane else 1.5) * limit and not problem.is_separable
+    return sizes <= (np.inf if is_near else limit)
 
 
 def tame_weight_span(analysis: Analysis, penalty: Penalty, first: int) -> Span:
@@ -91,7 +87,7 @@ def tame_weight_span(analysis: Analysis, penalty: Penalty, first: int) -> Span:
 def useful_lambdas(analysis: Analysis) -> Span:
     """Where λ matters, but only a little way into where the weights explode."""
     low, high = analysis.lambda_span
-    if not analysis.path.penalty.is_looked_up:  # its sweep is costly, and its span is short already
+    if not analysis.path.is_looked_up:  # its sweep is costly, and its span is short already
         return low, high
     curve = sweep(analysis, analysis.penalty)
     start = float(curve.lambdas[np.argmax(curve.is_tame)]) / 100
@@ -102,3 +98,8 @@ def useful_lambdas(analysis: Analysis) -> Span:
             start, float(curve.lambdas[np.flatnonzero(is_overfit).max(initial=0)]) if is_overfit.any() else start
         )
     return min(max(low, start), high / 1e3), high
+
+
+def nearly_unregularized(analysis: Analysis) -> Analysis:
+    """At the foot of the path, which stands in for λ = 0 where the weights have no limit."""
+    return analysis.variant(lam=analysis.lambda_span[0])

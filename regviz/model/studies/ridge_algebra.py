@@ -14,9 +14,10 @@ from regviz.model.penalties.l2 import L2, RidgePath
 
 def shrinkage(analysis: Analysis) -> tuple[Array, Array]:
     """The singular values, and the share of each direction that L2 keeps at this λ."""
-    ridge = analysis.path_for(L2)
-    assert isinstance(ridge, RidgePath)
-    return ridge.singular_values, ridge.shrinkage(analysis.fit_for(L2).lam)
+    ridge, fit = analysis.path_for(L2), analysis.fit_for(L2)
+    if not isinstance(ridge, RidgePath):  # another loss, whose directions and their firmness change with w
+        ridge = RidgePath(ridge.problem.least_squares_near(fit.w))
+    return ridge.singular_values, ridge.shrinkage(fit.lam)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class NormalEquations:
 
 
 def normal_equations(analysis: Analysis) -> NormalEquations:
-    problem, fit = analysis.prepared.problem, analysis.fit_for(L2)
+    problem, fit = analysis.prepared.least_squares, analysis.fit_for(L2)
     if not fit.lam < 1e290:
         raise Unavailable(tr("At C = 0 the multiplier λ is infinite."))
     gram, ridge = problem.Z.T @ problem.Z, np.diag(fit.lam * problem.gamma)

@@ -23,6 +23,7 @@ class Rival:
 def hard_and_soft(analysis: Analysis) -> tuple[Rival, Rival, Rival]:
     """The first k weights only, the best k weights, and the scene's own constraint."""
     scene = analysis.scene
+    analysis.loss.require_quadratic()
     if scene.inputs > 1:
         raise Unavailable(tr("This view needs a single input column."))
     size = min(scene.subset_size, scene.size)
@@ -36,7 +37,7 @@ def hard_and_soft(analysis: Analysis) -> tuple[Rival, Rival, Rival]:
             if kind == "soft":
                 return Rival(analysis.fit, analysis.e_out)
             best = plain.variant(penalty=L0.name, C=size)
-            return Rival(best.fit, best.e_out, BestSubset(best.prepared.problem, None, size).count)
+            return Rival(best.fit, best.e_out, BestSubset(best.prepared.least_squares, None, size).count)
         except Unavailable as reason:
             return Rival(None, refusal=str(reason))
 

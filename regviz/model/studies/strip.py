@@ -16,6 +16,11 @@ from regviz.model.studies.paths import sweep
 def strip_lambdas(analysis: Analysis, penalty: Penalty) -> list[float]:
     """0, then three round values from a little regularization to too much."""
     curve = sweep(analysis, penalty)
+    if not analysis.loss.is_quadratic:  # d_eff levels off early, and λ = 0 may have no solution
+        most = curve.lambdas[np.argmax(curve.e_in >= 0.4 * curve.e_in[0] + 0.6 * curve.e_in[-1])]
+        least = min(analysis.path_for(penalty).lambda_span[0] * 10, most / 1e4)
+        lambdas = least * analysis.prepared.problem.is_separable, most / 1e3, most / 30, most
+        return [float(f"{lam:.1g}") for lam in lambdas]
     if not analysis.path_for(
         penalty
     ).penalty.is_quadratic:  # L1's d_eff falls long before it underfits, so go by the error

@@ -40,10 +40,10 @@ class EverySize:
     prepared: PreparedProblem
 
     def run(self, report: Report) -> SubsetPath:
-        prepared, most = self.prepared, largest_size(self.prepared.problem)
+        prepared, most = self.prepared, largest_size(self.prepared.least_squares)
         fits: list[Fit] = []
         for size in range(most + 1):
-            fit = SubsetSearch(prepared.problem, lambda *_: report(len(fits) / (most + 1))).at(C=size)
+            fit = SubsetSearch(prepared.least_squares, lambda *_: report(len(fits) / (most + 1))).at(C=size)
             if fits and not fit.reliable:
                 break
             fits.append(trusted(fit))
@@ -55,4 +55,4 @@ class EverySize:
 
 def subset_path(analysis: Analysis) -> Progress[SubsetPath]:
     job = EverySize(analysis.prepared)
-    return analysis.quick_or_slow(job, is_slow=SubsetSearch(analysis.prepared.problem).count_all() > 2100)
+    return analysis.quick_or_slow(job, is_slow=SubsetSearch(analysis.prepared.least_squares).count_all() > 2100)

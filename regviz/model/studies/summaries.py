@@ -20,7 +20,7 @@ def output_span(analysis: Analysis) -> Span:
 def curve_frame(analysis: Analysis) -> Span:
     """`output_span`, stretched to the line y = 0 that a penalized fit shrinks to, unless that flattens the data."""
     low, high = output_span(analysis)
-    if analysis.has_free_intercept or max(high, 0.0) - min(low, 0.0) > 3 * (high - low):
+    if analysis.has_free_intercept or analysis.loss.classifies or max(high, 0.0) - min(low, 0.0) > 3 * (high - low):
         return low, high
     return min(low, 0.0), max(high, 0.0)
 

@@ -8,13 +8,16 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Mask
+from regviz.model.geometry.isolines import grid_over
 from regviz.model.penalties import counterpart
 from regviz.model.penalties.base import Penalty
+from regviz.model.studies.boundary import input_box
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.summaries import curve_frame
 
 _ONSET = 30.0  # over this factor in λ the weights begin to explode; it gets at least half of their travel
 _WILD, _EMPTIED = 0.3, 0.12  # the most travel for exploded weights, and for after another fit shown has reached 0
+_CONTORTED = 0.45  # instead of `_WILD` for a classifier, whose probabilities stay in view however wild it is
 _JUMP = 0.02  # the most that a jump counts on λ's slider, where nothing lies between its ends
 _EVEN = 0.04  # travel that is spread evenly over log λ, so that a plateau can be crossed
 _ENDS = 0.001, 0.994  # of the whole movement: λ has no visible effect outside
@@ -73,7 +76,7 @@ def _measure(analysis: Analysis, selected: Penalty, others: tuple[tuple[Penalty,
     is_wild = ~curve.is_tame[: count - 1]
     is_wildest = lambdas[:-1] < curve.lambdas[np.argmax(curve.is_tame)] / _ONSET
     steps[is_wild] = _capped(steps[is_wild], is_wildest[is_wild], 0.5)
-    steps = _capped(steps, is_wild, _WILD)
+    steps = _capped(steps, is_wild, _CONTORTED if analysis.loss.classifies else _WILD)
     if not steps.sum() > 0 or not 0 < budgets[0] < 1e305:
         return Travel(np.array([0.0, 1.0]), np.array([0.0, 1.0]), np.array([1e-3, 1e3]), np.array([1e3, 1e-3]), 1e3)
     moved = np.append(0.0, steps.cumsum()) / steps.sum()
@@ -90,6 +93,9 @@ def _movement(analysis: Analysis, weights: Array) -> Array:
     """How far the visible part of the fit moves from each row of weights to the next, as shares that sum to 1."""
     sample, (low, high) = analysis.sample, curve_frame(analysis)
     x = np.linspace(*analysis.x_span, 65) if analysis.scene.inputs == 1 else sample.x[sample.shown]
+    if analysis.scene.inputs == 2 and analysis.scene.has_classes:  # a boundary contorts where there are no points
+        across, up = grid_over(input_box(analysis), 24, 24)
+        x = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     height = high - low or 1.0
     values = ((analysis.curves(weights, x) - low) / height).clip(-0.2, 1.2)
     squares = np.nan_to_num(np.diff(values, axis=0)) ** 2

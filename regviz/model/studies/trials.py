@@ -32,6 +32,8 @@ class Recipe:
     @classmethod
     def of(cls, analysis: Analysis, penalty: Penalty | None = None) -> Self:
         scene, prepared = analysis.scene, analysis.prepared
+        if scene.generates_classes:
+            raise Unavailable(tr("These averages are of a curve's distance from a target function. Classes have none."))
         if prepared.target is None:
             raise Unavailable(tr("Resampling needs a known target, and imported data have none."))
         simplest = analysis.path_for(penalty or analysis.penalty).penalty

@@ -63,11 +63,15 @@ def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tupl
     named |= {"omega": ("$Ω(𝐰)$", number(fit.omega)), "d_eff": ("$d_{eff}$", number(fit.d_eff))}
     named["nonzero"] = tr("non-zero"), f"{np.count_nonzero(fit.w)}/{len(fit.w)}"
     found = [reading for name, reading in named.items() if name in shown]
-    if analysis.scene.imported and analysis.sample.is_binary:
+    if analysis.scene.has_classes:
         text = "…"
         with suppress(Unavailable):
             shares = [f"{share:.1%}" for share in misclassified(analysis) or () if share is not None]
-            text = shares[0] if len(shares) == 1 else tr("{train}, held out {test}", train=shares[0], test=shares[1])
+            text = shares[0]
+            if len(shares) > 1 and analysis.scene.imported:
+                text = tr("{train}, held out {test}", train=shares[0], test=shares[1])
+            elif len(shares) > 1 and "e_out" in named:
+                text = tr("{train}, fresh {test}", train=shares[0], test=shares[1])
         found.append((tr("0/1 error"), text))
     return found
 

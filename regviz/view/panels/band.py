@@ -19,6 +19,7 @@ _NESTED = (("$ℋ(4C)$", 4.0), ("$ℋ(C)$", 1.0), ("$ℋ(C/4)$", 0.25))
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
+    analysis.loss.require_quadratic()
     ink, fit = analysis.penalty.ink, analysis.fit
     is_free = np.array(analysis.gamma) == 0
     chart.key(

@@ -58,7 +58,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         errors.append(_Error("e_out", e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out))
     chart.key(*((error.name, error.pen) for error in errors), ("$E_{cv}$", theme.VALIDATION))
     outside = [values for values in (e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
-    plot = chart.plot(axis, Axis(tr("squared error"), _error_span(e_in, outside), log=True, pad=0.07))
+    plot = chart.plot(axis, Axis(tr(analysis.loss.error_name), _error_span(e_in, outside), log=True, pad=0.07))
 
     plot.still += [Line(np.insert(xy(along, error.values), jumps, np.nan, axis=0), error.pen) for error in errors]
     if is_subset:

@@ -13,7 +13,9 @@ from regviz.model.geometry.space import probe_weights
 from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
+from regviz.model.studies.paths import nearly_unregularized
 from regviz.model.studies.summaries import predicted_and_observed
+from regviz.view.plot import class_space, classifier
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.data_space import data_plot, sized, variable_names
@@ -30,6 +32,9 @@ Curve = tuple[str, Pen, Array]
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
+    if classifier.applies(analysis):
+        _draw_classifier(analysis, chart)
+        return
     if analysis.scene.inputs > 1:
         _draw_predictions(analysis, chart)
         return
@@ -161,6 +166,33 @@ def _add_handles(analysis: Analysis, plot: Plot) -> None:
         )
     )
     plot.add = lambda live, pointer: edits.point_added(live, *pointer)
+
+
+def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
+    scene, is_separable = analysis.scene, analysis.prepared.problem.is_separable
+    curves, trouble = _hypotheses(analysis)
+    main = None if trouble else curves[-1][2]
+    is_running_off = is_separable and scene.lam == 0
+    if is_separable and (scene.show_unregularized or is_running_off):  # a very small λ stands in for 0
+        with suppress(Unavailable):
+            near = nearly_unregularized(analysis).fit
+            curves.insert(0, (f"$λ$ = {number(near.lam)}", theme.UNREGULARIZED, near.w))
+    parts = [_rows(analysis), tr(analysis.loss.error_name)]
+    parts.append(hypothesis_form(scene) if scene.inputs == 1 else tr("degree {degree}", degree=scene.degree))
+    if is_separable:
+        parts.append(tr("separable: $𝐰_{LIN}$ runs off to infinity"))
+    elif scene.inputs == 2:
+        parts.append(class_space.shading_note(analysis))
+    if (count := len(class_space.drawn_rows(analysis))) < len(analysis.sample.base):
+        parts.append(tr("a random {count} drawn", count=count))
+    chart.status = (
+        tr("No fit at $λ$ = 0: the points are separable, so $𝐰_{LIN}$ runs off to infinity.")
+        if is_running_off
+        else trouble or " · ".join(parts)
+    )
+    held = [classifier.Hypothesis(name, theme.PROBE, w) for name, w in _in_hand(analysis, chart)]
+    fits = [classifier.Hypothesis(*curve) for curve in curves]
+    classifier.draw(analysis, chart, fits, held, main)
 
 
 def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:

@@ -3,28 +3,38 @@
 import copy
 import math
 from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import EPS, Array
+from regviz.model.losses.base import LossProblem
+from regviz.model.losses.squared import SQUARED
 from regviz.model.losses.squared.dependence import DISTINCT, has_lost_rank
 from regviz.model.losses.squared.linalg import RankRevealed, Svd, column_norms
+
+if TYPE_CHECKING:
+    from regviz.model.penalties.base import Penalty
+    from regviz.model.penalties.path import Path
 
 ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct digits at λ = 0
 _LARGEST = 1e154
 
 
-def _too_large() -> Unavailable:
-    return Unavailable(tr("The numbers are too large to square. Rescale x or y."))
+def check_size(largest: float) -> None:
+    if largest > _LARGEST:
+        raise Unavailable(tr("The numbers are too large to square. Rescale x or y."))
 
 
-class Problem:
+class Problem(LossProblem):
     """E_in = ‖Zw − y‖²/n, and one penalty factor γ a weight.
 
     Z and y may be a QR reduction of n rows. `rank` is Z's rank in exact arithmetic, where that is known.
     """
+
+    loss = SQUARED
 
     def __init__(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None):
         self.Z, self.gamma = Z, gamma
@@ -36,8 +46,7 @@ class Problem:
         self._max_rank = min(self.n, self.size) if rank is None else rank
         self.all_norms = norms = column_norms(Z)
         self.norms = norms[self.penalized]
-        if norms.max() > _LARGEST:
-            raise _too_large()
+        check_size(norms.max())
 
         free = np.flatnonzero(gamma == 0)
         self._free_part = RankRevealed(Z[:, free], norms[free], self._max_rank)
@@ -57,8 +66,7 @@ class Problem:
     def _take_outputs(self, y: Array) -> None:
         """`base` is the fit of the free weights alone, and `target` what that leaves of y."""
         self.y, self.y_norm = y, float(column_norms(y))
-        if self.y_norm > _LARGEST:
-            raise _too_large()
+        check_size(self.y_norm)
         self.target, self.base = y, np.zeros(self.size)
         if len(self.penalized) < self.size:
             self.base[self.gamma == 0], self.target = self._refitted(y), self._project(y)
@@ -70,6 +78,21 @@ class Problem:
         other = copy.copy(self)
         other._take_outputs(y)
         return other
+
+    def path(self, penalty: "Penalty", down_to: float = 0.0, up_to: float = math.inf) -> "Path":
+        return penalty.path(self, down_to, up_to)
+
+    def least_squares_near(self, w: Array) -> "Problem":
+        return self
+
+    @property
+    def first_pulls(self) -> Array:
+        return np.abs(self.target @ self.columns)
+
+    def ample_size(self, penalty: "Penalty") -> float:
+        """Not much more is needed than would make a typical feature as large as y."""
+        features = column_norms(self.columns) / penalty.size(self.factors)
+        return 1.6 * float(column_norms(self.target) / column_norms(features)) * math.sqrt(len(features))
 
     def _refitted(self, values: Array) -> Array:
         """Factor by factor: multiplying by an explicit inverse is not backward stable."""
@@ -117,7 +140,6 @@ class Problem:
         return 0 < self.rank < self.size and bool(norms.min() < 1e-4 * norms.max())
 
     def bears_out(self, w: Array, e_in: float, lam: float) -> bool:
-        """Whether these weights really have this error, and at λ = 0 the least one."""
         if not self._is_delicate:
             return True
         promised = math.sqrt(e_in) * math.sqrt(self.n)

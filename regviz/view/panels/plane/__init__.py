@@ -1,9 +1,11 @@
 """Weight space: the constraint region, the contours of E_in and the arrows, for one penalty."""
 
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
+from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
@@ -12,6 +14,7 @@ from regviz.model.geometry.landscape import NO_POINTS, Relief
 from regviz.model.geometry.space import WeightSpace, target_weights
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.base import Penalty
+from regviz.model.studies.paths import nearly_unregularized, sweep
 from regviz.view.panels.plane import arrows, cloud, ground, handles, regions, wording
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
@@ -26,10 +29,13 @@ from regviz.view.style.theme import HAIRLINE, Marker, Pen, Style
 
 def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     penalty = analysis.scene.penalty_named(name)
+    if analysis.scene.lam == 0 and analysis.prepared.problem.is_separable:
+        _draw_without_a_solution(analysis, chart, penalty)
+        return
     scene, space = analysis.scene, WeightSpace(analysis, penalty)
     landscape = space.landscape
     star = target_weights(analysis) if landscape.is_whole else None
-    has_cloud = scene.show_cloud and not scene.imported
+    has_cloud = scene.show_cloud and analysis.prepared.target is not None
     wording.describe(analysis, chart, penalty, space, f" · {cloud.summary(200, 1.0)}" if has_cloud else "")
     keys: list[tuple[str, Style]] = [("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space)]
     if star is not None:
@@ -72,10 +78,33 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     chart.numbers = numbers
 
 
-def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace) -> Plot:
-    """Every picture of weight space on show asks for the same axes."""
+def _draw_without_a_solution(analysis: Analysis, chart: Chart, penalty: Penalty) -> None:
+    """λ = 0 on separable points. The ground stays as it is for any other λ, and the trail leads out of view."""
+    near = nearly_unregularized(analysis)
+    space = WeightSpace(near, penalty)
+    if not space.landscape.is_whole:
+        raise Unavailable(analysis.attempt.failure)
+    wording.describe(near, chart, penalty, space, "")
+    chart.status = tr("$λ$ = 0 · separable, so there is no solution · any $λ$ > 0 brings one back")
+    chart.key(("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space))
+    plot = _framed_plot(near, chart, penalty, space, follows=False)
+    ground.draw(near, plot, space, space.landscape.relief(plot.box, analysis.worker), chart.lit)
+    ground.draw_trail(near, plot, penalty, space)
+    _point_to_infinity(near, plot, penalty, space)
+    trail = space.landscape.locate(sweep(near, penalty).weights)
+    chart.numbers = lambda: list(zip(axis_columns(near, space.landscape), trail.T.tolist(), strict=True))
+
+
+def _point_to_infinity(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> None:
+    with suppress(Unavailable):
+        farthest = space.landscape.locate(sweep(analysis, penalty).weights[0])
+        mark_point(plot, farthest * 1e6, theme.LEAST_SQUARES, tr("$𝐰_{LIN}$ runs off to infinity"), farthest)
+
+
+def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, follows: bool = True) -> Plot:
+    """Every picture of weight space on show asks for the same axes. It `follows` solutions that leave them."""
     landscape, compared = space.landscape, {penalty, *map(analysis.scene.penalty_named, analysis.scene.regions)}
-    home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared)
+    home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared if follows else set())
     across, up = axis_names(analysis, landscape)
     x, y = Axis(across, home[:2], subject=subject[:2], pad=0.13), Axis(up, home[2:], subject=subject[2:], pad=0.07)
     return chart.plot(x, y._replace(floor=0.0) if landscape.is_half else y, kind="plane")
@@ -101,6 +130,8 @@ def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty:
     if minimum is not None and not is_least_squares and (name := wording.minimum_name(space)):
         away = tr("{name} at {place}", name=name, place=wording.place(space, minimum))
         mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if minimum.any() else (1, 1), away)
+    elif space.landscape.is_whole and space.problem.is_separable:
+        _point_to_infinity(analysis, plot, penalty, space)
     on_minimum, plot.labels = plot.labels, []
     name = "$𝐰_{REG} = 𝐰_{LIN}$" if is_least_squares else "$𝐰_{REG}$"
     aside = np.array([-outward[1], outward[0]]) * (1 if outward[0] >= 0 else -1)  # off the line of the two arrows

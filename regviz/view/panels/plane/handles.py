@@ -8,6 +8,7 @@ from regviz.model.geometry.space import WeightSpace
 from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene, edits
 from regviz.view.plot.chart import Plot
+from regviz.view.plot.class_space import has_boundary
 from regviz.view.plot.marks import Handle
 
 
@@ -27,7 +28,7 @@ def add(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty) ->
                 step=lambda live, way: edits.probe_stepped(live, penalty, way),
             )
         )
-    if isinstance(landscape, Quadratic) and edits.is_editable(analysis):
+    if isinstance(landscape, Quadratic) and edits.is_editable(analysis) and not has_boundary(analysis):
 
         def move_centre(live: Analysis, pointer: Array, press: Array, _: int) -> Scene:
             return edits.centre_moved(live, penalty, landscape.centre + pointer - press)

@@ -1,0 +1,126 @@
+"""What every loss answers, and every problem that one poses."""
+
+import math
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array, Indices
+
+if TYPE_CHECKING:  # the penalties' solvers import the losses
+    from regviz.model.losses.squared.problem import Problem
+    from regviz.model.penalties.base import Penalty
+    from regviz.model.penalties.path import Path
+
+
+class Loss(ABC):
+    """The error of a score s = wᵀz against an output y. E_in is its mean over the training rows."""
+
+    title: ClassVar[str]  # in the menu
+    error_name: ClassVar[str]  # on an axis, and in a sentence
+    total: ClassVar[str]  # N·E_in in plain text
+    greatest_bend: ClassVar[float]  # of the error's second derivative in s
+    max_leave_one_out: ClassVar[int]  # rows; validation takes ten folds of more
+    library_family: ClassVar[str | None] = None  # what other libraries call it, if they fit it
+
+    is_quadratic: ClassVar[bool] = False  # QR reduces any number of rows to a few, and contours are ellipses
+    classifies: ClassVar[bool] = False  # y is ±1, and a score stands for a probability
+
+    @abstractmethod
+    def mean_error(self, scores: Array, y: Array, count: int) -> Array:
+        """The errors summed along the last axis, over `count`."""
+
+    @abstractmethod
+    def prediction(self, scores: Array) -> Array:
+        """The expected y at each score."""
+
+    @abstractmethod
+    def score_for(self, predictions: Array) -> Array:
+        """The inverse of `prediction`."""
+
+    @abstractmethod
+    def problem(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None) -> "LossProblem":
+        """`n` is the number of rows before any reduction, and `rank` is Z's in exact arithmetic if that is known."""
+
+    @abstractmethod
+    def guess_e_out(self, e_in: Array, d_eff: Array, n: int) -> Array:
+        """A cautious estimate that needs no refitting, good enough to frame a picture. Infinite where there is none."""
+
+    def takes(self, penalty: "Penalty") -> bool:
+        """Whether its solver handles this penalty."""
+        return True
+
+    def check_penalty(self, penalty: "Penalty") -> None:
+        if not self.takes(penalty):
+            raise Unavailable(tr("The {loss} takes L2, L1 or the elastic net.", loss=tr(self.error_name)))
+
+    def require_quadratic(self) -> None:
+        if not self.is_quadratic:
+            message = tr(
+                "This view rests on the algebra of least squares, which the {loss} does not have.",
+                loss=tr(self.error_name),
+            )
+            raise Unavailable(message)
+
+
+class LossProblem(ABC):
+    """A loss on particular rows, with one penalty factor γ a weight. Weights lie along the last axis of an array."""
+
+    loss: Loss
+    Z: Array
+    y: Array
+    gamma: Array
+    n: int
+    size: int
+    penalized: Indices  # the weights with γ > 0
+    factors: Array  # and their γ
+    all_norms: Array  # of Z's columns
+    y_norm: float
+    rank: int
+    base: Array  # the fit of the free weights alone
+
+    @abstractmethod
+    def path(self, penalty: "Penalty", down_to: float = 0.0, up_to: float = math.inf) -> "Path":
+        """The solver. It need not reach below the λ `down_to`, or beyond the budget `up_to`."""
+
+    @abstractmethod
+    def descent(self, w: Array) -> Array:
+        """−∇E_in."""
+
+    @abstractmethod
+    def least_squares_near(self, w: Array) -> "Problem":
+        """The least-squares problem that has this one's gradient and Hessian at w."""
+
+    def e_in_of_rows(self, w: Array) -> Array:
+        return self.loss.mean_error(w @ self.Z.T, self.y, self.n)
+
+    def e_in(self, w: Array) -> float:
+        return float(self.e_in_of_rows(w))
+
+    @cached_property
+    def curvature(self) -> float:
+        """The greatest eigenvalue that E_in's Hessian can have. Descent converges at any rate below 2 over this."""
+        largest = float(np.linalg.norm(self.Z, 2))
+        return self.loss.greatest_bend * largest * (largest / self.n)
+
+    @property
+    def is_separable(self) -> bool:
+        """Whether E_in falls for ever along some direction, so that w_LIN does not exist."""
+        return False
+
+    @property
+    def first_pulls(self) -> Array:
+        """On each penalized weight while they are all 0, up to a common factor. L1 admits the greatest over γ first."""
+        return np.abs(self.descent(self.base)[self.penalized])
+
+    def ample_size(self, penalty: "Penalty") -> float:
+        """A size of w beyond which a picture of many weights has nothing useful to show."""
+        return math.inf
+
+    def bears_out(self, w: Array, e_in: float, lam: float) -> bool:
+        """Whether these weights really have this error, and at λ = 0 the least one."""
+        return True

@@ -1,0 +1,139 @@
+"""Minimise Σ cost(A·w + offset) + Σ(ridge_q·w_q²/2 + price_q·|w_q|), by Newton's method.
+
+Each step minimises the loss's quadratic model plus the exact penalty, so zeros are exact. The gradient is exact too,
+so rounding in the Hessian slows the steps but does not move the answer.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from regviz.model.arrays import Array, Indices
+from regviz.model.losses.logistic.margin import MarginLoss
+
+_SETTLED = 1e-6  # a step of this relative size leaves an error of about its square
+_ROUGHLY_SETTLED = 1e-4  # good enough, once rounding keeps the steps from shrinking
+_SOUND_PIVOT = 1e-9  # of a Cholesky factor, squared, as a share of the Hessian's diagonal
+
+
+class Minimum(NamedTuple):
+    w: Array
+    is_settled: bool
+    active: Indices  # the weights that are not held at 0
+    factor: Array  # R, where RᵀR is the Hessian over those
+
+
+class _Model:
+    """The Hessian rootsᵀ·roots + diag(ridge)."""
+
+    def __init__(self, roots: Array, ridge: Array) -> None:
+        self._roots, self._ridge, self._hessian = roots, ridge, roots.T @ roots
+        self._hessian.flat[:: len(ridge) + 1] += ridge
+
+    def times(self, step: Array) -> Array:
+        return (self._roots @ step) @ self._roots + self._ridge * step
+
+    def factor(self, active: Indices) -> Array:
+        """By Cholesky's method, or by QR where forming the Hessian has lost too many digits."""
+        block = self._hessian if len(active) == len(self._ridge) else self._hessian.take(active, 0).take(active, 1)
+        if not len(active):
+            return block
+        factor, failed = lapack.dpotrf(block)
+        pivots, diagonal = factor.diagonal(), block.diagonal()
+        if not failed and (pivots * pivots > _SOUND_PIVOT * diagonal).all():
+            return factor
+        extra = np.diag(np.sqrt(self._ridge[active] + 1e-27 * diagonal + 1e-300))
+        return np.triu(lapack.dgeqrf(np.vstack([self._roots[:, active], extra]))[0][: len(active)])
+
+
+def _sparse_goal(model: _Model, descent: Array, price: Array, w: Array) -> tuple[Array, Indices, Array]:
+    """The minimum of the model plus the prices, with its active weights and their factor.
+
+    It solves with the signs fixed, stops at the first weight to reach 0, and admits the weight that is pulled hardest.
+    """
+    goal, signs, is_free = w.copy(), np.sign(w) * (price > 0), price == 0
+    is_active, pulls = (w != 0) | is_free, descent
+    for _ in range(20 * len(w)):
+        active = is_active.nonzero()[0]
+        factor, is_stopped = model.factor(active), False
+        if len(active):
+            now, step = goal[active], lapack.dpotrs(factor, (pulls - price * signs)[active])[0]
+            crossing = ((now + step) * signs[active] < 0).nonzero()[0]
+            if is_stopped := len(crossing) > 0:
+                shares = -now[crossing] / step[crossing]
+                first = active[crossing[shares.argmin()]]
+                if goal[first] == 0:  # it has only just joined, so its pull was rounding
+                    break
+                goal[active] = now + shares.min() * step
+                goal[first], signs[first], is_active[first] = 0.0, 0.0, False
+            else:
+                goal[active] = now + step
+            pulls = descent - model.times(goal - w)
+        if not is_stopped:
+            excess = np.where(is_active, 0.0, np.abs(pulls) / price)
+            keenest = excess.argmax()
+            if not excess[keenest] > 1 + 1e-11:
+                break
+            is_active[keenest], signs[keenest] = True, np.sign(pulls[keenest])
+    return goal, active, factor
+
+
+class Newton:
+    def __init__(self, loss: MarginLoss, A: Array, offset: Array | float, norms: Array) -> None:
+        """`norms` are those of A's columns."""
+        self._loss, self._A, self._offset, self._norms = loss, A, offset, norms
+
+    @np.errstate(all="ignore")
+    def minimise(self, w: Array, ridge: Array, price: Array, steps: int = 250) -> Minimum:
+        """From the start `w`. With no penalty it gives up as soon as every margin is positive."""
+        A, active, factor = self._A, np.arange(len(w)), np.zeros((0, 0))
+        if not len(w):
+            return Minimum(w, True, active, factor)
+        is_sparse, stalls = bool(price.any()), 0
+        can_run_off = not (is_sparse or ridge.any())
+        for _ in range(steps):
+            gains = A @ w
+            if can_run_off and gains.min() > 0:
+                break
+            margins = gains + self._offset
+            pulls, bends = self._loss.derivatives(margins)
+            # A point far on the wrong side pulls but hardly bends, which would make the step endless.
+            model, descent = (
+                _Model(A * np.sqrt(np.maximum(bends, 1e-12 * pulls))[:, None], ridge),
+                pulls @ A - ridge * w,
+            )
+            if is_sparse:
+                goal, active, factor = _sparse_goal(model, descent, price, w)
+            else:
+                factor = model.factor(active)
+                goal = w + lapack.dpotrs(factor, descent)[0]
+            step = goal - w
+            shifts = A @ step
+            reach = float(np.abs(shifts).max())
+            if not math.isfinite(reach):
+                break
+            change = max(
+                float((np.abs(shifts) / (1 + np.abs(margins))).max()),
+                float(np.abs(step) @ self._norms) / (float(np.abs(goal) @ self._norms) + 1e-6),
+            )
+            stalls += change < 10 * _ROUGHLY_SETTLED
+            if change < _SETTLED or stalls > 12:
+                return Minimum(goal, change < _ROUGHLY_SETTLED, active, factor)
+            # While no margin moves by more than 1, the model is close enough for the whole step to go down.
+            share = 1.0 if reach <= 1 else self._share(w, step, margins, shifts, ridge, price)
+            w = goal if share == 1 else w + share * step
+        return Minimum(w, False, active, factor)
+
+    def _share(self, w: Array, step: Array, margins: Array, shifts: Array, ridge: Array, price: Array) -> float:
+        """Of the step: it is halved until it goes down."""
+
+        def objective(share: float) -> float:
+            v = w + share * step
+            return float(self._loss.cost(margins + share * shifts).sum() + (ridge * v) @ v / 2 + price @ np.abs(v))
+
+        share, safe, before = 1.0, 1 / float(np.abs(shifts).max()), objective(0.0) * (1 + 1e-14)
+        while share > safe and not objective(share) <= before:
+            share /= 2
+        return share

@@ -1,0 +1,207 @@
+"""A margin loss under r·L1 + (1 − r)·L2. Each λ is solved for, starting from its solved neighbours."""
+
+import math
+from bisect import bisect_left, insort
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.linalg import lapack
+
+from regviz.language import tr
+from regviz.model.arrays import Array, Span
+from regviz.model.losses.logistic.newton import Minimum, Newton
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.l1 import L1
+from regviz.model.penalties.l2 import L2, RidgePath
+from regviz.model.penalties.path import Fit, Path
+
+if TYPE_CHECKING:
+    from regviz.model.losses.logistic.problem import MarginProblem
+
+_REMEMBERED = 600
+_DECADE = math.log(10)
+_LEAST_LOG = -100 * _DECADE  # the search for a budget's λ ends here
+
+
+def separable_message() -> str:
+    return tr(
+        "These points are separable: the error keeps falling as the weights grow, "
+        "so without a penalty they run off to infinity. Any λ > 0 brings them back."
+    )
+
+
+class MarginPath(Path):
+    problem: "MarginProblem"
+
+    def __init__(self, problem: "MarginProblem", penalty: Penalty) -> None:
+        self.problem, self._ratio = problem, penalty.l1_share or 0.0
+        self.penalty = {0.0: L2, 1.0: L1}.get(self._ratio, penalty)
+        kept = problem.independent
+        self._gamma, self._base = problem.gamma[kept], problem.base[kept]
+        signed = np.ascontiguousarray(problem.signed[:, kept])
+        self._newton = Newton(problem.loss, signed, problem.held * problem.y, problem.all_norms[kept])
+        self._pull = float((problem.first_pulls / problem.factors).max(initial=0.0)) * problem.n
+        self._top = self._pull / self._ratio if self._ratio else math.inf  # the λ from which w = 0
+        self._solved: dict[float, tuple[Array, float, bool]] = {}  # by log λ: w, d_eff, and whether it settled
+        self._logs: list[float] = []
+
+    @property
+    def is_looked_up(self) -> bool:
+        return False
+
+    @cached_property
+    def floor(self) -> float:  # type: ignore[override]
+        return RidgePath(self.problem.design).floor
+
+    def _start(self, log: float) -> Array:
+        """On the line through two solved neighbours, or at one. A solution at a far smaller λ is no help."""
+        place = bisect_left(self._logs, log)
+        logs = [each for each in self._logs[max(place - 1, 0) : place + 2] if each > log - _DECADE][:2]
+        if not logs:
+            return self._base
+        near, far = sorted((logs[0], logs[-1]), key=lambda each: abs(each - log))
+        w = self._solved[near][0]
+        if abs(log - near) > 1.5 * abs(far - near) or near == far:
+            return w
+        step = (log - near) / (far - near) * (self._solved[far][0] - w)
+        if not self._ratio:
+            return w + step
+        # Large weights cancel each other, so setting one to 0 would wreck the guess. It stops where one gets there.
+        crossing = (w * (w + step) < 0) & (self._gamma > 0)
+        is_alike = np.array_equal(w == 0, self._solved[far][0] == 0)
+        return w + step * (-w[crossing] / step[crossing]).min(initial=1.0) if is_alike else w
+
+    def _solve(self, lam: float) -> tuple[Array, float, bool]:
+        """For λ > 0, over the independent weights."""
+        if lam >= self._top * (1 - 1e-13) or not self._pull:
+            return self._base, float(np.count_nonzero(self._gamma == 0)), True
+        log = math.log(lam)
+        if log not in self._solved:
+            prices = min(lam, 1e290) * self._gamma
+            ridge = 2 * (1 - self._ratio) * prices
+            found = self._newton.minimise(self._start(log), ridge, self._ratio * prices)
+            if not found.is_settled:
+                return found.w, math.nan, False
+            if len(self._logs) >= _REMEMBERED:
+                self._logs.remove(oldest := next(iter(self._solved)))
+                del self._solved[oldest]
+            self._solved[log] = found.w, _dimension(found, ridge), True
+            insort(self._logs, log)
+        return self._solved[log]
+
+    def _spread(self, w: Array) -> Array:
+        """With zeros for the free weights that depend on others."""
+        weights = np.zeros(self.problem.size)
+        weights[self.problem.independent] = w
+        return weights
+
+    @cached_property
+    def _unpenalized(self) -> Fit:
+        """Where many weights give the best scores, the ones of least Ω."""
+        problem, lowest = self.problem, self.problem.unpenalized
+        w, d_eff, is_unique, is_sound = lowest.w, float(problem.rank), True, lowest.is_settled and self.floor == 0
+        if lowest.is_separable:
+            return Fit(w, 0.0, math.inf, lowest.e_in, d_eff, math.inf, reliable=False, failure=separable_message())
+        if problem.rank < problem.size:
+            cheapest = self.penalty.path(problem.design.with_outputs(problem.Z @ w)).checked_at(lam=0)
+            w, is_unique, is_sound = cheapest.w, cheapest.unique, is_sound and cheapest.reliable
+        size = self._size(w)
+        return Fit(w, 0.0, size, lowest.e_in, d_eff, size, is_unique, is_sound)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _size(self, w: Array) -> float:
+        return float(self.penalty.value(w, self.problem.gamma))
+
+    def _at_lambda(self, lam: float) -> Fit:
+        if lam == 0:
+            return self._unpenalized.copy()
+        kept, d_eff, is_settled = self._solve(lam)
+        w = self._spread(kept)
+        size, is_sound = self._size(w), is_settled and lam >= self.floor
+        return Fit(w, lam, size, self.problem.e_in(w), d_eff, size, self._is_unique(w, lam), is_sound)
+
+    def _is_unique(self, w: Array, lam: float) -> bool:
+        """Under L1 it is not, if the columns that are pulled as hard as their price depend on each other."""
+        problem = self.problem
+        if self._ratio < 1 or problem.rank == problem.size or lam >= self._top:
+            return len(problem.independent) == problem.size
+        tied = np.flatnonzero(np.abs(problem.descent(w)) * problem.n >= lam * problem.gamma * (1 - 1e-7))
+        return len(problem.span_of(tied).values) == len(tied)
+
+    def weights(self, lambdas: Array) -> Array:
+        return self.weights_and_dimensions(lambdas)[0]
+
+    def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
+        """From the greatest λ down, so that each starts close. A λ with no solution gets NaN."""
+        weights, d_eff = np.full((len(lambdas), self.problem.size), np.nan), np.full(len(lambdas), np.nan)
+        for row in np.argsort(-lambdas).tolist():
+            if lambdas[row] > 0:
+                w, d_eff[row], _ = self._solve(float(lambdas[row]))
+                weights[row] = self._spread(w)
+            elif not self.problem.is_separable:
+                weights[row], d_eff[row] = self._unpenalized.w, self._unpenalized.d_eff
+        return weights, d_eff
+
+    def stations(self, budget: float) -> Array:
+        """The steps in λ lengthen while they change the size of w little."""
+        goal, rows, sizes, fall = float(self.penalty.size(np.array(budget))), [self.problem.base], [0.0], 1.5
+        lam = self._top if self._ratio else min(8 * self._pull / (goal or 1.0), 1e290)
+        while sizes[-1] <= goal and lam > 1e-9 * self._pull > 0 and len(rows) < 40:
+            lam /= fall
+            rows.append(self._spread(self._solve(lam)[0]))
+            sizes.append(float(self.penalty.size(np.array(self._size(rows[-1])))))
+            fall **= min(max(goal / 9 / max(sizes[-1] - sizes[-2], 1e-300), 0.5), 2.0)
+            fall = min(fall, 10.0)
+        return np.array(rows)
+
+    def _at_budget(self, budget: float) -> Fit:
+        fit = self._at_lambda(self._multiplier(budget))
+        fit.C = budget
+        fit.reliable = fit.reliable and fit.omega <= budget * (1 + 1e-7)
+        fit.reliable = fit.reliable and (fit.lam == 0 or fit.omega >= budget * (1 - 1e-7))
+        return fit
+
+    def _multiplier(self, budget: float) -> float:
+        """Ω falls as λ rises. The solutions already known bracket the root, or steps of a few decades do."""
+        from scipy.optimize import brentq
+
+        if budget == 0:
+            return self._top if self._pull else 0.0
+
+        def excess(log: float) -> float:
+            return 1 - 2 * budget / (self._size(self._spread(self._solve(math.exp(log))[0])) + budget)
+
+        if not self._pull:
+            return 0.0
+        logs = list(self._logs) or [math.log(self._pull)]
+        place = bisect_left(logs, True, key=lambda log: excess(log) <= 0)
+        low, high = logs[max(place - 1, 0)], logs[min(place, len(logs) - 1)]
+        while excess(high) > 0 and high < 660:
+            low, high = high, high + 2 * _DECADE
+        while excess(low) < 0:
+            if low < math.log(self._pull) - 3 * _DECADE and budget >= self._unpenalized.omega * (1 - 1e-12):
+                return 0.0
+            if low < _LEAST_LOG or not self._solve(math.exp(low))[2]:
+                return math.exp(low)  # which misses the budget, and is reported
+            low, high = low - 2 * _DECADE, low
+        return math.exp(high if excess(high) >= 0 else brentq(excess, low, high, xtol=1e-12))
+
+    def _lambda_span(self) -> Span:
+        """L2's span for least squares, scaled by how sharply the loss bends at each end of the path."""
+        problem, (low, high) = self.problem, RidgePath(self.problem.design).lambda_span
+        high = 2 * self._top if self._ratio else high * float(problem.loss.derivatives(np.zeros(1))[1][0]) / 2
+        if problem.is_separable:  # the weights never stop growing, but the boundary has settled by here
+            return max(low / 1000, high * 1e-10), high
+        w = problem.unpenalized.w
+        sizes, bends = np.abs(w[problem.penalized]), problem.loss.derivatives(problem.margins(w))[1]
+        pull_a_size = float(self.penalty.slope(sizes).sum() / sizes.sum()) if sizes.any() else 1.0
+        return max(low * float(bends.mean()) / 2 / pull_a_size, high * 1e-10), high
+
+
+def _dimension(found: Minimum, ridge: Array) -> float:
+    """d_eff = tr (H + ridge)⁻¹H over the active weights, where H is the loss's Hessian."""
+    if not (len(found.active) and ridge.any()):
+        return float(len(found.active))
+    inverse = lapack.dtrtri(found.factor)[0]
+    return max(len(found.active) - float(ridge[found.active] @ np.vecdot(inverse, inverse)), 0.0)

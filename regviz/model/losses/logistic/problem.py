@@ -1,0 +1,130 @@
+"""A margin loss on particular rows, and whether it has a minimum at all."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from regviz.errors import InputError, Unavailable
+from regviz.language import tr
+from regviz.model.arrays import Array, Indices
+from regviz.model.losses.base import LossProblem
+from regviz.model.losses.logistic.margin import MarginLoss
+from regviz.model.losses.logistic.newton import Newton
+from regviz.model.losses.logistic.path import MarginPath
+from regviz.model.losses.squared.linalg import RankRevealed, Svd, column_norms, triangle
+from regviz.model.losses.squared.problem import Problem, check_size
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.path import Path
+
+_UNPENALIZED_STEPS = 80
+
+
+class Unpenalized(NamedTuple):
+    """The lowest that some columns can bring E_in. On separable points it is only as far as the search went."""
+
+    w: Array
+    e_in: float  # the infimum
+    is_separable: bool
+    is_settled: bool
+
+
+class MarginProblem(LossProblem):
+    """E_in = Σ cost(y·(Zw + held))/n, where `held` is the part of the scores that comes from weights held fixed."""
+
+    loss: MarginLoss
+
+    def __init__(
+        self, loss: MarginLoss, Z: Array, y: Array, gamma: Array, rank: int | None = None, held: Array | float = 0.0
+    ) -> None:
+        if not (np.abs(y) == 1).all():
+            raise InputError(tr("For the {loss}, every y must be −1 or 1.", loss=tr(loss.error_name)))
+        self.loss, self.Z, self.y, self.gamma, self.held, self._exact_rank = loss, Z, y, gamma, held, rank
+        (self.n, self.size), self.y_norm = Z.shape, math.sqrt(len(y))
+        self.penalized, self.all_norms = np.flatnonzero(gamma > 0), column_norms(Z)
+        self.factors, self.signed = gamma[self.penalized], Z * y[:, None]
+        check_size(self.all_norms.max())
+
+        free = np.flatnonzero(gamma == 0)
+        self.independent = np.arange(self.size)  # every penalized weight, and as many free ones as the data can fix
+        self.base = np.zeros(self.size)
+        if len(free):
+            kept, spare, _ = RankRevealed(Z[:, free], self.all_norms[free], self.n).split()
+            self.independent, alone = np.delete(self.independent, free[spare]), self.lowest(free[kept], held)
+            if alone.is_separable:
+                raise Unavailable(
+                    tr(
+                        "The free weights alone separate the classes, or there is only one class, "
+                        "so they run off to infinity at any λ. Penalize them."
+                    )
+                )
+            self.base[free[kept]] = alone.w
+
+    def holding(self, index: int, value: float) -> "MarginProblem":
+        """The problem of the other weights, while this one is fixed."""
+        Z, gamma = np.delete(self.Z, index, axis=1), np.delete(self.gamma, index)
+        return MarginProblem(self.loss, Z, self.y, gamma, held=self.held + value * self.Z[:, index])
+
+    def path(self, penalty: Penalty, down_to: float = 0.0, up_to: float = math.inf) -> Path:
+        self.loss.check_penalty(penalty)
+        return MarginPath(self, penalty)
+
+    def margins(self, w: Array) -> Array:
+        return w @ self.signed.T + self.held * self.y
+
+    def e_in_of_rows(self, w: Array) -> Array:
+        return self.loss.mean_error(w @ self.Z.T + self.held, self.y, self.n)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def descent(self, w: Array) -> Array:
+        return self.loss.derivatives(self.margins(w))[0] @ self.signed / self.n
+
+    @cached_property
+    def design(self) -> Problem:
+        """Least squares on the same features, which knows their rank and their conditioning."""
+        return Problem(self.Z, self.y, self.gamma, rank=self._exact_rank)
+
+    def least_squares_near(self, w: Array) -> Problem:
+        pulls, bends = self.loss.derivatives(self.margins(w))
+        roots = np.sqrt(np.maximum(bends, 1e-12 * pulls) / 2)
+        weighted = self.signed * roots[:, None]
+        reduced = triangle(np.column_stack([weighted, weighted @ w + pulls / (2 * roots)]))
+        return Problem(reduced[:, :-1], reduced[:, -1], self.gamma, self.n)
+
+    @cached_property
+    def rank(self) -> int:  # type: ignore[override]
+        return self.design.rank
+
+    @cached_property
+    def unpenalized(self) -> Unpenalized:
+        return self.lowest(np.arange(self.size), self.held)
+
+    @property
+    def is_separable(self) -> bool:
+        return self.unpenalized.is_separable
+
+    def span_of(self, columns: Indices) -> Svd:
+        """Of these columns, each row times its y."""
+        return RankRevealed(self.signed[:, columns], self.all_norms[columns], self._exact_rank or self.n).svd()
+
+    def lowest(self, columns: Indices, held: Array | float) -> Unpenalized:
+        """Over these weights, in orthonormal coordinates, so that the features' conditioning does not matter."""
+        svd, offset = self.span_of(columns), held * self.y
+        zeros = np.zeros(len(svd.values))
+        found = Newton(self.loss, svd.left, offset, zeros + 1).minimise(zeros, zeros, zeros, _UNPENALIZED_STEPS)
+        gains, w = svd.left @ found.w, svd.right @ (found.w / svd.values)
+        if gains.min() > 0 and not found.is_settled:
+            return Unpenalized(w, 0.0, True, False)
+        is_firm = found.is_settled and np.abs(found.factor.diagonal()).min(initial=1.0) > 1e-5
+        is_separable = not is_firm and _can_gain_at_no_cost(svd.left)
+        return Unpenalized(w, float(self.loss.cost(gains + offset).mean()), is_separable, found.is_settled)
+
+
+def _can_gain_at_no_cost(signed: Array) -> bool:
+    """Whether some direction raises a margin and lowers none, as where one level of a category has a single class."""
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    rows = signed * math.sqrt(len(signed))
+    best = milp(-rows.sum(axis=0), constraints=LinearConstraint(rows, 0, 1), bounds=Bounds(-np.inf, np.inf))
+    return bool(best.success and -best.fun > 0.5)  # such a direction can be scaled until a margin gains 1

@@ -1,0 +1,90 @@
+"""Points of two classes: the generated sets in a plane, and the two values of a table's y."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from regviz.language import later
+from regviz.model.arrays import Array, Span
+from regviz.model.samples.streams import stream
+
+if TYPE_CHECKING:
+    from regviz.model.scene.data import Data
+
+MOST_NOISE = 0.2  # where the noise slider ends: the shapes have all but dissolved
+FRESH_POINTS = 4000  # on which E_out is measured
+
+
+def _polar(radius: Array | float, turns: Array) -> Array:
+    return np.column_stack([radius * np.cos(math.tau * turns), radius * np.sin(math.tau * turns)])
+
+
+def _blobs(y: Array, u: Array, v: Array) -> Array:
+    """Long discs on a slant, so that the input which tells less still helps."""
+    return np.outer(y, (0.4, 0.1)) + _polar(np.sqrt(u), v) @ np.array([(0.25, 0.0), (-0.2, 0.75)])
+
+
+def _ring(y: Array, u: Array, v: Array) -> Array:
+    return _polar(np.where(y > 0, 0.38 * np.sqrt(u), 0.72 + 0.14 * u), v)
+
+
+def _moons(y: Array, u: Array, v: Array) -> Array:
+    return y[:, None] * (_polar(0.58 + 0.08 * u, v / 2) - (0.31, 0.15))
+
+
+def _xor(y: Array, u: Array, v: Array) -> Array:
+    side = np.where(v < 0.5, 0.5, -0.5)
+    return np.column_stack([side, side * y]) + _polar(0.36 * np.sqrt(u), 2 * v)
+
+
+@dataclass(frozen=True)
+class Shape:
+    title: str
+    place: Callable[[Array, Array, Array], Array]  # points × 2, from their classes and two uniform draws each
+
+
+SHAPES = {
+    "blobs": Shape(later("Two blobs"), _blobs),
+    "ring": Shape(later("A ring"), _ring),
+    "moons": Shape(later("Two moons"), _moons),
+    "xor": Shape(later("XOR"), _xor),
+}
+FIRST_SHAPE = "moons"
+
+
+@dataclass(frozen=True)
+class Classes:
+    """A shape inside [−1, 1]², with normal noise of this variance added to both inputs. The labels are never wrong."""
+
+    shape: str
+    noise: float
+
+    def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
+        """The inputs before they are blurred, and the classes, which alternate."""
+        y = np.where(np.arange(count) % 2, -1.0, 1.0)
+        return SHAPES[self.shape].place(y, *rng.random((count, 2)).T), y
+
+    def blur(self, draws: Array) -> Array:
+        """How far each point moves: points × 2. A row keeps one normal draw, whose later digits supply a second."""
+        from scipy.special import ndtri
+
+        second = ndtri((np.abs(draws) * 2**20 % 1).clip(1e-6, 1 - 1e-6))
+        return math.sqrt(self.noise) * np.column_stack([draws, second])
+
+    def fresh(self) -> tuple[Array, Array]:
+        """Points that no fit has seen. They are the same for every seed."""
+        rng = stream(0, "fresh")
+        x, y = self.draw(rng, FRESH_POINTS)
+        return x + self.blur(rng.standard_normal(FRESH_POINTS)), y
+
+
+@lru_cache(maxsize=3)
+def two_values(data: "Data") -> Span | None:
+    """The lower and the higher, if y takes exactly two."""
+    y = data.y
+    low, high = float(y.min()), float(y.max())
+    return (low, high) if low < high and bool(((y == low) | (y == high)).all()) else None

@@ -1,0 +1,41 @@
+"""Fitting a curve or classifying, and the loss."""
+
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.losses import LOSSES
+from regviz.model.scene import Scene
+from regviz.model.scene.class_edits import task_chosen
+from regviz.view.controls.base import Control, button, row
+from regviz.view.controls.fields import Choice
+from regviz.view.state.store import Store
+from regviz.view.state.waiting import PatientWorker
+
+
+class TaskChoice(Control):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        curves, classes = tr("Fit a curve to the values of $y$."), tr("Find the boundary between two classes.")
+        self._curves = button(tr("Regression"), lambda: self._choose(False), "regression", curves)
+        self._classes = button(tr("Classification"), lambda: self._choose(True), "classification", classes)
+        for each in (self._curves, self._classes):
+            each.setCheckable(True)
+            each.setProperty("segment", True)
+        row(self._curves, self._classes, parent=self).setSpacing(2)
+
+    def _choose(self, classifies: bool) -> None:
+        def change(analysis: Analysis) -> Scene:
+            return task_chosen(Analysis(analysis.scene, PatientWorker(self.store.worker, self.window())), classifies)
+
+        self.store.apply(change)
+        self.sync(self.store.analysis)
+
+    def sync(self, analysis: Analysis) -> None:
+        classifies = analysis.loss.classifies or analysis.scene.generates_classes
+        self._curves.setChecked(not classifies)
+        self._classes.setChecked(classifies)
+
+
+class LossChoice(Choice):
+    def __init__(self, store: Store) -> None:
+        titles: dict[object, str] = {name: loss.title for name, loss in LOSSES.items()}
+        super().__init__(store, "loss", tr("Loss"), titles, tr("The error that $E_{in}$ averages."))
