@@ -20,12 +20,13 @@ from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.model.penalties.path import Path
 
-_ROUGH, _FINE = 9, 49  # values of a; the rough ones are every sixth of the fine
+_FINE = 49  # values of a
 _QUICK_SIZE = 31  # with more weights than this, even rough L1 paths take longer than a frame
 
 
 class Fold(Landscape):
     is_half = True
+    rough_count = 9  # values of a in a first survey; they are among the fine one's
 
     def __init__(self, path: Path, across: int) -> None:
         self._path, self._problem, self._penalty, self._across = path, path.problem, path.penalty, across
@@ -71,7 +72,7 @@ class Fold(Landscape):
             return self._rough(Survey(self, box, _FINE))
         with suppress(Unavailable):
             return worker.progress(Survey(self, box, _FINE), wait=False).result
-        return self._rough(Survey(self, box, _ROUGH)) if self._is_quick else Flat(box)
+        return self._rough(Survey(self, box, self.rough_count)) if self._is_quick else Flat(box)
 
     @property
     def _is_quick(self) -> bool:
@@ -122,7 +123,7 @@ class Survey:
         margin = (right - left) / 50
         places = np.linspace(left - margin, right + margin, self.count).tolist()
         valley = [fold.outline.valley] if left < fold.outline.valley < right else []
-        first = [*places[:: (self.count - 1) // (_ROUGH - 1)], *valley]
+        first = [*places[:: (self.count - 1) // (fold.rough_count - 1)], *valley]
         profiles: dict[float, Array] = {}
 
         def so_far() -> Relief:

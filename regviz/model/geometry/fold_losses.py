@@ -68,6 +68,7 @@ class SquaredFold(Fold):
 
 class MarginFold(Fold):
     _problem: MarginProblem
+    rough_count = 5
 
     @property
     def _is_quick(self) -> bool:

@@ -101,13 +101,10 @@ class FoldRelief(Relief):
     @np.errstate(all="ignore")
     def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
         outline, a, sky = self._outline, self._profiles.a, 3 * self.box[3]
-        reach = height / outline.far_slope if outline.far_slope else math.inf
-        first, last = (outline.valley - reach, outline.valley + reach) if reach < math.inf else (-reach, reach)
         nodes = self._crossings(height * height)
+        first, last, saturated = self._ends(height, nodes[:, 1])
         nodes = nodes[(first < nodes[:, 0]) & (nodes[:, 0] < last) & np.isfinite(nodes).all(axis=1)]
-        extra = [
-            (end, outline.saturated(end), way, 0.0) for end, way in ((first, 1.0), (last, -1.0)) if a[0] < end < a[-1]
-        ]
+        extra = [(end, saturated(end), way, 0.0) for end, way in ((first, 1.0), (last, -1.0)) if a[0] < end < a[-1]]
         if height > outline.floor and outline.slope:
             half = math.sqrt((height - outline.floor) * (height + outline.floor)) / outline.slope
             feet = [foot for foot in (outline.lowest - half, outline.lowest + half) if a[0] < foot < a[-1]]
@@ -130,6 +127,23 @@ class FoldRelief(Relief):
         on_axis = polygon[:, 1] == 0
         is_hidden[1:-1] = on_axis[:-2] & on_axis[1:-1] & on_axis[2:]
         return np.where(is_hidden[:, None], np.nan, polygon), polygon
+
+    def _ends(self, height: float, crossings: Array) -> tuple[float, float, Callable[[float], float]]:
+        """The least and the greatest a on a contour, where it turns straight up, and the b at which it does so.
+
+        Without a formula they lie between a solved a that comes down to this height and one that never does.
+        """
+        outline, profiles = self._outline, self._profiles
+        if outline.slope or outline.far_slope:
+            reach = height / outline.far_slope if outline.far_slope else math.inf
+            return outline.valley - reach, outline.valley + reach, outline.saturated
+        a, lowest, ends = profiles.a, np.sqrt(profiles.excess[:, -1]), [-math.inf, math.inf]
+        reached = np.flatnonzero(lowest <= height)
+        for side, (inner, way) in enumerate(zip((*reached[:1], *reached[-1:]), (-1, 1), strict=False)):
+            outer = inner + way
+            if 0 <= outer < len(a) and np.isnan(crossings[outer]):
+                ends[side] = float(np.interp(height, lowest[[inner, outer]], a[[inner, outer]]))
+        return ends[0], ends[1], lambda end: float(np.interp(end, a, profiles.b[:, -1]))
 
     def _feet(self, height: float) -> list[tuple[float, float, float, float]]:
         """Where a contour meets b = 0, with the descent there, between the solved values of a."""

@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from regviz.model.arrays import Array, Box
+from regviz.model.arrays import Array, Box, Indices
 from regviz.model.geometry.landscape import NO_POINTS
+
+_TO_COMPLEX = np.array([1, 1j])
+_GAP = np.full((1, 2), np.nan)
 
 
 def grid_over(box: Box, columns: int, rows: int) -> tuple[Array, Array]:
@@ -19,9 +22,7 @@ class Isolines:
         from contourpy import contour_generator
 
         finite = np.nan_to_num(values).clip(-1e150, 1e150)
-        self._generator = contour_generator(
-            across, up, finite, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset"
-        )
+        self._generator = contour_generator(across, up, finite, line_type="ChunkCombinedNan", fill_type="OuterOffset")
 
     def line(self, level: float) -> Array:
         """Broken by NaN."""
@@ -29,9 +30,17 @@ class Isolines:
         return NO_POINTS if points is None else np.asarray(points)
 
     def band(self, low: float, high: float) -> Array:
-        """All that lies between two levels, as one polygon. Bridges of no width join its islands and holes."""
-        points, offsets = (part[0] for part in self._generator.filled(low, high))
-        if points is None:
-            return NO_POINTS
-        rings, starts = np.asarray(points, float), np.asarray(offsets, int)[:-1]
-        return np.concatenate([rings, rings[starts[:-1][::-1]]])
+        """All that lies between two levels, as polygons that NaN parts."""
+        islands = zip(*self._generator.filled(low, high), strict=True)
+        parts = [part for rings, starts in islands for part in (_GAP, _bridged(np.asarray(rings), np.asarray(starts)))]
+        return np.concatenate([NO_POINTS, *parts[1:]])
+
+
+def _bridged(rings: Array, starts: Indices) -> Array:
+    """An outline and its holes as one polygon. A bridge has no width, and is short so that it crosses no hole."""
+    outline, *holes = np.split(rings, starts[1:-1])
+    for hole in holes:
+        distances = np.abs(np.subtract.outer(outline @ _TO_COMPLEX, hole @ _TO_COMPLEX))
+        out, inner = divmod(int(distances.argmin()), len(hole))
+        outline = np.concatenate([outline[: out + 1], hole[inner:], hole[: inner + 1], outline[out:]])
+    return outline

@@ -12,7 +12,7 @@ from regviz.model.geometry.landscape import NO_POINTS, Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.model.losses.logistic.problem import MarginProblem
 
-_CELLS_A_CHUNK = 30_000  # points × rows; it stays in the processor's cache
+_CELLS_A_CHUNK = 16_000  # points × rows; it stays in the processor's cache
 _QUICK_CELLS = 1_500_000  # a grid with more is left to the background
 _LEVELS = 13
 _LEAST_SIDE, _CLOSE_SIDE = 25, 33
@@ -55,7 +55,7 @@ class Traced(Landscape):
 
     def relief(self, box: Box, worker: Worker) -> Relief:
         """A slice is traced again at every λ, so its grid is coarser."""
-        cells, finest = (600_000, 71) if self.is_whole else (150_000, 41)
+        cells, finest = (600_000, 61) if self.is_whole else (130_000, 41)
         job = Tracing(self, box, min(max(math.isqrt(cells // self.problem.n), _LEAST_SIDE), finest))
         return self._relief(job) if job.side**2 * self.problem.n <= _QUICK_CELLS else worker.progress(job).result
 
@@ -90,17 +90,15 @@ class Traced(Landscape):
 
     @np.errstate(all="ignore")
     def heights_on(self, across: Array, up: Array, report: Report = ignore_progress) -> Array:
-        """On a grid: up × across. Each strip's free weights start from the line through the two strips before."""
-        strips: list[Array] = []
-        known: list[Array] = []
-        step = 1 if len(self._others) else max(_CELLS_A_CHUNK // (len(across) * self.problem.n), 1)
+        """On a grid: up × across. Each strip's free weights start from where they ended in the strip before."""
+        strips, start = [], None
+        step = max(_CELLS_A_CHUNK // (len(across) * self.problem.n), 1)
         for first in range(0, len(up), step):
             report(first / len(up))
             points = np.column_stack([np.tile(across, len(up[first:][:step])), up[first:][:step].repeat(len(across))])
-            is_known = len(known) > 1 and len(self._others)
-            margins, shifts = self._refitted(points, 2 * known[-1] - known[-2] if is_known else None)
+            margins, shifts = self._refitted(points, None if start is None else start[: len(points)])
             strips.append(self.problem.loss.cost(margins).mean(axis=1))
-            known.append(shifts)
+            start = np.tile(shifts[-len(across) :], (step, 1))
         excess = np.nan_to_num(np.concatenate(strips) - self._lowest.e_in)
         return np.sqrt(excess.clip(min=0)).reshape(len(up), len(across))
 

@@ -27,6 +27,12 @@ def for_task(scene: "Scene | None", changes: Mapping[str, Any]) -> dict[str, Any
     if isinstance(target, str) and (has_classes := tidy_target(target) in SHAPES) != had_classes:
         implied |= _FRESH_START | (_CLASSES | {"lam": 0.1} if has_classes else _CURVES | {"lam": 1.0})
     loss = LOSSES.get(str({**implied, **changes}.get("loss")))
-    if scene is not None and loss is not None and not loss.takes(scene.regularizer):
+    if scene is None or loss is None:
+        return implied
+    if scene.imported and loss.classifies and not scene.error_measure.classifies:
+        implied["noise"] = 0.0
+        if scene.inputs == 1 and scene.terms is None:  # a table starts at degree 10, which is no sigmoid
+            implied["degree"] = 1
+    if not loss.takes(scene.regularizer):
         implied = {"penalty": L2.name, "lam": 1.0, "C": None} | implied
     return implied

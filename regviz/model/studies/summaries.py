@@ -4,6 +4,7 @@ import numpy as np
 
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box, Span
+from regviz.model.prepared import prepare
 
 
 @per_problem
@@ -42,3 +43,19 @@ def predicted_and_observed(analysis: Analysis, w: Array) -> tuple[Array, Array]:
     """For the rows in `sample.shown`."""
     sample = analysis.sample
     return analysis.curves(w, sample.x[sample.shown]), analysis.prepared.y[sample.shown]
+
+
+def flat_errors_over_noise(analysis: Analysis) -> Span | None:
+    """The error that the strongest regularization leaves, at the two ends of the noise slider.
+
+    None where the noise does not raise it, or for a table that has none added.
+    """
+    scene = analysis.scene
+    if scene.generates_classes or analysis.loss.classifies or (scene.imported and not scene.noise):
+        return None
+    errors = []
+    for noise in (0.0, analysis.noise_limit):
+        prepared = prepare(analysis.prepared.reduced, noise, analysis.gamma, analysis.loss)
+        base = prepared.problem.base
+        errors += [float(error) for error in (prepared.e_in(base), prepared.e_out(base)) if error is not None]
+    return min(errors), max(errors)

@@ -17,7 +17,6 @@ from regviz.model.studies.summaries import curve_frame
 
 _ONSET = 30.0  # over this factor in λ the weights begin to explode; it gets at least half of their travel
 _WILD, _EMPTIED = 0.3, 0.12  # the most travel for exploded weights, and for after another fit shown has reached 0
-_CONTORTED = 0.45  # instead of `_WILD` for a classifier, whose probabilities stay in view however wild it is
 _JUMP = 0.02  # the most that a jump counts on λ's slider, where nothing lies between its ends
 _EVEN = 0.04  # travel that is spread evenly over log λ, so that a plateau can be crossed
 _ENDS = 0.001, 0.994  # of the whole movement: λ has no visible effect outside
@@ -73,10 +72,11 @@ def _measure(analysis: Analysis, selected: Penalty, others: tuple[tuple[Penalty,
             weights = path.weights(lambdas * ratio)
             is_emptied = np.count_nonzero(weights[:-1, path.problem.penalized], axis=1) == 0
             steps = _capped(steps + _movement(analysis, weights), is_emptied, _EMPTIED)
-    is_wild = ~curve.is_tame[: count - 1]
-    is_wildest = lambdas[:-1] < curve.lambdas[np.argmax(curve.is_tame)] / _ONSET
-    steps[is_wild] = _capped(steps[is_wild], is_wildest[is_wild], 0.5)
-    steps = _capped(steps, is_wild, _CONTORTED if analysis.loss.classifies else _WILD)
+    if not analysis.loss.classifies:  # a probability stays in view however wild the weights are
+        is_wild = ~curve.is_tame[: count - 1]
+        is_wildest = lambdas[:-1] < curve.lambdas[np.argmax(curve.is_tame)] / _ONSET
+        steps[is_wild] = _capped(steps[is_wild], is_wildest[is_wild], 0.5)
+        steps = _capped(steps, is_wild, _WILD)
     if not steps.sum() > 0 or not 0 < budgets[0] < 1e305:
         return Travel(np.array([0.0, 1.0]), np.array([0.0, 1.0]), np.array([1e-3, 1e3]), np.array([1e3, 1e-3]), 1e3)
     moved = np.append(0.0, steps.cumsum()) / steps.sum()

@@ -33,7 +33,9 @@ class Recipe:
     def of(cls, analysis: Analysis, penalty: Penalty | None = None) -> Self:
         scene, prepared = analysis.scene, analysis.prepared
         if scene.generates_classes:
-            raise Unavailable(tr("These averages are of a curve's distance from a target function. Classes have none."))
+            raise Unavailable(
+                tr("This view averages a curve's distance from a target function, and classes have none.")
+            )
         if prepared.target is None:
             raise Unavailable(tr("Resampling needs a known target, and imported data have none."))
         simplest = analysis.path_for(penalty or analysis.penalty).penalty

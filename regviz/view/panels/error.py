@@ -12,6 +12,7 @@ from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.folds import Validation
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.subsets import subset_path
+from regviz.model.studies.summaries import flat_errors_over_noise
 from regviz.model.studies.validation import validate
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
@@ -58,7 +59,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         errors.append(_Error("e_out", e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out))
     chart.key(*((error.name, error.pen) for error in errors), ("$E_{cv}$", theme.VALIDATION))
     outside = [values for values in (e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
-    plot = chart.plot(axis, Axis(tr(analysis.loss.error_name), _error_span(e_in, outside), log=True, pad=0.07))
+    plot = chart.plot(
+        axis, Axis(tr(analysis.loss.error_name), _error_span(analysis, e_in, outside), log=True, pad=0.07)
+    )
 
     plot.still += [Line(np.insert(xy(along, error.values), jumps, np.nan, axis=0), error.pen) for error in errors]
     if is_subset:
@@ -103,13 +106,19 @@ def _validation(analysis: Analysis, chart: Chart) -> Validation | None:
     return validation
 
 
-def _error_span(e_in: Array, outside: list[Array]) -> Span:
-    """The curves' own range, except that an interpolant's E_in and an overfit's E_out run off the scale."""
+def _error_span(analysis: Analysis, e_in: Array, outside: list[Array]) -> Span:
+    """The curves' own range, except that an interpolant's E_in and an overfit's E_out run off the scale.
+
+    The axis holds still while the noise is dragged, so it also has room for the curves at both ends of that slider.
+    """
     flat = float(e_in[-1]) or 1.0
     least = min((float(values.min()) for values in outside), default=flat)
     low = max(min(float(e_in[0]), least), min(least / 30, flat / 300), flat * 1e-8)
     usual = max([flat, *(float(values[-1]) for values in outside)])
-    return low, min(max([flat, *(float(values.max()) for values in outside)]), usual * 5)
+    high = min(max([flat, *(float(values.max()) for values in outside)]), usual * 5)
+    if (ends := flat_errors_over_noise(analysis)) is None:
+        return low, high
+    return min(low, max(ends[0] / 4, ends[1] / 300)), max(high, ends[1])
 
 
 def _name_the_sides(plot: Plot, overfits: bool, underfits: bool) -> None:

@@ -13,7 +13,7 @@ from scipy.linalg import lapack
 from regviz.model.arrays import Array, Indices
 from regviz.model.losses.logistic.margin import MarginLoss
 
-_SETTLED = 1e-6  # a step of this relative size leaves an error of about its square
+SETTLED = 1e-6  # a step of this relative size leaves an error of about its square
 _ROUGHLY_SETTLED = 1e-4  # good enough, once rounding keeps the steps from shrinking
 _SOUND_PIVOT = 1e-9  # of a Cholesky factor, squared, as a share of the Hessian's diagonal
 
@@ -86,7 +86,7 @@ class Newton:
         self._loss, self._A, self._offset, self._norms = loss, A, offset, norms
 
     @np.errstate(all="ignore")
-    def minimise(self, w: Array, ridge: Array, price: Array, steps: int = 250) -> Minimum:
+    def minimise(self, w: Array, ridge: Array, price: Array, steps: int = 250, settled: float = SETTLED) -> Minimum:
         """From the start `w`. With no penalty it gives up as soon as every margin is positive."""
         A, active, factor = self._A, np.arange(len(w)), np.zeros((0, 0))
         if not len(w):
@@ -119,8 +119,8 @@ class Newton:
                 float(np.abs(step) @ self._norms) / (float(np.abs(goal) @ self._norms) + 1e-6),
             )
             stalls += change < 10 * _ROUGHLY_SETTLED
-            if change < _SETTLED or stalls > 12:
-                return Minimum(goal, change < _ROUGHLY_SETTLED, active, factor)
+            if change < settled or stalls > 12:
+                return Minimum(goal, change < max(settled, _ROUGHLY_SETTLED), active, factor)
             # While no margin moves by more than 1, the model is close enough for the whole step to go down.
             share = 1.0 if reach <= 1 else self._share(w, step, margins, shifts, ridge, price)
             w = goal if share == 1 else w + share * step

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 from regviz.language import tr
-from regviz.model.arrays import Array, Span
-from regviz.model.losses.logistic.newton import Minimum, Newton
+from regviz.model.arrays import EPS, Array, Span
+from regviz.model.losses.logistic.newton import SETTLED, Minimum, Newton
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2, RidgePath
@@ -41,7 +41,9 @@ class MarginPath(Path):
         self._gamma, self._base = problem.gamma[kept], problem.base[kept]
         signed = np.ascontiguousarray(problem.signed[:, kept])
         self._newton = Newton(problem.loss, signed, problem.held * problem.y, problem.all_norms[kept])
-        self._pull = float((problem.first_pulls / problem.factors).max(initial=0.0)) * problem.n
+        pulls = problem.first_pulls * problem.n
+        pulls[pulls < 16 * EPS * problem.y_norm * problem.all_norms[problem.penalized]] = 0.0  # rounding, not a pull
+        self._pull = float((pulls / problem.factors).max(initial=0.0))
         self._top = self._pull / self._ratio if self._ratio else math.inf  # the λ from which w = 0
         self._solved: dict[float, tuple[Array, float, bool]] = {}  # by log λ: w, d_eff, and whether it settled
         self._logs: list[float] = []
@@ -62,7 +64,7 @@ class MarginPath(Path):
             return self._base
         near, far = sorted((logs[0], logs[-1]), key=lambda each: abs(each - log))
         w = self._solved[near][0]
-        if abs(log - near) > 1.5 * abs(far - near) or near == far:
+        if abs(log - near) > 2.5 * abs(far - near) or near == far:
             return w
         step = (log - near) / (far - near) * (self._solved[far][0] - w)
         if not self._ratio:
@@ -72,15 +74,15 @@ class MarginPath(Path):
         is_alike = np.array_equal(w == 0, self._solved[far][0] == 0)
         return w + step * (-w[crossing] / step[crossing]).min(initial=1.0) if is_alike else w
 
-    def _solve(self, lam: float) -> tuple[Array, float, bool]:
+    def _solve(self, lam: float, settled: float = SETTLED) -> tuple[Array, float, bool]:
         """For λ > 0, over the independent weights."""
         if lam >= self._top * (1 - 1e-13) or not self._pull:
             return self._base, float(np.count_nonzero(self._gamma == 0)), True
         log = math.log(lam)
         if log not in self._solved:
-            prices = min(lam, 1e290) * self._gamma
+            prices = lam * self._gamma.clip(max=1e307 / max(lam, 1.0))
             ridge = 2 * (1 - self._ratio) * prices
-            found = self._newton.minimise(self._start(log), ridge, self._ratio * prices)
+            found = self._newton.minimise(self._start(log), ridge, self._ratio * prices, settled=settled)
             if not found.is_settled:
                 return found.w, math.nan, False
             if len(self._logs) >= _REMEMBERED:
@@ -103,7 +105,9 @@ class MarginPath(Path):
         w, d_eff, is_unique, is_sound = lowest.w, float(problem.rank), True, lowest.is_settled and self.floor == 0
         if lowest.is_separable:
             return Fit(w, 0.0, math.inf, lowest.e_in, d_eff, math.inf, reliable=False, failure=separable_message())
-        if problem.rank < problem.size:
+        if not self._pull:
+            w = problem.base
+        elif problem.rank < problem.size:
             cheapest = self.penalty.path(problem.design.with_outputs(problem.Z @ w)).checked_at(lam=0)
             w, is_unique, is_sound = cheapest.w, cheapest.unique, is_sound and cheapest.reliable
         size = self._size(w)
@@ -144,14 +148,15 @@ class MarginPath(Path):
         return weights, d_eff
 
     def stations(self, budget: float) -> Array:
-        """The steps in λ lengthen while they change the size of w little."""
+        """The steps in λ lengthen while they change the size of w little. They are for drawing, so 4 digits do."""
+        rough = MarginPath(self.problem, self.penalty)  # so that this one remembers only exact solutions
         goal, rows, sizes, fall = float(self.penalty.size(np.array(budget))), [self.problem.base], [0.0], 1.5
         lam = self._top if self._ratio else min(8 * self._pull / (goal or 1.0), 1e290)
         while sizes[-1] <= goal and lam > 1e-9 * self._pull > 0 and len(rows) < 40:
             lam /= fall
-            rows.append(self._spread(self._solve(lam)[0]))
+            rows.append(self._spread(rough._solve(lam, settled=1e-2)[0]))
             sizes.append(float(self.penalty.size(np.array(self._size(rows[-1])))))
-            fall **= min(max(goal / 9 / max(sizes[-1] - sizes[-2], 1e-300), 0.5), 2.0)
+            fall **= min(max(goal / 7 / max(sizes[-1] - sizes[-2], 1e-300), 0.5), 2.0)
             fall = min(fall, 10.0)
         return np.array(rows)
 
@@ -166,14 +171,14 @@ class MarginPath(Path):
         """Ω falls as λ rises. The solutions already known bracket the root, or steps of a few decades do."""
         from scipy.optimize import brentq
 
+        if not self._pull:
+            return 0.0
         if budget == 0:
-            return self._top if self._pull else 0.0
+            return self._top
 
         def excess(log: float) -> float:
             return 1 - 2 * budget / (self._size(self._spread(self._solve(math.exp(log))[0])) + budget)
 
-        if not self._pull:
-            return 0.0
         logs = list(self._logs) or [math.log(self._pull)]
         place = bisect_left(logs, True, key=lambda log: excess(log) <= 0)
         low, high = logs[max(place - 1, 0)], logs[min(place, len(logs) - 1)]
