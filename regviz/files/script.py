@@ -7,8 +7,8 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.losses import FOR_CURVES
 from regviz.model.penalties.path import trusted
+from regviz.model.scene import Scene
 from regviz.model.studies.library_calls import call_text, scikit_learn_call
 
 _MAX_NUMBERS, _MAX_UNREDUCED_NUMBERS = 2000, 200_000
@@ -64,7 +64,7 @@ def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
 def _regviz_lines(analysis: Analysis) -> list[str]:
     scene = analysis.scene
     arguments: dict[str, object] = {"penalty": repr(scene.penalty)}
-    if scene.loss != FOR_CURVES:
+    if scene.loss != Scene().loss:
         arguments["loss"] = repr(scene.loss)
     arguments |= {"lam": scene.lam} if scene.C is None else {"C": scene.C}
     if set(analysis.gamma) != {1}:

@@ -7,6 +7,7 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.losses import FOR_CLASSES, FOR_CURVES
+from regviz.model.prepared import check_rows
 from regviz.model.samples.classes import FIRST_SHAPE
 from regviz.model.samples.sample import Origin
 from regviz.model.scene import Scene
@@ -21,7 +22,9 @@ def task_chosen(analysis: Analysis, classifies: bool) -> Scene:
         return scene if is_same else changed(analysis, target=FIRST_SHAPE if classifies else Scene().target)
     if scene.error_measure.classifies == classifies:
         return scene
-    return validated(Analysis(changed(analysis, loss=FOR_CLASSES if classifies else FOR_CURVES), analysis.worker))
+    other = Analysis(changed(analysis, loss=FOR_CLASSES if classifies else FOR_CURVES), analysis.worker)
+    check_rows(other.loss, len(other.sample.base), other.scene.size, other.scene.has_classes)
+    return validated(other)
 
 
 def _keeping_both_classes(analysis: Analysis, x: Array, base: Array, draws: Array, held_out: Array) -> Scene:

@@ -4,6 +4,7 @@ from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.expressions.tokens import FormulaError
+from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.targets import TARGETS, is_formula
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed
@@ -15,7 +16,8 @@ _FIRST_FORMULA = "sin(2*pi*x)"
 
 class TargetChoice(Choice):
     def __init__(self, store: Store) -> None:
-        titles: dict[object, str] = dict([*TARGETS.items(), (None, tr("Typed formula"))])
+        curves = [(name, title) for name, title in TARGETS.items() if name not in SHAPES]
+        titles: dict[object, str] = dict([*curves, (None, tr("Typed formula"))])
         super().__init__(store, "target", tr("Target $f$"), titles)
         self._last_formula = _FIRST_FORMULA
 
@@ -34,6 +36,14 @@ class TargetChoice(Choice):
         super().sync(analysis)
         if is_formula(analysis.scene.target):
             self._last_formula = str(analysis.scene.target)
+
+
+class ShapeChoice(Choice):
+    """The target's place, for generated classes."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "target", tr("Classes"), {name: shape.title for name, shape in SHAPES.items()})
+        self.box.setObjectName("shape-choice")
 
 
 class FormulaEntry(TextEntry):

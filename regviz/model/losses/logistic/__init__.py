@@ -15,7 +15,7 @@ class Logistic(MarginLoss):
         return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)  # several times faster than logaddexp
 
     def derivatives(self, margins: Array) -> tuple[Array, Array]:
-        odds = np.exp(margins.clip(-700.0, 700.0))
+        odds = np.exp(np.minimum(margins, 700.0))
         pulls = 1 / (1 + odds)
         return pulls, pulls * (odds * pulls)
 

@@ -13,7 +13,7 @@ from scipy.linalg import lapack
 from regviz.model.arrays import Array, Indices
 from regviz.model.losses.logistic.margin import MarginLoss
 
-SETTLED = 1e-6  # a step of this relative size leaves an error of about its square
+SETTLED = 1e-5  # a step of this relative size leaves an error of about its square
 _ROUGHLY_SETTLED = 1e-4  # good enough, once rounding keeps the steps from shrinking
 _SOUND_PIVOT = 1e-9  # of a Cholesky factor, squared, as a share of the Hessian's diagonal
 
@@ -53,30 +53,33 @@ def _sparse_goal(model: _Model, descent: Array, price: Array, w: Array) -> tuple
 
     It solves with the signs fixed, stops at the first weight to reach 0, and admits the weight that is pulled hardest.
     """
-    goal, signs, is_free = w.copy(), np.sign(w) * (price > 0), price == 0
-    is_active, pulls = (w != 0) | is_free, descent
+    goal, pulls = w.copy(), descent
+    held_back, is_active = price * np.sign(w), np.logical_or(w, price == 0)
     for _ in range(20 * len(w)):
         active = is_active.nonzero()[0]
         factor, is_stopped = model.factor(active), False
         if len(active):
-            now, step = goal[active], lapack.dpotrs(factor, (pulls - price * signs)[active])[0]
-            crossing = ((now + step) * signs[active] < 0).nonzero()[0]
+            now, charges = goal[active], held_back[active]
+            step = lapack.dpotrs(factor, pulls[active] - charges)[0]
+            ends = now + step
+            crossing = (ends * np.sign(charges) < 0).nonzero()[0]
             if is_stopped := len(crossing) > 0:
                 shares = -now[crossing] / step[crossing]
                 first = active[crossing[shares.argmin()]]
                 if goal[first] == 0:  # it has only just joined, so its pull was rounding
                     break
                 goal[active] = now + shares.min() * step
-                goal[first], signs[first], is_active[first] = 0.0, 0.0, False
+                goal[first], is_active[first] = 0.0, False
             else:
-                goal[active] = now + step
+                goal[active] = ends
             pulls = descent - model.times(goal - w)
         if not is_stopped:
-            excess = np.where(is_active, 0.0, np.abs(pulls) / price)
+            excess = np.abs(pulls) / price
+            excess[active] = 0.0
             keenest = excess.argmax()
             if not excess[keenest] > 1 + 1e-11:
                 break
-            is_active[keenest], signs[keenest] = True, np.sign(pulls[keenest])
+            is_active[keenest], held_back[keenest] = True, math.copysign(price[keenest], pulls[keenest])
     return goal, active, factor
 
 
@@ -111,13 +114,12 @@ class Newton:
                 goal = w + lapack.dpotrs(factor, descent)[0]
             step = goal - w
             shifts = A @ step
-            reach = float(np.abs(shifts).max())
+            sizes = np.abs(shifts)
+            reach, change = float(sizes.max()), float((sizes / (1 + np.abs(margins))).max())
             if not math.isfinite(reach):
                 break
-            change = max(
-                float((np.abs(shifts) / (1 + np.abs(margins))).max()),
-                float(np.abs(step) @ self._norms) / (float(np.abs(goal) @ self._norms) + 1e-6),
-            )
+            if change < 10 * max(settled, _ROUGHLY_SETTLED):  # the weights must hold still as well as the margins
+                change = max(change, float(np.abs(step) @ self._norms) / (float(np.abs(goal) @ self._norms) + 1e-6))
             stalls += change < 10 * _ROUGHLY_SETTLED
             if change < settled or stalls > 12:
                 return Minimum(goal, change < max(settled, _ROUGHLY_SETTLED), active, factor)

@@ -57,22 +57,24 @@ class MarginPath(Path):
         return RidgePath(self.problem.design).floor
 
     def _start(self, log: float) -> Array:
-        """On the line through two solved neighbours, or at one. A solution at a far smaller λ is no help."""
+        """On the parabola through three solved neighbours, or from fewer. One at a far smaller λ is no help."""
         place = bisect_left(self._logs, log)
-        logs = [each for each in self._logs[max(place - 1, 0) : place + 2] if each > log - _DECADE][:2]
-        if not logs:
+        near = [each for each in self._logs[max(place - 2, 0) : place + 3] if each > log - _DECADE]
+        if not near:
             return self._base
-        near, far = sorted((logs[0], logs[-1]), key=lambda each: abs(each - log))
-        w = self._solved[near][0]
-        if abs(log - near) > 2.5 * abs(far - near) or near == far:
-            return w
-        step = (log - near) / (far - near) * (self._solved[far][0] - w)
-        if not self._ratio:
-            return w + step
+        near.sort(key=lambda each: abs(each - log))
+        w, nodes = self._solved[near[0]][0], near[:1]
+        for other in near[1:3]:
+            is_crowded = abs(log - near[0]) > 2.5 * min(abs(other - node) for node in nodes)
+            if is_crowded or (self._ratio and np.logical_xor(w, self._solved[other][0]).any()):  # or the path turns
+                break
+            nodes.append(other)
+        shares = [math.prod((log - other) / (node - other) for other in nodes if other != node) for node in nodes]
+        guess = np.dot(shares, [self._solved[node][0] for node in nodes])
+        if not self._ratio or not (crossing := (w * guess < 0) & (self._gamma > 0)).any():
+            return guess
         # Large weights cancel each other, so setting one to 0 would wreck the guess. It stops where one gets there.
-        crossing = (w * (w + step) < 0) & (self._gamma > 0)
-        is_alike = np.array_equal(w == 0, self._solved[far][0] == 0)
-        return w + step * (-w[crossing] / step[crossing]).min(initial=1.0) if is_alike else w
+        return w + (guess - w) * (w[crossing] / (w - guess)[crossing]).min()
 
     def _solve(self, lam: float, settled: float = SETTLED) -> tuple[Array, float, bool]:
         """For λ > 0, over the independent weights."""
