@@ -33,7 +33,10 @@ def test_the_buttons_go_to_classification_and_back(launch):
     click(window, "classification")
     assert (window.store.scene.target, window.store.scene.loss, window.store.scene.size) == ("moons", "logistic", 28)
     assert {"+1", "−1", "$x_2$"} <= set(labels(child(window, "fit")))
+    press(child(window, "shape-choice"), Qt.Key.Key_End)
+    assert window.store.scene.target == "xor"
     click(window, "regression")
+    assert child(window, "target-choice").count() == 9
     assert (window.store.scene.loss, window.store.scene.inputs) == ("squared", 1)
 
 

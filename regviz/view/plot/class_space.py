@@ -55,7 +55,7 @@ def class_dots(analysis: Analysis, points: Array, scale: float = 1.0) -> list[Ma
     """`points` has a row for each of `drawn_rows`."""
     rows = drawn_rows(analysis)
     labels, held_out = analysis.sample.labels[rows], analysis.sample.held_out[rows]
-    scale *= 1.0 if len(rows) <= 150 else 0.75 if len(rows) <= 500 else 0.55
+    scale *= 1.0 if len(rows) <= 150 else 0.85 if len(rows) <= 600 else 0.7
     return [
         Dots(points[(labels == label) & (held_out == is_held_out)], marker._replace(radius=marker.radius * scale))
         for is_held_out, markers in ((True, _HELD_OUT), (False, _MARKERS))
@@ -68,8 +68,10 @@ def input_plane(analysis: Analysis, chart: Chart, cell: Rect | None = None, titl
     box, sample, is_table = input_box(analysis), analysis.sample, analysis.scene.imported
     across, up = map(literal, sample.data.x_names) if is_table else ("$x_1$", "$x_2$")
     cell = cell or chart.cells(1)[0]
-    is_round = not is_table and cell.width < _WIDEST * cell.height
-    plot = chart.plot(Axis(across, box[:2]), Axis(up, box[2:]), cell, title, "plane" if is_round else "table")
+    flatness = cell.width / max(cell.height, 1) / _WIDEST
+    spare = 0.0 if is_table else max(flatness - 1, 0.0) / 2  # so that a ring is never stretched out of recognition
+    kind = "table" if is_table or flatness > 1 else "plane"
+    plot = chart.plot(Axis(across, box[:2], pad=0.06 + spare), Axis(up, box[2:]), cell, title, kind)
     scale = min(max(min(plot.rect.width, plot.rect.height) / 300, 0.7), 1.0)
     plot.still += class_dots(analysis, sample.x[drawn_rows(analysis)], scale)
     return plot

@@ -47,10 +47,10 @@ def draw(analysis: Analysis, chart: Chart, fits: list[Hypothesis], held: list[Hy
     def numbers() -> list[Column]:
         sample = analysis.sample
         table = [*zip(sample.data.x_names, sample.x.T, strict=True), (sample.data.y_name, sample.base)]
-        if main is not None:
-            table.append(
-                ("probability" if analysis.loss.classifies else "share", upper_shares(analysis, main, sample.x))
-            )
+        if main is not None and not analysis.loss.classifies:
+            table.append(("predicted", analysis.curves(main, sample.x)))
+        elif main is not None:
+            table.append(("probability", upper_shares(analysis, main, sample.x)))
         if len(sample.test):
             table.append(("held out", sample.held_out.astype(float)))
         return [(name, values.tolist()) for name, values in (*table, *columns.items())]

@@ -8,7 +8,7 @@ from regviz.model.losses.logistic.margin import MarginLoss
 
 
 class Logistic(MarginLoss):
-    title, error_name, total = later("Logistic"), later("logistic loss"), "Σ ln(1 + exp(−y·wᵀz))"
+    title, error_name, total = later("Logistic"), later("logistic loss"), "Σ ln(1 + exp(−y·Zw))"
     greatest_bend, library_family = 0.25, "binomial"
 
     def cost(self, margins: Array) -> Array:
