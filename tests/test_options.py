@@ -28,6 +28,7 @@ VALUES = {  # for each option, a value that no command below has already
     "--degree": "2",
     "--terms": "1,3",
     "--basis": "{other_basis}",
+    "--loss": "logistic",
     "--penalty": "l1",
     "--lambda": "0.37",
     "--C": "0.01",
@@ -95,27 +96,27 @@ TABLE = "--scale --x --all-inputs --y --test --flag --test-share"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
 WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas --notation"
 COMMANDS = {  # and the options that take effect when added to each; the rest are refused
-    "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson",
+    "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson --loss",
     "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row --summary",
-    "scene.json": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW}",
+    "scene.json": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} --loss",
     "--lesson 1": "--lesson --notation",
-    "fit": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset --folds --json",
+    "fit": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset --folds --json --loss",
     "fit --preset five-points": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds --json",
     "fit table.csv": f"{MODEL} {STRENGTH} {TABLE} --x-range --folds --json",
     "fit table.csv --lambda 1": f"{MODEL} --lambda {TABLE} --x-range --folds --json",
     "fit table.csv --x x --x other": f"--degree --penalty --gamma --intercept --noise {STRENGTH} "
     "--scale --test --flag --test-share --folds --json",
-    "fit scene.json": f"{MODEL} {STRENGTH} {GENERATED} --folds --json",
+    "fit scene.json": f"{MODEL} {STRENGTH} {GENERATED} --folds --json --loss",
     "experiment noise --n 12 --degree 3": f"{MODEL} {GENERATED} --preset --json",
     "experiment bias-variance --n 12 --degree 3": f"{MODEL} {STRENGTH} {GENERATED} --preset --json",
     "homework --students 1 --degree 3 -o out/sets": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds "
-    "--students --key --notation",
-    f"export --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {GENERATED} {PNG} FILE --preset",
+    "--students --key --notation --loss",
+    f"export --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {GENERATED} {PNG} FILE --preset --loss",
     f"export table.csv --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {TABLE} {PNG} "
     "--x-range --folds --embed-data",
     f"export --degree 3 --panel fit {SMALL} --frames 2 -o out/a.gif": f"{MODEL} {GENERATED} {LOOK} "
-    "FILE --preset --panel --sweep --frames",
-    "export --degree 3 --panel fit -o out/a.csv": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset",
+    "FILE --preset --panel --sweep --frames --loss",
+    "export --degree 3 --panel fit -o out/a.csv": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset --loss",
     "export --lesson tiny.toml -o out/a.pdf": "--lesson --theme --notation",
 }
 KEYWORDS = {
@@ -137,6 +138,7 @@ KEYWORDS = {
     "scale": "none",
     "x_range": (-9, 30),
     "intercept": "free",
+    "loss": "logistic",
     "penalty": "l1",
     "l1_ratio": 0.2,
     "p": 3,

@@ -1,4 +1,4 @@
-"""The manual's recipes for a panel, a penalty and a basis work as written: one file and one registry line each."""
+"""The manual's recipes for a panel, penalty, basis and loss work as written: one file and one registry line each."""
 
 import ast
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from regviz.model.analysis import Analysis
+from regviz.model.losses import LOSSES
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.elastic import ElasticNet
 from regviz.model.scene import Scene
@@ -46,13 +47,19 @@ for name in PANELS:
     chart = figure.charts[name][1]
     assert chart.plots and chart.numbers(), (name, chart.refusal)
     print(name)
+
+labels = np.sign(y + 0.5)
+reference = minimize(lambda w: np.exp(-labels * (Z @ w)).sum() + w @ w, np.zeros(5))
+assert np.allclose(regviz.solve(Z, labels, loss="exponential", lam=1).w, reference.x, atol=1e-5)
+scene = Scene(target="blobs", loss="exponential", degree=1, n=20, folds=2, panels=("fit", "l1", "error"))
+assert all(chart.plots for _, chart in Figure(Analysis(scene), FigureOptions(width=900, height=600)).charts.values())
 """
 
 
 def test_the_recipes(tmp_path):
     for folder in ("regviz", "resources"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    assert [registry for _, _, registry, _ in RECIPES] == ["PANELS", "PENALTIES", "BASES"]
+    assert [registry for _, _, registry, _ in RECIPES] == ["PANELS", "PENALTIES", "BASES", "LOSSES"]
     for code, name, registry, line in RECIPES:
         path, added = tmp_path / name, line.split()[-1].partition(".")[0]
         path.write_text(code, encoding="utf-8")
@@ -77,13 +84,14 @@ def test_a_penalty_under_a_second_name_keeps_its_parameter(monkeypatch):
         assert twin == pytest.approx(first)
 
 
-def test_no_code_outside_the_penalties_compares_their_names():
-    paths = [path for path in (ROOT / "regviz").rglob("*.py") if "penalties" not in path.parts]
+@pytest.mark.parametrize(("folder", "names"), [("penalties", PENALTIES), ("losses", LOSSES)])
+def test_no_code_outside_their_folder_compares_their_names(folder, names):
+    paths = [path for path in (ROOT / "regviz").rglob("*.py") if folder not in path.parts]
     trees = {path.name: ast.parse(path.read_text(encoding="utf-8")) for path in paths}
     assert not [
         (name, node.lineno)
         for name, tree in trees.items()
         for node in ast.walk(tree)
         if isinstance(node, ast.Compare)
-        and any(isinstance(part, ast.Constant) and part.value in PENALTIES for part in ast.walk(node))
+        and any(isinstance(part, ast.Constant) and part.value in names for part in ast.walk(node))
     ]

@@ -14,6 +14,7 @@ from regviz.files.presets import presets
 from regviz.files.relevance import NoEffect
 from regviz.language import LANGUAGES, environment_language, later, set_language, tr
 from regviz.model.bases import BASES
+from regviz.model.losses import LOSSES
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import TARGETS
@@ -69,6 +70,7 @@ def _scene_options(parser: _Parser) -> None:
     )
     add("--terms", metavar="ORDERS", help=tr("keep only these orders, such as 2,9 or 0-3"))
     add("--basis", type=str.lower, choices=BASES)
+    add("--loss", type=str.lower, choices=LOSSES, help=tr("logistic classifies a y that has two values"))
     add("--penalty", type=str.lower, choices=PENALTIES)
     add(
         "--lambda",

@@ -67,6 +67,7 @@ def _student_settings(scene: Scene) -> dict[str, Any]:
         "basis": scene.basis if has_one_input else None,
         "degree": scene.degree if scene.terms is None or follows_domain else None,
         "terms": scene.terms,
+        "loss": scene.loss if scene.generates_classes else None,
         "penalty": scene.penalty,
         "lam": scene.lam,
         "C": scene.C,

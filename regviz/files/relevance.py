@@ -10,7 +10,6 @@ from regviz.model.geometry.space import plane_pair
 from regviz.model.penalties import PENALTIES
 from regviz.model.samples.targets import RANDOM, TWINS, tidy_target
 from regviz.model.scene import Scene
-from regviz.model.studies.validation import MAX_LEAVE_ONE_OUT
 
 Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance"]
 Causes = Iterator[tuple[str, str]]  # a setting, and why it would do nothing
@@ -79,6 +78,12 @@ def _data_causes(scene: Scene, given: Mapping[str, Any]) -> Causes:
 
 
 def _model_causes(scene: Scene) -> Causes:
+    if scene.error_measure.classifies and not scene.has_classes:
+        yield "loss", tr("y does not have exactly two values to classify")
+    if not scene.takes_noise:
+        yield "noise", tr("a table's labels take no noise")
+    if scene.generates_classes:
+        yield "domain", tr("the classes lie in a plane, not on an interval")
     if scene.target != RANDOM:
         yield "target_degree", tr("only the legendre target has a degree")
     if scene.target == TWINS:
@@ -115,7 +120,9 @@ def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, va
     if not (validates or reports_validation):
         yield "folds", tr("nothing here is cross-validated")
     if scene.data is not None and scene.imported:
-        has_random_folds = scene.folds or scene.regularizer.counts_weights or len(scene.data.y) > MAX_LEAVE_ONE_OUT
+        has_random_folds = (
+            scene.folds or scene.regularizer.counts_weights or len(scene.data.y) > scene.error_measure.max_leave_one_out
+        )
         draws_noise = scene.noise and scene.data.draws is None
         if not (scene.test_share or draws_noise or (has_random_folds and (validates or reports_validation))):
             yield "seed", tr("nothing is random without a test share, folds or added noise")
@@ -133,6 +140,10 @@ def _picture_causes(scene: Scene, drawn_by: DrawnBy) -> Causes:
     if scene.imported:
         for setting in ("show_target", "show_gap", "show_cloud"):
             yield setting, tr("imported data have no known target")
+    if scene.generates_classes:
+        yield "show_cloud", tr("classes have no target function")
+    if not scene.error_measure.is_quadratic:
+        yield "show_basins", tr("it is for the squared error")
     if scene.inputs > 1:
         yield "show_gap", tr("it needs a single input")
         yield "zeros_up_to", tr("it needs a single input")

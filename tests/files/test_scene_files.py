@@ -26,7 +26,7 @@ from regviz.files.presets import preset, presets
 from regviz.files.scenes import VERSION, AwaitingData, decode, encode, load_scene, save_scene
 from regviz.model.analysis import Analysis
 from regviz.model.expressions.lessons import evaluate
-from regviz.model.scene import Scene, edits
+from regviz.model.scene import Scene, class_edits, edits
 from regviz.model.scene.settings import View
 
 RELEASED = Path(__file__).parent / "released"
@@ -56,7 +56,9 @@ def test_generated_points_are_those_of_the_released_version():
 
 @pytest.mark.parametrize("name", presets())
 def test_a_scene_comes_back_exactly(tmp_path, name):
-    for scene in (preset(name), edits.point_moved(Analysis(preset(name)), 0, 0.1, 1 / 3).replace(factors=(0, 1e-3))):
+    start = Analysis(preset(name))
+    moved = class_edits.point_flipped(start, 0) if start.scene.has_classes else edits.point_moved(start, 0, 0.1, 1 / 3)
+    for scene in (preset(name), moved.replace(factors=(0, 1e-3))):
         save_scene(scene, tmp_path / "scene.json")
         assert load_scene(tmp_path / "scene.json") == scene
 

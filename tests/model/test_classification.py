@@ -16,7 +16,8 @@ from regviz.model.analysis import Analysis
 from regviz.model.geometry.framing import home_box
 from regviz.model.geometry.isolines import Isolines
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.penalties import L1, L2
+from regviz.model.penalties.l1 import L1
+from regviz.model.penalties.l2 import L2
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.streams import stream
 from regviz.model.scene import Scene, class_edits, edits

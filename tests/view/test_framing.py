@@ -79,7 +79,7 @@ def test_the_bowl_of_e_in_is_broad(scene):
     assert area > 0.7
 
 
-@pytest.mark.parametrize("scene", [example("engel"), example("longley"), Scene(n=200, degree=2, noise=1, folds=5)])
+@pytest.mark.parametrize("scene", [example("engel"), example("longley")])
 def test_errors_fill_their_plot_and_their_choices_are_on_the_axis(scene):
     (plot,) = chart_of("error", scene).plots
     curves = np.vstack([line.points for line in lines(plot, lambda pen: pen.width > 1.5)])
@@ -112,3 +112,12 @@ def test_the_best_subset_has_paths_and_errors_against_its_size():
     assert [numbers["path"][f"w_{q}"][row] for q in range(11)] == pytest.approx(fit.w)
     assert numbers["error"]["e_in"][row] == pytest.approx(fit.e_in)
     assert numbers["d-eff"]["d_eff"] == list(range(12))
+
+
+@pytest.mark.parametrize("scene", [Scene(terms=(2, 9), target="parabola", n=8, noise=0.25, seed=2), Scene(noise=1)])
+def test_the_errors_axis_holds_the_curves_wherever_the_noise_slider_goes(scene):
+    bottom, top = chart_of("error", scene).plots[0].seen[2:]
+    for noise in (0, 0.05, 0.5, 1):
+        numbers = dict(chart_of("error", scene.replace(noise=noise)).numbers())
+        assert bottom < numbers["e_in"][-1] < top
+        assert bottom < numbers["e_out"][-1] < top

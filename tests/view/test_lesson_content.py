@@ -65,7 +65,7 @@ def assert_answer_is_demonstrated(step):
 
 def test_the_course_is_lessons_that_fit_a_class():
     names = ["overfitting", "ill-posed", "lagrange", "weight-decay", "legendre", "vc", "general", "noise"]
-    names += ["descent", "priors"]
+    names += ["descent", "priors", "classification"]
     assert list(lessons()) == names
     assert 34 <= len(STEPS) <= 82
 

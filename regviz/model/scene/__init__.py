@@ -22,6 +22,7 @@ from regviz.model.penalties.factors import FACTORS as FACTORS
 from regviz.model.penalties.factors import GREATEST_FACTOR as GREATEST_FACTOR
 from regviz.model.penalties.factors import LEAST_FACTOR as LEAST_FACTOR
 from regviz.model.penalties.factors import gamma_for
+from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.targets import MAX_TARGET_DEGREE as MAX_TARGET_DEGREE
 from regviz.model.samples.targets import TARGETS as TARGETS
 from regviz.model.samples.targets import TWINS, tidy_target
@@ -36,6 +37,7 @@ from regviz.model.scene.settings import (
     PictureSettings,
     RegularizerSettings,
 )
+from regviz.model.scene.tasks import for_task
 
 
 class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings):
@@ -48,10 +50,17 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
             return values
         data = values.get("data")
         degree = {"degree": 1} if isinstance(data, Data) and data.x.shape[1] > 1 else {}
-        return {**degree, **_for_twins(values), **_implied(values), **values}
+        return {**degree, **_for_twins(values), **for_task(None, values), **_implied(values), **values}
 
     @model_validator(mode="after")
     def _features_suit_the_data(self) -> Self:
+        if self.error_measure.classifies and not (self.imported or self.generates_classes):
+            message = tr(
+                "The {loss} needs two classes: a table whose y has two values, or one of the targets {choices}.",
+                loss=tr(self.error_measure.error_name),
+                choices=", ".join(SHAPES),
+            )
+            raise InputError(message)
         if self.terms is not None and self.inputs > 1:
             raise InputError(tr("Terms are orders of a single input. Several inputs take a degree."))
         if self.terms is not None and self.terms[-1] > self.degree:
@@ -108,6 +117,11 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
         return gamma_for(self.factors, self.orders, self.intercept == "free")
 
     @property
+    def takes_noise(self) -> bool:
+        """A table's labels take none."""
+        return not (self.imported and self.error_measure.classifies)
+
+    @property
     def parameters_in_use(self) -> set[str]:
         """The settings that the selected penalty, or one whose region is on show, takes as parameters."""
         return {setting for name in (self.penalty, *self.regions) for setting in PENALTIES[name].parameter_names()}
@@ -117,6 +131,7 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
         implied = _implied(changes)
         if self.target != TWINS:
             implied = _for_twins(changes) | implied
+        implied = for_task(self, changes) | implied
         family = BASES.get(str(changes.get("basis", self.basis)))
         if changes.get("terms") and "degree" in implied and family is not None and not family.is_nested:
             implied["degree"] = max(implied["degree"], self.degree)  # terms choose among the functions that there are

@@ -10,10 +10,13 @@ from regviz.language import tr
 from regviz.model.bases import BASES
 from regviz.model.bases.family import MAX_DEGREE
 from regviz.model.bases.products import MAX_PRODUCTS
+from regviz.model.losses import FOR_CURVES, LOSSES
+from regviz.model.losses.base import Loss
 from regviz.model.penalties import PENALTIES, REGIONS, make_penalty
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
 from regviz.model.penalties.lp import DEFAULT_P, check_p
+from regviz.model.samples.classes import SHAPES, two_values
 from regviz.model.samples.domains import MAX_CORRELATION, MAX_UNITS
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, TWINS, check_formula, is_formula, tidy_target
 from regviz.model.scene.checked import CheckedModel, one_of
@@ -55,10 +58,10 @@ class DataSettings(CheckedModel):
     def _consistent_data(self) -> Self:
         if self.imported != (self.target is None):
             raise InputError(tr("Imported data have no known target, and other data need one."))
-        if self.target == TWINS and self.inputs != 2:
-            raise InputError(tr("The target twins needs points with two inputs."))
-        if not self.imported and self.target != TWINS and self.inputs > 1:
-            raise InputError(tr("Only imported data and the target twins can have several input columns."))
+        if not self.imported and self.inputs != self._target_inputs:
+            raise InputError(tr("This target needs points with {count} input columns.", count=self._target_inputs))
+        if self.generates_classes and self.data is not None and two_values(self.data) != (-1, 1):
+            raise InputError(tr("This target needs points of both classes, with y = −1 or 1."))
         if not -1 <= self.domain[0] < self.domain[1] - 0.01 <= 0.99:
             raise InputError(tr("The domain must be an interval inside [−1, 1]."))
         if self.target is not None and is_formula(self.target):
@@ -70,10 +73,21 @@ class DataSettings(CheckedModel):
         return self.data is not None and self.data.source is not None
 
     @property
+    def generates_classes(self) -> bool:
+        return self.target in SHAPES
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether y has exactly two values, so that the points can be classified."""
+        return self.generates_classes or (self.data is not None and self.imported and bool(two_values(self.data)))
+
+    @property
+    def _target_inputs(self) -> int:
+        return 2 if self.target == TWINS or self.generates_classes else 1
+
+    @property
     def inputs(self) -> int:
-        if self.data is None:
-            return 2 if self.target == TWINS else 1
-        return self.data.x.shape[1]
+        return self._target_inputs if self.data is None else self.data.x.shape[1]
 
 
 class FeatureSettings(CheckedModel):
@@ -94,8 +108,9 @@ class FeatureSettings(CheckedModel):
 
 
 class RegularizerSettings(CheckedModel):
-    """The penalty and its strength. Exactly one of λ and C is set: the one that is held."""
+    """The loss, the penalty and its strength. Exactly one of λ and C is set: the one that is held."""
 
+    loss: Annotated[str, one_of(LOSSES)] = FOR_CURVES
     intercept: Literal["penalized", "free"] = "penalized"
     penalty: Annotated[str, one_of(PENALTIES)] = "l2"
     l1_ratio: float = Field(default=0.5, ge=0, le=1)
@@ -125,9 +140,15 @@ class RegularizerSettings(CheckedModel):
             raise InputError(tr("Give λ or C, but not both."))
         if self.C is not None:
             self.regularizer.check_budget(self.C)
+        self.error_measure.check_penalty(self.regularizer)
         if self.folds == 1:
             raise InputError(tr("Cross-validation needs at least 2 folds."))
         return self
+
+    @property
+    def error_measure(self) -> Loss:
+        """The selected loss."""
+        return LOSSES[self.loss]
 
     @property
     def regularizer(self) -> Penalty:

@@ -162,10 +162,18 @@ class PanelView(Surface):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         plot, x, y = self._place(event)
-        if plot is not None and plot.add is not None and event.button() == _LEFT and grip_at(plot, x, y) is None:
+        grip = None if plot is None else grip_at(plot, x, y)
+        if plot is not None and plot.add is not None and event.button() == _LEFT and grip is None:
             self._add(plot, x, y)
-        else:
+        elif not (event.button() == _LEFT and self._flip(grip)):
             self.mousePressEvent(event)
+
+    def _flip(self, grip: Grip | None) -> bool:
+        """Whether there was anything to flip."""
+        if grip is None or (flip := grip.handle.flip) is None:
+            return False
+        self._store.apply(lambda analysis: flip(analysis, grip.row))
+        return True
 
     def _add(self, plot: Plot, x: float, y: float) -> None:
         if (add := plot.add) is not None:
@@ -257,6 +265,8 @@ class PanelView(Surface):
             self._chosen += -1 if is_shifted else 1
         elif key in (Key.Key_Delete, Key.Key_Backspace):
             self._remove(grip)
+        elif key == Key.Key_X:
+            self._flip(grip)
         elif key in (Key.Key_Return, Key.Key_Enter, Key.Key_Insert):
             if plot.add is not None:
                 self._add(plot, plot.rect.left + plot.rect.width / 2, plot.rect.top + plot.rect.height / 2)

@@ -36,7 +36,8 @@ from regviz.view.controls.sliders import (
     ValueSlider,
 )
 from regviz.view.controls.space import SpaceChoice
-from regviz.view.controls.target import FormulaEntry, TargetChoice
+from regviz.view.controls.target import FormulaEntry, ShapeChoice, TargetChoice
+from regviz.view.controls.task import LossChoice, TaskChoice
 from regviz.view.panels import PANELS
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
@@ -93,6 +94,18 @@ def _is_one_generated_input(scene: Scene) -> bool:
     return _is_generated(scene) and _has_one_input(scene)
 
 
+def _has_target_function(scene: Scene) -> bool:
+    return _is_generated(scene) and not scene.generates_classes
+
+
+def _draws_hypotheses(scene: Scene) -> bool:
+    return _has_one_input(scene) or (scene.inputs == 2 and scene.has_classes)
+
+
+def _has_ellipses(scene: Scene) -> bool:
+    return scene.error_measure.is_quadratic and not _is_folded(scene)
+
+
 def _has_twins(scene: Scene) -> bool:
     return scene.target == TWINS
 
@@ -128,9 +141,10 @@ _WHOSE = {"lecture": later("The lecture's"), "own": later("My settings")}
 
 SECTIONS: dict[str, dict[str, Entry]] = {
     "": {
+        "task": Entry(lambda kit: TaskChoice(kit.store), lambda scene: scene.has_classes or not scene.imported),
         "lambda": Entry(lambda kit: LambdaSlider(kit.store)),
         "C": Entry(lambda kit: BudgetSlider(kit.store)),
-        "noise": Entry(lambda kit: NoiseSlider(kit.store)),
+        "noise": Entry(lambda kit: NoiseSlider(kit.store), lambda scene: scene.takes_noise),
         "correlation": Entry(lambda kit: CorrelationSlider(kit.store), _has_twins),
         "units": Entry(lambda kit: UnitsSlider(kit.store), _has_twins),
         "prior-width": Entry(lambda kit: WidthSlider(kit.store), drawn="show_prior"),
@@ -152,6 +166,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
     },
     later("Model"): {
         "weight-count": Entry(lambda kit: WeightCount(kit.store), _can_switch_weights),
+        "loss": Entry(lambda kit: LossChoice(kit.store), lambda scene: scene.generates_classes),
         "penalty": Entry(lambda kit: PenaltyChoice(kit.store)),
         "l1-ratio": Entry(
             lambda kit: ValueSlider(kit.store, "l1-ratio", "l1_ratio", "$r$", tr("share of L1")),
@@ -168,7 +183,8 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "gamma": Entry(lambda kit: FactorsEntry(kit.store), lambda scene: scene.factors != "uniform"),
     },
     later("Data"): {
-        "target": Entry(lambda kit: TargetChoice(kit.store), _is_generated),
+        "target": Entry(lambda kit: TargetChoice(kit.store), _has_target_function),
+        "shape": Entry(lambda kit: ShapeChoice(kit.store), lambda scene: scene.generates_classes),
         "formula": Entry(lambda kit: FormulaEntry(kit.store), lambda scene: is_formula(scene.target)),
         "target-degree": Entry(
             _whole("target_degree", later("Degree $Q_f$"), 0, MAX_TARGET_DEGREE),
@@ -184,13 +200,13 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "pin": Entry(lambda kit: Pinning(kit.store)),
         "plane": Entry(lambda kit: SpaceChoice(kit.store), _has_many_weights, "space"),
         "path-axis": Entry(_choice("path_axis", later("Paths by"), _AXES), drawn="path_axis"),
-        "show-target": _check("show_target", later("Target"), _is_generated),
+        "show-target": _check("show_target", later("Target"), _has_target_function),
         "show-unregularized": _check("show_unregularized", later("$λ$ = 0 fit")),
         "show-trail": _check("show_trail", later("Trail"), lambda scene: not _is_sliced(scene)),
-        "show-other": _check("show_other", later("Other penalty"), _has_one_input),
+        "show-other": _check("show_other", later("Other penalty"), _draws_hypotheses),
         "show-field": _check("show_field", later("Descent arrows")),
-        "show-cloud": _check("show_cloud", later("Many data sets"), _is_generated),
-        "show-basins": _check("show_basins", later("What lands on a vertex"), lambda scene: not _is_folded(scene)),
+        "show-cloud": _check("show_cloud", later("Many data sets"), _has_target_function),
+        "show-basins": _check("show_basins", later("What lands on a vertex"), _has_ellipses),
         "show-prior": _check("show_prior", later("Prior curves"), _has_one_input),
         "show-posterior": _check("show_posterior", later("Posterior curves"), _has_one_input),
         "show-gap": _check("show_gap", later("Deterministic noise"), _is_one_generated_input),

@@ -40,12 +40,13 @@ class ShortcutsDialog(QDialog):
             (tr("Space"), tr("Choose the next thing to move")),
             ("← → ↑ ↓", tr("Move it")),
             ("Enter, Delete", tr("Add or delete a point")),
+            ("X", tr("Flip a point's class")),
             ("Shift + ← → ↑ ↓", tr("Pan")),
             ("+, −", tr("Zoom")),
         ]
         mouse = [
             (tr("Drag"), tr("Move a point, the probe, a boundary, a centre or a cursor; elsewhere, pan")),
-            (tr("Double-click"), tr("Add a point")),
+            (tr("Double-click"), tr("Add a point, or flip one's class")),
             (tr("Right-click"), tr("Delete a point; elsewhere, the panel's menu")),
             (tr("Wheel"), tr("Zoom")),
         ]

@@ -14,11 +14,9 @@ from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
 from regviz.model.scene.data import written_origin
-from regviz.model.studies.summaries import predicted_and_observed
-from regviz.view.plot import belief_curves
 from regviz.model.studies.paths import nearly_unregularized
 from regviz.model.studies.summaries import predicted_and_observed
-from regviz.view.plot import class_space, classifier
+from regviz.view.plot import belief_curves, class_space, classifier
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.data_space import data_plot, sized, variable_names

@@ -8,8 +8,10 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed
+from regviz.model.studies.boundary import still_decision
 from regviz.model.studies.strip import strip_fits
 from regviz.model.studies.subsets import subset_path
+from regviz.view.plot import class_space
 from regviz.view.plot.chart import Chart
 from regviz.view.plot.data_space import data_plot
 from regviz.view.plot.marks import Handle, Line, xy
@@ -48,18 +50,30 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         setting, symbol, heading = "lam", "$λ$", "lambda"
         tiles = [_Tile(lam, None if fit is None else fit.w, lam > 0) for lam, fit, _ in strip_fits(analysis)]
     columns: dict[str, list[float]] = {}
-    for (strength, w, is_regularized), cell in zip(tiles, chart.tiles(len(tiles), shares_y=True), strict=True):
-        plot, x = data_plot(analysis, chart, cell, f"{symbol} = {number(strength)}", with_y_label=cell.left < 20)
+    for (strength, w, is_regularized), cell in zip(
+        tiles, chart.tiles(len(tiles), shares_y=not class_space.has_boundary(analysis)), strict=True
+    ):
+        title, pen = f"{symbol} = {number(strength)}", theme.fit_pen(analysis.penalty.ink if is_regularized else "e_in")
+        if is_flat := class_space.has_boundary(analysis):
+            plot = class_space.input_plane(analysis, chart, cell, title)
+        else:
+            plot, x = data_plot(analysis, chart, cell, title, with_y_label=cell.left < 20)
         corner = sum(plot.seen[:2]) / 2, plot.seen[3]
         if w is None:
             plot.label(tr("lost to rounding"), corner, "muted", (0, -1), theme.SMALL)
             continue
-        values, e_out = analysis.curves(w, x), analysis.prepared.e_out(w)
-        plot.still.append(Line(xy(x, values), theme.fit_pen(analysis.penalty.ink if is_regularized else "e_in")))
+        e_out, column = analysis.prepared.e_out(w), f"{heading} = {strength:g}"
+        if is_flat:
+            decision = still_decision(analysis, w.tobytes(), plot.box, *class_space.grid_of(plot))
+            plot.still += class_space.decision_marks(decision, pen)
+            columns[f"{column} across"], columns[f"{column} up"] = decision.boundary.T.tolist()
+        else:
+            values = analysis.curves(w, x)
+            plot.still.append(Line(xy(x, values), pen))
+            columns |= {"x": columns.get("x", x.tolist()), column: values.tolist()}
         name, error = ("$E_{in}$", analysis.prepared.e_in(w)) if e_out is None else (e_out_name(analysis), e_out)
         plot.label(f"{name} = {number(float(error))}", corner, "text", (0, -1), theme.SMALL + 1)
         plot.handles.append(Handle(xy([], []), partial(_choose, setting, strength), "", takes_clicks=True))
-        columns |= {"x": columns.get("x", x.tolist()), f"{heading} = {strength:g}": values.tolist()}
     chart.numbers = lambda: list(columns.items())
 
 

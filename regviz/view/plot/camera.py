@@ -55,7 +55,7 @@ class Viewport:
         if self.glide is None:
             return
         start, goal = self.glide
-        self.progress += share
+        self.progress = min(self.progress + share, 1.0)  # a slow frame can overshoot by far
         eased = self.progress * self.progress * (3 - 2 * self.progress)
         self.box = (*_between(start[:2], goal[:2], eased), *_between(start[2:], goal[2:], eased))
         if self.progress >= 1 or not is_drawable(self.box):

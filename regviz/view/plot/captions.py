@@ -24,6 +24,8 @@ def strength_phrases(analysis: Analysis, penalty: Penalty) -> list[str]:
 
 def problem_phrases(analysis: Analysis) -> list[str]:
     scene, parts = analysis.scene, []
+    if scene.has_classes:
+        parts.append(tr(analysis.loss.error_name))
     if scene.factors != "uniform":
         typed = ", ".join(number(factor) for factor in analysis.gamma)
         parts.append("$γ$: " + (tr(FACTORS[scene.factors].title) if isinstance(scene.factors, str) else typed))

@@ -105,4 +105,5 @@ class Handle:
     is_line: bool = False
     takes_clicks: bool = False  # a plain click anywhere in the plot brings it there
     remove: Callable[[Analysis, int], Scene] | None = None
+    flip: Callable[[Analysis, int], Scene] | None = None  # what a double click on a point does
     step: Callable[[Analysis, int], Scene] | None = None  # what an arrow key does, if not a small drag

@@ -28,7 +28,7 @@ def size_axis(subsets: SubsetPath) -> Axis:
 
 def sizes_note(analysis: Analysis, subsets: SubsetPath) -> str:
     """Why the axis stops short, if it does."""
-    if subsets.sizes[-1] >= analysis.prepared.problem.penalized_rank:
+    if subsets.sizes[-1] >= analysis.prepared.least_squares.penalized_rank:
         return ""
     return tr("Sizes above {count:g} cannot be searched.", count=subsets.sizes[-1])
 

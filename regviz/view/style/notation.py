@@ -105,7 +105,7 @@ def notation(book: str, loss: str) -> Notation:
 
 
 def notation_of(scene: Scene) -> Notation:
-    return notation(scene.notation, getattr(scene, "loss", "squared"))
+    return notation(scene.notation, scene.loss)
 
 
 _current = notation("lin", "squared")

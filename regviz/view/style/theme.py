@@ -46,6 +46,8 @@ _INKS = {  # meaning: (on light, on dark)
     "bias": ("#938900", "#f0e442"),  # and deterministic noise
     "hand": ("#bd5a94", "#e793c2"),  # what the user holds or points at
     "ghost": ("#8b929d", "#858d9a"),  # the pinned setting
+    "upper class": ("#5e3c99", "#b9a6f0"),  # the ends of a purple–orange scale that suits every kind of sight
+    "lower class": ("#a86f00", "#e8b34f"),
     "error": ("#b3261e", "#ff8a80"),
 }
 # These only tell one weight's path from another's, and mean nothing else.
