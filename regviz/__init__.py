@@ -1,10 +1,9 @@
 """regviz shows how regularization works. Importing it loads no Qt."""
 
 from regviz.errors import InputError
-from regviz.model.api import path, solve
+from regviz.model.api import descend, path, posterior, solve
 from regviz.model.bases import features
 from regviz.model.penalties.path import Fit, Path
-from regviz.model.study_api import descend, posterior
 from regviz.scripting import export, figure, show
 
 __version__ = "1.1.0"

@@ -1,6 +1,7 @@
-"""`solve` and `path`: the solvers for a matrix of the caller's own."""
+"""`solve`, `path`, `descend` and `posterior`, for a matrix of the caller's own."""
 
 import math
+import numbers
 import warnings
 from functools import partial
 
@@ -9,38 +10,20 @@ from numpy.typing import ArrayLike
 
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
-from regviz.model.arrays import finite_array
-from regviz.model.losses import LOSSES
-from regviz.model.losses.base import Loss, LossProblem
-from regviz.model.losses.squared.linalg import triangle
+from regviz.model.arguments import check_penalty, loss_named, non_negative, penalty_from, problem_from
+from regviz.model.arrays import Array, finite_array
+from regviz.model.jobs import ignore_progress
+from regviz.model.losses.base import LossProblem
+from regviz.model.losses.squared import SQUARED
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties import PENALTIES, make_penalty
-from regviz.model.penalties.lp import DEFAULT_P
+from regviz.model.penalties.l2 import L2
 from regviz.model.penalties.path import Fit, Path, rounding_message
-from regviz.model.scene.settings import RegularizerSettings
+from regviz.model.scene.settings import MAX_STEPS
+from regviz.model.studies.descent.runs import LinearRun, Rule, Stepping
+from regviz.model.studies.posterior.gaussian import Posterior, gaussian_posterior
 
-
-def _problem(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None, loss: Loss) -> LossProblem:
-    matrix, outputs = finite_array(Z, "Z"), finite_array(y, "y")
-    if matrix.ndim != 2 or matrix.size == 0 or outputs.shape != matrix.shape[:1]:
-        raise InputError(
-            tr(
-                "Z must be a matrix with one row for each entry of y, but their shapes are {Z} and {y}.",
-                Z=matrix.shape,
-                y=outputs.shape,
-            )
-        )
-    size = matrix.shape[1]
-    factors = np.ones(size) if gamma is None else finite_array(gamma, "gamma").copy()
-    if factors.shape != (size,) or factors.min() < 0:
-        raise InputError(tr("γ needs one factor of at least 0 for each of the {size} weights.", size=size))
-    if not loss.is_quadratic:
-        return loss.problem(matrix.copy(), outputs.copy(), factors)
-    reduced = triangle(np.column_stack([matrix, outputs]))
-    problem = Problem(reduced[:, :-1], reduced[:, -1], factors, n=len(outputs))
-    if problem.has_lost_rank and len(np.unique(matrix[matrix.any(axis=1)], axis=0)) == problem.rank:
-        return Problem(problem.Z, problem.y, factors, problem.n, problem.rank)  # repeated rows explain it
-    return problem
+_MAX_CELLS = 10**8  # steps × weights
 
 
 def _announced(fit: Fit, stacklevel: int = 3) -> Fit:
@@ -56,24 +39,12 @@ def _reviewed(fit: Fit, problem: LossProblem) -> Fit:
     return _announced(fit, stacklevel=4)
 
 
-def _loss(name: str) -> Loss:
-    if name not in LOSSES:
-        raise InputError(tr("The loss must be one of {choices}, not {given!r}.", choices=", ".join(LOSSES), given=name))
-    return LOSSES[name]
-
-
-def _check_penalty(penalty: str, allowed: list[str]) -> None:
-    if penalty not in allowed:
-        choices = ", ".join(allowed)
-        raise InputError(tr("The penalty must be one of {choices}, not {given!r}.", choices=choices, given=penalty))
-
-
 def path(
     Z: ArrayLike, y: ArrayLike, *, penalty: str = "l2", gamma: ArrayLike | None = None, loss: str = "squared"
 ) -> Path:
     """Factorise once; `.at(lam=…)` or `.at(C=…)` then gives any solution. A squared L1 path also has `.knots`."""
-    _check_penalty(penalty, [name for name, kind in PENALTIES.items() if kind.is_looked_up])
-    problem = _problem(Z, y, gamma, _loss(loss))
+    check_penalty(penalty, [name for name, kind in PENALTIES.items() if kind.is_looked_up])
+    problem = problem_from(Z, y, gamma, loss_named(loss))
     solutions = problem.path(make_penalty(penalty, {}))
     solutions.review = partial(_reviewed, problem=problem)
     return solutions
@@ -98,16 +69,53 @@ def solve(
     For "lp", `p` runs from 0.5 to 100, or is infinite, and is 1.5 unless given.
     With loss="logistic", y is ±1 and Σ ln(1 + exp(−y·wᵀz)) takes the place of ‖Zw − y‖².
     """
-    _check_penalty(penalty, list(PENALTIES))
-    if not 0 <= l1_ratio <= 1:
-        raise InputError(tr("The L1 ratio must be from 0 to 1."))
-    if p is not None and "p" not in PENALTIES[penalty].parameter_names():
-        raise InputError(tr('p needs penalty="lp".'))
-    settings = {"l1_ratio": l1_ratio, "p": DEFAULT_P if p is None else p}
-    RegularizerSettings.checked({"p": settings["p"]})
-    problem = _problem(Z, y, gamma, _loss(loss))
-    solutions = problem.path(make_penalty(penalty, {name: float(value) for name, value in settings.items()}))
+    chosen = penalty_from(penalty, l1_ratio, p)
+    solutions = problem_from(Z, y, gamma, loss_named(loss)).path(chosen)
     fit = _announced(solutions.checked_at(lam=lam, C=C))
     if not fit.has_lambda:
         fit.lam = math.nan
     return fit
+
+
+def descend(
+    Z: ArrayLike,
+    y: ArrayLike,
+    *,
+    rate: float,
+    steps: int,
+    lam: float = 0,
+    penalty: str = "l2",
+    gamma: ArrayLike | None = None,
+    start: ArrayLike | None = None,
+    l1_ratio: float = 0.5,
+    p: float | None = None,
+    loss: str = "squared",
+) -> Array:
+    """Gradient descent on E_in + (λ/N)·Ω(w): `steps + 1` rows of weights, from `start` or from 0.
+
+    L2 takes w ← (1 − 2ηλγ/N)·w − η∇E_in. Any other penalty takes a gradient step and then its proximal step.
+    A rate that diverges warns, and is refused if the weights would overflow.
+    """
+    chosen, problem = penalty_from(penalty, l1_ratio, p), problem_from(Z, y, gamma, loss_named(loss))
+    first = np.zeros(problem.size) if start is None else finite_array(start, "start")
+    if first.shape != (problem.size,):
+        raise InputError(tr("The start needs one entry for each of the {size} weights.", size=problem.size))
+    most = min(MAX_STEPS, _MAX_CELLS // problem.size)
+    if not (isinstance(steps, numbers.Real) and 0 <= steps <= most and steps == int(steps)):
+        raise InputError(tr("The steps must be a whole number from 0 to {limit:,}.", limit=most))
+    rule = Rule(problem, chosen, non_negative(lam, "λ"), non_negative(rate, "rate"))
+    run = LinearRun(rule, first) if rule.is_linear else Stepping(rule, tuple(first), int(steps)).run(ignore_progress)
+    if run.diverges:
+        advice = tr("Descent diverges at this rate. Any below {limit:.4g} converges.", limit=rule.rate_limit)
+        if run.last < steps:
+            raise InputError(advice)
+        warnings.warn(advice, RuntimeWarning, stacklevel=2)
+    return run.at(np.arange(int(steps) + 1))
+
+
+def posterior(Z: ArrayLike, y: ArrayLike, *, lam: float, noise: float, gamma: ArrayLike | None = None) -> Posterior:
+    """The weights' `.mean` and `.covariance`, where σ² is `noise` and the prior is w_q ~ N(0, σ²/(λγ_q))."""
+    problem = problem_from(Z, y, gamma, SQUARED)
+    assert isinstance(problem, Problem)
+    mode = _announced(L2.path(problem).checked_at(lam=lam))
+    return gaussian_posterior(problem, mode.w, mode.lam, non_negative(noise, "noise"))

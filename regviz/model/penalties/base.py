@@ -113,6 +113,10 @@ class Penalty(ABC):
         """The w that minimises ½(w − v)² + price·cost(|w|), entry by entry."""
         return np.sign(v) * inverted(lambda size: size + price * self.slope(size), np.abs(v))
 
+    def joint_proximal(self, v: Array, price: float, gamma: Array) -> Array:
+        """The w that minimises ½‖w − v‖² + price·Ω(w)."""
+        return self.proximal(v, price * gamma)
+
     def stretch(self, rays: Array, gamma: Array, budget: float) -> Array:
         """For each ray, the t with Ω(t·ray) = budget."""
         return inverted(lambda t: self.value(t[..., None] * rays, gamma), np.full(rays.shape[:-1], budget))

@@ -41,12 +41,14 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
     elif changes.keys() & {"correlation", "units"} and scene.target == TWINS and scene.data is not None:
         implied["data"] = _carried_along(scene.data, Origin.of(scene), Origin.of(scene.replace(**changes)))
     if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
-        implied |= {"probe": None, "lone_weight": None}
+        implied |= {"probe": None, "lone_weight": None, "start": None}
+    if changes.keys() & (_NEW_PROBLEM | {"correlation", "units", "test_share"}):  # the old one may now diverge
+        implied["rate"] = None
     changes_inputs = "target" in changes and TWINS in (scene.target, changes["target"])
     changes_inputs |= "target" in changes and scene.generates_classes != (changes["target"] in SHAPES)
     if "terms" in changes or changes_inputs:  # an index now means another weight
         implied |= {"plane": None, "across": None, "plane_chosen": False}
-    elif changes.keys() & _NEW_PROBLEM:
+    elif changes.keys() & (_NEW_PROBLEM | {"space"}):
         if not scene.plane_chosen:
             implied |= {"plane": None, "across": None}
     elif changes:
@@ -64,13 +66,14 @@ def _carried_along(data: Data, old: Origin, new: Origin) -> Data:
 
 
 def _pinned_axes(analysis: Analysis) -> dict[str, object]:
-    """The weights that regviz picked for a fold or a slice, as settings, so that no drag can swap them."""
+    """The weights that regviz picked for the fold and the slice, as settings, so that no drag can swap them."""
     scene = analysis.scene
-    is_fold = scene.space == "fold"
-    if (scene.across if is_fold else scene.plane) is None and plane_pair(scene) is None:
+    pinned: dict[str, object] = {}
+    if None in (scene.across, scene.plane) and plane_pair(scene) is None:
         with suppress(Unavailable):
-            return {"across": fold_weight(analysis)} if is_fold else {"plane": slice_pair(analysis)}
-    return {}
+            pinned["across"] = fold_weight(analysis)
+            pinned["plane"] = slice_pair(analysis)
+    return pinned
 
 
 def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:

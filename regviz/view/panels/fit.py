@@ -90,10 +90,15 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if len(sample.test):
             columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
-        columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
+        columns += [(_heading(analysis, name), analysis.curves(w, x).tolist()) for name, _, w in curves]
         return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in _in_hand(analysis, chart)]
 
     chart.numbers = numbers
+
+
+def _heading(analysis: Analysis, name: str) -> str:
+    """In a file the fit always names its penalty."""
+    return tr("{penalty} fit", penalty=analysis.penalty.symbol) if name == tr("fit") else plain(name)
 
 
 def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:

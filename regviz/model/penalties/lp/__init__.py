@@ -158,6 +158,17 @@ class Square(Lp):
     def proximal(self, v: Array, price: Array | float) -> Array:
         return L1.proximal(v, price)
 
+    def joint_proximal(self, v: Array, price: float, gamma: Array) -> Array:
+        """The costliest weights are cut to one bound, at which Σ(what is cut off)/γ equals the price."""
+        is_penalized, w = gamma > 0, v.copy()
+        factors = gamma[is_penalized]
+        costs = np.abs(v[is_penalized]) * factors
+        order = np.argsort(-costs)
+        softness = factors[order] ** -2.0
+        bound = ((np.cumsum(costs[order] * softness) - price) / softness.cumsum()).max(initial=0.0)
+        w[is_penalized] = v[is_penalized].clip(-bound / factors, bound / factors)
+        return w
+
     def support(self, z: Array, gamma: Array, budget: float) -> Array:
         return budget * np.sum(np.abs(z) / gamma, axis=-1)
 

@@ -11,8 +11,11 @@ from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Indices, Span
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import landscape_for, plane_pair
+from regviz.model.losses.base import LossProblem
+from regviz.model.losses.squared.linalg import Svd, graded_svd
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.l2 import L2
+from regviz.model.penalties.path import Path
 from regviz.model.scene.settings import MAX_STEPS
 from regviz.model.studies.descent.runs import LinearRun, Rule, Run, Stepping, gap_closed
 from regviz.model.studies.paths import lambda_grid
@@ -24,20 +27,42 @@ _WHOLE_RUN = np.unique(np.r_[np.arange(60), np.geomspace(60, MAX_STEPS, 200).rou
 
 
 class Terrain:
-    """The weights that descend. A free weight that the picture does not show is refitted at each step instead."""
+    """The weights that descend, and the problem that they descend."""
 
-    def __init__(self, whole: Problem, shown: tuple[int, ...]) -> None:
-        is_moving = (whole.gamma > 0) | np.isin(np.arange(whole.size), shown) | (not whole.gamma.any())
-        self.moving = np.flatnonzero(is_moving)
-        self._split = split = Problem(whole.Z, whole.y, is_moving.astype(float), whole.n)
-        self.problem = Problem(split.columns, split.target, whole.gamma[self.moving], whole.n)
-        self.ridge = L2.path(split)  # with every γ at 1, which is what stopping early resembles
-        self.singular_values = split.svd.values
-        self.rate_limit = Rule(self.problem, L2, 0.0, 0.0).rate_limit
+    def __init__(self, problem: LossProblem) -> None:
+        self.problem, self.moving = problem, np.arange(problem.size)
+
+    def weights(self, moving: Array) -> Array:
+        return moving
+
+    @cached_property
+    def rate_limit(self) -> float:
+        """Without a penalty."""
+        return Rule(self.problem, L2, 0.0, 0.0).rate_limit
+
+    @cached_property
+    def ridge(self) -> Path:
+        """With γ = 1 for every weight that moves, which is what stopping early resembles."""
+        problem = self.problem
+        return problem.loss.problem(problem.Z, problem.y, np.ones(problem.size), problem.n).path(L2)
 
     @cached_property
     def ridge_trail(self) -> Array:
-        return self.ridge.weights(lambda_grid(self.ridge, 161))
+        return self.ridge.weights(lambda_grid(self.ridge, 161 if self.ridge.is_looked_up else 31))
+
+    @cached_property
+    def directions(self) -> Svd:
+        return graded_svd(self.problem.Z)
+
+
+class RefittedTerrain(Terrain):
+    """Least squares. A free weight that the picture does not show is refitted at each step, as under its contours."""
+
+    def __init__(self, whole: Problem, shown: tuple[int, ...]) -> None:
+        is_moving = (whole.gamma > 0) | np.isin(np.arange(whole.size), shown) | (not whole.gamma.any())
+        self._split = split = Problem(whole.Z, whole.y, is_moving.astype(float), whole.n)
+        self.problem = Problem(split.columns, split.target, whole.gamma[is_moving], whole.n)
+        self.moving, self.ridge, self.directions = np.flatnonzero(is_moving), L2.path(split), split.svd
 
     def weights(self, moving: Array) -> Array:
         return self._split.weights(moving)
@@ -45,7 +70,8 @@ class Terrain:
 
 @per_problem
 def _terrain(analysis: Analysis, shown: tuple[int, ...]) -> Terrain:
-    return Terrain(analysis.prepared.problem, shown)
+    prepared = analysis.prepared
+    return RefittedTerrain(prepared.least_squares, shown) if prepared.loss.is_quadratic else Terrain(prepared.problem)
 
 
 class Descent:
@@ -77,7 +103,7 @@ class Descent:
     @cached_property
     def run(self) -> Run:
         """The first steps at once, so that a drag never waits, and the rest from the worker."""
-        if self.rule.decays:
+        if self.rule.is_linear:
             return LinearRun(self.rule, self._start)
         analysis, start = self._analysis, tuple(self._start.tolist())
         at_once = _AT_ONCE if self.penalty.l1_share is not None else _AT_ONCE // 10
@@ -122,9 +148,11 @@ class Descent:
     @property
     def horizon(self) -> int:
         """A power of ten, by which even the flattest direction has arrived without a penalty."""
-        flattest = float(self.terrain.singular_values.min(initial=np.inf))
+        flattest = float(self.terrain.directions.values.min(initial=np.inf))
         share = 2 * min(self.rule.rate, self.terrain.rate_limit) / self.rule.problem.n * flattest * flattest
-        most = MAX_STEPS if self.penalty.is_quadratic else MAX_STEPPED
+        if not self.rule.problem.loss.is_quadratic:  # it flattens as the fit grows sure
+            share /= 100
+        most = MAX_STEPS if self.penalty.is_quadratic and self.rule.problem.loss.is_quadratic else MAX_STEPPED
         return int(10 ** math.ceil(math.log10(min(max(4 / max(share, 1e-300), 100), most))))
 
     @property
@@ -143,7 +171,7 @@ class Descent:
     @property
     def kept(self) -> tuple[Array, Array]:
         """The share of each singular direction that these steps have reached, and that the matching ridge keeps."""
-        squares = self.terrain.singular_values**2
+        squares = self.terrain.directions.values**2
         reached = gap_closed(2 * self.rule.rate / self.rule.problem.n * squares, self.step)
         return reached, squares / (squares + self.matching_lambda)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from regviz.model.arrays import Array, Indices
 from regviz.model.jobs import Report
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.losses.base import LossProblem
 from regviz.model.penalties.base import Penalty
 from regviz.model.scene.settings import MAX_STEPS
 
@@ -19,7 +19,7 @@ _EXPLODED = 1e100  # a run ends once it has grown by this factor
 class Rule:
     """How one step is taken."""
 
-    problem: Problem
+    problem: LossProblem
     penalty: Penalty
     lam: float
     rate: float
@@ -28,6 +28,10 @@ class Rule:
     def decays(self) -> bool:
         """Whether the penalty's part of a step comes first, as weight decay."""
         return self.penalty.is_quadratic or self.lam == 0
+
+    @property
+    def is_linear(self) -> bool:
+        return self.decays and self.problem.loss.is_quadratic
 
     @property
     def price(self) -> float:
@@ -39,13 +43,13 @@ class Rule:
         if self.decays:
             decayed = (1 - 2 * self.price * self.problem.gamma) * w
             return decayed, decayed + move
-        return w + move, self.penalty.proximal(w + move, self.price * self.problem.gamma)
+        return w + move, self.penalty.joint_proximal(w + move, self.price, self.problem.gamma)
 
     @property
     def stacked(self) -> Array:
-        """The A for which 2·AᵀA/N is the Hessian of what a step descends."""
+        """The A for which 2·AᵀA/N is the Hessian of what a step descends, or a bound on it."""
         roots = np.sqrt(min(self.lam, 1e200) * self.decays * self.problem.gamma)
-        return np.vstack([self.problem.Z, np.diag(roots)])
+        return np.vstack([self.problem.Z * math.sqrt(self.problem.loss.greatest_bend / 2), np.diag(roots)])
 
     @property
     def rate_limit(self) -> float:

@@ -29,10 +29,12 @@ def noise_variance(analysis: Analysis) -> float:
 
 class Beliefs:
     def __init__(self, analysis: Analysis) -> None:
-        self._analysis, self.penalty, self.problem = analysis, analysis.penalty, analysis.prepared.problem
+        self._analysis, self.penalty, self.problem = analysis, analysis.penalty, analysis.prepared.least_squares
         self.lam = analysis.lambda_for(self.penalty)
         if not self.penalty.is_convex:
             raise Unavailable(tr("Below p = 1 the posterior has several peaks. Choose a convex penalty for this view."))
+        if analysis.scene.generates_classes:
+            raise Unavailable(tr("Generated classes have no Gaussian noise in y, which this view assumes."))
         self.mode, self.noise = analysis.fit.w, noise_variance(analysis)
         self.is_noiseless = self.noise < _NEGLIGIBLE
         self.is_flat = self.lam < _NEGLIGIBLE or not self.problem.gamma.any()

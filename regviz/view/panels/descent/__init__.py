@@ -29,8 +29,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plane, errors, third = _cells(chart)
     walk.draw(analysis, chart, plane, descent)
     columns = history.draw_errors(analysis, chart, errors, descent)
-    columns += history.draw_kept(chart, third, descent) if descent.stops_early else []
-    if not descent.stops_early:
+    if descent.stops_early and analysis.loss.is_quadratic:  # no other loss has directions that stay the same
+        columns += history.draw_kept(chart, third, descent)
+    else:
         history.draw_weights(analysis, chart, third, descent)
 
     def numbers() -> list[Column]:

@@ -110,5 +110,5 @@ def draw_kept(chart: Chart, cell: Rect, descent: Descent) -> list[Column]:
     for offset, shares, ink in ((-0.4, reached, "hand"), (0.0, kept, "l2")):
         corners = np.hstack([xy(places + offset, 0.0), xy(places + offset + 0.4, shares)])
         plot.marks.append(Bars(corners.reshape(-1, 2), Wash(ink, 1.0)))
-    values = descent.terrain.singular_values
+    values = descent.terrain.directions.values
     return [("singular value", values.tolist()), ("descent keeps", reached.tolist()), ("ridge keeps", kept.tolist())]

@@ -63,7 +63,7 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
     if landscape.minimum is not None:
         mark_point(plot, landscape.minimum, theme.LEAST_SQUARES, "$𝐰_{LIN}$", (1, 1))
     if not descent.stops_early:
-        if descent.lam > 0:
+        if descent.lam > 0 and analysis.attempt.reliable:
             mark_point(plot, landscape.locate(analysis.fit.w), Marker(descent.penalty.ink, 5.0), "$𝐰_{REG}$", (1, -1))
         _draw_parts(plot, descent)
     plot.marks.append(Dots(path[:1], Marker("hand", 4.0, hollow=True)))
