@@ -6,6 +6,7 @@ import pytest
 import regviz
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
+from regviz.model.scene.edits import changed
 from regviz.model.studies.descent import MAX_STEPPED, Descent
 
 Z, Y = regviz.features([-1, 0, 1], 1), [1, 2, 6]
@@ -115,3 +116,20 @@ def test_early_stopping_keeps_what_it_says_and_marks_the_best_stop():
 def test_a_run_that_is_stepped_says_where_it_ends():
     descent = Descent(Analysis(preset().replace(penalty="l1", lam=1e-6, step=10**6)))
     assert descent.step == MAX_STEPPED
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+def test_the_logistic_loss_descends_to_its_fit(penalty):
+    analysis = Analysis(preset("blobs").replace(penalty=penalty, lam=2, step=MAX_STEPPED))
+    assert Descent(analysis).w == pytest.approx(analysis.fit.w, abs=1e-7)
+    problem = analysis.prepared.problem
+    rows = regviz.descend(
+        problem.Z, problem.y, rate=3, steps=2000, lam=2, penalty=penalty, gamma=problem.gamma, loss="logistic"
+    )
+    assert rows[-1] == pytest.approx(analysis.fit.w, abs=1e-7)
+
+
+def test_a_new_problem_lets_go_of_the_start_and_the_rate():
+    analysis = Analysis(preset("descent").replace(rate=1))
+    assert (changed(analysis, lam=3).start, changed(analysis, noise=1).rate) == ((-0.5, 1.3), 1)
+    assert (changed(analysis, degree=10).start, changed(analysis, degree=10).rate) == (None, None)

@@ -22,7 +22,7 @@ from regviz.model.studies.paths import lambda_grid
 
 MAX_STEPPED = 10_000  # where each step must be taken
 _AT_ONCE = 300  # steps that are taken within a frame
-_USUAL_RATE = 0.15  # of the limit: slow enough to watch
+_USUAL_RATE, _BOLDEST_RATE = 0.15, 0.45  # shares of the limit: slow enough to watch, and not yet overshooting
 _WHOLE_RUN = np.unique(np.r_[np.arange(60), np.geomspace(60, MAX_STEPS, 200).round()].astype(np.intp))
 
 
@@ -86,7 +86,8 @@ class Descent:
         self.lam = 0.0 if self.stops_early else analysis.lambda_for(self.penalty)
         self.terrain = _terrain(analysis, (plane_pair(self.folded.scene) or ()) if scene.size > 1 else ())
         self.rate_limit = Rule(self.terrain.problem, self.penalty, self.lam, 0.0).rate_limit
-        usual = min(float(f"{_USUAL_RATE * self.terrain.rate_limit:.1g}"), float(f"{0.45 * self.rate_limit:.2g}"))
+        share = _USUAL_RATE if analysis.loss.is_quadratic else _BOLDEST_RATE  # another loss bends less than its bound
+        usual = min(float(f"{share * self.terrain.rate_limit:.1g}"), float(f"{_BOLDEST_RATE * self.rate_limit:.2g}"))
         self.rule = Rule(self.terrain.problem, self.penalty, self.lam, scene.rate or usual)
 
     @cached_property

@@ -49,13 +49,16 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
     draw_contours(plot, landscape, landscape.relief(plot.box, analysis.worker))
 
     path, done = landscape.locate(descent.iterates), descent.steps <= descent.step
+    # A dot for each step, until they are too short to tell apart, or are no longer all listed.
+    strides = np.hypot(*np.diff(path, axis=0, prepend=np.inf).T)
+    is_dotted = (strides > 4 * plot.pixel) & (descent.steps == np.arange(len(path)))
     if descent.stops_early:
         _draw_ridge(plot, descent)
     plot.marks += [
         Line(path[descent.steps >= descent.step], _PATH._replace(width=1.0, opacity=0.45)),
-        Dots(_apart(plot, path[~done]), Marker("hand", 1.6, opacity=0.45)),
+        Dots(path[is_dotted & ~done], Marker("hand", 1.6, opacity=0.45)),
         Line(path[done], _PATH),
-        Dots(_apart(plot, path[done]), Marker("hand", 2.4)),
+        Dots(path[is_dotted & done], Marker("hand", 2.4)),
     ]
     plot.obstacles.append(path[done])
     if (star := target_weights(analysis)) is not None:
@@ -81,11 +84,6 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
     plot.handles.append(
         Handle(path[:1], restart, tip, takes_clicks=True, remove=lambda live, _: edits.changed(live, start=None))
     )
-
-
-def _apart(plot: Plot, points: Array) -> Array:
-    """Late steps are too short to tell apart."""
-    return points[np.hypot(*np.diff(points, axis=0, append=np.inf).T) > 3 * plot.pixel] if len(points) else points
 
 
 def _draw_parts(plot: Plot, descent: Descent) -> None:
