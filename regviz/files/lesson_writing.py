@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from regviz.errors import InputError
 from regviz.files.disk import check_suffix, read_bytes, write_together
 from regviz.files.lesson_folder import MAX_FOLDER_BYTES, LessonFolder, too_much_data
-from regviz.files.lessons import MAX_BYTES, Lesson, blaming, load_lesson, parse_lesson
+from regviz.files.lessons import MAX_BYTES, QUOTED, Lesson, blaming, load_lesson, parse_lesson
 from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.files.scenes import encode
 from regviz.language import tr
@@ -46,7 +46,8 @@ def _settings_from(start: Scene, scene: Scene, points: dict[str, Any]) -> dict[s
             reached = with_settings(start, settings | points)
             if is_stuck:
                 break
-        if vars(reached) | {"data": None} == vars(scene) | {"data": None}:
+        is_writable = None not in settings.get("ghost", {}).values()
+        if is_writable and vars(reached) | {"data": None} == vars(scene) | {"data": None}:
             return settings | points
     return None
 
@@ -105,7 +106,8 @@ def with_step(path: Path, scene: Scene, title: str, text: str, controls: list[st
         beside = _place_for(content, path)
         files, start = {} if beside.exists() else {beside: content}, beside.name
         folder.expect(start, saved, len(content))
-    step = {"title": title, "text": text, "preset": start, "controls": controls, "scene": settings}
+    step = {"title": title, "text": text, **({"live": True} if QUOTED.search(text) else {})}
+    step |= {"preset": start, "controls": controls, "scene": settings}
     addition = "\n" + _step_as_toml(step)
     if b"\r\n" in before:
         addition = addition.replace("\n", "\r\n")

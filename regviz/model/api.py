@@ -105,17 +105,19 @@ def descend(
         raise InputError(tr("The steps must be a whole number from 0 to {limit:,}.", limit=most))
     rule = Rule(problem, chosen, non_negative(lam, "λ"), non_negative(rate, "rate"))
     run = LinearRun(rule, first) if rule.is_linear else Stepping(rule, tuple(first), int(steps)).run(ignore_progress)
-    if run.diverges:
+    with np.errstate(all="ignore"):
+        rows = run.at(np.arange(int(steps) + 1))
+    if run.diverges or not np.isfinite(rows).all():
         advice = tr("Descent diverges at this rate. Any below {limit:.4g} converges.", limit=rule.rate_limit)
-        if run.last < steps:
+        if run.last < steps or not np.isfinite(rows).all():
             raise InputError(advice)
         warnings.warn(advice, RuntimeWarning, stacklevel=2)
-    return run.at(np.arange(int(steps) + 1))
+    return rows
 
 
 def posterior(Z: ArrayLike, y: ArrayLike, *, lam: float, noise: float, gamma: ArrayLike | None = None) -> Posterior:
     """The weights' `.mean` and `.covariance`, where σ² is `noise` and the prior is w_q ~ N(0, σ²/(λγ_q))."""
     problem = problem_from(Z, y, gamma, SQUARED)
     assert isinstance(problem, Problem)
-    mode = _announced(L2.path(problem).checked_at(lam=lam))
+    mode = _announced(L2.path(problem).checked_at(lam=non_negative(lam, "λ")))
     return gaussian_posterior(problem, mode.w, mode.lam, non_negative(noise, "noise"))

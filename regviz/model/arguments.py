@@ -1,5 +1,8 @@
 """A caller's own matrix and options, checked and turned into the model's objects."""
 
+import math
+import numbers
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -52,10 +55,9 @@ def check_penalty(penalty: str, allowed: list[str]) -> None:
 
 
 def non_negative(value: float, name: str) -> float:
-    number = finite_array(value, name)
-    if number.ndim or number < 0:
+    if not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
         raise InputError(tr("{name} must be a number of at least 0, not {value}.", name=name, value=value))
-    return float(number)
+    return float(value)
 
 
 def penalty_from(name: str, l1_ratio: float, p: float | None) -> Penalty:

@@ -60,6 +60,8 @@ class GhostLayer:
         """Its penalty and strength, and whatever else sets it apart."""
         penalty = pinned.scene.penalty_named(self._panel) if self._panel in REGIONS else pinned.penalty
         current, strength = problem_phrases(now), strength_phrases(pinned, penalty)
+        if pinned.lambda_ratio(penalty) != 1:  # this λ was never typed
+            strength.append(tr("to match {other}", other=" · ".join(strength_phrases(pinned, pinned.penalty)[:2])))
         apart = [phrase for phrase in problem_phrases(pinned) if phrase not in current]
         if pinned.scene.data != now.scene.data:
             apart.append(tr("other points"))
@@ -83,6 +85,8 @@ def _agree(one: Viewport, other: Viewport) -> bool:
 
 def _greyed(mark: Mark, cursor: float | None) -> Mark | None:
     """None for a mark that is too faint or too small to be the subject."""
+    if isinstance(mark, Dots) and mark.style.name == "training":  # with several inputs, these are the fit
+        return Dots(mark.points, mark.style._replace(ink=GHOST.ink, name=GHOST.name))
     if mark.style.name in _SCAFFOLDING or mark.style.opacity < (0.5 if isinstance(mark, Bars) else 0.9):
         return None
     if isinstance(mark, Line) and mark.style.width >= 1:

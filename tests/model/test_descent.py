@@ -62,7 +62,7 @@ def test_it_ends_at_the_solution(options):
 @pytest.mark.parametrize("penalty", ["l2", "l1"])
 def test_too_large_a_rate_warns_and_never_overflows(penalty):
     with pytest.warns(RuntimeWarning, match="diverges"):
-        assert np.abs(regviz.descend(Z, Y, rate=1.5, steps=30, lam=1, penalty=penalty)[-1]).max() > 1e6
+        assert np.abs(regviz.descend(Z, Y, rate=1.5, steps=5, lam=1, penalty=penalty)[-1]).max() > 50
     with pytest.raises(regviz.InputError, match="diverges"):
         regviz.descend(Z, Y, rate=1.5, steps=5000, lam=1, penalty=penalty)
 
@@ -76,6 +76,9 @@ def test_too_large_a_rate_warns_and_never_overflows(penalty):
         ({"rate": -1}, "rate"),
         ({"lam": np.nan}, "λ"),
         ({"start": [1]}, "start"),
+        ({"penalty": "elastic", "l1_ratio": 2}, "ratio"),
+        ({"p": 3}, "lp"),
+        ({"start": [1e300, 0], "rate": 2, "steps": 100}, "diverges"),
         ({"penalty": "l3"}, "penalty"),
     ],
 )

@@ -125,3 +125,34 @@ def test_every_workspace_is_a_tab_or_in_the_menu_and_they_fit(window):
         assert tabs.tabText(tabs.currentIndex()) == entry.text()
         assert sum(map(tabs.isTabVisible, range(tabs.count()))) == 9
         assert tabs.sizeHint().width() <= tabs.width()
+
+
+def test_early_stopping_shows_the_matching_ridge_only_from_zero(launch):
+    window = launch(preset("descent"))
+    click(window, "early-stopping")
+    view = child(window, "descent")
+    assert "like ridge" in view.chart.status
+    assert "matching ridge" in labels(child(window, "fit"))
+    assert "E_{aug}" not in window.readouts.headline
+    click_at(view, pixel(view, (0.3, 0.9)))
+    assert "only from 0" in view.chart.status
+    assert "matching ridge" not in labels(child(window, "fit"))
+
+
+def test_the_posteriors_axes_keep_their_weights_in_a_drag(launch):
+    window = launch(preset().replace(panels=WORKSPACES["Priors"], lam=0.5))
+    seen, slider = set(), child(window, "noise")
+
+    def note():
+        plot = child(window, "posterior").chart.plots[0]
+        seen.add((plot.x.label, plot.y.label, plot.box))
+
+    drag(slider, QPointF(5, 8), QPointF(slider.width(), 8), 8, during=note)
+    assert len(seen) == 1
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"), [({"terms": (2,)}, "step 2"), ({"penalty": "lp", "p": 0.5, "lam": 2}, "local minimum")]
+)
+def test_descent_in_odd_scenes(launch, settings, words):
+    assert words in child(launch(preset("descent").replace(**settings)), "descent").chart.status

@@ -12,6 +12,7 @@ from regviz.model.expressions.lessons import FUNCTIONS, evaluate, holds
 from regviz.model.expressions.quantities import QUANTITIES
 from regviz.model.studies.travel import travel
 from regviz.view.controls.catalogue import CONTROLS
+from regviz.view.lessons.formulas import Formula
 from regviz.view.lessons.opening import check_lesson
 
 MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"
@@ -164,3 +165,8 @@ def test_the_manuals_example_is_a_working_lesson(qapp, tmp_path):
 def test_the_manual_names_every_lesson_quantity_function_and_control():
     named = set(re.findall(r"`([\w-]+)[`(]", MANUAL.read_text(encoding="utf-8")))
     assert {*lessons(), *QUANTITIES, *FUNCTIONS, *CONTROLS} - named == set()
+
+
+def test_no_formula_is_taller_than_a_few_lines(qapp):
+    heights = {latex: Formula(latex, "#000000", 16).height(1000) for step in STEPS.values() for latex in step.formulas}
+    assert max(heights.values()) < 90, heights

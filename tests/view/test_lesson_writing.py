@@ -18,6 +18,7 @@ from regviz.files.presets import preset, presets
 from regviz.model.analysis import Analysis
 from regviz.model.scene import edits
 from regviz.model.scene.data import TableChoices
+from regviz.model.scene.pinning import pinned
 from regviz.view.lessons.inline import inline_markup
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.lessons.prose import converted, markup_faults, paragraphs
@@ -243,3 +244,11 @@ def test_the_first_steps_name_no_penalty_and_draw_the_zeros_that_they_speak_of(w
     assert (chart.status, "L2" in chart.description) == ("3 of 11 non-zero", False)
     rings = [mark.points for mark in chart.plots[0].marks if getattr(mark.style, "hollow", False)]
     assert rings[0].tolist() == [[order, 0] for order in range(3, 11)]
+
+
+def test_a_step_keeps_its_ghost_and_its_numbers_are_live(tmp_path):
+    scene, path = pinned(Analysis(preset("descent"))).replace(lam=3), tmp_path / "mine.toml"
+    with_step(path, scene, "Two", "At {{lam}}", ["lambda"]).write()
+    (step,) = load_lesson(path).step
+    assert step.live
+    assert step.opening() == scene

@@ -30,14 +30,16 @@ from regviz.view.dialogs.import_table import ImportDialog
 from regviz.view.export.options import FigureOptions
 from regviz.view.launch import open_window
 from regviz.view.panels import PANELS
-from regviz.view.plot import renderer
+from regviz.view.plot import renderer, screen
 from regviz.view.shell.menus import Menus
+from regviz.view.style.notation import BOOKS
+from regviz.view.workspaces import WORKSPACES
 from tests.view import driving
 from tests.view.driving import settle
 
 Key = Qt.Key
 KEYS = [Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Space, Key.Key_Plus, Key.Key_Minus]
-KEYS += [Key.Key_Delete, Key.Key_Return]
+KEYS += [Key.Key_Delete, Key.Key_Return, Key.Key_X]
 TYPED = ["0", "1", "0,5", "1e-8", "1e12", "1e-300", "1e300", "3", "-1", "nan", "inf", "x", "25"]
 FORMULAS = ["sin 2pi x", "|x|", "x > 0.1", "sin(150x)", "1e90x", "0", "sqrt(1 - x^2)", "1/x", "sin(", "$x$", "twins"]
 TABLES = {
@@ -51,6 +53,10 @@ TABLES = {
     "tiny": "x,y\n1e-150,3e-150\n-2e-150,1e-150\n5e-151,-1e-150\n7e-151,2e-150\n",
     "years": "x,y\n" + "".join(f"{2000 + i},{(-1) ** i}\n" for i in range(11)),
     "twins": "a,twin,flat,$b$,y\n" + "".join(f"{i},{i},7,{i * i % 5},{i % 3 + i}\n" for i in range(9)),
+    "classes": "a,b,kind\n" + "".join(f"{i % 7},{i * i % 11},{['No', 'Yes'][i % 3 == 0]}\n" for i in range(30)),
+    "separable": "x,y\n" + "".join(f"{i},{int(i > 4)}\n" for i in range(10)),
+    "soils": "size,soil,y\n" + "".join(f"{i},{['clay', 'loam', 'sand'][i % 3]},{i * i % 7}\n" for i in range(18)),
+    "dates": "day,price\n" + "".join(f"2020-03-{i + 1:02},${i * i % 13}.50\n" for i in range(25)),
     "broken": "x,y\n1,2\n3,four\n",
 }
 
@@ -112,7 +118,7 @@ class Walk:
             self.save_and_reopen: 3,
             self.export: 2,
             self.resize: 2,
-            self.change_look: 1,
+            self.change_look: 1.5,
             self.close_and_reopen: 0.7,
         }
 
@@ -129,7 +135,9 @@ class Walk:
             (ExportDialog, "exec", lambda _: SAVE),
             (ImportDialog, "exec", lambda _: 0),
             (Menus, "show_panel_menu", lambda *_: None),
-            (renderer, "_polygon", self._finite(renderer._polygon)),
+            *((module, "polygon", self._finite(renderer.polygon)) for module in (renderer, screen)),
+            (screen.ScreenRenderer, "dots", self._finite(screen.ScreenRenderer.dots)),
+            (screen.ScreenRenderer, "_draw_segments", self._finite_segments(screen.ScreenRenderer._draw_segments)),
             *(
                 (renderer.Renderer, name, self._finite(getattr(renderer.Renderer, name)))
                 for name in ("bars", "dots", "segments")
@@ -155,6 +163,14 @@ class Walk:
             points = arguments[0] if len(arguments) == 1 else arguments[1]
             assert np.all(np.abs(points) < 1e5), points
             return draw(*arguments)
+
+        return checked
+
+    @staticmethod
+    def _finite_segments(draw):
+        def checked(self, tails, tips, is_drawn, pen):
+            assert np.all(np.abs([tails[is_drawn], tips[is_drawn]]) < 1e5), pen
+            return draw(self, tails, tips, is_drawn, pen)
 
         return checked
 
@@ -201,7 +217,30 @@ class Walk:
             if self.random.random() < 0.3:
                 driving.press(slider, self.random.choice([Key.Key_Home, Key.Key_End, Key.Key_Left, Key.Key_Right]))
             else:
-                driving.click_at(slider, QPointF(self.random.uniform(0, slider.width()), 10))
+                start, end = (QPointF(self.random.uniform(0, slider.width()), 10) for _ in range(2))
+                self._drag_with_still_axes(slider, start, end, int(self.random.random() < 0.4))
+
+    def _axes(self):
+        return {
+            (view.objectName(), index): (plot.x.label, plot.y.label, plot.x.names, plot.y.names, plot.box)
+            for view in self.window.grid.shown()
+            for index, plot in enumerate(view.chart.plots)
+        }
+
+    def _drag_with_still_axes(self, widget, start, end, steps):
+        """Unless the hand changes which weights there are, as the cursors of `capacity` do."""
+        self.window.player.stop()
+        settle()
+        store, before, scene = self.window.store, self._axes(), self.window.store.scene
+
+        def check():
+            is_alike = (scene.size, scene.n, scene.penalty) == (store.scene.size, store.scene.n, store.scene.penalty)
+            for place, axes in self._axes().items() if store.is_in_gesture and is_alike else ():
+                if before.setdefault(place, axes) != axes:
+                    self.faults.append(AssertionError(f"an axis moved in {place}: {before[place]} to {axes}"))
+
+        is_gliding = self.window.grid.is_gliding
+        driving.drag(widget, start, end, steps, during=(lambda: None) if is_gliding else check, after_press=True)
 
     def type_number(self):
         if slider := self._pick(QSlider):
@@ -240,7 +279,7 @@ class Walk:
         start = (
             QPointF(*np.nan_to_num(self.random.choice(grips).position()).clip(-9, 5000) * view.zoom) if grips else end
         )
-        driving.drag(view, start, end, 2)
+        self._drag_with_still_axes(view, start, end, 2)
         if store.scene != before:
             self._undoes_to(before)
 
@@ -291,6 +330,9 @@ class Walk:
             "slide",
             "probe-away",
             "play",
+            "pin",
+            "unpin",
+            "unpin",
         ]
         driving.command(
             self.window, self.random.choice([*names, "next", "back", "answer", "leave", "leave", "copy-python"])
@@ -298,7 +340,7 @@ class Walk:
 
     def workspace(self):
         names = [
-            f"workspace-{self.random.choice([1, 1, 1, *range(1, 9)])}",
+            f"workspace-{self.random.choice([1, 1, 1, *range(1, len(WORKSPACES) + 1)])}",
             f"panel-{self.random.choice(list(PANELS))}",
         ]
         driving.command(self.window, self.random.choice(names))
@@ -317,6 +359,9 @@ class Walk:
             self.window.documents.open(
                 self.folder / "twins.csv", choices=TableChoices(x=("a", "twin", "flat", "$b$"), y="y")
             )
+        elif name in ("classes", "soils"):
+            *inputs, output = TABLES[name].partition("\n")[0].split(",")
+            self.window.documents.open(self.folder / f"{name}.csv", choices=TableChoices(x=tuple(inputs), y=output))
         elif self.random.random() < 0.3:
             QApplication.clipboard().setText(TABLES[name])
             driving.command(self.window, "paste")
@@ -332,12 +377,14 @@ class Walk:
 
     def export(self):
         scene = self.window.store.scene
-        if scene.n > 100 or {"noise-curves", "bias-variance"} & set(scene.panels):
+        if scene.n > 100 or {"noise-curves", "bias-variance", "capacity"} & set(scene.panels):
             return  # waiting for experiments would take most of the walk's time
         self.path = self.folder / f"figure.{self.random.choice(['png', 'svg', 'pdf', 'csv'])}"
         if self.path.suffix == ".csv":
             self.window.exports.numbers(self.random.choice(scene.panels))
         else:
+            edits = {"title": "$x$ <b>", "hide": ("points", "status"), "moved": {"w-reg-label": (30, -40)}}
+            self.window.store.edit(**edits if self.random.random() < 0.3 else {})
             driving.command(self.window, "export")
 
     def resize(self):
@@ -345,6 +392,7 @@ class Walk:
 
     def change_look(self):
         names = ["theme-light", "theme-dark", "language-en", "language-zh", "present", "unpresent", "unpresent"]
+        names += [f"notation-{name}" for name in BOOKS]
         driving.command(self.window, self.random.choice(names))
 
     def close_and_reopen(self):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from regviz.model.expressions.lessons import parse
 from regviz.model.scene import Scene
 
-_SEARCHES = {"best_lam", "cv_lam", "one_se_lam", "e_cv", "subsets", "bias", "variance"}
+_SEARCHES = {"best_lam", "cv_lam", "one_se_lam", "e_cv", "subsets", "bias", "variance", "best_stop", "peak_e_out"}
 _FITS_A_SEARCH = 4
 
 

@@ -42,10 +42,10 @@ def _curve_spread(analysis: Analysis) -> float | None:
     return math.hypot(*(average_over(prepared.basis, prepared.domain).whitener @ gaussian.root).ravel())
 
 
-def _typical_e_out(analysis: Analysis) -> float:
+def _peak_e_out(analysis: Analysis) -> float:
     curve = analysis.worker.progress(CapacityStudy.against_points(analysis)).result
     errors = curve.medians(analysis.fit.lam, analysis.scene.noise)[1]
-    return math.exp(np.interp(analysis.prepared.problem.n, curve.places, np.log(errors.clip(min=1e-300))))
+    return float(np.interp(analysis.scene.degree + 1, curve.places, errors))
 
 
 STUDY_QUANTITIES: dict[str, Callable[[Analysis], object]] = {
@@ -59,5 +59,5 @@ STUDY_QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "prior_width": _prior_width,
     "posterior_mean": _posterior_mean,
     "curve_spread": _curve_spread,
-    "typical_e_out": _typical_e_out,
+    "peak_e_out": _peak_e_out,
 }

@@ -69,9 +69,15 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
 def first_pull(analysis: Analysis, landscape: Landscape) -> Array:
     """The size of ∇E_in along each axis where every penalized weight is 0, in whichever compared fold it is greater."""
     views = [landscape_for(analysis, penalty) for penalty in COMPARED] if landscape.is_half else [landscape]
+    return _first_pull(analysis, *views)
+
+
+@per_problem
+def _first_pull(analysis: Analysis, *views: Landscape) -> Array:
     return np.abs([view.descent_of(analysis.prepared.problem.base) for view in views]).max(axis=0)
 
 
+@per_problem
 def steepest_pull(analysis: Analysis) -> float:
     """‖∇E_in‖ where every penalized weight is 0. It sets the one scale of the arrows at the solution."""
     problem = analysis.prepared.problem

@@ -22,6 +22,8 @@ def sweep_scenes(analysis: Analysis, control: str, frames: int) -> list[Scene]:
     if not 2 <= frames <= MAX_FRAMES:
         raise InputError(tr("A sweep needs from 2 to {limit} frames.", limit=MAX_FRAMES))
     if control == "step":
+        if "descent" not in analysis.scene.panels:
+            raise InputError(tr("A sweep of the step needs the panel descent."))
         return [changed(analysis, step=step) for step in _steps_to_the_end(analysis, frames)]
     if control == "noise":
         most = max(analysis.noise_limit / 2, analysis.scene.noise)

@@ -44,6 +44,8 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
         implied |= {"probe": None, "lone_weight": None, "start": None}
     if changes.keys() & (_NEW_PROBLEM | {"correlation", "units", "test_share"}):  # the old one may now diverge
         implied["rate"] = None
+    if changes.get("early_stop"):  # it resembles ridge only from 0
+        implied["start"] = None
     changes_inputs = "target" in changes and TWINS in (scene.target, changes["target"])
     changes_inputs |= "target" in changes and scene.generates_classes != (changes["target"] in SHAPES)
     if "terms" in changes or changes_inputs:  # an index now means another weight

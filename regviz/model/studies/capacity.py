@@ -22,6 +22,7 @@ from regviz.model.penalties.factors import gamma_for
 from regviz.model.samples.averages import Average, split_target
 from regviz.model.samples.streams import stream
 from regviz.model.samples.targets import Target
+from regviz.model.scene.settings import MAX_POINTS
 from regviz.model.studies.trials import Ensemble, Recipe, RidgeModes
 
 _MOST_DEGREE = 60
@@ -85,7 +86,10 @@ class CapacityStudy:
     @classmethod
     def against_points(cls, analysis: Analysis) -> Self:
         degree = analysis.scene.degree
-        counts = _places(2, max(4 * (degree + 1), 30), degree + 1)
+        most = max(4 * (degree + 1), 30)
+        while most < analysis.prepared.problem.n:  # in few steps, so that a change of N seldom asks for a new curve
+            most *= 2
+        counts = _places(2, min(most, MAX_POINTS), degree + 1)
         return cls._of(analysis, counts, [(degree, n) for n in counts])
 
     @classmethod

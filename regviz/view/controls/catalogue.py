@@ -39,6 +39,7 @@ from regviz.view.controls.space import SpaceChoice
 from regviz.view.controls.target import FormulaEntry, ShapeChoice, TargetChoice
 from regviz.view.controls.task import LossChoice, TaskChoice
 from regviz.view.panels import PANELS
+from regviz.view.plot.iterate import stops_early
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
 
@@ -122,6 +123,14 @@ def _is_folded(scene: Scene) -> bool:
     return _has_many_weights(scene) and scene.space == "fold"
 
 
+def _has_strength(scene: Scene) -> bool:
+    return not stops_early(scene)
+
+
+def _can_descend(scene: Scene) -> bool:
+    return scene.early_stop or not scene.regularizer.counts_weights
+
+
 def _can_split(scene: Scene) -> bool:
     return scene.imported and scene.data is not None and scene.data.held_out is None
 
@@ -142,16 +151,16 @@ _WHOSE = {"lecture": later("The lecture's"), "own": later("My settings")}
 SECTIONS: dict[str, dict[str, Entry]] = {
     "": {
         "task": Entry(lambda kit: TaskChoice(kit.store), lambda scene: scene.has_classes or not scene.imported),
-        "lambda": Entry(lambda kit: LambdaSlider(kit.store)),
-        "C": Entry(lambda kit: BudgetSlider(kit.store)),
+        "lambda": Entry(lambda kit: LambdaSlider(kit.store), _has_strength),
+        "C": Entry(lambda kit: BudgetSlider(kit.store), _has_strength),
         "noise": Entry(lambda kit: NoiseSlider(kit.store), lambda scene: scene.takes_noise),
         "correlation": Entry(lambda kit: CorrelationSlider(kit.store), _has_twins),
         "units": Entry(lambda kit: UnitsSlider(kit.store), _has_twins),
         "prior-width": Entry(lambda kit: WidthSlider(kit.store), drawn="show_prior"),
         "early-stop": Entry(lambda kit: DescentMode(kit.store), drawn="early_stop"),
-        "step": Entry(lambda kit: StepSlider(kit.store), drawn="step"),
-        "rate": Entry(lambda kit: RateSlider(kit.store), drawn="rate"),
-        "descend": Entry(lambda kit: DescentButtons(kit.store, kit.player), drawn="step"),
+        "step": Entry(lambda kit: StepSlider(kit.store), _can_descend, drawn="step"),
+        "rate": Entry(lambda kit: RateSlider(kit.store), _can_descend, drawn="rate"),
+        "descend": Entry(lambda kit: DescentButtons(kit.store, kit.player), _can_descend, drawn="step"),
         "play": Entry(
             lambda kit: Animations(kit.store, kit.player),
             lambda scene: bool(scene.regions) or not _is_read("step", scene),
@@ -167,7 +176,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
     later("Model"): {
         "weight-count": Entry(lambda kit: WeightCount(kit.store), _can_switch_weights),
         "loss": Entry(lambda kit: LossChoice(kit.store), lambda scene: scene.generates_classes),
-        "penalty": Entry(lambda kit: PenaltyChoice(kit.store)),
+        "penalty": Entry(lambda kit: PenaltyChoice(kit.store), _has_strength),
         "l1-ratio": Entry(
             lambda kit: ValueSlider(kit.store, "l1-ratio", "l1_ratio", "$r$", tr("share of L1")),
             lambda scene: "l1_ratio" in scene.parameters_in_use,

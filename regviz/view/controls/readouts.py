@@ -13,9 +13,11 @@ from regviz.errors import Unavailable
 from regviz.files.lessons import Readout
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.studies.descent import Descent
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.validation import quick_leave_one_out_error
 from regviz.view.plot.chart import LINE, PAD, Rect
+from regviz.view.plot.iterate import stops_early
 from regviz.view.plot.names import e_out_name
 from regviz.view.plot.painter import Texts
 from regviz.view.plot.renderer import colour
@@ -65,6 +67,15 @@ def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tupl
     return found
 
 
+def _of_step(analysis: Analysis, shown: Collection[Readout]) -> list[tuple[str, str]]:
+    w = Descent(analysis).w
+    errors = {"e_in": ("$E_{in}$", analysis.prepared.e_in(w))}
+    e_out = analysis.prepared.e_out(w)
+    if e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
+        errors["e_out"] = e_out_name(analysis), e_out
+    return [(name, number(float(value))) for key, (name, value) in errors.items() if key in shown]
+
+
 class Readouts(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -83,7 +94,13 @@ class Readouts(QWidget):
     def sync(self, analysis: Analysis, only: Collection[Readout] | None = None) -> None:
         shown = _ALL if only is None else only
         try:
-            self.headline, self.readings = objective(analysis, shown), readings(analysis, shown)
+            if stops_early(analysis.scene):
+                self.headline, self.readings = (
+                    tr("Descend $E_{in}$ alone, and compare with ridge."),
+                    _of_step(analysis, shown),
+                )
+            else:
+                self.headline, self.readings = objective(analysis, shown), readings(analysis, shown)
         except Unavailable as reason:
             self.headline, self.readings = str(reason), []
         source = analysis.sample.data.source

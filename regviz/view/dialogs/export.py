@@ -162,7 +162,7 @@ class ExportDialog(QDialog):
         self.caption = configured(QCheckBox(tr("Caption with the settings")), checked=options.caption)
         self.embed = configured(QCheckBox(tr("Embed my data in the file")), objectName="embed")  # never remembered
         self.embed.setToolTip(tr("Anyone who has the figure will be able to read every row."))
-        self.sweep = _choices("sweep", [tr("None"), "λ", "C", "σ²"])
+        self.sweep = _choices("sweep", [tr("None"), "λ", "C", "σ²", tr("step")])
         self.frames = configured(QSpinBox(), minimum=2, maximum=MAX_FRAMES, value=40, enabled=False)
 
         widget = QWidget()

@@ -87,7 +87,7 @@ class EditedPanel:
 
     def _title(self, draft: Chart) -> str:
         penalties = draft.penalties or (self._analysis.penalty,)
-        if self.name in REGIONS:  # their titles name it already
+        if self.name in REGIONS or not draft.names_penalty:  # a region's title names it already
             return draft.title
         names = tr(penalties[0].title) if len(penalties) == 1 else ", ".join(each.symbol for each in penalties)
         return tr("{title}: {penalty}", title=draft.title, penalty=names)

@@ -83,9 +83,11 @@ class ExportRequest:
             check_names([analysis, *(Analysis(frame, analysis.worker) for frame in frames)], self.options, settings)
         if self.sweep is None or self.path.suffix.lower() == PAGE:  # a page opens on the scene as it is given
             return
-        for setting in ("lam", "C") if self.sweep.sweep != "noise" else ():
+        for setting in ("lam", "C") if self.sweep.sweep in ("lambda", "C") else ():
             if settings.get(setting) is not None:
                 raise NoEffect(setting, tr("the sweep sets the strength"))
+        if self.sweep.sweep == "step" and "step" in settings:
+            raise NoEffect("step", tr("the sweep sets the step"))
         usual_end = analysis.noise_limit / 2
         if self.sweep.sweep == "noise" and "noise" in settings and scene.noise < usual_end:
             raise NoEffect("noise", tr("the sweep runs from 0 to {end:g}, or to a larger noise", end=usual_end))

@@ -85,6 +85,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             (plot.still if row < 2 else plot.marks).append(Line(xy(curve.places, values), pen))
             columns += [(key, curve.places.tolist())] if row == 0 else []
             columns.append((f"{heading} by {key}", values.tolist()))
+        if medians[1].min() < plot.seen[2]:
+            plot.label(
+                tr("below the axis: nearly exact"), (plot.seen[1], plot.seen[2]), "muted", (-1, 1), theme.SMALL + 1
+            )
         _name_the_peak(plot, curve.places, medians[1], peak)
     chart.numbers = lambda: columns
 

@@ -14,6 +14,7 @@ from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
 from regviz.model.scene.data import written_origin
+from regviz.model.studies.descent import Descent
 from regviz.model.studies.paths import nearly_unregularized
 from regviz.model.studies.summaries import predicted_and_observed
 from regviz.view.plot import belief_curves, class_space, classifier
@@ -21,7 +22,7 @@ from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.data_space import data_plot, sized, variable_names
 from regviz.view.plot.date_ticks import written_day
-from regviz.view.plot.iterate import iterate
+from regviz.view.plot.iterate import iterate, stops_early
 from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
 from regviz.view.plot.names import hypothesis_form, weight_name
 from regviz.view.plot.panel import Panel
@@ -35,6 +36,7 @@ Curve = tuple[str, Pen, Array]
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
+    chart.names_penalty = not stops_early(analysis.scene)
     if classifier.applies(analysis):
         _draw_classifier(analysis, chart)
         return
@@ -107,6 +109,11 @@ def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
     if scene.show_unregularized:
         with suppress(Unavailable):
             curves.append(("$λ = 0$", theme.UNREGULARIZED, analysis.unregularized.w))
+    if stops_early(scene):
+        descent = Descent(analysis)
+        match = descent.w if descent.matching_ridge is None else descent.matching_ridge
+        name, pen = (tr("descent"), theme.PROBE) if match is descent.w else (tr("matching ridge"), theme.fit_pen("l2"))
+        return [*curves, (name, pen, match)], ""
     if scene.show_other:
         with suppress(Unavailable):
             other = counterpart(analysis.penalty)
@@ -222,10 +229,11 @@ def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
 
 
 def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
-    scene, sample, w = analysis.scene, analysis.sample, analysis.fit.w
+    scene, sample = analysis.scene, analysis.sample
+    w = _hypotheses(analysis)[0][-1][2] if stops_early(scene) else analysis.fit.w
     predicted, observed = predicted_and_observed(analysis, w)
     held_out, count = sample.held_out[sample.shown], len(observed)
-    train = sized(Marker(analysis.penalty.ink), count)
+    train = sized(Marker(analysis.penalty.ink, name="training"), count)
     groups = [(tr("training"), train, ~held_out), (tr("held out"), sized(theme.HELD_OUT, count), held_out)]
     groups = [group for group in groups if group[2].any()]
     unregularized = None

@@ -21,11 +21,18 @@ def _band_wash(analysis: Analysis) -> Wash:
     return Wash(analysis.penalty.ink, 0.13, name="band")
 
 
+def _applies(analysis: Analysis) -> bool:
+    """The posterior's own panel says why not."""
+    return "posterior" in analysis.scene.panels and analysis.penalty.is_convex and not analysis.penalty.counts_weights
+
+
 def keys(analysis: Analysis) -> list[tuple[str, Style]]:
     scene, entries = analysis.scene, list[tuple[str, Style]]()
-    if "posterior" in scene.panels and scene.show_prior:
+    if not _applies(analysis) or analysis.penalty.l1_share is None:
+        return []
+    if scene.show_prior:
         entries.append((tr("from the prior"), _PRIOR))
-    if "posterior" in scene.panels and scene.show_posterior:
+    if scene.show_posterior:
         entries.append((tr("from the posterior"), _posterior_pen(analysis)))
         if analysis.penalty.l1_share == 0:
             entries.append((tr("95% of new points"), _band_wash(analysis)))
@@ -35,7 +42,7 @@ def keys(analysis: Analysis) -> list[tuple[str, Style]]:
 def draw(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> list[Column]:
     """Under the other marks, while the posterior is on show. The status says why any are missing."""
     scene, marks, columns = analysis.scene, list[Mark](), list[Column]()
-    if "posterior" not in scene.panels:
+    if not _applies(analysis):
         return []
     try:
         beliefs = Beliefs(analysis)

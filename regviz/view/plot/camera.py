@@ -28,7 +28,7 @@ class Viewport:
 
     def follow(self, x: Axis, y: Axis, aspect: float | None, motion: Motion) -> Box:
         """Keep the view unless what it must show has left it or become too small. `aspect` makes circles round."""
-        meaning = x.label, x.log, x.names, y.label, y.log, y.names
+        meaning = _meaning(x, y)
         if self.meaning not in (None, meaning):
             self.box, self.by_hand, self.glide = None, False, None
         self.meaning = meaning
@@ -46,6 +46,10 @@ class Viewport:
                 self.box, self.glide = goal, None
         return _with_aspect(self.box, aspect, y)
 
+    def shows(self, x: Axis, y: Axis) -> bool:
+        """Whether it has a view along these axes already, whatever their spans."""
+        return self.box is not None and self.meaning == _meaning(x, y)
+
     def go_home(self) -> None:
         """The next `follow` frames the plot afresh."""
         self.by_hand, self.is_homing = False, True
@@ -60,6 +64,10 @@ class Viewport:
         self.box = (*_between(start[:2], goal[:2], eased), *_between(start[2:], goal[2:], eased))
         if self.progress >= 1 or not is_drawable(self.box):
             self.box, self.glide = goal, None
+
+
+def _meaning(x: Axis, y: Axis) -> tuple[object, ...]:
+    return x.label, x.log, x.names, y.label, y.log, y.names
 
 
 def _between(start: tuple[float, float], goal: tuple[float, float], share: float) -> tuple[float, float]:

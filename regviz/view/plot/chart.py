@@ -173,6 +173,7 @@ class Chart:
         self.plots: list[Plot] = []
         self.numbers: Callable[[], list[Column]] = list
         self.penalties: tuple[Penalty, ...] = ()  # those that it shows, if not just the selected one
+        self.names_penalty = True  # in a figure's title
         self.ghost = ""  # the label of the pinned setting
         self.has_two_cursors = False  # the ghost's stands apart from its own
         self.places: dict[tuple[int | None, str], Rect] = {}  # where its words were last painted, by plot and name
@@ -273,6 +274,10 @@ class Chart:
         extra = _Y_TITLE if shares_y else 0.0
         width = max(self.width - PAD - extra, 1.0) / columns
         return self.cells([width + extra, *[width] * (columns - 1)], count // columns)
+
+    def is_held(self, x: Axis, y: Axis) -> bool:
+        """Whether the next plot keeps its view under a hand, so that costly spans need not be found for these axes."""
+        return self.motion == "hold" and self.viewports[len(self.plots)].shows(x, y)
 
     def plot(
         self,

@@ -6,6 +6,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.scene import Scene
 from regviz.model.studies.descent import Descent
 
 
@@ -16,3 +17,8 @@ def iterate(analysis: Analysis) -> list[tuple[str, Array]]:
             descent = Descent(analysis)
             return [(tr("step {step:,}", step=descent.step), descent.w)]
     return []
+
+
+def stops_early(scene: Scene) -> bool:
+    """Whether an unpenalized descent is the subject, so that the scene's own λ plays no part in what is on show."""
+    return scene.early_stop and "descent" in scene.panels and set(scene.panels) <= {"descent", "fit"}

@@ -1,6 +1,7 @@
 """Drawing marks with QPainter in page coordinates. No pen is cosmetic, so screen, PNG, SVG and PDF agree."""
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -79,6 +80,14 @@ def _pieces(points: Array) -> list[QPolygonF]:
     return [polygon(points[before + 1 : after]) for before, after in stretches if after - before > 2]
 
 
+def arrow_parts(ends: Points, pen: Pen) -> Iterator[tuple[complex, complex, complex]]:
+    """The tail, the tip and the head's own length and direction, as x + iy, of each arrow that can be seen."""
+    for tail, tip in zip(ends[::2], ends[1::2], strict=True):
+        shaft = complex(*tip) - complex(*tail)
+        if 1.5 < abs(shaft) < 1e5:
+            yield complex(*tail), complex(*tip), shaft * min((3.2 * pen.width + 3) / abs(shaft), 0.7)
+
+
 class Renderer:
     def __init__(self, painter: QPainter, theme: Theme, medium: Medium, has_paper: bool = True) -> None:
         self.painter, self.theme, self.medium, self.has_paper = painter, theme, medium, has_paper
@@ -152,15 +161,10 @@ class Renderer:
     def arrows(self, ends: Points, pen: Pen) -> None:
         """Each is one filled outline, so a translucent arrow has no darker overlap."""
         self.use(None, Wash(pen.ink, pen.opacity))
-        for (x, y), (tip_x, tip_y) in zip(ends[::2], ends[1::2], strict=True):
-            tip, shaft = complex(tip_x, tip_y), complex(tip_x - x, tip_y - y)
-            length = abs(shaft)
-            if not 1.5 < length < 1e5:
-                continue
-            head = min(3.2 * pen.width + 3, length * 0.7)
-            half = min(pen.width / 2, head / 5)
-            side = [complex(-head, 0.42 * head), complex(-0.82 * head, half), complex(-length, half)]
-            corners = [tip + corner * shaft / length for corner in (0, *side, *(c.conjugate() for c in side[::-1]))]
+        for tail, tip, head in arrow_parts(ends, pen):
+            half = min(pen.width / 2 / abs(head), 0.2)  # this and the corners are in units of the head
+            side = [complex(-1, 0.42), complex(-0.82, half), complex(-abs(tip - tail) / abs(head), half)]
+            corners = [tip + head * corner for corner in (0, *side, *(each.conjugate() for each in side[::-1]))]
             self.painter.drawPolygon([QPointF(corner.real, corner.imag) for corner in corners])
 
     def density(self, opacities: Array, rect: Rect, wash: Wash) -> None:

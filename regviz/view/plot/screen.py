@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from regviz.model.arrays import Array, Mask
 from regviz.view.plot.chart import Rect
-from regviz.view.plot.renderer import SMOOTH, Points, Renderer, dash_lengths, polygon
+from regviz.view.plot.renderer import SMOOTH, Points, Renderer, arrow_parts, dash_lengths, polygon
 from regviz.view.plot.text import typeset
 from regviz.view.style.notation import cached_per_notation
 from regviz.view.style.theme import Marker, Pen, Theme, Wash
@@ -66,6 +66,19 @@ class ScreenRenderer(Renderer):
     def strokes(self, ends: Array, pen: Pen) -> None:
         tails, tips = np.ascontiguousarray(ends).view(complex).T
         self._draw_segments(tails, tips, np.isfinite(tails + tips), pen)
+
+    def arrows(self, ends: Points, pen: Pen) -> None:
+        """An opaque shaft is a segment, and only the small head is filled."""
+        if pen.opacity < 1:
+            super().arrows(ends, pen)
+            return
+        for tail, tip, head in arrow_parts(ends, pen):
+            neck = tip - 0.75 * head
+            self.use(pen._replace(width=min(pen.width, 0.4 * abs(head))))
+            self.painter.drawLine(QLineF(tail.real, tail.imag, neck.real, neck.imag))
+            self.use(None, Wash(pen.ink, 1.0))
+            corners = (tip + head * corner for corner in (0, -1 + 0.42j, -0.8, -1 - 0.42j))
+            self.painter.drawPolygon([QPointF(corner.real, corner.imag) for corner in corners])
 
     def area(self, points: Array, wash: Wash) -> None:
         """A faint or outlined wash has no visible edge to smooth, and fills several times faster without."""

@@ -169,6 +169,20 @@ class Descent:
         """Ridge at N/(2ηt) keeps about as much of each direction as t unpenalized steps from 0."""
         return self.rule.problem.n / (2 * self.rule.rate * self.step) if self.step else math.inf
 
+    @cached_property
+    def matching_ridge(self) -> Array | None:
+        """Its weights. None from a start other than 0, where stopping early resembles no ridge fit."""
+        if not self.stops_early or self._start.any():
+            return None
+        return self.terrain.ridge.at(lam=self.matching_lambda).w
+
+    @property
+    def is_trapped(self) -> bool:
+        """Whether it ends in a local minimum, which only a penalty that is not convex has."""
+        if self.penalty.is_convex or self.run.last < MAX_STEPS:
+            return False
+        return not np.allclose(self.iterates[-1], self._analysis.fit.w, rtol=1e-4)
+
     @property
     def kept(self) -> tuple[Array, Array]:
         """The share of each singular direction that these steps have reached, and that the matching ridge keeps."""

@@ -115,7 +115,7 @@ class Stepping:
     def run(self, report: Report) -> Run:
         rows = np.empty((self.steps + 1, len(self.start)))
         rows[0] = w = np.array(self.start)
-        first = math.dist(self.rule.step(w)[1], w)
+        first = length = math.dist(self.rule.step(w)[1], w)
         for count in range(self.steps):
             rows[count + 1] = following = self.rule.step(w)[1]
             length = math.dist(following.tolist(), w.tolist())
@@ -126,4 +126,6 @@ class Stepping:
             if count % 32 == 0:
                 report(count / self.steps)
             w = following
-        return SteppedRun(rows, is_settled=False, diverges=self.steps > 0 and length > 100 * first)
+        # Below the limit no step is longer than the one before. Only least squares has no bound on its gradient.
+        is_unstable = self.rule.problem.loss.is_quadratic and self.rule.rate > self.rule.rate_limit
+        return SteppedRun(rows, is_settled=False, diverges=is_unstable and length > first)

@@ -16,18 +16,23 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         rule = tr(
             "No penalty: descend $E_{in}$ and stop. After $t$ steps from 0 the fit is close to ridge at $λ = N/(2ηt)$."
         )
+    elif descent.lam == 0:
+        rule = tr("Each step: {rule}", rule="$𝐰 ← 𝐰 − η∇E_{in}$")
     elif descent.penalty.is_quadratic:
-        gamma = "" if set(analysis.gamma) <= {0, 1} else "γ"
+        gamma = "" if (descent.rule.problem.gamma == 1).all() else "γ"
         rule = tr("Each step: {rule}", rule=f"$𝐰 ← (1 − 2ηλ{gamma}/N)𝐰 − η∇E_{{in}}$")
     else:
         rule = tr("Each step: move by $−η∇E_{in}$, then let the penalty shrink each weight toward 0.")
     chart.explain(rule)
-    chart.penalties = (descent.penalty,)
+    chart.names_penalty = descent.lam > 0
     chart.expect_status(f"{tr('step {step:,}', step=1000)} · $η$ = 0.123 · {_too_fast(0.123)}")
     chart.status = _status(analysis, descent)
     chart.key(*walk.keys(descent), *history.keys(analysis, descent))
-    plane, errors, third = _cells(chart)
-    walk.draw(analysis, chart, plane, descent)
+    if analysis.scene.size > 1:
+        plane, errors, third = _cells(chart)
+        walk.draw(analysis, chart, plane, descent)
+    else:
+        errors, third = chart.tiles(2)
     columns = history.draw_errors(analysis, chart, errors, descent)
     if descent.stops_early and analysis.loss.is_quadratic:  # no other loss has directions that stay the same
         columns += history.draw_kept(chart, third, descent)
@@ -63,8 +68,12 @@ def _status(analysis: Analysis, descent: Descent) -> str:
         parts.append(tr("above $η$ = {limit} it may never settle", limit=number(descent.rate_limit)))
     elif descent.step < analysis.scene.step:
         parts.append(tr("this penalty is run no further"))
-    elif descent.stops_early:
+    elif descent.matching_ridge is not None:
         parts.append(tr("like ridge at $λ$ = {lam}", lam=number(descent.matching_lambda)))
+    elif descent.stops_early:
+        parts.append(tr("it resembles ridge only from 0: right-click the start"))
+    elif descent.is_trapped:
+        parts.append(tr("it ends in a local minimum, and not at $𝐰_{REG}$"))
     else:
         parts.append(f"$λ$ = {number(descent.lam)}")
         if descent.penalty.is_sparse and descent.step and (zeros := descent.zeros):

@@ -86,9 +86,9 @@ def draw_weights(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent)
     shown = descent.terrain.moving[:32]
     low, high = tame_weight_span(analysis, descent.penalty, int(shown[0]))
     start = descent.iterates[0, shown]
-    plot, along = _against_the_step(
-        chart, cell, descent, Axis(tr("weights"), (min(low, start.min()), max(high, start.max())), pad=0.1)
-    )
+    now = start if descent.run.diverges else descent.w[shown]
+    y = Axis(tr("weights"), (min(low, start.min()), max(high, start.max())), pad=0.1, subject=(now.min(), now.max()))
+    plot, along = _against_the_step(chart, cell, descent, y)
     plot.still.append(Line(xy(list(plot.seen[:2]), 0.0), theme.GUIDE))
     end = int(np.searchsorted(along, descent.horizon).clip(max=len(along) - 1))
     # Once they have exploded, their zigzag would only black out the plot.
@@ -107,7 +107,8 @@ def draw_kept(chart: Chart, cell: Rect, descent: Descent) -> list[Column]:
     names = tuple(str(index + 1) for index in range(max(len(kept), 1)))
     directions = Axis(tr("direction, steepest first"), (-0.6, len(names) - 0.4), pad=0.0, names=names, steady=False)
     plot = chart.plot(directions, Axis(tr("share kept"), (0, 1), pad=0.03), cell, kind="table")
-    for offset, shares, ink in ((-0.4, reached, "hand"), (0.0, kept, "l2")):
+    bars = [(-0.4, reached, "hand"), *([] if descent.matching_ridge is None else [(0.0, kept, "l2")])]
+    for offset, shares, ink in bars:
         corners = np.hstack([xy(places + offset, 0.0), xy(places + offset + 0.4, shares)])
         plot.marks.append(Bars(corners.reshape(-1, 2), Wash(ink, 1.0)))
     values = descent.terrain.directions.values

@@ -7,6 +7,7 @@ import numpy as np
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
+from regviz.model.geometry.region import unit
 from regviz.model.geometry.space import target_weights
 from regviz.model.geometry.trail_frame import trail_box
 from regviz.model.scene import Scene, edits
@@ -93,19 +94,20 @@ def _draw_parts(plot: Plot, descent: Descent) -> None:
         theme.DESCENT._replace(ink=descent.penalty.ink, name="penalty-step"),
     )
     parts = [penalty_part, ("$−η∇E_{in}$", theme.DESCENT._replace(name="gradient-step"))]
-    for (name, pen), tail, tip in zip(
-        parts[:: 1 if descent.rule.decays else -1], (now, middle), (middle, end), strict=True
-    ):
-        plot.marks.append(Arrows(np.array([tail, tip]), pen))
-        way = tip - tail
-        if math.hypot(*way) > _NAMED * plot.pixel and plot.shows(halfway := (tail + tip) / 2):
-            side = np.array([way[1], -way[0]])
-            outward = side @ (halfway - (now + middle + end) / 3)
-            plot.label(name, halfway, pen.ink, side if outward >= 0 else -side, SMALL + 1)
+    first, second = unit(middle - now), unit(end - middle)
+    left = np.array([-first[1], first[0]])
+    outside = -left if left @ second > 0 else left  # of the turn that the step makes
+    gap = 3.5 * plot.pixel * outside * (first @ second < -0.97)  # parts that cancel would hide each other
+    arrows = np.array([(now + gap, middle + gap), (middle - gap, end - gap)])
+    sides = outside, np.array([-second[1], second[0]]) * (outside @ left)
+    for (name, pen), ends, side in zip(parts if descent.rule.decays else parts[::-1], arrows, sides, strict=True):
+        plot.marks.append(Arrows(ends, pen))
+        if math.dist(*ends) > _NAMED * plot.pixel and plot.shows(halfway := ends.mean(axis=0)):
+            plot.label(name, halfway, pen.ink, side, SMALL + 1)
 
 
 def _draw_ridge(plot: Plot, descent: Descent) -> None:
-    landscape, ridge = descent.landscape, descent.terrain.ridge
-    plot.still.append(Line(landscape.locate(descent.terrain.ridge_trail), _RIDGE_TRAIL))
-    match = landscape.locate(ridge.at(lam=descent.matching_lambda).w)
-    mark_point(plot, match, _MATCH, f"$λ$ = {number(descent.matching_lambda)}", (1, -1))
+    plot.still.append(Line(descent.landscape.locate(descent.terrain.ridge_trail), _RIDGE_TRAIL))
+    if descent.matching_ridge is not None:
+        match = descent.landscape.locate(descent.matching_ridge)
+        mark_point(plot, match, _MATCH, f"$λ$ = {number(descent.matching_lambda)}", (1, -1))

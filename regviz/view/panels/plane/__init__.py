@@ -1,5 +1,6 @@
 """Weight space: the constraint region, the contours of E_in and the arrows, for one penalty."""
 
+import math
 from contextlib import suppress
 from functools import partial
 
@@ -103,11 +104,14 @@ def _point_to_infinity(analysis: Analysis, plot: Plot, penalty: Penalty, space: 
 
 def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, follows: bool = True) -> Plot:
     """Every picture of weight space on show asks for the same axes. It `follows` solutions that leave them."""
-    landscape, compared = space.landscape, {penalty, *map(analysis.scene.penalty_named, analysis.scene.regions)}
-    home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared if follows else set())
+    landscape = space.landscape
     across, up = axis_names(analysis, landscape)
-    x, y = Axis(across, home[:2], subject=subject[:2], pad=0.13), Axis(up, home[2:], subject=subject[2:], pad=0.07)
-    return chart.plot(x, y._replace(floor=0.0) if landscape.is_half else y, kind="plane")
+    x, y = Axis(across, (0, 0), pad=0.13), Axis(up, (0, 0), pad=0.07, floor=0.0 if landscape.is_half else -math.inf)
+    if not chart.is_held(x, y):
+        compared = {penalty, *map(analysis.scene.penalty_named, analysis.scene.regions)} if follows else set()
+        home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared)
+        x, y = x._replace(span=home[:2], subject=subject[:2]), y._replace(span=home[2:], subject=subject[2:])
+    return chart.plot(x, y, kind="plane")
 
 
 def _contour_through(space: WeightSpace, relief: Relief, w: Array) -> Array:

@@ -32,6 +32,9 @@ def keys(penalty: Penalty, space: WeightSpace) -> list[tuple[str, Style]]:
 
 def _share_covered(plot: Plot, region: Region) -> float:
     left, right, bottom, top = plot.box
+    across, up = region.reach.tolist()
+    if 4 * across * up < _FADES_FROM * (right - left) * (top - max(bottom, 0.0)):
+        return 0.0  # too small to fade, wherever it lies
     low = np.array([left, max(bottom, 0.0) if region.is_half else bottom])
     if top <= low[1]:
         return 0.0

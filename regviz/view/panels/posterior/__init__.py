@@ -34,7 +34,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if not planes.landscape.is_whole:
         chart.explain(tr("A slice of {size} weights: the others are held at their optimum.", size=analysis.scene.size))
     chart.status = _status(analysis, beliefs)
-    peak = "$𝐰_{LIN}$" if planes.landscape.is_whole else tr("slice minimum")
+    peak = "$𝐰_{LIN}$" if planes.landscape.is_whole else tr("likelihood's peak")
     if beliefs.penalty.l1_share == 0:
         chart.key((peak, theme.LEAST_SQUARES), (tr("mode = mean = $𝐰_{REG}$"), Marker(ink, 4.5)))
     else:
