@@ -330,6 +330,9 @@ def test_every_keyword_of_export_takes_effect_or_is_refused(arrays, base):
         except NoEffect as refusal:
             assert refusal.setting in (name, "degree")
             continue
+        except regviz.InputError as refusal:
+            assert name == "loss" and "two classes" in str(refusal)
+            continue
         if result == (outcome({}, True) if is_metadata else usual):
             ignored.append(name)
     assert not ignored

@@ -30,7 +30,8 @@ from regviz.model.scene import Scene
 from regviz.view.export.figure import Figure
 from regviz.view.export.formats import image
 from regviz.view.export.options import FigureOptions
-from regviz.view.panels import PANELS
+from regviz.view.panels import PANELS, build_chart
+from regviz.view.plot.camera import Cameras
 from regviz.view.platform import application
 
 x = np.linspace(-1, 1, 9)
@@ -45,7 +46,7 @@ for name in PANELS:
     figure = Figure(Analysis(scene), FigureOptions(width=700, height=500))
     image(figure)
     chart = figure.charts[name][1]
-    assert chart.plots and chart.numbers(), (name, chart.refusal)
+    assert chart.plots and build_chart(name, Analysis(scene), (700, 500), Cameras().of(name)).numbers(), (name, chart.refusal)
     print(name)
 
 labels = np.sign(y + 0.5)

@@ -137,9 +137,9 @@ def test_space_goes_on_after_show_me_and_does_nothing_at_the_very_end(window):
     click(window, "show-me")
     key(window, Key.Key_Space)
     assert window.course.index == index + 1
-    go(window, "noise", "Recap")
+    go(window, "classification", "Recap")
     key(window, Key.Key_Space)
-    assert window.course.step is lessons()["noise"].step[-1]
+    assert window.course.step is lessons()["classification"].step[-1]
 
 
 def test_presenting_the_arrows_turn_steps_and_leave_a_hidden_lambda_alone(window):

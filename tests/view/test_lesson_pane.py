@@ -167,7 +167,9 @@ def test_every_setting_is_quoted_or_refused_on_opening(setting):
         return
     check_lesson(lesson, "mine.toml")
     start = Analysis(lesson.step[0].opening())
-    assert (filled(text, start, start) == "…") == (setting != "C" and getattr(start.scene, setting) is None)
+    assert (filled(text, start, start) == "…") == (
+        setting not in ("C", "rate") and getattr(start.scene, setting) is None
+    )
     assert holds(setting, start, start) in (True, False)
 
 

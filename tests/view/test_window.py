@@ -190,7 +190,7 @@ def test_cursors_validation_and_hovering(window):
 
 
 def test_the_bowl_turns(window):
-    command(window, "workspace-6")
+    command(window, "workspace-4")
     view = child(window, "bowl")
     drag(view, QPointF(200, 150), QPointF(280, 180))
     assert window.store.scene.bowl_turn > preset().bowl_turn + 10

@@ -35,7 +35,7 @@ _WITH_SIGN = re.compile(
     re.VERBOSE,
 )
 _OWED = re.compile(rf"(?:\((?P<inside>{_MONEY})\s?|(?P<outside>{_MONEY})\s*\()(?P<amount>[0-9.,]+)\)")
-_WRITTEN_WITH_POINT = ("$", "US$", "HK$", "£", "￡", "¥", "￥", "元", "₹", "₩")
+_WRITTEN_WITH_POINT = re.compile(r"(?:US|HK)?\$|[£￡¥￥元₹₩]")
 _NUMBER_START = re.compile(r"[-+−–$€£¥<>]?[.,]?\d|[-+−]?(?i:inf|infinity)$")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#{3,})$")
 _NO_READING = re.compile(
@@ -86,7 +86,7 @@ def marks_that_fit(cell: str) -> list[str]:
 
 def marks_for(digits: str, sign: str) -> list[str]:
     marks = [mark for mark, pattern in NUMBER_WITH.items() if pattern.fullmatch(digits)]
-    return ["."] if len(marks) == 2 and "," in digits and sign in _WRITTEN_WITH_POINT else marks  # $1,200
+    return ["."] if len(marks) == 2 and "," in digits and _WRITTEN_WITH_POINT.fullmatch(sign) else marks  # $1,200
 
 
 def number_in(cell: str, mark: str) -> float:

@@ -48,7 +48,7 @@ class Sidebar(QWidget):
         self._headings: dict[str, QLabel] = {}
         self._settings: object = None
         self._shown: list[str] = []
-        layout = configured(QVBoxLayout(self), spacing=3)
+        layout = configured(QVBoxLayout(self), spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         for title, section in SECTIONS.items():
             if title:

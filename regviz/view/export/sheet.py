@@ -113,7 +113,7 @@ def _scikit_learn(scene: Scene, analysis: Analysis, call: ScikitLearnCall) -> li
         terms = (f"{times:.15g} * {size}".removeprefix("1 * ") for size, times in sizes.items() if times)
         omega = " + ".join(terms).replace("{}", "w[1:]" if call.fits_intercept else "w")
         lines += ["def omega(w):", f"    return {omega}", "", _SEARCH, f"budget = {scene.C!r}"]
-        if current_notation().loss == "squared":
+        if analysis.loss.is_quadratic:
             lines += ["lam, w = 0.0, np.linalg.lstsq(Z, y, rcond=1e-15)[0]", "if omega(w) > budget:"]
             lines += ["    lam = search()", "    w = fit(lam)"]
         else:
@@ -143,7 +143,7 @@ def _priced(analysis: Analysis) -> tuple[Analysis, ScikitLearnCall]:
     call = scikit_learn_call(analysis)
     if analysis.scene.C is None or analysis.fit.lam > 0:
         return analysis, call
-    if current_notation().loss != "squared":
+    if not analysis.loss.is_quadratic:
         raise Unavailable(tr("scikit-learn takes no budget."))
     priced = analysis.variant(lam=1.0)
     return priced, scikit_learn_call(priced)

@@ -46,7 +46,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     scene, prepared, sample = analysis.scene, analysis.prepared, analysis.sample
     curves, trouble = _hypotheses(analysis)
     shows_target = prepared.target is not None and scene.show_target
-    keys: list[tuple[str, Style]] = [(name, pen) for name, pen, _ in curves]
+    is_alone = len(curves) == 1 and not (trouble or stops_early(scene))  # then the key need not name its penalty
+    keys: list[tuple[str, Style]] = [(tr("fit") if is_alone else name, pen) for name, pen, _ in curves]
     if shows_target:
         keys.append((tr("target $f$"), theme.TARGET))
     if shows_target and scene.show_gap:
@@ -92,15 +93,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if len(sample.test):
             columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
-        columns += [(_heading(analysis, name), analysis.curves(w, x).tolist()) for name, _, w in curves]
+        columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
         return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in _in_hand(analysis, chart)]
 
     chart.numbers = numbers
-
-
-def _heading(analysis: Analysis, name: str) -> str:
-    """In a file the fit always names its penalty."""
-    return tr("{penalty} fit", penalty=analysis.penalty.symbol) if name == tr("fit") else plain(name)
 
 
 def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
@@ -119,7 +115,7 @@ def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
             other = counterpart(analysis.penalty)
             curves.append((other.symbol, theme.fit_pen(other.ink, False), analysis.fit_for(other).w))
     try:
-        name = tr("{penalty} fit", penalty=analysis.penalty.symbol) if curves else tr("fit")  # alone, it needs no more
+        name = tr("{penalty} fit", penalty=analysis.penalty.symbol)
         curves.append((name, theme.fit_pen(analysis.penalty.ink), analysis.fit.w))
     except Unavailable as reason:
         return curves, str(reason)

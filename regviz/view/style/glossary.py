@@ -42,12 +42,6 @@ _MEANINGS = {
     r"\bk\b": later("$k$ is the number of weights that a hard constraint allows."),
     r"\bf\b": later("$f$ is the target function that made the data."),
 }
-_FOR_LOGISTIC_LOSS = {
-    r"E_\{in\}": later("$E_{in}$ is the mean logistic loss on the training points."),
-    r"E_\{out\}": later("$E_{out}$ is the expected logistic loss on fresh data."),
-    r"E_\{test\}": later("$E_{test}$ is the mean logistic loss on the held-out rows."),
-    r"_\{LIN\}": later("$𝐰_{LIN}$ minimises $E_{in}$ alone: logistic regression with no penalty."),
-}
 _STANDARD_ERROR = later(
     "A standard error (s.e.) is the uncertainty of $E_{cv}$. Errors that differ by less are about as good."
 )
@@ -69,12 +63,11 @@ def explain(markup: str, lead: str = "") -> str:
     objective, formulas = notation.objective, markup.split("$")[1::2]
     # A lecturer's own symbols may mean anything, unless they sit beside Lin's.
     mathematics = " ".join(each for each in formulas if not (notation.symbols and each.startswith(AS_WRITTEN)))
-    meanings = _MEANINGS | _FOR_LOGISTIC_LOSS if notation.loss == "logistic" else _MEANINGS
     lines = [lead] if lead else []
     if objective.error in mathematics and objective.error != "E_{in}":
         lines.append(f"${error_definition(notation)} = {objective.scaled('E_{in}')}$")
     if objective.remark and f"{objective.error} + {objective.price}" in mathematics:
         lines.append(tr(objective.remark))
-    lines += [tr(meaning) for symbol, meaning in meanings.items() if re.search(symbol, mathematics)]
+    lines += [tr(meaning) for symbol, meaning in _MEANINGS.items() if re.search(symbol, mathematics)]
     lines += dict.fromkeys(tr(meaning) for term, meaning in _TERMS.items() if tr(term) in f"{markup} {lead}")
     return "".join(f"<p style='margin:2px'>{rich(line, EM)}</p>" for line in lines)
