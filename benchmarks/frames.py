@@ -29,29 +29,35 @@ def timed(step, count):
     times = []
     for index in range(count + 3):
         start = time.perf_counter()
-        step(math.sin(2 * math.pi * index / count))
+        step(math.sin(2 * math.pi * (index + 0.25) / count))
         QApplication.sync()
         times.append(1000 * (time.perf_counter() - start))
     return times[3:]
 
 
-def drag(window, scene, name, panels=None, count=60):
-    """The handle swings a fifth of its track each way."""
-    window.documents.adopt(scene.replace(panels=panels or scene.panels))
-    rest(0.05)
-    while panels is None and window.store.worker.fraction is not None:
-        rest(0.1)
+def swing(window, name, count):
+    """The slider's handle swings a fifth of its track each way."""
     slider = window.findChild(QSlider, name)
     middle = min(max(slider.value(), 210), 790)
 
-    def step(swing):
-        slider.setValue(round(middle + 200 * swing))
+    def step(share):
+        slider.setValue(round(middle + 200 * share))
         QApplication.processEvents()
 
     slider.setSliderDown(True)
     times = timed(step, count)
-    assert panels is None or window.store.worker.fraction is not None, "the experiment ended too soon"
     slider.setSliderDown(False)
+    return times
+
+
+def drag(window, scene, name, panels=None, count=60):
+    """With `panels`, their jobs are left running."""
+    window.documents.adopt(scene.replace(panels=panels or scene.panels))
+    rest(0.05)
+    while panels is None and window.store.worker.fraction is not None:
+        rest(0.1)
+    times = swing(window, name, count)
+    assert panels is None or window.store.worker.fraction is not None, "the experiment ended too soon"
     return times
 
 
@@ -70,7 +76,7 @@ def peer(demo, moves_noise, count):
 
 
 def main():
-    first, scene, lp = preset("two-terms"), preset(), preset("lp")
+    first, scene = preset("two-terms"), preset()
     window = open_window(first, "en")
     window.resize(1440, 900)
     plain, blitting, small, large = UsualDemo(), UsualDemo(blits=True), table(100), table(1_000_000)
@@ -81,8 +87,6 @@ def main():
         experiment = scene.replace(noise_curves="own", penalty="l1", seed=round_)
         times = {name: drag(window, first, name) for name in ("lambda", "C", "noise")}
         times |= {f"fold {name}": drag(window, scene, name, count=30) for name in ("lambda", "noise")}
-        times["p"], times["star"] = drag(window, lp, "p", count=20), drag(window, lp.replace(p=0.5), "C", count=20)
-        times["large"] = drag(window, scene.replace(degree=30, n=1000), "lambda")
         times["experiment"] = drag(window, experiment, "lambda", ("noise-curves", "fit", "l2", "l1"))
         times["100 rows"], times["million rows"] = drag(window, small, "lambda"), drag(window, large, "lambda")
         window.hide()

@@ -1,6 +1,6 @@
 """Measure every line of docs/performance.md beside its peer, and print them as Markdown.
 
-.venv/bin/python benchmarks/run.py      (after scripts/test has set things up; it starts its own Xvfb)
+.venv/bin/python benchmarks/run.py [SECTION…]      (after scripts/test has set things up; it starts its own Xvfb)
 """
 
 import json
@@ -12,6 +12,7 @@ import time
 import warnings
 from pathlib import Path
 
+import choosing
 import numpy as np
 import solvers
 
@@ -67,10 +68,7 @@ def window_lines(ratio):
     ]
     ours, theirs = np.array(launches[1:]).T
     line("launch → first painted window", ours, "the usual demo", theirs)
-    line("λ moved, Q = 30 and N = 1,000", frames["large"], "11 weights", frames["fold lambda"], True)
     line("λ moved, an experiment running", frames["experiment"], "11 weights", frames["fold lambda"], True)
-    line("p moved", frames["p"], "λ on the first screen", frames["lambda"], True)
-    line("C moved, p = 0.5", frames["star"], "λ on the first screen", frames["lambda"], True)
     line("λ moved, a million rows", frames["million rows"], "100 rows", frames["100 rows"], True)
 
 
@@ -95,12 +93,7 @@ def footprints():
         footprint(f"open {rows:,} CSV rows at Q = 10, validate and draw", measured)
 
 
-if __name__ == "__main__":
-    if "--inside-xvfb" not in sys.argv:
-        screen = "-screen 0 2880x1800x24 -noreset"
-        sys.exit(subprocess.call(["xvfb-run", "-a", "-s", screen, sys.executable, __file__, "--inside-xvfb"]))
-    window_lines("1")
-    window_lines("2")
+def solver_lines():
     heading("The solvers")
     with warnings.catch_warnings(action="ignore"):  # scikit-learn's complaints about convergence
         times = solvers.measure()
@@ -110,4 +103,31 @@ if __name__ == "__main__":
     line(
         f"the noise figures, {solvers.NOISE_TRIALS} trials", times["noise"][0], "a loop over `Ridge`", times["noise"][1]
     )
-    footprints()
+
+
+def choosing_lines():
+    heading("Choosing λ")
+    for work, ours, peer, theirs in choosing.measure():
+        line(work, ours, peer, theirs, inverted="rows" in peer)
+
+
+def script(name):
+    subprocess.run([sys.executable, HERE / name], env=os.environ | {"QT_QPA_PLATFORM": "xcb"}, check=True)
+
+
+SECTIONS = {
+    "window": lambda: [window_lines(ratio) for ratio in "12"],
+    "drags": lambda: script("drags.py"),
+    "classification": lambda: script("classification.py"),
+    "solvers": solver_lines,
+    "choosing": choosing_lines,
+    "calls": lambda: script("calls.py"),
+    "memory": footprints,
+}
+
+if __name__ == "__main__":
+    if "REGVIZ_INSIDE_XVFB" not in os.environ:
+        command = ["xvfb-run", "-a", "-s", "-screen 0 2880x1800x24 -noreset", sys.executable, *sys.argv]
+        sys.exit(subprocess.call(command, env=os.environ | {"REGVIZ_INSIDE_XVFB": "yes"}))
+    for section in sys.argv[1:] or SECTIONS:
+        SECTIONS[section]()

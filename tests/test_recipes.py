@@ -41,12 +41,13 @@ reference = minimize(lambda w: np.sum((Z @ w - y) ** 2) + 2 * np.sum(np.hypot(1,
 assert np.allclose(fit.w, reference.x, atol=1e-5) and np.allclose(regviz.solve(Z, y, penalty="huber", C=fit.C).w, fit.w)
 
 application(needs_window=False)
-for name in PANELS:
+for name in PANELS.keys() - {"capacity"}:  # which needs a whole path at once
     scene = Scene(penalty="huber", basis="cosine", degree=3, n=9, lam=0.5, panels=(name,))
     figure = Figure(Analysis(scene), FigureOptions(width=700, height=500))
     image(figure)
     chart = figure.charts[name][1]
-    assert chart.plots and build_chart(name, Analysis(scene), (700, 500), Cameras().of(name)).numbers(), (name, chart.refusal)
+    numbers = build_chart(name, Analysis(scene), (700, 500), Cameras().of(name)).numbers()
+    assert chart.plots and numbers, (name, chart.refusal)
     print(name)
 
 labels = np.sign(y + 0.5)

@@ -230,17 +230,20 @@ class Walk:
     def _drag_with_still_axes(self, widget, start, end, steps):
         """Unless the hand changes which weights there are, as the cursors of `capacity` do."""
         self.window.player.stop()
-        settle()
+        self.window.refresh()
         store, before, scene = self.window.store, self._axes(), self.window.store.scene
 
         def check():
             is_alike = (scene.size, scene.n, scene.penalty) == (store.scene.size, store.scene.n, store.scene.penalty)
             for place, axes in self._axes().items() if store.is_in_gesture and is_alike else ():
                 if before.setdefault(place, axes) != axes:
-                    self.faults.append(AssertionError(f"an axis moved in {place}: {before[place]} to {axes}"))
+                    self.faults.append(
+                        AssertionError(
+                            f"an axis moved in {place}: {before[place]} to {axes}, dragging {widget.objectName()}"
+                        )
+                    )
 
-        is_gliding = self.window.grid.is_gliding
-        driving.drag(widget, start, end, steps, during=(lambda: None) if is_gliding else check, after_press=True)
+        driving.drag(widget, start, end, steps, during=check, after_press=True)
 
     def type_number(self):
         if slider := self._pick(QSlider):

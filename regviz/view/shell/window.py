@@ -75,7 +75,7 @@ class Window(QMainWindow):
         self.grid.rearranged.connect(self.order_tabs)
         store.changed.connect(self._frame.start)
         store.redraw_wanted.connect(self._frame.start)
-        store.changed.connect(self.notice.clear_complaint)
+        store.changed.connect(self._clear_complaint)
         store.worker.advanced.connect(self._frame.start)
         store.refused.connect(self.notice.complain)
         self.course.entering.connect(self._keep_own_views)
@@ -159,6 +159,11 @@ class Window(QMainWindow):
         self.rebuild()
         if name and (again := self.left_column.findChild(QWidget, name)):
             again.setFocus()
+
+    def _clear_complaint(self) -> None:
+        """Not under a hand, because the panels would grow into its room."""
+        if not self.store.is_in_gesture:
+            self.notice.clear_complaint()
 
     def _show_bars(self) -> None:
         in_lesson = self.course.lesson is not None

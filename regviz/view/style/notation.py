@@ -56,7 +56,7 @@ _TWICE = later("For logistic loss this book writes $λ/2$ here, so its own $λ$ 
 
 # η is the learning rate, t the step and τ the prior's width. A letter that a book needs for something else makes way.
 BOOKS = {
-    "lin": Book(later("Lin: Machine Learning Foundations"), {}, {"squared": (_LINS, {}), "logistic": (_LINS, {})}),
+    "lin": Book(later("Lin: Machine Learning Foundations"), {}, {}),
     "islr": Book(
         later("ISLR: An Introduction to Statistical Learning"),
         {"w": "β", "𝐰": "β", "w_{LIN}": "β̂", "𝐰_{LIN}": "β̂", "w_{REG}": "β̂_λ", "𝐰_{REG}": "β̂_λ"}
@@ -100,7 +100,7 @@ class Notation:
 
 @cache
 def notation(book: str, loss: str) -> Notation:
-    objective, errors = BOOKS[book].losses[loss]
+    objective, errors = BOOKS[book].losses.get(loss, (_LINS, {}))  # a loss that the book does not treat
     return Notation(loss, {**BOOKS[book].symbols, **errors}, objective)
 
 

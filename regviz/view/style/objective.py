@@ -16,7 +16,7 @@ def error_definition(notation: Notation) -> str:
     """The objective's first term, written out."""
     objective = notation.objective
     share = "" if objective.price == "λ" else objective.price.replace("λ", "1")
-    return f"{objective.error} = {share}Σ{_POINT_ERRORS[notation.loss]}"
+    return f"{objective.error} = {share}Σ{_POINT_ERRORS.get(notation.loss, 'err(h(x_n), y_n)')}"
 
 
 def penalized_formula(analysis: Analysis) -> str:
