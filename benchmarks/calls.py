@@ -94,10 +94,8 @@ def main():
             print(f"| {name} | " + " | ".join([*small, *large]) + " |")
         print("\n| `regviz export --preset two-terms` | ms |\n|---|---|")
         for suffix in ("png", "svg", "pdf", "gif", "html"):
-            print(
-                f"| `.{suffix}` | {command_time('export', '--preset', 'two-terms', '-o', f'{folder}/a.{suffix}'):,.0f} |",
-                flush=True,
-            )
+            elapsed = command_time("export", "--preset", "two-terms", "-o", f"{folder}/a.{suffix}")
+            print(f"| `.{suffix}` | {elapsed:,.0f} |", flush=True)
 
 
 if __name__ == "__main__":
