@@ -10,6 +10,7 @@ from regviz.model.geometry.space import plane_pair
 from regviz.model.penalties import PENALTIES
 from regviz.model.samples.targets import RANDOM, TWINS, tidy_target
 from regviz.model.scene import Scene
+from regviz.model.scene.settings import DescentSettings
 
 Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance"]
 Causes = Iterator[tuple[str, str]]  # a setting, and why it would do nothing
@@ -136,6 +137,9 @@ def _picture_causes(scene: Scene, drawn_by: DrawnBy) -> Causes:
             yield setting, tr("it needs one of these panels: {names}", names=", ".join(panels))
     if scene.regularizer.counts_weights:
         yield "strip_lambdas", tr("the best subset is compared by its size")
+    pinned = {name for name, _ in scene.ghost.settings} if scene.ghost else set()
+    if pinned and pinned <= DescentSettings.model_fields.keys() and "descent" not in scene.panels:
+        yield "ghost", tr("it needs one of these panels: {names}", names="descent")
     yield "plane_chosen", tr("it is for the window")
     if scene.imported:
         for setting in ("show_target", "show_gap", "show_cloud"):

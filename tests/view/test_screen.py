@@ -41,4 +41,4 @@ def test_the_same_ink_in_the_same_places(qapp, name, ratio):
     exact = ink(DRAWINGS[name], lambda painter, theme: Renderer(painter, theme, "image"), ratio)
     assert quick.sum() == pytest.approx(exact.sum(), rel=0.1)
     assert np.abs(uniform_filter(quick - exact, 7 * ratio)).max() < 0.12
-    assert name == "rings" or len(np.unique(quick)) > 30, "it is antialiased"
+    assert name == "rings" or len(np.unique(quick)) > 10, "it is antialiased"

@@ -52,7 +52,7 @@ class ScreenRenderer(Renderer):
         found = np.interp(places, np.concatenate([[0.0], along]), path)
         tails, tips = found[::2], found[1::2]
         chords = np.abs(tips - tails)
-        self._draw_segments(tails, tips, (chords > 0) & (chords < ends[1] + 0.01), pen._replace(dash="solid"))
+        self._draw_segments(tails, tips, (chords > 0) & (chords < ends[1] - ends[0] + 0.01), pen._replace(dash="solid"))
 
     def _draw_segments(self, tails: Complex, tips: Complex, is_drawn: Mask, pen: Pen) -> None:
         tails = tails[is_drawn]
@@ -124,7 +124,7 @@ def _dash_ends(pen: Pen) -> tuple[float, Array]:
     lengths = np.array(dash_lengths(pen.dash, pen.width)) * pen.width
     ends = lengths.cumsum() - lengths
     if pen.dash != "dashed":  # as much ink as its round caps
-        ends[1::2] += pen.width * math.pi / 4
+        ends += np.resize([-1, 1], len(ends)) * pen.width * math.pi / 8
     return float(lengths.sum()), ends
 
 
