@@ -18,6 +18,7 @@ from regviz.view.style.theme import Marker, Pen, Theme, Wash
 
 _HEADROOM = 3  # around a label's box, for radicals and scripts
 _SHORTEST = 2.5  # pixels: shorter segments, drawn one by one, would pile up into a ragged edge
+_LONGEST_CHORD = 7.0  # pixels
 _PHASES = 4  # a marker is kept as pixels at this many places within a pixel, each way
 Complex = NDArray[np.complex128]  # points as x + iy
 _SEGMENTS = PrimitiveArray(QLineF, 4)
@@ -125,6 +126,8 @@ def _dash_ends(pen: Pen) -> tuple[float, Array]:
     ends = lengths.cumsum() - lengths
     if pen.dash != "dashed":  # as much ink as its round caps
         ends += np.resize([-1, 1], len(ends)) * pen.width * math.pi / 8
+    if ends[1] - ends[0] > _LONGEST_CHORD:  # in two halves that overlap, so as not to cut across a peak
+        ends = np.insert(ends, 1, ends[:2].mean() + np.array([0.4, -0.4]))
     return float(lengths.sum()), ends
 
 
