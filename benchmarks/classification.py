@@ -1,4 +1,5 @@
 """A step of λ for 120 points: the solver beside a scikit-learn refit, and a frame beside the first screen's.
+A drag of the noise is timed beside the usual demo.
 
 xvfb-run -a -s "-screen 0 1600x1000x24" .venv/bin/python benchmarks/classification.py
 """
@@ -8,11 +9,12 @@ import tempfile
 import warnings
 
 import numpy as np
-from frames import ROUNDS, drag, rest
+from frames import ROUNDS, drag, peer, rest
 from run import heading, line
 from sklearn.linear_model import LogisticRegression
 from solvers import in_turns
 from threadpoolctl import threadpool_limits
+from usual_demo import UsualDemo
 
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
@@ -69,6 +71,7 @@ def frame_lines():
             ("`moons`", {}),
             ("`moons` with L1", {"penalty": "l1"}),
             ("Geometry", {"panels": first.panels}),
+            ("Geometry on a slice", {"panels": first.panels, "space": "slice"}),
         )
         for features, degree in DEGREES.items()
     }
@@ -81,12 +84,36 @@ def frame_lines():
         line(f"λ moved → pixels, {name}", times[name], "the first screen", times["first"], inverted=True)
 
 
+def noise_lines():
+    moons = preset("moons")
+    scenes = {
+        "`moons`": moons,
+        "`moons` with L1": moons.replace(penalty="l1"),
+        "`blobs`": preset("blobs"),
+        "Geometry, 28 features": moons.replace(panels=preset("two-terms").panels),
+    }
+    window, demo, usual = open_window(moons, "en"), UsualDemo(), []
+    window.resize(1440, 900)
+    times = {name: [] for name in scenes}
+    for round_ in range(ROUNDS):
+        window.show()
+        rest(0.3)
+        for name, scene in scenes.items():
+            times[name] += drag(window, scene, "noise", count=21 + 2 * round_)
+        window.hide()
+        usual += peer(demo, True, 12)
+    window.close()
+    for name in scenes:
+        line(f"noise moved → pixels, {name}", times[name], "the usual demo", usual)
+
+
 def main():
     heading("Classification")
     for features in DEGREES:
         solver_lines(features, "l2", ("newton-cholesky", "lbfgs", "liblinear"))
         solver_lines(features, "l1", ("liblinear",))  # saga takes seconds a fit
     frame_lines()
+    noise_lines()
 
 
 if __name__ == "__main__":

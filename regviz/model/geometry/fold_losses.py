@@ -14,7 +14,7 @@ from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.l2 import RidgePath
 from regviz.model.penalties.path import Path
 
-_QUICK_CELLS = 6000  # rows × weights; with more, even a rough survey of a margin loss takes longer than a frame
+_QUICK_CELLS = 1200  # rows × weights; with more, even a rough survey of a margin loss takes longer than a frame
 
 
 class SquaredFold(Fold):

@@ -29,7 +29,11 @@ class Traced(Landscape):
         self._rest[others] = (problem.base if held is None else held)[others]
         self._refit = problem.span_of(self._others)
         self._columns, self._offset = problem.signed[:, self._pair].T.copy(), problem.margins(self._rest)
-        self._lowest = problem.unpenalized if held is None else problem.lowest(self._pair, problem.Z @ self._rest)
+        self._lowest = (
+            problem.unpenalized
+            if held is None
+            else problem.lowest(self._pair, problem.Z @ self._rest, held[self._pair])
+        )
         self._relief = lru_cache(maxsize=4)(lambda job: job.run(ignore_progress))
 
     @property
@@ -78,7 +82,10 @@ class Traced(Landscape):
             pulls, bends = loss.derivatives(fixed[rows] + np.dot(shifts[rows], basis.T))
             hessians = (bends @ squares).reshape(-1, count, count)
             hessians += (1e-12 * pulls.max(axis=1) + 1e-300)[:, None, None] * np.eye(count)
-            steps = np.linalg.solve(np.nan_to_num(hessians), (pulls @ basis)[..., None])[..., 0]
+            if count == 1:  # an intercept alone, which is usual
+                steps = pulls @ basis / hessians[:, 0]
+            else:
+                steps = np.linalg.solve(np.nan_to_num(hessians), (pulls @ basis)[..., None])[..., 0]
             reach = np.abs(steps) @ largest
             caps[rows] *= np.where(np.vecdot(steps, last[rows]) < 0, 0.4, 1.6)
             last[rows] = steps * np.minimum(caps[rows] / reach, 1.0)[:, None]
@@ -97,7 +104,7 @@ class Traced(Landscape):
             report(first / len(up))
             points = np.column_stack([np.tile(across, len(up[first:][:step])), up[first:][:step].repeat(len(across))])
             margins, shifts = self._refitted(points, None if start is None else start[: len(points)])
-            strips.append(self.problem.loss.cost(margins).mean(axis=1))
+            strips.append(self.problem.loss.total_cost(margins) / self.problem.n)
             start = np.tile(shifts[-len(across) :], (step, 1))
         excess = np.nan_to_num(np.concatenate(strips) - self._lowest.e_in)
         return np.sqrt(excess.clip(min=0)).reshape(len(up), len(across))

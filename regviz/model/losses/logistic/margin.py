@@ -25,9 +25,13 @@ class MarginLoss(Loss):
     def derivatives(self, margins: Array) -> tuple[Array, Array]:
         """Minus the first derivative of `cost`, and the second."""
 
+    def total_cost(self, margins: Array) -> Array:
+        """Along the last axis."""
+        return self.cost(margins).sum(axis=-1)
+
     def mean_error(self, scores: Array, y: Array, count: int) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
-            return self.cost(scores * y).sum(axis=-1) / count
+            return self.total_cost(scores * y) / count
 
     def prediction(self, scores: Array) -> Array:
         return np.tanh(scores * (self.log_odds / 2))

@@ -128,12 +128,22 @@ class Newton:
             w = goal if share == 1 else w + share * step
         return Minimum(w, False, active, factor)
 
+    def _objective(self, w: Array, margins: Array, ridge: Array, price: Array) -> float:
+        return float(self._loss.cost(margins).sum() + (ridge * w) @ w / 2 + price @ np.abs(w))
+
+    @np.errstate(all="ignore")
+    def safer(self, known: Array, guess: Array, ridge: Array, price: Array) -> Array:
+        """The start to take. Where large weights cancel, a guess can throw points far across, and cost many steps."""
+        if guess is known or np.abs(guess - known) @ self._norms < 20:
+            return guess
+        before, after = (self._objective(w, self._A @ w + self._offset, ridge, price) for w in (known, guess))
+        return guess if after <= before else known
+
     def _share(self, w: Array, step: Array, margins: Array, shifts: Array, ridge: Array, price: Array) -> float:
         """Of the step: it is halved until it goes down."""
 
         def objective(share: float) -> float:
-            v = w + share * step
-            return float(self._loss.cost(margins + share * shifts).sum() + (ridge * v) @ v / 2 + price @ np.abs(v))
+            return self._objective(w + share * step, margins + share * shifts, ridge, price)
 
         share, safe, before = 1.0, 1 / float(np.abs(shifts).max()), objective(0.0) * (1 + 1e-14)
         while share > safe and not objective(share) <= before:

@@ -10,6 +10,7 @@ from scipy.linalg import lapack
 
 from regviz.language import tr
 from regviz.model.arrays import EPS, Array, Span
+from regviz.model.losses.logistic.batch import minimise_each
 from regviz.model.losses.logistic.newton import SETTLED, Minimum, Newton
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l1 import L1
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from regviz.model.losses.logistic.problem import MarginProblem
 
 _REMEMBERED = 600
+_BATCHED_SIZE, _BATCHED_ROWS = 10, 400  # with more weights or rows, starting from a neighbour saves more than a batch
 _DECADE = math.log(10)
 _LEAST_LOG = -100 * _DECADE  # the search for a budget's λ ends here
 
@@ -39,8 +41,8 @@ class MarginPath(Path):
         self.penalty = {0.0: L2, 1.0: L1}.get(self._ratio, penalty)
         kept = problem.independent
         self._gamma, self._base = problem.gamma[kept], problem.base[kept]
-        signed = np.ascontiguousarray(problem.signed[:, kept])
-        self._newton = Newton(problem.loss, signed, problem.held * problem.y, problem.all_norms[kept])
+        self._signed, self._offset = np.ascontiguousarray(problem.signed[:, kept]), problem.held * problem.y
+        self._newton = Newton(problem.loss, self._signed, self._offset, problem.all_norms[kept])
         pulls = problem.first_pulls * problem.n
         pulls[pulls < 16 * EPS * problem.y_norm * problem.all_norms[problem.penalized]] = 0.0  # rounding, not a pull
         self._pull = float((pulls / problem.factors).max(initial=0.0))
@@ -56,12 +58,12 @@ class MarginPath(Path):
     def floor(self) -> float:  # type: ignore[override]
         return RidgePath(self.problem.design).floor
 
-    def _start(self, log: float) -> Array:
-        """On the parabola through three solved neighbours, or from fewer. One at a far smaller λ is no help."""
+    def _starts(self, log: float) -> tuple[Array, Array]:
+        """The nearest solution, and a guess on the parabola through up to three. One at a far smaller λ is no help."""
         place = bisect_left(self._logs, log)
         near = [each for each in self._logs[max(place - 2, 0) : place + 3] if each > log - _DECADE]
         if not near:
-            return self._base
+            return self._base, self._base
         near.sort(key=lambda each: abs(each - log))
         w, nodes = self._solved[near[0]][0], near[:1]
         for other in near[1:3]:
@@ -69,12 +71,14 @@ class MarginPath(Path):
             if is_crowded or (self._ratio and np.logical_xor(w, self._solved[other][0]).any()):  # or the path turns
                 break
             nodes.append(other)
+        if len(nodes) == 1:
+            return w, w
         shares = [math.prod((log - other) / (node - other) for other in nodes if other != node) for node in nodes]
         guess = np.dot(shares, [self._solved[node][0] for node in nodes])
         if not self._ratio or not (crossing := (w * guess < 0) & (self._gamma > 0)).any():
-            return guess
+            return w, guess
         # Large weights cancel each other, so setting one to 0 would wreck the guess. It stops where one gets there.
-        return w + (guess - w) * (w[crossing] / (w - guess)[crossing]).min()
+        return w, w + (guess - w) * (w[crossing] / (w - guess)[crossing]).min()
 
     def _solve(self, lam: float, settled: float = SETTLED) -> tuple[Array, float, bool]:
         """For λ > 0, over the independent weights."""
@@ -82,17 +86,39 @@ class MarginPath(Path):
             return self._base, float(np.count_nonzero(self._gamma == 0)), True
         log = math.log(lam)
         if log not in self._solved:
-            prices = lam * self._gamma.clip(max=1e307 / max(lam, 1.0))
-            ridge = 2 * (1 - self._ratio) * prices
-            found = self._newton.minimise(self._start(log), ridge, self._ratio * prices, settled=settled)
+            ridge, price = self._charges(lam)
+            found = self._newton.minimise(
+                self._newton.safer(*self._starts(log), ridge, price), ridge, price, settled=settled
+            )
             if not found.is_settled:
                 return found.w, math.nan, False
-            if len(self._logs) >= _REMEMBERED:
-                self._logs.remove(oldest := next(iter(self._solved)))
-                del self._solved[oldest]
-            self._solved[log] = found.w, _dimension(found, ridge), True
-            insort(self._logs, log)
+            self._remember(log, found.w, _dimension(found, ridge))
         return self._solved[log]
+
+    def _charges(self, lam: float | Array) -> tuple[Array, Array]:
+        """The ridge and the price on each weight, for one λ or a column of them."""
+        strengths = lam * np.minimum(self._gamma, 1e307 / np.maximum(lam, 1.0))
+        return 2 * (1 - self._ratio) * strengths, self._ratio * strengths
+
+    def _remember(self, log: float, w: Array, d_eff: float) -> None:
+        if len(self._logs) >= _REMEMBERED:
+            self._logs.remove(oldest := next(iter(self._solved)))
+            del self._solved[oldest]
+        self._solved[log] = w, d_eff, True
+        insort(self._logs, log)
+
+    def _solve_together(self, lambdas: Array) -> None:
+        """Remembers those that settle, if the problem is small enough to gain by it."""
+        if not self._pull or len(self._gamma) > _BATCHED_SIZE or self.problem.n > _BATCHED_ROWS:
+            return
+        wanted = {math.log(lam): lam for lam in lambdas.tolist() if 0 < lam < self._top * (1 - 1e-13)}
+        logs = [log for log in wanted if log not in self._solved]
+        if len(logs) >= 8:
+            charges = self._charges(np.array([[wanted[log]] for log in logs]))
+            found = minimise_each(self.problem.loss, self._signed, self._offset, self._base, *charges)
+            for log, w, d_eff, is_settled in zip(logs, *found, strict=True):
+                if is_settled:
+                    self._remember(log, w, float(d_eff))
 
     def _spread(self, w: Array) -> Array:
         """With zeros for the free weights that depend on others."""
@@ -141,6 +167,7 @@ class MarginPath(Path):
     def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
         """From the greatest λ down, so that each starts close. A λ with no solution gets NaN."""
         weights, d_eff = np.full((len(lambdas), self.problem.size), np.nan), np.full(len(lambdas), np.nan)
+        self._solve_together(lambdas)
         for row in np.argsort(-lambdas).tolist():
             if lambdas[row] > 0:
                 w, d_eff[row], _ = self._solve(float(lambdas[row]))

@@ -1,7 +1,7 @@
 """A margin loss on particular rows, and whether it has a minimum at all."""
 
 import math
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,9 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Path
 
 _UNPENALIZED_STEPS = 80
+_ROWS_A_ROUND = 200
+_MOST_MARGINS = 2_000_000
+_MANY_ROWS, _EARLY_STEPS = 5000, 20  # with so many rows, asking whether the steps will ever end costs less than they do
 
 
 class Unpenalized(NamedTuple):
@@ -73,11 +76,19 @@ class MarginProblem(LossProblem):
     def margins(self, w: Array) -> Array:
         return w @ self.signed.T + self.held * self.y
 
+    def _is_too_many(self, w: Array) -> bool:
+        """Rows of weights, to hold all their margins at once."""
+        return w.ndim > 1 and len(w) * self.n > _MOST_MARGINS
+
     def e_in_of_rows(self, w: Array) -> Array:
+        if self._is_too_many(w):
+            return np.array([self.e_in_of_rows(row) for row in w])
         return self.loss.mean_error(w @ self.Z.T + self.held, self.y, self.n)
 
     @np.errstate(over="ignore", invalid="ignore")
     def descent(self, w: Array) -> Array:
+        if self._is_too_many(w):
+            return np.array([self.descent(row) for row in w])
         return self.loss.derivatives(self.margins(w))[0] @ self.signed / self.n
 
     @cached_property
@@ -108,16 +119,25 @@ class MarginProblem(LossProblem):
         """Of these columns, each row times its y."""
         return RankRevealed(self.signed[:, columns], self.all_norms[columns], self._exact_rank or self.n).svd()
 
-    def lowest(self, columns: Indices, held: Array | float) -> Unpenalized:
-        """Over these weights, in orthonormal coordinates, so that the features' conditioning does not matter."""
+    def lowest(self, columns: Indices, held: Array | float, near: Array | None = None) -> Unpenalized:
+        """Over these weights, in orthonormal coordinates, so that the features' conditioning does not matter.
+
+        The search starts at the weights `near`, or else at 0.
+        """
         svd, offset = self.span_of(columns), held * self.y
         zeros = np.zeros(len(svd.values))
-        found = Newton(self.loss, svd.left, offset, zeros + 1).minimise(zeros, zeros, zeros, _UNPENALIZED_STEPS)
+        newton, can_gain = Newton(self.loss, svd.left, offset, zeros + 1), cache(lambda: _can_gain_at_no_cost(svd.left))
+        start = zeros if near is None else svd.left.T @ (self.signed[:, columns] @ near)
+        found = newton.minimise(start, zeros, zeros, _EARLY_STEPS if self.n > _MANY_ROWS else _UNPENALIZED_STEPS)
+        if self.n > _MANY_ROWS and not (found.is_settled or (svd.left @ found.w).min() > 0):
+            wrong = np.count_nonzero(svd.left @ found.w < 0)  # while they are few, more steps may yet part them all
+            if wrong < self.n / 100 or not can_gain():
+                found = newton.minimise(found.w, zeros, zeros, _UNPENALIZED_STEPS)
         gains, w = svd.left @ found.w, svd.right @ (found.w / svd.values)
         if gains.min() > 0 and not found.is_settled:
             return Unpenalized(w, 0.0, True, False)
         is_firm = found.is_settled and np.abs(found.factor.diagonal()).min(initial=1.0) > 1e-5
-        is_separable = not is_firm and _can_gain_at_no_cost(svd.left)
+        is_separable = not is_firm and can_gain()
         return Unpenalized(w, float(self.loss.cost(gains + offset).mean()), is_separable, found.is_settled)
 
 
@@ -125,6 +145,15 @@ def _can_gain_at_no_cost(signed: Array) -> bool:
     """Whether some direction raises a margin and lowers none, as where one level of a category has a single class."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
-    rows = signed * math.sqrt(len(signed))
-    best = milp(-rows.sum(axis=0), constraints=LinearConstraint(rows, 0, 1), bounds=Bounds(-np.inf, np.inf))
-    return bool(best.success and -best.fun > 0.5)  # such a direction can be scaled until a margin gains 1
+    rows = signed * math.sqrt(len(signed))  # orthonormal columns, so gains of at most 1 keep a direction within ±1
+    total, chosen = rows.sum(axis=0), np.arange(min(len(rows), _ROWS_A_ROUND))
+    while True:  # few rows bind, so the linear program takes in only those that its last answer broke
+        best = milp(-total, constraints=LinearConstraint(rows[chosen], 0, 1), bounds=Bounds(-1, 1))
+        if not (best.success and -best.fun > 0.5):  # such a direction can be scaled until a margin gains 1
+            return False
+        breaches = np.abs(rows @ best.x - 0.5) - 0.5
+        breaches[chosen] = 0.0
+        worst = np.argsort(-breaches)[: min(np.count_nonzero(breaches > 1e-7), _ROWS_A_ROUND)]
+        if not len(worst):
+            return True
+        chosen = np.append(chosen, worst)
