@@ -14,6 +14,7 @@ from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
 from regviz.model.scene.data import written_origin
+from regviz.model.studies.descent import Descent
 from regviz.model.studies.paths import nearly_unregularized
 from regviz.model.studies.summaries import predicted_and_observed
 from regviz.view.plot import belief_curves, class_space, classifier
@@ -21,7 +22,7 @@ from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.data_space import data_plot, sized, variable_names
 from regviz.view.plot.date_ticks import written_day
-from regviz.view.plot.iterate import iterate
+from regviz.view.plot.iterate import iterate, stops_early
 from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
 from regviz.view.plot.names import hypothesis_form, weight_name
 from regviz.view.plot.panel import Panel
@@ -35,6 +36,7 @@ Curve = tuple[str, Pen, Array]
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
+    chart.names_penalty = not stops_early(analysis.scene)
     if classifier.applies(analysis):
         _draw_classifier(analysis, chart)
         return
@@ -44,7 +46,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     scene, prepared, sample = analysis.scene, analysis.prepared, analysis.sample
     curves, trouble = _hypotheses(analysis)
     shows_target = prepared.target is not None and scene.show_target
-    keys: list[tuple[str, Style]] = [(name, pen) for name, pen, _ in curves]
+    is_alone = len(curves) == 1 and not (trouble or stops_early(scene))  # then the key need not name its penalty
+    keys: list[tuple[str, Style]] = [(tr("fit") if is_alone else name, pen) for name, pen, _ in curves]
     if shows_target:
         keys.append((tr("target $f$"), theme.TARGET))
     if shows_target and scene.show_gap:
@@ -90,15 +93,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if len(sample.test):
             columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
-        columns += [(_heading(analysis, name), analysis.curves(w, x).tolist()) for name, _, w in curves]
+        columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
         return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in _in_hand(analysis, chart)]
 
     chart.numbers = numbers
-
-
-def _heading(analysis: Analysis, name: str) -> str:
-    """In a file the fit always names its penalty."""
-    return tr("{penalty} fit", penalty=analysis.penalty.symbol) if name == tr("fit") else plain(name)
 
 
 def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
@@ -107,12 +105,17 @@ def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
     if scene.show_unregularized:
         with suppress(Unavailable):
             curves.append(("$λ = 0$", theme.UNREGULARIZED, analysis.unregularized.w))
+    if stops_early(scene):
+        descent = Descent(analysis)
+        match = descent.w if descent.matching_ridge is None else descent.matching_ridge
+        name, pen = (tr("descent"), theme.PROBE) if match is descent.w else (tr("matching ridge"), theme.fit_pen("l2"))
+        return [*curves, (name, pen, match)], ""
     if scene.show_other:
         with suppress(Unavailable):
             other = counterpart(analysis.penalty)
             curves.append((other.symbol, theme.fit_pen(other.ink, False), analysis.fit_for(other).w))
     try:
-        name = tr("{penalty} fit", penalty=analysis.penalty.symbol) if curves else tr("fit")  # alone, it needs no more
+        name = tr("{penalty} fit", penalty=analysis.penalty.symbol)
         curves.append((name, theme.fit_pen(analysis.penalty.ink), analysis.fit.w))
     except Unavailable as reason:
         return curves, str(reason)
@@ -222,10 +225,11 @@ def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
 
 
 def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
-    scene, sample, w = analysis.scene, analysis.sample, analysis.fit.w
+    scene, sample = analysis.scene, analysis.sample
+    w = _hypotheses(analysis)[0][-1][2] if stops_early(scene) else analysis.fit.w
     predicted, observed = predicted_and_observed(analysis, w)
     held_out, count = sample.held_out[sample.shown], len(observed)
-    train = sized(Marker(analysis.penalty.ink), count)
+    train = sized(Marker(analysis.penalty.ink, name="training"), count)
     groups = [(tr("training"), train, ~held_out), (tr("held out"), sized(theme.HELD_OUT, count), held_out)]
     groups = [group for group in groups if group[2].any()]
     unregularized = None
