@@ -7,7 +7,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 import regviz
-from regviz.errors import InputError, Unavailable
+from regviz.errors import InputError, Pending, Unavailable
 from regviz.files.presets import preset
 from regviz.files.results import fit_numbers
 from regviz.files.scenes import decode, encode
@@ -16,6 +16,8 @@ from regviz.model.analysis import Analysis
 from regviz.model.geometry.framing import home_box
 from regviz.model.geometry.isolines import Isolines
 from regviz.model.geometry.space import WeightSpace
+from regviz.model.jobs import QuickWorker
+from regviz.model.losses.logistic import LOGISTIC
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
 from regviz.model.samples.classes import SHAPES
@@ -24,6 +26,8 @@ from regviz.model.scene import Scene, class_edits, edits
 from regviz.model.scene.data import Data, Source
 from regviz.model.studies.library_calls import glmnet_call
 from regviz.model.studies.misclassification import misclassified
+from regviz.model.studies.paths import sweep
+from regviz.model.studies.travel import travel
 from regviz.model.studies.validation import validate
 
 X = np.array([(-2, -1), (-1, 0.5), (-0.5, -1.5), (0, 1), (0.5, -0.5), (1, 2), (1.5, 0), (2, 1)])
@@ -231,3 +235,44 @@ def test_a_band_with_a_hole_has_the_area_of_a_ring():
     nodes = np.linspace(-2, 2, 101)
     x, y = Isolines(nodes, nodes, np.hypot(*np.meshgrid(nodes, nodes))).band(1.0, 1.5).T
     assert abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 == pytest.approx(np.pi * 1.25, rel=1e-3)
+
+
+@pytest.mark.parametrize("penalty", RATIOS)
+@pytest.mark.parametrize(("name", "degree"), [("blobs", 1), ("separable", 1), ("ring", 3), ("moons", 5)])
+def test_every_row_of_a_sweep_is_optimal_and_has_its_dimension(name, degree, penalty):
+    analysis = Analysis(preset(name).replace(degree=degree, penalty=penalty, seed=4))
+    problem, curve, ratio = analysis.prepared.problem, sweep(analysis, analysis.penalty), RATIOS[penalty]
+    for lam, w, d_eff in zip(curve.lambdas[10:], curve.weights[10:], curve.d_eff[10:], strict=True):
+        assert_optimal(problem.Z, problem.y, w, lam, problem.gamma, ratio)
+        kept = (w != 0) | (problem.gamma == 0)
+        columns, scores = problem.Z[:, kept], problem.Z @ w
+        hessian = columns.T * (expit(scores) * expit(-scores)) @ columns
+        ridge = np.diag(2 * (1 - ratio) * lam * problem.gamma[kept])
+        assert d_eff == pytest.approx(np.trace(np.linalg.solve(hessian + ridge, hessian)), rel=1e-3)
+
+
+def test_many_costs_are_totalled_to_full_precision_however_small():
+    margins = np.random.default_rng(0).normal(size=(4, 2500)) * [[0.01], [5], [900], [1]] + [[0], [0], [0], [60]]
+    assert LOGISTIC.total_cost(margins) == pytest.approx(np.logaddexp(0, -margins).sum(axis=1), rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("exceptions", [0, 1])
+def test_a_rare_category_of_one_class_separates_a_large_table(exceptions):
+    rng = np.random.default_rng(0)
+    x = np.column_stack([rng.normal(size=6000), np.arange(6000) >= 5990])
+    y = (x[:, 0] + rng.normal(size=6000) > 0) | (x[:, 1] > 0)
+    y[len(y) - exceptions :] = False
+    assert table(x, y, degree=1).prepared.problem.is_separable == (not exceptions)
+
+
+def test_a_large_sweep_waits_for_the_background_and_nothing_settles_for_less():
+    x = np.random.default_rng(0).normal(size=(1500, 2))
+    finished = table(x, x[:, 0] + np.random.default_rng(1).normal(size=1500) > 0, degree=6, lam=1.0)
+    waiting = Analysis(finished.scene, QuickWorker())
+    landscape = WeightSpace(waiting, L2).landscape
+    for needs_it in (lambda: sweep(waiting, L2), lambda: travel(waiting), lambda: home_box(waiting, landscape)):
+        with pytest.raises(Pending):
+            needs_it()
+    curve, problem = sweep(finished, L2), finished.prepared.problem
+    assert sweep(waiting, L2) is curve
+    assert_optimal(problem.Z, problem.y, curve.weights[20], curve.lambdas[20], problem.gamma, 0.0)

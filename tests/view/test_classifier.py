@@ -7,13 +7,30 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
+from regviz.files import tables
+from regviz.files.lessons import lessons
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene, edits
-from regviz.model.scene.data import Data, Source
+from regviz.model.scene.data import Data, Source, TableChoices
+from regviz.view.export.parts import ChartParts
 from regviz.view.panels import PANELS, build_chart
 from regviz.view.plot.camera import Cameras
-from tests.view.driving import RIGHT, child, click, click_at, double_click, drag, labels, pixel, press, rest, settle
+from regviz.view.plot.marks import Dots
+from tests.view.driving import (
+    RIGHT,
+    child,
+    click,
+    click_at,
+    double_click,
+    drag,
+    labels,
+    pixel,
+    press,
+    rest,
+    settle,
+    wait_until,
+)
 
 BLOBS = preset("blobs").replace(n=20, folds=3)
 
@@ -99,3 +116,77 @@ def test_each_panel_draws_or_says_why_not(qapp, scene):
     assert all(bool(chart.plots and chart.numbers()) != bool(chart.refusal) for chart in charts.values())
     assert not any(charts[name].refusal for name in ("fit", "weights", "l2", "l1", "bowl", "path", "error", "d-eff"))
     assert all("least squares" in charts[name].refusal for name in ("shrinkage", "constraints", "band", "matrices"))
+
+
+@pytest.mark.parametrize(
+    "scene", [BLOBS, preset("xor"), table(2).replace(test_share=0.3)], ids=["logistic", "±1", "0/1"]
+)
+def test_the_errors_include_the_share_of_mistakes_at_each_lambda(qapp, scene):
+    numbers = dict(chart_of("error", scene).numbers())
+    for row in (5, 30, 50):
+        analysis = Analysis(scene.replace(lam=numbers["lambda"][row]))
+        sample, fresh = analysis.sample, analysis.prepared.fresh
+        wrong = (analysis.curves(analysis.fit.w, sample.x) >= sum(sample.levels) / 2) != (sample.labels > 0)
+        outside = wrong[sample.test] if fresh is None else fresh[0] @ analysis.fit.w * fresh[1] < 0
+        assert (numbers["e_in_01"][row], numbers["e_out_01"][row]) == (wrong[sample.train].mean(), outside.mean())
+    assert "e_out_01" not in dict(chart_of("error", BLOBS.replace(show_target=False)).numbers())
+
+
+@pytest.mark.parametrize("name", ["path", "error"])
+def test_curves_against_lambda_stay_when_separable_points_have_no_fit(qapp, name):
+    scene = preset("separable").replace(folds=3)
+    at_zero, before = chart_of(name, scene.replace(lam=0)), chart_of(name, scene)
+    assert "separable" in at_zero.status and at_zero.numbers() == before.numbers()
+    assert not any(isinstance(mark, Dots) for plot in at_zero.plots for mark in plot.marks)
+
+
+@pytest.mark.parametrize("inputs", [("day",), ("day", "heat"), ("heat", "day")])
+def test_dates_beside_classes_in_words_stay_dates(qapp, tmp_path, inputs):
+    columns = {
+        "day": [f"2024-{month:02}-01" for month in range(1, 13)],
+        "heat": list("314159265358"),
+        "rain": ["dry", "dry", "wet", "dry", "wet", "wet"] * 2,
+    }
+    rows = zip(*([name, *columns[name]] for name in (*inputs, "rain")), strict=True)
+    (path := tmp_path / "rain.csv").write_text("\n".join(map(",".join, rows)))
+    data = tables.load(path, TableChoices(x=inputs, y="rain"))
+    chart = chart_of("fit", edits.with_data(Scene(), data).replace(loss="logistic"))
+    frame = chart.plots[0].frame
+    assert (len(data.y), data.y_levels) == (12, ("dry", "wet"))
+    assert "Jul" in (frame.x_ticks, frame.y_ticks)[inputs.index("day")].labels
+    assert "day (days from 2024-01-01)" in dict(chart.numbers())
+
+
+def test_the_classes_and_the_shading_are_parts_with_names_of_their_own(qapp):
+    for scene in (BLOBS, table(2).replace(loss="logistic")):
+        parts = ChartParts("fit", chart_of("fit", scene), {})
+        assert {"upper-class", "lower-class", "shading"} <= {part.name for part in parts.marks[0]}
+
+
+def test_the_power_is_not_offered_where_the_loss_cannot_take_it(launch):
+    window = launch(BLOBS.replace(panels=("lp", "fit")))
+    assert not any(slider.isVisible() for slider in window.findChildren(QSlider, "p"))
+
+
+def test_a_drag_of_the_noise_leaves_a_costly_trail_for_later_but_one_of_lambda_keeps_it(launch):
+    window = launch(preset("moons").replace(degree=4, n=40, panels=("l2",)))
+    view = child(window, "l2")
+
+    def has_trail():
+        return any(mark.style.name == "trail" for mark in view.chart.plots[0].marks)
+
+    for name, is_kept in (("lambda", True), ("noise", False)):
+        rest(window)
+        slider, box = child(window, name), view.chart.plots[0].box
+        slider.setSliderDown(True)
+        slider.setValue(slider.value() + 40)
+        window.refresh()
+        assert (has_trail(), view.chart.plots[0].box) == (is_kept, box)
+        wait_until(has_trail)  # once the hand rests
+        slider.setSliderDown(False)
+
+
+def test_the_lesson_does_not_answer_its_question_on_separable_points(qapp):
+    step = next(step for step in lessons()["classification"].step if step.question)
+    assert "infinity" not in chart_of("fit", step.opening()).status
+    assert "infinity" in chart_of("fit", preset("separable")).status

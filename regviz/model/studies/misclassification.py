@@ -1,44 +1,64 @@
 """The 0/1 error, where y has two values."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from regviz.model.analysis import Analysis
-from regviz.model.jobs import Report, ignore_progress
+from regviz.model.arrays import Array, Indices
+from regviz.model.jobs import Report
 from regviz.model.prepared import PreparedProblem
+
+_SCORES_A_CHUNK = 100_000
+
+
+class Mistakes(NamedTuple):
+    """For each row of weights, the share of the points that lie on the wrong side of its boundary."""
+
+    train: Array
+    outside: Array | None  # of the held-out or fresh points
 
 
 @dataclass(frozen=True)
 class Misclassification:
-    """The share of training rows, and of held-out or fresh ones, that lie on the wrong side of the boundary."""
-
     prepared: PreparedProblem
-    w: tuple[float, ...]
+    weights: bytes  # rows × size
 
-    def run(self, report: Report) -> tuple[float, float | None]:
-        prepared, sample, step = self.prepared, self.prepared.sample, 5000
-        w, boundary = np.array(self.w), float(prepared.scores_at(np.array(0.5)))
-        if not prepared.loss.is_quadratic and not len(sample.test):  # the problem has every row's features
-            wrong = (prepared.problem.Z @ w >= boundary) != (sample.labels > 0)
-        else:
-            wrong = np.empty(len(sample.base), bool)
-            for start in range(0, len(wrong), step):
-                report(start / len(wrong))
-                rows = slice(start, start + step)
-                wrong[rows] = (prepared.basis.features(sample.x[rows]) @ w >= boundary) != (sample.labels[rows] > 0)
-        outside = wrong[sample.test]
+    def run(self, report: Report) -> Mistakes:
+        prepared, sample = self.prepared, self.prepared.sample
+        weights = np.frombuffer(self.weights).reshape(-1, prepared.problem.size)
+        boundary, step = float(prepared.scores_at(np.array(0.5))), min(_SCORES_A_CHUNK // len(weights), 5000)
+
+        def count(Z: Array, labels: Array) -> Array:
+            return np.count_nonzero((weights @ Z.T >= boundary) != (labels > 0), axis=1)
+
+        def share_of(rows: Indices) -> Array:
+            wrong = np.zeros(len(weights))
+            for start in range(0, len(rows), step):
+                report(start / len(sample.base))
+                chunk = rows[start : start + step]
+                wrong += count(prepared.basis.features(sample.x[chunk]), sample.labels[chunk])
+            return wrong / len(rows)
+
+        problem = prepared.problem  # unless it is reduced, it has every training row's features
+        train = share_of(sample.train) if prepared.loss.is_quadratic else count(problem.Z, problem.y) / problem.n
         if prepared.fresh is not None:
-            Z, y = prepared.fresh
-            outside = (Z @ w >= boundary) != (y > 0)
-        return float(wrong[sample.train].mean()), float(outside.mean()) if len(outside) else None
+            return Mistakes(train, count(*prepared.fresh) / len(prepared.fresh[1]))
+        return Mistakes(train, share_of(sample.test) if len(sample.test) else None)
+
+
+def mistakes(analysis: Analysis, weights: Array) -> Mistakes:
+    """For points of two classes. A large table's are counted in the background."""
+    job = Misclassification(analysis.prepared, weights.tobytes())
+    if analysis.sample.x.size > 5000 and (analysis.loss.is_quadratic or weights.ndim > 1):
+        return analysis.worker.progress(job, wait=False).result
+    return analysis.quick_or_slow(job, is_slow=False).result
 
 
 def misclassified(analysis: Analysis) -> tuple[float, float | None] | None:
-    """None unless the points are of two classes."""
+    """By the fit. None unless the points are of two classes."""
     if not analysis.scene.has_classes:
         return None
-    job = Misclassification(analysis.prepared, tuple(analysis.fit.w.tolist()))
-    if analysis.sample.x.size > 5000 and analysis.loss.is_quadratic:
-        return analysis.worker.progress(job, wait=False).result
-    return job.run(ignore_progress)
+    train, outside = mistakes(analysis, analysis.fit.w)
+    return float(train[0]), None if outside is None else float(outside[0])

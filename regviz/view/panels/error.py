@@ -1,25 +1,38 @@
-"""E_in, E_aug, E_out and the cross-validation error against λ, or for the best subset against its size."""
+"""E_in, E_aug, E_out and the cross-validation error against λ, or for the best subset against its size.
 
+Points of two classes also get their 0/1 error.
+"""
+
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from regviz.errors import Unavailable
+from regviz.errors import Pending, Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
 from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.folds import Validation
-from regviz.model.studies.paths import sweep
+from regviz.model.studies.misclassification import mistakes
+from regviz.model.studies.paths import has_no_solution, sweep
 from regviz.model.studies.subsets import subset_path
 from regviz.model.studies.summaries import flat_errors_over_noise
 from regviz.model.studies.validation import validate
 from regviz.view.plot.axes import Axis
-from regviz.view.plot.chart import Chart, Column, Plot
+from regviz.view.plot.chart import Chart, Column, Plot, Rect
 from regviz.view.plot.marks import Dots, Line, joined, xy
 from regviz.view.plot.names import e_out_name
 from regviz.view.plot.panel import Panel
-from regviz.view.plot.strength_axis import add_cursor, drag_lambda, drag_size, lambda_axis, size_axis, sizes_note
+from regviz.view.plot.strength_axis import (
+    add_cursor,
+    drag_lambda,
+    drag_size,
+    lambda_axis,
+    no_solution_note,
+    size_axis,
+    sizes_note,
+)
 from regviz.view.plot.text import typeset
 from regviz.view.style import theme
 from regviz.view.style.markup import number
@@ -35,33 +48,37 @@ class _Error(NamedTuple):
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    scene, fit, is_subset = analysis.scene, analysis.fit, analysis.penalty.counts_weights
+    scene, is_subset, is_solved = analysis.scene, analysis.penalty.counts_weights, not has_no_solution(analysis)
+    fit = analysis.fit if is_solved else analysis.attempt  # the curves stay, and the cursor parks at their edge
     validation = _validation(analysis, chart)
     if is_subset:
         subsets = subset_path(analysis).result
         along, axis, now, e_in = subsets.sizes[::-1], size_axis(subsets), fit.C, subsets.e_in[::-1]
         errors = [_Error("e_in", "$E_{in}$", theme.E_IN, e_in, fit.e_in)]
         e_out, jumps = None if subsets.e_out is None else subsets.e_out[::-1], np.zeros(0, int)
-        chart.status = sizes_note(analysis, subsets) or chart.status
+        chart.status, weights = sizes_note(analysis, subsets) or chart.status, subsets.weights[::-1]
     else:
         curve = sweep(analysis, analysis.penalty)
         along, now, e_in, e_out, jumps = curve.lambdas, fit.lam, curve.e_in, curve.e_out, curve.jumps
         picks = (
             along[:0] if validation is None else validation.strengths[[validation.best, validation.one_standard_error]]
         )
-        axis = lambda_axis(analysis, *picks)
+        axis, weights, e_aug = lambda_axis(analysis, *picks), curve.weights, analysis.e_aug if is_solved else None
+        chart.status = chart.status if is_solved else no_solution_note()
         errors = [
             _Error("e_in", "$E_{in}$", theme.E_IN, e_in, fit.e_in),
-            _Error("e_aug", "$E_{aug}$", Pen(analysis.penalty.ink, 1.6, "dash-dot"), curve.e_aug, analysis.e_aug),
+            _Error("e_aug", "$E_{aug}$", Pen(analysis.penalty.ink, 1.6, "dash-dot"), curve.e_aug, e_aug),
         ]
     e_out = e_out if scene.show_target or scene.imported else None
     if e_out is not None:
-        errors.append(_Error("e_out", e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out))
+        errors.append(_Error("e_out", e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out if is_solved else None))
     chart.key(*((error.name, error.pen) for error in errors), ("$E_{cv}$", theme.VALIDATION))
     outside = [values for values in (e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
-    plot = chart.plot(
-        axis, Axis(tr(analysis.loss.error_name), _error_span(analysis, e_in, outside), log=True, pad=0.07)
-    )
+    cells = chart.cells(1)
+    if scene.has_classes:
+        cells = chart.cells([3, 2]) if cells[0].width > 1.5 * cells[0].height else chart.cells(1, [5, 3])
+    up = Axis(tr(analysis.loss.error_name), _error_span(analysis, e_in, outside), log=True, pad=0.07)
+    plot = chart.plot(axis, up, cells[0])
 
     plot.still += [Line(np.insert(xy(along, error.values), jumps, np.nan, axis=0), error.pen) for error in errors]
     if is_subset:
@@ -76,16 +93,41 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         _name_the_sides(plot, *diagnose(analysis, outside[0]))
     if add_cursor(plot, now, drag_size if is_subset else drag_lambda) == now:
         plot.marks += [Dots(xy(now, e.now), Marker(e.pen.ink, 3.4)) for e in errors if e.now is not None]
+    counted = _draw_mistakes(analysis, chart, axis, cells[1], along, weights, now) if scene.has_classes else {}
 
     def numbers() -> list[Column]:
         strength = "C" if is_subset else "lambda"
-        columns = {strength: along, **{error.key: error.values for error in errors}}
+        columns = {strength: along, **{error.key: error.values for error in errors}, **counted}
         if validation is not None:
             columns |= {f"cv {strength}": validation.strengths, "e_cv": validation.mean}
             columns["standard error"] = validation.standard_error
         return [(name, values.tolist()) for name, values in columns.items()]
 
     chart.numbers = numbers
+
+
+def _draw_mistakes(
+    analysis: Analysis, chart: Chart, axis: Axis, cell: Rect, along: Array, weights: Array, now: float
+) -> dict[str, Array]:
+    """The 0/1 error of each row of weights, in the pens of E_in and E_out. Returns its columns."""
+    scene = analysis.scene
+    try:
+        curves = mistakes(analysis, weights)
+    except Pending as note:  # the other errors need not wait for a large table's count
+        plot = chart.plot(axis, Axis(tr("0/1 error"), (0.0, 0.5), pad=0.07), cell)
+        plot.label(str(note), (plot.seen[0], plot.seen[3]), "muted", (1, -1), SMALL + 1)
+        return {}
+    shown = [("e_in_01", theme.E_IN, curves.train)]
+    if curves.outside is not None and (scene.show_target or scene.imported):
+        shown.append(("e_out_01", theme.E_OUT, curves.outside))
+    most = max(float(values.max()) for _, _, values in shown)
+    plot = chart.plot(axis, Axis(tr("0/1 error"), (0.0, max(most, 0.1)), pad=0.07), cell)
+    plot.still += [Line(xy(along, values), pen) for _, pen, values in shown]
+    if add_cursor(plot, now, drag_size if analysis.penalty.counts_weights else drag_lambda) == now:
+        with suppress(Unavailable):
+            shares = zip(shown, mistakes(analysis, analysis.fit.w), strict=False)
+            plot.marks += [Dots(xy(now, share), Marker(pen.ink, 3.4)) for (_, pen, _), share in shares]
+    return {key: values for key, _, values in shown}
 
 
 def _validation(analysis: Analysis, chart: Chart) -> Validation | None:

@@ -13,11 +13,14 @@ from regviz.view.plot.marks import Area, Dots, Line, Mark
 from regviz.view.style.markup import literal, number
 from regviz.view.style.theme import Marker, Pen, Style, Wash
 
-_MARKERS = Marker("lower class", 3.0, "cross"), Marker("upper class", 3.5)
-_HELD_OUT = Marker("lower class", 2.9, "triangle", hollow=True), Marker("upper class", 2.9, hollow=True)
+_MARKERS = Marker("lower class", 3.0, "cross", name="lower-class"), Marker("upper class", 3.5, name="upper-class")
+_HELD_OUT = (
+    Marker("lower class", 2.9, "triangle", hollow=True, name="held-out"),
+    Marker("upper class", 2.9, hollow=True, name="held-out"),
+)
 _DEPTHS = 0.17, 0.1, 0.035  # of the shading, from the surest band to the one beside the boundary
-_WASHES = [Wash("lower class", depth, is_outlined=True) for depth in _DEPTHS]
-_WASHES += [Wash("upper class", depth, is_outlined=True) for depth in reversed(_DEPTHS)]
+_WASHES = [Wash("lower class", depth, is_outlined=True, name="shading") for depth in _DEPTHS]
+_WASHES += [Wash("upper class", depth, is_outlined=True, name="shading") for depth in reversed(_DEPTHS)]
 _WIDEST = 2.0  # in a flatter cell, equal scales would leave the points in a small patch
 _CELL, _MOST_CELLS = 4.5, 8000  # the grid's spacing in pixels, and its size
 
@@ -71,7 +74,9 @@ def input_plane(analysis: Analysis, chart: Chart, cell: Rect | None = None, titl
     flatness = cell.width / max(cell.height, 1) / _WIDEST
     spare = 0.0 if is_table else max(flatness - 1, 0.0) / 2  # so that a ring is never stretched out of recognition
     kind = "table" if is_table or flatness > 1 else "plane"
-    plot = chart.plot(Axis(across, box[:2], pad=0.06 + spare), Axis(up, box[2:]), cell, title, kind)
+    origins = sample.data.x_origins or (None, None)
+    axes = Axis(across, box[:2], pad=0.06 + spare, origin=origins[0]), Axis(up, box[2:], origin=origins[1])
+    plot = chart.plot(*axes, cell, title, kind)
     scale = min(max(min(plot.rect.width, plot.rect.height) / 300, 0.7), 1.0)
     plot.still += class_dots(analysis, sample.x[drawn_rows(analysis)], scale)
     return plot

@@ -12,13 +12,14 @@ from regviz.model.studies.boundary import Decision, still_decision, upper_shares
 from regviz.view.plot import class_space
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
-from regviz.view.plot.data_space import data_plot
+from regviz.view.plot.data_space import data_plot, input_headings
 from regviz.view.plot.marks import Handle, Line, xy
 from regviz.view.style import theme
 from regviz.view.style.markup import literal, plain
 from regviz.view.style.theme import Pen
 
 _GOLDEN = 0.618033988749895  # its multiples spread points evenly over a row
+_PROBABILITIES = 0.05, 0.95  # padded, it reaches past 0 and 1 but not to a tick beyond them
 
 
 class Hypothesis(NamedTuple):
@@ -46,7 +47,7 @@ def draw(analysis: Analysis, chart: Chart, fits: list[Hypothesis], held: list[Hy
 
     def numbers() -> list[Column]:
         sample = analysis.sample
-        table = [*zip(sample.data.x_names, sample.x.T, strict=True), (sample.data.y_name, sample.base)]
+        table = [*zip(input_headings(sample.data), sample.x.T, strict=True), (sample.data.y_name, sample.base)]
         if main is not None and not analysis.loss.classifies:
             table.append(("predicted", analysis.curves(main, sample.x)))
         elif main is not None:
@@ -94,7 +95,7 @@ def _draw_boundaries(
 
 
 def _draw_sigmoids(analysis: Analysis, chart: Chart, hypotheses: list[Hypothesis]) -> tuple[Plot, dict[str, Array]]:
-    plot, x = data_plot(analysis, chart, y_span=(0.0, 1.0), with_points=False)
+    plot, x = data_plot(analysis, chart, y_span=_PROBABILITIES, with_points=False)
     plot.y = plot.y._replace(label=_probability_name(analysis))
     sample, rows = analysis.sample, class_space.drawn_rows(analysis)
     points = xy(sample.x[rows, 0], (sample.labels[rows] + 1) / 2)

@@ -25,6 +25,15 @@ class Minimum(NamedTuple):
     factor: Array  # R, where RᵀR is the Hessian over those
 
 
+def _is_sound(factor: Array, diagonal: Array) -> bool:
+    pivots = factor.diagonal()
+    return bool((pivots * pivots > _SOUND_PIVOT * diagonal).all())
+
+
+def _relative(step: Array, goal: Array, norms: Array) -> float:
+    return float(np.abs(step) @ norms) / (float(np.abs(goal) @ norms) + 1e-6)
+
+
 class _Model:
     """The Hessian rootsᵀ·roots + diag(ridge)."""
 
@@ -41,8 +50,8 @@ class _Model:
         if not len(active):
             return block
         factor, failed = lapack.dpotrf(block)
-        pivots, diagonal = factor.diagonal(), block.diagonal()
-        if not failed and (pivots * pivots > _SOUND_PIVOT * diagonal).all():
+        diagonal = block.diagonal()
+        if not failed and _is_sound(factor, diagonal):
             return factor
         extra = np.diag(np.sqrt(self._ridge[active] + 1e-27 * diagonal + 1e-300))
         return np.triu(lapack.dgeqrf(np.vstack([self._roots[:, active], extra]))[0][: len(active)])
@@ -96,7 +105,12 @@ class Newton:
             return Minimum(w, True, active, factor)
         is_sparse, stalls = bool(price.any()), 0
         can_run_off = not (is_sparse or ridge.any())
+        tries, reach = 0 if can_run_off else 3, 0.0
         for _ in range(steps):
+            if tries and reach <= 1:
+                tries, (w, minimum) = tries - 1, self._close_in(w, ridge, price if is_sparse else None, settled)
+                if minimum is not None:
+                    return minimum
             gains = A @ w
             if can_run_off and gains.min() > 0:
                 break
@@ -119,7 +133,7 @@ class Newton:
             if not math.isfinite(reach):
                 break
             if change < 10 * max(settled, _ROUGHLY_SETTLED):  # the weights must hold still as well as the margins
-                change = max(change, float(np.abs(step) @ self._norms) / (float(np.abs(goal) @ self._norms) + 1e-6))
+                change = max(change, _relative(step, goal, self._norms))
             stalls += change < 10 * _ROUGHLY_SETTLED
             if change < settled or stalls > 12:
                 return Minimum(goal, change < max(settled, _ROUGHLY_SETTLED), active, factor)
@@ -127,6 +141,39 @@ class Newton:
             share = 1.0 if reach <= 1 else self._share(w, step, margins, shifts, ridge, price)
             w = goal if share == 1 else w + share * step
         return Minimum(w, False, active, factor)
+
+    def _close_in(self, w: Array, ridge: Array, price: Array | None, settled: float) -> tuple[Array, Minimum | None]:
+        """Plain steps over the active weights, at a third of the cost: how far they got, and the minimum if they did.
+
+        They end at anything that needs care: a long step, a weight that joins or leaves, or lost digits.
+        """
+        active, columns, charges, bars = np.arange(len(w)), self._A, 0.0, None
+        if price is not None:
+            active = np.logical_or(w, price == 0).nonzero()[0]
+            columns, charges, bars = columns.take(active, 1), np.copysign(price, w)[active], price * (1 + 1e-11)
+            bars[active] = np.inf
+        v, ridge, w = w[active], ridge[active], w.copy()
+        for count in range(8 if len(active) else 0):
+            margins = columns @ v + self._offset
+            pulls, bends = self._loss.derivatives(margins)
+            hessian = (columns.T * bends) @ columns
+            hessian.flat[:: len(v) + 1] += ridge
+            factor, failed = lapack.dpotrf(hessian)
+            step = lapack.dpotrs(factor, pulls @ columns - ridge * v - charges)[0]
+            shifts, goal = columns @ step, v + step
+            sizes = np.abs(shifts)
+            if failed or not (reach := sizes.max()) <= 1 or (bars is not None and (goal * charges).min() < 0):
+                break
+            is_last = reach < 1000 * settled and (sizes < settled * (1 + np.abs(margins))).all()
+            is_last = is_last and _relative(step, goal, self._norms[active]) < settled
+            if is_last or not count:
+                is_joined = bars is not None and (np.abs((pulls - bends * shifts) @ self._A) > bars).any()
+                if is_joined or not _is_sound(factor, hessian.diagonal()):
+                    break
+            w[active] = v = goal
+            if is_last:
+                return w, Minimum(w, True, active, factor)
+        return w, None
 
     def _objective(self, w: Array, margins: Array, ridge: Array, price: Array) -> float:
         return float(self._loss.cost(margins).sum() + (ridge * w) @ w / 2 + price @ np.abs(w))
