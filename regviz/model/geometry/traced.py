@@ -83,9 +83,9 @@ class Traced(Landscape):
             hessians = (bends @ squares).reshape(-1, count, count)
             hessians += (1e-12 * pulls.max(axis=1) + 1e-300)[:, None, None] * np.eye(count)
             if count == 1:  # an intercept alone, which is usual
-                steps = pulls @ basis / hessians[:, 0]
+                steps: Array = pulls @ basis / hessians[:, 0]
             else:
-                steps = np.linalg.solve(np.nan_to_num(hessians), (pulls @ basis)[..., None])[..., 0]
+                steps = np.linalg.solve(np.nan_to_num(hessians), (pulls @ basis)[..., None])[..., 0].astype(float)
             reach = np.abs(steps) @ largest
             caps[rows] *= np.where(np.vecdot(steps, last[rows]) < 0, 0.4, 1.6)
             last[rows] = steps * np.minimum(caps[rows] / reach, 1.0)[:, None]

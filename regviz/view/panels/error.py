@@ -14,7 +14,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
 from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.folds import Validation
-from regviz.model.studies.misclassification import mistakes
+from regviz.model.studies.misclassification import misclassified, mistakes
 from regviz.model.studies.paths import has_no_solution, sweep
 from regviz.model.studies.subsets import subset_path
 from regviz.model.studies.summaries import flat_errors_over_noise
@@ -125,8 +125,8 @@ def _draw_mistakes(
     plot.still += [Line(xy(along, values), pen) for _, pen, values in shown]
     if add_cursor(plot, now, drag_size if analysis.penalty.counts_weights else drag_lambda) == now:
         with suppress(Unavailable):
-            shares = zip(shown, mistakes(analysis, analysis.fit.w), strict=False)
-            plot.marks += [Dots(xy(now, share), Marker(pen.ink, 3.4)) for (_, pen, _), share in shares]
+            shares = zip(shown, misclassified(analysis) or (), strict=False)
+            plot.marks += [Dots(xy(now, share or 0.0), Marker(pen.ink, 3.4)) for (_, pen, _), share in shares]
     return {key: values for key, _, values in shown}
 
 
