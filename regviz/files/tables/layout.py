@@ -48,7 +48,7 @@ class Shape:
         values = self.number_cells(cells)
         return (
             len(cells) >= self.width >= len(_trimmed(cells)) >= 2
-            and any(map(is_number, values))
+            and (any(map(is_number, values)) if values else any(is_date(cells[column]) for column in self.date_columns))
             and all(value in MISSING or is_number(value) for value in values)
             and (
                 len(values) > 1
@@ -70,7 +70,7 @@ class Shape:
         if any(is_number(value) or value in MISSING for value in values):
             return True
         if (
-            len(self.number_columns) == 1
+            len(self.number_columns) <= 1
             and len(cells) >= self.width
             and any(is_date(cells[column]) for column in self.date_columns)
         ):
@@ -185,6 +185,9 @@ def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -
 def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     rows = [cells for _, cells in head if not is_comment(cells)]
     counts = [sum(map(is_value, cells)) if any(map(is_number, cells)) else 0 for cells in rows]
+    if not any(counts):  # dates beside classes in words
+        counts = [2 * (any(map(is_date, cells)) and len(_trimmed(cells)) > 1) for cells in rows]
+        counts = counts if sum(map(bool, counts)) > max(len(rows) // 2, 1) else []
     if not any(counts):
         for line, cells in head:
             if UNCALCULATED in cells:
@@ -216,7 +219,7 @@ def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
 def _first_data_row(rows: list[Row], shape: Shape, wary: bool) -> int:
     start = next((index for index, (_, cells) in enumerate(rows) if shape.fits(cells)), None)
     if start is None:
-        start = next(index for index, (_, cells) in enumerate(rows) if any(map(is_number, cells)))
+        start = next((index for index, (_, cells) in enumerate(rows) if any(map(is_number, cells))), 0)
     while start > 0 and (shape.may_be_data(rows[start - 1][1]) or (wary and shape.lacks_readings(rows[start - 1][1]))):
         start -= 1
     return start

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from regviz.errors import Unavailable
+from regviz.errors import Unavailable, unless_impossible
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.landscape import Landscape
@@ -48,7 +48,7 @@ def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
     """The farthest that a tame solution is drawn, under either of the compared penalties, or a fold's nearby w_LIN."""
     reach, minima = 0.0, []
     for penalty in COMPARED:
-        with suppress(Unavailable):
+        with unless_impossible():
             curve, landscape = sweep(analysis, penalty), landscape_for(analysis, penalty)
             reach = max(reach, _reach(landscape, analysis.prepared.problem.base, curve.weights[curve.is_tame]))
             if landscape.is_half and landscape.minimum is not None:

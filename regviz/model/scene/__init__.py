@@ -15,20 +15,11 @@ from regviz.model.arrays import Span
 from regviz.model.bases import BASES
 from regviz.model.bases.base import Basis
 from regviz.model.bases.family import MAX_DEGREE
-from regviz.model.bases.polynomial import Polynomials as Polynomials
 from regviz.model.bases.products import MAX_PRODUCTS, Products, product_count
 from regviz.model.penalties import PENALTIES
-from regviz.model.penalties.factors import FACTORS as FACTORS
-from regviz.model.penalties.factors import GREATEST_FACTOR as GREATEST_FACTOR
-from regviz.model.penalties.factors import LEAST_FACTOR as LEAST_FACTOR
 from regviz.model.penalties.factors import gamma_for
 from regviz.model.samples.classes import SHAPES
-from regviz.model.samples.targets import MAX_TARGET_DEGREE as MAX_TARGET_DEGREE
-from regviz.model.samples.targets import TARGETS as TARGETS
 from regviz.model.samples.targets import TWINS, tidy_target
-from regviz.model.scene.checked import CheckedModel as CheckedModel
-from regviz.model.scene.checked import one_of as one_of
-from regviz.model.scene.data import MAX_MAGNITUDE as MAX_MAGNITUDE
 from regviz.model.scene.data import Data
 from regviz.model.scene.settings import (
     DataSettings,

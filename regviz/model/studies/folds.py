@@ -83,6 +83,7 @@ class CrossValidation:
 
     def run(self, report: Report) -> Validation:
         prepared, lambdas = self.prepared, np.array(self.strengths)
+        report(0.0)
         rows, whole = prepared.sample.train, prepared.problem
         if len(rows) < 2:
             raise Unavailable(tr("Cross-validation needs at least 2 points."))

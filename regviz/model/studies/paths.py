@@ -2,15 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Indices, Mask, Span
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Path, trusted
+from regviz.model.prepared import PreparedProblem
 
 _GAINS = np.array([0.3, 0.5, 0.8])  # shares of all that E_in can fall
+_SLOW_CELLS = 40_000  # rows × weights; with more, a loss that visits every row is swept in the background
+_COSTLY_SIZE = 10  # with more weights, its sweep takes longer than a frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,29 +27,69 @@ class Sweep:
     budgets: Array
     e_in: Array
     e_aug: Array
-    e_out: Array | None
     d_eff: Array
     is_knot: Mask
     is_tame: Mask  # False where the weights have exploded, and would dwarf every useful solution
     jumps: Indices  # the rows that follow a jump, which only a penalty that is not convex makes
+    prepared: PreparedProblem
+
+    @cached_property
+    def e_out(self) -> Array | None:
+        return self.prepared.e_out(self.weights)
 
 
 def lambda_grid(path: Path, count: int) -> Array:
     """Rising, and even in log λ. It scales with the problem, so units do not matter."""
     low, high = path.lambda_span
     low = max(low / 10, path.floor)
-    trusted(path.at(lam=min(low, 1e300)))
+    if path.problem.loss.is_quadratic:  # another loss is quick to solve there only by way of the whole path
+        trusted(path.at(lam=min(low, 1e300)))
     return np.geomspace(low, max(high, low) * 10, count)
 
 
+class _Sweeping:
+    """The job of one sweep. It keeps its result, whichever thread finds it."""
+
+    def __init__(self, prepared: PreparedProblem, penalty: Penalty) -> None:
+        self.prepared, self.penalty = prepared, penalty
+        self.result: Sweep | None = None
+
+    def run(self, report: Report) -> Sweep:
+        report(0.0)
+        path = self.prepared.problem.path(self.penalty)  # its own, since a path remembers what it solves
+        self.result = _swept(self.prepared, self.penalty, path, report)
+        return self.result
+
+
 @per_problem
-def sweep(analysis: Analysis, penalty: Penalty) -> Sweep:
-    prepared, path = analysis.prepared, analysis.path_for(penalty)
+def _sweeping(analysis: Analysis, penalty: Penalty) -> _Sweeping:
+    return _Sweeping(analysis.prepared, penalty)
+
+
+def sweep(analysis: Analysis, penalty: Penalty, is_hurried: bool = False) -> Sweep:
+    """Raises Pending while a slow one runs in the background. So does a costly one, for a caller that is hurried."""
+    job = _sweeping(analysis, penalty)
+    if job.result is None:
+        path = analysis.path_for(penalty)
+        is_slow = path.problem.Z.size > _SLOW_CELLS or (is_hurried and path.problem.size > _COSTLY_SIZE)
+        if is_slow and not analysis.loss.is_quadratic:
+            return analysis.worker.progress(job, wait=False).result
+        job.result = _swept(analysis.prepared, penalty, path, ignore_progress)
+    return job.result
+
+
+def _swept(prepared: PreparedProblem, penalty: Penalty, path: Path, report: Report) -> Sweep:
     problem = prepared.problem
     lambdas = lambda_grid(path, 161 if path.is_looked_up else 91 if prepared.loss.is_quadratic else 61)
     knots = path.knots[path.knots > lambdas[0]]
     lambdas = np.union1d(lambdas, knots)
+    if report is not ignore_progress:  # one solve at a time, so that the job can stand aside between them
+        for done, lam in enumerate(lambdas[::-1, None]):
+            report(done / len(lambdas))
+            path.weights(lam)
     weights, d_eff = path.weights_and_dimensions(lambdas)
+    if not prepared.loss.is_quadratic:
+        trusted(path.at(lam=lambdas[0]))
     budgets, e_in = path.penalty.value(weights, problem.gamma), prepared.e_in(weights)
     e_aug = e_in + lambdas / problem.n * budgets
     is_tame = _tame(path, path.penalty.size(budgets), e_in, d_eff)
@@ -53,7 +98,7 @@ def sweep(analysis: Analysis, penalty: Penalty) -> Sweep:
         np.flatnonzero(np.diff(np.sign(weights[:, problem.penalized]), axis=0).any(axis=1) & (not penalty.is_convex))
         + 1
     )
-    return Sweep(lambdas, weights, budgets, e_in, e_aug, prepared.e_out(weights), d_eff, is_knot, is_tame, jumps)
+    return Sweep(lambdas, weights, budgets, e_in, e_aug, d_eff, is_knot, is_tame, jumps, prepared)
 
 
 @np.errstate(all="ignore")
@@ -98,6 +143,11 @@ def useful_lambdas(analysis: Analysis) -> Span:
             start, float(curve.lambdas[np.flatnonzero(is_overfit).max(initial=0)]) if is_overfit.any() else start
         )
     return min(max(low, start), high / 1e3), high
+
+
+def has_no_solution(analysis: Analysis) -> bool:
+    """λ = 0 on separable points."""
+    return analysis.scene.lam == 0 and analysis.prepared.problem.is_separable
 
 
 def nearly_unregularized(analysis: Analysis) -> Analysis:

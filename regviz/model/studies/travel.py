@@ -1,11 +1,10 @@
 """Spreading the λ and C sliders over where the picture changes: equal steps move the fit about equally."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.errors import Unavailable
+from regviz.errors import unless_impossible
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Mask
 from regviz.model.geometry.isolines import grid_over
@@ -67,9 +66,11 @@ def _measure(analysis: Analysis, selected: Penalty, others: tuple[tuple[Penalty,
     lambdas, budgets = curve.lambdas[:count], curve.budgets[:count]
     steps = _movement(analysis, curve.weights[:count])
     for penalty, ratio in others:
-        with suppress(Unavailable):
+        with unless_impossible():
             path = analysis.path_for(penalty)
-            weights = path.weights(lambdas * ratio)
+            weights = (
+                path.weights(lambdas * ratio) if analysis.loss.is_quadratic else _read_off(analysis, penalty, lambdas)
+            )
             is_emptied = np.count_nonzero(weights[:-1, path.problem.penalized], axis=1) == 0
             steps = _capped(steps + _movement(analysis, weights), is_emptied, _EMPTIED)
     if not analysis.loss.classifies:  # a probability stays in view however wild the weights are
@@ -87,6 +88,12 @@ def _measure(analysis: Analysis, selected: Penalty, others: tuple[tuple[Penalty,
         (1 - _EVEN) * _from_0_to_1(np.append(0.0, each.cumsum())[rows]) + even for each in (gliding, steps)
     )
     return Travel(places, budget_places, lambdas[rows], budgets[rows], float(budgets[0]))
+
+
+def _read_off(analysis: Analysis, penalty: Penalty, lambdas: Array) -> Array:
+    """The weights between those of the penalty's own sweep, where solving again would cost as much as that did."""
+    curve = sweep(analysis, penalty)
+    return np.column_stack([np.interp(np.log(lambdas), np.log(curve.lambdas), w) for w in curve.weights.T])
 
 
 def _movement(analysis: Analysis, weights: Array) -> Array:

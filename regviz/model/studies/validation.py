@@ -20,6 +20,8 @@ _SUBSETS_A_SIZE = 100  # what solving for one size's weights costs, in subsets t
 
 
 def _result(analysis: Analysis, job: CrossValidation) -> Progress[Validation]:
+    if not analysis.loss.is_quadratic:  # no result comes soon enough for a frame to wait for it
+        return analysis.worker.progress(job, wait=False)
     return analysis.quick_or_slow(job, is_slow=not job.has_closed_form)
 
 

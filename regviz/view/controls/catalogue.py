@@ -87,6 +87,10 @@ def _is_generated(scene: Scene) -> bool:
     return not scene.imported
 
 
+def _has_a_power(scene: Scene) -> bool:
+    return "p" in scene.parameters_in_use and scene.error_measure.takes(scene.penalty_named("lp"))
+
+
 def _has_one_input(scene: Scene) -> bool:
     return scene.inputs == 1
 
@@ -181,7 +185,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
             lambda kit: ValueSlider(kit.store, "l1-ratio", "l1_ratio", "$r$", tr("share of L1")),
             lambda scene: "l1_ratio" in scene.parameters_in_use,
         ),
-        "p": Entry(lambda kit: PowerSlider(kit.store), lambda scene: "p" in scene.parameters_in_use),
+        "p": Entry(lambda kit: PowerSlider(kit.store), _has_a_power),
         "degree": Entry(lambda kit: Degree(kit.store)),
         "terms": Entry(lambda kit: TermsEntry(kit.store), _has_one_input),
         "basis": Entry(_choice("basis", later("Basis"), _BASES), _has_one_input),

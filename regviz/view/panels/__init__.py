@@ -3,7 +3,6 @@
 import numpy as np
 
 from regviz.errors import InputError, Unavailable
-from regviz.language import later as later
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS

@@ -20,8 +20,8 @@ from regviz.view.style.theme import HAIRLINE, Marker, Pen, Style, Wash
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    scene, lam = analysis.scene, analysis.fit.lam
-    progress = analysis.worker.progress(BiasVarianceExperiment.of(analysis))
+    experiment, scene, lam = BiasVarianceExperiment.of(analysis), analysis.scene, analysis.fit.lam
+    progress = analysis.worker.progress(experiment)
     result, chart.fraction = progress.result, progress.fraction
     rows = slice(1, -1)  # the grid's ends are 0 and ∞
     lambdas, bias, variance = result.lambdas[rows], result.bias[rows], result.variance[rows]

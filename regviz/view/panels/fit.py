@@ -13,14 +13,13 @@ from regviz.model.geometry.space import probe_weights
 from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
-from regviz.model.scene.data import written_origin
 from regviz.model.studies.descent import Descent
-from regviz.model.studies.paths import nearly_unregularized
+from regviz.model.studies.paths import has_no_solution, nearly_unregularized
 from regviz.model.studies.summaries import predicted_and_observed
 from regviz.view.plot import belief_curves, class_space, classifier
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot, Rect
-from regviz.view.plot.data_space import data_plot, sized, variable_names
+from regviz.view.plot.data_space import data_plot, input_headings, sized, variable_names
 from regviz.view.plot.date_ticks import written_day
 from regviz.view.plot.iterate import iterate, stops_early
 from regviz.view.plot.marks import Area, Dots, Handle, Line, between, xy
@@ -88,7 +87,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     def numbers() -> list[Column]:
         data = sample.data
-        x_name = data.x_names[0] + (f" (days from {written_origin(data.x_origin)})" if data.x_origin else "")
+        x_name = input_headings(data)[0]
         columns: list[Column] = [(x_name, sample.x[:, 0].tolist()), (data.y_name, prepared.y.tolist())]
         if len(sample.test):
             columns.append(("held out", sample.held_out.astype(float).tolist()))
@@ -190,14 +189,14 @@ def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
     scene, is_separable = analysis.scene, analysis.prepared.problem.is_separable
     curves, trouble = _hypotheses(analysis)
     main = None if trouble else curves[-1][2]
-    is_running_off = is_separable and scene.lam == 0
+    is_running_off = has_no_solution(analysis)
     if is_separable and (scene.show_unregularized or is_running_off):  # a very small λ stands in for 0
         with suppress(Unavailable):
             near = nearly_unregularized(analysis).fit
             curves.insert(0, (f"$λ$ = {number(near.lam)}", theme.UNREGULARIZED, near.w))
     parts = [_rows(analysis), tr(analysis.loss.error_name)]
     parts.append(hypothesis_form(scene) if scene.inputs == 1 else tr("degree {degree}", degree=scene.degree))
-    if is_separable:
+    if is_separable and scene.show_unregularized:
         parts.append(tr("separable: $𝐰_{LIN}$ runs off to infinity"))
     elif scene.inputs == 2:
         parts.append(class_space.shading_note(analysis))

@@ -10,14 +10,22 @@ from regviz.model.arrays import Array, Indices, Span
 from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene
 from regviz.model.scene.edits import changed
-from regviz.model.studies.paths import sweep, tame_weight_span
+from regviz.model.studies.paths import has_no_solution, sweep, tame_weight_span
 from regviz.model.studies.subsets import subset_path
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.marks import Dots, Drag, Line, family, joined, xy
 from regviz.view.plot.names import weight_name
 from regviz.view.plot.panel import Panel
-from regviz.view.plot.strength_axis import add_cursor, drag_size, lambda_axis, rounded, size_axis, sizes_note
+from regviz.view.plot.strength_axis import (
+    add_cursor,
+    drag_size,
+    lambda_axis,
+    no_solution_note,
+    rounded,
+    size_axis,
+    sizes_note,
+)
 from regviz.view.plot.text import typeset
 from regviz.view.style.markup import plain
 from regviz.view.style.theme import GUIDE, SERIES, SMALL, Marker, Pen, series_pen
@@ -42,7 +50,7 @@ class _Paths(NamedTuple):
 
 
 def _by_strength(analysis: Analysis, first: int) -> _Paths:
-    scene, fit, curve = analysis.scene, analysis.fit, sweep(analysis, analysis.penalty)
+    scene, fit, curve = analysis.scene, analysis.attempt, sweep(analysis, analysis.penalty)
     tame_budget = float(curve.budgets[curve.is_tame].max(initial=0.0))
     along, now, axis = {
         "lambda": (curve.lambdas, fit.lam, lambda_axis(analysis)),
@@ -86,7 +94,9 @@ def _by_size(analysis: Analysis, first: int) -> _Paths:
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    scene, w = analysis.scene, analysis.fit.w
+    scene = analysis.scene
+    is_parked = has_no_solution(analysis) and scene.path_axis == "lambda"  # the paths stay, and show why
+    w = np.zeros(scene.size) if is_parked else analysis.fit.w
     first = int(analysis.has_free_intercept and scene.size > 1)  # a free intercept could dwarf the rest
     paths = (_by_size if analysis.penalty.counts_weights else _by_strength)(analysis, first)
     axis, (low, high) = paths.axis, paths.axis.span
@@ -129,6 +139,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     plot.weight_at = weight_at
     chart.hint(paths.status)
+    if is_parked:
+        chart.status = no_solution_note()
     chart.numbers = lambda: [
         *paths.columns,
         *((plain(weight_name(analysis, q, 1000)), column.tolist()) for q, column in enumerate(paths.weights.T)),

@@ -54,8 +54,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     names = tuple(weight_name(analysis, q, 14) for q in range(first, scene.size))[order]
     names += tuple(f"$w_{{{q}}}$" for q in dropped)
     extent = min(0.0, *map(min, shown.values())), max(0.0, *map(max, shown.values()))
-    values = Axis(tr("weight"), _home(analysis, list(fits), first) or extent, pad=0.1, subject=extent)
+    values = Axis(tr("weight"), extent, pad=0.1, subject=extent)
     places = Axis("", (-0.5, count - 0.5), pad=0.01, names=names, steady=False)
+    if not chart.is_held(*((values, places) if sideways else (places, values))):
+        values = values._replace(span=_home(analysis, list(fits), first) or extent)
     plot = chart.plot(*((values, places) if sideways else (places, values)), kind="table")
     low, high = plot.seen[:2] if sideways else plot.seen[2:]
 

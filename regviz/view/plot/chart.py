@@ -112,7 +112,11 @@ class Plot:
         else:
             x_ticks = date_ticks(*self.box[:2], max(int(rect.width / room), 2), x.origin)
         most = max(int(rect.height / (38 if y.names is None else 13)), 5 if rect.height > 95 else 3)
-        y_ticks = ticks(*self.box[2:], most, y.log, y.names)
+        y_ticks = (
+            ticks(*self.box[2:], most, y.log, y.names)
+            if y.origin is None
+            else date_ticks(*self.box[2:], most, y.origin)
+        )
         if y.floor > self.box[2]:
             kept = sum(position < y.floor for position in y_ticks.positions)
             y_ticks = y_ticks._replace(positions=y_ticks.positions[kept:], labels=y_ticks.labels[kept:])

@@ -1,6 +1,7 @@
 """Plots of y against x, shared by every panel that draws hypotheses as curves."""
 
 from functools import lru_cache
+from itertools import zip_longest
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
+from regviz.model.scene.data import Data, written_origin
 from regviz.model.studies.summaries import curve_frame, density
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
@@ -29,6 +31,12 @@ def variable_names(analysis: Analysis) -> tuple[str, str]:
 def sized(marker: Marker, count: int) -> Marker:
     """Smaller and fainter as the points crowd."""
     return marker if count <= 60 else marker._replace(radius=2.4 if count <= 300 else 1.7, opacity=0.6)
+
+
+def input_headings(data: Data) -> list[str]:
+    """For a file of numbers, where a date is a count of days."""
+    pairs = zip_longest(data.x_names, data.x_origins)
+    return [f"{name} (days from {written_origin(origin)})" if origin else name for name, origin in pairs]
 
 
 def data_plot(

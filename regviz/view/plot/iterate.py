@@ -21,4 +21,4 @@ def iterate(analysis: Analysis) -> list[tuple[str, Array]]:
 
 def stops_early(scene: Scene) -> bool:
     """Whether an unpenalized descent is the subject, so that the scene's own λ plays no part in what is on show."""
-    return scene.early_stop and "descent" in scene.panels and set(scene.panels) <= {"descent", "fit"}
+    return "descent" in scene.panels and scene.early_stop and set(scene.panels) <= {"descent", "fit"}

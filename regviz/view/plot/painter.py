@@ -1,7 +1,7 @@
 """Painting a Chart, in layers: a backdrop that seldom changes, the status line, and the plots' moving marks."""
 
 from functools import partial
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import numpy as np
 
@@ -105,7 +105,9 @@ def _plot(renderer: Renderer, plot: Plot) -> Texts:
     renderer.clip(plot.rect)
     if plot.settled is not None:
         _still_marks(renderer, plot, plot.still[plot.settled :])
-    bold = [avoided for mark in plot.marks if (avoided := _mark(renderer, plot, mark)) is not None]
+    shading = list(takewhile(_is_shading, plot.marks))  # a slice's, which moves
+    _still_marks(renderer, plot, shading)
+    bold = [avoided for mark in plot.marks[len(shading) :] if (avoided := _mark(renderer, plot, mark)) is not None]
     if plot.crowding == "none":
         placed = place(plot, bold + [plot.to_page(points) for points in plot.obstacles])
     else:
@@ -135,8 +137,12 @@ def _all_ink(plot: Plot) -> list[Array]:
     return lines + [clipped(plot.to_page(points), plot.rect, near=0.0) for points in plot.obstacles]
 
 
+def _is_shading(mark: Mark) -> bool:
+    return isinstance(mark, Area) and is_shade(mark.style)
+
+
 def _still_marks(renderer: Renderer, plot: Plot, marks: list[Mark]) -> None:
-    for is_shading, run in groupby(marks, lambda mark: isinstance(mark, Area) and is_shade(mark.style)):
+    for is_shading, run in groupby(marks, _is_shading):
         if is_shading:
             areas = [mark for mark in run if isinstance(mark, Area)]
             outlines = [clipped(plot.to_page(area.points), plot.rect, is_polygon=True) for area in areas]

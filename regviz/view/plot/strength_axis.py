@@ -33,6 +33,10 @@ def sizes_note(analysis: Analysis, subsets: SubsetPath) -> str:
     return tr("Sizes above {count:g} cannot be searched.", count=subsets.sizes[-1])
 
 
+def no_solution_note() -> str:
+    return tr("$λ$ = 0 · separable, so there is no solution · any $λ$ > 0 brings one back")
+
+
 def rounded(value: float) -> float:
     """Three digits, as a slider would give."""
     return float(f"{max(value, 0.0):.3g}")

@@ -15,7 +15,7 @@ from regviz.model.geometry.landscape import NO_POINTS, Relief
 from regviz.model.geometry.space import WeightSpace, target_weights
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.base import Penalty
-from regviz.model.studies.paths import nearly_unregularized, sweep
+from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
 from regviz.view.panels.plane import arrows, cloud, ground, handles, regions, wording
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
@@ -23,6 +23,7 @@ from regviz.view.plot.marks import Dots, Line
 from regviz.view.plot.names import axis_columns, axis_names
 from regviz.view.plot.panel import SPACE_SETTINGS, Panel
 from regviz.view.plot.pointers import mark_point
+from regviz.view.plot.strength_axis import no_solution_note
 from regviz.view.style import theme
 from regviz.view.style.markup import number
 from regviz.view.style.theme import HAIRLINE, Marker, Pen, Style
@@ -30,7 +31,7 @@ from regviz.view.style.theme import HAIRLINE, Marker, Pen, Style
 
 def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     penalty = analysis.scene.penalty_named(name)
-    if analysis.scene.lam == 0 and analysis.prepared.problem.is_separable:
+    if has_no_solution(analysis):
         _draw_without_a_solution(analysis, chart, penalty)
         return
     scene, space = analysis.scene, WeightSpace(analysis, penalty)
@@ -47,13 +48,13 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     relief = landscape.relief(plot.box, analysis.worker)
     ground.draw(analysis, plot, space, relief, chart.lit)
     regions.draw(plot, space, penalty, not penalty.is_quadratic and penalty.is_convex and scene.show_basins)
-    ground.draw_trail(analysis, plot, penalty, space)
+    ground.draw_trail(analysis, plot, penalty, space, chart.motion == "hold")
     if has_cloud:
         chart.status += f" · {cloud.draw(analysis, plot, penalty, space)}"
     tangent = _contour_through(space, relief, space.fit.w) if space.is_active else NO_POINTS
     plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR))
     minor_labels, plot.labels = plot.labels, []
-    _draw_solutions(analysis, plot, space, penalty, relief)
+    _draw_solutions(analysis, plot, space, penalty, relief, chart.motion == "hold")
     if star is not None:
         plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS))
     if chart.pointed is not None:
@@ -86,7 +87,7 @@ def _draw_without_a_solution(analysis: Analysis, chart: Chart, penalty: Penalty)
     if not space.landscape.is_whole:
         raise Unavailable(analysis.attempt.failure)
     wording.describe(near, chart, penalty, space, "")
-    chart.status = tr("$λ$ = 0 · separable, so there is no solution · any $λ$ > 0 brings one back")
+    chart.status = no_solution_note()
     chart.key(("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space))
     plot = _framed_plot(near, chart, penalty, space, follows=False)
     ground.draw(near, plot, space, space.landscape.relief(plot.box, analysis.worker), chart.lit)
@@ -96,9 +97,11 @@ def _draw_without_a_solution(analysis: Analysis, chart: Chart, penalty: Penalty)
     chart.numbers = lambda: list(zip(axis_columns(near, space.landscape), trail.T.tolist(), strict=True))
 
 
-def _point_to_infinity(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> None:
+def _point_to_infinity(
+    analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace, is_hurried: bool = False
+) -> None:
     with suppress(Unavailable):
-        farthest = space.landscape.locate(sweep(analysis, penalty).weights[0])
+        farthest = space.landscape.locate(sweep(analysis, penalty, is_hurried).weights[0])
         mark_point(plot, farthest * 1e6, theme.LEAST_SQUARES, tr("$𝐰_{LIN}$ runs off to infinity"), farthest)
 
 
@@ -119,7 +122,9 @@ def _contour_through(space: WeightSpace, relief: Relief, w: Array) -> Array:
     return relief.level_set(landscape.height_of(w), (landscape.locate(w), landscape.descent_of(w)))[0]
 
 
-def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief) -> None:
+def _draw_solutions(
+    analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief, is_hurried: bool
+) -> None:
     quiver = arrows.Quiver(plot, penalty.ink, analysis, space.landscape)
     probe = space.probe if space.is_probe_apart else None
     if probe is None:
@@ -135,7 +140,7 @@ def _draw_solutions(analysis: Analysis, plot: Plot, space: WeightSpace, penalty:
         away = tr("{name} at {place}", name=name, place=wording.place(space, minimum))
         mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if minimum.any() else (1, 1), away)
     elif space.landscape.is_whole and space.problem.is_separable:
-        _point_to_infinity(analysis, plot, penalty, space)
+        _point_to_infinity(analysis, plot, penalty, space, is_hurried)
     on_minimum, plot.labels = plot.labels, []
     name = "$𝐰_{REG} = 𝐰_{LIN}$" if is_least_squares else "$𝐰_{REG}$"
     aside = np.array([-outward[1], outward[0]]) * (1 if outward[0] >= 0 else -1)  # off the line of the two arrows

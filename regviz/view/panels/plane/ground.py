@@ -32,10 +32,10 @@ def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit
         plot.label(tr("valley of least $E_{in}$"), valley.mean(axis=0), "e_in", (1, 1), theme.SMALL + 1)
 
 
-def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> None:
+def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace, is_hurried: bool = False) -> None:
     if analysis.scene.show_trail and space.landscape.is_whole:
         with suppress(Unavailable):
-            curve = sweep(analysis, penalty)
+            curve = sweep(analysis, penalty, is_hurried)
             trail = space.landscape.locate(curve.weights)
             if len(curve.jumps):
                 trail = _draw_jumps(plot, penalty, trail, curve.jumps - 1)

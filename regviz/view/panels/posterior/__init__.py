@@ -6,13 +6,11 @@ from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.geometry.framing import home_box as home_box
 from regviz.model.geometry.landscape import corners
 from regviz.model.geometry.space import target_weights
 from regviz.model.geometry.trail_frame import trail_box
 from regviz.model.studies.posterior import Beliefs
 from regviz.model.studies.posterior.planes import DEVIATIONS, Planes
-from regviz.view.panels.plane import ground as ground
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Column, Plot
 from regviz.view.plot.contours import draw_axes
