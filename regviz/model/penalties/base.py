@@ -66,6 +66,10 @@ class Penalty(ABC):
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> "Path":
         """The solver. It need not reach below the λ `down_to`, or beyond the budget `up_to`."""
 
+    def weights(self, problem: Problem, lambdas: Array) -> Array:
+        """One row for each λ, where nothing else is wanted of the path."""
+        return self.path(problem, down_to=float(lambdas.min())).weights(lambdas)
+
     @classmethod
     def create(cls, name: str, **parameters: float) -> "Penalty":
         """A family whose members differ in kind overrides this, to choose a subclass."""

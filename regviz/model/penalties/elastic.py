@@ -1,11 +1,13 @@
 """Minimise ‖Zw − y‖² + λ·Σγ_q·(r·|w_q| + (1 − r)·w_q²), for 0 < r < 1.
 
-At each λ this is a lasso with one extra row a weight, so unlike L2 and L1 every λ needs its own factorisation.
+At each λ this is a lasso with one extra row a weight, so unlike L2 and L1 it is no look-up. `pivoting` solves many
+values of λ together where it can.
 """
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,8 +18,12 @@ from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.homotopy import Stretch, upper_mask, walk
 from regviz.model.penalties.l1 import L1
-from regviz.model.penalties.l2 import L2, RidgePath, least_costly_least_squares
+from regviz.model.penalties.l2 import L2, RidgePath, least_costly_least_squares, ridge_floor
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
+from regviz.model.penalties.pivoting import Pivoting
+
+_FEW = 3  # values of λ that are as quickly solved one by one
+_STATIONS = 24  # solved together, before looking whether the budget is passed
 
 
 @dataclass(frozen=True)
@@ -72,11 +78,14 @@ class ElasticNetPath(LeastSquaresPath):
     def __init__(self, problem: Problem, penalty: ElasticNet) -> None:
         self.problem, self.penalty = problem, penalty
         self._ratio = ratio = penalty.l1_ratio
-        self._ridge = RidgePath(problem)
-        self.floor = self._ridge.floor / (1 - ratio)
+        self.floor = ridge_floor(problem) / (1 - ratio)
         correlations = np.abs(problem.target @ problem.columns) / problem.factors
         self._top = 2 * float(correlations.max(initial=0.0)) / ratio  # the λ from which w = 0
         self._signs: dict[int, float] = {}  # of the last solution: a good guess for the next
+
+    @cached_property
+    def _ridge(self) -> RidgePath:
+        return RidgePath(self.problem)
 
     @np.errstate(over="ignore", invalid="ignore")
     def _solve(self, columns: Array, target: Array, lam: float) -> Array:
@@ -139,16 +148,48 @@ class ElasticNetPath(LeastSquaresPath):
         with np.errstate(over="ignore"):
             return float(self.penalty.value(penalized, self.problem.factors))
 
+    def _rows(self, lambdas: Array) -> Array:
+        """Of penalized weights."""
+        if len(lambdas) <= _FEW:
+            return np.array([self._penalized(lam) for lam in lambdas.tolist()])
+        rows = Pivoting(self.problem, self._ratio).weights(lambdas)
+        for row in np.argsort(-lambdas).tolist():
+            if not np.isfinite(rows[row]).all():
+                rows[row] = self._penalized(float(lambdas[row]))
+        return rows
+
     def weights(self, lambdas: Array) -> Array:
-        return self.problem.weights(np.array([self._penalized(lam) for lam in lambdas.tolist()]))
+        return self.problem.weights(self._rows(lambdas))
+
+    def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
+        rows = self._rows(lambdas)
+        return self.problem.weights(rows), self._dimensions(rows, lambdas)
+
+    @np.errstate(over="ignore")
+    def _dimensions(self, rows: Array, lambdas: Array) -> Array:
+        problem, d_eff = self.problem, np.full(len(rows), float(self.problem.free_rank))
+        columns, is_active = problem.columns / np.sqrt(problem.factors), rows != 0
+        starts = [0, *(np.flatnonzero(np.diff(is_active, axis=0).any(axis=1)) + 1).tolist(), len(rows)]
+        for start, end in pairwise(starts):  # neighbours with the same zeros share an SVD
+            s = np.linalg.svd(columns[:, is_active[start]], compute_uv=False)[: problem.penalized_rank]
+            s = s[s > 0]
+            d_eff[start:end] += np.sum(s / (s + lambdas[start:end, None] * (1 - self._ratio) / s), axis=1)
+        return d_eff
+
+    def stations(self, budget: float) -> Array:
+        (low, high), pieces = self.lambda_span, []
+        lambdas = np.append(high / 2 ** np.arange(1 / 3, math.log2(high / low) + 2 / 3, 2 / 3), 0.0)
+        for start in range(0, len(lambdas), _STATIONS):
+            pieces.append(self.weights(lambdas[start : start + _STATIONS]))
+            is_past = self.penalty.value(pieces[-1], self.problem.gamma) > budget
+            if is_past.any():
+                pieces[-1] = pieces[-1][: np.argmax(is_past) + 1]
+                break
+        return np.vstack(pieces)
 
     def _at_lambda(self, lam: float) -> Fit:
         problem, penalized = self.problem, self._penalized(lam)
-        active = np.flatnonzero(penalized)
-        s = np.linalg.svd(problem.columns[:, active] / np.sqrt(problem.factors[active]), compute_uv=False)
-        s = s[: problem.penalized_rank][s[: problem.penalized_rank] > 0]
-        with np.errstate(over="ignore"):
-            d_eff = problem.free_rank + float(np.sum(s / (s + lam * (1 - self._ratio) / s)))
+        d_eff = float(self._dimensions(penalized[None], np.array([lam]))[0])
         w, size = problem.weights(penalized), self._size(penalized)
         limit = self._ridge.at(lam=lam)
         reliable = lam >= self.floor and size < math.inf and limit.reliable

@@ -53,6 +53,11 @@ class Ridge(Penalty):
 L2 = Ridge("l2")
 
 
+def ridge_floor(problem: Problem) -> float:
+    blur = ILL_CONDITIONED * float((problem.norms / np.sqrt(problem.factors)).max(initial=0.0))
+    return problem.floor(blur * blur)
+
+
 class RidgePath(LeastSquaresPath):
     penalty = L2
 
@@ -66,8 +71,7 @@ class RidgePath(LeastSquaresPath):
         self._unexplained = 0.0 if interpolates else math.hypot(*problem.target - svd.left @ self._projections)
         self._modes = list(zip(svd.values.tolist(), self._projections.tolist(), strict=True))
         self._unique = problem.free_rank == problem.size - len(problem.penalized)
-        blur = ILL_CONDITIONED * float((problem.norms / roots).max(initial=0.0))
-        self.floor = problem.floor(blur * blur)
+        self.floor = ridge_floor(problem)
 
     def shrinkage(self, lam: float | Array) -> Array:
         """s²/(s² + λ): how much of each singular direction survives."""

@@ -15,6 +15,7 @@ from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
 from regviz.model.losses.squared.linalg import column_norms, mean_square, triangle
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.pivoting import Pivoting
 from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem
 from regviz.model.samples.reduction import reduce_rows, with_noise
@@ -86,10 +87,8 @@ class CrossValidation:
         rows, whole = prepared.sample.train, prepared.problem
         if len(rows) < 2:
             raise Unavailable(tr("Cross-validation needs at least 2 points."))
-        if self.has_closed_form:
-            residuals = ridge_leave_one_out(prepared.unreduced, lambdas)
-            if not np.isnan(residuals).any():
-                return self._summary(mean_square(residuals[..., None], 1), np.ones(len(rows)))
+        if self.folds == 0 and (residuals := self._left_out(lambdas, report)) is not None:
+            return self._summary(self._completed(mean_square(residuals[..., None], 1), report), np.ones(len(rows)))
 
         shuffled = stream(prepared.reduced.origin.seed, "folds").permutation(rows)
         folds = np.array_split(shuffled, min(self.folds or len(rows), len(rows)))
@@ -98,15 +97,41 @@ class CrossValidation:
         errors = np.empty((len(folds), len(lambdas)))
         reduce = triangle if whole.loss.is_quadratic else np.asarray
         for done, rest in enumerate(_all_but_each(blocks, blocks[0][:0], reduce)):
-            size = len(folds[done])
-            problem = whole.loss.problem(rest[:, :-1], rest[:, -1], whole.gamma, len(rows) - size)
-            weights = self._solve(problem, lambda *_: report(0.0))
-            errors[done] = whole.loss.mean_error(weights @ blocks[done][:, :-1].T, blocks[done][:, -1], size)
+            errors[done] = self._errors(rest, blocks[done], len(folds[done]), lambdas, report)
             rough = None
             if done % (len(folds) // 40 + 1) == 0 and done:
                 rough = self._summary(errors[: done + 1], sizes[: done + 1])
             report((done + 1) / (len(folds) + 1), rough)
         return self._summary(errors, sizes)
+
+    def _left_out(self, lambdas: Array, report: Report) -> Array | None:
+        """Each row's residual at each λ without refitting, or NaN where that fails. None if it would mostly fail."""
+        prepared, share = self.prepared, self.penalty.l1_share
+        if self.has_closed_form:
+            return ridge_leave_one_out(prepared.unreduced, lambdas)
+        if share is None or not prepared.loss.is_quadratic or prepared.problem.n < 2 * prepared.problem.size:
+            return None
+        return Pivoting(prepared.unreduced, share).left_out(lambdas, report)
+
+    def _completed(self, errors: Array, report: Report) -> Array:
+        """Leave-one-out errors, with the missing ones found by refitting."""
+        is_missing = np.isnan(errors)
+        is_open = is_missing.any(axis=1)
+        if is_open.any():
+            table, rows = np.column_stack(self.prepared.rows(self.prepared.sample.train)), np.flatnonzero(is_open)
+            blocks, lambdas = list(table[rows, None]), np.array(self.strengths)
+            for done, rest in enumerate(_all_but_each(blocks, triangle(table[~is_open]), triangle)):
+                report(done / len(rows))
+                gaps = is_missing[rows[done]]
+                errors[rows[done], gaps] = self._errors(rest, blocks[done], 1, lambdas[gaps], report)
+        return errors
+
+    def _errors(self, rest: Array, fold: Array, size: int, strengths: Array, report: Report) -> Array:
+        """On a fold of so many rows, of the fits to the rest. Both are [Z y]."""
+        whole = self.prepared.problem
+        problem = whole.loss.problem(rest[:, :-1], rest[:, -1], whole.gamma, whole.n - size)
+        weights = self._solve(problem, strengths, lambda *_: report(0.0))
+        return whole.loss.mean_error(weights @ fold[:, :-1].T, fold[:, -1], size)
 
     def _blocks(self, folds: list[Indices], report: Report) -> list[Array]:
         """[Z y] for each fold, reduced by QR if it is tall and the loss allows."""
@@ -119,16 +144,15 @@ class CrossValidation:
         )
         return [np.column_stack(with_noise(factor, prepared.noise)) for factor in factors]
 
-    def _solve(self, problem: LossProblem, report: Report) -> Array:
+    def _solve(self, problem: LossProblem, strengths: Array, report: Report) -> Array:
         """One row of weights for each strength."""
         if self.penalty.counts_weights:
             assert isinstance(problem, Problem)
-            return np.array([BestSubset(problem, None, size).run(report).w for size in self.strengths])
-        path, lambdas = problem.path(self.penalty, down_to=min(self.strengths)), np.array(self.strengths)
-        if problem.loss.is_quadratic:
-            return path.weights(lambdas)
-        rows = []
-        for lam in lambdas[::-1, None]:  # each is a solve of its own, so the job can stand aside between them
+            return np.array([BestSubset(problem, None, size).run(report).w for size in strengths.tolist()])
+        if isinstance(problem, Problem):
+            return self.penalty.weights(problem, strengths)
+        path, rows = problem.path(self.penalty, down_to=float(strengths.min())), []
+        for lam in strengths[::-1, None]:  # each is a solve of its own, so the job can stand aside between them
             report(0.0)
             rows.append(path.weights(lam)[0])
         return np.array(rows[::-1])

@@ -1,0 +1,52 @@
+"""The shortcuts for many λ and for leave-one-out, against the QR solvers one problem at a time."""
+
+import numpy as np
+import pytest
+
+import regviz
+from regviz.model.jobs import ignore_progress
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.pivoting import Pivoting
+
+LAMBDAS = np.array([0.0, 1e-9, 1e-2, 0.3, 2.0, 8.0, 30.0, 100.0, 1e4])
+
+
+def case(seed, rows=40, size=9):
+    rng = np.random.default_rng(seed)
+    Z = rng.normal(size=(rows, size)) + seed % 3 * rng.normal(size=(rows, 1))
+    gamma = rng.uniform(0.3, 3, size) * (np.arange(size) >= seed % 3)
+    return Z, Z[:, ::3].sum(axis=1) + rng.normal(size=rows), gamma
+
+
+def exact(Z, y, gamma, share, lambdas):
+    fits = (regviz.solve(Z, y, penalty="elastic", l1_ratio=share, lam=lam, gamma=gamma) for lam in lambdas)
+    return np.array([fit.w for fit in fits])
+
+
+@pytest.mark.parametrize("share", [1.0, 0.5, 0.05])
+@pytest.mark.parametrize("seed", range(6))
+def test_many_lambdas_give_the_same_weights_and_zeros(seed, share):
+    Z, y, gamma = case(seed, size=24)
+    problem = Problem(Z, y, gamma)
+    found, expected = problem.weights(Pivoting(problem, share).weights(LAMBDAS)), exact(Z, y, gamma, share, LAMBDAS)
+    assert found == pytest.approx(expected, abs=1e-10)
+    assert np.array_equal(found == 0, expected == 0)
+
+
+@pytest.mark.parametrize("share", [1.0, 0.5])
+@pytest.mark.parametrize("seed", range(3))
+def test_left_out_residuals_are_those_of_refitting(seed, share):
+    Z, y, gamma = case(seed, rows=24)
+    expected = [
+        y[row] - exact(np.delete(Z, row, 0), np.delete(y, row), gamma, share, LAMBDAS) @ Z[row] for row in range(24)
+    ]
+    found = Pivoting(Problem(Z, y, gamma), share).left_out(LAMBDAS, ignore_progress)
+    assert found == pytest.approx(np.array(expected), abs=1e-9)
+
+
+def test_what_would_lose_digits_is_left_unsolved():
+    Z, y, gamma = case(0)
+    Z[:, 1] = Z[:, 0] + 1e-7 * Z[:, 1]
+    pivoting = Pivoting(Problem(Z, y, gamma), 0.5)
+    assert np.isnan(pivoting.weights(LAMBDAS)).any(axis=1).tolist() == [True, True] + [False] * 7
+    assert np.isnan(pivoting.left_out(LAMBDAS, ignore_progress)).any(axis=0).tolist() == [True, True] + [False] * 7
