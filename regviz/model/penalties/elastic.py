@@ -20,7 +20,7 @@ from regviz.model.penalties.homotopy import Stretch, upper_mask, walk
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2, RidgePath, least_costly_least_squares, ridge_floor
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
-from regviz.model.penalties.pivoting import Pivoting
+from regviz.model.penalties.pivoting import FEW_WEIGHTS, Pivoting
 
 _FEW = 3  # values of λ that are as quickly solved one by one
 _STATIONS = 24  # solved together, before looking whether the budget is passed
@@ -87,6 +87,10 @@ class ElasticNetPath(LeastSquaresPath):
     def _ridge(self) -> RidgePath:
         return RidgePath(self.problem)
 
+    @cached_property
+    def _pivoting(self) -> Pivoting:
+        return Pivoting(self.problem, self._ratio)
+
     @np.errstate(over="ignore", invalid="ignore")
     def _solve(self, columns: Array, target: Array, lam: float) -> Array:
         factors = self.problem.factors
@@ -97,13 +101,19 @@ class ElasticNetPath(LeastSquaresPath):
         system = np.block([[columns / factors, target[:, None] / unit], [extra, np.zeros((len(factors), 1))]])
         mu = lam * self._ratio / 2 / unit
         v = self._from_guess(system, mu)
+        if v is None and columns is self.problem.columns and len(factors) > FEW_WEIGHTS:
+            self._remember(self._pivoting.nearest_weights(lam))
+            v = self._from_guess(system, mu, tries=len(factors) // 2)
         if v is None:
             norms = column_norms(system)
             v = walk(system, norms[:-1], float(norms[-1]), len(factors), mu).points[-1]
-            self._signs = {int(index): float(np.sign(v[index])) for index in np.flatnonzero(v)}
+            self._remember(v)
             polished = self._from_guess(system, mu)  # so the digits do not depend on what was solved before
             v = v if polished is None else polished
         return v * unit / factors
+
+    def _remember(self, w: Array) -> None:
+        self._signs = {int(index): float(np.sign(w[index])) for index in np.flatnonzero(np.abs(w) > 0)}
 
     def _by_thresholding(self, columns: Array, target: Array, lam: float) -> Array:
         """Where the extra rows would drown the data in rounding, each pass of this gains six digits."""
@@ -113,10 +123,10 @@ class ElasticNetPath(LeastSquaresPath):
             w = np.sign(pulls) * (np.abs(pulls) - self._ratio).clip(min=0) / (2 * (1 - self._ratio))
         return w
 
-    def _from_guess(self, system: Array, mu: float) -> Array | None:
+    def _from_guess(self, system: Array, mu: float, tries: int = 6) -> Array | None:
         """Mend the last sign pattern a few times, and accept it only if it is clearly optimal."""
         signs, upper = dict(self._signs), upper_mask(system.shape)
-        for _ in range(6):
+        for _ in range(tries):
             stretch = Stretch(system, upper, dict(sorted(signs.items())))
             v = stretch.point(mu)
             correlations = stretch.offsets + mu * stretch.slopes
@@ -152,10 +162,10 @@ class ElasticNetPath(LeastSquaresPath):
         """Of penalized weights."""
         if len(lambdas) <= _FEW:
             return np.array([self._penalized(lam) for lam in lambdas.tolist()])
-        rows = Pivoting(self.problem, self._ratio).weights(lambdas)
-        for row in np.argsort(-lambdas).tolist():
-            if not np.isfinite(rows[row]).all():
-                rows[row] = self._penalized(float(lambdas[row]))
+        rows, falling = self._pivoting.weights(lambdas), np.argsort(-lambdas)
+        for place in np.flatnonzero(~np.isfinite(rows[falling]).all(axis=1)).tolist():
+            self._remember(rows[falling[max(place - 1, 0)]])
+            rows[falling[place]] = self._penalized(float(lambdas[falling[place]]))
         return rows
 
     def weights(self, lambdas: Array) -> Array:

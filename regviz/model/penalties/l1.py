@@ -13,9 +13,7 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.homotopy import walk
 from regviz.model.penalties.path import Fit, Path
 from regviz.model.penalties.piecewise import ON_A_KNOT, PiecewisePath
-from regviz.model.penalties.pivoting import Pivoting
-
-_FEW_WEIGHTS = 16  # with no more, walking the whole path is as quick as pivoting
+from regviz.model.penalties.pivoting import FEW_WEIGHTS, Pivoting
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ class Lasso(Penalty):
         return LassoPath(problem, down_to, up_to)
 
     def weights(self, problem: Problem, lambdas: Array) -> Array:
-        if _FEW_WEIGHTS < len(problem.penalized) == problem.penalized_rank:
+        if FEW_WEIGHTS < len(problem.penalized) == problem.penalized_rank:
             rows = Pivoting(problem, 1.0).weights(lambdas)
             if np.isfinite(rows).all():
                 return problem.weights(rows)

@@ -4,22 +4,18 @@ Given its signs and zeros, a solution is one linear solve. Guesses at the signs 
 conditions hold. What does not get there, or would lose too many digits in XᵀX, is NaN, and is left to the QR solvers.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.linalg import lapack
 
-from regviz.model.arrays import EPS, Array, Indices
+from regviz.model.arrays import Array, Indices
 from regviz.model.jobs import Report
 from regviz.model.losses.squared.linalg import binary_unit
 from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.omissions import BOLD_ROUNDS, ROUNDS, SLACK, Omissions
 
+FEW_WEIGHTS = 16  # with no more, walking L1's whole path is as quick as pivoting
 _WORST_CONDITION = 1e8  # of XᵀX + αI, so at least about eight digits are left
 _GUESSING_STEPS = 16
-_BOLD_ROUNDS, _ROUNDS = 4, 40
-_SLACK = 4 * EPS  # the rounding of a pull
-_LEAST_SPARE = 1e-4  # 1 − a row's leverage; its residual is divided by this
-_CELLS_A_CHUNK = 30_000  # few enough to stay in the processor's cache
 
 
 class Pivoting:
@@ -52,6 +48,11 @@ class Pivoting:
         """A row of penalized weights for each λ."""
         return self._solutions(*self._strengths(lambdas)) * (self._y_unit / self._unit) / self._roots
 
+    def nearest_weights(self, lam: float) -> Array:
+        """At the elastic net's least λ from this one up that is well conditioned."""
+        least = 2 * (max(self._most, 1.0) / _WORST_CONDITION - self._least) * self._unit * self._unit / (1 - self._share)
+        return self.weights(np.array([max(lam, least)]))[0]
+
     def _solutions(self, alphas: Array, bounds: Array) -> Array:
         v = np.full(bounds.shape, np.nan)
         is_empty = (np.abs(self._first_pulls) * (1 - 1e-13) <= bounds).all(axis=1)
@@ -63,13 +64,25 @@ class Pivoting:
         rows, start = rows[is_open], np.where(is_wrong, 0.0, v[rows])[is_open]
         if len(rows):
             alphas, bounds = alphas[rows], bounds[rows]
-
-            def solve(which: Indices, signs: Array) -> tuple[Array, Array, Array]:
-                found = self._with_signs(signs, alphas[which, 0], bounds[which])
-                return found, found, self._first_pulls - found @ self._gram
-
-            v[rows] = _mended(np.sign(self._guesses(start, alphas, bounds)), bounds, solve)
+            v[rows] = self._mended(np.sign(self._guesses(start, alphas, bounds)), alphas[:, 0], bounds)
         return v
+
+    def _mended(self, signs: Array, alphas: Array, bounds: Array) -> Array:
+        """At first every wrong sign is changed at once. That can cycle, so later a round drops weights or adds one."""
+        rows, solutions = np.arange(len(signs)), np.full(signs.shape, np.nan)
+        for round_ in range(ROUNDS):
+            v = self._with_signs(signs, alphas[rows], bounds[rows])
+            pulls, is_zero = self._first_pulls - v @ self._gram, signs == 0
+            excess = (np.abs(pulls) - bounds[rows]) * is_zero
+            is_leaving, is_joining = ~((v * signs > 0) | is_zero), excess > SLACK
+            is_open = (is_leaving | is_joining).any(axis=1)
+            solutions[rows[~is_open]] = v[~is_open]
+            if not is_open.any():
+                break
+            if round_ >= BOLD_ROUNDS:
+                is_joining &= (excess == excess.max(axis=1, keepdims=True)) & ~is_leaving.any(axis=1, keepdims=True)
+            rows, signs = rows[is_open], np.where(is_joining, np.sign(pulls), signs * ~is_leaving)[is_open]
+        return solutions
 
     def _without_zeros(self, alphas: Array, bounds: Array) -> tuple[Array, Array]:
         """L2's signs, and the solutions if they hold. One factorisation serves every λ."""
@@ -112,104 +125,14 @@ class Pivoting:
         """The residual of each row (down) left out at each λ (across). The problem must have all its rows."""
         alphas, bounds = self._strengths(lambdas)
         X, free = self._X, self._problem.free.left
-        spare, step = 1 - np.vecdot(free, free), _CELLS_A_CHUNK // max(X.shape[1], 1) + 1
-        residuals = np.full((len(lambdas), len(X)), np.nan)
+        spare, residuals = 1 - np.vecdot(free, free), np.full((len(lambdas), len(X)), np.nan)
+        omissions, last = None, None
         for index, v in enumerate(self._solutions(alphas, bounds)):
+            report(index / len(lambdas))
             alpha = float(alphas[index, 0])
             if np.isfinite(v).all() and np.isfinite(alpha):
-                misses = self._b - X @ v
-                nearby = _Nearby(self._system(np.arange(len(v)), alpha), v, misses @ X, bounds[index])
-                for start in range(0, len(X), step):
-                    report(index / len(lambdas))
-                    rows = slice(start, start + step)
-                    residuals[index, rows] = nearby.left_out(X[rows], misses[rows], spare[rows])
+                key = (v != 0).tobytes(), self._least + alpha if v.any() else 0.0
+                if omissions is None or key != last:
+                    omissions, last = Omissions(X, spare, self._system(np.arange(len(v)), alpha), v != 0), key
+                residuals[index] = omissions.residuals(v, self._b - X @ v, bounds[index])
         return residuals.T * self._y_unit
-
-
-class _Nearby:
-    """How one solution answers small changes.
-
-    Each weight has a given and an outcome: its pull and its value if it is active, and the reverse if it is zero.
-    The outcomes are linear in the givens, so other signs need a system only as large as the number that differ.
-    Leaving a row out is the same as lowering its y until it has no residual, and that amount is its left-out residual.
-    """
-
-    def __init__(self, system: Array, v: Array, pulls: Array, bounds: Array) -> None:
-        self._signs, self._bounds, self._is_active = np.sign(v), bounds, v != 0
-        self._outcomes = np.where(self._is_active, v, pulls)
-        active, idle = np.flatnonzero(v), np.flatnonzero(v == 0)
-        inverse = np.linalg.inv(system[np.ix_(active, active)])
-        follow = inverse @ system[np.ix_(active, idle)]
-        # A row of features, times `_by_row`, is how the outcomes rise with that row's y.
-        self._by_row = np.eye(len(v))
-        self._by_row[np.ix_(active, active)], self._by_row[np.ix_(active, idle)] = inverse, -follow
-        self._by_given = -self._by_row
-        self._by_given[np.ix_(idle, active)] = -follow.T
-        self._by_given[np.ix_(idle, idle)] = system[np.ix_(idle, active)] @ follow - system[np.ix_(idle, idle)]
-        is_held = self._is_active & (bounds > 0)
-        reach = np.where(self._is_active, np.inf, bounds + _SLACK)
-        self._low, self._high = np.where(is_held & (v > 0), 0.0, -reach), np.where(is_held & (v < 0), 0.0, reach)
-
-    def left_out(self, X: Array, misses: Array, spare: Array) -> Array:
-        """For these rows of features, with their residuals, and 1 − their leverages under the free weights alone."""
-        rates = X @ self._by_row
-        spare = spare - (rates * X) @ self._is_active.astype(float)
-        residuals = np.where(spare > _LEAST_SPARE, misses / spare, np.nan)
-        outcomes = self._outcomes - residuals[:, None] * rates
-        is_off = (outcomes < self._low) | (outcomes > self._high)
-        rows = np.flatnonzero(is_off.any(axis=1))
-        if len(rows):
-            signs = np.where(is_off[rows], np.sign(outcomes[rows]) * ~self._is_active, self._signs)
-            residuals[rows] += self._corrections(signs, outcomes[rows], rates[rows], spare[rows])
-        return residuals
-
-    def _corrections(self, signs: Array, outcomes: Array, rates: Array, spare: Array) -> Array:
-        """To the left-out residuals of rows whose signs change."""
-        is_active, bounds = self._is_active, self._bounds
-        levers = rates * np.where(is_active, 1.0, -1.0) / spare[:, None]  # how each given moves the left-out residual
-
-        def solve(which: Indices, signs: Array) -> tuple[Array, Array, Array]:
-            start, rate, lever, is_differing = outcomes[which], rates[which], levers[which], signs != self._signs
-            counts, changes = is_differing.sum(axis=1), np.zeros(signs.shape)
-            for count in np.unique(counts[counts > 0]).tolist():
-                rows = np.flatnonzero(counts == count)[:, None]
-                at = is_differing[rows[:, 0]].nonzero()[1].reshape(-1, count)
-                system = self._by_given[at[:, None], at[..., None]] - rate[rows, at, None] * lever[rows, at][:, None]
-                wanted = signs[rows, at] * bounds[at]
-                is_flipped = is_active[at] & (wanted != 0)  # its pull is known: it goes to the other bound
-                system = np.where(is_flipped[..., None], np.eye(count), system)
-                sides = np.where(is_flipped, 2 * wanted, wanted - start[rows, at])
-                changes[rows, at] = np.linalg.solve(system, sides[..., None])[..., 0]
-            shift = np.vecdot(changes, lever)[:, None]
-            moved = start + changes @ self._by_given - shift * rate
-            return shift, np.where(is_active, moved, changes), np.where(is_active, self._signs * bounds + changes, moved)
-
-        try:
-            return _mended(signs, np.broadcast_to(bounds, signs.shape), solve)[:, 0]
-        except np.linalg.LinAlgError:  # without some row the columns are dependent
-            return np.full(len(signs), np.nan)
-
-
-def _mended(signs: Array, bounds: Array, solve: Callable[[Indices, Array], tuple[Array, Array, Array]]) -> Array:
-    """The results at the optimal signs. `solve(rows, their signs)` gives rows of results, of weights and of pulls.
-
-    At first every wrong sign is changed at once. That can cycle, so later a round either drops weights or adds one.
-    """
-    rows, results = np.arange(len(signs)), None
-    for round_ in range(_ROUNDS):
-        found, v, pulls = solve(rows, signs)
-        if results is None:
-            results = np.full(found.shape, np.nan)
-        is_zero, excess = signs == 0, np.abs(pulls) - bounds
-        is_leaving, is_joining = ~((v * signs > 0) | is_zero), (excess > _SLACK) & is_zero
-        is_open = (is_leaving | is_joining).any(axis=1)
-        results[rows[~is_open]] = found[~is_open]
-        if not is_open.any():
-            break
-        if round_ >= _BOLD_ROUNDS:
-            is_joining &= excess == np.where(is_zero, excess, 0.0).max(axis=1, keepdims=True)
-            is_joining &= ~is_leaving.any(axis=1, keepdims=True)
-        rows, bounds, signs = rows[is_open], bounds[is_open], signs[is_open]
-        signs = np.where(is_joining[is_open], np.sign(pulls[is_open]), signs * ~is_leaving[is_open])
-    assert results is not None
-    return results
