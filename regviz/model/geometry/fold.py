@@ -20,13 +20,14 @@ from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.model.penalties.path import Path
 
+HEADROOM = 1.2  # times the view's height: how far b is followed
 _FINE = 49  # values of a
+_FEW_WEIGHTS = 16
 _QUICK_SIZE = 31  # with more weights than this, even rough L1 paths take longer than a frame
 
 
 class Fold(Landscape):
     is_half = True
-    rough_count = 9  # values of a in a first survey; they are among the fine one's
 
     def __init__(self, path: Path, across: int) -> None:
         self._path, self._problem, self._penalty, self._across = path, path.problem, path.penalty, across
@@ -75,6 +76,11 @@ class Fold(Landscape):
         return self._rough(Survey(self, box, self.rough_count)) if self._is_quick else Flat(box)
 
     @property
+    def rough_count(self) -> int:
+        """Values of a in a first survey. They are among the fine one's."""
+        return 9 if self._path.is_looked_up and self._problem.size <= _FEW_WEIGHTS else 5
+
+    @property
     def _is_quick(self) -> bool:
         return self._problem.size <= _QUICK_SIZE
 
@@ -96,8 +102,11 @@ class Fold(Landscape):
 
     def profile(self, a: float, top: float) -> Array:
         """The others' weights as b rises at this a, until it is well past `top`: stations × size."""
-        budget = self._cost(1.2 * top)
+        budget = self._cost(HEADROOM * top)
         return np.insert(self._inner_path(a, budget).stations(budget), self._across, a, axis=1)
+
+    def rough_profiles(self, places: list[float], top: float) -> list[Array]:
+        return [self.profile(a, top) for a in places]
 
     @np.errstate(over="ignore", invalid="ignore")
     def tabulate(self, profiles: list[Array]) -> Profiles:
@@ -129,6 +138,9 @@ class Survey:
         def so_far() -> Relief:
             return FoldRelief(fold.tabulate([profiles[a] for a in sorted(profiles)]), fold.outline, self.box)
 
+        if self.count == fold.rough_count:
+            profiles.update(zip(first, fold.rough_profiles(first, top), strict=True))
+            return so_far()
         for a in dict.fromkeys([*first, *places]):
             profiles[a] = fold.profile(a, top)
             is_rough_done = len(profiles) == len(first) and report is not ignore_progress

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from regviz.model.arrays import Array
-from regviz.model.geometry.fold import Fold
+from regviz.model.geometry.fold import HEADROOM, Fold
 from regviz.model.geometry.fold_relief import Outline
 from regviz.model.losses.logistic.problem import MarginProblem
 from regviz.model.losses.squared.linalg import column_norms
@@ -25,9 +25,15 @@ class SquaredFold(Fold):
         problem = self._problem
         return Problem(problem.Z[:, self._others], problem.y, self._factors, problem.n)
 
+    def _holding(self, a: float) -> Problem:
+        return self._inner.with_outputs(self._problem.y - a * self._problem.Z[:, self._across])
+
     def _inner_path(self, a: float, budget: float) -> Path:
-        outputs = self._problem.y - a * self._problem.Z[:, self._across]
-        return self._penalty.path(self._inner.with_outputs(outputs), up_to=budget)
+        return self._penalty.path(self._holding(a), up_to=budget)
+
+    def rough_profiles(self, places: list[float], top: float) -> list[Array]:
+        stations = self._penalty.rough_stations([self._holding(a) for a in places], self._cost(HEADROOM * top))
+        return [np.insert(rows, self._across, a, axis=1) for a, rows in zip(places, stations, strict=True)]
 
     @cached_property
     def outline(self) -> Outline:
@@ -68,7 +74,6 @@ class SquaredFold(Fold):
 
 class MarginFold(Fold):
     _problem: MarginProblem
-    rough_count = 5
 
     @property
     def _is_quick(self) -> bool:

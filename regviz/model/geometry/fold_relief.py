@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -98,10 +99,29 @@ class FoldRelief(Relief):
     def descents(self, points: Array) -> Array:
         return self._interpolated(points)[..., 1:]
 
-    @np.errstate(all="ignore")
     def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
-        outline, a, sky = self._outline, self._profiles.a, 3 * self.box[3]
-        nodes = self._crossings(height * height)
+        return self.level_sets([height], through)[0]
+
+    @np.errstate(all="ignore")
+    def level_sets(self, heights: list[float], through: tuple[Array, Array] | None = None) -> list[tuple[Array, Array]]:
+        """They are worked out end to end in one array, since each alone is mostly the cost of calling numpy."""
+        crossings = self._crossings(np.square(heights))
+        pieces = [self._nodes(height, nodes, through) for height, nodes in zip(heights, crossings, strict=True)]
+        nodes, sky = np.concatenate([np.zeros((0, 4)), *pieces]), 3 * self.box[3]
+        if len(nodes) < 2:
+            return [(NO_POINTS, NO_POINTS)] * len(heights)
+        nodes[:, 1] = np.nan_to_num(nodes[:, 1], nan=sky).clip(0, 10 * sky)
+        curves, starts = _smooth(nodes[:, :2], nodes[:, 2:]), accumulate(map(len, pieces), initial=0)
+        return [
+            _closed(curves[start * len(_BETWEEN) : (end - 1) * len(_BETWEEN) + 1], 10 * sky)
+            if end - start > 1
+            else (NO_POINTS, NO_POINTS)
+            for start, end in pairwise(starts)
+        ]
+
+    def _nodes(self, height: float, nodes: Array, through: tuple[Array, Array] | None) -> Array:
+        """A contour's crossings with its ends and its feet, from left to right."""
+        outline, a = self._outline, self._profiles.a
         first, last, saturated = self._ends(height, nodes[:, 1])
         nodes = nodes[(first < nodes[:, 0]) & (nodes[:, 0] < last) & np.isfinite(nodes).all(axis=1)]
         extra = [(end, saturated(end), way, 0.0) for end, way in ((first, 1.0), (last, -1.0)) if a[0] < end < a[-1]]
@@ -117,16 +137,7 @@ class FoldRelief(Relief):
             is_apart = np.abs(nodes[:, 0] - through[0][0]) > (a[-1] - a[0]) / len(a) / 8
             nodes, extra = nodes[is_apart], [*extra, (*through[0], *through[1])]
         nodes = np.concatenate([nodes, np.reshape(extra, (-1, 4))])
-        if len(nodes) < 2:
-            return NO_POINTS, NO_POINTS
-        nodes = nodes[np.argsort(nodes[:, 0])]
-        nodes[:, 1] = np.nan_to_num(nodes[:, 1], nan=sky).clip(0, 10 * sky)
-        curve = _smooth(nodes[:, :2], nodes[:, 2:])
-        polygon = np.vstack([(curve[0, 0], 10 * sky), curve, (curve[-1, 0], 10 * sky)])
-        is_hidden = np.zeros(len(polygon), bool)  # the part along b = 0 is the edge of the fold, not a contour
-        on_axis = polygon[:, 1] == 0
-        is_hidden[1:-1] = on_axis[:-2] & on_axis[1:-1] & on_axis[2:]
-        return np.where(is_hidden[:, None], np.nan, polygon), polygon
+        return nodes[nodes[:, 0].argsort()]
 
     def _ends(self, height: float, crossings: Array) -> tuple[float, float, Callable[[float], float]]:
         """The least and the greatest a on a contour, where it turns straight up, and the b at which it does so.
@@ -155,26 +166,35 @@ class FoldRelief(Relief):
         )
         return [(a, 0.0, across, up) for a, across, up in feet]
 
-    def _crossings(self, excess: float) -> Array:
-        """For each value of a: a, the b at which F falls to this level, and the descent there. b is NaN if none.
+    def _crossings(self, levels: Array) -> Array:
+        """For each level and each value of a: a, the b at which F falls to this level, and the descent there. b is NaN if none.
 
         Between stations the slope g = −∂F/∂b is linear in b, exactly so for L1. Then g² is linear in F.
         """
         profiles = self._profiles
-        rows, above = np.arange(len(profiles.a)), (profiles.excess > excess).sum(axis=1)
+        excess = levels[:, None]
+        rows, above = np.arange(len(profiles.a)), (profiles.excess > excess[..., None]).sum(axis=2)
         stations = (above - 1).clip(min=0), above.clip(max=profiles.b.shape[1] - 1)
         (b0, b1), (e0, e1), (d0, d1) = (
             [values[rows, station] for station in stations]
             for values in (profiles.b, profiles.excess, profiles.descents)
         )
-        fallen, ratio = (e0 - excess) / (e0 - e1), d1[:, 1] / d0[:, 1]
+        fallen, ratio = (e0 - excess) / (e0 - e1), d1[..., 1] / d0[..., 1]
         share = fallen * (1 + ratio) / (1 + np.sqrt(1 + fallen * (ratio * ratio - 1)))
         share = np.where(stations[0] == stations[1], 0.0, np.nan_to_num(share).clip(0, 1))
         b = b0 + share * (b1 - b0)
         # Past the last station, which is above the view, the tangent is good enough.
-        beyond = np.where(b1 > self.box[3], b1 + (e1 - excess) / d1[:, 1], np.nan)
+        beyond = np.where(b1 > self.box[3], b1 + (e1 - excess) / d1[..., 1], np.nan)
         b = np.where(above == profiles.b.shape[1], beyond, np.where(above == 0, 0.0, b))
-        return np.column_stack([profiles.a, b, d0 + share[:, None] * (d1 - d0)])
+        return np.dstack([np.broadcast_to(profiles.a, b.shape), b, d0 + share[..., None] * (d1 - d0)])
+
+
+def _closed(curve: Array, sky: float) -> tuple[Array, Array]:
+    """The line and the polygon of a contour whose ends go straight up."""
+    polygon = np.concatenate([[(curve[0, 0], sky)], curve, [(curve[-1, 0], sky)]])
+    line, on_axis = polygon.copy(), polygon[:, 1] == 0
+    line[1:-1][on_axis[:-2] & on_axis[1:-1] & on_axis[2:]] = np.nan  # that is the edge of the fold, not a contour
+    return line, polygon
 
 
 def _smooth(points: Array, normals: Array) -> Array:

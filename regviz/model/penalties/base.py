@@ -70,6 +70,10 @@ class Penalty(ABC):
         """One row for each λ, where nothing else is wanted of the path."""
         return self.path(problem, down_to=float(lambdas.min())).weights(lambdas)
 
+    def rough_stations(self, problems: list[Problem], budget: float) -> list[Array]:
+        """`Path.stations` in a hurry, for problems that differ only in their outputs."""
+        return [self.path(problem, up_to=budget).stations(budget) for problem in problems]
+
     @classmethod
     def create(cls, name: str, **parameters: float) -> "Penalty":
         """A family whose members differ in kind overrides this, to choose a subclass."""

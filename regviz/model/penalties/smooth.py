@@ -1,6 +1,6 @@
 """Minimise ‖Zw − y‖² + λ·Σγ_q·cost(|w_q|) for a smooth, strictly convex cost, by Newton's method.
 
-Each step is a ridge problem solved by QR, so ZᵀZ is never formed. Many values of λ are solved at once.
+Each step is a ridge problem, solved by QR unless the columns are well conditioned. Many values of λ are solved at once.
 """
 
 import math
@@ -20,6 +20,8 @@ from regviz.model.penalties.l2 import RidgePath, least_costly_least_squares
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 
 _MAX_STEPS = 400
+_STATIONS, _ROUGH_STATIONS = 28, 10
+_MILD = 1e4  # a condition number whose square still leaves a step eight digits, which the next step makes up for
 # The lengths tried along each step.
 _LENGTHS = 2.0 ** np.array([0, *range(-1, -16, -1), -20, -26, -32, 1, 2, 3, 4, 5])[:, None, None]
 
@@ -39,6 +41,21 @@ class SmoothPenalty(Penalty):
 
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> Path:
         return NewtonPath(problem, self)
+
+    def rough_stations(self, problems: list[Problem], budget: float) -> list[Array]:
+        """Fewer of them, all solved together."""
+        first, paths = problems[0], [self.path(problem, up_to=budget) for problem in problems]
+        own = [path for path in paths if isinstance(path, NewtonPath) and path.is_pulled]
+        if len(own) < len(paths):
+            return [path.stations(budget) for path in paths]
+        lambdas = [path.station_lambdas(budget, _ROUGH_STATIONS) for path in own]
+        starts = np.vstack([path.starts(each) for path, each in zip(own, lambdas, strict=True)])
+        targets = np.repeat([problem.target for problem in problems], _ROUGH_STATIONS, axis=0)
+        solved = _newton(first.columns, targets, first.factors, self, np.concatenate(lambdas), starts)
+        return [
+            path.problem.weights(np.vstack([np.zeros(rows.shape[1]), rows, path.least_squares]))
+            for path, rows in zip(own, np.split(solved, len(own)), strict=True)
+        ]
 
 
 class NewtonPath(LeastSquaresPath):
@@ -78,6 +95,9 @@ class NewtonPath(LeastSquaresPath):
         return self.problem.weights(penalized), dimensions(self.problem, self.penalty.curvature, penalized, lambdas)
 
     def stations(self, budget: float) -> Array:
+        return self.weights(np.array([math.inf, *self.station_lambdas(budget, _STATIONS), 0.0]))
+
+    def station_lambdas(self, budget: float, count: int) -> Array:
         low, high = self.lambda_span
         ridge = self._ridge.stations(budget)
         sizes = self.penalty.value(ridge, self.problem.gamma)
@@ -85,22 +105,40 @@ class NewtonPath(LeastSquaresPath):
             w = ridge[np.argmax(sizes > budget)]
             pull = float(w @ self.problem.descent(w)) * self.problem.n
             low = max(low, pull / float(self.problem.gamma @ (self.penalty.slope(np.abs(w)) * np.abs(w))) / 30)
-        return self.weights(np.array([math.inf, *np.geomspace(max(high, low), low, 28), 0.0]))
+        return np.geomspace(max(high, low), low, count)
+
+    @property
+    def is_pulled(self) -> bool:
+        """Whether anything draws a penalized weight away from 0."""
+        return bool(self.problem.target.any() and len(self.problem.penalized))
+
+    @np.errstate(all="ignore")
+    def starts(self, lambdas: Array, guesses: Array | None = None) -> Array:
+        """For each λ, the guess that suits it best."""
+        problem, guesses = self.problem, self._guesses if guesses is None else guesses
+        unit = binary_unit(float(column_norms(problem.target)))
+        misses = (guesses @ problem.columns.T - problem.target) / unit
+        prices = lambdas[:, None] / unit / unit * problem.factors
+        costs = np.vecdot(misses, misses) + prices @ self.penalty.cost(np.abs(guesses)).T.clip(max=1e300)
+        return guesses[np.argmin(np.nan_to_num(costs, nan=np.inf), axis=1)]
+
+    def _solved(self, lambdas: Array, guesses: Array | None = None) -> Array:
+        problem = self.problem
+        starts = self.starts(lambdas, guesses)
+        return _newton(problem.columns, problem.target, problem.factors, self.penalty, lambdas, starts)
 
     def _penalized(self, lambdas: Array) -> Array:
         problem = self.problem
         w = np.zeros((len(lambdas), len(problem.penalized)))
         is_solved = (lambdas > 0) & (lambdas < math.inf)
-        if is_solved.any() and problem.target.any() and w.size:
-            w[is_solved] = _newton(
-                problem.columns, problem.target, problem.factors, self.penalty, lambdas[is_solved], self._guesses
-            )
+        if is_solved.any() and self.is_pulled:
+            w[is_solved] = self._solved(lambdas[is_solved])
         if (lambdas == 0).any():
-            w[lambdas == 0] = self._least_squares
+            w[lambdas == 0] = self.least_squares
         return w
 
     @cached_property
-    def _least_squares(self) -> Array:
+    def least_squares(self) -> Array:
         def solve(rows: Array, target: Array, shortest: Array) -> Array:
             sizes, gamma = np.abs(shortest), self.problem.factors
             length = float(column_norms(shortest))
@@ -129,7 +167,7 @@ class NewtonPath(LeastSquaresPath):
         from scipy.optimize import brentq
 
         problem, penalty = self.problem, self.penalty
-        if budget >= float(penalty.value(self._least_squares, problem.factors)) * (1 - 1e-14):
+        if budget >= float(penalty.value(self.least_squares, problem.factors)) * (1 - 1e-14):
             return 0.0
         if budget == 0:
             return math.inf
@@ -140,7 +178,7 @@ class NewtonPath(LeastSquaresPath):
 
         def excess(log: float) -> float:
             nonlocal guesses
-            w = _newton(problem.columns, problem.target, problem.factors, penalty, np.exp([log]), guesses)
+            w = self._solved(np.exp([log]), guesses)
             guesses = np.vstack([guesses, w])
             return 1 - 2 * budget / (float(penalty.value(w[0], problem.factors)) + budget)
 
@@ -162,18 +200,19 @@ def dimensions(problem: Problem, curvature: Callable[[Array], Array], penalized:
 
 
 @np.errstate(all="ignore")
-def _newton(A: Array, b: Array, gamma: Array, penalty: SmoothPenalty, lambdas: Array, guesses: Array) -> Array:
-    """One row of weights for each λ, which is positive and finite."""
-    unit = binary_unit(float(column_norms(b)))  # of the residuals, so that their squares stay in range
+def _newton(A: Array, b: Array, gamma: Array, penalty: SmoothPenalty, lambdas: Array, starts: Array) -> Array:
+    """One row of weights for each λ, which is positive and finite. There is one `b`, or a row of it for each."""
+    b = np.broadcast_to(b, (len(lambdas), len(A)))
+    unit = binary_unit(float(column_norms(b.T).max()))  # of the residuals, so that their squares stay in range
     A, b, prices = A / unit, b / unit, lambdas[:, None] / unit / unit * gamma
     norms = column_norms(A)
     natural = 1 / np.where(norms > 0, norms, norms.max())  # the weight that moves the fit by y's length
-    misses = guesses @ A.T - b
-    costs = np.vecdot(misses, misses) + prices @ penalty.cost(np.abs(guesses)).T.clip(max=1e300)
-    w = guesses[np.argmin(np.nan_to_num(costs, nan=np.inf), axis=1)]
-    rows = np.arange(len(w))
+    units = A * natural
+    gram = units.T @ units
+    is_mild = bool(np.isfinite(gram).all() and np.linalg.eigvalsh(gram)[0] > _MILD**-2)
+    w, rows = starts.copy(), np.arange(len(starts))
     for _ in range(_MAX_STEPS):
-        moved, is_done = _step(A, b, prices[rows], penalty, w[rows], natural)
+        moved, is_done = _step(A, b[rows], prices[rows], penalty, w[rows], natural, gram if is_mild else None)
         w[rows] = moved
         rows = rows[~is_done]
         if not len(rows):
@@ -181,9 +220,26 @@ def _newton(A: Array, b: Array, gamma: Array, penalty: SmoothPenalty, lambdas: A
     return w
 
 
-def _step(A: Array, b: Array, prices: Array, penalty: SmoothPenalty, w: Array, natural: Array) -> tuple[Array, Mask]:
+def _direction(A: Array, residuals: Array, roots: Array, gradient: Array, natural: Array, gram: Array | None) -> Array:
+    """Each row minimises ‖A·step − residuals‖² + ‖roots·step‖² + 2·gradientᵀstep. `gram` is of A's unit columns."""
+    count, size = roots.shape
+    diagonal = np.arange(size)
+    if gram is not None:
+        scales = 1 / np.hypot(1, roots * natural)
+        system = gram * scales[:, None] * scales[..., None]
+        system[:, diagonal, diagonal] = 1.0
+        sides = np.nan_to_num((residuals @ A - gradient) * natural * scales)
+        return np.linalg.solve(system, sides[..., None])[..., 0] * scales * natural
+    system = np.zeros((count, len(A) + size, size + 1))
+    system[:, : len(A), :size], system[:, : len(A), size] = A, np.nan_to_num(residuals)
+    system[:, len(A) + diagonal, diagonal] = roots
+    system[:, len(A) :, size] = np.nan_to_num(-gradient / roots)
+    factor = np.asarray(np.linalg.qr(system, mode="r"))
+    return np.linalg.solve(factor[:, :size, :size], factor[:, :size, size:])[..., 0]
+
+
+def _step(A: Array, b: Array, prices: Array, penalty: SmoothPenalty, w: Array, natural: Array, gram: Array | None) -> tuple[Array, Mask]:
     """The weights after one damped Newton step, and which rows have converged."""
-    count, size = w.shape
     residuals = b - w @ A.T
     # Where the cost is very stiff at 0, Newton's method can neither leave 0 nor reach it. One weight alone can.
     alone = penalty.proximal(w + residuals @ A * natural * natural, prices / 2 * natural * natural)
@@ -191,30 +247,31 @@ def _step(A: Array, b: Array, prices: Array, penalty: SmoothPenalty, w: Array, n
     is_stiffer = penalty.curvature(np.abs(w)) > penalty.curvature(np.abs(alone))
     about = np.where((np.abs(w) < 1e-3 * np.abs(alone)) & is_stiffer, alone, w)  # where the cost is expanded
     stiff = prices / 2 * penalty.curvature(np.abs(about))
-    roots = np.sqrt(np.nan_to_num(stiff, nan=np.inf)).clip(1e-17 / natural, 1e100 / natural)
+    roots = np.fmin(np.maximum(np.sqrt(stiff), 1e-17 / natural), 1e100 / natural)
     gradient = prices / 2 * np.sign(about) * penalty.slope(np.abs(about)) + roots * roots * (w - about)
-    system = np.zeros((count, len(A) + size, size + 1))
-    system[:, : len(A), :size], system[:, : len(A), size] = A, residuals
-    system[:, len(A) + np.arange(size), np.arange(size)] = roots
-    system[:, len(A) :, size] = -gradient / roots
-    factor = np.asarray(np.linalg.qr(np.nan_to_num(system), mode="r"))
-    step = np.linalg.solve(factor[:, :size, :size], factor[:, :size, size:])[..., 0]
+    step = _direction(A, residuals, roots, gradient, natural, gram)
 
     # The change in the objective along the step, formed without subtracting two nearly equal errors.
     push, lengths, before = step @ A.T, _LENGTHS[..., 0], penalty.cost(np.abs(w))
-    tried = w + _LENGTHS * step
     changes = lengths * (lengths * np.vecdot(push, push) - 2 * np.vecdot(residuals, push))
-    changes = np.nan_to_num(changes + np.vecdot(penalty.cost(np.abs(tried)) - before, prices), nan=np.inf)
+    rises = np.full(changes.shape, np.inf)
+    rises[0] = np.vecdot(penalty.cost(np.abs(w + step)) - before, prices)
+    is_far = ~(np.abs(step) <= 0.02 * np.abs(w)).all(axis=1) | ~(changes[0] + rises[0] < 0)
+    if is_far.any():  # a short step that gains needs no search
+        tried = w[is_far] + _LENGTHS[1:] * step[is_far]
+        rises[1:, is_far] = np.vecdot(penalty.cost(np.abs(tried)) - before[is_far], prices[is_far])
+    changes = np.fmin(changes + rises, np.inf)
     rounding = 8 * EPS * (np.vecdot(before, prices) + np.hypot.reduce(push, axis=1) * (1 + np.abs(w) @ (1 / natural)))
     best = np.where(changes[0] <= changes.min(axis=0) + rounding, 0, changes.argmin(axis=0))
-    rows = np.arange(count)
+    rows = np.arange(len(w))
     is_better = changes[best, rows] <= rounding
-    moved = np.where(is_better[:, None], tried[best, rows], w)
+    moved = np.where(is_better[:, None], w + lengths[best] * step, w)
     is_tiny = np.abs(step) <= 1e-11 * np.abs(w).max(axis=1, keepdims=True)
     is_flat = (changes.min(axis=0) >= -rounding) & (
         np.hypot.reduce(push, axis=1) < 1e-13 * (1 + np.abs(w) @ (1 / natural))
     )
-    is_done = is_tiny.all(axis=1) | ~is_better | is_flat
+    is_last = (np.abs(step) <= 1e-7 * np.abs(w)).all(axis=1) & (best == 0)  # the next would be about its square
+    is_done = is_tiny.all(axis=1) | is_last | ~is_better | is_flat
     # Near a kink the step can fail short of the optimum. The weight that gains most alone then moves alone.
     shifts = alone - w
     gains = shifts * (2 * residuals @ A - shifts / natural / natural) - prices * (penalty.cost(np.abs(alone)) - before)

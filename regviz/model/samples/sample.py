@@ -68,7 +68,9 @@ class Sample:
         self.train, self.test = np.flatnonzero(~self.held_out), np.flatnonzero(self.held_out)
 
     def y(self, noise: float, rows: Indices | slice = slice(None)) -> Array:
-        return self.base[rows] + np.sqrt(noise) * self.output_draws[rows]
+        y = np.sqrt(noise) * self.output_draws[rows]
+        y += self.base[rows]
+        return y
 
     @cached_property
     def x_span(self) -> Span:

@@ -1,10 +1,15 @@
 """Summaries of the points that a picture of them needs."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from regviz.model.analysis import Analysis, per_problem
-from regviz.model.arrays import Array, Box, Span
+from regviz.model.arrays import Array, Box, Indices, Span
 from regviz.model.prepared import prepare
+from regviz.model.samples.sample import Sample
+
+_ROWS_A_CHUNK = 30_000  # few enough to stay in the processor's cache
 
 
 @per_problem
@@ -26,16 +31,31 @@ def curve_frame(analysis: Analysis) -> Span:
     return min(low, 0.0), max(high, 0.0)
 
 
+@np.errstate(over="ignore")
+def _cells(values: Array, start: float, end: float, count: int) -> Indices:
+    """From 1 to `count` between start and end, and 0 or count + 1 outside."""
+    places = values - start
+    places /= (end - start) / count
+    places += 1
+    return places.clip(0, count + 1, out=places).astype(np.int32)
+
+
+@lru_cache(maxsize=2)
+def _columns(sample: Sample, left: float, right: float, count: int) -> Indices:
+    """They stay the same while the noise moves."""
+    return _cells(sample.x[:, 0], left, right, count)
+
+
 @per_problem
 def density(analysis: Analysis, box: Box, shape: tuple[int, int]) -> Array:
     """How crowded each cell of a grid over the box is, from 0 to 1 on a logarithmic scale, top row first."""
     (left, right, bottom, top), (rows, columns) = box, shape
-    with np.errstate(over="ignore"):
-        across = (analysis.sample.x[:, 0] - left) / (right - left) * columns
-        down = (top - analysis.prepared.y) / (top - bottom) * rows
-    inside = (across >= 0) & (across < columns) & (down >= 0) & (down < rows)
-    cells = down[inside].astype(np.intp) * columns + across[inside].astype(np.intp)
-    counts = np.bincount(cells, minlength=rows * columns).reshape(shape)
+    across, y = _columns(analysis.sample, left, right, columns), analysis.prepared.y
+    counts = np.zeros((rows + 2) * (columns + 2), np.intp)  # a border of cells takes what is out of view
+    for start in range(0, len(y), _ROWS_A_CHUNK):
+        chunk = slice(start, start + _ROWS_A_CHUNK)
+        np.add.at(counts, _cells(y[chunk], top, bottom, rows) * (columns + 2) + across[chunk], 1)
+    counts = counts.reshape(rows + 2, -1)[1:-1, 1:-1]
     return np.where(counts > 0, 0.25 + 0.75 * np.log1p(counts) / np.log1p(max(counts.max(), 1)), 0.0)
 
 

@@ -82,7 +82,7 @@ class Lp(SmoothPenalty):
 
     def first_guesses(self, problem: Problem) -> Array:
         """From the nearer of the two exact paths too."""
-        if 1.5 < self.p < 4:
+        if 1.4 < self.p < 4:
             return super().first_guesses(problem)
         knots = (
             (L1 if self.p < 2 else Square(self.name, math.inf)).path(problem).stations(math.inf)[:, problem.penalized]
