@@ -1,12 +1,19 @@
 """The shortcuts for many λ and for leave-one-out, against the QR solvers one problem at a time."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import regviz
+from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.pivoting import Pivoting
+from regviz.model.scene import Scene
+from regviz.model.scene.data import Data, Source
+from regviz.model.scene.edits import with_data
+from regviz.model.studies.folds import CrossValidation
 
 LAMBDAS = np.array([0.0, 1e-9, 1e-2, 0.3, 2.0, 8.0, 30.0, 100.0, 1e4])
 
@@ -50,3 +57,16 @@ def test_what_would_lose_digits_is_left_unsolved():
     pivoting = Pivoting(Problem(Z, y, gamma), 0.5)
     assert np.isnan(pivoting.weights(LAMBDAS)).any(axis=1).tolist() == [True, True] + [False] * 7
     assert np.isnan(pivoting.left_out(LAMBDAS, ignore_progress)).any(axis=0).tolist() == [True, True] + [False] * 7
+
+
+@pytest.mark.parametrize("penalty", ["l1", "elastic"])
+def test_validation_refits_only_what_the_shortcut_leaves(penalty):
+    """One row alone has the last input, so that leaving it out leaves a column of zeros."""
+    Z, y, _ = case(1, rows=30, size=5)
+    Z[:, -1] = np.arange(30) == 7
+    data = Data(Z, y, x_names=tuple("abcde"), source=Source(fingerprint=""))
+    analysis = Analysis(with_data(Scene(), data).replace(penalty=penalty))
+    job = CrossValidation(analysis.prepared, analysis.penalty, 0, tuple(LAMBDAS[2:]))
+    shortcut = Pivoting(analysis.prepared.unreduced, analysis.penalty.l1_share).left_out(LAMBDAS[2:], ignore_progress)
+    assert penalty == "elastic" or np.flatnonzero(np.isnan(shortcut).any(axis=1)).tolist() == [7]
+    assert job.run(ignore_progress).mean == pytest.approx(replace(job, folds=30).run(ignore_progress).mean, rel=1e-9)

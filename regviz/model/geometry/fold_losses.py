@@ -46,7 +46,7 @@ class SquaredFold(Fold):
         fitted, followed = (RidgePath(each).at(lam=0) for each in (inner, own))
 
         def saturated(a: float) -> float:
-            return float(self.locate(np.insert(fitted.w - a * followed.w, self._across, a))[1])
+            return float(self._penalty.size(self._penalty.value(fitted.w - a * followed.w, self._factors)))
 
         is_bounded = inner.rank < problem.rank and self.minimum is not None
         return Outline(

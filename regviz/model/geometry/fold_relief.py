@@ -113,7 +113,7 @@ class FoldRelief(Relief):
         nodes[:, 1] = np.nan_to_num(nodes[:, 1], nan=sky).clip(0, 10 * sky)
         curves, starts = _smooth(nodes[:, :2], nodes[:, 2:]), accumulate(map(len, pieces), initial=0)
         return [
-            _closed(curves[start * len(_BETWEEN) : (end - 1) * len(_BETWEEN) + 1], 10 * sky)
+            _closed(curves[start * len(_BETWEEN) : (end - 1) * len(_BETWEEN) + 1], 1.5 * self.box[3])
             if end - start > 1
             else (NO_POINTS, NO_POINTS)
             for start, end in pairwise(starts)
@@ -167,7 +167,7 @@ class FoldRelief(Relief):
         return [(a, 0.0, across, up) for a, across, up in feet]
 
     def _crossings(self, levels: Array) -> Array:
-        """For each level and each value of a: a, the b at which F falls to this level, and the descent there. b is NaN if none.
+        """For each level and each a: a, the b at which F falls to that level (or NaN), and the descent there.
 
         Between stations the slope g = −∂F/∂b is linear in b, exactly so for L1. Then g² is linear in F.
         """
@@ -190,7 +190,8 @@ class FoldRelief(Relief):
 
 
 def _closed(curve: Array, sky: float) -> tuple[Array, Array]:
-    """The line and the polygon of a contour whose ends go straight up."""
+    """The line and the polygon of a contour whose ends go straight up, to at least this height."""
+    sky = max(sky, curve[:, 1].max())
     polygon = np.concatenate([[(curve[0, 0], sky)], curve, [(curve[-1, 0], sky)]])
     line, on_axis = polygon.copy(), polygon[:, 1] == 0
     line[1:-1][on_axis[:-2] & on_axis[1:-1] & on_axis[2:]] = np.nan  # that is the edge of the fold, not a contour

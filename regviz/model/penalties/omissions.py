@@ -8,8 +8,11 @@ outcomes are linear in y and in the givens, so other signs need a system only as
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regviz.model.arrays import EPS, Array, Indices, Mask
+
+Signs = NDArray[np.int8]
 
 BOLD_ROUNDS, ROUNDS = 4, 40  # of mending signs: those that change every wrong one at once, and all
 SLACK = 4 * EPS  # the rounding of a pull
@@ -66,11 +69,11 @@ class Omissions:
                 rows, signs = rows[is_open], mended[is_open]
         return residuals
 
-    def _signs_after(self, falls: Array) -> Array:
+    def _signs_after(self, falls: Array) -> Signs:
         """When the outcomes fall by so much, weights that cross zero leave and those pulled too hard join."""
         return self._signs + (falls < self._least_fall) - (falls > self._most_fall)
 
-    def _with_signs(self, rows: Indices, residuals: Array, signs: Array) -> tuple[Array, Array]:
+    def _with_signs(self, rows: Indices, residuals: Array, signs: Signs) -> tuple[Array, Signs]:
         """The left-out residuals under these signs, which differ in equally many places, and better signs."""
         at = (signs != self._signs).nonzero()[1].reshape(len(rows), -1)
         each, rates = np.arange(len(rows))[:, None], self._rates[rows]

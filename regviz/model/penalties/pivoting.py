@@ -7,7 +7,7 @@ conditions hold. What does not get there, or would lose too many digits in XᵀX
 import numpy as np
 from scipy.linalg import lapack
 
-from regviz.model.arrays import Array, Indices
+from regviz.model.arrays import Array, Indices, Mask
 from regviz.model.jobs import Report
 from regviz.model.losses.squared.linalg import binary_unit
 from regviz.model.losses.squared.problem import Problem
@@ -16,6 +16,11 @@ from regviz.model.penalties.omissions import BOLD_ROUNDS, ROUNDS, SLACK, Omissio
 FEW_WEIGHTS = 16  # with no more, walking L1's whole path is as quick as pivoting
 _WORST_CONDITION = 1e8  # of XᵀX + αI, so at least about eight digits are left
 _GUESSING_STEPS = 16
+
+
+def _has_sign(v: Array, signs: Array) -> Mask:
+    """By more than rounding, so that a zero is an exact one."""
+    return v * signs > 1e-13 * np.abs(v).max(axis=1, keepdims=True, initial=0.0)
 
 
 class Pivoting:
@@ -33,7 +38,7 @@ class Pivoting:
         values, self._directions = np.linalg.eigh(self._gram)
         self._values = values.clip(min=0)
         is_trusted = problem.floor(0.0) == 0 and len(values) > 0
-        self._least, self._most = self._values[[0, -1]] if is_trusted else (np.nan, np.nan)
+        self._least, self._most = (float(self._values[end]) if is_trusted else np.nan for end in (0, -1))
 
     def _strengths(self, lambdas: Array) -> tuple[Array, Array]:
         """α as a column, and a row of bounds for each λ. α is NaN where XᵀX + αI is ill conditioned."""
@@ -50,7 +55,9 @@ class Pivoting:
 
     def nearest_weights(self, lam: float) -> Array:
         """At the elastic net's least λ from this one up that is well conditioned."""
-        least = 2 * (max(self._most, 1.0) / _WORST_CONDITION - self._least) * self._unit * self._unit / (1 - self._share)
+        least = (
+            2 * (max(self._most, 1.0) / _WORST_CONDITION - self._least) * self._unit * self._unit / (1 - self._share)
+        )
         return self.weights(np.array([max(lam, least)]))[0]
 
     def _solutions(self, alphas: Array, bounds: Array) -> Array:
@@ -59,7 +66,7 @@ class Pivoting:
         v[is_empty] = 0.0
         rows = np.flatnonzero(~is_empty & np.isfinite(alphas[:, 0]))
         signs, v[rows] = self._without_zeros(alphas[rows], bounds[rows])
-        is_wrong = v[rows] * signs <= 1e-13 * np.abs(v[rows]).max(axis=1, keepdims=True, initial=0.0)
+        is_wrong = ~_has_sign(v[rows], signs)
         is_open = (is_wrong & (bounds[rows] > 0)).any(axis=1)
         rows, start = rows[is_open], np.where(is_wrong, 0.0, v[rows])[is_open]
         if len(rows):
@@ -74,7 +81,7 @@ class Pivoting:
             v = self._with_signs(signs, alphas[rows], bounds[rows])
             pulls, is_zero = self._first_pulls - v @ self._gram, signs == 0
             excess = (np.abs(pulls) - bounds[rows]) * is_zero
-            is_leaving, is_joining = ~((v * signs > 0) | is_zero), excess > SLACK
+            is_leaving, is_joining = ~(_has_sign(v, signs) | is_zero), excess > SLACK
             is_open = (is_leaving | is_joining).any(axis=1)
             solutions[rows[~is_open]] = v[~is_open]
             if not is_open.any():

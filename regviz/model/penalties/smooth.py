@@ -238,7 +238,9 @@ def _direction(A: Array, residuals: Array, roots: Array, gradient: Array, natura
     return np.linalg.solve(factor[:, :size, :size], factor[:, :size, size:])[..., 0]
 
 
-def _step(A: Array, b: Array, prices: Array, penalty: SmoothPenalty, w: Array, natural: Array, gram: Array | None) -> tuple[Array, Mask]:
+def _step(
+    A: Array, b: Array, prices: Array, penalty: SmoothPenalty, w: Array, natural: Array, gram: Array | None
+) -> tuple[Array, Mask]:
     """The weights after one damped Newton step, and which rows have converged."""
     residuals = b - w @ A.T
     # Where the cost is very stiff at 0, Newton's method can neither leave 0 nor reach it. One weight alone can.
@@ -246,9 +248,13 @@ def _step(A: Array, b: Array, prices: Array, penalty: SmoothPenalty, w: Array, n
     is_idle = np.maximum(np.abs(w), np.abs(alone)) < 1e-17 * natural
     is_stiffer = penalty.curvature(np.abs(w)) > penalty.curvature(np.abs(alone))
     about = np.where((np.abs(w) < 1e-3 * np.abs(alone)) & is_stiffer, alone, w)  # where the cost is expanded
-    stiff = prices / 2 * penalty.curvature(np.abs(about))
-    roots = np.fmin(np.maximum(np.sqrt(stiff), 1e-17 / natural), 1e100 / natural)
-    gradient = prices / 2 * np.sign(about) * penalty.slope(np.abs(about)) + roots * roots * (w - about)
+    slopes = np.sign(about) * penalty.slope(np.abs(about))
+    # The chord to there, in place of the tangent, makes one step enough for a column that is orthogonal to the rest.
+    chords = (slopes - np.sign(alone) * penalty.slope(np.abs(alone))) / (about - alone)
+    is_apart = (np.abs(about - alone) > 1e-6 * np.abs(about)) & (chords > 0)
+    stiff = prices / 2 * np.where(is_apart, chords, penalty.curvature(np.abs(about)))
+    roots = np.sqrt(np.fmin(stiff, 1e308)).clip(1e-17 / natural, 1e100 / natural)
+    gradient = prices / 2 * slopes + roots * roots * (w - about)
     step = _direction(A, residuals, roots, gradient, natural, gram)
 
     # The change in the objective along the step, formed without subtracting two nearly equal errors.

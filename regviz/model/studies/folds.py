@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -87,44 +88,40 @@ class CrossValidation:
         rows, whole = prepared.sample.train, prepared.problem
         if len(rows) < 2:
             raise Unavailable(tr("Cross-validation needs at least 2 points."))
+        report(0.0)
+        count = min(self.folds or len(rows), len(rows))
+        errors = np.full((count, len(lambdas)), np.nan)
         if self.folds == 0 and (residuals := self._left_out(lambdas, report)) is not None:
-            return self._summary(self._completed(mean_square(residuals[..., None], 1), report), np.ones(len(rows)))
+            errors = mean_square(residuals[..., None], 1)
+            if not np.isnan(errors).any():
+                return self._summary(errors, np.ones(count))
 
-        shuffled = stream(prepared.reduced.origin.seed, "folds").permutation(rows)
-        folds = np.array_split(shuffled, min(self.folds or len(rows), len(rows)))
-        blocks = self._blocks(folds, report)
-        sizes = np.array([float(len(fold)) for fold in folds])
-        errors = np.empty((len(folds), len(lambdas)))
+        order = stream(prepared.reduced.origin.seed, "folds").permutation(len(rows))
+        folds, errors = np.array_split(rows[order], count), errors[order] if self.folds == 0 else errors
+        blocks, sizes = self._blocks(folds, report), np.array([float(len(fold)) for fold in folds])
+        is_done = ~np.isnan(errors).any(axis=1)
+        waiting = np.flatnonzero(~is_done).tolist()
         reduce = triangle if whole.loss.is_quadratic else np.asarray
-        for done, rest in enumerate(_all_but_each(blocks, blocks[0][:0], reduce)):
-            errors[done] = self._errors(rest, blocks[done], len(folds[done]), lambdas, report)
-            rough = None
-            if done % (len(folds) // 40 + 1) == 0 and done:
-                rough = self._summary(errors[: done + 1], sizes[: done + 1])
-            report((done + 1) / (len(folds) + 1), rough)
+        outside = reduce(np.vstack([blocks[0][:0], *compress(blocks, is_done)]))
+        for done, rest in enumerate(_all_but_each([blocks[fold] for fold in waiting], outside, reduce)):
+            fold, rough = waiting[done], None
+            gaps = np.isnan(errors[fold])
+            errors[fold, gaps] = self._errors(rest, blocks[fold], len(folds[fold]), lambdas[gaps], report)
+            is_done[fold] = True
+            if done % (len(waiting) // 40 + 1) == 0 and done:
+                rough = self._summary(errors[is_done], sizes[is_done])
+            report((done + 1) / (len(waiting) + 1), rough)
         return self._summary(errors, sizes)
 
     def _left_out(self, lambdas: Array, report: Report) -> Array | None:
-        """Each row's residual at each λ without refitting, or NaN where that fails. None if it would mostly fail."""
-        prepared, share = self.prepared, self.penalty.l1_share
+        """Each row's residual at each λ without refitting, or NaN where that fails. None if refitting is quicker."""
+        prepared, problem, share = self.prepared, self.prepared.problem, self.penalty.l1_share
         if self.has_closed_form:
             return ridge_leave_one_out(prepared.unreduced, lambdas)
-        if share is None or not prepared.loss.is_quadratic or prepared.problem.n < 2 * prepared.problem.size:
+        is_few = problem.n < 2 * problem.size or problem.n * problem.size * self.penalty.effort < 4 * len(lambdas)
+        if share is None or not prepared.loss.is_quadratic or is_few:
             return None
-        return Pivoting(prepared.unreduced, share).left_out(lambdas, report)
-
-    def _completed(self, errors: Array, report: Report) -> Array:
-        """Leave-one-out errors, with the missing ones found by refitting."""
-        is_missing = np.isnan(errors)
-        is_open = is_missing.any(axis=1)
-        if is_open.any():
-            table, rows = np.column_stack(self.prepared.rows(self.prepared.sample.train)), np.flatnonzero(is_open)
-            blocks, lambdas = list(table[rows, None]), np.array(self.strengths)
-            for done, rest in enumerate(_all_but_each(blocks, triangle(table[~is_open]), triangle)):
-                report(done / len(rows))
-                gaps = is_missing[rows[done]]
-                errors[rows[done], gaps] = self._errors(rest, blocks[done], 1, lambdas[gaps], report)
-        return errors
+        return Pivoting(prepared.unreduced, share).left_out(lambdas, lambda fraction, *_: report(fraction / 2))
 
     def _errors(self, rest: Array, fold: Array, size: int, strengths: Array, report: Report) -> Array:
         """On a fold of so many rows, of the fits to the rest. Both are [Z y]."""

@@ -15,6 +15,8 @@ from regviz.view.qt import timer
 
 _FIRST_LOOK = 0.02  # seconds that a frame waits for a new job's first rough result
 _QUIET = 0.12  # seconds after an edit in which jobs stand aside, because they share the interpreter with it
+_MISSES = 2  # first looks in a row that find nothing, after which a drag stops waiting for that kind of job
+_NEW_DRAG = 0.4  # seconds without such a job, after which it is waited for again
 _KEPT = 12
 
 
@@ -67,6 +69,7 @@ class BackgroundWorker(QObject):
         self._wanted: set[Job[Any]] = set()
         self._ending: list[Run] = []
         self._last_edit = 0.0
+        self._misses: dict[type, tuple[int, float]] = {}  # how many, and when the last was
         self._is_closed = self._is_drawing = False
         self._timer = timer(self, interval=120, timeout=self._poll)
 
@@ -76,12 +79,7 @@ class BackgroundWorker(QObject):
         if run is None:
             if self._is_closed:
                 raise Pending(tr("Computing…"))
-            run = Run(job.run, self._is_busy)
-            run.is_awaited = wait
-            run.thread.start()
-            self._timer.start()
-            run.has_news.wait(_FIRST_LOOK * wait)
-            run.is_awaited = False
+            run = self._start(job, wait)
         self._runs[job] = run
         if isinstance(run.error, InputError):
             raise Unavailable(str(run.error))
@@ -93,6 +91,18 @@ class BackgroundWorker(QObject):
         raise (
             Unavailable(tr("Stopped before it had a result.")) if run.cancelled.is_set() else Pending(tr("Computing…"))
         )
+
+    def _start(self, job: Job[Any], wait: bool) -> Run:
+        misses, when = self._misses.get(type(job), (0, 0.0))
+        misses = misses if self._is_busy() and time.monotonic() - when < _NEW_DRAG else 0
+        run = Run(job.run, self._is_busy)
+        run.is_awaited = wait = wait and misses < _MISSES
+        run.thread.start()
+        self._timer.start()
+        has_news = run.has_news.wait(_FIRST_LOOK * wait)
+        run.is_awaited = False
+        self._misses[type(job)] = 0 if has_news else misses + 1, time.monotonic()
+        return run
 
     def finished(self, job: Job[Result]) -> Progress[Result] | None:
         run = self._runs.get(job)
