@@ -2,7 +2,7 @@
 so nothing is factorised again.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -18,6 +18,7 @@ from regviz.model.samples.averages import average_over, best_in_class
 from regviz.model.samples.reduction import Reduced, with_noise
 
 MAX_UNREDUCED = 2_000_000  # rows × weights, for a loss that visits every row at every step
+_ROWS_A_CHUNK = 30_000  # few enough to stay in the processor's cache
 
 
 class PreparedProblem:
@@ -51,9 +52,16 @@ class PreparedProblem:
         """The least-squares problem with a row for each training point, for leaving one out."""
         return Problem(*self.rows(self.sample.train), self.least_squares.gamma, rank=self.reduced.rank)
 
+    def y_in_chunks(self) -> Iterator[tuple[slice, Array]]:
+        """Rows with their y. For a long table that is quicker than making all of `y`."""
+        for start in range(0, len(self.sample.base), _ROWS_A_CHUNK):
+            rows = slice(start, start + _ROWS_A_CHUNK)
+            yield rows, self.sample.y(self.noise, rows)
+
     @cached_property
     def y_span(self) -> Span:
-        return float(self.y.min()), float(self.y.max())
+        lows, highs = zip(*((y.min(), y.max()) for _, y in self.y_in_chunks()), strict=True)
+        return float(min(lows)), float(max(highs))
 
     def predictions(self, scores: Array) -> Array:
         """The expected y at each score wᵀz, in the data's own units."""

@@ -131,3 +131,14 @@ def test_the_slider_does_not_leap_from_exploded_weights_to_tame_ones(seed, penal
     curve = sweep(analysis, analysis.penalty)
     tame = curve.lambdas[curve.is_tame][0]
     assert travel(analysis).place_of_lambda(tame) - travel(analysis).place_of_lambda(tame / 30) > 0.1
+
+
+@pytest.mark.parametrize("p", [1.2, 1.5, 4.0])
+def test_a_first_survey_of_a_smooth_penalty_holds_true_optima(p):
+    analysis = Analysis(Scene(seed=1, penalty="lp", p=p))
+    problem, penalty = analysis.prepared.problem, analysis.penalty
+    problems = [problem.with_outputs(problem.y - a * problem.Z[:, 2]) for a in (-1.0, 0.5)]
+    for each, rows in zip(problems, penalty.rough_stations(problems, 4.0), strict=True):
+        for w in rows[3::3]:
+            best = penalty.path(each).at(C=float(penalty.value(w, problem.gamma))).w
+            assert w == pytest.approx(best, rel=1e-6, abs=1e-8)

@@ -86,8 +86,9 @@ def _level_rings(height: Callable[[Array], Array], start: Array, corner: Array) 
     rises = np.sqrt((heights - heights[:, :1]).clip(min=0))  # nearly linear along a ray, so it interpolates well
     rises = np.maximum.accumulate(rises, axis=1) + 1e-12 * _STEPS
     rim = math.sqrt(max(1 - heights[0, 0], 0.1))
-    rings = np.array([np.interp(_RINGS * rim, rise, ray) for rise, ray in zip(rises, radii, strict=True)])
-    points = start + rings.T[..., None] * _RAYS
+    shares = ((_RINGS[:, None, None] * rim - rises[:, :-1]) / np.diff(rises)).clip(0, 1)  # of each step along a ray
+    rings = np.vecdot(np.nan_to_num(shares), np.diff(radii))
+    points = start + rings[..., None] * _RAYS
     return np.dstack([points, HEIGHT * np.nan_to_num(height(points)).clip(0, 1.1)])
 
 

@@ -22,7 +22,7 @@ from regviz.model.penalties.path import Path
 
 HEADROOM = 1.2  # times the view's height: how far b is followed
 _FINE = 49  # values of a
-_FEW_WEIGHTS = 16
+_ROUGH = 5  # values of a in a first survey; they are among the fine one's
 _QUICK_SIZE = 31  # with more weights than this, even rough L1 paths take longer than a frame
 
 
@@ -73,12 +73,7 @@ class Fold(Landscape):
             return self._rough(Survey(self, box, _FINE))
         with suppress(Unavailable):
             return worker.progress(Survey(self, box, _FINE), wait=False).result
-        return self._rough(Survey(self, box, self.rough_count)) if self._is_quick else Flat(box)
-
-    @property
-    def rough_count(self) -> int:
-        """Values of a in a first survey. They are among the fine one's."""
-        return 9 if self._path.is_looked_up and self._problem.size <= _FEW_WEIGHTS else 5
+        return self._rough(Survey(self, box, _ROUGH)) if self._is_quick else Flat(box)
 
     @property
     def _is_quick(self) -> bool:
@@ -132,13 +127,13 @@ class Survey:
         margin = (right - left) / 50
         places = np.linspace(left - margin, right + margin, self.count).tolist()
         valley = [fold.outline.valley] if left < fold.outline.valley < right else []
-        first = [*places[:: (self.count - 1) // (fold.rough_count - 1)], *valley]
+        first = [*places[:: (self.count - 1) // (_ROUGH - 1)], *valley]
         profiles: dict[float, Array] = {}
 
         def so_far() -> Relief:
             return FoldRelief(fold.tabulate([profiles[a] for a in sorted(profiles)]), fold.outline, self.box)
 
-        if self.count == fold.rough_count:
+        if self.count == _ROUGH:
             profiles.update(zip(first, fold.rough_profiles(first, top), strict=True))
             return so_far()
         for a in dict.fromkeys([*first, *places]):

@@ -20,6 +20,7 @@ from regviz.model.penalties.l2 import RidgePath, least_costly_least_squares
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 
 _MAX_STEPS = 400
+_QUICK_STEPS = 12  # what has not converged by then goes on with tangents and QR
 _STATIONS, _ROUGH_STATIONS = 28, 10
 _MILD = 1e4  # a condition number whose square still leaves a step eight digits, which the next step makes up for
 # The lengths tried along each step.
@@ -78,6 +79,10 @@ class NewtonPath(LeastSquaresPath):
         return float(np.nan_to_num(2 * lam * (gamma @ (sizes * sizes)) / (gamma @ (self.penalty.slope(sizes) * sizes))))
 
     def _lambda_span(self) -> Span:
+        return self._span
+
+    @cached_property
+    def _span(self) -> Span:
         low, high = (self._like_ridge(end) for end in self._ridge.lambda_span)
         return max(low, 1e-280), min(high, 1e280)
 
@@ -211,8 +216,10 @@ def _newton(A: Array, b: Array, gamma: Array, penalty: SmoothPenalty, lambdas: A
     gram = units.T @ units
     is_mild = bool(np.isfinite(gram).all() and np.linalg.eigvalsh(gram)[0] > _MILD**-2)
     w, rows = starts.copy(), np.arange(len(starts))
-    for _ in range(_MAX_STEPS):
-        moved, is_done = _step(A, b[rows], prices[rows], penalty, w[rows], natural, gram if is_mild else None)
+    for step in range(_MAX_STEPS):
+        moved, is_done = _step(
+            A, b[rows], prices[rows], penalty, w[rows], natural, gram if is_mild and step < _QUICK_STEPS else None
+        )
         w[rows] = moved
         rows = rows[~is_done]
         if not len(rows):
@@ -250,8 +257,9 @@ def _step(
     about = np.where((np.abs(w) < 1e-3 * np.abs(alone)) & is_stiffer, alone, w)  # where the cost is expanded
     slopes = np.sign(about) * penalty.slope(np.abs(about))
     # The chord to there, in place of the tangent, makes one step enough for a column that is orthogonal to the rest.
+    # Among nearly dependent columns it can stall beside a kink.
     chords = (slopes - np.sign(alone) * penalty.slope(np.abs(alone))) / (about - alone)
-    is_apart = (np.abs(about - alone) > 1e-6 * np.abs(about)) & (chords > 0)
+    is_apart = (np.abs(about - alone) > 1e-6 * np.abs(about)) & (chords > 0) & (gram is not None)
     stiff = prices / 2 * np.where(is_apart, chords, penalty.curvature(np.abs(about)))
     roots = np.sqrt(np.fmin(stiff, 1e308)).clip(1e-17 / natural, 1e100 / natural)
     gradient = prices / 2 * slopes + roots * roots * (w - about)

@@ -9,8 +9,6 @@ from regviz.model.arrays import Array, Box, Indices, Span
 from regviz.model.prepared import prepare
 from regviz.model.samples.sample import Sample
 
-_ROWS_A_CHUNK = 30_000  # few enough to stay in the processor's cache
-
 
 @per_problem
 def output_span(analysis: Analysis) -> Span:
@@ -50,11 +48,10 @@ def _columns(sample: Sample, left: float, right: float, count: int) -> Indices:
 def density(analysis: Analysis, box: Box, shape: tuple[int, int]) -> Array:
     """How crowded each cell of a grid over the box is, from 0 to 1 on a logarithmic scale, top row first."""
     (left, right, bottom, top), (rows, columns) = box, shape
-    across, y = _columns(analysis.sample, left, right, columns), analysis.prepared.y
+    across = _columns(analysis.sample, left, right, columns)
     counts = np.zeros((rows + 2) * (columns + 2), np.intp)  # a border of cells takes what is out of view
-    for start in range(0, len(y), _ROWS_A_CHUNK):
-        chunk = slice(start, start + _ROWS_A_CHUNK)
-        np.add.at(counts, _cells(y[chunk], top, bottom, rows) * (columns + 2) + across[chunk], 1)
+    for chunk, y in analysis.prepared.y_in_chunks():
+        np.add.at(counts, _cells(y, top, bottom, rows) * (columns + 2) + across[chunk], 1)
     counts = counts.reshape(rows + 2, -1)[1:-1, 1:-1]
     return np.where(counts > 0, 0.25 + 0.75 * np.log1p(counts) / np.log1p(max(counts.max(), 1)), 0.0)
 
@@ -62,7 +59,7 @@ def density(analysis: Analysis, box: Box, shape: tuple[int, int]) -> Array:
 def predicted_and_observed(analysis: Analysis, w: Array) -> tuple[Array, Array]:
     """For the rows in `sample.shown`."""
     sample = analysis.sample
-    return analysis.curves(w, sample.x[sample.shown]), analysis.prepared.y[sample.shown]
+    return analysis.curves(w, sample.x[sample.shown]), sample.y(analysis.prepared.noise, sample.shown)
 
 
 def flat_errors_over_noise(analysis: Analysis) -> Span | None:
