@@ -20,13 +20,14 @@ from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.model.penalties.path import Path
 
+HEADROOM = 1.2  # times the view's height: how far b is followed
 _FINE = 49  # values of a
+_ROUGH = 5  # values of a in a first survey; they are among the fine one's
 _QUICK_SIZE = 31  # with more weights than this, even rough L1 paths take longer than a frame
 
 
 class Fold(Landscape):
     is_half = True
-    rough_count = 9  # values of a in a first survey; they are among the fine one's
 
     def __init__(self, path: Path, across: int) -> None:
         self._path, self._problem, self._penalty, self._across = path, path.problem, path.penalty, across
@@ -72,7 +73,7 @@ class Fold(Landscape):
             return self._rough(Survey(self, box, _FINE))
         with suppress(Unavailable):
             return worker.progress(Survey(self, box, _FINE), wait=False).result
-        return self._rough(Survey(self, box, self.rough_count)) if self._is_quick else Flat(box)
+        return self._rough(Survey(self, box, _ROUGH)) if self._is_quick else Flat(box)
 
     @property
     def _is_quick(self) -> bool:
@@ -96,8 +97,11 @@ class Fold(Landscape):
 
     def profile(self, a: float, top: float) -> Array:
         """The others' weights as b rises at this a, until it is well past `top`: stations × size."""
-        budget = self._cost(1.2 * top)
+        budget = self._cost(HEADROOM * top)
         return np.insert(self._inner_path(a, budget).stations(budget), self._across, a, axis=1)
+
+    def rough_profiles(self, places: list[float], top: float) -> list[Array]:
+        return [self.profile(a, top) for a in places]
 
     @np.errstate(over="ignore", invalid="ignore")
     def tabulate(self, profiles: list[Array]) -> Profiles:
@@ -123,12 +127,15 @@ class Survey:
         margin = (right - left) / 50
         places = np.linspace(left - margin, right + margin, self.count).tolist()
         valley = [fold.outline.valley] if left < fold.outline.valley < right else []
-        first = [*places[:: (self.count - 1) // (fold.rough_count - 1)], *valley]
+        first = [*places[:: (self.count - 1) // (_ROUGH - 1)], *valley]
         profiles: dict[float, Array] = {}
 
         def so_far() -> Relief:
             return FoldRelief(fold.tabulate([profiles[a] for a in sorted(profiles)]), fold.outline, self.box)
 
+        if self.count == _ROUGH:
+            profiles.update(zip(first, fold.rough_profiles(first, top), strict=True))
+            return so_far()
         for a in dict.fromkeys([*first, *places]):
             profiles[a] = fold.profile(a, top)
             is_rough_done = len(profiles) == len(first) and report is not ignore_progress

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
 from regviz.model.losses.squared.linalg import column_norms, mean_square, triangle
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.pivoting import Pivoting
 from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem
 from regviz.model.samples.reduction import reduce_rows, with_noise
@@ -87,27 +89,47 @@ class CrossValidation:
         rows, whole = prepared.sample.train, prepared.problem
         if len(rows) < 2:
             raise Unavailable(tr("Cross-validation needs at least 2 points."))
-        if self.has_closed_form:
-            residuals = ridge_leave_one_out(prepared.unreduced, lambdas)
-            if not np.isnan(residuals).any():
-                return self._summary(mean_square(residuals[..., None], 1), np.ones(len(rows)))
+        report(0.0)
+        count = min(self.folds or len(rows), len(rows))
+        errors = np.full((count, len(lambdas)), np.nan)
+        if self.folds == 0 and (residuals := self._left_out(lambdas, report)) is not None:
+            errors = mean_square(residuals[..., None], 1)
+            if not np.isnan(errors).any():
+                return self._summary(errors, np.ones(count))
 
-        shuffled = stream(prepared.reduced.origin.seed, "folds").permutation(rows)
-        folds = np.array_split(shuffled, min(self.folds or len(rows), len(rows)))
-        blocks = self._blocks(folds, report)
-        sizes = np.array([float(len(fold)) for fold in folds])
-        errors = np.empty((len(folds), len(lambdas)))
+        order = stream(prepared.reduced.origin.seed, "folds").permutation(len(rows))
+        folds, errors = np.array_split(rows[order], count), errors[order] if self.folds == 0 else errors
+        blocks, sizes = self._blocks(folds, report), np.array([float(len(fold)) for fold in folds])
+        is_done = ~np.isnan(errors).any(axis=1)
+        waiting = np.flatnonzero(~is_done).tolist()
         reduce = triangle if whole.loss.is_quadratic else np.asarray
-        for done, rest in enumerate(_all_but_each(blocks, blocks[0][:0], reduce)):
-            size = len(folds[done])
-            problem = whole.loss.problem(rest[:, :-1], rest[:, -1], whole.gamma, len(rows) - size)
-            weights = self._solve(problem, lambda *_: report(0.0))
-            errors[done] = whole.loss.mean_error(weights @ blocks[done][:, :-1].T, blocks[done][:, -1], size)
-            rough = None
-            if done % (len(folds) // 40 + 1) == 0 and done:
-                rough = self._summary(errors[: done + 1], sizes[: done + 1])
-            report((done + 1) / (len(folds) + 1), rough)
+        outside = reduce(np.vstack([blocks[0][:0], *compress(blocks, is_done)]))
+        for done, rest in enumerate(_all_but_each([blocks[fold] for fold in waiting], outside, reduce)):
+            fold, rough = waiting[done], None
+            gaps = np.isnan(errors[fold])
+            errors[fold, gaps] = self._errors(rest, blocks[fold], len(folds[fold]), lambdas[gaps], report)
+            is_done[fold] = True
+            if done % (len(waiting) // 40 + 1) == 0 and done:
+                rough = self._summary(errors[is_done], sizes[is_done])
+            report((done + 1) / (len(waiting) + 1), rough)
         return self._summary(errors, sizes)
+
+    def _left_out(self, lambdas: Array, report: Report) -> Array | None:
+        """Each row's residual at each λ without refitting, or NaN where that fails. None if refitting is quicker."""
+        prepared, problem, share = self.prepared, self.prepared.problem, self.penalty.l1_share
+        if self.has_closed_form:
+            return ridge_leave_one_out(prepared.unreduced, lambdas)
+        is_few = problem.n < 2 * problem.size or problem.n * problem.size * self.penalty.effort < 4 * len(lambdas)
+        if share is None or not prepared.loss.is_quadratic or is_few:
+            return None
+        return Pivoting(prepared.unreduced, share).left_out(lambdas, lambda fraction, *_: report(fraction / 2))
+
+    def _errors(self, rest: Array, fold: Array, size: int, strengths: Array, report: Report) -> Array:
+        """On a fold of so many rows, of the fits to the rest. Both are [Z y]."""
+        whole = self.prepared.problem
+        problem = whole.loss.problem(rest[:, :-1], rest[:, -1], whole.gamma, whole.n - size)
+        weights = self._solve(problem, strengths, lambda *_: report(0.0))
+        return whole.loss.mean_error(weights @ fold[:, :-1].T, fold[:, -1], size)
 
     def _blocks(self, folds: list[Indices], report: Report) -> list[Array]:
         """[Z y] for each fold, reduced by QR if it is tall and the loss allows."""
@@ -120,16 +142,15 @@ class CrossValidation:
         )
         return [np.column_stack(with_noise(factor, prepared.noise)) for factor in factors]
 
-    def _solve(self, problem: LossProblem, report: Report) -> Array:
+    def _solve(self, problem: LossProblem, strengths: Array, report: Report) -> Array:
         """One row of weights for each strength."""
         if self.penalty.counts_weights:
             assert isinstance(problem, Problem)
-            return np.array([BestSubset(problem, None, size).run(report).w for size in self.strengths])
-        path, lambdas = problem.path(self.penalty, down_to=min(self.strengths)), np.array(self.strengths)
-        if problem.loss.is_quadratic:
-            return path.weights(lambdas)
-        rows = []
-        for lam in lambdas[::-1, None]:  # each is a solve of its own, so the job can stand aside between them
+            return np.array([BestSubset(problem, None, size).run(report).w for size in strengths.tolist()])
+        if isinstance(problem, Problem):
+            return self.penalty.weights(problem, strengths)
+        path, rows = problem.path(self.penalty, down_to=float(strengths.min())), []
+        for lam in strengths[::-1, None]:  # each is a solve of its own, so the job can stand aside between them
             report(0.0)
             rows.append(path.weights(lam)[0])
         return np.array(rows[::-1])
