@@ -1,10 +1,13 @@
 """Background work: rough first, never stale, and stoppable."""
 
 import threading
+import time
 from dataclasses import dataclass, field
+from unittest.mock import patch
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QWidget
 
 from regviz.errors import Pending
 from regviz.files.presets import preset
@@ -57,7 +60,7 @@ def test_a_rough_curve_appears_and_can_be_cancelled_and_resumed(launch):
     view = child(window, "noise-curves")
     wait_until(lambda: view.chart.plots)
     assert view.chart.fraction < 1
-    assert child(window, "progress")
+    wait_until(window.findChild(QWidget, "progress").isVisible)  # the first curve may come before the bar does
     click(window, "cancel")
     wait_until(lambda: "regviz job" not in [thread.name for thread in threading.enumerate()])
     assert view.chart.fraction < 1
@@ -93,3 +96,25 @@ def test_imported_data_have_no_bias_or_variance(window):
     window.store.edit(panels=("bias-variance",))
     settle()
     assert "known target" in child(window, "bias-variance").chart.refusal
+
+
+def test_a_drag_stops_waiting_for_jobs_that_are_never_ready(qapp):
+    @dataclass(frozen=True)
+    class Mute(Gated):
+        def run(self, report):
+            while True:
+                time.sleep(0.002)
+                report(0.0)
+
+    worker, waits, wait = BackgroundWorker(), [], threading.Event.wait
+
+    def noted(event, timeout=None):
+        if timeout is not None and threading.current_thread() is threading.main_thread():
+            waits.append(timeout > 0)
+        return wait(event, timeout)
+
+    with patch("regviz.view.state.jobs.time", monotonic=lambda: 1.0), patch.object(threading.Event, "wait", noted):
+        worker.note_edit()
+        assert not any(ready(worker, Mute(answer)) for answer in range(4))
+    worker.close()
+    assert waits == [True, True, False, False]

@@ -78,10 +78,13 @@ class Relief(ABC):
         `through` is a point known to be on it, with the descent there.
         """
 
+    def level_sets(self, heights: list[float]) -> list[tuple[Array, Array]]:
+        return [self.level_set(height) for height in heights]
+
     @cached_property
     def contours(self) -> tuple[Array, list[Array]]:
         """`level_set` at every level: the lines joined by NaN, and the polygons from the highest down."""
-        gap, sets = np.full((1, 2), np.nan), [self.level_set(level) for level in reversed(self.levels)]
+        gap, sets = np.full((1, 2), np.nan), self.level_sets(self.levels[::-1])
         lines = np.concatenate([NO_POINTS, *(part for line, _ in sets for part in (line, gap))])
         return lines, [polygon for _, polygon in sets]
 
