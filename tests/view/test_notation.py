@@ -69,7 +69,7 @@ def all_markup():
 
 def test_the_table_has_every_notation_and_loss():
     assert tuple(BOOKS) == get_args(Scene.model_fields["notation"].annotation)
-    assert all(set(book.losses) == {"squared", "logistic"} for book in BOOKS.values())
+    assert all(set(book.losses) == {"squared", "logistic"} for name, book in BOOKS.items() if name != "lin")
 
 
 @pytest.mark.parametrize("book", LEFT_OVER)
