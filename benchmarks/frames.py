@@ -29,7 +29,7 @@ def timed(step, count):
     times = []
     for index in range(count + 3):
         start = time.perf_counter()
-        step(math.sin(2 * math.pi * (index + 0.25) / count))
+        step(math.sin(2 * math.pi * (index + 0.13) / count))  # the way back meets no value that is still cached
         QApplication.sync()
         times.append(1000 * (time.perf_counter() - start))
     return times[3:]

@@ -268,3 +268,14 @@ def test_bad_arrays_name_their_cause():
 def test_importing_regviz_loads_no_qt():
     code = "import sys, regviz; print('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
+
+
+@pytest.mark.parametrize("rows", [1025, 3000])
+def test_many_rows_are_reduced_in_blocks_to_the_same_solution(rows):
+    rng = np.random.default_rng(rows)
+    Z, y = rng.normal(size=(rows, 6)) * np.logspace(-6, 6, 6), rng.normal(size=rows)
+    scales = np.abs(Z).max(axis=0)
+    expected = np.linalg.lstsq(Z / scales, y)[0] / scales
+    assert regviz.solve(Z, y, lam=0).w == pytest.approx(expected, rel=1e-9)
+    twins = regviz.solve(np.column_stack([Z, Z[:, 3], 0 * y]), y, lam=0).w
+    assert twins[[3, 6, 7]] == pytest.approx([expected[3] / 2, expected[3] / 2, 0], rel=1e-6)
