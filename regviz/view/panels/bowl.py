@@ -24,13 +24,14 @@ _EDGES = np.array([[(0, 1), (3, 2)], [(0, 3), (1, 2)]])  # the floor's corners: 
 
 
 def _floor(analysis: Analysis, chart: Chart, space: WeightSpace) -> Box:
-    landscape = space.landscape
-    box, (a, b) = floor_box(space, home_box(analysis, landscape)), space.optimum
-    if not (box[0] <= a <= box[1] and box[2] <= b <= box[3]):
-        box = floor_box(space, subject_box(analysis, landscape, {analysis.penalty}))
-    across, up = axis_names(analysis, landscape)
-    x, y = Axis(across, box[:2], pad=0.0, steady=False), Axis(up, box[2:], pad=0.0, steady=False)
-    return chart.viewports[_FLOOR_CAMERA].follow(x, y, None, chart.motion)
+    landscape, camera = space.landscape, chart.viewports[_FLOOR_CAMERA]
+    x, y = (Axis(name, pad=0.0, steady=False) for name in axis_names(analysis, landscape))
+    if not (chart.motion == "hold" and camera.shows(x, y)):
+        box, (a, b) = floor_box(space, home_box(analysis, landscape)), space.optimum
+        if not (box[0] <= a <= box[1] and box[2] <= b <= box[3]):
+            box = floor_box(space, subject_box(analysis, landscape, {analysis.penalty}))
+        x, y = x._replace(span=box[:2]), y._replace(span=box[2:])
+    return camera.follow(x, y, None, chart.motion)
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:

@@ -13,7 +13,7 @@ _HEADROOM = 0.12  # added on a side that the subject outgrew, so that the next g
 
 class Axis(NamedTuple):
     label: str
-    span: Span  # what the problem needs in view, in data units; it should not depend on λ or C
+    span: Span = (0.0, 0.0)  # what the problem needs in view, in data units; it should not depend on λ or C
     log: bool = False
     pad: float = 0.06
     names: tuple[str, ...] | None = None  # the labels of positions 0, 1, 2…, instead of round numbers

@@ -45,29 +45,26 @@ def _drag_step(live: Analysis, pointer: Array, *_: object) -> Scene:
     return edits.changed(live, step=round(rounded(min(pointer[0], MAX_STEPS))) if pointer[0] > 0.7 else 0)
 
 
+def _step_axis(descent: Descent) -> Axis:
+    now = max(descent.step, _STEP_ZERO)
+    return Axis(tr("step $t$"), (_STEP_ZERO, descent.horizon), log=True, pad=0.02, steady=False, subject=(now, now))
+
+
 def _against_the_step(chart: Chart, cell: Rect, descent: Descent, y: Axis) -> tuple[Plot, Array]:
     """A plot with a cursor, and where on it each of `descent.steps` lies."""
-    now = max(descent.step, _STEP_ZERO)
-    steps = Axis(tr("step $t$"), (_STEP_ZERO, descent.horizon), log=True, pad=0.02, steady=False, subject=(now, now))
-    plot = chart.plot(steps, y, cell)
-    add_cursor(plot, now, _drag_step, tr("Drag to change the step."))
+    plot = chart.plot(_step_axis(descent), y, cell)
+    add_cursor(plot, max(descent.step, _STEP_ZERO), _drag_step, tr("Drag to change the step."))
     plot.handles[-1] = replace(plot.handles[-1], step=stepped)
     return plot, descent.steps.clip(min=_STEP_ZERO)
 
 
 def draw_errors(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> list[Column]:
     errors = _errors(analysis, descent)
-    low, high = descent.error_span
     is_log = analysis.scene.imported  # a table's error may fall by many decades
-    soaring = (low, high * 5) if descent.run.diverges else None
-    y = Axis(
-        tr("error"),
-        (low if is_log else 0.0, high),
-        log=is_log,
-        pad=0.1,
-        subject=soaring,
-        floor=-math.inf if is_log else 0.0,
-    )
+    y = Axis(tr("error"), log=is_log, pad=0.1, floor=-math.inf if is_log else 0.0)
+    if not chart.is_held(_step_axis(descent), y):
+        low, high = descent.error_span
+        y = y._replace(span=(low if is_log else 0.0, high), subject=(low, high * 5) if descent.run.diverges else None)
     plot, along = _against_the_step(chart, cell, descent, y)
     now = descent.steps == descent.step
     for _, _, pen, values in errors:
@@ -84,10 +81,11 @@ def draw_errors(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) 
 
 def draw_weights(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None:
     shown = descent.terrain.moving[:32]
-    low, high = tame_weight_span(analysis, descent.penalty, int(shown[0]))
-    start = descent.iterates[0, shown]
-    now = start if descent.run.diverges else descent.w[shown]
-    y = Axis(tr("weights"), (min(low, start.min()), max(high, start.max())), pad=0.1, subject=(now.min(), now.max()))
+    y = Axis(tr("weights"), pad=0.1)
+    if not chart.is_held(_step_axis(descent), y):
+        (low, high), start = tame_weight_span(analysis, descent.penalty, int(shown[0])), descent.iterates[0, shown]
+        now = start if descent.run.diverges else descent.w[shown]
+        y = y._replace(span=(min(low, start.min()), max(high, start.max())), subject=(now.min(), now.max()))
     plot, along = _against_the_step(chart, cell, descent, y)
     plot.still.append(Line(xy(list(plot.seen[:2]), 0.0), theme.GUIDE))
     end = int(np.searchsorted(along, descent.horizon).clip(max=len(along) - 1))

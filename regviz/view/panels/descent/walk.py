@@ -42,11 +42,13 @@ def _frame(descent: Descent) -> Box:
 
 def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None:
     landscape = descent.landscape
-    home = _frame(descent)
     x, y = landscape.locate(descent.iterates[0] if descent.run.diverges else descent.w).tolist()
-    across, up = axis_names(analysis, landscape)
-    vertical = Axis(up, home[2:], pad=0.1, subject=(y, y), floor=0.0 if landscape.is_half else -math.inf)
-    plot = chart.plot(Axis(across, home[:2], pad=0.2, subject=(x, x)), vertical, cell, kind="plane")
+    names, floor = axis_names(analysis, landscape), 0.0 if landscape.is_half else -math.inf
+    across, up = Axis(names[0], pad=0.2, subject=(x, x)), Axis(names[1], pad=0.1, subject=(y, y), floor=floor)
+    if not chart.is_held(across, up):
+        home = _frame(descent)
+        across, up = across._replace(span=home[:2]), up._replace(span=home[2:])
+    plot = chart.plot(across, up, cell, kind="plane")
     draw_contours(plot, landscape, landscape.relief(plot.box, analysis.worker))
 
     path, done = landscape.locate(descent.iterates), descent.steps <= descent.step

@@ -109,7 +109,7 @@ def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: Weig
     """Every picture of weight space on show asks for the same axes. It `follows` solutions that leave them."""
     landscape = space.landscape
     across, up = axis_names(analysis, landscape)
-    x, y = Axis(across, (0, 0), pad=0.13), Axis(up, (0, 0), pad=0.07, floor=0.0 if landscape.is_half else -math.inf)
+    x, y = Axis(across, pad=0.13), Axis(up, pad=0.07, floor=0.0 if landscape.is_half else -math.inf)
     if not chart.is_held(x, y):
         compared = {penalty, *map(analysis.scene.penalty_named, analysis.scene.regions)} if follows else set()
         home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared)

@@ -94,9 +94,11 @@ def _status(analysis: Analysis, beliefs: Beliefs) -> str:
 
 def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, ...]) -> list[Plot]:
     """They share one camera, so a pan or a zoom moves all three."""
-    home, (x, y) = trail_box(planes.sliced, planes.landscape, _ROOM), planes.mode.tolist()
-    names = axis_names(analysis, planes.landscape)
-    across, up = Axis(names[0], home[:2], subject=(x, x), pad=0.0), Axis(names[1], home[2:], subject=(y, y), pad=0.0)
+    names, (x, y) = axis_names(analysis, planes.landscape), planes.mode.tolist()
+    across, up = Axis(names[0], subject=(x, x), pad=0.0), Axis(names[1], subject=(y, y), pad=0.0)
+    if not chart.is_held(across, up):
+        home = trail_box(planes.sliced, planes.landscape, _ROOM)
+        across, up = across._replace(span=home[:2]), up._replace(span=home[2:])
     plots = []
     for place, (cell, title) in enumerate(zip(chart.tiles(3), titles, strict=True)):
         chart.viewports[place] = chart.viewports[0]
