@@ -3,6 +3,7 @@
 .venv/bin/python benchmarks/run.py [SECTION…]      (after scripts/test has set things up; it starts its own Xvfb)
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -62,14 +63,16 @@ def window_lines(ratio):
     line("λ moved → pixels", frames["lambda"], "that demo with blitting", frames["blit"])
     line("λ moved, 11 weights", frames["fold lambda"], "the usual demo", frames["peer"])
     line("noise moved, 11 weights", frames["fold noise"], "the usual demo", frames["peer noise"])
-    launches = [
-        [launch_time(*command, QT_SCALE_FACTOR=ratio) for command in (("footprint.py", "launch"), ("usual_demo.py",))]
-        for _ in range(6)
-    ]
-    ours, theirs = np.array(launches[1:]).T
-    line("launch → first painted window", ours, "the usual demo", theirs)
     line("λ moved, an experiment running", frames["experiment"], "11 weights", frames["fold lambda"], True)
     line("λ moved, a million rows", frames["million rows"], "100 rows", frames["100 rows"], True)
+
+
+def launch_lines():
+    heading("Launch")
+    commands = ("footprint.py", "launch"), ("usual_demo.py",)
+    launches = [[launch_time(*command) for command in commands] for _ in range(8)]
+    ours, theirs = np.array(launches[1:]).T
+    line("launch → first painted window", ours, "the usual demo", theirs)
 
 
 def footprint(work, measured):
@@ -117,6 +120,7 @@ def script(name):
 
 SECTIONS = {
     "window": lambda: [window_lines(ratio) for ratio in "12"],
+    "launch": launch_lines,
     "drags": lambda: script("drags.py"),
     "classification": lambda: script("classification.py"),
     "solvers": solver_lines,
@@ -129,5 +133,6 @@ if __name__ == "__main__":
     if "REGVIZ_INSIDE_XVFB" not in os.environ:
         command = ["xvfb-run", "-a", "-s", "-screen 0 2880x1800x24 -noreset", sys.executable, *sys.argv]
         sys.exit(subprocess.call(command, env=os.environ | {"REGVIZ_INSIDE_XVFB": "yes"}))
+    compileall.compile_dir(HERE.parent / "regviz", quiet=1)  # as an installed package is, the peers included
     for section in sys.argv[1:] or SECTIONS:
         SECTIONS[section]()
