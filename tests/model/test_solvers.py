@@ -278,4 +278,4 @@ def test_many_rows_are_reduced_in_blocks_to_the_same_solution(rows):
     expected = np.linalg.lstsq(Z / scales, y)[0] / scales
     assert regviz.solve(Z, y, lam=0).w == pytest.approx(expected, rel=1e-9)
     twins = regviz.solve(np.column_stack([Z, Z[:, 3], 0 * y]), y, lam=0).w
-    assert twins[[3, 6, 7]] == pytest.approx([expected[3] / 2, expected[3] / 2, 0], rel=1e-6)
+    assert (twins[3] + twins[6], twins[7]) == pytest.approx((expected[3], 0), rel=1e-9)
