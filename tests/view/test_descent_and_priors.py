@@ -156,3 +156,10 @@ def test_the_posteriors_axes_keep_their_weights_in_a_drag(launch):
 )
 def test_descent_in_odd_scenes(launch, settings, words):
     assert words in child(launch(preset("descent").replace(**settings)), "descent").chart.status
+
+
+def test_most_of_the_step_slider_moves_the_weights(launch):
+    window = launch(preset("descent").replace(penalty="l1", seed=4))
+    slider, seen = child(window, "step"), []
+    drag(slider, QPointF(2, 8), QPointF(slider.width(), 8), 10, during=lambda: seen.append(iterate(window)))
+    assert np.count_nonzero(np.abs(np.diff(seen, axis=0)).max(axis=1) > 1e-3) >= 6

@@ -38,7 +38,7 @@ class DescentMode(Control):
 
 
 class StepSlider(ValueSlider):
-    """Even in the logarithm of the step."""
+    """Logarithmic, with most of its travel before the weights have arrived."""
 
     digits = 7
 
@@ -49,8 +49,13 @@ class StepSlider(ValueSlider):
         return {"step": int(value) if value.is_integer() else value}
 
     def scale_for(self, analysis: Analysis) -> Scale:
-        reach = math.log1p(Descent(analysis).horizon)
-        return Scale(lambda place: round(math.expm1(place * reach)), lambda step: min(math.log1p(step) / reach, 1.0))
+        descent = Descent(analysis)
+        arrival, end = math.log1p(descent.arrival), math.log1p(descent.horizon)
+        places, logs = (0.0, max(0.85, arrival / end), 1.0), (0.0, arrival, end)
+        return Scale(
+            lambda place: round(math.expm1(np.interp(place, places, logs))),
+            lambda step: float(np.interp(math.log1p(step), logs, places)),
+        )
 
 
 class RateSlider(ValueSlider):

@@ -177,7 +177,7 @@ class Window(QMainWindow):
             text = tr("regviz did not close properly last time. Your work was kept.")
             self.notice.tell(text, (tr("Restore it"), lambda: self._restore(orphans[0])), (tr("Discard it"), forget))
         elif not self.preferences.text("greeted") and self.course.lesson is None:
-            text = tr("New here? Drag λ and watch, or let the lessons take you through it in about an hour.")
+            text = tr("New here? Drag λ and watch, or let the lessons take you through it.")
             self.notice.tell(text, (tr("Start lesson 1"), lambda: self.course.go_to(next(iter(lessons().values())))))
             self.preferences.set("greeted", "yes")
 
