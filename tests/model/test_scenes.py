@@ -254,3 +254,9 @@ def test_symmetry_removes_the_odd_weights():
 def test_bad_settings_are_named(change, message):
     with pytest.raises(InputError, match=message):
         Scene().replace(**change)
+
+
+def test_chosen_axes_that_no_longer_exist_are_replaced_before_a_drag():
+    scene = preset().replace(degree=2, across=9, plane=(2, 4), plane_chosen=True)
+    dragged = edits.changed(Analysis(scene), noise=0.2)
+    assert max(dragged.across, *dragged.plane) <= 2

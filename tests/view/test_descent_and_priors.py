@@ -163,3 +163,9 @@ def test_most_of_the_step_slider_moves_the_weights(launch):
     slider, seen = child(window, "step"), []
     drag(slider, QPointF(2, 8), QPointF(slider.width(), 8), 10, during=lambda: seen.append(iterate(window)))
     assert np.count_nonzero(np.abs(np.diff(seen, axis=0)).max(axis=1) > 1e-3) >= 6
+
+
+def test_a_flat_prior_under_the_elastic_net_at_its_l1_end(launch):
+    window = launch(PRIORS.replace(penalty="elastic", l1_ratio=1, lam=0))
+    assert child(window, "prior-width-entry").text() == "∞"
+    assert child(window, "prior-width").value() == 1000

@@ -71,7 +71,7 @@ def _pinned_axes(analysis: Analysis) -> dict[str, object]:
     """The weights that regviz picked for the fold and the slice, as settings, so that no drag can swap them."""
     scene = analysis.scene
     pinned: dict[str, object] = {}
-    if None in (scene.across, scene.plane) and plane_pair(scene) is None:
+    if plane_pair(scene) is None:
         with suppress(Unavailable):
             pinned["across"] = fold_weight(analysis)
             pinned["plane"] = slice_pair(analysis)

@@ -47,6 +47,8 @@ class Beliefs:
         return float(self.penalty.size(np.array(self._e_folds * self.noise / lam)))
 
     def lambda_at(self, width: float) -> float:
+        if width == math.inf:
+            return 0.0
         with np.errstate(divide="ignore", over="ignore"):
             return min(float(self._e_folds * self.noise / self.penalty.cost(np.array(width))), 1e300)
 

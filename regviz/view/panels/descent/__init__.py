@@ -16,7 +16,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         rule = tr(
             "No penalty: descend $E_{in}$ and stop. After $t$ steps from 0 the fit is close to ridge at $λ = N/(2ηt)$."
         )
-    elif descent.lam == 0:
+    elif descent.lam == 0 and descent.penalty.is_quadratic:  # one line, like the next, so that no plot moves
         rule = tr("Each step: {rule}", rule="$𝐰 ← 𝐰 − η∇E_{in}$")
     elif descent.penalty.is_quadratic:
         gamma = "" if (descent.rule.problem.gamma == 1).all() else "γ"
