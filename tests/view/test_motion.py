@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QApplication
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
 from regviz.model.scene.edits import with_data
+from regviz.view.panels import PANELS
+from regviz.view.plot.axes import Axis
 from regviz.view.plot.marks import Area, Arrows, Line
+from regviz.view.plot.panel import Panel
 from regviz.view.style import theme
 from regviz.view.workspaces import WORKSPACES
 from tests.penalties import space_of
@@ -234,3 +237,14 @@ def test_a_pinch_zooms_and_a_sideways_swipe_does_not(launch):
     settle()
     assert np.ptp(plot_of(window, "l2").box[:2]) == pytest.approx(np.ptp(home[2][1][:2]) / 2)
     assert pixel(view, (1, 1)).toTuple() == pytest.approx(place.toTuple())
+
+
+def test_words_that_gain_a_line_in_a_drag_do_not_move_the_plots(launch, monkeypatch):
+    def draw(analysis, chart):
+        chart.explain("long words " * round(1 + 20 * analysis.scene.noise))
+        chart.plot(Axis("x", (0, 1)), Axis("y", (0, 1)), kind="plane")
+
+    monkeypatch.setitem(PANELS, "band", Panel("Words", draw))
+    window = launch(FIRST.replace(panels=("band",), noise=0))
+    before = plot_of(window, "band").rect
+    assert set(sweep_slider(window, "noise", lambda: plot_of(window, "band").rect, steps=4)) == {before}

@@ -58,7 +58,10 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     def rebuild(self) -> None:
         size = self.width() / self.zoom, self.height() / self.zoom
-        previous, layout = self.chart, Layout(has_ghost=self.analysis.scene.ghost is not None)
+        previous = self.chart
+        # A key or an explanation that gains a line under the hand must not push the plots about.
+        is_held = self.motion == "hold" and previous.plots and (previous.width, previous.height) == size
+        layout = Layout(previous.body_top if is_held else None, has_ghost=self.analysis.scene.ghost is not None)
         self.chart = build_chart(
             self.objectName(), self.analysis, size, self.viewports, self.pointing, self.motion, layout
         )
