@@ -22,7 +22,6 @@ class Loss(ABC):
 
     title: ClassVar[str]  # in the menu
     error_name: ClassVar[str]  # on an axis, and in a sentence
-    total: ClassVar[str]  # N·E_in in plain text
     greatest_bend: ClassVar[float]  # of the error's second derivative in s
     max_leave_one_out: ClassVar[int]  # rows; validation takes ten folds of more
     library_family: ClassVar[str | None] = None  # what other libraries call it, if they fit it

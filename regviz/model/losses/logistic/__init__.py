@@ -11,7 +11,7 @@ _RUN = 1000  # factors of at most 2, whose product cannot overflow
 
 
 class Logistic(MarginLoss):
-    title, error_name, total = later("Logistic"), later("logistic loss"), "Σ ln(1 + exp(−y·Zw))"
+    title, error_name = later("Logistic"), later("logistic loss")
     greatest_bend, library_family = 0.25, "binomial"
 
     def cost(self, margins: Array) -> Array:

@@ -9,7 +9,7 @@ from regviz.model.losses.squared.linalg import mean_square
 
 
 class Squared(Loss):
-    title, error_name, total = later("Squared"), later("squared error"), "‖Zw − y‖²"
+    title, error_name = later("Squared"), later("squared error")
     greatest_bend, max_leave_one_out, library_family, is_quadratic = 2.0, 5000, "gaussian", True
 
     def mean_error(self, scores: Array, y: Array, count: int) -> Array:
