@@ -1,19 +1,23 @@
 """Landscapes along two weights, in which E_in is a quadratic: the plane and the slice."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import compress, pairwise
 
 import numpy as np
 
 from regviz.model.arrays import Array, Box
-from regviz.model.geometry.landscape import NO_POINTS, Landscape, Relief, corners
+from regviz.model.geometry.features import Features
+from regviz.model.geometry.landscape import NO_POINTS, Landscape, LevelSet, Relief, Touch, corners
 from regviz.model.geometry.region import Region, unit
 from regviz.model.jobs import Worker
 from regviz.model.losses.squared.linalg import RankRevealed, Svd, graded_svd
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.path import Fit
 
-_ARC = np.linspace(0, 1, 25)[:-1]
+_ARC = 24  # points on each arc that is seen
+_BREAK = complex(math.nan, math.nan)
 _QUARTERS = [turn * math.pi / 2 for turn in range(5)]
 
 
@@ -70,16 +74,23 @@ class Quadratic(Landscape):
         return wedges
 
 
+@lru_cache(maxsize=4)
+def _plane_factors(features: Features, pair: tuple[int, int]) -> tuple[Svd, Svd]:
+    """Of the other columns, and of what they cannot explain of the pair."""
+    problem = features.problem
+    refit, columns = graded_svd(np.delete(problem.Z, pair, axis=1)), problem.Z[:, list(pair)]
+    for _ in range(2):  # the second pass removes the first one's rounding
+        columns = columns - refit.left @ (refit.left.T @ columns)
+    return refit, RankRevealed(columns, problem.all_norms[list(pair)], problem.n - len(refit.values)).svd()
+
+
 class Plane(Quadratic):
     """All of weight space. Any other weights are free, and are refitted at each point."""
 
     def __init__(self, problem: Problem, pair: tuple[int, int]) -> None:
         self._problem, self._others = problem, [q for q in range(problem.size) if q not in pair]
-        self._refit = refit = graded_svd(problem.Z[:, self._others])
-        columns = problem.Z[:, list(pair)]
-        for _ in range(2):  # the second pass removes the first one's rounding
-            columns = columns - refit.left @ (refit.left.T @ columns)
-        svd = RankRevealed(columns, problem.all_norms[list(pair)], problem.n - len(refit.values)).svd()
+        refit, svd = _plane_factors(Features.of(problem), pair)
+        self._refit = refit
         unexplained = problem.y - refit.left @ (refit.left.T @ problem.y)
         super().__init__(problem, pair, svd, svd.right @ (svd.left.T @ unexplained / svd.values))
 
@@ -141,27 +152,58 @@ class Ellipses(Relief):
         one, other = width * abs(cos) + height * abs(sin), width * abs(sin) + height * abs(cos)
         return steep - one, steep + one, gentle - other, gentle + other
 
-    def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
-        if not (self._steepest and 0 < (across := height / self._steepest) < math.inf):
+    def level_sets(self, heights: list[float], through: Touch | None = None) -> list[LevelSet]:
+        if not self._steepest:
+            return [(NO_POINTS, NO_POINTS)] * len(heights)
+        gentlest = 0.0 if self._landscape.is_singular else float(self._landscape.steepness[-1])
+        radii = [(height / self._steepest, height / gentlest if gentlest else math.inf) for height in heights]
+        is_round = [across > 0 and 0 < up < math.inf for across, up in radii]
+        ellipses = iter(self._ellipses(list(compress(radii, is_round))))
+        return [next(ellipses) if each else self._band(across) for (across, _), each in zip(radii, is_round, strict=True)]
+
+    def _ellipses(self, radii: list[tuple[float, float]]) -> list[LevelSet]:
+        """End to end in one array. An arc out of view keeps only its start, for the polygon, and breaks the line."""
+        if not radii:
+            return []
+        arcs, breaks, ends, place = [], [], [0], 0
+        for across, up in radii:
+            was_seen = False
+            for start, turn, is_seen in _arcs(across, up, self._seen):
+                count = _ARC if is_seen else 1 + was_seen
+                arcs.append((count, place, start, turn / _ARC * is_seen, across, up))
+                place, was_seen = place + count, is_seen
+                if not is_seen:
+                    breaks.append(place - 1)
+            ends.append(place)
+        table = np.array(arcs).T
+        firsts, starts, steps, steep, gentle = table[1:].repeat(table[0].astype(int), axis=1)
+        angles = starts + steps * (np.arange(place) - firsts)
+        lines, polygons = self._placed(steep * np.cos(angles), gentle * np.sin(angles), breaks)
+        return [(lines[first:last], polygons[first:last]) for first, last in pairwise(ends)]
+
+    def _band(self, across: float) -> LevelSet:
+        if not 0 < across < math.inf:
             return NO_POINTS, NO_POINTS
-        landscape, (left, right, bottom, top) = self._landscape, self._seen
-        up = height / float(landscape.steepness[-1])
-        if landscape.is_singular or not up < math.inf:
-            steep = np.array([across, across, across, -across, -across, -across])
-            gentle = np.array([bottom, top, top + (top - bottom), top, bottom, bottom - (top - bottom)])
-        else:
-            angles = _angles(left / across, right / across, bottom / up, top / up)
-            steep, gentle = across * np.cos(angles), up * np.sin(angles)
-        exact, cut = steep + 1j * gentle, steep.clip(left, right) + 1j * gentle.clip(bottom, top)
-        is_outside = np.abs(exact - cut) > 1e-3 * (right - left)
-        polygon = (cut * complex(*landscape.directions[:, 0]) + complex(*landscape.centre)).view(float).reshape(-1, 2)
-        is_redundant = np.zeros(len(cut), bool)  # all but the first of a run of points outside
-        is_redundant[1:] = is_outside[1:] & is_outside[:-1]
-        return np.where(is_outside[:, None], np.nan, polygon)[~is_redundant], polygon
+        (left, right, bottom, top), sides = self._seen, np.repeat([across, -across], 3)
+        breaks = [place for place, side in enumerate(sides.tolist()) if place % 3 == 2 or not left <= side <= right]
+        return self._placed(sides, np.array([bottom, top, top, top, bottom, bottom]), breaks)
+
+    def _placed(self, steep: Array, gentle: Array, breaks: list[int]) -> LevelSet:
+        """From offsets along the two axes of the ellipses, cut to the box around the view."""
+        (left, right, bottom, top), landscape = self._seen, self._landscape
+        cut = np.minimum(np.maximum(steep, left), right) + 1j * np.minimum(np.maximum(gentle, bottom), top)
+        polygon = cut * complex(*landscape.directions[:, 0].tolist()) + complex(*landscape.centre.tolist())
+        line = polygon.copy()
+        line[breaks] = _BREAK
+        return line.view(float).reshape(-1, 2), polygon.view(float).reshape(-1, 2)
 
 
-def _angles(left: float, right: float, bottom: float, top: float) -> Array:
-    """Angles round the unit circle, dense between its crossings of this box, so a huge ellipse is drawn exactly."""
+def _arcs(across: float, up: float, box: Box) -> Iterator[tuple[float, float, bool]]:
+    """An ellipse, cut at its axes and at a box's sides, so that a huge one is drawn exactly.
+
+    Each arc's first angle, its turn, and whether it is in the box. The last has no turn, and closes the ellipse.
+    """
+    left, right, bottom, top = box[0] / across, box[1] / across, box[2] / up, box[3] / up
     breaks = list(_QUARTERS)
     for cos in (left, right):
         if abs(cos) < 1:
@@ -169,5 +211,7 @@ def _angles(left: float, right: float, bottom: float, top: float) -> Array:
     for sin in (bottom, top):
         if abs(sin) < 1:
             breaks += [math.asin(sin) % math.tau, math.pi - math.asin(sin)]
-    ends = np.array(sorted(breaks))
-    return np.append(ends[:-1, None] + np.diff(ends)[:, None] * _ARC, math.tau)
+    for start, end in pairwise(sorted(breaks)):
+        middle = (start + end) / 2
+        yield start, end - start, left <= math.cos(middle) <= right and bottom <= math.sin(middle) <= top
+    yield math.tau, 0.0, False

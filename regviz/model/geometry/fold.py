@@ -7,6 +7,7 @@ does not depend on λ, and H(C) is exactly half a disc or half a diamond.
 
 import math
 from abc import abstractmethod
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -15,15 +16,29 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.model.arrays import Array, Box
+from regviz.model.geometry.fold_newton import Constrained, Error, Iterates, can_solve
 from regviz.model.geometry.fold_relief import Flat, FoldRelief, Outline, Profiles
 from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
-from regviz.model.penalties.path import Path
+from regviz.model.penalties.path import Fit, Path
 
-HEADROOM = 1.2  # times the view's height: how far b is followed
-_FINE = 49  # values of a
+_HEADROOM = 1.2  # times the view's height: how far b is followed
+FINE = 49  # values of a
 _ROUGH = 5  # values of a in a first survey; they are among the fine one's
-_QUICK_SIZE = 31  # with more weights than this, even rough L1 paths take longer than a frame
+_STATIONS = np.append(1e-4, 0.93 * np.linspace(0, 1, 9)[1:] ** 1.5)  # its shares of b; the first stands for 0
+_QUICK_SIZE = 31  # with more weights than this, even a first survey takes longer than a frame
+
+
+@lru_cache(maxsize=8)
+def _last_survey(*_picture: Hashable) -> list[Iterates]:
+    """Where it ended, if there was one. A drag changes the problem little, so the next starts from there."""
+    return []
+
+
+def _paired(across: Array, up: Array) -> Array:
+    points = np.empty((*across.shape, 2))
+    points[..., 0], points[..., 1] = across, up
+    return points
 
 
 class Fold(Landscape):
@@ -32,27 +47,35 @@ class Fold(Landscape):
     def __init__(self, path: Path, across: int) -> None:
         self._path, self._problem, self._penalty, self._across = path, path.problem, path.penalty, across
         self.axes, self.gamma = (across,), np.array([path.problem.gamma[across], 1.0])
-        self._others = np.delete(np.arange(path.problem.size), across)
+        self._others = np.flatnonzero(np.arange(path.problem.size) != across)
         self._factors = path.problem.gamma[self._others]
-        self._rough = lru_cache(maxsize=4)(lambda job: job.run(ignore_progress))
+        self._at_once = lru_cache(maxsize=4)(self._survey_now)
         self._solved = lru_cache(maxsize=4)(self._solve)
 
     @cached_property
     def minimum(self) -> Array | None:
-        fit = self._path.checked_at(lam=0)
-        return self.locate(fit.w) if fit.reliable else None
+        return self.locate(self._unpenalized.w) if self._unpenalized.reliable else None
+
+    @cached_property
+    def _unpenalized(self) -> Fit:
+        return self._path.checked_at(lam=0)
 
     @np.errstate(over="ignore", invalid="ignore")
     def locate(self, w: Array) -> Array:
         size = self._penalty.size(self._penalty.value(w[..., self._others], self._factors))
-        return np.stack([w[..., self._across], size], axis=-1)
+        return _paired(w[..., self._across], size)
 
     def weights_at(self, point: Array) -> Array:
         return self._solved(float(point[0]), max(float(point[1]), 0.0))
 
     def _solve(self, a: float, b: float) -> Array:
         budget = self._cost(b)
-        return np.insert(self._inner_path(a, budget).at(C=budget).w, self._across, a)
+        return self._whole(self._inner_path(a, budget).at(C=budget).w, a)
+
+    def _whole(self, others: Array, a: Array | float) -> Array:
+        w = np.empty((*others.shape[:-1], self._problem.size))
+        w[..., self._others], w[..., self._across] = others, a
+        return w
 
     def height_of(self, w: Array) -> float:
         return math.sqrt(max(self._problem.e_in(w) - self._least_e_in, 0.0))
@@ -63,17 +86,15 @@ class Fold(Landscape):
         problem, penalized = self._problem, self._others[self._factors > 0]
         descent = problem.descent(w)
         up = self._penalty.descent_in_size(descent[..., penalized], w[..., penalized], problem.gamma[penalized])
-        return np.stack([descent[..., self._across], up], axis=-1)
+        return _paired(descent[..., self._across], up)
 
     def relief(self, box: Box, worker: Worker) -> Relief:
-        """L2 shares one SVD among all values of a. The others need a path for each, and sharpen in the background."""
+        """It takes a path for each value of a, so it is rough at first and sharpens in the background."""
         if not box[3] > 0:
             return Flat(box)
-        if self._penalty.is_quadratic and self._problem.loss.is_quadratic:
-            return self._rough(Survey(self, box, _FINE))
         with suppress(Unavailable):
-            return worker.progress(Survey(self, box, _FINE), wait=False).result
-        return self._rough(Survey(self, box, _ROUGH)) if self._is_quick else Flat(box)
+            return worker.progress(Survey(self, box), wait=False).result
+        return self._at_once(box) if self._is_quick else Flat(box)
 
     @property
     def _is_quick(self) -> bool:
@@ -85,7 +106,7 @@ class Fold(Landscape):
 
     @cached_property
     def _least_e_in(self) -> float:
-        return float(np.nan_to_num(self._path.at(lam=0).e_in))
+        return 0.0 if math.isnan(least := self._unpenalized.e_in) else least
 
     @abstractmethod
     def _inner_path(self, a: float, budget: float) -> Path:
@@ -95,49 +116,79 @@ class Fold(Landscape):
     @abstractmethod
     def outline(self) -> Outline: ...
 
-    def profile(self, a: float, top: float) -> Array:
-        """The others' weights as b rises at this a, until it is well past `top`: stations × size."""
-        budget = self._cost(HEADROOM * top)
-        return np.insert(self._inner_path(a, budget).stations(budget), self._across, a, axis=1)
+    @property
+    @abstractmethod
+    def _error(self) -> Error: ...
 
-    def rough_profiles(self, places: list[float], top: float) -> list[Array]:
-        return [self.profile(a, top) for a in places]
+    def places(self, box: Box, count: int) -> Array:
+        """Rising values of a across the box, and last the valley's if that is in it."""
+        left, right, valley = box[0], box[1], self.outline.valley
+        even = left + (right - left) * (np.arange(count) / (count - 1) * 1.04 - 0.02)
+        return np.append(even, valley) if left < valley < right and valley not in even else even
+
+    def profile(self, a: float, top: float) -> Array:
+        """The weights as b rises at this a, until it is well past `top`: stations × size."""
+        budget = self._cost(_HEADROOM * top)
+        return self._whole(self._inner_path(a, budget).stations(budget), a)
+
+    @np.errstate(all="ignore")
+    def _survey_now(self, box: Box) -> Relief:
+        places, top = self.places(box, _ROUGH), box[3]
+        rough = self._rough_profiles(places, box) if can_solve(self._penalty) else [None] * len(places)
+        pairs = zip(places.tolist(), rough, strict=True)
+        return self.relief_from({a: self.profile(a, top) if rows is None else rows for a, rows in pairs}, box)
+
+    def _rough_profiles(self, places: Array, box: Box) -> list[Array | None]:
+        """All solved together. One that does not settle is None."""
+        ends, top = self._saturated_weights(places), _HEADROOM * box[3]
+        tops = np.full(len(places), top) if ends is None else np.fmin(self.locate(ends)[:, 1], top)
+        a, b = places.repeat(len(_STATIONS)), np.outer(np.maximum(tops, 1e-4 * top), _STATIONS).ravel()
+        solver = Constrained(self._error, self._penalty, self._factors)
+        last = _last_survey(self._penalty, self._problem.loss, self._across, self._factors.tobytes(), box)
+        if last and len(last[0].w) >= len(a):
+            start = Iterates(*(each[: len(a)] for each in last[0]))
+        else:
+            start = solver.first_guess(self._problem.base[self._others], a, b)
+        found, is_settled = solver.solve(start, a, b)
+        last[:] = [found] if np.isfinite(found.w).all() and is_settled.mean() > 0.9 else []
+        w = self._whole(found.w, a).reshape(len(places), len(_STATIONS), -1)
+        w[:, 0, self._others[self._factors > 0]] = 0.0
+        if ends is not None:
+            w = np.concatenate([w, np.where((tops < top)[:, None], ends, w[:, -1])[:, None]], axis=1)
+        return [rows if each.all() else None for rows, each in zip(w, is_settled.reshape(len(w), -1), strict=True)]
+
+    def _saturated_weights(self, places: Array) -> Array | None:
+        """At each a, the best weights of any size, if a formula gives them."""
+        return None
+
+    def relief_from(self, profiles: dict[float, Array], box: Box) -> Relief:
+        stations = np.arange(max(map(len, profiles.values())))
+        w = np.array([profiles[a].take(stations, axis=0, mode="clip") for a in sorted(profiles)])
+        return FoldRelief(self._tabulate(w), self.outline, box)
 
     @np.errstate(over="ignore", invalid="ignore")
-    def tabulate(self, profiles: list[Array]) -> Profiles:
-        problem, count = self._problem, max(map(len, profiles))
-        w = np.concatenate([profile[np.arange(count).clip(max=len(profile) - 1)] for profile in profiles])
-        excess = (problem.e_in_of_rows(w) - self._least_e_in).clip(min=0)
-        points, descents = (values.reshape(len(profiles), count, 2) for values in (self.locate(w), self.descent_of(w)))
-        return Profiles(points[:, 0, 0], points[..., 1], excess.reshape(-1, count), descents)
+    def _tabulate(self, w: Array) -> Profiles:
+        """`w` is values of a × stations × size."""
+        shape, rows = w.shape[:2], w.reshape(-1, w.shape[2])
+        excess = np.maximum(self._problem.e_in_of_rows(rows) - self._least_e_in, 0.0).reshape(shape)
+        b = np.maximum.accumulate(self.locate(w)[..., 1], axis=1)
+        return Profiles(w[:, 0, self._across], b, excess, self.descent_of(rows).reshape(*shape, 2))
 
 
 @dataclass(frozen=True)
 class Survey:
-    """The job of solving a fold at `count` values of a across a box."""
+    """The job of solving a fold's paths across a box."""
 
     fold: Fold
     box: Box
-    count: int
 
     @np.errstate(all="ignore")
     def run(self, report: Report) -> Relief:
-        fold, (left, right, _, top) = self.fold, self.box
         report(0.0)
-        margin = (right - left) / 50
-        places = np.linspace(left - margin, right + margin, self.count).tolist()
-        valley = [fold.outline.valley] if left < fold.outline.valley < right else []
-        first = [*places[:: (self.count - 1) // (_ROUGH - 1)], *valley]
-        profiles: dict[float, Array] = {}
-
-        def so_far() -> Relief:
-            return FoldRelief(fold.tabulate([profiles[a] for a in sorted(profiles)]), fold.outline, self.box)
-
-        if self.count == _ROUGH:
-            profiles.update(zip(first, fold.rough_profiles(first, top), strict=True))
-            return so_far()
+        fold, box, profiles = self.fold, self.box, {}
+        first, places = fold.places(box, _ROUGH).tolist(), fold.places(box, FINE).tolist()
         for a in dict.fromkeys([*first, *places]):
-            profiles[a] = fold.profile(a, top)
+            profiles[a] = fold.profile(a, box[3])
             is_rough_done = len(profiles) == len(first) and report is not ignore_progress
-            report(len(profiles) / (self.count + 2), so_far() if is_rough_done else None)
-        return so_far()
+            report(len(profiles) / (FINE + 2), fold.relief_from(profiles, box) if is_rough_done else None)
+        return fold.relief_from(profiles, box)

@@ -1,75 +1,142 @@
 """What a fold takes from its loss: the problem of the other weights, and the heights along its edges."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from regviz.model.arrays import Array
-from regviz.model.geometry.fold import HEADROOM, Fold
-from regviz.model.geometry.fold_relief import Outline
+from regviz.model.arrays import Array, Box
+from regviz.model.geometry.features import Features
+from regviz.model.geometry.fold import FINE, Fold
+from regviz.model.geometry.fold_newton import Error
+from regviz.model.geometry.fold_relief import FoldRelief, Outline
+from regviz.model.geometry.landscape import Relief
+from regviz.model.jobs import Worker
 from regviz.model.losses.logistic.problem import MarginProblem
 from regviz.model.losses.squared.linalg import column_norms
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.l2 import RidgePath
 from regviz.model.penalties.path import Path
 
-_QUICK_CELLS = 1200  # rows × weights; with more, even a rough survey of a margin loss takes longer than a frame
+_QUICK_CELLS = 200_000  # rows × weights²; with more, even a first survey of a margin loss takes longer than a frame
+
+
+class _Others:
+    """How the other weights stand in for the one across. The outputs play no part in it."""
+
+    def __init__(self, features: Features, across: int) -> None:
+        problem = features.problem
+        self.column, columns = problem.Z[:, across], np.delete(problem.Z, across, axis=1)
+        self.problem = Problem(columns, self.column, np.delete(problem.gamma, across), problem.n)
+        self._ridge = RidgePath(self.problem)
+        self.best = self._ridge.at(lam=0)
+
+    @cached_property
+    def stations(self) -> Array:
+        return self._ridge.stations(math.inf)
+
+
+class _SquaredError:
+    def __init__(self, others: _Others, y: Array) -> None:
+        self._columns, self._column, self._y, self._n = others.problem.Z, others.column, y, others.problem.n
+        self._hessian = self._columns.T @ self._columns * (2 / self._n)
+
+    def _residuals(self, w: Array, a: Array) -> Array:
+        return self._y - w @ self._columns.T - a[:, None] * self._column
+
+    def values(self, w: Array, a: Array) -> Array:
+        residuals = self._residuals(w, a)
+        return np.vecdot(residuals, residuals) / self._n
+
+    def derivatives(self, w: Array, a: Array) -> tuple[Array, Array]:
+        return self._residuals(w, a) @ self._columns * (2 / self._n), self._hessian[None].repeat(len(w), axis=0)
+
+
+_others_of = lru_cache(maxsize=4)(_Others)
+
+
+@lru_cache(maxsize=4)
+def _inner_ridge(problem: Problem, across: int) -> RidgePath:
+    """Of the other weights at a = 0. The folds of every penalty share it."""
+    return RidgePath(_others_of(Features.of(problem), across).problem.with_outputs(problem.y))
 
 
 class SquaredFold(Fold):
     _problem: Problem
 
     @cached_property
-    def _inner(self) -> Problem:
-        problem = self._problem
-        return Problem(problem.Z[:, self._others], problem.y, self._factors, problem.n)
+    def _stand_ins(self) -> _Others:
+        return _others_of(Features.of(self._problem), self._across)
 
-    def _holding(self, a: float) -> Problem:
-        return self._inner.with_outputs(self._problem.y - a * self._problem.Z[:, self._across])
+    @cached_property
+    def _ridge(self) -> RidgePath:
+        return _inner_ridge(self._problem, self._across)
+
+    @cached_property
+    def _fitted(self) -> Array:
+        return self._ridge.at(lam=0).w
+
+    @property
+    def _error(self) -> Error:
+        return _SquaredError(self._stand_ins, self._problem.y)
 
     def _inner_path(self, a: float, budget: float) -> Path:
-        return self._penalty.path(self._holding(a), up_to=budget)
+        others = self._stand_ins
+        return self._penalty.path(others.problem.with_outputs(self._problem.y - a * others.column), up_to=budget)
 
-    def rough_profiles(self, places: list[float], top: float) -> list[Array]:
-        stations = self._penalty.rough_stations([self._holding(a) for a in places], self._cost(HEADROOM * top))
-        return [np.insert(rows, self._across, a, axis=1) for a, rows in zip(places, stations, strict=True)]
+    def _saturated_weights(self, places: Array) -> Array:
+        return self._whole(self._fitted - places[:, None] * self._stand_ins.best.w, places)
 
     @cached_property
     def outline(self) -> Outline:
         """F along b = 0 and for b → ∞, where it is a parabola in a."""
-        problem, column = self._problem, self._problem.Z[:, self._across]
-        inner, own = self._inner, self._inner.with_outputs(column)
+        problem, inner, own = self._problem, self._ridge.problem, self._stand_ins.problem
         length, root_n = float(column_norms(own.target)), math.sqrt(problem.n)
         lowest = float(inner.target @ (own.target / length) / length) if length else 0.0
         miss = float(column_norms(inner.target - lowest * own.target)) / root_n
-        fitted, followed = (RidgePath(each).at(lam=0) for each in (inner, own))
-
-        def saturated(a: float) -> float:
-            return float(self._penalty.size(self._penalty.value(fitted.w - a * followed.w, self._factors)))
-
         is_bounded = inner.rank < problem.rank and self.minimum is not None
         return Outline(
             lowest,
             length / root_n,
             math.sqrt(max(miss * miss - self._least_e_in, 0.0)),
             float(self.minimum[0]) if self.minimum is not None else lowest,
-            math.sqrt(followed.e_in) if is_bounded else 0.0,
-            saturated,
+            math.sqrt(self._stand_ins.best.e_in) if is_bounded else 0.0,
+            lambda places: self.locate(self._saturated_weights(places))[:, 1],
         )
 
-    def profile(self, a: float, top: float) -> Array:
-        if not self._penalty.is_quadratic:
-            return super().profile(a, top)
-        first, slope = self._linear_profile
-        return first + a * slope
+    def relief(self, box: Box, worker: Worker) -> Relief:
+        return self._at_once(box) if self._penalty.is_quadratic and box[3] > 0 else super().relief(box, worker)
 
-    @cached_property
-    def _linear_profile(self) -> tuple[Array, Array]:
-        """At each inner λ, L2's weights are linear in a. These are they at a = 0, and their slope."""
-        inner, column = self._inner, self._problem.Z[:, self._across]
-        first, slope = (RidgePath(each).stations(math.inf) for each in (inner, inner.with_outputs(-column)))
-        return np.insert(first, self._across, 0.0, axis=1), np.insert(slope, self._across, 1.0, axis=1)
+    @np.errstate(all="ignore")
+    def _survey_now(self, box: Box) -> Relief:
+        """At each inner λ, L2's weights are linear in a, so its first survey is the fine one."""
+        if not self._penalty.is_quadratic:
+            return super()._survey_now(box)
+        a = np.sort(self.places(box, FINE))[:, None]
+        first, slope = self._whole(self._ridge.stations(math.inf), 0.0), self._whole(-self._stand_ins.stations, 1.0)
+        return FoldRelief(self._tabulate(first + a[..., None] * slope), self.outline, box)
+
+
+class _MarginError:
+    def __init__(self, problem: MarginProblem, across: int) -> None:
+        self._loss, self._n = problem.loss, problem.n
+        self._columns, self._column = np.delete(problem.signed, across, axis=1), problem.signed[:, across]
+        self._products = np.einsum("ni,nj->nij", self._columns, self._columns / self._n).reshape(self._n, -1)
+
+    def _margins(self, w: Array, a: Array) -> Array:
+        return w @ self._columns.T + a[:, None] * self._column
+
+    def values(self, w: Array, a: Array) -> Array:
+        return self._loss.total_cost(self._margins(w, a)) / self._n
+
+    def derivatives(self, w: Array, a: Array) -> tuple[Array, Array]:
+        """A point far on the wrong side pulls but hardly bends, which would make the step endless."""
+        pulls, bends = self._loss.derivatives(self._margins(w, a))
+        hessians = (bends + 1e-6 * pulls) @ self._products
+        return pulls @ self._columns / self._n, hessians.reshape(*w.shape, -1)
+
+
+_margin_error = lru_cache(maxsize=1)(_MarginError)
 
 
 class MarginFold(Fold):
@@ -77,7 +144,11 @@ class MarginFold(Fold):
 
     @property
     def _is_quick(self) -> bool:
-        return self._problem.Z.size <= _QUICK_CELLS
+        return self._problem.Z.size * max(self._problem.size, 20) <= _QUICK_CELLS
+
+    @property
+    def _error(self) -> Error:
+        return _margin_error(self._problem, self._across)
 
     def _inner_path(self, a: float, budget: float) -> Path:
         return self._problem.holding(self._across, a).path(self._penalty)
@@ -86,4 +157,4 @@ class MarginFold(Fold):
     def outline(self) -> Outline:
         """No formula gives the edges, so the survey's own solutions stand for them."""
         valley = math.inf if self.minimum is None else float(self.minimum[0])
-        return Outline(0.0, 0.0, 0.0, valley, 0.0, lambda _: math.inf)
+        return Outline(0.0, 0.0, 0.0, valley, 0.0, lambda places: np.full(len(places), math.inf))

@@ -8,15 +8,17 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-from regviz.model.arrays import Array, Box
-from regviz.model.geometry.landscape import NO_POINTS, Relief
+from regviz.model.arrays import Array, Box, Indices, Mask
+from regviz.model.geometry.landscape import NO_POINTS, LevelSet, Relief, Touch
 
 _LEVELS = np.append(0.5 ** np.arange(4, 0, -1), np.arange(1, 10)) / 9.5  # closer together low down, where the valley is
-_BETWEEN = np.linspace(0, 1, 7)[:-1, None]
+_BETWEEN = np.linspace(0, 1, 7)[:-1]
+_BEZIER = np.array([(1 - _BETWEEN) ** 2, 2 * _BETWEEN * (1 - _BETWEEN), _BETWEEN**2], complex)
+_SIDES = np.array([-1.0, 1.0])
 _GRID = np.linspace(0, 1, 41) ** 2
 
 
@@ -42,7 +44,7 @@ class Outline:
     floor: float
     valley: float
     far_slope: float
-    saturated: Callable[[float], float]  # the b at which that happens, given a
+    saturated: Callable[[Array], Array]  # the b at which that happens, at each a
 
 
 class Flat(Relief):
@@ -58,8 +60,8 @@ class Flat(Relief):
     def descents(self, points: Array) -> Array:
         return np.zeros(points.shape)
 
-    def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
-        return NO_POINTS, NO_POINTS
+    def level_sets(self, heights: list[float], through: Touch | None = None) -> list[LevelSet]:
+        return [(NO_POINTS, NO_POINTS)] * len(heights)
 
 
 class FoldRelief(Relief):
@@ -75,139 +77,153 @@ class FoldRelief(Relief):
         highest = highest or math.sqrt(self._profiles.excess[:, 0].max())
         return (highest * _LEVELS).tolist() if 0 < highest < math.inf else []
 
-    @cached_property
-    def _grid(self) -> Array:
-        """The height and the two parts of the descent, as values of a × values of b × 3."""
-        profiles, places = self._profiles, self.box[3] * _GRID
-        values = np.dstack([np.sqrt(profiles.excess), profiles.descents])
-        rows = zip(profiles.b, values, strict=True)
-        return np.array([[np.interp(places, b, column) for column in row.T] for b, row in rows]).transpose(0, 2, 1)
+    def _on_grid(self, values: Array) -> Array:
+        """From each row's own stations to the same values of b for all."""
+        places = self.box[3] * _GRID
+        return np.array([np.interp(places, b, row) for b, row in zip(self._profiles.b, values, strict=True)])
 
-    def _interpolated(self, points: Array) -> Array:
-        a, grid = self._profiles.a, self._grid
-        row = np.interp(points[..., 0], a, np.arange(len(a)))
-        column = np.interp(points[..., 1], self.box[3] * _GRID, np.arange(len(_GRID)))
-        i, j = (np.nan_to_num(at).astype(int).clip(0, n - 2) for at, n in ((row, len(a)), (column, len(_GRID))))
-        s, t = (row - i)[..., None], (column - j)[..., None]
-        return (1 - s) * ((1 - t) * grid[i, j] + t * grid[i, j + 1]) + s * (
-            (1 - t) * grid[i + 1, j] + t * grid[i + 1, j + 1]
-        )
+    @cached_property
+    def _heights(self) -> Array:
+        return self._on_grid(np.sqrt(self._profiles.excess))
+
+    def _interpolated(self, grid: Array, points: Array) -> Array:
+        a, width = self._profiles.a, len(_GRID)
+        row = np.fmax(np.interp(points[..., 0], a, np.arange(len(a))), 0.0)
+        column = np.fmax(np.interp(points[..., 1], self.box[3] * _GRID, np.arange(width)), 0.0)
+        i, j = np.minimum(row.astype(int), len(a) - 2), np.minimum(column.astype(int), width - 2)
+        s, t, cell = row - i, column - j, i * width + j
+        left, right = ((1 - t) * grid.take(at) + t * grid.take(at + 1) for at in (cell, cell + width))
+        return (1 - s) * left + s * right
 
     def heights(self, points: Array) -> Array:
-        return self._interpolated(points)[..., 0]
+        return self._interpolated(self._heights, points)
 
     def descents(self, points: Array) -> Array:
-        return self._interpolated(points)[..., 1:]
-
-    def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
-        return self.level_sets([height], through)[0]
+        parts = self._profiles.descents.transpose(2, 0, 1)
+        return np.stack([self._interpolated(self._on_grid(part), points) for part in parts], axis=-1)
 
     @np.errstate(all="ignore")
-    def level_sets(self, heights: list[float], through: tuple[Array, Array] | None = None) -> list[tuple[Array, Array]]:
-        """They are worked out end to end in one array, since each alone is mostly the cost of calling numpy."""
-        crossings = self._crossings(np.square(heights))
-        pieces = [self._nodes(height, nodes, through) for height, nodes in zip(heights, crossings, strict=True)]
-        nodes, sky = np.concatenate([np.zeros((0, 4)), *pieces]), 3 * self.box[3]
+    def level_sets(self, heights: list[float], through: Touch | None = None) -> list[LevelSet]:
+        """They are worked out end to end in one array."""
+        if not heights:
+            return []
+        nodes, counts = self._nodes(np.array(heights)[:, None], through)
         if len(nodes) < 2:
             return [(NO_POINTS, NO_POINTS)] * len(heights)
-        nodes[:, 1] = np.nan_to_num(nodes[:, 1], nan=sky).clip(0, 10 * sky)
-        curves, starts = _smooth(nodes[:, :2], nodes[:, 2:]), accumulate(map(len, pieces), initial=0)
+        b, sky = nodes[:, 1], 3 * self.box[3]
+        nodes[:, 1] = np.minimum(np.maximum(np.where(np.isnan(b), sky, b), 0.0), 10 * sky)
+        curves = _smooth(*nodes.view(complex).T)
+        lines, on_axis = curves.copy(), curves[:, 1] == 0
+        lines[1:-1][on_axis[:-2] & on_axis[1:-1] & on_axis[2:]] = np.nan  # that is the edge of the fold, not a contour
         return [
-            _closed(curves[start * len(_BETWEEN) : (end - 1) * len(_BETWEEN) + 1], 1.5 * self.box[3])
+            _closed(curves, lines, start * len(_BETWEEN), (end - 1) * len(_BETWEEN) + 1, 1.5 * self.box[3])
             if end - start > 1
             else (NO_POINTS, NO_POINTS)
-            for start, end in pairwise(starts)
+            for start, end in pairwise([0, *counts.cumsum().tolist()])
         ]
 
-    def _nodes(self, height: float, nodes: Array, through: tuple[Array, Array] | None) -> Array:
-        """A contour's crossings with its ends and its feet, from left to right."""
-        outline, a = self._outline, self._profiles.a
-        first, last, saturated = self._ends(height, nodes[:, 1])
-        nodes = nodes[(first < nodes[:, 0]) & (nodes[:, 0] < last) & np.isfinite(nodes).all(axis=1)]
-        extra = [(end, saturated(end), way, 0.0) for end, way in ((first, 1.0), (last, -1.0)) if a[0] < end < a[-1]]
-        if height > outline.floor and outline.slope:
-            half = math.sqrt((height - outline.floor) * (height + outline.floor)) / outline.slope
-            feet = [foot for foot in (outline.lowest - half, outline.lowest + half) if a[0] < foot < a[-1]]
-            for foot in feet:
-                up = float(np.interp(foot, a, self._profiles.descents[:, 0, 1]))
-                extra.append((foot, 0.0, 2 * outline.slope * (outline.slope * (outline.lowest - foot)), up))
-        elif not outline.slope:
-            extra += self._feet(height)
-        if through is not None and through[0][1] > 0 and a[0] < through[0][0] < a[-1]:
-            is_apart = np.abs(nodes[:, 0] - through[0][0]) > (a[-1] - a[0]) / len(a) / 8
-            nodes, extra = nodes[is_apart], [*extra, (*through[0], *through[1])]
-        nodes = np.concatenate([nodes, np.reshape(extra, (-1, 4))])
-        return nodes[nodes[:, 0].argsort()]
+    def _nodes(self, heights: Array, through: Touch | None) -> tuple[Array, Indices]:
+        """Rows of a, b and the descent, for each contour from left to right; and how many each contour has.
 
-    def _ends(self, height: float, crossings: Array) -> tuple[float, float, Callable[[float], float]]:
-        """The least and the greatest a on a contour, where it turns straight up, and the b at which it does so.
+        They are its crossings, its two ends and its two feet. `heights` is a column.
+        """
+        a = self._profiles.a
+        nodes = np.zeros((len(heights), len(a) + 5, 4))
+        crossings, ends, feet = nodes[:, :-5], nodes[:, -5:-3], nodes[:, -3:-1]
+        crossings[..., 0] = a
+        crossings[..., 1], crossings[..., 2:] = self._crossings(heights * heights)
+        ends[..., 0], ends[..., 1] = self._ends(heights, crossings[..., 1])
+        ends[..., 2] = -_SIDES
+        feet[..., 0], feet[..., 2], feet[..., 3] = self._feet(heights)
+        is_kept = (a[0] < nodes[..., 0]) & (nodes[..., 0] < a[-1])
+        is_kept[:, :-5] = (ends[:, :1, 0] < a) & (a < ends[:, 1:, 0]) & np.isfinite(crossings.sum(axis=2))
+        is_kept[:, -1] = False
+        if through is not None and through[0][1] > 0 and a[0] < through[0][0] < a[-1]:
+            is_kept[:, :-5] &= np.abs(a - through[0][0]) > (a[-1] - a[0]) / len(a) / 8
+            nodes[:, -1, :2], nodes[:, -1, 2:], is_kept[:, -1] = *through, True
+        contours, kept = is_kept.nonzero()[0], nodes[is_kept]
+        return kept[np.lexsort((kept[:, 0], contours))], is_kept.sum(axis=1)
+
+    def _ends(self, heights: Array, crossings: Array) -> tuple[Array, Array]:
+        """The least and the greatest a on each contour, where it turns straight up, and the b at which it does so.
 
         Without a formula they lie between a solved a that comes down to this height and one that never does.
         """
         outline, profiles = self._outline, self._profiles
         if outline.slope or outline.far_slope:
-            reach = height / outline.far_slope if outline.far_slope else math.inf
-            return outline.valley - reach, outline.valley + reach, outline.saturated
-        a, lowest, ends = profiles.a, np.sqrt(profiles.excess[:, -1]), [-math.inf, math.inf]
-        reached = np.flatnonzero(lowest <= height)
-        for side, (inner, way) in enumerate(zip((*reached[:1], *reached[-1:]), (-1, 1), strict=False)):
-            outer = inner + way
-            if 0 <= outer < len(a) and np.isnan(crossings[outer]):
-                ends[side] = float(np.interp(height, lowest[[inner, outer]], a[[inner, outer]]))
-        return ends[0], ends[1], lambda end: float(np.interp(end, a, profiles.b[:, -1]))
+            ends = outline.valley + _SIDES * (heights / outline.far_slope)
+            return ends, outline.saturated(ends.ravel()).reshape(ends.shape)
+        a, lowest = profiles.a, np.sqrt(profiles.excess[:, -1])
+        is_reached = lowest <= heights
+        inner, outer, is_crossed = _edges(is_reached)
+        is_crossed &= np.isnan(np.take_along_axis(crossings, outer, axis=1))
+        share = (heights - lowest[inner]) / (lowest[outer] - lowest[inner])
+        ends = np.where(is_crossed, a[inner] + share * (a[outer] - a[inner]), _SIDES * math.inf)
+        return ends, np.interp(ends, a, profiles.b[:, -1])
 
-    def _feet(self, height: float) -> list[tuple[float, float, float, float]]:
-        """Where a contour meets b = 0, with the descent there, between the solved values of a."""
-        profiles = self._profiles
-        above, rows = profiles.excess[:, 0] - height * height, np.column_stack([profiles.a, profiles.descents[:, 0]])
-        feet = (
-            rows[i] + above[i] / (above[i] - above[i + 1]) * (rows[i + 1] - rows[i])
-            for i in np.flatnonzero(above[:-1] * above[1:] < 0)
-        )
-        return [(a, 0.0, across, up) for a, across, up in feet]
+    def _feet(self, heights: Array) -> tuple[Array, Array, Array]:
+        """The two values of a at which each contour meets b = 0, or NaN, and the two parts of the descent there."""
+        outline, profiles = self._outline, self._profiles
+        a, excess, (across, up) = profiles.a, profiles.excess[:, 0], profiles.descents[:, 0].T
+        if outline.slope:
+            half = np.sqrt((heights - outline.floor) * (heights + outline.floor)) / outline.slope
+            feet = outline.lowest + _SIDES * np.where(half > 0, half, np.nan)
+            return feet, 2 * outline.slope * (outline.slope * (outline.lowest - feet)), np.interp(feet, a, up)
+        inner, outer, is_crossed = _edges(excess < heights * heights)
+        share = (heights * heights - excess[inner]) / (excess[outer] - excess[inner])
+        feet = np.where(is_crossed, a[inner] + share * (a[outer] - a[inner]), np.nan)
+        return feet, np.interp(feet, a, across), np.interp(feet, a, up)
 
-    def _crossings(self, levels: Array) -> Array:
-        """For each level and each a: a, the b at which F falls to that level (or NaN), and the descent there.
+    def _crossings(self, excess: Array) -> tuple[Array, Array]:
+        """For each level in a column and each a: the b at which F falls to that level (or NaN), and the descent there.
 
         Between stations the slope g = −∂F/∂b is linear in b, exactly so for L1. Then g² is linear in F.
         """
         profiles = self._profiles
-        excess = levels[:, None]
-        rows, above = np.arange(len(profiles.a)), (profiles.excess > excess[..., None]).sum(axis=2)
-        stations = (above - 1).clip(min=0), above.clip(max=profiles.b.shape[1] - 1)
-        (b0, b1), (e0, e1), (d0, d1) = (
-            [values[rows, station] for station in stations]
-            for values in (profiles.b, profiles.excess, profiles.descents)
-        )
+        rows, count = profiles.b.shape
+        above, firsts = (profiles.excess > excess[..., None]).sum(axis=2), np.arange(0, rows * count, count)
+        stations = firsts + np.array([np.maximum(above - 1, 0), np.minimum(above, count - 1)])
+        (b0, b1), (e0, e1) = profiles.b.take(stations), profiles.excess.take(stations)
+        d0, d1 = profiles.descents.reshape(-1, 2).take(stations, axis=0)
         fallen, ratio = (e0 - excess) / (e0 - e1), d1[..., 1] / d0[..., 1]
         share = fallen * (1 + ratio) / (1 + np.sqrt(1 + fallen * (ratio * ratio - 1)))
-        share = np.where(stations[0] == stations[1], 0.0, np.nan_to_num(share).clip(0, 1))
+        share = np.fmin(np.fmax(share, 0.0), 1.0)
         b = b0 + share * (b1 - b0)
         # Past the last station, which is above the view, the tangent is good enough.
         beyond = np.where(b1 > self.box[3], b1 + (e1 - excess) / d1[..., 1], np.nan)
-        b = np.where(above == profiles.b.shape[1], beyond, np.where(above == 0, 0.0, b))
-        return np.dstack([np.broadcast_to(profiles.a, b.shape), b, d0 + share[..., None] * (d1 - d0)])
+        return np.where(above == count, beyond, b * (above > 0)), d0 + share[..., None] * (d1 - d0)
 
 
-def _closed(curve: Array, sky: float) -> tuple[Array, Array]:
-    """The line and the polygon of a contour whose ends go straight up, to at least this height."""
-    sky = max(sky, curve[:, 1].max())
-    polygon = np.concatenate([[(curve[0, 0], sky)], curve, [(curve[-1, 0], sky)]])
-    line, on_axis = polygon.copy(), polygon[:, 1] == 0
-    line[1:-1][on_axis[:-2] & on_axis[1:-1] & on_axis[2:]] = np.nan  # that is the edge of the fold, not a contour
-    return line, polygon
+def _edges(is_inside: Mask) -> tuple[Indices, Indices, Mask]:
+    """In each row, the first and the last place inside, their neighbours outside, and whether those exist."""
+    last = is_inside.shape[1] - 1
+    inner = np.array([is_inside.argmax(axis=1), last - is_inside[:, ::-1].argmax(axis=1)]).T
+    outer = np.minimum(np.maximum(inner + np.array([-1, 1]), 0), last)
+    return inner, outer, (outer != inner) & is_inside.any(axis=1, keepdims=True)
+
+
+def _closed(curves: Array, lines: Array, first: int, last: int, sky: float) -> LevelSet:
+    """The contour in these rows, with its ends going straight up to at least this height."""
+    both = np.empty((2, last - first + 2, 2))
+    both[0, 1:-1], both[1, 1:-1] = lines[first:last], curves[first:last]
+    (left, low), (right, high) = curves[first].tolist(), curves[last - 1].tolist()
+    both[:, 1], both[:, -2] = (left, low), (right, high)
+    both[:, 0], both[:, -1] = (left, max(sky, low, high)), (right, max(sky, low, high))
+    return both[0], both[1]
 
 
 def _smooth(points: Array, normals: Array) -> Array:
-    """A convex curve through points with these normals: parabolas whose control points are where the tangents meet."""
-    normals = normals / np.hypot(*normals.T)[:, None]
-    start, end, chords = points[:-1], points[1:], np.diff(points, axis=0)
-    tangents = np.column_stack([normals[:-1, 1], -normals[:-1, 0]])
-    controls = start + tangents * (np.vecdot(chords, normals[1:]) / np.vecdot(tangents, normals[1:]))[:, None]
-    slack = 1e-9 * chords[:, 0]
-    is_curved = (start[:, 0] - slack <= controls[:, 0]) & (controls[:, 0] <= end[:, 0] + slack)
-    is_curved &= (start[:, 1] > 0) | (end[:, 1] > 0)
-    controls = np.where(is_curved[:, None], controls, start + chords / 2)
-    t = _BETWEEN[:, None]
-    curve = ((1 - t) * (1 - t) * start + 2 * t * (1 - t) * controls + t * t * end).transpose(1, 0, 2).reshape(-1, 2)
-    return np.vstack([curve, points[-1]]).clip((-np.inf, 0))
+    """A convex curve through points with these normals: parabolas whose control points are where the tangents meet.
+
+    Both are given as a + ib, and the curve is rows of two.
+    """
+    normals = normals / np.abs(normals)
+    start, end, tangents, facing = points[:-1], points[1:], -1j * normals[:-1], normals[1:].conj()
+    chords = end - start
+    lead = tangents * ((chords * facing).real / (tangents * facing).real)
+    is_curved = np.abs(lead.real - chords.real / 2) <= (0.5 + 1e-9) * chords.real
+    is_curved &= (start.imag > 0) | (end.imag > 0)
+    parabolas = np.array([start, start + np.where(is_curved, lead, chords / 2), end]).T @ _BEZIER
+    curve = np.append(parabolas, points[-1]).view(float).reshape(-1, 2)
+    curve[:, 1] = np.maximum(curve[:, 1], 0.0)
+    return curve

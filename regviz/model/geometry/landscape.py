@@ -10,6 +10,8 @@ from regviz.model.jobs import Worker
 
 NO_POINTS = np.zeros((0, 2))
 _FIELD_ROWS = 8
+LevelSet = tuple[Array, Array]  # a contour as a line that NaN breaks, and the polygon of all that lies below it
+Touch = tuple[Array, Array]  # a point known to be on a contour, and the descent there
 
 
 def corners(box: Box) -> Array:
@@ -72,14 +74,11 @@ class Relief(ABC):
         """−∇E_in at points (… × 2) inside the box."""
 
     @abstractmethod
-    def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
-        """The contour as a line that NaN breaks, and the polygon of all that lies below it.
+    def level_sets(self, heights: list[float], through: Touch | None = None) -> list[LevelSet]:
+        """All together, since each alone is mostly the cost of calling numpy."""
 
-        `through` is a point known to be on it, with the descent there.
-        """
-
-    def level_sets(self, heights: list[float]) -> list[tuple[Array, Array]]:
-        return [self.level_set(height) for height in heights]
+    def level_set(self, height: float, through: Touch | None = None) -> LevelSet:
+        return self.level_sets([height], through)[0]
 
     @cached_property
     def contours(self) -> tuple[Array, list[Array]]:
@@ -94,13 +93,13 @@ class Relief(ABC):
         left, right, bottom, top = self.box
         step = min(right - left, top - bottom) / _FIELD_ROWS
         across, up = (
-            np.arange(np.ceil(low / step - 0.2), np.floor(high / step + 0.2)) * step + step / 2
+            np.arange(np.ceil(low / step - 0.2) + 0.5, np.floor(high / step + 0.2)) * step
             for low, high in ((left, right), (max(bottom, self._floor), top))
         )
-        points = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+        points = (across + 1j * up[:, None]).view(float).reshape(-1, 2)
         descents = self.descents(points)
         longest = float(np.hypot(*descents.T).max(initial=0.0))
         if not 0 < longest < np.inf:
             return NO_POINTS
-        reach = descents / longest * step * 0.48
-        return np.hstack([points - reach, points + reach]).reshape(-1, 2)
+        reach = descents / longest * (step * 0.48)
+        return np.concatenate([points - reach, points + reach], axis=1).reshape(-1, 2)

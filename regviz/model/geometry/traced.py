@@ -8,7 +8,7 @@ import numpy as np
 
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.isolines import Isolines, grid_over
-from regviz.model.geometry.landscape import NO_POINTS, Landscape, Relief
+from regviz.model.geometry.landscape import NO_POINTS, Landscape, LevelSet, Relief, Touch
 from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.model.losses.logistic.problem import MarginProblem
 
@@ -153,7 +153,10 @@ class TracedRelief(Relief):
     def descents(self, points: Array) -> Array:
         return self._landscape.descents(points)
 
-    def level_set(self, height: float, through: tuple[Array, Array] | None = None) -> tuple[Array, Array]:
+    def level_sets(self, heights: list[float], through: Touch | None = None) -> list[LevelSet]:
+        return [self._traced(height, through) for height in heights]
+
+    def _traced(self, height: float, through: Touch | None) -> LevelSet:
         """A contour through a given point is traced again on a grid of its own, if it spans only a few cells."""
         if not 0 < height < math.inf:
             return NO_POINTS, NO_POINTS
