@@ -3,16 +3,19 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from regviz.model.arrays import Array, Box
-from regviz.model.geometry.landscape import Relief, corners
+from regviz.model.geometry.landscape import Landscape, Relief, corners
 from regviz.model.geometry.space import WeightSpace
+from regviz.model.penalties.path import Path
 
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _RAYS = np.round(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), 15)
 _STEPS = np.linspace(0, 1, 25) ** 2.5
+_FIRST_STEPS = np.arange(len(_RAYS)) * len(_STEPS)  # of each ray, in a flattened array of rays × steps
 _RINGS = np.linspace(0, 1, 9)
 _GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, 21)] * 2), axis=-1).reshape(-1, 2)
 _NEEDLE = 0.01  # of the floor
@@ -51,45 +54,63 @@ def floor_box(space: WeightSpace, home: Box) -> Box:
 @np.errstate(divide="ignore", over="ignore", invalid="ignore")
 def bowl_over(space: WeightSpace, relief: Relief) -> Bowl:
     """The floor is the relief's box. Heights start from the least E_in, on a scale that does not depend on λ."""
-    problem, landscape, ends = space.problem, space.landscape, corners(relief.box)
-    middle, half = (ends[0] + ends[2]) / 2, float(ends[2, 0] - ends[0, 0]) / 2
-    floor = (ends - middle) / half
-    fall = problem.e_in(problem.base) - space.path.at(lam=0).e_in
-    top = 1.05 * math.sqrt(fall) if fall > 0 else float(relief.heights(ends).max()) or 1.0
-    price = space.fit.lam / problem.n
+    problem, landscape = space.problem, space.landscape
+    ground = _ground(space.path, landscape, relief)
+    middle, half, top, price = ground.middle, ground.half, ground.top, space.fit.lam / problem.n
     if math.isinf(price):  # the limit is a needle, drawn just wide enough to see
         price = top * (top / (float(space.region.size(np.full(2, _NEEDLE * half))) or 1.0))
-
-    def e_in(points: Array) -> Array:
-        return (relief.heights(points * half + middle) / top) ** 2
 
     def penalty(points: Array) -> Array:
         return price * (space.region.size(points * half + middle) / top / top)
 
-    def surface(height: Callable[[Array], Array], lowest: Array | None) -> Array:
-        start = None if lowest is None else (lowest - middle) / half
-        if start is None or not np.all(np.abs(start) <= floor[2] + 1e-9):
-            grid = floor[0] + _GRID * (floor[2] - floor[0])
-            start = grid[np.argmin(np.nan_to_num(height(grid), nan=np.inf))]
-        return _level_rings(height, start.clip(floor[0], floor[2]), floor[2])
-
     cheapest = np.where(landscape.gamma > 0, 0.0, space.optimum)
-    total = surface(lambda points: e_in(points) + penalty(points), space.optimum)
-    return Bowl(surface(e_in, landscape.minimum), surface(penalty, cheapest), total, floor, middle, half)
+    total = ground.surface(lambda points: ground.e_in(points) + penalty(points), space.optimum)
+    return Bowl(ground.mesh, ground.surface(penalty, cheapest), total, ground.floor, middle, half)
+
+
+class _Ground:
+    """The floor, the scale and the surface of E_in, none of which depends on λ."""
+
+    def __init__(self, path: Path, landscape: Landscape, relief: Relief) -> None:
+        ends, self._relief = corners(relief.box), relief
+        self.middle, self.half = (ends[0] + ends[2]) / 2, float(ends[2, 0] - ends[0, 0]) / 2
+        self.floor = (ends - self.middle) / self.half
+        fall = path.problem.e_in(path.problem.base) - path.at(lam=0).e_in
+        self.top = 1.05 * math.sqrt(fall) if fall > 0 else float(relief.heights(ends).max()) or 1.0
+        self.mesh = self.surface(self.e_in, landscape.minimum)
+
+    def e_in(self, points: Array) -> Array:
+        return (self._relief.heights(points * self.half + self.middle) / self.top) ** 2
+
+    def surface(self, height: Callable[[Array], Array], lowest: Array | None) -> Array:
+        floor, start = self.floor, None if lowest is None else (lowest - self.middle) / self.half
+        if start is None or not (np.abs(start) <= floor[2] + 1e-9).all():
+            grid = floor[0] + _GRID * (floor[2] - floor[0])
+            start = grid[np.fmin(height(grid), np.inf).argmin()]
+        return _level_rings(height, np.minimum(np.maximum(start, floor[0]), floor[2]), floor[2])
+
+
+_ground = lru_cache(maxsize=2)(_Ground)
 
 
 def _level_rings(height: Callable[[Array], Array], start: Array, corner: Array) -> Array:
     """Level curves around the lowest point, up to the rim. Where one would leave the floor it follows the edge."""
     edges = np.where(_RAYS == 0, np.inf, (np.sign(_RAYS) * corner - start) / _RAYS).min(axis=1).clip(min=0)
     radii = edges[:, None] * _STEPS
-    heights = np.nan_to_num(height(start + radii[..., None] * _RAYS[:, None]), posinf=1e300)
-    rises = np.sqrt((heights - heights[:, :1]).clip(min=0))  # nearly linear along a ray, so it interpolates well
+    heights = np.fmin(np.fmax(height(_along(start, radii.T)).T, 0.0), 1e300)
+    rises = np.sqrt(np.maximum(heights - heights[:, :1], 0.0))  # nearly linear along a ray, so it interpolates well
     rises = np.maximum.accumulate(rises, axis=1) + 1e-12 * _STEPS
     rim = math.sqrt(max(1 - heights[0, 0], 0.1))
-    shares = ((_RINGS[:, None, None] * rim - rises[:, :-1]) / np.diff(rises)).clip(0, 1)  # of each step along a ray
-    rings = np.vecdot(np.nan_to_num(shares), np.diff(radii))
-    points = start + rings[..., None] * _RAYS
-    return np.dstack([points, HEIGHT * np.nan_to_num(height(points)).clip(0, 1.1)])
+    levels = _RINGS[:, None] * rim
+    below = np.maximum((rises[:, :-1] <= levels[..., None]).sum(axis=2) - 1, 0) + _FIRST_STEPS
+    (low, high), (near, far) = (values.take([below, below + 1]) for values in (rises, radii))
+    points = _along(start, near + (far - near) * np.fmin(np.fmax((levels - low) / (high - low), 0.0), 1.0))
+    return np.dstack([points, HEIGHT * np.fmin(np.fmax(height(points), 0.0), 1.1)])
+
+
+def _along(start: Array, radii: Array) -> Array:
+    """The points at rows of radii, one for each ray. Each coordinate lies together, which numpy handles faster."""
+    return (start[:, None, None] + radii * _RAYS.T[:, None]).transpose(1, 2, 0)
 
 
 @np.errstate(over="ignore", invalid="ignore")

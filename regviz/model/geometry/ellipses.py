@@ -159,7 +159,9 @@ class Ellipses(Relief):
         radii = [(height / self._steepest, height / gentlest if gentlest else math.inf) for height in heights]
         is_round = [across > 0 and 0 < up < math.inf for across, up in radii]
         ellipses = iter(self._ellipses(list(compress(radii, is_round))))
-        return [next(ellipses) if each else self._band(across) for (across, _), each in zip(radii, is_round, strict=True)]
+        return [
+            next(ellipses) if each else self._band(across) for (across, _), each in zip(radii, is_round, strict=True)
+        ]
 
     def _ellipses(self, radii: list[tuple[float, float]]) -> list[LevelSet]:
         """End to end in one array. An arc out of view keeps only its start, for the polygon, and breaks the line."""

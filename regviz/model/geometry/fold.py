@@ -22,7 +22,7 @@ from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.model.penalties.path import Fit, Path
 
-_HEADROOM = 1.2  # times the view's height: how far b is followed
+HEADROOM = 1.2  # times the view's height: how far b is followed
 FINE = 49  # values of a
 _ROUGH = 5  # values of a in a first survey; they are among the fine one's
 _STATIONS = np.append(1e-4, 0.93 * np.linspace(0, 1, 9)[1:] ** 1.5)  # its shares of b; the first stands for 0
@@ -128,19 +128,23 @@ class Fold(Landscape):
 
     def profile(self, a: float, top: float) -> Array:
         """The weights as b rises at this a, until it is well past `top`: stations × size."""
-        budget = self._cost(_HEADROOM * top)
+        budget = self._cost(HEADROOM * top)
         return self._whole(self._inner_path(a, budget).stations(budget), a)
 
     @np.errstate(all="ignore")
     def _survey_now(self, box: Box) -> Relief:
-        places, top = self.places(box, _ROUGH), box[3]
-        rough = self._rough_profiles(places, box) if can_solve(self._penalty) else [None] * len(places)
-        pairs = zip(places.tolist(), rough, strict=True)
-        return self.relief_from({a: self.profile(a, top) if rows is None else rows for a, rows in pairs}, box)
+        places = self.places(box, _ROUGH)
+        profiles = self._solved_together(places, box) if can_solve(self._penalty) else {}
+        if left := [a for a in places.tolist() if a not in profiles]:
+            profiles.update(zip(left, self._rough_profiles(left, box[3]), strict=True))
+        return self.relief_from(profiles, box)
 
-    def _rough_profiles(self, places: Array, box: Box) -> list[Array | None]:
-        """All solved together. One that does not settle is None."""
-        ends, top = self._saturated_weights(places), _HEADROOM * box[3]
+    def _rough_profiles(self, places: list[float], top: float) -> list[Array]:
+        return [self.profile(a, top) for a in places]
+
+    def _solved_together(self, places: Array, box: Box) -> dict[float, Array]:
+        """The profiles that settle, by their values of a."""
+        ends, top = self._saturated_weights(places), HEADROOM * box[3]
         tops = np.full(len(places), top) if ends is None else np.fmin(self.locate(ends)[:, 1], top)
         a, b = places.repeat(len(_STATIONS)), np.outer(np.maximum(tops, 1e-4 * top), _STATIONS).ravel()
         solver = Constrained(self._error, self._penalty, self._factors)
@@ -155,7 +159,8 @@ class Fold(Landscape):
         w[:, 0, self._others[self._factors > 0]] = 0.0
         if ends is not None:
             w = np.concatenate([w, np.where((tops < top)[:, None], ends, w[:, -1])[:, None]], axis=1)
-        return [rows if each.all() else None for rows, each in zip(w, is_settled.reshape(len(w), -1), strict=True)]
+        is_done = is_settled.reshape(len(w), -1).all(axis=1)
+        return dict(zip(places[is_done].tolist(), w[is_done], strict=True))
 
     def _saturated_weights(self, places: Array) -> Array | None:
         """At each a, the best weights of any size, if a formula gives them."""

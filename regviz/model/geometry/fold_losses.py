@@ -7,7 +7,7 @@ import numpy as np
 
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.features import Features
-from regviz.model.geometry.fold import FINE, Fold
+from regviz.model.geometry.fold import FINE, HEADROOM, Fold
 from regviz.model.geometry.fold_newton import Error
 from regviz.model.geometry.fold_relief import FoldRelief, Outline
 from regviz.model.geometry.landscape import Relief
@@ -80,9 +80,15 @@ class SquaredFold(Fold):
     def _error(self) -> Error:
         return _SquaredError(self._stand_ins, self._problem.y)
 
+    def _holding(self, a: float) -> Problem:
+        return self._stand_ins.problem.with_outputs(self._problem.y - a * self._stand_ins.column)
+
     def _inner_path(self, a: float, budget: float) -> Path:
-        others = self._stand_ins
-        return self._penalty.path(others.problem.with_outputs(self._problem.y - a * others.column), up_to=budget)
+        return self._penalty.path(self._holding(a), up_to=budget)
+
+    def _rough_profiles(self, places: list[float], top: float) -> list[Array]:
+        stations = self._penalty.rough_stations([self._holding(a) for a in places], self._cost(HEADROOM * top))
+        return [self._whole(rows, a) for a, rows in zip(places, stations, strict=True)]
 
     def _saturated_weights(self, places: Array) -> Array:
         return self._whole(self._fitted - places[:, None] * self._stand_ins.best.w, places)

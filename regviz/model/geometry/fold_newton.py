@@ -15,6 +15,7 @@ from regviz.model.penalties.base import Penalty
 _STEPS = 30
 _ROUNDED = 1e-3  # of b: how far from 0 a kink is rounded off
 _SETTLED = 1e-3  # the last step's gain, as a share of b times the slope of E_in along b
+_STEEPEST = 2.0**12  # what doubling a weight may do to its cost
 _FALL, _RISE = 4.0, 8.0  # the most that a multiplier changes in one step
 
 
@@ -36,8 +37,9 @@ class Iterates(NamedTuple):
 
 
 def can_solve(penalty: Penalty) -> bool:
-    """Whether it is convex, with no kink but at a weight of 0."""
-    return penalty.is_convex and (penalty.is_sparse or not penalty.has_flat_sides)
+    """Whether it is convex, has no kink but at a weight of 0, and is not so steep as to be nearly a square."""
+    is_rounded = penalty.is_convex and (penalty.is_sparse or not penalty.has_flat_sides)
+    return is_rounded and bool(penalty.cost(np.array(2.0)) <= _STEEPEST * penalty.cost(np.array(1.0)))
 
 
 class Constrained:

@@ -19,10 +19,20 @@ def grid_over(box: Box, columns: int, rows: int) -> tuple[Array, Array]:
 class Isolines:
     def __init__(self, across: Array, up: Array, values: Array) -> None:
         """`values` is up × across."""
-        from contourpy import contour_generator
+        from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-        finite = np.nan_to_num(values).clip(-1e150, 1e150)
-        self._generator = contour_generator(across, up, finite, line_type="ChunkCombinedNan", fill_type="OuterOffset")
+        finite = np.fmax(np.minimum(np.where(np.isnan(values), 0.0, values), 1e150), -1e150)
+        self._generator = SerialContourGenerator(  # `contour_generator` spends longer on masks than this on tracing
+            across[None].repeat(len(up), axis=0),
+            up[:, None].repeat(len(across), axis=1),
+            finite,
+            None,
+            corner_mask=False,
+            line_type=LineType.ChunkCombinedNan,
+            fill_type=FillType.OuterOffset,
+            quad_as_tri=False,
+            z_interp=ZInterp.Linear,
+        )
 
     def line(self, level: float) -> Array:
         """Broken by NaN."""
@@ -33,11 +43,13 @@ class Isolines:
         """All that lies between two levels, as polygons that NaN parts."""
         islands = zip(*self._generator.filled(low, high), strict=True)
         parts = [part for rings, starts in islands for part in (_GAP, _bridged(np.asarray(rings), np.asarray(starts)))]
-        return np.concatenate([NO_POINTS, *parts[1:]])
+        return parts[1] if len(parts) == 2 else np.concatenate([NO_POINTS, *parts[1:]])
 
 
 def _bridged(rings: Array, starts: Indices) -> Array:
     """An outline and its holes as one polygon. A bridge has no width, and is short so that it crosses no hole."""
+    if len(starts) == 2:
+        return rings
     outline, *holes = np.split(rings, starts[1:-1])
     for hole in holes:
         distances = np.abs(np.subtract.outer(outline @ _TO_COMPLEX, hole @ _TO_COMPLEX))

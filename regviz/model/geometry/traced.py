@@ -98,14 +98,14 @@ class Traced(Landscape):
     @np.errstate(all="ignore")
     def heights_on(self, across: Array, up: Array, report: Report = ignore_progress) -> Array:
         """On a grid: up × across. Each strip's free weights start from where they ended in the strip before."""
-        strips, start = [], None
+        strips, start, grid = [], None, (across + 1j * up[:, None]).view(float).reshape(-1, 2)
         step = max(_CELLS_A_CHUNK // (len(across) * self.problem.n), 1)
         for first in range(0, len(up), step):
             report(first / len(up))
-            points = np.column_stack([np.tile(across, len(up[first:][:step])), up[first:][:step].repeat(len(across))])
+            points = grid[first * len(across) : (first + step) * len(across)]
             margins, shifts = self._refitted(points, None if start is None else start[: len(points)])
             strips.append(self.problem.loss.total_cost(margins) / self.problem.n)
-            start = np.tile(shifts[-len(across) :], (step, 1))
+            start = np.concatenate([shifts[-len(across) :]] * step)
         excess = np.nan_to_num(np.concatenate(strips) - self._lowest.e_in)
         return np.sqrt(excess.clip(min=0)).reshape(len(up), len(across))
 

@@ -1,5 +1,6 @@
 """E_in, the penalty and their sum in three dimensions, drawn with plain lines."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -19,14 +20,14 @@ from regviz.view.plot.names import axis_columns, axis_names
 from regviz.view.plot.panel import SPACE_SETTINGS, Panel
 from regviz.view.style.theme import GUIDE, HAIRLINE, LEAST_SQUARES, Marker, Pen, Wash
 
-_FLOOR_CAMERA = 1  # the floor is a view of weight space too, so it holds still and glides like one
 _EDGES = np.array([[(0, 1), (3, 2)], [(0, 3), (1, 2)]])  # the floor's corners: two edges run the way of each axis
 
 
 def _floor(analysis: Analysis, chart: Chart, space: WeightSpace) -> Box:
-    landscape, camera = space.landscape, chart.viewports[_FLOOR_CAMERA]
+    """It is a view of weight space too, so it holds still and glides like one. It takes the next plot's camera."""
+    landscape, camera = space.landscape, chart.viewports[len(chart.plots)]
     x, y = (Axis(name, pad=0.0, steady=False) for name in axis_names(analysis, landscape))
-    if not (chart.motion == "hold" and camera.shows(x, y)):
+    if not chart.is_held(x, y):
         box, (a, b) = floor_box(space, home_box(analysis, landscape)), space.optimum
         if not (box[0] <= a <= box[1] and box[2] <= b <= box[3]):
             box = floor_box(space, subject_box(analysis, landscape, {analysis.penalty}))
@@ -37,18 +38,17 @@ def _floor(analysis: Analysis, chart: Chart, space: WeightSpace) -> Box:
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
     space = WeightSpace(analysis, analysis.penalty)
-    landscape, box = space.landscape, _floor(analysis, chart, space)
-    bowl = bowl_over(space, landscape.relief(box, analysis.worker))
+    landscape = space.landscape
     surfaces = [
-        ("$E_{in}$", bowl.e_in, Pen("e_in", HAIRLINE, opacity=0.4), 0.07),
-        ("$(λ/N)Ω$", bowl.penalty, Pen("muted", HAIRLINE, opacity=0.35), 0.06),
-        (tr("their sum $E_{aug}$"), bowl.e_aug, Pen(analysis.penalty.ink, 1.0, opacity=0.85), 0.2),
+        ("$E_{in}$", Pen("e_in", HAIRLINE, opacity=0.4), 0.07),
+        ("$(λ/N)Ω$", Pen("muted", HAIRLINE, opacity=0.35), 0.06),
+        (tr("their sum $E_{aug}$"), Pen(analysis.penalty.ink, 1.0, opacity=0.85), 0.2),
     ]
     edge_names = axis_names(analysis, landscape)
     if landscape.is_half:  # the full name is too long to stand beside the floor
         chart.explain(edge_names[1])
         edge_names = edge_names[0], "$b$"
-    chart.key(*((name, Pen(pen.ink, 2.0)) for name, _, pen, _ in surfaces))
+    chart.key(*((name, Pen(pen.ink, 2.0)) for name, pen, _ in surfaces))
 
     def seen(points: Array) -> Array:
         return project(points, scene.bowl_turn, scene.bowl_tilt)
@@ -56,19 +56,23 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     depth, rise = seen(np.array([[0.0, 0.0, HEIGHT]]))[0, 1], 1.35 * np.sin(np.radians(scene.bowl_tilt))
     across, up = (Axis("", span, pad=0.02, steady=False) for span in ((-1.4, 1.4), (-rise - 0.1, depth + 0.8 * rise)))
     plot = chart.plot(across, up, kind="bare")
+    box = _floor(analysis, chart, space)
+    bowl = bowl_over(space, landscape.relief(box, analysis.worker))
     floor = seen(bowl.floor[[0, 1, 2, 3, 0]])
     plot.still += [Area(floor, Wash("muted", 0.07, name="floor")), Line(floor, GUIDE)]
     axes = seen(bowl.on_floor(np.array([[(box[0], 0), (box[1], 0)], [(0, box[2]), (0, box[3])]])))
     boundary = seen(bowl.on_floor(space.region.outline(box)))
-    plot.marks += [Line(joined(axes), GUIDE), Area(boundary, Wash(analysis.penalty.ink, 0.13, name="region"))]
+    plot.still.append(Line(joined(axes), GUIDE))
+    plot.marks.append(Area(boundary, Wash(analysis.penalty.ink, 0.13, name="region")))
 
-    for _, mesh, pen, opacity in surfaces:
+    for mesh, (_, pen, opacity) in zip((bowl.e_in, bowl.penalty, bowl.e_aug), surfaces, strict=True):
         page = seen(mesh)
         outline = silhouette(page.reshape(-1, 2))
-        plot.marks.append(Area(outline, Wash(pen.ink, opacity)))
-        plot.marks += [Line(joined(page[2::2]), pen), Line(joined(page[:, :-1:4].transpose(1, 0, 2)), pen)]
+        layer = plot.still if mesh is bowl.e_in and landscape.is_whole else plot.marks
+        layer.append(Area(outline, Wash(pen.ink, opacity)))
+        layer += [Line(joined(page[2::2]), pen), Line(joined(page[:, :-1:4].transpose(1, 0, 2)), pen)]
+        layer.append(Line(outline, Pen(pen.ink, 1.3 if pen.width else 1.0, opacity=pen.opacity + 0.15)))
         plot.obstacles.append(outline)
-        plot.marks.append(Line(outline, Pen(pen.ink, 1.3 if pen.width else 1.0, opacity=pen.opacity + 0.15)))
     _mark_lowest(plot, bowl, seen, space.optimum, bowl.e_aug, Marker(analysis.penalty.ink, 5.5), "$𝐰_{REG}$")
     if landscape.minimum is not None:
         name = "$𝐰_{LIN}$" if landscape.is_whole else tr("slice minimum")
@@ -112,7 +116,7 @@ def _mark_lowest(
     """A surface's lowest point and its place on the floor or, if that is beyond the floor, an arrow toward it."""
     lowest, place = mesh[0, 0], (point - bowl.middle) / bowl.half
     drop = seen(np.array([lowest, lowest * (1, 1, 0)]))
-    if np.allclose(place, lowest[:2], atol=1e-6):
+    if math.dist(place, lowest[:2]) < 1e-5:
         plot.marks += [Line(drop, Pen(marker.ink, 1.5, "dotted")), Dots(drop[1:], marker._replace(radius=3.5))]
         plot.marks.append(Dots(drop[:1], marker))
         plot.label(name, drop[1], marker.ink, (0, -1))

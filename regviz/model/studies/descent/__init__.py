@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -85,7 +85,8 @@ class Descent:
         self.penalty = L2 if self.stops_early else analysis.penalty
         self.lam = 0.0 if self.stops_early else analysis.lambda_for(self.penalty)
         self.terrain = _terrain(analysis, (plane_pair(self.folded.scene) or ()) if scene.size > 1 else ())
-        self.rate_limit = Rule(self.terrain.problem, self.penalty, self.lam, 0.0).rate_limit
+        stiffened = Rule(self.terrain.problem, self.penalty, self.lam, 0.0)
+        self.rate_limit = stiffened.rate_limit if stiffened.decays and self.lam else self.terrain.rate_limit
         share = _USUAL_RATE if analysis.loss.is_quadratic else _BOLDEST_RATE  # another loss bends less than its bound
         usual = min(float(f"{share * self.terrain.rate_limit:.1g}"), float(f"{_BOLDEST_RATE * self.rate_limit:.2g}"))
         self.rule = Rule(self.terrain.problem, self.penalty, self.lam, scene.rate or usual)
@@ -103,9 +104,18 @@ class Descent:
 
     @cached_property
     def run(self) -> Run:
+        return LinearRun(self.rule, self._start) if self.rule.is_linear else self._stepped()
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the worker has since taken more steps, or lost them. Asking keeps it at work."""
+        try:
+            return "run" in vars(self) and not self.rule.is_linear and self._stepped() is not self.run
+        except Unavailable:
+            return True
+
+    def _stepped(self) -> Run:
         """The first steps at once, so that a drag never waits, and the rest from the worker."""
-        if self.rule.is_linear:
-            return LinearRun(self.rule, self._start)
         analysis, start = self._analysis, tuple(self._start.tolist())
         at_once = _AT_ONCE if self.penalty.l1_share is not None else _AT_ONCE // 10
         needed = min(max(at_once, analysis.scene.step), MAX_STEPPED)
@@ -136,17 +146,23 @@ class Descent:
         now = self.run.at(np.array([self.step]))[0]
         return self.terrain.weights(np.array([now, *self.rule.step(now)]))
 
+    @property
+    def first_move(self) -> float:
+        """The length of −η∇E_in at the start, or at 0 if it is longer there. It does not depend on λ or the step."""
+        pulls = self.rule.problem.descent(np.array([self._start, np.zeros(len(self._start))]))
+        return self.rule.rate * float(np.hypot.reduce(pulls, axis=1).max())
+
     @cached_property
     def steps(self) -> Indices:
         """Enough of them to draw the whole run: every early one, and then fewer and fewer."""
-        return np.union1d(_WHOLE_RUN.clip(max=self.run.last), [self.step])
+        return np.union1d(np.minimum(_WHOLE_RUN, self.run.last), [self.step])
 
     @cached_property
     def iterates(self) -> Array:
         """At `steps`."""
         return self.weights(self.steps)
 
-    @property
+    @cached_property
     def horizon(self) -> int:
         """A power of ten, by which even the flattest direction has arrived without a penalty."""
         flattest = float(self.terrain.directions.values.min(initial=np.inf))
@@ -200,7 +216,7 @@ class Descent:
         """At `steps`, as are the other errors."""
         return self._analysis.prepared.e_in(self.iterates)
 
-    @property
+    @cached_property
     def e_aug(self) -> Array:
         problem = self._analysis.prepared.problem
         return self.e_in + min(self.lam, 1e200) / problem.n * self.penalty.value(self.iterates, problem.gamma)
@@ -234,3 +250,16 @@ class Descent:
         nearby = self._analysis.prepared.e_out(self.weights(around))
         assert nearby is not None
         return int(around[nearby.argmin()]), float(nearby.min())
+
+
+@lru_cache(maxsize=2)  # the scene's and its ghost's
+def _kept(analysis: Analysis) -> list[Descent]:
+    return []
+
+
+def descent_for(analysis: Analysis) -> Descent:
+    """The one that the panels, the controls and the read-outs share."""
+    kept = _kept(analysis)
+    if not kept or kept[0].is_outdated:
+        kept[:] = [Descent(analysis)]
+    return kept[0]

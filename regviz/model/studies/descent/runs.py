@@ -2,17 +2,22 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from regviz.model.arrays import Array, Indices
 from regviz.model.jobs import Report
 from regviz.model.losses.base import LossProblem
+from regviz.model.losses.logistic.problem import MarginProblem
 from regviz.model.penalties.base import Penalty
 from regviz.model.scene.settings import MAX_STEPS
 
 _EXPLODED = 1e100  # a run ends once it has grown by this factor
+_BLOCK = 100  # steps between two looks at whether a run has ended
+_CELLS_A_BLOCK = 5_000_000  # steps × rows × weights: a tall table reports more often
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Rule:
     lam: float
     rate: float
 
-    @property
+    @cached_property
     def decays(self) -> bool:
         """Whether the penalty's part of a step comes first, as weight decay."""
         return self.penalty.is_quadratic or self.lam == 0
@@ -33,17 +38,31 @@ class Rule:
     def is_linear(self) -> bool:
         return self.decays and self.problem.loss.is_quadratic
 
-    @property
+    @cached_property
     def price(self) -> float:
         return self.rate * min(self.lam, 1e200) / self.problem.n
 
+    @cached_property
+    def _decay(self) -> Array:
+        return 1 - 2 * self.price * self.problem.gamma
+
+    @cached_property
+    def _move(self) -> Callable[[Array], Array]:
+        """−η∇E_in at one w. What can be is multiplied out beforehand, as a step's time goes on calling numpy."""
+        problem, rate = self.problem, self.rate
+        if problem.loss.is_quadratic:
+            Z, y, gain = problem.Z, problem.y, problem.Z.T * (2 * rate / problem.n)
+            return lambda w: gain.dot(y - Z.dot(w))
+        if isinstance(problem, MarginProblem):
+            signed, gain, derivatives = problem.signed, problem.signed.T * (rate / problem.n), problem.loss.derivatives
+            return lambda w: gain.dot(derivatives(signed.dot(w))[0])
+        return lambda w: rate * problem.descent(w)
+
     def step(self, w: Array) -> tuple[Array, Array]:
         """Where its first part leads, and where it ends."""
-        move = self.rate * self.problem.descent(w)
         if self.decays:
-            decayed = (1 - 2 * self.price * self.problem.gamma) * w
-            return decayed, decayed + move
-        return w + move, self.penalty.joint_proximal(w + move, self.price, self.problem.gamma)
+            return (decayed := self._decay * w), decayed + self._move(w)
+        return (moved := w + self._move(w)), self.penalty.joint_proximal(moved, self.price, self.problem.gamma)
 
     @property
     def stacked(self) -> Array:
@@ -51,7 +70,7 @@ class Rule:
         roots = np.sqrt(min(self.lam, 1e200) * self.decays * self.problem.gamma)
         return np.vstack([self.problem.Z * math.sqrt(self.problem.loss.greatest_bend / 2), np.diag(roots)])
 
-    @property
+    @cached_property
     def rate_limit(self) -> float:
         """Any smaller rate converges. For L2 with γ = 1 it is N/(s²_max + λ)."""
         steepest = float(np.linalg.norm(self.stacked, 2))
@@ -115,17 +134,20 @@ class Stepping:
     def run(self, report: Report) -> Run:
         rows = np.empty((self.steps + 1, len(self.start)))
         rows[0] = w = np.array(self.start)
-        first = length = math.dist(self.rule.step(w)[1], w)
-        for count in range(self.steps):
-            rows[count + 1] = following = self.rule.step(w)[1]
-            length = math.dist(following.tolist(), w.tolist())
-            if length <= 1e-16 * math.hypot(*w.tolist()):
-                return SteppedRun(rows[: count + 2], is_settled=True, diverges=False)
-            if not length <= min(_EXPLODED * first, 1e300):
-                return SteppedRun(rows[: count + 1], is_settled=False, diverges=True)
-            if count % 32 == 0:
-                report(count / self.steps)
-            w = following
+        step, first = self.rule.step, math.dist(self.rule.step(w)[1], w)
+        stride = max(min(_BLOCK, _CELLS_A_BLOCK // self.rule.problem.Z.size), 1)
+        for done in range(0, self.steps, stride):
+            report(done / self.steps)
+            block = rows[done : done + stride + 1]
+            for row in range(1, len(block)):
+                block[row] = w = step(w)[1]
+            lengths, sizes = (np.abs(each).max(axis=1) for each in (block[1:] - block[:-1], block[:-1]))
+            is_settled = lengths <= 1e-16 * sizes
+            if (has_ended := is_settled | ~(lengths <= min(_EXPLODED * first, 1e300))).any():
+                settles = bool(is_settled[last := int(has_ended.argmax())])
+                return SteppedRun(rows[: done + last + 1 + settles], is_settled=settles, diverges=not settles)
         # Below the limit no step is longer than the one before. Only least squares has no bound on its gradient.
         is_unstable = self.rule.problem.loss.is_quadratic and self.rule.rate > self.rule.rate_limit
-        return SteppedRun(rows, is_settled=False, diverges=is_unstable and length > first)
+        return SteppedRun(
+            rows, is_settled=False, diverges=is_unstable and self.steps > 0 and math.dist(*rows[-2:]) > first
+        )

@@ -44,7 +44,7 @@ class Planes:
 
     def likelihood(self, box: Box) -> list[Array]:
         relief, deviation = Ellipses(self.landscape, box), math.sqrt(self._beliefs.noise / self._n)
-        return [relief.level_set(count * deviation)[1] for count in DEVIATIONS.tolist()]
+        return [polygon for _, polygon in relief.level_sets((DEVIATIONS * deviation).tolist())]
 
     def posterior(self, box: Box) -> list[Array]:
         beliefs = self._beliefs
@@ -82,9 +82,10 @@ class Planes:
         return np.sum(steep * steep, axis=1), -self._rays @ landscape.descents(self.mode)
 
     def _rise(self, radii: Array, rays: slice = slice(None)) -> Array:
-        """Of −2·ln(density) from the mode, at radii (… × rays)."""
+        """Of −2·ln(density) from the mode, at rows of radii, one for each ray."""
         beliefs, gamma, (a, b) = self._beliefs, self.landscape.gamma, self._along_rays
-        costs = beliefs.penalty.value(self.mode + radii[..., None] * self._rays[rays], gamma)
+        places = self.mode[:, None, None] + radii * self._rays[rays].T[:, None]  # weights first, which is far quicker
+        costs = beliefs.penalty.value(places.transpose(1, 2, 0), gamma)
         extra = beliefs.lam * (costs - beliefs.penalty.value(self.mode, gamma))
         return (self._n * (a[rays] * radii + b[rays]) * radii + extra) / beliefs.noise
 

@@ -2,7 +2,7 @@
 
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.studies.descent import Descent
+from regviz.model.studies.descent import Descent, descent_for
 from regviz.view.panels.descent import history, walk
 from regviz.view.plot.chart import Chart, Column, Rect
 from regviz.view.plot.names import weight_name
@@ -11,7 +11,7 @@ from regviz.view.style.markup import number
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    descent = Descent(analysis)
+    descent = descent_for(analysis)
     if descent.stops_early:
         rule = tr(
             "No penalty: descend $E_{in}$ and stop. After $t$ steps from 0 the fit is close to ridge at $λ = N/(2ηt)$."

@@ -27,6 +27,8 @@ _RIDGE_TRAIL = Pen("l2", 1.6, "dotted")
 ITERATE = Marker("hand", 4.5, name="iterate")
 _MATCH = Marker("l2", 4.5, "square", name="matching-ridge")
 _NAMED = 12.0  # pixels: a shorter arrow gets no name
+_LEGIBLE = 24.0  # pixels: the arrows are magnified until the first step's is this long
+_MAGNIFICATIONS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
 def keys(descent: Descent) -> list[tuple[str, Style]]:
@@ -90,7 +92,9 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
 
 
 def _draw_parts(plot: Plot, descent: Descent) -> None:
-    now, middle, end = descent.landscape.locate(descent.next_step)
+    places, length = descent.landscape.locate(descent.next_step), descent.first_move / plot.pixel
+    times = next((each for each in _MAGNIFICATIONS if each * length >= _LEGIBLE), _MAGNIFICATIONS[-1])
+    now, middle, end = places[0] + times * (places - places[0])
     penalty_part = (
         tr("decay") if descent.rule.decays else tr("shrink"),
         theme.DESCENT._replace(ink=descent.penalty.ink, name="penalty-step"),
@@ -105,7 +109,7 @@ def _draw_parts(plot: Plot, descent: Descent) -> None:
     for (name, pen), ends, side in zip(parts if descent.rule.decays else parts[::-1], arrows, sides, strict=True):
         plot.marks.append(Arrows(ends, pen))
         if math.dist(*ends) > _NAMED * plot.pixel and plot.shows(halfway := ends.mean(axis=0)):
-            plot.label(name, halfway, pen.ink, side, SMALL + 1)
+            plot.label(name if times == 1 else f"{name} × {times}", halfway, pen.ink, side, SMALL + 1, name=pen.name)
 
 
 def _draw_ridge(plot: Plot, descent: Descent) -> None:
