@@ -10,6 +10,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span, whole_decades
+from regviz.model.bases.base import Basis
 from regviz.model.expressions.pieces import smooth_pieces
 from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
 from regviz.model.losses.base import Loss
@@ -24,10 +25,18 @@ from regviz.model.samples.sample import Origin, Sample, sample_of
 from regviz.model.samples.targets import is_formula
 from regviz.model.scene import Scene
 
+_MEMOS = 12  # for each function
+
 
 @lru_cache(maxsize=6)
 def _reduce_now(reduction: Reduction) -> Reduced:
     return reduction.run(ignore_progress)
+
+
+@lru_cache(maxsize=_MEMOS)
+def _features(basis: Basis, inputs: int, x: bytes) -> Array:
+    """They outlast a change of the noise."""
+    return basis.features(np.frombuffer(x).reshape(-1, inputs))
 
 
 def _refuse_counts(penalty: Penalty) -> None:
@@ -37,7 +46,6 @@ def _refuse_counts(penalty: Penalty) -> None:
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
-_MEMOS = 12  # for each function
 
 
 def per_problem(
@@ -209,11 +217,7 @@ class Analysis:
     def scores(self, w: Array, x: Array) -> Array:
         """wᵀz at x."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return w @ self._features(x.tobytes()).T
-
-    @per_problem
-    def _features(self, x: bytes) -> Array:
-        return self.prepared.basis.features(np.frombuffer(x).reshape(-1, self.scene.inputs))
+            return w @ _features(self.prepared.basis, self.scene.inputs, x.tobytes()).T
 
     @property
     def coefficients(self) -> list[float]:

@@ -11,7 +11,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Indices, Span
-from regviz.model.losses.base import Loss
+from regviz.model.losses.base import Loss, LossProblem
 from regviz.model.losses.squared.linalg import mean_square
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.samples.averages import average_over, best_in_class
@@ -21,14 +21,24 @@ MAX_UNREDUCED = 2_000_000  # rows × weights, for a loss that visits every row a
 _ROWS_A_CHUNK = 30_000  # few enough to stay in the processor's cache
 
 
+@lru_cache(maxsize=6)
+def _factorised(reduced: Reduced, gamma: tuple[float, ...]) -> Problem:
+    """The noise moves only the outputs, so all its levels share this problem's factorisations."""
+    return Problem(*with_noise(reduced.train, 0.0), np.array(gamma), len(reduced.sample.train), reduced.rank)
+
+
 class PreparedProblem:
     def __init__(self, reduced: Reduced, noise: float, gamma: tuple[float, ...], loss: Loss) -> None:
         self.reduced, self.loss = reduced, loss
         self.noise = 0.0 if loss.classifies else noise  # labels take none
         self.sample, self.basis = reduced.sample, reduced.basis
         self.target, self.domain = reduced.origin.target, reduced.origin.domain
-        Z, y = with_noise(reduced.train, noise) if loss.is_quadratic else self.rows(self.sample.train)
-        self.problem = loss.problem(Z, y, np.array(gamma), len(self.sample.train), reduced.rank)
+        self.problem: LossProblem
+        if loss.is_quadratic:
+            self.problem = _factorised(reduced, gamma).with_outputs(with_noise(reduced.train, noise)[1])
+        else:
+            Z, y = self.rows(self.sample.train)
+            self.problem = loss.problem(Z, y, np.array(gamma), len(y), reduced.rank)
         self.memos: dict[Hashable, dict[Hashable, Any]] = {}  # see `analysis.per_problem`
 
     @property

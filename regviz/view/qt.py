@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 Built = TypeVar("Built", bound=QObject)
 
@@ -18,3 +18,27 @@ def timer(parent: QObject, *, interval: int, timeout: Callable[[], object], once
     result = QTimer(parent, singleShot=once, interval=interval)
     result.timeout.connect(timeout)
     return result
+
+
+class Soon(QObject):
+    """One call for any number of requests. Unlike a timer's, it comes before the next paint, and so shares it."""
+
+    _due = Signal()
+
+    def __init__(self, parent: QObject, action: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self._action, self._is_wanted = action, False
+        self._due.connect(self._run, Qt.ConnectionType.QueuedConnection)
+
+    def start(self) -> None:
+        if not self._is_wanted:
+            self._is_wanted = True
+            self._due.emit()
+
+    def stop(self) -> None:
+        self._is_wanted = False
+
+    def _run(self) -> None:
+        if self._is_wanted:
+            self._is_wanted = False
+            self._action()

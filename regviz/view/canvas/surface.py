@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import reduce
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -12,11 +12,12 @@ from regviz.model.analysis import Analysis
 from regviz.view.ghost import GhostLayer
 from regviz.view.panels import build_chart
 from regviz.view.plot.camera import Motion, Viewport, Viewports, is_drawable
-from regviz.view.plot.chart import Chart, Layout, Plot, Pointing
+from regviz.view.plot.chart import Chart, Layout, Plot, Pointing, Rect
 from regviz.view.plot.marks import shared_start
-from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_marks, paint_status
+from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_sketch, paint_status, status_area
 from regviz.view.plot.renderer import Renderer, colour
 from regviz.view.plot.screen import ScreenRenderer
+from regviz.view.plot.sketch import Sketch, sketch
 from regviz.view.qt import timer
 from regviz.view.style.markup import plain
 from regviz.view.style.notation import current_notation, use_notation
@@ -42,8 +43,8 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._ghost = GhostLayer(name)
         self.has_overlay = False
         self._texts: dict[str, Texts] = {}
-        self._words: tuple[str, float, list[str]] = ("", 1.0, [])
-        self._plot_area = QRect()
+        self._sketches: list[Sketch] = []
+        self._status_area = Rect(0, 0, 0, 0)
         self._backdrop = QPixmap()
         self._backdrop_ratio = 0.0  # the pixel ratio that it was painted at, or 0 if it is out of date
         self._backdrop_layout: object = None
@@ -66,16 +67,21 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             self.objectName(), self.analysis, size, self.viewports, self.pointing, self.motion, layout
         )
         self._ghost.add_to(self.chart, self.analysis)
-        self._invalidate(previous)
+        is_stale = self._settle_backdrop(previous)
+        before = self._sketches
+        if is_held and len(before) == len(self.chart.plots):
+            self._sketches = [sketch(plot, sides=old.sides) for plot, old in zip(self.chart.plots, before, strict=True)]
+        else:
+            self._sketches = [sketch(plot) for plot in self.chart.plots]
+        self._invalidate(previous, before, is_stale)
         if not self._settling.isActive():
             self._describe()
         self._settling.start()
 
-    def _invalidate(self, previous: Chart) -> None:
-        """While the backdrop holds, and so do the words around the plots, repaint only the plots."""
+    def _settle_backdrop(self, previous: Chart) -> bool:
+        """Decide which still marks go in it, and say whether it must be painted again."""
         chart = self.chart
-        layout = backdrop_layout(chart), self.theme, self.size(), self.zoom, current_notation()
-        words = chart.status, chart.fraction, [plot.title for plot in chart.plots]
+        layout = backdrop_layout(chart), self.theme, self.zoom, current_notation()
         is_stale = layout != self._backdrop_layout
         if not is_stale:  # still marks that are on the move, such as points while noise is dragged, stay out of it
             for plot, before in zip(chart.plots, previous.plots, strict=True):
@@ -83,12 +89,22 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
                 is_stale |= plot.settled != len(before.still[: before.settled])
         if is_stale:
             self._backdrop_layout, self._backdrop_ratio = layout, 0.0
-            rects = (QRectF(*(length * self.zoom for length in plot.rect)) for plot in chart.plots)
-            self._plot_area = reduce(QRectF.united, rects, QRectF()).toAlignedRect()
+        return is_stale
+
+    def _invalidate(self, previous: Chart, before: list[Sketch], is_stale: bool) -> None:
+        """Repaint only what the last frame's moving parts covered, and what this one's do."""
+        chart, status_before = self.chart, self._status_area
+        areas = [each.covers for each in (*before, *self._sketches) if each.covers is not None]
+        if is_stale or chart.status != previous.status:
+            self._status_area = status_area(chart)
+            areas += status_before, self._status_area
+        is_retitled = [plot.title for plot in chart.plots] != [plot.title for plot in previous.plots]
+        if is_stale or is_retitled or self.has_overlay or min(chart.fraction, previous.fraction) < 1:
             self.viewport().update()
-        else:  # one rectangle, because Qt paints much more slowly through a clip of several
-            self.viewport().update(self._plot_area if words == self._words and not self.has_overlay else self.rect())
-        self._words = words
+        elif areas:  # one rectangle, because Qt paints much more slowly through a clip of several
+            left, top, width, height = reduce(Rect.united, areas)
+            zoom = self.zoom
+            self.viewport().update(int(left * zoom), int(top * zoom), int(width * zoom) + 2, int(height * zoom) + 2)
 
     def _describe(self) -> None:
         self.setAccessibleName(plain(self.chart.title))
@@ -121,7 +137,8 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     @property
     def texts(self) -> Texts:
         """Where each piece of text was last painted."""
-        return [text for layer in self._texts.values() for text in layer]
+        labels = [(box, label.text) for each in self._sketches for label, box, _ in each.labels]
+        return [text for layer in self._texts.values() for text in layer] + labels
 
     def paintEvent(self, event: QPaintEvent) -> None:
         use_notation(self.analysis.scene)
@@ -131,10 +148,17 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             painter.drawPixmap(0, 0, self._backdrop)
             painter.scale(self.zoom, self.zoom)
             renderer = ScreenRenderer(painter, self.theme)
-            if event.rect() != self._plot_area:
+            if event.rect().top() < self.zoom * self._words_end:
                 self._texts["status"] = paint_status(renderer, self.chart)
-            self._texts["marks"] = paint_marks(renderer, self.chart)
+            for each in self._sketches:
+                paint_sketch(renderer, each)
             self.paint_overlay(renderer)
+
+    @property
+    def _words_end(self) -> float:
+        """How far down `paint_status` reaches."""
+        titled = [plot.rect.top for plot in self.chart.plots if plot.title]
+        return max([self._status_area.bottom, *titled]) if self.chart.plots else self.chart.height
 
     def _paint_backdrop(self, ratio: float) -> None:
         if self._backdrop.size() != self.size() * ratio:

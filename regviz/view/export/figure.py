@@ -20,8 +20,9 @@ from regviz.view.panels import PANELS, check_panels
 from regviz.view.plot.camera import Cameras
 from regviz.view.plot.captions import caption
 from regviz.view.plot.chart import LINE, PAD, Chart, Rect
-from regviz.view.plot.painter import paint_backdrop, paint_marks, paint_status
+from regviz.view.plot.painter import paint_backdrop, paint_sketch, paint_status
 from regviz.view.plot.renderer import Renderer
+from regviz.view.plot.sketch import sketch
 from regviz.view.plot.text import wrap
 from regviz.view.style.markup import literal, plain
 from regviz.view.style.notation import use_notation
@@ -150,7 +151,8 @@ class Figure:
             renderer.painter.translate(place.left, place.top)
             paint_backdrop(renderer, chart)
             paint_status(renderer, chart)
-            paint_marks(renderer, chart)
+            for plot in chart.plots:
+                paint_sketch(renderer, sketch(plot, is_figure=True))
             renderer.painter.translate(-place.left, -place.top)
         for index, line in enumerate(self._caption):
             renderer.text(line, PAD, self._body + index * (LINE - 2), "muted", SMALL)

@@ -4,6 +4,7 @@ import numpy as np
 
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Span
 from regviz.model.studies.band import band
 from regviz.model.studies.summaries import output_span
 from regviz.view.plot.chart import Chart, Column
@@ -29,11 +30,13 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     low, high = output_span(analysis)
     if not analysis.has_free_intercept:
         low, high = min(low, -high), max(high, -low)
-    inputs = np.linspace(*analysis.x_span, 33) if analysis.scene.inputs == 1 else None
-    subject = None
-    if inputs is not None:  # the outlined band, over most of the inputs
+
+    def subject() -> Span:
+        """The outlined band, over most of the inputs."""
+        inputs = np.linspace(*analysis.x_span, 33)
         level, most = analysis.curves(fit.w * is_free, inputs), np.quantile(band(analysis, inputs, fit.C), 0.8)
-        subject = float(level.min() - most), float(level.max() + most)
+        return float(level.min() - most), float(level.max() + most)
+
     plot, x = data_plot(analysis, chart, y_span=(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low), subject=subject)
     middle = analysis.curves(fit.w * is_free, x)
     columns: list[Column] = [("x", x.tolist())]

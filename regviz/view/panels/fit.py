@@ -55,7 +55,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         keys.append((tr("held out"), theme.HELD_OUT))
     chart.key(*keys, *belief_curves.keys(analysis))
     plot, x = data_plot(
-        analysis, chart, y_span=belief_curves.y_span(analysis), subject=None if trouble else _level_of(analysis)
+        analysis, chart, y_span=belief_curves.y_span(analysis), subject=None if trouble else lambda: _level_of(analysis)
     )
     chart.status = trouble or _status(analysis, any(pen is theme.UNREGULARIZED for _, pen, _ in curves))
 
@@ -76,7 +76,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         else:
             plot.marks.append(line)
             point_at_curve(plot, line.points, pen.ink, name)
-    _draw_hand(analysis, chart, plot, x)
+    in_hand = _in_hand(analysis, chart)
+    _draw_hand(analysis, in_hand, plot, x)
     band = belief_curves.draw(analysis, chart, plot, x)
     if chart.lit is not None and not trouble:
         term = xy(x, analysis.curves(analysis.fit.w * (np.arange(scene.size) == chart.lit), x))
@@ -93,7 +94,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
         columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
-        return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in _in_hand(analysis, chart)]
+        return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in in_hand]
 
     chart.numbers = numbers
 
@@ -137,9 +138,9 @@ def _in_hand(analysis: Analysis, chart: Chart) -> list[tuple[str, Array]]:
     return [(f"{name}: $E_{{in}}$ = {number(analysis.prepared.problem.e_in(w))}", w) for name, w in held]
 
 
-def _draw_hand(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> None:
+def _draw_hand(analysis: Analysis, in_hand: list[tuple[str, Array]], plot: Plot, x: Array) -> None:
     """They are named in the plot, because a longer key could move the axes."""
-    for name, w in _in_hand(analysis, chart):
+    for name, w in in_hand:
         plot.marks.append(Line(xy(x, analysis.curves(w, x)), theme.PROBE))
         plot.label(name, (sum(plot.seen[:2]) / 2, plot.seen[3]), "hand", (0, -1))
 
@@ -220,7 +221,7 @@ def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
     plot = chart.plot(Axis("$x_1$", (-reach, reach)), Axis("$x_2$", (-height, height)), cell)
     plot.still.append(Dots(x, sized(theme.POINT, len(x))))
     if len(x) <= 60:
-        plot.still.append(point_at_strays(plot, x, theme.POINT.ink))
+        plot.still.append(point_at_strays(plot.seen, plot.rect, x, theme.POINT.ink))
 
 
 def _draw_predictions(analysis: Analysis, chart: Chart) -> None:

@@ -22,6 +22,11 @@ class Axis(NamedTuple):
     floor: float = -math.inf  # nothing exists below this, so it gets no ticks and no spare room
     origin: date | None = None  # if it counts days from this date, and so is ticked with dates
 
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        """A view along an axis is kept only while this stays the same."""
+        return self.label, self.log, self.names
+
     def wanted(self) -> Span:
         """A good view, in the plot's own coordinates."""
         return self._padded(self.pad, _HEADROOM)

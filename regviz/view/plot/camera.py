@@ -67,7 +67,7 @@ class Viewport:
 
 
 def _meaning(x: Axis, y: Axis) -> tuple[object, ...]:
-    return x.label, x.log, x.names, y.label, y.log, y.names
+    return x.meaning + y.meaning
 
 
 def _between(start: tuple[float, float], goal: tuple[float, float], share: float) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """What a panel fills in: a title, a status line, a key and some plots. It is laid out here, and painted later."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -16,13 +17,21 @@ from regviz.view.plot.date_ticks import date_ticks
 from regviz.view.plot.marks import Handle, Label, Mark
 from regviz.view.plot.text import typeset, wrap
 from regviz.view.style.markup import plain
+from regviz.view.style.notation import cached_per_notation
 from regviz.view.style.theme import EM, SMALL, TITLE, Style
 
 PAD = 10.0
 LINE = 18.0
 SWATCH = 22.0
 _Y_TITLE = 16.0  # the room that it takes
+Point = Array | tuple[float, float]
+Key = tuple[float, float, str, Style]  # an entry of a chart's key, with its place
 Column = tuple[str, list[float] | list[str]]
+
+
+def _floats(point: Point) -> tuple[float, float]:
+    x, y = point.tolist() if isinstance(point, np.ndarray) else point
+    return float(x), float(y)
 
 
 class Rect(NamedTuple):
@@ -97,11 +106,22 @@ class Plot:
         self.add: Callable[[Analysis, Array], Scene] | None = None  # what a double click does
         self.weight_at: Callable[[Array], int | None] | None = None  # which weight the pointer is on
         self.hypothesis_at: Callable[[Array], Array] | None = None  # the weights that a point stands for
-        across, down = rect.width / (box[1] - box[0]), -rect.height / (box[3] - box[2])
-        self._zoom = np.array([(across, 0.0), (0.0, down)])
-        self._offset = complex(rect.left - box[0] * across, rect.top - box[3] * down)
-        self.pixel = 1 / across  # the width of one, in the plot's coordinates
+        self._across, self._down = rect.width / (box[1] - box[0]), -rect.height / (box[3] - box[2])
+        self._offset = complex(rect.left - box[0] * self._across, rect.top - box[3] * self._down)
+        self.pixel = 1 / self._across  # the width of one, in the plot's coordinates
         self._logs = [x.log, y.log]
+        self.seen = box  # the view in data units
+        if x.log or y.log:
+            logs = x.log, x.log, y.log, y.log
+            ends = (10.0 ** min(max(end, -300), 300) if log else end for end, log in zip(box, logs, strict=True))
+            left, right, bottom, top = ends
+            self.seen = left, right, bottom, top
+
+    @property
+    def outline(self) -> object:
+        """All that decides its frame."""
+        x, y = self.x, self.y
+        return self.rect, self.box, self.kind, x.meaning, x.origin, y.meaning, y.origin, y.floor
 
     @cached_property
     def frame(self) -> Frame:
@@ -125,38 +145,56 @@ class Plot:
     def to_page(self, points: Array) -> Array:
         if self.x.log or self.y.log:
             points = np.where(self._logs, np.log10(np.maximum(points, 1e-308)), points)
-        page = points.dot(self._zoom)  # this and complex addition are numpy's quickest ways with rows of two
+        # This and complex addition are numpy's quickest ways with rows of two.
+        page = points.dot(np.array((self._across, 0.0, 0.0, self._down)).reshape(2, 2))
         page.view(complex)[...] += self._offset
         return page
 
+    def page_point(self, x: float, y: float) -> tuple[float, float]:
+        """`to_page` for one point, which is several times quicker without numpy."""
+        if self.x.log:
+            x = math.log10(max(x, 1e-308))
+        if self.y.log:
+            y = math.log10(max(y, 1e-308))
+        return x * self._across + self._offset.real, y * self._down + self._offset.imag
+
     def from_page(self, x: float, y: float) -> Array:
-        point = np.array([x - self._offset.real, y - self._offset.imag]) / self._zoom.diagonal()
+        point = np.array([x - self._offset.real, y - self._offset.imag]) / (self._across, self._down)
         return np.where(self._logs, 10.0 ** point.clip(-300, 300), point)
 
-    @cached_property
-    def seen(self) -> Box:
-        """The view in data units."""
-        logs = self.x.log, self.x.log, self.y.log, self.y.log
-        ends = (10.0 ** min(max(end, -300), 300) if log else end for end, log in zip(self.box, logs, strict=True))
-        left, right, bottom, top = ends
-        return left, right, bottom, top
-
-    def shows(self, point: Array) -> bool:
+    def shows(self, point: Point) -> bool:
         left, right, bottom, top = self.seen
-        return bool(left <= point[0] <= right and bottom <= point[1] <= top)
+        x, y = _floats(point)
+        return left <= x <= right and bottom <= y <= top
 
     def label(
         self,
         text: str,
-        at: Array | tuple[float, float],
+        at: Point,
         ink: str = "text",
-        toward: Array | tuple[float, float] = (1, 1),
+        toward: Point = (1, 1),
         size: int = EM,
         optional: bool = False,
         name: str = "",
     ) -> None:
-        side = float(toward[0]), float(toward[1])
-        self.labels.append(Label(text, (float(at[0]), float(at[1])), ink, side, size, optional, name))
+        self.labels.append(Label(text, _floats(at), ink, _floats(toward), size, optional, name))
+
+
+@cached_per_notation(64)
+def _key_places(
+    entries: tuple[tuple[str, Style], ...], room: float, title: str | None, below: float
+) -> tuple[list[Key], int]:
+    """And the number of rows that they take, which is 0 beside the title."""
+    widths = [SWATCH + typeset(text, SMALL).width + 12 for text, _ in entries]
+    x, y, rows, keys = room - PAD - sum(widths) + 12, PAD, 0, []
+    if title is None or x < PAD + typeset(title, TITLE, True).width + 20:
+        x, y, rows = PAD, below, 1
+    for (text, style), width in zip(entries, widths, strict=True):
+        if x > PAD and x + width - 12 > room - PAD + 1:
+            x, y, rows = PAD, y + LINE - 2, rows + 1
+        keys.append((x, y, text, style))
+        x += width
+    return keys, rows
 
 
 class Chart:
@@ -173,7 +211,7 @@ class Chart:
         self.status_lines = 1
         self.refusal = ""  # why there is no picture
         self.fraction = 1.0  # below 1 while the result is rough
-        self.keys: list[tuple[float, float, str, Style]] = []
+        self.keys: list[Key] = []
         self.plots: list[Plot] = []
         self.numbers: Callable[[], list[Column]] = list
         self.penalties: tuple[Penalty, ...] = ()  # those that it shows, if not just the selected one
@@ -202,16 +240,9 @@ class Chart:
 
     def key(self, *entries: tuple[str, Style]) -> None:
         """Set the key, before any plot. It shares the title's line if there is room."""
-        widths = [SWATCH + typeset(text, SMALL).width + 12 for text, _ in entries]
-        x = self.width - PAD - sum(widths) + 12
-        y = PAD
-        if len(self.title_lines) != 1 or x < PAD + typeset(self.title, TITLE, True).width + 20:
-            x, y, self._key_rows = PAD, self._below_status, 1
-        for (text, style), width in zip(entries, widths, strict=True):
-            if x > PAD and x + width - 12 > self.width - PAD + 1:
-                x, y, self._key_rows = PAD, y + LINE - 2, self._key_rows + 1
-            self.keys.append((x, y, text, style))
-            x += width
+        title = self.title if len(self.title_lines) == 1 else None
+        keys, self._key_rows = _key_places(entries, self.width, title, self._below_status)
+        self.keys += keys
 
     def hint(self, text: str) -> None:
         """A status that guides the eye and reports no result, so that a figure leaves it out."""
@@ -249,14 +280,19 @@ class Chart:
         """Reserve the lines that a status like this needs, so that the plots do not jump as it changes."""
         self.status_lines = min(len(wrap(longest, self.width - 2 * PAD, SMALL + 1)), 2)
 
+    @property
+    def _body(self) -> Rect:
+        top = self.body_top
+        return Rect(PAD / 2, top, self.width - PAD, self.height - top - 4)
+
     def cells(self, columns: int | list[float], rows: int | list[float] = 1) -> list[Rect]:
         """The body divided into a grid, row by row. A list gives relative sizes."""
-        top = self.body_top
+        left, top, across, down = self._body
         widths, heights = ([1.0] * n if isinstance(n, int) else n for n in (columns, rows))
-        across, down = (self.width - PAD) / sum(widths), (self.height - top - 4) / sum(heights)
+        across, down = across / sum(widths), down / sum(heights)
         return [
             Rect(
-                PAD / 2 + across * sum(widths[:i]),
+                left + across * sum(widths[:i]),
                 top + down * sum(heights[:j]),
                 across * width,
                 down * height,
@@ -292,7 +328,7 @@ class Chart:
         kind: str = "graph",
     ) -> Plot:
         """`kind` is "graph", "plane" (round circles, no grid), "table" (no grid) or "bare" (round, no axes)."""
-        cell = cell or self.cells(1)[0]
+        cell = cell or self._body
         names = 0.0 if y.names is None else max(typeset(name, SMALL).width for name in y.names) - 28
         left, bottom = (4.0, 2.0) if kind == "bare" else (58.0 + max(names, 0), 36.0)
         if kind != "bare" and not y.label:

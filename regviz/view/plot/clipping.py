@@ -6,7 +6,7 @@ from regviz.model.arrays import Array
 from regviz.view.plot.chart import Rect
 
 _MARGIN = 6.0
-_NEAR, _FAR = 3000.0, 1e13  # a painter's own clip deals with what is near
+NEAR, _FAR = 3000.0, 1e13  # a painter's own clip deals with what is near
 
 
 def _cut(points: Array, axis: int, limit: float, side: float) -> Array:
@@ -28,7 +28,7 @@ def _cut(points: Array, axis: int, limit: float, side: float) -> Array:
     return points
 
 
-def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = _NEAR) -> Array:
+def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = NEAR) -> Array:
     """If it strays beyond `near`, what lay outside now runs just around the rectangle, or for a line is dropped."""
     if not np.fmax.reduce(np.abs(points), axis=None, initial=0.0) > near:
         return points

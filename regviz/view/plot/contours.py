@@ -1,27 +1,45 @@
 """The shaded contours of E_in and the axes through 0, under any picture of weight space."""
 
+from functools import cache, lru_cache
+
 import numpy as np
 
-from regviz.model.arrays import Array
+from regviz.model.arrays import Array, Box
 from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Area, Line, Mark
 from regviz.view.style import theme
+from regviz.view.style.theme import Wash
+
+
+@lru_cache(maxsize=8)
+def _axis_lines(box: Box, is_half: bool) -> Array:
+    left, right, bottom, top = box
+    return np.array([(left, 0), (right, 0), (np.nan, np.nan), (0, 0 if is_half else bottom), (0, top)])
 
 
 def axis_lines(plot: Plot, landscape: Landscape) -> Array:
-    left, right, bottom, top = plot.box
-    return np.array([(left, 0), (right, 0), (np.nan, np.nan), (0, 0 if landscape.is_half else bottom), (0, top)])
+    return _axis_lines(plot.box, landscape.is_half)
 
 
 def draw_axes(plot: Plot, landscape: Landscape) -> None:
     plot.still.append(Line(axis_lines(plot, landscape), theme.GUIDE))
 
 
+@lru_cache(maxsize=4)
+def _shaded(relief: Relief) -> list[Mark]:
+    lines, polygons = relief.contours
+    return [*map(Area, polygons, _shades(len(polygons))), Line(lines, theme.CONTOUR)]
+
+
+@cache
+def _shades(count: int) -> list[Wash]:
+    return [theme.shade(rank / count) for rank in range(1, count + 1)]
+
+
 def draw_contours(plot: Plot, landscape: Landscape, relief: Relief) -> list[Mark]:
     """Returns the layer that they are in."""
     layer = plot.still if landscape.is_whole else plot.marks  # a slice's contours move with λ
-    lines, shades = relief.contours
-    layer += [Area(polygon, theme.shade(rank / len(shades))) for rank, polygon in enumerate(shades, 1)]
-    layer += [Line(lines, theme.CONTOUR), Line(axis_lines(plot, landscape), theme.GUIDE)]
+    layer += _shaded(relief)
+    layer.append(Line(axis_lines(plot, landscape), theme.GUIDE))
     return layer

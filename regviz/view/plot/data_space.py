@@ -1,5 +1,6 @@
 """Plots of y against x, shared by every panel that draws hypotheses as curves."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -7,13 +8,13 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import tr
-from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Span
+from regviz.model.analysis import Analysis, per_problem
+from regviz.model.arrays import Array, Box, Span
 from regviz.model.scene.data import Data, written_origin
 from regviz.model.studies.summaries import curve_frame, density
 from regviz.view.plot.axes import Axis
 from regviz.view.plot.chart import Chart, Plot, Rect
-from regviz.view.plot.marks import Density, Dots, Line, xy
+from regviz.view.plot.marks import Density, Dots, Line, Mark, xy
 from regviz.view.plot.pointers import point_at_strays
 from regviz.view.style.markup import as_written, literal
 from regviz.view.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
@@ -47,25 +48,25 @@ def data_plot(
     y_span: Span | None = None,
     with_points: bool = True,
     with_y_label: bool = True,
-    subject: Span | None = None,
+    subject: Callable[[], Span] | None = None,
 ) -> tuple[Plot, Array]:
     """A plot with the points and the target on it, and the inputs to draw curves over."""
     if analysis.scene.inputs > 1:
         raise Unavailable(tr("This view needs a single input column."))
     x_name, y_name = variable_names(analysis)
     x_axis = Axis(x_name, analysis.x_span, pad=0.025, origin=analysis.sample.data.x_origin)
-    y_axis = Axis(y_name if with_y_label else "", y_span or curve_frame(analysis), pad=0.12, subject=subject)
+    y_axis = Axis(y_name if with_y_label else "", pad=0.12)
+    if not chart.is_held(x_axis, y_axis):
+        y_axis = y_axis._replace(span=y_span or curve_frame(analysis), subject=subject and subject())
     plot = chart.plot(x_axis, y_axis, cell, title)
     # Curves end with the data, unless the user has panned or zoomed to look elsewhere.
     low, high = plot.box[:2] if chart.viewports[len(chart.plots) - 1].by_hand else analysis.x_span
     count = int(min(plot.rect.width / 3, 60 + 9 * analysis.scene.degree))
     x = _denser_at_the_ends(low, high, max(count, 40))
-    traced = analysis.target_inputs(x)
-    target = analysis.target_curve(traced) if analysis.scene.show_target else None
-    if target is not None:
-        plot.still.append(Line(xy(traced, target), TARGET))
+    if analysis.scene.show_target:
+        plot.still += _target(analysis, x.tobytes())
     if with_points:
-        _add_points(analysis, plot)
+        plot.still += _points(analysis, plot.seen, plot.rect)
     return plot, x
 
 
@@ -76,13 +77,22 @@ def _denser_at_the_ends(low: float, high: float, count: int) -> Array:
     return (low + high) / 2 + (high - low) / 2 * (0.3 * even + 0.7 * np.sin(even * np.pi / 2))
 
 
-def _add_points(analysis: Analysis, plot: Plot) -> None:
+@per_problem
+def _target(analysis: Analysis, x: bytes) -> list[Mark]:
+    traced = analysis.target_inputs(np.frombuffer(x))
+    target = analysis.target_curve(traced)
+    return [] if target is None else [Line(xy(traced, target), TARGET)]
+
+
+@per_problem
+def _points(analysis: Analysis, seen: Box, rect: Rect) -> list[Mark]:
     sample, prepared = analysis.sample, analysis.prepared
     if len(sample.base) > MAX_DOTS:
-        shape = int(plot.rect.height / 2), int(plot.rect.width / 2)
-        plot.still.append(Density(density(analysis, plot.box, shape), Wash("text", 0.8)))
-        return
-    for rows, marker in ((sample.test, HELD_OUT), (sample.train, POINT)):
-        plot.still.append(Dots(xy(sample.x[rows, 0], prepared.y[rows]), sized(marker, len(sample.base))))
-    if len(sample.base) <= _MAX_POINTED:
-        plot.still.append(point_at_strays(plot, xy(sample.x[:, 0], prepared.y), POINT.ink))
+        shape = int(rect.height / 2), int(rect.width / 2)
+        return [Density(density(analysis, seen, shape), Wash("text", 0.8))]
+    points = xy(sample.x[:, 0], prepared.y)
+    groups = (sample.test, HELD_OUT), (sample.train, POINT)
+    marks: list[Mark] = [Dots(points[rows], sized(marker, len(points))) for rows, marker in groups]
+    if len(points) <= _MAX_POINTED:
+        marks.append(point_at_strays(seen, rect, points, POINT.ink))
+    return marks

@@ -53,7 +53,7 @@ def is_same(one: Mark, other: Mark) -> bool:
 def shared_start(these: list[Mark], those: list[Mark]) -> int:
     """How many marks, from the first, the two lists have in common."""
     for count, (one, other) in enumerate(zip(these, those, strict=False)):
-        if not is_same(one, other):
+        if one is not other and not is_same(one, other):
             return count
     return min(len(these), len(those))
 

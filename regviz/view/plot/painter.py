@@ -1,17 +1,15 @@
 """Painting a Chart, in layers: a backdrop that seldom changes, the status line, and the plots' moving marks."""
 
 from functools import partial
-from itertools import groupby, takewhile
 
 import numpy as np
 
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.view.plot.chart import LINE, PAD, SWATCH, Chart, Frame, Plot, Rect
-from regviz.view.plot.clipping import clipped
-from regviz.view.plot.labels import place
-from regviz.view.plot.marks import Area, Arrows, Density, Dots, Line, Mark, joined
+from regviz.view.plot.chart import LINE, PAD, SWATCH, Chart, Frame, Rect
+from regviz.view.plot.marks import Area, Arrows, Density, Dots, Line, Mark
 from regviz.view.plot.renderer import Renderer
+from regviz.view.plot.sketch import OnPage, Sketch, on_page
 from regviz.view.plot.text import shorten, typeset, wrap
 from regviz.view.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash, is_shade
 
@@ -33,7 +31,7 @@ def _note(chart: Chart, texts: Texts, name: str, rect: Rect, text: str, plot: in
 def backdrop_layout(chart: Chart) -> object:
     """With the plots' settled marks, all that `paint_backdrop` depends on."""
     words = chart.title, chart.explanation, chart.keys, chart.ghost, chart.refusal
-    return chart.width, chart.height, words, [plot.frame for plot in chart.plots]
+    return chart.width, chart.height, words, [plot.outline for plot in chart.plots]
 
 
 @np.errstate(all="ignore")
@@ -56,7 +54,7 @@ def paint_backdrop(renderer: Renderer, chart: Chart) -> Texts:
             for name, (rect, text) in zip(("x-title", "y-title"), _axes(renderer, plot.frame), strict=True):
                 note(name, rect, text, index)
         renderer.clip(plot.rect)
-        _still_marks(renderer, plot, plot.still[: plot.settled])
+        _paint_marks(renderer, plot.rect, on_page(plot, plot.still[: plot.settled], chart.layout.is_figure)[0])
         renderer.clip(None)
     return texts
 
@@ -94,93 +92,58 @@ def paint_status(renderer: Renderer, chart: Chart) -> Texts:
     return texts
 
 
-@np.errstate(all="ignore")  # a mark far out of view may overflow, and is then clipped
-def paint_marks(renderer: Renderer, chart: Chart) -> Texts:
-    """Only inside the plots' rectangles."""
-    return [text for plot in chart.plots for text in _plot(renderer, plot)]
+def status_area(chart: Chart) -> Rect:
+    """Where `paint_status` sets the status of a finished result."""
+    width = min(typeset(chart.status, SMALL + 1).width + 2 * PAD, chart.width)
+    return Rect(0, chart.status_top - 3, width, LINE * max(chart.status_lines, 1) + 4)
 
 
-def _plot(renderer: Renderer, plot: Plot) -> Texts:
-    texts = []
-    renderer.clip(plot.rect)
-    if plot.settled is not None:
-        _still_marks(renderer, plot, plot.still[plot.settled :])
-    shading = list(takewhile(_is_shading, plot.marks))  # a slice's, which moves
-    _still_marks(renderer, plot, shading)
-    bold = [avoided for mark in plot.marks[len(shading) :] if (avoided := _mark(renderer, plot, mark)) is not None]
-    if plot.crowding == "none":
-        placed = place(plot, bold + [plot.to_page(points) for points in plot.obstacles])
-    else:
-        placed = place(plot, _all_ink(plot))
-    plot.placed = [(label, box) for label, box, _ in placed]
-    for label, box, leader in placed:
+@np.errstate(all="ignore")
+def paint_sketch(renderer: Renderer, sketch: Sketch) -> None:
+    """Only inside the plot's rectangle."""
+    renderer.clip(sketch.plot.rect)
+    _paint_marks(renderer, sketch.plot.rect, sketch.marks)
+    for label, box, leader in sketch.labels:
         if leader is not None:
             x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
             renderer.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
-        renderer.label(label.text, box, label.ink, label.size, is_plated=label.toward != (0, 0))
-        texts.append((box, label.text))
+        renderer.label(label.text, box, label.ink, label.size, label.toward != (0, 0))
     renderer.clip(None)
-    return texts
 
 
-def _all_ink(plot: Plot) -> list[Array]:
-    """Every line, arrow and point that a label would spoil. Each point is a line of its own."""
-    lines = []
-    for mark in (*plot.still, *plot.marks):
-        if isinstance(mark, Dots) and len(mark.points) <= 60:
-            lines += list(plot.to_page(mark.points)[:, None])
-        elif isinstance(mark, Line | Arrows) and mark.style.width >= 1 and mark.style.opacity > 0.7:
-            points = plot.to_page(mark.points)
-            lines.append(
-                clipped(points if isinstance(mark, Line) else joined(points.reshape(-1, 2, 2)), plot.rect, near=0.0)
-            )
-    return lines + [clipped(plot.to_page(points), plot.rect, near=0.0) for points in plot.obstacles]
+def _paint_marks(renderer: Renderer, rect: Rect, marks: OnPage) -> None:
+    outlines: list[Array] = []  # of a run of shades, which are drawn together
+    shades: list[Wash] = []
+    for mark, points in marks:
+        if type(mark) is Area and is_shade(mark.style):
+            outlines.append(points)
+            shades.append(mark.style)
+            continue
+        if shades:
+            renderer.nested_areas(outlines, shades)
+            outlines, shades = [], []
+        _mark(renderer, rect, mark, points)
+    if shades:
+        renderer.nested_areas(outlines, shades)
 
 
-def _is_shading(mark: Mark) -> bool:
-    return isinstance(mark, Area) and is_shade(mark.style)
-
-
-def _still_marks(renderer: Renderer, plot: Plot, marks: list[Mark]) -> None:
-    for is_shading, run in groupby(marks, _is_shading):
-        if is_shading:
-            areas = [mark for mark in run if isinstance(mark, Area)]
-            outlines = [clipped(plot.to_page(area.points), plot.rect, is_polygon=True) for area in areas]
-            renderer.nested_areas(outlines, [area.style for area in areas])
-        else:
-            for mark in run:
-                _mark(renderer, plot, mark)
-
-
-def _mark(renderer: Renderer, plot: Plot, mark: Mark) -> Array | None:
-    """Draw it, and return the line that labels should keep off, if any."""
-    rect = plot.rect
-    if not len(mark.points):
-        return None
-    if isinstance(mark, Density):
-        renderer.density(mark.points, rect, mark.style)
-        return None
-    points = plot.to_page(mark.points)
+def _mark(renderer: Renderer, rect: Rect, mark: Mark, points: Array) -> None:
     if isinstance(mark, Line):
-        # Qt's own clipping shifts the phase of dashes, differently on each device.
-        points = clipped(points, rect) if mark.style.dash == "solid" else clipped(points, rect, near=0.0)
         renderer.line(points, mark.style)
-        return points if mark.style.width >= 1.8 else None
-    if isinstance(mark, Dots):
-        left, top, right, bottom = rect.left - 6, rect.top - 6, rect.right + 6, rect.bottom + 6
+    elif isinstance(mark, Dots):
+        left, top, width, height = rect
+        left, top, right, bottom = left - 6, top - 6, left + width + 6, top + height + 6
         renderer.dots([dot for dot in points.tolist() if left < dot[0] < right and top < dot[1] < bottom], mark.style)
-        return points if len(points) == 1 else None
-    if isinstance(mark, Arrows):
-        if mark.style.width < 1:
-            renderer.thin_arrows(points, mark.style)
-        else:
-            renderer.arrows(points.tolist(), mark.style)
-        return points if len(points) == 2 else None
-    if isinstance(mark, Area):
-        renderer.area(clipped(points, rect, is_polygon=True), mark.style)
+    elif isinstance(mark, Arrows) and mark.style.width < 1:
+        renderer.thin_arrows(points, mark.style)
+    elif isinstance(mark, Arrows):
+        renderer.arrows(points.tolist(), mark.style)
+    elif isinstance(mark, Area):
+        renderer.area(points, mark.style)
+    elif isinstance(mark, Density):
+        renderer.density(points, rect, mark.style)
     else:
         renderer.bars(points.clip((rect.left - 1, rect.top - 1), (rect.right + 1, rect.bottom + 1)), mark.style)
-    return None
 
 
 def _swatch(renderer: Renderer, x: float, y: float, style: Style) -> None:

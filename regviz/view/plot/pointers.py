@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from regviz.model.arrays import Array
-from regviz.view.plot.chart import Plot
+from regviz.model.arrays import Array, Box
+from regviz.view.plot.chart import Plot, Rect
 from regviz.view.plot.marks import Arrows, Dots
 from regviz.view.style.theme import POINT, Marker, Pen
 
@@ -42,15 +42,18 @@ def mark_point(
 
 def point_at_curve(plot: Plot, curve: Array, ink: str, text: str) -> None:
     """If no part of the curve is in view, a pointer at the edge says where it went."""
+    if plot.shows(curve[len(curve) // 2]):
+        return
     left, right, bottom, top = plot.seen
     heights = curve[(left <= curve[:, 0]) & (curve[:, 0] <= right), 1]
     if len(heights) and (heights.min() > top or heights.max() < bottom):
         mark_point(plot, np.array([(left + right) / 2, np.median(heights)]), Marker(ink), text, (1, 0))
 
 
-def point_at_strays(plot: Plot, points: Array, ink: str) -> Arrows:
-    """Small arrows at the edge, for the points that are above or below the view."""
-    bottom, top = plot.seen[2:]
-    tips = points[(points[:, 1] < bottom) | (points[:, 1] > top)].clip((-np.inf, bottom), (np.inf, top))
-    inward = np.where(tips[:, 1:] == top, -1, 1) * np.array([0, 11 * (top - bottom) / plot.rect.height])
-    return Arrows(np.hstack([tips + inward, tips]).reshape(-1, 2), Pen(ink, 1.2, name=POINT.name))
+def point_at_strays(seen: Box, rect: Rect, points: Array, ink: str) -> Arrows:
+    """Small arrows at a plot's edge, for the points that are above or below the view."""
+    bottom, top = seen[2:]
+    length = 11 * (top - bottom) / rect.height
+    edges = [(x, top, -length) if y > top else (x, bottom, length) for x, y in points.tolist() if y > top or y < bottom]
+    ends = [(x, edge + inward, x, edge) for x, edge, inward in edges]
+    return Arrows(np.array(ends, float).reshape(-1, 2), Pen(ink, 1.2, name=POINT.name))

@@ -20,6 +20,7 @@ from regviz.view.style.theme import DASH_PATTERNS, EM, HAIRLINE, Dash, Marker, P
 Medium = Literal["image", "svg", "pdf"]
 Points = list[list[float]]
 SMOOTH = QPainter.RenderHint.Antialiasing
+_SMOOTH_ALL, _WINDING = SMOOTH | QPainter.RenderHint.TextAntialiasing, Qt.FillRule.WindingFill
 _NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
 _OUTLINES = {
     "square": np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.9,
@@ -75,6 +76,8 @@ def polygon(points: Array) -> QPolygonF:
 
 def _pieces(points: Array) -> list[QPolygonF]:
     """The unbroken stretches of a line."""
+    if len(points) > 1 and not math.isnan(np.vdot(points, points)):
+        return [polygon(points)]
     breaks = np.isnan(points[:, 0] + points[:, 1]).nonzero()[0].tolist()
     stretches = pairwise([-1, *breaks, len(points)])
     return [polygon(points[before + 1 : after]) for before, after in stretches if after - before > 2]
@@ -91,7 +94,7 @@ def arrow_parts(ends: Points, pen: Pen) -> Iterator[tuple[complex, complex, comp
 class Renderer:
     def __init__(self, painter: QPainter, theme: Theme, medium: Medium, has_paper: bool = True) -> None:
         self.painter, self.theme, self.medium, self.has_paper = painter, theme, medium, has_paper
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        painter.setRenderHints(_SMOOTH_ALL)
         self.hairline = 0.8
 
     def use(self, pen: Pen | None, fill: Wash | None = None) -> None:
@@ -123,7 +126,11 @@ class Renderer:
     def area(self, points: Array, wash: Wash) -> None:
         self.use(None, wash)
         for piece in _pieces(points):
-            self.painter.drawPolygon(piece, Qt.FillRule.WindingFill)
+            outline = QPainterPath()  # given a fill rule, PySide's drawPolygon copies the points one by one
+            outline.setFillRule(_WINDING)
+            outline.addPolygon(piece)
+            outline.closeSubpath()
+            self.painter.drawPath(outline)
 
     def nested_areas(self, outlines: list[Array], washes: list[Wash]) -> None:
         """Opaque, and each inside the one before."""

@@ -9,7 +9,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
-from regviz.model.arrays import Array, Mask
+from regviz.model.arrays import Array
 from regviz.view.plot.chart import Rect
 from regviz.view.plot.renderer import SMOOTH, Points, Renderer, arrow_parts, dash_lengths, polygon
 from regviz.view.plot.text import typeset
@@ -21,7 +21,12 @@ _SHORTEST = 2.5  # pixels: shorter segments, drawn one by one, would pile up int
 _LONGEST_CHORD = 7.0  # pixels
 _PHASES = 4  # a marker is kept as pixels at this many places within a pixel, each way
 Complex = NDArray[np.complex128]  # points as x + iy
-_SEGMENTS = PrimitiveArray(QLineF, 4)
+_LONGEST_DASHED = 30_000.0  # pixels
+_ZERO = np.zeros(1)
+_CLIP_WITHIN = Qt.ClipOperation.IntersectClip
+_LINES = PrimitiveArray(QLineF, 4)  # Qt reads segments straight from this memory
+_LINES.resize(2048)
+_SEGMENTS, _FIRST_SEGMENT = _LINES.ndarray().view(complex), _LINES.drawargs()[0]
 
 
 class ScreenRenderer(Renderer):
@@ -36,37 +41,43 @@ class ScreenRenderer(Renderer):
             super().line(points, pen)
             return
         path = np.ascontiguousarray(points).view(complex)[:, 0]
-        steps = path[1:] - path[:-1]
-        lengths = np.fmax(np.abs(steps), 0.0)  # 0 at a break
+        tails, tips = path[:-1], path[1:]
+        steps = tips - tails
+        lengths = np.abs(steps)
+        along = lengths.cumsum()
+        if is_broken := math.isnan(along[-1]):
+            along = np.fmax(lengths, 0.0).cumsum()
         if pen.dash != "solid":
-            self._dashes(path, lengths.cumsum(), pen)
-        elif pen.opacity < 1 or lengths.sum() < _SHORTEST * len(lengths):
+            self._dashes(path, along, pen, is_broken)
+        elif pen.opacity < 1 or along[-1] < _SHORTEST * len(lengths):
             super().line(points, pen)
         else:  # neighbours overlap by about a pixel, which hides their seam
-            overlaps = steps * (0.5 * self.hairline / np.maximum(lengths, _SHORTEST))
-            self._draw_segments(path[:-1] - overlaps, path[1:] + overlaps, lengths > 0, pen)
+            steps *= 0.5 * self.hairline / np.maximum(lengths, _SHORTEST)
+            ends = np.empty((len(steps), 2), complex)
+            np.subtract(tails, steps, ends[:, 0])
+            np.add(tips, steps, ends[:, 1])
+            self._draw_segments(ends[lengths > 0] if is_broken else ends, pen)
 
-    def _dashes(self, path: Complex, along: Array, pen: Pen) -> None:
+    def _dashes(self, path: Complex, along: Array, pen: Pen, is_broken: bool) -> None:
         """Each is short, so its chord stands for it."""
-        period, ends = _dash_ends(pen)
-        places = (np.arange(0, min(along[-1], 1e5), period)[:, None] + ends).ravel()
-        found = np.interp(places, np.concatenate([[0.0], along]), path)
-        tails, tips = found[::2], found[1::2]
-        chords = np.abs(tips - tails)
-        self._draw_segments(tails, tips, (chords > 0) & (chords < ends[1] - ends[0] + 0.01), pen._replace(dash="solid"))
+        places, solid = _dash_places(pen)
+        places = places[: places.searchsorted(along[-1]) + 1 & ~1]
+        ends = np.interp(places, np.concatenate([_ZERO, along]), path).reshape(-1, 2)
+        if is_broken and len(ends):  # a dash must not leap over a break
+            ends = ends[np.abs(ends[:, 1] - ends[:, 0]) < places[1] - places[0] + 0.01]
+        self._draw_segments(ends, solid)
 
-    def _draw_segments(self, tails: Complex, tips: Complex, is_drawn: Mask, pen: Pen) -> None:
-        tails = tails[is_drawn]
-        if len(tails):
-            _SEGMENTS.resize(len(tails))
-            ends = _SEGMENTS.ndarray().view(complex)
-            ends[:, 0], ends[:, 1] = tails, tips[is_drawn]
-            self.use(pen)
-            self.painter.drawLines(*_SEGMENTS.drawargs())
+    def _draw_segments(self, ends: Complex, pen: Pen) -> None:
+        """Rows of a tail and a tip."""
+        self.use(pen)
+        for start in range(0, len(ends), len(_SEGMENTS)):
+            some = ends[start : start + len(_SEGMENTS)]
+            _SEGMENTS[: len(some)] = some
+            self.painter.drawLines(_FIRST_SEGMENT, len(some))
 
     def strokes(self, ends: Array, pen: Pen) -> None:
-        tails, tips = np.ascontiguousarray(ends).view(complex).T
-        self._draw_segments(tails, tips, np.isfinite(tails + tips), pen)
+        pairs = np.ascontiguousarray(ends).view(complex)
+        self._draw_segments(pairs[np.isfinite(pairs[:, 0] + pairs[:, 1])], pen)
 
     def arrows(self, ends: Points, pen: Pen) -> None:
         """An opaque shaft is a segment, and only the small head is filled."""
@@ -74,12 +85,12 @@ class ScreenRenderer(Renderer):
             super().arrows(ends, pen)
             return
         for tail, tip, head in arrow_parts(ends, pen):
-            neck = tip - 0.75 * head
-            self.use(pen._replace(width=min(pen.width, 0.4 * abs(head))))
+            neck, notch, widest = tip - 0.75 * head, tip - 0.8 * head, 0.4 * abs(head)
+            one, other = tip + head * (-1 + 0.42j), tip + head * (-1 - 0.42j)
+            self.use(pen if pen.width <= widest else pen._replace(width=widest))
             self.painter.drawLine(QLineF(tail.real, tail.imag, neck.real, neck.imag))
-            self.use(None, Wash(pen.ink, 1.0))
-            corners = (tip + head * corner for corner in (0, -1 + 0.42j, -0.8, -1 - 0.42j))
-            self.painter.drawPolygon([QPointF(corner.real, corner.imag) for corner in corners])
+            self.use(None, _solid(pen.ink))
+            self.painter.drawPolygon([QPointF(corner.real, corner.imag) for corner in (tip, one, notch, other)])
 
     def area(self, points: Array, wash: Wash) -> None:
         """A faint or outlined wash has no visible edge to smooth, and fills several times faster without."""
@@ -116,19 +127,24 @@ class ScreenRenderer(Renderer):
             self.painter.restore()
         else:
             self.painter.save()
-            self.painter.setClipRect(QRectF(*rect), Qt.ClipOperation.IntersectClip)
+            self.painter.setClipRect(QRectF(*rect), _CLIP_WITHIN)
 
 
 @lru_cache(maxsize=64)
-def _dash_ends(pen: Pen) -> tuple[float, Array]:
-    """The pattern's period, and where each of its dashes starts and ends, the longest first."""
+def _solid(ink: str) -> Wash:
+    return Wash(ink, 1.0)
+
+
+@lru_cache(maxsize=32)
+def _dash_places(pen: Pen) -> tuple[Array, Pen]:
+    """How far along a line each dash starts and ends, the longest first, and the pen that draws one."""
     lengths = np.array(dash_lengths(pen.dash, pen.width)) * pen.width
     ends = lengths.cumsum() - lengths
     if pen.dash != "dashed":  # as much ink as its round caps
         ends += np.resize([-1, 1], len(ends)) * pen.width * math.pi / 8
     if ends[1] - ends[0] > _LONGEST_CHORD:  # in two halves that overlap, so as not to cut across a peak
         ends = np.insert(ends, 1, ends[:2].mean() + np.array([0.4, -0.4]))
-    return float(lengths.sum()), ends
+    return (np.arange(0, _LONGEST_DASHED, lengths.sum())[:, None] + ends).ravel(), pen._replace(dash="solid")
 
 
 def _blank(width: int, height: int, zoom: float) -> QPixmap:

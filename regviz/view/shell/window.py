@@ -22,7 +22,7 @@ from regviz.view.dialogs.add_step import AddStepDialog
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.progress import LessonProgress
 from regviz.view.panels import check_panels
-from regviz.view.qt import configured, timer
+from regviz.view.qt import Soon, configured
 from regviz.view.shell.documents import Documents
 from regviz.view.shell.exports import Exports
 from regviz.view.shell.left_column import LeftColumn
@@ -56,7 +56,7 @@ class Window(QMainWindow):
         self.documents = Documents(self, store, self.grid, self.course, self.notice, self.preferences)
         self.exports = Exports(self, store, self.documents, self.notice.tell)
         self._own_views: tuple[View, ...] = ()
-        self._frame = timer(self, interval=0, once=True, timeout=self.refresh)
+        self._frame = Soon(self, self.refresh)
         self._chrome: list[QWidget] = []
 
         centre = QWidget()

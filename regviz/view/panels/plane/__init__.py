@@ -134,18 +134,20 @@ def _draw_solutions(
         plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8)))
         quiver.at_probe(space, probe)
     on_arrows, plot.labels = plot.labels, []
-    outward, minimum = arrows.heading(space), space.landscape.minimum
+    (across, up), minimum = arrows.heading(space), space.landscape.minimum
     is_least_squares = space.fit.lam == 0
     if minimum is not None and not is_least_squares and (name := wording.minimum_name(space)):
-        away = tr("{name} at {place}", name=name, place=wording.place(space, minimum))
-        mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if minimum.any() else (1, 1), away)
+        away = "" if plot.shows(minimum) else tr("{name} at {place}", name=name, place=wording.place(space, minimum))
+        mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if any(minimum.tolist()) else (1, 1), away)
     elif space.landscape.is_whole and space.problem.is_separable:
         _point_to_infinity(analysis, plot, penalty, space, is_hurried)
     on_minimum, plot.labels = plot.labels, []
     name = "$𝐰_{REG} = 𝐰_{LIN}$" if is_least_squares else "$𝐰_{REG}$"
-    aside = np.array([-outward[1], outward[0]]) * (1 if outward[0] >= 0 else -1)  # off the line of the two arrows
-    away = tr("{name} is off the view, at {place}", name=name, place=wording.place(space, space.optimum))
-    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if aside.any() else (1, 1), away)
+    aside = (-up, across) if across >= 0 else (up, -across)  # off the line of the two arrows
+    away = ""
+    if not plot.shows(space.optimum):
+        away = tr("{name} is off the view, at {place}", name=name, place=wording.place(space, space.optimum))
+    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if any(aside) else (1, 1), away)
     if probe is not None:
         mark_point(plot, probe, Marker("hand", 5.5), "$𝐰$", -probe)
     plot.labels += on_minimum + on_arrows

@@ -14,9 +14,10 @@ from regviz.view.plot.marks import Handle
 
 def add(analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty) -> None:
     landscape = space.landscape
+    snap = 6 * plot.pixel  # a handle that held its plot would leave each frame for the garbage collector
 
     def move_probe(live: Analysis, pointer: Array, *_: object) -> Scene:
-        return edits.probe_moved(live, penalty, pointer, snap=6 * plot.pixel)
+        return edits.probe_moved(live, penalty, pointer, snap=snap)
 
     if space.probe is not None or space.is_active:
         plot.handles.append(

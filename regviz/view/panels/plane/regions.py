@@ -1,6 +1,7 @@
 """The region itself: filled where the slice allows it, outlined at the full budget, with its measurements."""
 
 import math
+from itertools import compress
 
 import numpy as np
 
@@ -49,8 +50,8 @@ def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) ->
             tr("shaded: lands on a vertex"), (plot.seen[0], plot.seen[2]), "bias", (1, 1), SMALL + 1, name="basins"
         )
     outline, wash, covered = region.outline(plot.box), region_wash(penalty.ink), _share_covered(plot, region)
-    # With little outside it to contrast with, the tint would only hide the contours.
-    wash = wash._replace(opacity=round(float(np.interp(covered, (_FADES_FROM, 1), (wash.opacity, _FAINTEST))), 2))
+    if covered > _FADES_FROM:  # with little outside it to contrast with, the tint would only hide the contours
+        wash = wash._replace(opacity=round(float(np.interp(covered, (_FADES_FROM, 1), (wash.opacity, _FAINTEST))), 2))
     plot.marks += [Area(outline, wash), Line(outline, Pen(penalty.ink, 2.0))]
     if covered == 1:
         middle = plot.from_page(plot.rect.left + plot.rect.width / 2, plot.rect.top + plot.rect.height / 2)
@@ -59,17 +60,19 @@ def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) ->
     is_smaller = region.budget < full.budget * (1 - 1e-9)
     if is_smaller:
         plot.marks.append(Line(full.outline(plot.box), Pen(penalty.ink, 1.0, "dashed")))
-    if not full.gamma.any() or min(full.reach[full.gamma > 0].max(), 1e300) < _MEASURED * plot.pixel:
+    gamma, reach = full.gamma.tolist(), full.reach.tolist()
+    if max(compress(reach, gamma), default=0.0) < _MEASURED * plot.pixel:
         return
     if len(full.vertices):
         if is_smaller:
             plot.marks.append(Dots(region.vertices, Marker(penalty.ink, 2.4, "diamond")))
         plot.marks.append(Dots(full.vertices, Marker(penalty.ink, 3.0, "diamond", hollow=is_smaller, name="vertex")))
-        is_plain = full.penalty.reach_formula == "{}" and full.penalty.is_sparse and (full.gamma == 1).all()
-        for vertex, name in zip(full.vertices, _VERTEX_NAMES, strict=False):
-            text = name if is_plain else f"({number(vertex[0])}, {number(vertex[1])})"
-            if math.dist(vertex, space.optimum) > _MEASURED * plot.pixel:  # w_REG's own labels need the room
-                plot.label(text, vertex, penalty.ink, np.sign(vertex), SMALL + 1, optional=True, name="vertex")
+        is_plain = full.penalty.reach_formula == "{}" and full.penalty.is_sparse and gamma == [1, 1]
+        optimum = space.optimum.tolist()
+        for (x, y), name in zip(full.vertices.tolist(), _VERTEX_NAMES, strict=False):
+            if math.dist((x, y), optimum) > _MEASURED * plot.pixel:  # w_REG's own labels need the room
+                text, outward = name if is_plain else f"({number(x)}, {number(y)})", (_sign(x), _sign(y))
+                plot.label(text, (x, y), penalty.ink, outward, SMALL + 1, optional=True, name="vertex")
     else:
         _mark_radius(plot, space, penalty)
 
@@ -78,14 +81,20 @@ def _mark_radius(plot: Plot, space: WeightSpace, penalty: Penalty) -> None:
     """Clear of the solution and of the penalty's pull: any radius of a circle, otherwise the longest bounded axis."""
     full, lowest = space.full_region, space.landscape.minimum
     x, y = (space.optimum if lowest is None or full.is_half else lowest).tolist()
-    away = np.array([-1.0 if x > 0 else 1.0, 1.0 if y >= 0 else -1.0])
-    start = np.where(full.gamma, 0.0, space.optimum + away * ((plot.box[1] - plot.box[0]) / 5))
-    axis = int(not full.gamma[0] or 0 < full.gamma[1] < full.gamma[0])
-    is_round = full.gamma[0] == full.gamma[1] and full.penalty.is_quadratic
-    tip = start + away * ((0.6, 0.8) if is_round else np.eye(2)[axis]) * full.reach[axis]
-    plot.marks.append(Arrows(np.array([start, tip]), Pen(penalty.ink, 1.2, name="radius")))
-    text = number(float(np.hypot(*(tip - start))))
+    gamma, away = full.gamma.tolist(), (-1.0 if x > 0 else 1.0, 1.0 if y >= 0 else -1.0)
+    aside = (plot.box[1] - plot.box[0]) / 5  # along a band
+    x, y = (0.0 if gamma[i] else own + away[i] * aside for i, own in enumerate(space.optimum.tolist()))
+    axis = int(not gamma[0] or 0 < gamma[1] < gamma[0])
+    is_round, length = gamma[0] == gamma[1] and full.penalty.is_quadratic, full.reach.item(axis)
+    across, up = (0.6, 0.8) if is_round else (1 - axis, axis)
+    dx, dy = away[0] * across * length, away[1] * up * length
+    plot.marks.append(Arrows(np.array(((x, y), (x + dx, y + dy))), Pen(penalty.ink, 1.2, name="radius")))
+    text = number(length)
     if formula := full.penalty.reach_formula:
-        text = f"${formula.format('C' if full.gamma[axis] == 1 else '(C/γ)')}$ = {text}"
-    side = (away[0], -away[1]) if is_round else np.eye(2)[1 - axis]
-    plot.label(text, (start + tip) / 2, penalty.ink, side, optional=True)
+        text = f"${formula.format('C' if gamma[axis] == 1 else '(C/γ)')}$ = {text}"
+    side = (away[0], -away[1]) if is_round else (axis, 1 - axis)
+    plot.label(text, (x + dx / 2, y + dy / 2), penalty.ink, side, optional=True)
+
+
+def _sign(value: float) -> int:
+    return (value > 0) - (value < 0)
