@@ -22,7 +22,7 @@ from regviz.model.prepared import PreparedProblem, check_rows, prepare
 from regviz.model.samples.classes import MOST_NOISE
 from regviz.model.samples.reduction import Reduced, Reduction
 from regviz.model.samples.sample import Origin, Sample, sample_of
-from regviz.model.samples.targets import is_formula
+from regviz.model.samples.targets import Target, is_formula
 from regviz.model.scene import Scene
 
 _MEMOS = 12  # for each function
@@ -37,6 +37,15 @@ def _reduce_now(reduction: Reduction) -> Reduced:
 def _features(basis: Basis, inputs: int, x: bytes) -> Array:
     """They outlast a change of the noise."""
     return basis.features(np.frombuffer(x).reshape(-1, inputs))
+
+
+@lru_cache(maxsize=_MEMOS)
+def _target_values(target: Target, domain: Span, x: bytes) -> Array:
+    inputs = np.frombuffer(x)
+    if not is_formula(target.name):
+        return target(inputs)
+    inside = inputs.clip(*domain)  # a formula is known to be finite only there
+    return np.where(np.abs(inside - inputs) < 1e-12, target(inside), np.nan)
 
 
 def _refuse_counts(penalty: Penalty) -> None:
@@ -242,15 +251,5 @@ class Analysis:
         return (edges[:-1, None] + np.diff(edges)[:, None] * places).ravel()
 
     def target_curve(self, x: Array) -> Array | None:
-        return self._target_values(x.tobytes())
-
-    @per_problem
-    def _target_values(self, x: bytes) -> Array | None:
         target = self.prepared.target
-        if target is None:
-            return None
-        inputs = np.frombuffer(x)
-        if not is_formula(target.name):
-            return target(inputs)
-        inside = inputs.clip(*self.scene.domain)  # a formula is known to be finite only there
-        return np.where(np.abs(inside - inputs) < 1e-12, target(inside), np.nan)
+        return None if target is None else _target_values(target, self.scene.domain, x.tobytes())

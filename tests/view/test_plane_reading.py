@@ -12,8 +12,8 @@ from regviz.model.analysis import Analysis
 from regviz.view.panels import build_chart
 from regviz.view.plot.axes import ticks
 from regviz.view.plot.camera import Cameras
-from regviz.view.plot.labels import place
 from regviz.view.plot.marks import Area, Arrows, Dots, Line
+from regviz.view.plot.sketch import sketch
 from regviz.view.style import theme
 from regviz.view.workspaces import arrange
 from tests.penalties import space_of
@@ -111,7 +111,7 @@ def test_the_clouds_have_a_key_and_no_words_over_them():
 def test_underfit_is_written_clear_of_the_curves(seed):
     (plot,) = chart_of("error", MANY.replace(seed=seed, penalty="l0", C=3)).plots
     curves = [plot.to_page(points) for points in plot.obstacles]
-    (rect,) = (each.rect for each in place(plot, curves) if "underfit" in each.label.text)
+    (rect,) = (each.rect for each in sketch(plot).labels if "underfit" in each.label.text)
     for curve in curves:
         heights = np.interp(np.linspace(rect.left, rect.right), *curve[np.argsort(curve[:, 0])].T, np.nan, np.nan)
         assert not np.any((rect.top < heights) & (heights < rect.bottom))

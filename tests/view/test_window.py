@@ -14,7 +14,7 @@ from regviz.view.plot.marks import Line
 from regviz.view.workspaces import WORKSPACES
 from tests.penalties import space_of
 from tests.view import driving
-from tests.view.driving import child, click, command, drag, labels, pixel, press, rest, settle, type_into, wait_until
+from tests.view.driving import child, click, command, drag, labels, pixel, press, settle, type_into, wait_until
 
 Key = Qt.Key
 
@@ -253,22 +253,3 @@ def test_descriptions_and_tooltips(window):
     rect = next(rect for rect, text in view.texts if "LIN" in text)
     assert "ordinary least squares" in view.tip_at(rect.left + 3, rect.top + 3)
     assert "price of complexity" in child(window, "lambda").toolTip()
-
-
-@pytest.mark.parametrize("name", ["lambda", "noise"])
-def test_repainting_only_what_moves_leaves_nothing_stale(window, name):
-    for key in (Key.Key_Right, Key.Key_Right, Key.Key_Left):
-        press(child(window, name), key)
-    rest(window)  # the fold sharpens in the background
-
-    def on_screen():
-        image = window.screen().grabWindow(window.winId()).toImage()
-        return np.array(image.constBits(), int)
-
-    patched = on_screen()
-    for view in window.grid.shown():
-        view._backdrop_layout = None
-        view.rebuild()
-    settle()
-    assert np.ptp(patched) > 200
-    assert np.abs(on_screen() - patched).max() <= 2

@@ -168,9 +168,9 @@ class Walk:
 
     @staticmethod
     def _finite_segments(draw):
-        def checked(self, tails, tips, is_drawn, pen):
-            assert np.all(np.abs([tails[is_drawn], tips[is_drawn]]) < 1e5), pen
-            return draw(self, tails, tips, is_drawn, pen)
+        def checked(self, ends, pen):
+            assert np.all(np.abs(ends) < 1e5), pen
+            return draw(self, ends, pen)
 
         return checked
 

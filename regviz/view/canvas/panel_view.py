@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
+    QPaintEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QGestureEvent, QPinchGesture, QToolTip, QWidget
@@ -71,7 +72,8 @@ class PanelView(Surface):
             # In the margin below the plots, where it can hide no mark or pointer.
             self._home.setFixedHeight(self.fontMetrics().height() + 6)
             self._home.move(self.width() - self._home.width() - 4, self.height() - self._home.height() - 1)
-        self._home.setVisible(is_moved)
+        if is_moved == self._home.isHidden():
+            self._home.setVisible(is_moved)
 
     def look_at(self, viewport: Viewport, box: Box) -> None:
         """A run of pans and zooms of one plot is one step of undo."""
@@ -213,6 +215,9 @@ class PanelView(Surface):
             self.menu_requested.emit(self.objectName(), event.globalPos())
 
     def viewportEvent(self, event: QEvent) -> bool:
+        if type(event) is QPaintEvent:  # the commonest, which needs nothing of the scene's machinery
+            self.paintEvent(event)
+            return True
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self._pinch(event.position(), 1 + event.value())  # a touchpad
             return True

@@ -1,12 +1,13 @@
 """The objective with its current numbers, and the errors."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from typing import get_args
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from regviz.errors import Unavailable
@@ -30,6 +31,7 @@ from regviz.view.style.objective import at_a_price, error_alone, within_budget
 from regviz.view.style.theme import EM, SMALL, THEMES, Theme
 
 _ROW = 22
+_FORMULA_AND_SUMS = re.compile(r"((?:[^$\d]+|\$[^$]*\$)*)")  # splits at the first digit outside mathematics
 _ALL: tuple[Readout, ...] = get_args(Readout)
 
 
@@ -84,12 +86,16 @@ class Readouts(QWidget):
         self.headline = self.note = ""
         self.readings: list[tuple[str, str]] = []
         self._texts: Texts = []
+        self._labels: list[tuple[str, Rect, str]] = []
+        self._numbers: list[tuple[str, float, float, bool]] = []
+        self._reach = 0  # in pixels, of what is written
         self.set_look(THEMES["light"], 1.0)
 
     def set_look(self, theme: Theme, zoom: float) -> None:
         self._theme, self._zoom = theme, zoom
         self.setFixedHeight(round((2 * _ROW + 8) * zoom))
         self.setAccessibleName(tr("Read-outs"))
+        self.update()
 
     def sync(self, analysis: Analysis, only: Collection[Readout] | None = None) -> None:
         shown = _ALL if only is None else only
@@ -107,25 +113,43 @@ class Readouts(QWidget):
         self.note = (
             "" if source is None else tr("Rows left out for a missing value: {count:,}", count=source.dropped_rows)
         )
-        self.setAccessibleDescription(", ".join(f"{plain(name)} {value}" for name, value in self.readings))
-        self.update()
+        self.setAccessibleDescription(", ".join([f"{plain(name)} {value}" for name, value in self.readings]))
+        self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        """Words that stay the same through a drag go on screen as labels, which are kept as pixels."""
+        width = self.width() / self._zoom - 2 * PAD
+        headline = shorten(self.headline, width - typeset(self.note, SMALL).width - 8, EM)
+        formula, sums = _FORMULA_AND_SUMS.split(headline, maxsplit=1)[1:]
+        end = PAD + typeset(formula, EM).width
+        self._labels, self._numbers = [(formula, Rect(PAD - 1, 6, 0, 0), "text")], [(sums, end, 5, False)]
+        end += typeset(sums, EM).width
+        self._texts = [(Rect(PAD, 5, end - PAD, LINE), self.headline)]
+        needs = [typeset(name, EM).width + 8 + (len(value) // 9 + 0.72) * 72 for name, value in self.readings]
+        x, stretch = PAD, min(width / (sum(needs) or 1), 1.35)
+        for (name, value), need in zip(self.readings, needs, strict=True):
+            place = Rect(x - 1, 6 + _ROW, need * stretch, LINE)
+            self._labels.append((name, place, "muted"))
+            self._numbers.append((value, x + typeset(name, EM).width + 6, 5 + _ROW, True))
+            self._texts.append((place, name))
+            x += need * stretch
+        before, self._reach = self._reach, self.width() if self.note else int((max(end, x) + 80) * self._zoom)
+        self.update(0, 0, max(before, self._reach), self.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), colour(self._theme, "paper"))
+            painter.fillRect(event.rect(), colour(self._theme, "paper"))
             painter.scale(self._zoom, self._zoom)
-            renderer, width = ScreenRenderer(painter, self._theme), self.width() / self._zoom - 2 * PAD
-            note = renderer.text(self.note, PAD + width, 8, "muted", SMALL, align=1.0)
-            headline = shorten(self.headline, width - note.width - 8)
-            self._texts = [(renderer.text(headline, PAD, 5, "text"), self.headline)]
-            needs = [typeset(name).width + 8 + (len(value) // 9 + 0.72) * 72 for name, value in self.readings]
-            x, stretch = PAD, min(width / (sum(needs) or 1), 1.35)
-            for (name, value), need in zip(self.readings, needs, strict=True):
-                place = Rect(x - 1, 6 + _ROW, typeset(name).width, LINE)
-                renderer.label(name, place, "muted", EM, is_plated=False)
-                renderer.text(value, place.right + 7, 5 + _ROW, "text", EM, bold=True)
-                self._texts.append((place._replace(width=need * stretch), name))
-                x += need * stretch
+            renderer = ScreenRenderer(painter, self._theme)
+            if self.note:
+                renderer.text(self.note, self.width() / self._zoom - PAD, 8, "muted", SMALL, align=1.0)
+            for text, place, ink in self._labels:
+                renderer.label(text, place, ink, EM, is_plated=False)
+            for text, x, y, is_bold in self._numbers:
+                renderer.text(text, x, y, "text", EM, bold=is_bold)
 
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):

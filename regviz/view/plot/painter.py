@@ -101,8 +101,13 @@ def status_area(chart: Chart) -> Rect:
 @np.errstate(all="ignore")
 def paint_sketch(renderer: Renderer, sketch: Sketch) -> None:
     """Only inside the plot's rectangle."""
-    renderer.clip(sketch.plot.rect)
-    _paint_marks(renderer, sketch.plot.rect, sketch.marks)
+    plot, marks = sketch.plot, sketch.marks
+    renderer.clip(plot.rect)
+    if sketch.ground and plot.settled == 0 and plot.kind == "plane":  # the next plane may stand on the same one
+        ground, marks = marks[: sketch.ground], marks[sketch.ground :]
+        look = plot.box, [(mark.style, mark.points.tobytes()) for mark, _ in ground]
+        renderer.ground(plot.rect, look, lambda onto: _paint_marks(onto, plot.rect, ground))
+    _paint_marks(renderer, plot.rect, marks)
     for label, box, leader in sketch.labels:
         if leader is not None:
             x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)

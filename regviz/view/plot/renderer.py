@@ -1,7 +1,7 @@
 """Drawing marks with QPainter in page coordinates. No pen is cosmetic, so screen, PNG, SVG and PDF agree."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -137,6 +137,10 @@ class Renderer:
         for outline, wash in zip(outlines, washes, strict=True):
             self.area(outline, wash)
 
+    def ground(self, rect: Rect, look: object, paint: Callable[["Renderer"], None]) -> None:
+        """The lowest marks of a plot, on bare paper. Two plots of one size and an equal `look` get the same picture."""
+        paint(self)
+
     def bars(self, corners: Array, wash: Wash) -> None:
         self.use(None, wash)
         self.painter.drawRects(
@@ -192,7 +196,7 @@ class Renderer:
     ) -> Rect:
         """`y` is the top of the line. `align` runs from 0 (x is its left end) to 1 (its right end)."""
         line = typeset(markup, size, bold) if bold else typeset(markup, size)
-        self.painter.setPen(_pen(self.theme, Pen(ink), 1.0))
+        self.painter.setPen(colour(self.theme, ink))
         line.draw(self.painter, x - align * line.width, y, as_outlines=self.medium == "svg")
         return Rect(x - align * line.width, y, line.width, line.height)
 

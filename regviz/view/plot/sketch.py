@@ -19,6 +19,7 @@ class Sketch(NamedTuple):
 
     plot: Plot
     marks: OnPage
+    ground: int  # how many of the marks, from the first, are still ones that are on the move
     labels: list[Placed]
     sides: Sides | None
     covers: Rect | None
@@ -55,7 +56,7 @@ def on_page(plot: Plot, marks: list[Mark], is_figure: bool) -> tuple[OnPage, lis
 @np.errstate(all="ignore")  # a mark far out of view may overflow, and is then clipped
 def sketch(plot: Plot, is_figure: bool = False, sides: Sides | None = None) -> Sketch:
     """With the `sides` of the frame before, labels stay on them for as long as they can."""
-    unsettled = [] if plot.settled is None else plot.still[plot.settled :]
+    unsettled = [] if plot.settled is None else [mark for mark in plot.still[plot.settled :] if len(mark.points)]
     marks, ends = on_page(plot, unsettled + plot.marks, is_figure)
 
     def lines_to_avoid() -> list[Array]:
@@ -65,11 +66,10 @@ def sketch(plot: Plot, is_figure: bool = False, sides: Sides | None = None) -> S
 
     labels: list[Placed] = []
     if plot.labels:
-        moving = marks[sum(len(mark.points) > 0 for mark in unsettled) :]
-        bold = [points for mark, points in moving if _is_bold(mark)]
+        bold = [points for mark, points in marks[len(unsettled) :] if _is_bold(mark)]
         labels, sides = place(plot, lines_to_avoid, [line for line in bold if len(line) == 1], sides)
     plot.placed = [(label, box) for label, box, _ in labels]
-    return Sketch(plot, marks, labels, sides, _covered(plot.rect, ends, labels))
+    return Sketch(plot, marks, len(unsettled), labels, sides, _covered(plot.rect, ends, labels))
 
 
 def _is_bold(mark: Mark) -> bool:

@@ -1,0 +1,104 @@
+"""A frame of a drag repaints little, and still leaves the picture that a full repaint gives."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
+
+from regviz.files.presets import preset
+from regviz.view.plot.renderer import Renderer
+from regviz.view.plot.screen import ScreenRenderer
+from regviz.view.workspaces import WORKSPACES
+from tests.view.driving import child, rest, settle
+
+FIRST = preset("two-terms")
+SCENES = {
+    **{space: FIRST.replace(panels=panels) for space, panels in WORKSPACES.items()},
+    "fold": preset(),
+    "slice": preset().replace(space="slice"),
+    "classes": preset("moons"),
+}
+
+
+def on_screen(window):
+    image = window.screen().grabWindow(window.winId()).toImage()
+    return np.array(image.constBits(), int).reshape(image.height(), -1, 4)
+
+
+def repainted(window):
+    for view in window.grid.shown():
+        view.viewport().update()
+    window.readouts.update()
+    QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+    return on_screen(window)
+
+
+def dragging(window, name, places):
+    slider = child(window, name)
+    slider.setSliderDown(True)
+    for place in places:
+        slider.setValue(place)
+        settle()
+        yield
+    slider.setSliderDown(False)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_nothing_stale_is_left(launch, scene):
+    window = launch(SCENES[scene])
+    window.present(scene in ("fold", "Geometry"))  # at a zoom that is no whole number
+    rest(window)
+    for name in ("lambda", "noise"):
+        for _ in dragging(window, name, (420, 430, 1000, 990, 0, 30, 500)):
+            patched = on_screen(window)
+            assert np.ptp(patched) > 200
+            assert np.abs(repainted(window) - patched).max() <= 2
+
+
+@pytest.mark.parametrize("is_presenting", [False, True])
+def test_planes_that_share_their_ground_look_as_if_each_drew_it(launch, monkeypatch, is_presenting):
+    window = launch(FIRST)
+    window.present(is_presenting)
+    rest(window)
+    for _ in dragging(window, "noise", (400, 410, 600)):
+        shared = repainted(window)
+        with monkeypatch.context() as patch:
+            patch.setattr(ScreenRenderer, "ground", Renderer.ground)
+            differs = np.abs(repainted(window) - shared).max(axis=2) > 40
+        assert differs.mean() < 0.001
+
+
+def test_a_frame_of_lambda_is_one_paint_of_part_of_each_panel(launch):
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.UpdateRequest and watched is window:
+                paints.append(0)
+            elif event.type() == QEvent.Type.Paint and watched is plane.viewport():
+                paints[-1] = event.rect().width() * event.rect().height()
+            return False
+
+    window, watcher, paints = launch(FIRST), Watcher(), []
+    rest(window)
+    plane, frames = child(window, "l2"), dragging(window, "lambda", (500, 505, 510))
+    next(frames), next(frames)
+    window.installEventFilter(watcher)
+    plane.viewport().installEventFilter(watcher)
+    next(frames)
+    assert len(paints) == 1
+    assert 0 < paints[0] < 0.75 * plane.width() * plane.height()
+
+
+@pytest.mark.parametrize("scene", [FIRST, preset()])
+def test_labels_that_keep_their_sides_never_meet_or_leave_the_plot(launch, scene):
+    window = launch(scene)
+    rest(window)
+    for _ in dragging(window, "lambda", range(0, 1000, 9)):
+        for name in ("l2", "l1"):
+            (plot,) = child(window, name).chart.plots
+            boxes = [box for _, box in plot.placed]
+            assert boxes and all(plot.rect.united(box) == pytest.approx(plot.rect) for box in boxes)
+            for one, other in combinations(boxes, 2):
+                both = one.united(other)
+                assert both.width >= one.width + other.width or both.height >= one.height + other.height - 1e-9
