@@ -12,21 +12,33 @@ def peak_megabytes():
 
 def launch():
     """The real command line, stopped at the first frame in which all four panels have been painted."""
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QEvent, QObject, QTimer
     from PySide6.QtWidgets import QApplication
 
     from regviz.cli import main
-    from regviz.view.canvas.panel_view import PanelView
 
-    painted = set()
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                unpainted.discard(watched)
+                if not unpainted:
+                    QTimer.singleShot(0, finish)
+            return False
 
-    def note(view, _brush):
-        painted.add(view.objectName())
-        if len(painted) == 4:
-            print("painted", flush=True)
-            QTimer.singleShot(0, QApplication.quit)
+    def finish():
+        QApplication.sync()
+        print("painted", flush=True)
+        QApplication.exit()
 
-    PanelView.paint_overlay = note
+    def watch_and_run(_app):
+        (window,) = (each for each in QApplication.topLevelWidgets() if each.objectName() == "regviz")
+        unpainted.update(view.viewport() for view in window.grid.shown())
+        for viewport in unpainted:
+            viewport.installEventFilter(watcher)
+        return run()
+
+    unpainted, watcher, run = set(), Watcher(), QApplication.exec
+    QApplication.exec = watch_and_run
     main([])
 
 

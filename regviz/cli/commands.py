@@ -1,7 +1,10 @@
 """What each command does. Those that draw import Qt only when they run."""
 
+import gc
 import json
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -136,9 +139,21 @@ def _export_lessons(lesson_name: str, arguments: Namespace) -> None:
         write_lessons(lessons, arguments.output, InlineWorker(), report, **given(arguments, taken))
 
 
+@contextmanager
+def _loading_for_good() -> Iterator[None]:
+    """Modules are never garbage. Searching them for it slows the launch, and later drops frames."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
 def window(arguments: Namespace) -> None:
-    from regviz.view.launch import open_window, run
-    from regviz.view.lessons.opening import find_lessons
+    with _loading_for_good():
+        from regviz.view.launch import open_window, run
+        from regviz.view.lessons.opening import find_lessons
 
     if (lesson_name := _lesson_name(arguments)) is not None:
         faults: list[str] = []
