@@ -10,6 +10,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span, whole_decades
+from regviz.model.bases.base import Basis
 from regviz.model.expressions.pieces import smooth_pieces
 from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
 from regviz.model.losses.base import Loss
@@ -21,13 +22,30 @@ from regviz.model.prepared import PreparedProblem, check_rows, prepare
 from regviz.model.samples.classes import MOST_NOISE
 from regviz.model.samples.reduction import Reduced, Reduction
 from regviz.model.samples.sample import Origin, Sample, sample_of
-from regviz.model.samples.targets import is_formula
+from regviz.model.samples.targets import Target, is_formula
 from regviz.model.scene import Scene
+
+_MEMOS = 12  # for each function
 
 
 @lru_cache(maxsize=6)
 def _reduce_now(reduction: Reduction) -> Reduced:
     return reduction.run(ignore_progress)
+
+
+@lru_cache(maxsize=_MEMOS)
+def _features(basis: Basis, inputs: int, x: bytes) -> Array:
+    """They outlast a change of the noise."""
+    return basis.features(np.frombuffer(x).reshape(-1, inputs))
+
+
+@lru_cache(maxsize=_MEMOS)
+def _target_values(target: Target, domain: Span, x: bytes) -> Array:
+    inputs = np.frombuffer(x)
+    if not is_formula(target.name):
+        return target(inputs)
+    inside = inputs.clip(*domain)  # a formula is known to be finite only there
+    return np.where(np.abs(inside - inputs) < 1e-12, target(inside), np.nan)
 
 
 def _refuse_counts(penalty: Penalty) -> None:
@@ -37,7 +55,6 @@ def _refuse_counts(penalty: Penalty) -> None:
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
-_MEMOS = 12  # for each function
 
 
 def per_problem(
@@ -209,11 +226,7 @@ class Analysis:
     def scores(self, w: Array, x: Array) -> Array:
         """wᵀz at x."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return w @ self._features(x.tobytes()).T
-
-    @per_problem
-    def _features(self, x: bytes) -> Array:
-        return self.prepared.basis.features(np.frombuffer(x).reshape(-1, self.scene.inputs))
+            return w @ _features(self.prepared.basis, self.scene.inputs, x.tobytes()).T
 
     @property
     def coefficients(self) -> list[float]:
@@ -238,15 +251,5 @@ class Analysis:
         return (edges[:-1, None] + np.diff(edges)[:, None] * places).ravel()
 
     def target_curve(self, x: Array) -> Array | None:
-        return self._target_values(x.tobytes())
-
-    @per_problem
-    def _target_values(self, x: bytes) -> Array | None:
         target = self.prepared.target
-        if target is None:
-            return None
-        inputs = np.frombuffer(x)
-        if not is_formula(target.name):
-            return target(inputs)
-        inside = inputs.clip(*self.scene.domain)  # a formula is known to be finite only there
-        return np.where(np.abs(inside - inputs) < 1e-12, target(inside), np.nan)
+        return None if target is None else _target_values(target, self.scene.domain, x.tobytes())

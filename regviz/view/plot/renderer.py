@@ -1,7 +1,7 @@
 """Drawing marks with QPainter in page coordinates. No pen is cosmetic, so screen, PNG, SVG and PDF agree."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -20,6 +20,7 @@ from regviz.view.style.theme import DASH_PATTERNS, EM, HAIRLINE, Dash, Marker, P
 Medium = Literal["image", "svg", "pdf"]
 Points = list[list[float]]
 SMOOTH = QPainter.RenderHint.Antialiasing
+_SMOOTH_ALL, _WINDING = SMOOTH | QPainter.RenderHint.TextAntialiasing, Qt.FillRule.WindingFill
 _NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
 _OUTLINES = {
     "square": np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.9,
@@ -75,6 +76,8 @@ def polygon(points: Array) -> QPolygonF:
 
 def _pieces(points: Array) -> list[QPolygonF]:
     """The unbroken stretches of a line."""
+    if len(points) > 1 and not math.isnan(np.vdot(points, points)):
+        return [polygon(points)]
     breaks = np.isnan(points[:, 0] + points[:, 1]).nonzero()[0].tolist()
     stretches = pairwise([-1, *breaks, len(points)])
     return [polygon(points[before + 1 : after]) for before, after in stretches if after - before > 2]
@@ -91,7 +94,7 @@ def arrow_parts(ends: Points, pen: Pen) -> Iterator[tuple[complex, complex, comp
 class Renderer:
     def __init__(self, painter: QPainter, theme: Theme, medium: Medium, has_paper: bool = True) -> None:
         self.painter, self.theme, self.medium, self.has_paper = painter, theme, medium, has_paper
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        painter.setRenderHints(_SMOOTH_ALL)
         self.hairline = 0.8
 
     def use(self, pen: Pen | None, fill: Wash | None = None) -> None:
@@ -123,12 +126,20 @@ class Renderer:
     def area(self, points: Array, wash: Wash) -> None:
         self.use(None, wash)
         for piece in _pieces(points):
-            self.painter.drawPolygon(piece, Qt.FillRule.WindingFill)
+            outline = QPainterPath()  # given a fill rule, PySide's drawPolygon copies the points one by one
+            outline.setFillRule(_WINDING)
+            outline.addPolygon(piece)
+            outline.closeSubpath()
+            self.painter.drawPath(outline)
 
     def nested_areas(self, outlines: list[Array], washes: list[Wash]) -> None:
         """Opaque, and each inside the one before."""
         for outline, wash in zip(outlines, washes, strict=True):
             self.area(outline, wash)
+
+    def ground(self, rect: Rect, look: object, paint: Callable[["Renderer"], None]) -> None:
+        """The lowest marks of a plot, on bare paper. Two plots of one size and an equal `look` get the same picture."""
+        paint(self)
 
     def bars(self, corners: Array, wash: Wash) -> None:
         self.use(None, wash)
@@ -185,7 +196,7 @@ class Renderer:
     ) -> Rect:
         """`y` is the top of the line. `align` runs from 0 (x is its left end) to 1 (its right end)."""
         line = typeset(markup, size, bold) if bold else typeset(markup, size)
-        self.painter.setPen(_pen(self.theme, Pen(ink), 1.0))
+        self.painter.setPen(colour(self.theme, ink))
         line.draw(self.painter, x - align * line.width, y, as_outlines=self.medium == "svg")
         return Rect(x - align * line.width, y, line.width, line.height)
 
