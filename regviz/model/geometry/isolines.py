@@ -26,7 +26,7 @@ class Isolines:
             across[None].repeat(len(up), axis=0),
             up[:, None].repeat(len(across), axis=1),
             finite,
-            None,
+            None,  # type: ignore[arg-type]
             corner_mask=False,
             line_type=LineType.ChunkCombinedNan,
             fill_type=FillType.OuterOffset,

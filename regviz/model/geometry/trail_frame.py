@@ -1,14 +1,25 @@
-"""A close frame for pictures that show no constraint region."""
+"""The trail of the solutions, and a close frame around it for pictures that show no constraint region."""
 
 import numpy as np
 
-from regviz.model.analysis import Analysis
-from regviz.model.arrays import Box
+from regviz.model.analysis import Analysis, per_problem
+from regviz.model.arrays import Array, Box
 from regviz.model.geometry.framing import home_box
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import target_weights
+from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import L2
-from regviz.model.studies.paths import sweep
+from regviz.model.studies.paths import lambda_grid, sweep
+
+
+@per_problem
+def trail_corners(analysis: Analysis, penalty: Penalty) -> Array | None:
+    """Rows of weights at rising λ, if the path is straight between them. They cost far less than a sweep."""
+    path = analysis.path_for(penalty)
+    if not (path.knots.size and penalty.is_convex):
+        return None
+    least = lambda_grid(path, 1)
+    return path.weights(np.append(least, path.knots[path.knots > least][::-1]))
 
 
 def trail_box(analysis: Analysis, landscape: Landscape, room: float) -> Box:

@@ -98,6 +98,6 @@ def _ridge_solver(problem: Problem) -> Callable[[Array, Array, Array], Array]:
 
     def by_qr(stiffness: Array, centres: Array, targets: Array) -> Array:
         triangles = _triangles(problem, stiffness, centres, targets)
-        return np.linalg.solve(triangles[..., :-1], triangles[..., -1:])[..., 0]
+        return np.asarray(np.linalg.solve(triangles[..., :-1], triangles[..., -1:]))[..., 0]
 
     return by_gram if np.linalg.eigvalsh(gram)[0] > _LEAST_CURVATURE else by_qr

@@ -11,6 +11,7 @@ from regviz.model.arrays import Array, Indices
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.landscape import Relief
 from regviz.model.geometry.space import WeightSpace
+from regviz.model.geometry.trail_frame import trail_corners
 from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 from regviz.view.plot.chart import Plot
@@ -35,10 +36,13 @@ def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit
 def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace, is_hurried: bool = False) -> None:
     if analysis.scene.show_trail and space.landscape.is_whole:
         with suppress(Unavailable):
-            curve = sweep(analysis, penalty, is_hurried)
-            trail = space.landscape.locate(curve.weights)
-            if len(curve.jumps):
-                trail = _draw_jumps(plot, penalty, trail, curve.jumps - 1)
+            if (corners := trail_corners(analysis, penalty)) is not None:
+                trail = space.landscape.locate(corners)
+            else:
+                curve = sweep(analysis, penalty, is_hurried)
+                trail = space.landscape.locate(curve.weights)
+                if len(curve.jumps):
+                    trail = _draw_jumps(plot, penalty, trail, curve.jumps - 1)
             plot.marks.append(Line(trail, Pen(penalty.ink, 1.6, "dotted", name="trail")))
 
 
