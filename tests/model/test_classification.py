@@ -24,6 +24,7 @@ from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.streams import stream
 from regviz.model.scene import Scene, class_edits, edits
 from regviz.model.scene.data import Data, Source
+from regviz.model.studies.descent import Terrain
 from regviz.model.studies.library_calls import glmnet_call
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.paths import sweep
@@ -133,13 +134,13 @@ def test_solve_names_what_it_cannot_do(settings, cause):
 
 
 @pytest.mark.parametrize("loss", ["squared", "logistic"])
-def test_descent_and_curvature_agree_with_differences(loss):
+def test_descent_and_the_rate_limit_agree_with_differences(loss):
     problem = Analysis(preset("blobs").replace(loss=loss)).prepared.problem
     w, steps = np.array([0.3, -1, 2]), 1e-5 * np.eye(3)
     slopes = [(problem.e_in(w - step) - problem.e_in(w + step)) / 2e-5 for step in steps]
     assert problem.descent(w) == pytest.approx(slopes, rel=1e-6)
     hessian_at_zero = (problem.descent(-steps) - problem.descent(steps)) / 2e-5
-    assert problem.curvature == pytest.approx(np.linalg.eigvalsh(hessian_at_zero).max())
+    assert Terrain(problem).rate_limit == pytest.approx(2 / np.linalg.eigvalsh(hessian_at_zero).max())
 
 
 @pytest.mark.parametrize("shape", SHAPES)

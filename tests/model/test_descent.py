@@ -6,8 +6,9 @@ import pytest
 import regviz
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
+from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.scene.edits import changed
-from regviz.model.studies.descent import MAX_STEPPED, Descent
+from regviz.model.studies.descent import MAX_STEPPED, Descent, descent_for
 
 Z, Y = regviz.features([-1, 0, 1], 1), [1, 2, 6]
 RNG = np.random.default_rng(5)
@@ -136,3 +137,12 @@ def test_a_new_problem_lets_go_of_the_start_and_the_rate():
     analysis = Analysis(preset("descent").replace(rate=1))
     assert (changed(analysis, lam=3).start, changed(analysis, noise=1).rate) == ((-0.5, 1.3), 1)
     assert (changed(analysis, degree=10).start, changed(analysis, degree=10).rate) == (None, None)
+
+
+def test_a_descent_is_shared_until_the_worker_has_more_steps():
+    analysis = Analysis(preset().replace(penalty="l1", lam=1e-6), QuickWorker())
+    first = descent_for(analysis)
+    assert first.run.last < MAX_STEPPED
+    assert descent_for(analysis) is first
+    analysis.worker = INLINE
+    assert descent_for(analysis).run.last == MAX_STEPPED

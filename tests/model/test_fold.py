@@ -6,8 +6,9 @@ from scipy.optimize import minimize
 
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
+from regviz.model.geometry.fold import Fold
 from regviz.model.geometry.framing import home_box
-from regviz.model.geometry.space import fold_weight
+from regviz.model.geometry.space import fold_weight, landscape_for
 from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.penalties.l1 import L1
 from regviz.model.scene import Scene, edits
@@ -142,3 +143,28 @@ def test_a_first_survey_of_a_smooth_penalty_holds_true_optima(p):
         for w in rows[3::3]:
             best = penalty.path(each).at(C=float(penalty.value(w, problem.gamma))).w
             assert w == pytest.approx(best, rel=1e-6, abs=1e-8)
+
+
+MOONS = preset("moons").replace(seed=5)
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        *(scene.replace(penalty=penalty) for scene in (*SCENES[2:], MOONS) for penalty in ("l1", "elastic")),
+        *(Scene(seed=6, degree=20, n=200, penalty="lp", p=p) for p in (1.1, 4.0)),
+        MOONS,
+    ],
+)
+def test_a_first_survey_follows_the_noise_to_within_a_pixel(scene, monkeypatch):
+    scene = scene.replace(across=fold_weight(Analysis(scene)))
+    box = home_box(Analysis(scene), landscape_for(Analysis(scene), scene.regularizer))
+    monkeypatch.setattr(Fold, "relief_from", lambda _, profiles, box: profiles)
+    for share in (1.01, 1.6, 0.5):
+        analysis = Analysis(scene.replace(noise=scene.noise * share))
+        fold, problem = landscape_for(analysis, scene.regularizer), analysis.prepared.problem
+        profiles = fold.relief(box, QuickWorker())
+        assert len(profiles) >= 5
+        for w in np.concatenate([rows[1::3] for rows in profiles.values()]):
+            best = fold.weights_at(fold.locate(w))
+            assert problem.e_in(w) - problem.e_in(best) < 1e-5 + box[3] / 300 * np.hypot(*fold.descent_of(best))

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from matplotlib.path import Path as Outline
 
 from regviz.files.presets import preset, with_settings
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.bowl import bowl_numbers, bowl_over
 from regviz.model.geometry.region import Region
+from regviz.model.geometry.trail_frame import trail_corners
 from regviz.model.jobs import INLINE
 from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene, edits
@@ -145,3 +147,25 @@ def test_two_terms_overfit_and_both_penalties_help():
     assert distance(lam=0) == pytest.approx(0.09, rel=0.25)
     assert distance(lam=0.3) == pytest.approx(0.038, rel=0.2)
     assert distance(lam=0.5, penalty="l1") == pytest.approx(0.046, rel=0.2)
+
+
+@pytest.mark.parametrize("box", [BOX, (2.0, 2.5, 0.0, 0.4), (-90.0, -80.0, 5.0, 12.0)])
+def test_each_shade_holds_just_the_points_below_its_contour(box):
+    plane = space_of(Analysis(with_settings(D, {"x": [0.2, 0.5, 1], "y": [1, 2, 6]})), "l2")
+    relief, least = plane.landscape.relief(box, INLINE), plane.path.at(lam=0).e_in
+    points = np.random.default_rng(0).uniform(box[::2], box[1::2], (300, 2))
+    heights = np.sqrt(e_in_at(plane, points) - least)
+    assert len(relief.levels) > 3
+    for level, (line, polygon) in zip(relief.levels, relief.level_sets(relief.levels), strict=True):
+        assert e_in_at(plane, line) == pytest.approx(least + level**2)
+        is_clear = np.abs(heights - level) > 0.02 * np.diff(relief.levels)[0]
+        assert (Outline(polygon).contains_points(points) == (heights < level))[is_clear].all()
+
+
+def test_the_lassos_trail_passes_through_every_solution():
+    analysis = Analysis(Scene(seed=3, penalty="l1"))
+    corners = trail_corners(analysis, analysis.penalty)
+    sizes = np.abs(corners).sum(axis=1)[::-1]
+    for lam in (1e-3, 0.05, 2.0, 1e4):
+        fit = analysis.variant(lam=lam).fit
+        assert [np.interp(fit.C, sizes, column[::-1]) for column in corners.T] == pytest.approx(fit.w, abs=1e-9)

@@ -83,6 +83,13 @@ def test_draws_have_the_right_mean_and_spread(monkeypatch, penalty):
         assert draws.std(axis=0) == pytest.approx(spread, rel=0.06)
 
 
+def test_draws_are_the_same_by_qr_as_by_the_normal_equations(monkeypatch):
+    beliefs = Beliefs(Analysis(preset().replace(penalty="l1", n=40)))
+    quick = beliefs.posterior_draws()
+    monkeypatch.setattr("regviz.model.studies.posterior.gaussian._LEAST_CURVATURE", np.inf)
+    assert beliefs.posterior_draws() == pytest.approx(quick, abs=1e-7)
+
+
 def test_the_band_and_the_width():
     analysis, x = Analysis(preset()), np.linspace(-1, 1, 7)
     beliefs, train, features = Beliefs(analysis), regviz.features(analysis.sample.x[:, 0], 10), regviz.features(x, 10)

@@ -65,6 +65,17 @@ def test_a_millionth_step_and_a_diverging_rate(launch):
     assert all(np.isfinite(mark.points).all() for mark in view.chart.plots[0].marks)
 
 
+def test_short_steps_are_magnified_and_say_so(launch):
+    window = launch(preset("descent").replace(rate=0.002, step=0))
+    view = child(window, "descent")
+    plot, analysis = view.chart.plots[0], window.store.analysis
+    (name,) = (text for text in labels(view) if text.startswith("$−η∇E_{in}$ × "))
+    tail, tip = next(mark.points for mark in plot.marks if mark.style.name == "gradient-step")
+    move = 0.002 * analysis.prepared.problem.descent(np.array(analysis.scene.start))
+    assert tip - tail == pytest.approx(int(name.split()[-1]) * move)
+    assert np.hypot(*(tip - tail)) > 20 * plot.pixel
+
+
 def band_width(window):
     (band,) = (mark.points for mark in child(window, "fit").chart.plots[0].marks if isinstance(mark, Area))
     return band[len(band) // 2 :, 1][::-1] - band[: len(band) // 2, 1]

@@ -20,6 +20,8 @@ from regviz.model.geometry.fold_newton import Constrained, Error, Iterates, can_
 from regviz.model.geometry.fold_relief import Flat, FoldRelief, Outline, Profiles
 from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
+from regviz.model.losses.base import LossProblem
+from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Fit, Path
 
 HEADROOM = 1.2  # times the view's height: how far b is followed
@@ -39,6 +41,14 @@ def _paired(across: Array, up: Array) -> Array:
     points = np.empty((*across.shape, 2))
     points[..., 0], points[..., 1] = across, up
     return points
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def folded_descent(problem: LossProblem, penalty: Penalty, across: int, w: Array) -> Array:
+    """−∇E_in along a and b."""
+    descent, others = problem.descent(w), problem.penalized[problem.penalized != across]
+    up = penalty.descent_in_size(descent[..., others], w[..., others], problem.gamma[others])
+    return _paired(descent[..., across], up)
 
 
 class Fold(Landscape):
@@ -80,13 +90,9 @@ class Fold(Landscape):
     def height_of(self, w: Array) -> float:
         return math.sqrt(max(self._problem.e_in(w) - self._least_e_in, 0.0))
 
-    @np.errstate(over="ignore", invalid="ignore")
     def descent_of(self, w: Array) -> Array:
         """Takes rows of weights too."""
-        problem, penalized = self._problem, self._others[self._factors > 0]
-        descent = problem.descent(w)
-        up = self._penalty.descent_in_size(descent[..., penalized], w[..., penalized], problem.gamma[penalized])
-        return _paired(descent[..., self._across], up)
+        return folded_descent(self._problem, self._penalty, self._across, w)
 
     def relief(self, box: Box, worker: Worker) -> Relief:
         """It takes a path for each value of a, so it is rough at first and sharpens in the background."""

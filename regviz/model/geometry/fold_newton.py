@@ -47,6 +47,7 @@ class Constrained:
 
     def __init__(self, error: Error, penalty: Penalty, gamma: Array) -> None:
         self._error, self._penalty, self._gamma = error, penalty, gamma
+        self._blur = _ROUNDED / penalty.size(np.where(gamma > 0, gamma, 1.0))
 
     @np.errstate(all="ignore")
     def first_guess(self, base: Array, a: Array, b: Array) -> Iterates:
@@ -76,7 +77,7 @@ class Constrained:
 
     def _step(self, now: Iterates, a: Array, b: Array, errors: Array, slack: float) -> tuple[Iterates, Array, Mask]:
         """Where it leads, the errors there, and whether it is the last."""
-        (w, signs, last), penalty, gamma, blur = now, self._penalty, self._gamma, _ROUNDED * b[:, None]
+        (w, signs, last), penalty, gamma, blur = now, self._penalty, self._gamma, self._blur * b[:, None]
         sizes = np.sqrt(w * w + blur * blur)
         leans, slopes = w / sizes, gamma * penalty.slope(sizes)
         normals, trust = slopes * leans, np.maximum(signs * leans, 0.0)

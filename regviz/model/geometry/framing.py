@@ -8,6 +8,7 @@ import numpy as np
 from regviz.errors import Unavailable, unless_impossible
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box
+from regviz.model.geometry.fold import folded_descent
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import landscape_for, target_weights
 from regviz.model.penalties import COMPARED
@@ -68,13 +69,16 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
 
 def first_pull(analysis: Analysis, landscape: Landscape) -> Array:
     """The size of ∇E_in along each axis where every penalized weight is 0, in whichever compared fold it is greater."""
-    views = [landscape_for(analysis, penalty) for penalty in COMPARED] if landscape.is_half else [landscape]
-    return _first_pull(analysis, *views)
+    return _first_pull(analysis, landscape.axes[0] if landscape.is_half else landscape)
 
 
 @per_problem
-def _first_pull(analysis: Analysis, *views: Landscape) -> Array:
-    return np.abs([view.descent_of(analysis.prepared.problem.base) for view in views]).max(axis=0)
+def _first_pull(analysis: Analysis, view: Landscape | int) -> Array:
+    """A fold is given by its weight across, which spares solving the compared penalties' paths."""
+    problem = analysis.prepared.problem
+    if isinstance(view, Landscape):
+        return np.abs(view.descent_of(problem.base))
+    return np.abs([folded_descent(problem, penalty, view, problem.base) for penalty in COMPARED]).max(axis=0)
 
 
 @per_problem

@@ -90,22 +90,26 @@ class Traced(Landscape):
             caps[rows] *= np.where(np.vecdot(steps, last[rows]) < 0, 0.4, 1.6)
             last[rows] = steps * np.minimum(caps[rows] / reach, 1.0)[:, None]
             shifts[rows] += last[rows]
-            rows = rows[np.minimum(reach, caps[rows]) > (1e-7 if len(points) == 1 else 0.02)]
+            # A last step of 0.5 leaves a height about five digits.
+            rows = rows[np.minimum(reach, caps[rows]) > (1e-7 if len(points) == 1 else 0.5)]
             if not len(rows):
                 break
         return fixed + np.dot(shifts, basis.T), shifts
 
     @np.errstate(all="ignore")
     def heights_on(self, across: Array, up: Array, report: Report = ignore_progress) -> Array:
-        """On a grid: up × across. Each strip's free weights start from where they ended in the strip before."""
+        """On a grid: up × across. Each strip's free weights start on the line through the two rows before."""
         strips, start, grid = [], None, (across + 1j * up[:, None]).view(float).reshape(-1, 2)
         step = max(_CELLS_A_CHUNK // (len(across) * self.problem.n), 1)
+        count, ahead = len(self._refit.values), np.arange(1, step + 1)[:, None, None]
+        solved = np.zeros((0, len(across), count))
         for first in range(0, len(up), step):
             report(first / len(up))
             points = grid[first * len(across) : (first + step) * len(across)]
             margins, shifts = self._refitted(points, None if start is None else start[: len(points)])
             strips.append(self.problem.loss.total_cost(margins) / self.problem.n)
-            start = np.concatenate([shifts[-len(across) :]] * step)
+            solved = np.concatenate([solved[-1:], shifts.reshape(len(points) // len(across), len(across), count)])[-2:]
+            start = np.concatenate(solved[-1] + ahead * (solved[-1] - solved[0]))
         excess = np.nan_to_num(np.concatenate(strips) - self._lowest.e_in)
         return np.sqrt(excess.clip(min=0)).reshape(len(up), len(across))
 

@@ -14,9 +14,9 @@ from regviz.model.studies.paths import lambda_grid, sweep
 
 @per_problem
 def trail_corners(analysis: Analysis, penalty: Penalty) -> Array | None:
-    """Rows of weights at rising λ, if the path is straight between them. They cost far less than a sweep."""
+    """Rows of weights at rising λ, if every picture's trail is straight between them. It spares a sweep."""
     path = analysis.path_for(penalty)
-    if not (path.knots.size and penalty.is_convex):
+    if not (path.knots.size and penalty.is_convex and penalty.is_sparse):
         return None
     least = lambda_grid(path, 1)
     return path.weights(np.append(least, path.knots[path.knots > least][::-1]))
