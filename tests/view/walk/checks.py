@@ -1,0 +1,106 @@
+"""What must hold at every step of the walk."""
+
+import re
+
+import numpy as np
+
+from regviz.errors import Unavailable
+from regviz.view.plot import renderer, screen
+from tests.view import driving
+
+
+def check_optimality(analysis):
+    """λ and C describe one solution, and it meets the optimality conditions to rounding."""
+    scene = analysis.scene
+    try:
+        fit, problem = analysis.fit, analysis.prepared.problem
+    except Unavailable:
+        return
+    assert np.isfinite(fit.w).all()
+    if scene.penalty == "l0":
+        assert np.count_nonzero(fit.w[problem.penalized]) <= fit.C
+        return
+    mix, gamma, w = analysis.path.penalty.l1_share, problem.gamma, fit.w
+    assert fit.lam == scene.lam or fit.C == scene.C
+    if mix is None:  # the conditions below are those of L1, L2 and their mixtures
+        return
+    with np.errstate(all="ignore"):
+        size = float(np.sum(gamma * np.abs(w) * (mix + (1 - mix) * np.abs(w))))
+        norms = np.hypot.reduce(problem.Z, axis=0)
+        if not (fit.lam < 1e200 and np.all((np.abs(w) > 1e-140) | (w == 0))):
+            return  # underflow: the products below would be meaningless
+        slack = 1e-6 * fit.C + 1e-9 * np.sum(gamma * mix * problem.y_norm / np.where(norms, norms, np.inf))
+        assert size <= fit.C + slack + 1e-300
+        assert fit.lam == 0 or size >= fit.C - slack - 1e-300
+        pull = problem.descent(w) * problem.n - 2 * fit.lam * (1 - mix) * gamma * w
+        excess = np.where(
+            w != 0, np.abs(pull - fit.lam * mix * gamma * np.sign(w)), np.abs(pull) - fit.lam * mix * gamma
+        )
+        assert not np.any(excess > 1e-7 * norms * (problem.y_norm + norms @ np.abs(w)) + 1e-300), excess
+
+
+def checked_drawing():
+    """Stand-ins, as (owner, name, replacement), that refuse to draw what is not finite."""
+    return [
+        *((module, "polygon", _finite(renderer.polygon)) for module in (renderer, screen)),
+        (screen.ScreenRenderer, "dots", _finite(screen.ScreenRenderer.dots)),
+        (screen.ScreenRenderer, "_draw_segments", _finite_segments(screen.ScreenRenderer._draw_segments)),
+        *(
+            (renderer.Renderer, name, _finite(getattr(renderer.Renderer, name)))
+            for name in ("bars", "dots", "segments")
+        ),
+        (renderer.Renderer, "text", _readable(renderer.Renderer.text)),
+    ]
+
+
+def _finite(draw):
+    def checked(*arguments):
+        points = arguments[0] if len(arguments) == 1 else arguments[1]
+        assert np.all(np.abs(points) < 1e5), points
+        return draw(*arguments)
+
+    return checked
+
+
+def _finite_segments(draw):
+    def checked(self, tails, tips, is_drawn, pen):
+        assert np.all(np.abs([tails[is_drawn], tips[is_drawn]]) < 1e5), pen
+        return draw(self, tails, tips, is_drawn, pen)
+
+    return checked
+
+
+def _readable(draw):
+    def checked(self, markup, x, y, *rest, **more):
+        assert abs(x) + abs(y) < 1e5, markup
+        assert not re.search(r"\b(nan|inf)\b", markup), markup
+        return draw(self, markup, x, y, *rest, **more)
+
+    return checked
+
+
+def _axes(walk):
+    return {
+        (view.objectName(), index): (plot.x.label, plot.y.label, plot.x.names, plot.y.names, plot.box)
+        for view in walk.window.grid.shown()
+        for index, plot in enumerate(view.chart.plots)
+    }
+
+
+def drag_with_still_axes(walk, widget, start, end, steps):
+    """Unless the hand changes which weights there are, as the cursors of `capacity` do."""
+    walk.window.player.stop()
+    walk.window.refresh()
+    store, before, scene = walk.window.store, _axes(walk), walk.window.store.scene
+
+    def check():
+        is_alike = (scene.size, scene.n, scene.penalty) == (store.scene.size, store.scene.n, store.scene.penalty)
+        for place, axes in _axes(walk).items() if store.is_in_gesture and is_alike else ():
+            if before.setdefault(place, axes) != axes:
+                walk.faults.append(
+                    AssertionError(
+                        f"an axis moved in {place}: {before[place]} to {axes}, dragging {widget.objectName()}"
+                    )
+                )
+
+    driving.drag(widget, start, end, steps, during=check, after_press=True)
