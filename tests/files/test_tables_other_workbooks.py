@@ -62,6 +62,15 @@ def test_ods(tmp_path):
             load(path, TableChoices(sheet=sheet))
 
 
+def test_ods_percentages_are_read_as_they_are_shown(tmp_path):
+    def share(value, more=""):
+        return cell(value, more).replace('"float"', '"percentage"')
+
+    both = share(0.5, 'table:number-columns-repeated="2"')
+    data = load(ods(tmp_path / "shares.ods", Data=[cell("t") + cell("v"), share(0.1) + share(0.025), (both, 2)]))
+    assert (data.x[:, 0].tolist(), data.y.tolist()) == ([10, 50, 50], [2.5, 50, 50])
+
+
 def test_a_small_file_that_claims_a_vast_sheet_is_refused(capped, tmp_path):
     path = ods(tmp_path / "vast.ods", Data=[(cell(1, 'table:number-columns-repeated="16000"'), 1_000_000)])
     with pytest.raises(InputError, match=r"damaged|too large"):

@@ -1,21 +1,22 @@
-"""Cells of a workbook that look empty but are not: formulas with no stored value, and merged cells."""
+"""Cells of a workbook that are not what they seem: formulas with no stored value, merged cells, percentages."""
 
 import io
 import zipfile
 
+import numpy as np
 import pytest
 from openpyxl import Workbook
 
 from regviz.errors import InputError
 from regviz.files.tables import NeedsChoice, Pasted, load, preview
-from regviz.model.scene.data import TableChoices
+from regviz.model.scene.data import TableChoices, fingerprint
 
 HEADER = ["t", "v"]
 
 
 @pytest.fixture
 def saved(tmp_path):
-    def save(rows, merges=(), edits=(), other_sheet=()):
+    def save(rows, merges=(), edits=(), other_sheet=(), formats=()):
         """`edits` are replacements in the sheet's XML, to write what other programs do."""
         workbook = Workbook()
         for sheet, content in ((workbook.active, other_sheet), (workbook.create_sheet("Data"), rows)):
@@ -23,6 +24,8 @@ def saved(tmp_path):
                 sheet.append(row)
         for cells in merges:
             workbook["Data"].merge_cells(cells)
+        for cell, code in formats:
+            workbook["Data"][cell].number_format = code
         workbook.save(buffer := io.BytesIO())
         path = tmp_path / "table.xlsx"
         with zipfile.ZipFile(buffer) as written, zipfile.ZipFile(path, "w") as edited:
@@ -106,3 +109,34 @@ def test_only_text_cells_can_have_dotted_thousands(saved):
     assert load(saved([HEADER, [1, 950], [2, 980], [3, 1.021]])).y[-1] == 1.021
     with pytest.raises(NeedsChoice, match="--decimal"):
         load(saved([HEADER, [1, 950], [2, "1.020"]]))
+
+
+SHARES = [[], [None, *HEADER], [None, 1, 0.025], [None, 2, -0.07], [None, 3, 0.01234], [None, 4, 1], [None, 5, "NA"]]
+
+
+def formatted(code, lines=range(1, 10)):
+    return [(f"C{line}", code) for line in lines]
+
+
+@pytest.mark.parametrize("code", ["0%", "0.00%", "0.0%;[Red]-0.0%", '0.0%" a year"'])
+@pytest.mark.parametrize("decimal", [None, ","])
+def test_a_percentage_is_read_as_in_the_sheets_csv(saved, code, decimal):
+    data = load(saved(SHARES, formats=formatted(code)), TableChoices(decimal=decimal))
+    as_csv = load(Pasted("t,v\n1,2.5%\n2,-7%\n3,1.234%\n4,100%\n5,NA\n"))
+    assert (data.y.tolist(), data.fingerprint) == ([2.5, -7, 1.234, 100], as_csv.fingerprint)
+
+
+@pytest.mark.parametrize("code", ['0.0"%"', "0.0\\%", "0.0_%", "0.000"])
+def test_a_percent_sign_that_is_only_text_multiplies_nothing(saved, code):
+    assert load(saved(SHARES, formats=formatted(code))).y.tolist() == [0.025, -0.07, 0.01234, 1]
+
+
+def test_a_bare_number_among_percentages_is_named(saved):
+    with pytest.raises(InputError, match=r"Line 6.*“1” is not in the same unit as “2.5%”"):
+        load(saved(SHARES, formats=formatted("0%", range(3, 6))))
+
+
+def test_a_figure_made_from_the_stored_fractions_still_opens(saved):
+    stored = np.array([0.025, -0.07, 0.01234, 1])
+    known = fingerprint(np.arange(1.0, 5)[:, None], stored, None, None)
+    assert load(saved(SHARES, formats=formatted("0%")), known_as=known).y.tolist() == stored.tolist()

@@ -13,9 +13,9 @@ from regviz.errors import InputError
 from regviz.files.tables.cells import MISSING, UNCALCULATED
 from regviz.files.tables.columns import Column
 from regviz.files.tables.date_forms import DAY, FIRST_SHORT_YEAR, ORDERS, day_of, written_date
-from regviz.files.tables.formulas import uncalculated
 from regviz.files.tables.source import NeedsChoice, Row
 from regviz.files.tables.values import Cell
+from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.scene.data import DateOrder

@@ -23,8 +23,8 @@ from regviz.files.tables.cells import (
     starts_like_number,
 )
 from regviz.files.tables.date_forms import is_date
-from regviz.files.tables.formulas import uncalculated
 from regviz.files.tables.source import SPACES, Grid, NeedsChoice, Row, head_of
+from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.jobs import ignore_progress
 from regviz.model.scene.data import TableChoices

@@ -1,12 +1,11 @@
-"""What calamine does not tell of an ods sheet: merged cells, errors, and formulas with no stored value."""
+"""What calamine does not tell of an ods sheet: merged cells, errors, percentages, formulas with no stored value."""
 
-from collections import defaultdict
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from regviz.files.tables.cells import UNCALCULATED
-from regviz.files.tables.formulas import blocks_of
-from regviz.files.tables.source import Merge, Report
+from regviz.files.tables.source import EXCEL_ROWS, Merge, Report, Unseen
+from regviz.files.tables.xlsx import blocks_of
 
 CONTENT = "content.xml"
 _TABLE = "urn:oasis:names:tc:opendocument:xmlns:table:1.0 "
@@ -17,8 +16,8 @@ _PARAGRAPH = "urn:oasis:names:tc:opendocument:xmlns:text:1.0 p"
 
 class OdsScan:
     def __init__(self, archive: ZipFile, sheet: str, report: Report) -> None:
-        self.merges: list[Merge] = []
-        self.stand_ins: defaultdict[int, dict[int, str]] = defaultdict(dict)  # by line and position
+        self.unseen = Unseen()
+        self._stand_ins = self.unseen.stand_ins
         self._sheet, self._is_inside = sheet, False
         self._line = self._next_line = self._position = 0
         self._noted: int | None = None  # the position of the current cell, if it has a stand-in
@@ -44,16 +43,19 @@ class OdsScan:
             self._position += count("columns-repeated")
             height, width = count("rows-spanned"), count("columns-spanned")
             if height * width > 1:
-                self.merges.append(Merge(range(line, line + height), range(position, position + width)))
+                self.unseen.merges.append(Merge(range(line, line + height), range(position, position + width)))
+            if attributes.get(_VALUE_TYPE) == "percentage":
+                for repeated in range(position, self._position):
+                    self.unseen.percentages[repeated].update(range(line, min(self._next_line, EXCEL_ROWS + 1)))
             self._noted = None
             if attributes.get(_LIBREOFFICE_TYPE) == "error" or (
                 _TABLE + "formula" in attributes and _VALUE_TYPE not in attributes
             ):
                 self._noted = position
-                self.stand_ins[line][position] = UNCALCULATED
+                self._stand_ins[line][position] = UNCALCULATED
         elif tag == _PARAGRAPH and self._noted is not None:  # what it shows is its result: an error, or nothing
-            self.stand_ins[self._line][self._noted] = ""
+            self._stand_ins[self._line][self._noted] = ""
 
     def _text(self, text: str) -> None:
-        if self._is_inside and self._noted is not None and self.stand_ins[self._line].get(self._noted) == "":
-            self.stand_ins[self._line][self._noted] = text
+        if self._is_inside and self._noted is not None and self._stand_ins[self._line].get(self._noted) == "":
+            self._stand_ins[self._line][self._noted] = text

@@ -1,5 +1,6 @@
 """Where a table comes from, and what every reader shares."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from regviz.model.scene.data import MAX_ROWS
 MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
 MAX_SHEET_CELLS = 10_000_000
+EXCEL_ROWS = 1_048_576
 HEAD_ROWS = 1000
 HEAD_COMMENTS = 20_000
 HEAD_CHARACTERS = 200_000
@@ -38,6 +40,15 @@ class Merge(NamedTuple):
 
     lines: range
     positions: range
+
+
+class Unseen:
+    """What a sheet holds besides the values that calamine gives."""
+
+    def __init__(self) -> None:
+        self.stand_ins = defaultdict[int, dict[int, str]](dict)  # by line and position, for cells that it leaves empty
+        self.percentages = defaultdict[int, set[int]](set)  # by position, the lines that are shown as such
+        self.merges: list[Merge] = []
 
 
 class Grid(NamedTuple):

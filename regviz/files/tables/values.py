@@ -24,10 +24,10 @@ from regviz.files.tables.cells import (
 )
 from regviz.files.tables.columns import Column
 from regviz.files.tables.date_forms import is_date
-from regviz.files.tables.formulas import uncalculated
 from regviz.files.tables.layout import Layout
 from regviz.files.tables.source import NeedsChoice, Row, shortened
 from regviz.files.tables.thousands import DottedColumn
+from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.scene.data import MAX_MAGNITUDE

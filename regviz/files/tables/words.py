@@ -10,10 +10,10 @@ from regviz.errors import InputError
 from regviz.files.tables.cells import MISSING, UNCALCULATED, is_error, is_value, level_key
 from regviz.files.tables.columns import MAX_LEVELS, Column, are_few
 from regviz.files.tables.date_forms import MONTHS
-from regviz.files.tables.formulas import uncalculated
 from regviz.files.tables.source import NeedsChoice, Row, listed
 from regviz.files.tables.summaries import refuse_summary_level
 from regviz.files.tables.values import Cell
+from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.arrays import Array
 

@@ -3,8 +3,9 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -16,10 +17,10 @@ from regviz.files.disk import read_bytes
 from regviz.files.tables.addresses import column_number
 from regviz.files.tables.cells import UNCALCULATED, is_number
 from regviz.files.tables.columns import are_few, kind_of
-from regviz.files.tables.formulas import uncalculated_cells
 from regviz.files.tables.ods import CONTENT, OdsScan
 from regviz.files.tables.sheet_process import PackedSheet, packed_sheets, plain_value, visible_worksheets
 from regviz.files.tables.source import (
+    EXCEL_ROWS,
     MAX_BYTES,
     MAX_MEGABYTES,
     MAX_SHEET_CELLS,
@@ -28,11 +29,13 @@ from regviz.files.tables.source import (
     NeedsChoice,
     Report,
     Row,
+    Unseen,
     head_of,
     listed,
     part_of,
     shortened,
 )
+from regviz.files.tables.xlsx import scan_xlsx
 from regviz.language import tr
 from regviz.model.jobs import ignore_progress
 from regviz.model.scene.data import TableChoices
@@ -42,9 +45,7 @@ if TYPE_CHECKING:
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
-EXCEL_ROWS = 1_048_576
 SCAN_BYTES = 250_000
-StandIns = Mapping[int, Mapping[int, str]]  # by line and position, the text of cells that calamine leaves empty
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,18})["'][^<>]*(?<!/)>""")
 _DISTANT_ROW = re.compile(rb"""row\s[^<>]*?\br\s*=\s*["']([0-9]{7,18})["']""")
@@ -73,12 +74,12 @@ def workbook_grid(path: Path, choices: TableChoices, report: Report, *, wary: bo
     for done, name in enumerate(names):
         sheet_report = part_of(report, 0.5 + 0.5 * done / len(names), 0.5 + 0.5 * (done + 1) / len(names))
         sheet_report(0.0)
-        stand_ins, merges = _hidden_from_calamine(path, kind, name, sheet_report) if wary else ({}, [])
+        unseen = _hidden_from_calamine(path, kind, name, sheet_report) if wary else Unseen()
         with _calamine_failures():
             sheet = sheet_named(name)
         for (top, left), (bottom, right) in sheet.merged_cell_ranges if wary else ():
-            merges.append(Merge(range(top + 1, bottom + 2), range(left, right + 1)))
-        grid = Grid(partial(_rows, sheet, choices.decimal or ".", stand_ins), sheet=name, merges=tuple(merges))
+            unseen.merges.append(Merge(range(top + 1, bottom + 2), range(left, right + 1)))
+        grid = Grid(partial(_rows, sheet, choices.decimal or ".", unseen), sheet=name, merges=tuple(unseen.merges))
         if len(names) > 1 and not _holds_numbers(grid):
             continue
         if found is not None:
@@ -220,14 +221,11 @@ def _named_sheet(names: list[str], wanted: str) -> str:
     )
 
 
-def _hidden_from_calamine(path: Path, kind: str, name: str, report: Report) -> tuple[StandIns, list[Merge]]:
+def _hidden_from_calamine(path: Path, kind: str, name: str, report: Report) -> Unseen:
     if kind == "xls":
-        return {}, []
+        return Unseen()
     with _checked_archive(path) as archive, _zip_failures():
-        if kind == "xlsx":
-            return uncalculated_cells(archive, name, report), []
-        scan = OdsScan(archive, name, report)
-        return scan.stand_ins, scan.merges
+        return scan_xlsx(archive, name, report) if kind == "xlsx" else OdsScan(archive, name, report).unseen
 
 
 def _holds_numbers(grid: Grid) -> bool:
@@ -244,7 +242,8 @@ def _holds_numbers(grid: Grid) -> bool:
     )
 
 
-def _rows(sheet: "CalamineSheet | PackedSheet", decimal: str, stand_ins: StandIns, report: Report) -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet | PackedSheet", decimal: str, unseen: Unseen, report: Report) -> Iterator[Row]:
+    stand_ins = unseen.stand_ins
     last_line, width = (sheet.end[0] + 1, sheet.end[1] + 1) if sheet.end else (0, 0)
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True) if sheet.end else iter(())
     # To calamine a formula with no value is an empty cell, so it may lie beyond the sheet's end.
@@ -262,6 +261,10 @@ def _rows(sheet: "CalamineSheet | PackedSheet", decimal: str, stand_ins: StandIn
         # Calamine leaves out empty columns on the left, but a message must give the sheet's own numbers.
         cells = [""] * (width - len(values)) + [_as_text(value, decimal) for value in values]
         cells += [""] * (full_width - width)
+        for position, lines in unseen.percentages.items():
+            index = position - (width - len(values))
+            if line in lines and 0 <= index < len(values) and isinstance(share := values[index], float):
+                cells[position] = f"{Decimal(repr(share)).scaleb(2):f}%".replace(".", decimal)  # as its CSV has it
         for position, text in stand_ins.get(line, {}).items():
             cells[position] = text
         yield line, cells

@@ -1,12 +1,8 @@
-"""Formulas that no spreadsheet has calculated yet, as in a workbook written by a program.
-
-Calamine gives only stored values, so these are found in the sheet's XML.
-"""
+"""What calamine does not tell of an xlsx sheet: formulas with no stored value, and cells shown as percentages."""
 
 import posixpath
 import re
 import string
-from collections import defaultdict
 from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -15,12 +11,14 @@ from zipfile import ZipFile
 from regviz.errors import InputError
 from regviz.files.tables.addresses import address, column_number
 from regviz.files.tables.cells import UNCALCULATED
-from regviz.files.tables.source import Report, part_of
+from regviz.files.tables.source import Report, Unseen, part_of
 from regviz.language import tr
 
 BLOCK_BYTES = 250_000
 
 _FORMULA_TAG = re.compile(rb"f(?<=[<:/]f)[\s/>]")  # starts with a letter, which makes the search fast
+_BUILT_IN_PERCENTAGES = {"9": "0%", "10": "0.00%"}
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')  # in a number format; a % there multiplies nothing
 
 
 def uncalculated(line: int, position: int) -> InputError:
@@ -32,28 +30,39 @@ def uncalculated(line: int, position: int) -> InputError:
     )
 
 
-def uncalculated_cells(archive: ZipFile, sheet: str, report: Report) -> dict[int, dict[int, str]]:
-    """What stands in for them, by line and position."""
+def scan_xlsx(archive: ZipFile, sheet: str, report: Report) -> Unseen:
     workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     part = _part_name(archive, workbook, sheet)
-    if not any(map(_FORMULA_TAG.search, blocks_of(archive, part, part_of(report, 0, 0.1)))):
-        return {}
-    scan = _FormulaScan()
+    styles, unseen = _percentage_styles(archive), Unseen()
+    if not (styles or any(map(_FORMULA_TAG.search, blocks_of(archive, part, part_of(report, 0, 0.1))))):
+        return unseen
+    scan = _CellScan(styles, unseen)
     for block in blocks_of(archive, part, part_of(report, 0.1, 1)):
         scan.parser.Parse(block)
     # XlsxWriter stores 0 for every formula, and asks the spreadsheet to calculate them on opening.
     awaits_calculation = any(tag.get("fullCalcOnLoad") in ("1", "true") for tag in workbook.iterfind("{*}calcPr"))
     placeholders = scan.zeros if awaits_calculation and not scan.has_results else []
-    positions = defaultdict[int, dict[int, str]](dict)
     for line, position in scan.empty + placeholders:
-        positions[line][position] = UNCALCULATED
-    return dict(positions)
+        unseen.stand_ins[line][position] = UNCALCULATED
+    return unseen
 
 
-class _FormulaScan:
-    """Sorts a sheet's formulas by what is stored with them."""
+def _percentage_styles(archive: ZipFile) -> set[str]:
+    """By the numbers that cells know them by."""
+    if "xl/styles.xml" not in archive.namelist():
+        return set()
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    own = {tag.get("numFmtId", ""): tag.get("formatCode", "") for tag in styles.iterfind("{*}numFmts/{*}numFmt")}
+    codes = _BUILT_IN_PERCENTAGES | own
+    used = (codes.get(tag.get("numFmtId", ""), "") for tag in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(number) for number, code in enumerate(used) if "%" in _LITERAL.sub("", code)}
 
-    def __init__(self) -> None:
+
+class _CellScan:
+    """Sorts a sheet's formulas by what is stored with them, and notes its percentages."""
+
+    def __init__(self, percentage_styles: set[str], unseen: Unseen) -> None:
+        self._percentage_styles, self._unseen = percentage_styles, unseen
         self.empty: list[tuple[int, int]] = []
         self.zeros: list[tuple[int, int]] = []
         self.has_results = False
@@ -63,7 +72,7 @@ class _FormulaScan:
         self._line = 0
         self._letters = ""  # of the last cell that gave its address, which is optional
         self._cells_since = 0
-        self._is_formula = self._is_text = False
+        self._is_formula = self._is_text = self._is_percentage = False
         self._stored: list[str] | None = None
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -74,6 +83,7 @@ class _FormulaScan:
             else:
                 self._cells_since += 1
             self._is_formula, self._is_text, self._stored = False, attributes.get("t") == "str", None
+            self._is_percentage = attributes.get("s", "0") in self._percentage_styles
         elif tag == "row":
             self._line, self._letters, self._cells_since = int(attributes.get("r", self._line + 1)), "", 0
         elif tag == "f":
@@ -81,6 +91,9 @@ class _FormulaScan:
         elif self._is_formula and tag in ("v", "is"):
             self._stored = []
             self.parser.CharacterDataHandler = self._stored.append
+        if tag == "v" and self._is_percentage:
+            line, position = self._place()
+            self._unseen.percentages[position].add(line)
 
     def _end(self, tag: str) -> None:
         if not self._is_formula or tag.rpartition(":")[2] != "c":
