@@ -44,7 +44,9 @@ class FileDialogs:
             text = tr("{name} exists already. Replace it?", name=existing.name)
             box = QMessageBox(QMessageBox.Icon.Question, "regviz", text, yes | no, self._window)
             box.setTextFormat(Qt.TextFormat.PlainText)
-            if box.exec() != yes:
+            answer = box.exec()
+            box.deleteLater()
+            if answer != yes:
                 raise Cancelled
 
     def prefers_replacing_changed(self, path: Path) -> bool:

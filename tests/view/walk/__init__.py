@@ -8,6 +8,7 @@ from functools import partial
 from unittest.mock import patch
 
 from PySide6.QtCore import QPointF, qInstallMessageHandler
+from PySide6.QtWidgets import QDialog
 
 from regviz.files.presets import preset
 from regviz.view.export.options import FigureOptions
@@ -74,6 +75,7 @@ class Walk:
         if self.faults:
             faults, self.faults = self.faults, []
             raise faults[0]
+        assert not self.window.findChildren(QDialog), "a dialog outlives its use"
         check_optimality(self.window.store.analysis)
 
     def usable(self, kind, parent=None):
@@ -89,8 +91,9 @@ class Walk:
         self.random.choice([action for action in menu.actions() if action.text() and action.isVisible()]).trigger()
 
     def is_slow(self, shown):
-        """Whether exporting these panels would wait for experiments, which would take most of the walk's time."""
-        return self.window.store.scene.n > 100 or not {"noise-curves", "bias-variance", "capacity"}.isdisjoint(shown)
+        """Whether exporting these panels would wait for long jobs, which would take most of the walk's time."""
+        scene = self.window.store.scene
+        return scene.n > 120 or scene.p < 1 or not {"noise-curves", "bias-variance", "capacity"}.isdisjoint(shown)
 
     @property
     def is_slow_to_export(self):

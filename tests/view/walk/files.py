@@ -43,7 +43,7 @@ def save_and_reopen(walk):
     with walk.user.intending(path):
         driving.command(walk.window, "save-as")
         assert walk.window.documents.open(path)
-    assert walk.window.store.scene == scene
+    assert walk.window.store.scene == scene.replace(views=())  # only a lesson's step keeps its views there
 
 
 def export_figure(walk):
@@ -92,4 +92,4 @@ def _weights(window):
         return None
 
 
-ACTIONS = {open_table: 8, save_and_reopen: 3, export_figure: 1, export_page: 0.3, export_lesson: 0.2, add_step: 1}
+ACTIONS = {open_table: 8, save_and_reopen: 3, export_figure: 2, export_page: 0.6, export_lesson: 0.3, add_step: 1}
