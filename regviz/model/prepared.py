@@ -2,9 +2,8 @@
 so nothing is factorised again.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -39,7 +38,6 @@ class PreparedProblem:
         else:
             Z, y = self.rows(self.sample.train)
             self.problem = loss.problem(Z, y, np.array(gamma), len(y), reduced.rank)
-        self.memos: dict[Hashable, dict[Hashable, Any]] = {}  # see `analysis.per_problem`
 
     @property
     def least_squares(self) -> Problem:

@@ -36,6 +36,10 @@ class SmoothPenalty(Penalty):
     def curvature(self, size: Array) -> Array:
         """The derivative of `slope`."""
 
+    def unit_for(self, w: Array) -> float:
+        """What weights near w may be divided by, so that their costs do not underflow but keep their order."""
+        return 1.0
+
     def first_guesses(self, problem: Problem) -> Array:
         """Rows of penalized weights. Each λ starts from the one that suits it best."""
         return RidgePath(problem).stations(math.inf)[:, problem.penalized]
@@ -145,10 +149,12 @@ class NewtonPath(LeastSquaresPath):
     @cached_property
     def least_squares(self) -> Array:
         def solve(rows: Array, target: Array, shortest: Array) -> Array:
+            unit = self.penalty.unit_for(shortest)
+            target, shortest = target / unit, shortest / unit
             sizes, gamma = np.abs(shortest), self.problem.factors
             length = float(column_norms(shortest))
             lam = 1e-11 * length * (length / float(gamma @ (self.penalty.slope(sizes) * sizes)))
-            return _newton(rows, target, gamma, self.penalty, np.array([lam]), shortest[None])[0]
+            return unit * _newton(rows, target, gamma, self.penalty, np.array([lam]), shortest[None])[0]
 
         with np.errstate(all="ignore"):
             return least_costly_least_squares(self._ridge, solve)

@@ -80,6 +80,9 @@ class Lp(SmoothPenalty):
         """Closer together where the boundary turns."""
         return np.sign(ring) * np.abs(ring) ** (2 / min(self.p, 4))
 
+    def unit_for(self, w: Array) -> float:
+        return float(np.abs(w).max())
+
     def first_guesses(self, problem: Problem) -> Array:
         """From the nearer of the two exact paths too."""
         if 1.4 < self.p < 4:
