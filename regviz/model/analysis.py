@@ -1,7 +1,7 @@
 """Every number that follows from a Scene, computed when it is first asked for."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property, lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -55,6 +55,13 @@ def _refuse_counts(penalty: Penalty) -> None:
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
+Memos = dict[Hashable, dict[Hashable, Any]]
+
+
+@lru_cache(maxsize=6)
+def _memos_of(prepared: PreparedProblem) -> Memos:
+    """Not kept in the problem: many refer to it, and a drag's cycles would pile up until a full garbage collection."""
+    return {}
 
 
 def per_problem(
@@ -67,7 +74,7 @@ def per_problem(
 
     @wraps(compute)
     def remembering(analysis: "Analysis", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Value:
-        memo, key = analysis.prepared.memos.setdefault(compute, {}), (*arguments, *named.items())
+        memo, key = analysis.memos.setdefault(compute, {}), (*arguments, *named.items())
         value = memo[key] = memo.pop(key) if key in memo else compute(analysis, *arguments, **named)
         if len(memo) > _MEMOS:
             del memo[next(iter(memo))]
@@ -104,6 +111,11 @@ class Analysis:
         job = Reduction.of(self.scene)
         reduced = self.worker.progress(job).result if job.is_slow else _reduce_now(job)
         return prepare(reduced, self.scene.noise, self.gamma, self.loss)
+
+    @cached_property
+    def memos(self) -> Memos:
+        """Those of `per_problem`, shared by every Analysis of this problem."""
+        return _memos_of(self.prepared)
 
     @cached_property
     def penalty(self) -> Penalty:

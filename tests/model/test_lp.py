@@ -204,3 +204,10 @@ def test_at_extreme_units_least_squares_is_right_or_flagged(p, x_unit, y_unit):
     for strength in ({"lam": 1}, {"C": 1}):
         fit = regviz.solve(Z, y, penalty="lp", p=p, **strength)
         assert not fit.reliable or fit.e_in <= np.mean(y * y) * (1 + 1e-9)
+
+
+@pytest.mark.parametrize(("p", "unit"), [(100, 1e-5), (25, 1e-20), (3, 1e-150)])
+def test_the_least_costly_interpolant_where_its_cost_underflows(p, unit):
+    """On w₀ + 2w₁ = y, the Lagrange condition gives w₁/w₀ = 2^(1/(p − 1))."""
+    ratio, w = 2 ** (1 / (p - 1)), regviz.solve([[1, 2]], [unit], penalty="lp", p=p, lam=0).w
+    assert w / unit == pytest.approx(np.array([1, ratio]) / (1 + 2 * ratio))
