@@ -2,7 +2,6 @@
 
 import math
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -99,12 +98,6 @@ class LossProblem(ABC):
 
     def e_in(self, w: Array) -> float:
         return float(self.e_in_of_rows(w))
-
-    @cached_property
-    def curvature(self) -> float:
-        """The greatest eigenvalue that E_in's Hessian can have. Descent converges at any rate below 2 over this."""
-        largest = float(np.linalg.norm(self.Z, 2))
-        return self.loss.greatest_bend * largest * (largest / self.n)
 
     @property
     def is_separable(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene.animation import stepped
-from regviz.model.studies.descent import Descent
+from regviz.model.studies.descent import descent_for
 from regviz.view.controls.base import Control, button, row
 from regviz.view.controls.sliders import Scale, ValueSlider
 from regviz.view.state.player import Player
@@ -49,7 +49,7 @@ class StepSlider(ValueSlider):
         return {"step": int(value) if value.is_integer() else value}
 
     def scale_for(self, analysis: Analysis) -> Scale:
-        descent = Descent(analysis)
+        descent = descent_for(analysis)
         arrival, end = math.log1p(descent.arrival), math.log1p(descent.horizon)
         places, logs = (0.0, max(0.85, arrival / end), 1.0), (0.0, arrival, end)
         return Scale(
@@ -68,10 +68,10 @@ class RateSlider(ValueSlider):
         super().__init__(store, "rate", "rate", "$η$", tr("learning rate"))
 
     def reading(self, analysis: Analysis) -> float:
-        return Descent(analysis).rule.rate
+        return descent_for(analysis).rule.rate
 
     def scale_for(self, analysis: Analysis) -> Scale:
-        logs = np.log(self._SHARES) + math.log(Descent(analysis).rate_limit)
+        logs = np.log(self._SHARES) + math.log(descent_for(analysis).rate_limit)
         return Scale(
             lambda place: math.exp(np.interp(place, self._PLACES, logs)),
             lambda rate: float(np.interp(math.log(rate), logs, self._PLACES)) if rate > 0 else 0.0,

@@ -14,7 +14,7 @@ from regviz.errors import Unavailable
 from regviz.files.lessons import Readout
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.studies.descent import Descent
+from regviz.model.studies.descent import descent_for
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.validation import quick_leave_one_out_error
 from regviz.view.plot.chart import LINE, PAD, Rect
@@ -70,7 +70,7 @@ def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tupl
 
 
 def _of_step(analysis: Analysis, shown: Collection[Readout]) -> list[tuple[str, str]]:
-    w = Descent(analysis).w
+    w = descent_for(analysis).w
     errors = {"e_in": ("$E_{in}$", analysis.prepared.e_in(w))}
     e_out = analysis.prepared.e_out(w)
     if e_out is not None and (analysis.scene.show_target or analysis.scene.imported):

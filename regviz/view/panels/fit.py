@@ -13,7 +13,7 @@ from regviz.model.geometry.space import probe_weights
 from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
-from regviz.model.studies.descent import Descent
+from regviz.model.studies.descent import descent_for
 from regviz.model.studies.paths import has_no_solution, nearly_unregularized
 from regviz.model.studies.summaries import predicted_and_observed
 from regviz.view.plot import belief_curves, class_space, classifier
@@ -106,7 +106,7 @@ def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
         with suppress(Unavailable):
             curves.append(("$λ = 0$", theme.UNREGULARIZED, analysis.unregularized.w))
     if stops_early(scene):
-        descent = Descent(analysis)
+        descent = descent_for(analysis)
         match = descent.w if descent.matching_ridge is None else descent.matching_ridge
         name, pen = (tr("descent"), theme.PROBE) if match is descent.w else (tr("matching ridge"), theme.fit_pen("l2"))
         return [*curves, (name, pen, match)], ""

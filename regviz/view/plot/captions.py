@@ -9,7 +9,7 @@ from regviz.model.bases import BASES
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import RANDOM, TWINS
-from regviz.model.studies.descent import Descent
+from regviz.model.studies.descent import descent_for
 from regviz.view.plot.names import hypothesis_form, parameter_values, target_form
 from regviz.view.style.markup import number
 
@@ -51,7 +51,7 @@ def problem_phrases(analysis: Analysis) -> list[str]:
         parts.append(tr("seed {seed}", seed=scene.seed))
     if "descent" in scene.panels:
         with suppress(Unavailable):
-            descent = Descent(analysis)
+            descent = descent_for(analysis)
             parts += [tr("step {step:,}", step=descent.step), f"$η$ = {number(descent.rule.rate)}"]
         if scene.early_stop:
             parts.append(tr("Early stopping"))

@@ -7,14 +7,14 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.scene import Scene
-from regviz.model.studies.descent import Descent
+from regviz.model.studies.descent import descent_for
 
 
 def iterate(analysis: Analysis) -> list[tuple[str, Array]]:
     """Its name and weights, while the descent is on show."""
     if "descent" in analysis.scene.panels:
         with suppress(Unavailable):
-            descent = Descent(analysis)
+            descent = descent_for(analysis)
             return [(tr("step {step:,}", step=descent.step), descent.w)]
     return []
 
