@@ -25,7 +25,8 @@ class Quadratic(Landscape):
     """height(u) = ‖diag(steepness)·directionsᵀ·(u − centre)‖, from the SVD of the two columns."""
 
     def __init__(self, problem: Problem, pair: tuple[int, int], svd: Svd, centre: Array) -> None:
-        self.axes, self.gamma, self.centre = pair, problem.gamma[list(pair)], centre
+        self.axes, self._columns, self.centre = pair, np.array(pair), centre
+        self.gamma = problem.gamma[self._columns]
         self.directions, self.steepness = svd.right, svd.values / math.sqrt(problem.n)
         self.is_singular = len(svd.values) < 2
         self._relief = lru_cache(maxsize=4)(lambda box: Ellipses(self, box))
@@ -35,7 +36,7 @@ class Quadratic(Landscape):
         return self.centre
 
     def locate(self, w: Array) -> Array:
-        return w[..., list(self.axes)]
+        return w.take(self._columns, axis=-1)
 
     def heights(self, points: Array) -> Array:
         return np.hypot.reduce((points - self.centre) @ self.directions * self.steepness, axis=-1, initial=0.0)
@@ -45,7 +46,7 @@ class Quadratic(Landscape):
         return 2 * ((self.centre - points) @ self.directions * self.steepness * self.steepness) @ self.directions.T
 
     def height_of(self, w: Array) -> float:
-        return float(self.heights(self.locate(w)))
+        return math.hypot(*((self.locate(w) - self.centre).dot(self.directions) * self.steepness).tolist())
 
     def descent_of(self, w: Array) -> Array:
         return self.descents(self.locate(w))

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,6 +18,15 @@ def unit(vector: Array) -> Array:
     return vector / length if length else vector
 
 
+def _directions(penalty: Penalty, is_half: bool) -> Array:
+    return penalty.rim(_RING[:65] if is_half else _RING)
+
+
+@lru_cache(maxsize=8)
+def _unit_rim(penalty: Penalty, is_half: bool) -> Array:
+    return Region(np.ones(2), penalty, 1.0, is_half).onto_boundary(_directions(penalty, is_half))
+
+
 @dataclass(frozen=True, eq=False)
 class Region:
     """One free weight makes it a band."""
@@ -29,7 +38,7 @@ class Region:
 
     @cached_property
     def is_bounded(self) -> bool:
-        return bool(self.gamma.all())
+        return all(self.gamma.tolist())
 
     def size(self, points: Array) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -55,11 +64,14 @@ class Region:
     def reach(self) -> Array:
         """How far the region goes along each axis: infinitely far for a free weight."""
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-            return np.where(self.gamma > 0, self.penalty.size(self.budget / self.gamma), np.inf)
+            reach = self.penalty.size(self.budget / self.gamma)
+        return reach if self.is_bounded else np.where(self.gamma > 0, reach, np.inf)
 
     @cached_property
     def _rim(self) -> Array:
-        return self.onto_boundary(self.penalty.rim(_RING[:65] if self.is_half else _RING) * self.reach)
+        if self.penalty.keeps_its_shape:
+            return _unit_rim(self.penalty, self.is_half) * self.reach
+        return self.onto_boundary(_directions(self.penalty, self.is_half) * self.reach)
 
     def outline(self, box: Box) -> Array:
         """A closed polygon, or the open rim of a half. An unbounded region closes well outside the box."""

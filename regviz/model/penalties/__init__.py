@@ -1,6 +1,7 @@
 """The penalties, each with its solver."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from regviz.model.penalties.base import Penalty
@@ -23,8 +24,13 @@ COMPARED = L2, L1  # the lecture's pair, which share a frame and are drawn side 
 
 def make_penalty(name: str, settings: Mapping[str, Any]) -> Penalty:
     """`settings` holds a value for each of its parameters."""
+    return _made(name, *[settings[parameter] for parameter in PENALTIES[name].parameter_names()])
+
+
+@lru_cache(maxsize=32)
+def _made(name: str, *values: float) -> Penalty:
     kind = PENALTIES[name]
-    return kind.create(name, **{parameter: settings[parameter] for parameter in kind.parameter_names()})
+    return kind.create(name, **dict(zip(kind.parameter_names(), values, strict=True)))
 
 
 def counterpart(penalty: Penalty) -> Penalty:

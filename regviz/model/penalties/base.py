@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -52,6 +53,7 @@ class Penalty(ABC):
     is_quadratic: ClassVar[bool] = False  # solutions are linear in y, so averages and leave-one-out have closed forms
     is_looked_up: ClassVar[bool] = False  # after one factorisation, any λ is nearly free
     has_flat_sides: ClassVar[bool] = False
+    keeps_its_shape: ClassVar[bool] = False  # another budget or factor only stretches its region
     counts_weights: ClassVar[bool] = False  # C is a number of weights, and there is no region and no path in λ
 
     @abstractmethod
@@ -80,6 +82,7 @@ class Penalty(ABC):
         return cls(name, **parameters)
 
     @classmethod
+    @cache
     def parameter_names(cls) -> tuple[str, ...]:
         return tuple(field.name for field in fields(cls))[1:]
 
@@ -91,7 +94,7 @@ class Penalty(ABC):
     def is_convex(self) -> bool:
         return True
 
-    @property
+    @cached_property
     def is_sparse(self) -> bool:
         """Whether it has a kink at 0, which makes weights exactly zero."""
         return bool(self.slope(np.zeros(1))[0] > 0)

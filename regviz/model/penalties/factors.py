@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from regviz.errors import InputError
 from regviz.language import later, tr
@@ -24,6 +25,7 @@ FACTORS = {
 }
 
 
+@lru_cache(maxsize=16)
 def gamma_for(factors: str | tuple[float, ...], orders: tuple[int, ...], free_intercept: bool) -> tuple[float, ...]:
     """Typed factors are cut, or continued with their last value, when the number of weights changes."""
     if isinstance(factors, str):

@@ -21,7 +21,7 @@ class Lasso(Penalty):
     title, symbol, formula, ink = later("L1 (lasso)"), "L1", "Σ@|w_q|", "l1"
     region_title, reach_formula = later("L1 constraint"), "{}"
     dimension_meaning = later("the number of independent non-zero weights")
-    effort, is_looked_up, has_flat_sides = 1.0, True, True
+    effort, is_looked_up, has_flat_sides, keeps_its_shape = 1.0, True, True, True
 
     @property
     def l1_share(self) -> float:

@@ -19,7 +19,7 @@ class Ridge(Penalty):
     title, symbol, formula, ink = later("L2 (ridge)"), "L2", "Σ@w_q^2", "l2"
     region_title, reach_formula = later("L2 constraint"), "√{}"
     dimension_meaning = later("the trace of the hat matrix")
-    effort, is_quadratic, is_looked_up = 0.1, True, True
+    effort, is_quadratic, is_looked_up, keeps_its_shape = 0.1, True, True, True
 
     @property
     def l1_share(self) -> float:

@@ -1,6 +1,7 @@
 """Spreading the λ and C sliders over where the picture changes: equal steps move the fit about equally."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -39,15 +40,16 @@ class Travel:
     def place_of_lambda(self, lam: float) -> float:
         return float(np.interp(np.log(lam), np.log(self.lambdas), self.places)) if lam > 0 else 0.0
 
+    @cached_property
     def _budget_table(self) -> tuple[Array, Array]:
         places = (1 - self.budget_places[::-1]) * (1 - _SLACK)
         return np.append(places, 1.0), np.append(self.budgets[::-1], self.most * _SWALLOWED)
 
     def budget_at(self, place: float) -> float:
-        return float(np.interp(place, *self._budget_table())) if place > 0 else 0.0
+        return float(np.interp(place, *self._budget_table)) if place > 0 else 0.0
 
     def place_of_budget(self, budget: float) -> float:
-        return float(np.interp(budget, *self._budget_table()[::-1])) if budget > 0 else 0.0
+        return float(np.interp(budget, *self._budget_table[::-1])) if budget > 0 else 0.0
 
 
 def travel(analysis: Analysis) -> Travel:

@@ -71,7 +71,7 @@ class BackgroundWorker(QObject):
         self._last_edit = 0.0
         self._misses: dict[type, tuple[int, float]] = {}  # how many, and when the last was
         self._is_closed = self._is_drawing = False
-        self._timer = timer(self, interval=120, timeout=self._poll)
+        self._timer = timer(self, interval=140, timeout=self._poll)
 
     def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
         self._wanted.add(job)
@@ -97,7 +97,8 @@ class BackgroundWorker(QObject):
         misses = misses if self._is_busy() and time.monotonic() - when < _NEW_DRAG else 0
         run = Run(job.run, self._is_busy)
         run.is_awaited = wait = wait and misses < _MISSES
-        run.thread.start()
+        if wait or not self._is_edited():  # otherwise it would only stand aside until the next frame cancelled it
+            run.thread.start()
         self._timer.start()
         has_news = run.has_news.wait(_FIRST_LOOK * wait)
         run.is_awaited = False
@@ -112,7 +113,10 @@ class BackgroundWorker(QObject):
         self._last_edit = time.monotonic()
 
     def _is_busy(self) -> bool:
-        return self._is_drawing or time.monotonic() - self._last_edit < _QUIET
+        return self._is_drawing or self._is_edited()
+
+    def _is_edited(self) -> bool:
+        return time.monotonic() - self._last_edit < _QUIET
 
     @contextmanager
     def frame(self) -> Iterator[None]:
@@ -127,6 +131,9 @@ class BackgroundWorker(QObject):
 
     def _poll(self) -> None:
         if not self._is_busy():  # otherwise frames are being drawn anyway
+            for run in self._runs.values():
+                if run.thread.ident is None and not run.cancelled.is_set():
+                    run.thread.start()
             if not any(run.thread.is_alive() for run in self._runs.values()):
                 self._timer.stop()
             self.advanced.emit()

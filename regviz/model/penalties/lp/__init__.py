@@ -33,7 +33,7 @@ class Lp(SmoothPenalty):
     p: float
 
     title, symbol, formula, region_title = later("Lp"), "Lp", "Σ@|w_q|^p", later("Lp constraint")
-    reach_formula = "{}^{{1/p}}"
+    reach_formula, keeps_its_shape = "{}^{{1/p}}", True
 
     @classmethod
     def create(cls, name: str, **parameters: float) -> "Lp":

@@ -51,7 +51,9 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     ground.draw_trail(analysis, plot, penalty, space, chart.motion == "hold")
     if has_cloud:
         chart.status += f" · {cloud.draw(analysis, plot, penalty, space)}"
-    tangent = _contour_through(space, relief, space.fit.w) if space.is_active else NO_POINTS
+    tangent = NO_POINTS
+    if space.is_active:
+        tangent = relief.level_set(landscape.height_of(space.fit.w), (space.optimum, space.downhill))[0]
     plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR))
     minor_labels, plot.labels = plot.labels, []
     _draw_solutions(analysis, plot, space, penalty, relief, chart.motion == "hold")
@@ -117,11 +119,6 @@ def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: Weig
     return chart.plot(x, y, kind="plane")
 
 
-def _contour_through(space: WeightSpace, relief: Relief, w: Array) -> Array:
-    landscape = space.landscape
-    return relief.level_set(landscape.height_of(w), (landscape.locate(w), landscape.descent_of(w)))[0]
-
-
 def _draw_solutions(
     analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief, is_hurried: bool
 ) -> None:
@@ -130,7 +127,8 @@ def _draw_solutions(
     if probe is None:
         quiver.at_optimum(space)
     else:
-        through = _contour_through(space, relief, space.landscape.weights_at(probe))
+        height = space.landscape.height_of(space.landscape.weights_at(probe))
+        through = relief.level_set(height, (probe, space.descent_at(probe)))[0]
         plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8)))
         quiver.at_probe(space, probe)
     on_arrows, plot.labels = plot.labels, []
