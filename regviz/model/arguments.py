@@ -11,7 +11,7 @@ from regviz.language import tr
 from regviz.model.arrays import finite_array
 from regviz.model.losses import LOSSES
 from regviz.model.losses.base import Loss, LossProblem
-from regviz.model.losses.squared.linalg import triangle
+from regviz.model.losses.squared.linalg import triangle_with
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties import PENALTIES, make_penalty
 from regviz.model.penalties.base import Penalty
@@ -35,7 +35,7 @@ def problem_from(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None, loss: Loss
         raise InputError(tr("γ needs one factor of at least 0 for each of the {size} weights.", size=size))
     if not loss.is_quadratic:
         return loss.problem(matrix.copy(), outputs.copy(), factors)
-    reduced = triangle(np.column_stack([matrix, outputs]))
+    reduced = triangle_with(matrix, outputs)
     problem = Problem(reduced[:, :-1], reduced[:, -1], factors, n=len(outputs))
     if problem.has_lost_rank and len(np.unique(matrix[matrix.any(axis=1)], axis=0)) == problem.rank:
         return Problem(problem.Z, problem.y, factors, problem.n, problem.rank)  # repeated rows explain it

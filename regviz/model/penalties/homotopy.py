@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import lapack
 
 from regviz.model.arrays import EPS, Array
-from regviz.model.losses.squared.linalg import DEPENDENT, column_norms
+from regviz.model.losses.squared.linalg import DEPENDENT, column_norms, upper_mask
 
 _ROUNDING = 16 * EPS
 _SAME_KNOT = 1 - 1e-12
@@ -52,11 +51,6 @@ class Stretch:
         if self.active:
             v.put(self.active, lapack.dtrtrs(self._head, self._fitted - mu * self.pull)[0])
         return v
-
-
-@lru_cache(maxsize=16)
-def upper_mask(shape: tuple[int, ...]) -> Array:
-    return np.asfortranarray(np.triu(np.ones(shape)))
 
 
 @np.errstate(over="ignore", invalid="ignore")  # columns of wildly different sizes; the result is checked

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import lapack
@@ -9,23 +10,58 @@ from scipy.linalg import lapack
 from regviz.model.arrays import EPS, Array, Indices
 
 DEPENDENT = 64 * EPS  # a column with less than this share of itself left is a combination of the others
+_WORST_INFLATION = 1e5  # of a variance; an inverse from squared columns then has about ten digits
+_MILD_INFLATION = 1e3  # and with less, about twelve
+_TINY = 1e-280  # a smaller sum of squares may have lost terms to underflow
+_FEW_CELLS = 1000  # with more, plain squares are quicker than hypot, even with a check of their range
 _BLOCK_ROWS = 1024  # a block of rows stays in the processor's cache, which makes a tall QR two or three times faster
 
 
 def column_norms(matrix: Array) -> Array:
     """Euclidean norms that neither overflow nor underflow."""
+    if matrix.size > _FEW_CELLS:
+        squares = np.einsum("i...,i...->...", matrix, matrix)  # which raises no warning
+        if squares.min() > _TINY and squares.max() < math.inf:
+            return np.sqrt(squares)
     return np.hypot.reduce(matrix, axis=0, initial=0.0)
+
+
+@lru_cache(maxsize=16)
+def upper_mask(shape: tuple[int, ...]) -> Array:
+    return np.asfortranarray(np.triu(np.ones(shape)))
 
 
 def triangle(matrix: Array) -> Array:
     """R of the QR factorisation: the same least-squares problem in the fewest rows."""
-    rows, columns = matrix.shape
-    if rows <= max(columns, _BLOCK_ROWS) or not columns:
-        return np.asarray(np.linalg.qr(matrix, mode="r")) if rows > columns else matrix
+    if len(matrix) > _BLOCK_ROWS and matrix.size:
+        return triangle_with(matrix[:, :-1], matrix[:, -1])
+    return _short_triangle(matrix)
+
+
+def triangle_with(Z: Array, y: Array) -> Array:
+    """`triangle` of [Z y]. A tall one is not copied, and if it is well conditioned Cholesky's method serves."""
+    rows, columns = len(y), Z.shape[1] + 1
+    if rows <= max(columns, _BLOCK_ROWS):
+        return _short_triangle(np.column_stack([Z, y]))
+    gram = np.zeros((columns, columns))
+    with np.errstate(all="ignore"):
+        gram[:-1, :-1], gram[:-1, -1], gram[-1, -1] = Z.T @ Z, y @ Z, y @ y
+        upper, failed = lapack.dpotrf(gram)
+        inverse, squares = lapack.dtrtri(upper)[0], gram.diagonal()
+        if not failed and squares.min() > _TINY and (np.vecdot(inverse, inverse) * squares < _MILD_INFLATION).all():
+            return upper
     upper = np.zeros((columns, columns), order="F")
     for start in range(0, rows, _BLOCK_ROWS):
-        upper = lapack.dtpqrt(0, min(16, columns), upper, matrix[start : start + _BLOCK_ROWS], overwrite_a=True)[0]
+        block = np.column_stack([Z[start : start + _BLOCK_ROWS], y[start : start + _BLOCK_ROWS]])
+        upper = lapack.dtpqrt(0, min(16, columns), upper, block, overwrite_a=True)[0]
     return upper
+
+
+def _short_triangle(matrix: Array) -> Array:
+    rows, columns = matrix.shape
+    if not rows > columns > 0:
+        return matrix[:columns]
+    return lapack.dgeqrf(matrix, 32 * columns)[0][:columns] * upper_mask((columns, columns))
 
 
 @dataclass(frozen=True)
@@ -55,12 +91,15 @@ class RankRevealed:
         order = self._order - 1
         return order[: self.rank], order[self.rank :], np.triu(self._packed[: self.rank])
 
+    def span(self) -> Array:
+        """Orthonormal columns that span the matrix's. The rank must be positive."""
+        return lapack.dorgqr(self._packed[:, : self.rank], self._reflectors[: self.rank])[0]
+
     def svd(self, scales: Array | float = 1.0) -> Svd:
         """Of the columns times `scales`, with small singular values kept to high relative accuracy."""
         (rows, columns), rank = self._shape, self.rank
         if rank == 0:
             return Svd(np.zeros((rows, 0)), np.zeros(0), np.zeros((columns, 0)))
-        basis = lapack.dorgqr(self._packed[:, :rank], self._reflectors[:rank])[0]
         upper = np.empty((rank, columns))
         upper[:, self._order - 1] = np.triu(self._packed[:rank])
         # Jacobi's method with full pivoting, no range restriction, no transposing and no perturbation.
@@ -68,7 +107,7 @@ class RankRevealed:
         values, right, left, work, _, _ = lapack.dgejsv(graded, joba=2, jobr=0, jobt=0, jobp=0)
         values = values * (work[0] / work[1])
         kept = values > 0
-        return Svd((basis @ left)[:, kept], values[kept], right[:, kept])
+        return Svd((self.span() @ left)[:, kept], values[kept], right[:, kept])
 
 
 def graded_svd(matrix: Array) -> Svd:
@@ -84,3 +123,34 @@ def mean_square(residuals: Array, count: int) -> Array:
 def binary_unit(value: float) -> float:
     """A power of two near `value`: dividing by it rescales without rounding."""
     return math.ldexp(1.0, math.frexp(value)[1])
+
+
+def solve_each(systems: Array, sides: Array) -> Array:
+    """A stack of positive definite systems. Each is left holding its Cholesky factor in its lower triangle.
+
+    One that is not positive definite gives NaN.
+    """
+    solutions = sides.copy()
+    for system, solution in zip(np.ascontiguousarray(systems).mT, solutions, strict=True):
+        if lapack.dposv(system, solution, 0, 1, 1)[2]:  # in place, since both are in LAPACK's order
+            solution[:] = np.nan
+    return solutions
+
+
+@np.errstate(all="ignore")
+def hat_traces(columns: Array, scales: Array, rank: int) -> Array:
+    """Σ s²/(s² + 1) over the singular values of the columns times each row of `scales`.
+
+    That is tr (G + I)⁻¹G for their Gram matrix G. It is quicker than an SVD, and unharmed by very unequal scales.
+    """
+    grams = columns.T @ columns * scales[:, None] * scales[..., None]
+    roots = np.ascontiguousarray(grams + np.eye(columns.shape[1]))
+    for root in roots.mT:  # in place, to the inverse of its Cholesky factor
+        if lapack.dpotrf(root, 0, 1, 1)[1] or lapack.dtrtri(root, 0, 0, 1)[1]:
+            root[:] = np.nan
+    inflations = np.einsum("kij,kij->kj", roots, roots) * (grams.diagonal(0, 1, 2) + 1)
+    traces = np.einsum("kij,kij->k", roots @ grams, roots)
+    if (is_open := ~(inflations < _WORST_INFLATION).all(axis=1)).any():
+        s = np.linalg.svd(np.nan_to_num(columns * scales[is_open, None]), compute_uv=False)[:, :rank]
+        traces[is_open] = np.sum(1 / (1 + 1 / (s * s)), axis=1)
+    return traces

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from regviz.model.penalties.path import Path
 
 ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct digits at λ = 0
+_MILD = 1e-2  # with no smaller pivot, ZᵀZ leaves about twelve digits
 _LARGEST = 1e154
 
 
@@ -40,7 +41,7 @@ class Problem(LossProblem):
         self.Z, self.gamma = Z, gamma
         self.n = len(y) if n is None else n
         self.size = Z.shape[1]
-        self.penalized = np.flatnonzero(gamma > 0)
+        self.penalized = (gamma > 0).nonzero()[0]
         self.factors = gamma[self.penalized]
         self._exact_rank = rank
         self._max_rank = min(self.n, self.size) if rank is None else rank
@@ -48,7 +49,7 @@ class Problem(LossProblem):
         self.norms = norms[self.penalized]
         check_size(norms.max())
 
-        free = np.flatnonzero(gamma == 0)
+        free = (gamma == 0).nonzero()[0]
         self._free_part = RankRevealed(Z[:, free], norms[free], self._max_rank)
         self.free, self.free_rank = self._free_part.svd(), self._free_part.rank
         # What the free weights cannot explain of the penalized columns, and how they answer the penalized weights.
@@ -108,6 +109,19 @@ class Problem(LossProblem):
         """Of the penalized columns, each divided by √γ."""
         return self._svd()
 
+    @property
+    def span(self) -> Array:
+        """Orthonormal columns that span the penalized ones, which are not all 0."""
+        return self._penalized_part.span()
+
+    @property
+    def is_mild(self) -> bool:
+        """Whether some weights are penalized, every column is far from the others' span, and no size is extreme."""
+        pivot = min(self._free_part.smallest_pivot, self._penalized_part.smallest_pivot)
+        sizes = [self.y_norm, *self.all_norms.tolist(), *self.factors.tolist()]
+        is_regular = self.rank == self.size and self.penalized_rank > 0 and pivot > _MILD
+        return is_regular and min(sizes) > 1e-30 and max(sizes) < 1e30
+
     @cached_property
     def has_lost_rank(self) -> bool:
         """Whether rounding, and not a true dependence, is why the rank is short."""
@@ -153,7 +167,7 @@ class Problem(LossProblem):
         return self.base + penalized @ self.lift.T
 
     def e_in(self, w: Array) -> float:
-        length = math.hypot(*(self.Z @ w - self.y))
+        length = math.hypot(*(self.Z @ w - self.y).tolist())
         return length * (length / self.n)
 
     def descent(self, w: Array) -> Array:
