@@ -69,17 +69,26 @@ class Classes:
         return SHAPES[self.shape].place(y, *rng.random((count, 2)).T), y
 
     def blur(self, draws: Array) -> Array:
-        """How far each point moves: points × 2. A row keeps one normal draw, whose later digits supply a second."""
-        from scipy.special import ndtri
-
-        second = ndtri((np.abs(draws) * 2**20 % 1).clip(1e-6, 1 - 1e-6))
-        return math.sqrt(self.noise) * np.column_stack([draws, second])
+        """How far each point moves: points × 2."""
+        return math.sqrt(self.noise) * _normal_pairs(draws)
 
     def fresh(self) -> tuple[Array, Array]:
         """Points that no fit has seen. They are the same for every seed."""
-        rng = stream(0, "fresh")
-        x, y = self.draw(rng, FRESH_POINTS)
-        return x + self.blur(rng.standard_normal(FRESH_POINTS)), y
+        x, y, pairs = _fresh_draws(self.shape)
+        return x + math.sqrt(self.noise) * pairs, y
+
+
+def _normal_pairs(draws: Array) -> Array:
+    """A row keeps one normal draw, whose later digits supply a second."""
+    from scipy.special import ndtri
+
+    return np.column_stack([draws, ndtri((np.abs(draws) * 2**20 % 1).clip(1e-6, 1 - 1e-6))])
+
+
+@lru_cache(maxsize=len(SHAPES))
+def _fresh_draws(shape: str) -> tuple[Array, Array, Array]:
+    rng = stream(0, "fresh")
+    return *Classes(shape, 0.0).draw(rng, FRESH_POINTS), _normal_pairs(rng.standard_normal(FRESH_POINTS))
 
 
 @lru_cache(maxsize=3)

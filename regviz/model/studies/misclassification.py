@@ -31,7 +31,9 @@ class Misclassification:
         boundary, step = float(prepared.scores_at(np.array(0.5))), min(_SCORES_A_CHUNK // len(weights), 5000)
 
         def count(Z: Array, labels: Array) -> Array:
-            return np.count_nonzero((weights @ Z.T >= boundary) != (labels > 0), axis=1)
+            groups = np.array_split(weights, len(weights) * len(Z) // _SCORES_A_CHUNK + 1)
+            wrong = (row for group in groups for row in (group @ Z.T >= boundary) != (labels > 0))
+            return np.array([np.count_nonzero(row) for row in wrong])  # quicker than along an axis
 
         def share_of(rows: Indices) -> Array:
             wrong = np.zeros(len(weights))

@@ -15,6 +15,7 @@ from regviz.model.prepared import PreparedProblem
 
 _GAINS = np.array([0.3, 0.5, 0.8])  # shares of all that E_in can fall
 _SLOW_CELLS = 40_000  # rows × weights; with more, a loss that visits every row is swept in the background
+_E_OUT_PARTS = 5  # so that the scores of every fresh point stay in the processor's cache
 _COSTLY_SIZE = 10  # with more weights, its sweep takes longer than a frame
 
 
@@ -35,7 +36,10 @@ class Sweep:
 
     @cached_property
     def e_out(self) -> Array | None:
-        return self.prepared.e_out(self.weights)
+        if self.prepared.loss.is_quadratic:
+            return self.prepared.e_out(self.weights)
+        parts = [self.prepared.e_out(rows) for rows in np.array_split(self.weights, _E_OUT_PARTS)]
+        return None if parts[0] is None else np.concatenate([part for part in parts if part is not None])
 
 
 def lambda_grid(path: Path, count: int) -> Array:

@@ -21,9 +21,10 @@ class Logistic(MarginLoss):
         """A sum of logarithms is one logarithm of a product, except where 1 + exp(−m) would round a tiny total away."""
         if margins.ndim < 2 or margins.size < _MANY:
             return super().total_cost(margins)
-        count, terms = margins.shape[-1], np.minimum(margins, 0.0)
+        count, terms = margins.shape[-1], margins.clip(-np.inf, 0.0)  # two bounds are quicker than one
         totals = -terms.sum(axis=-1)
-        np.exp(np.copysign(margins, -1.0, out=terms).clip(min=-40, out=terms), out=terms)
+        np.abs(margins, out=terms).clip(0.0, 40.0, out=terms)
+        np.exp(np.negative(terms, out=terms), out=terms)
         terms += 1
         totals += np.log(np.multiply.reduceat(terms, np.arange(0, count, _RUN), axis=-1)).sum(axis=-1)
         if (is_tiny := totals < 1e-3 * count).any():

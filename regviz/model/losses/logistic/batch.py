@@ -13,8 +13,8 @@ _SOUND = 1e7  # the greatest variance inflation of a Hessian that is trusted
 @np.errstate(all="ignore")
 def minimise_each(
     loss: MarginLoss, A: Array, offset: Array | float, start: Array, ridges: Array, prices: Array
-) -> tuple[Array, Array, Mask]:
-    """`newton`'s objective for each row of `ridges` and `prices`: the weights, d_eff, and whether they settled.
+) -> tuple[Array, Array, Array, Mask]:
+    """`newton`'s objective for each row of `ridges` and `prices`: the weights, dw/d log λ, d_eff, and which settled.
 
     Each step keeps the signs, and a weight that would cross 0 stops there. Nothing makes a step go down, so a row may
     not settle. One that does has met the optimality conditions, and the others are left to `Newton`.
@@ -22,7 +22,7 @@ def minimise_each(
     size, identity = A.shape[1], np.eye(A.shape[1])
     products = (A[:, :, None] * A[:, None]).reshape(len(A), -1)
     weights, d_eff = np.tile(start, (len(ridges), 1)), np.full(len(ridges), np.nan)
-    rows = np.arange(len(ridges))
+    rows, tangents = np.arange(len(ridges)), np.zeros(weights.shape)
     for _ in range(_STEPS):
         w, ridge, price = weights[rows], ridges[rows], prices[rows]
         margins = w @ A.T + offset
@@ -39,6 +39,7 @@ def minimise_each(
         steps = np.vecdot(inverses, ((descent - charges) * is_active)[:, None])
         is_crossing = (w + steps) * charges < 0
         weights[rows] = np.where(is_crossing, 0.0, w + steps)
+        tangents[rows] = -np.vecdot(inverses, ((ridge * w + charges) * is_active)[:, None])
         variances, diagonals = inverses.diagonal(0, 1, 2), hessians.diagonal(0, 1, 2)
         is_sound = ((variances > 0) & (variances * diagonals < _SOUND)).all(axis=1)
         is_still = np.vecdot(steps * steps, diagonals) <= _SETTLED**2 * np.vecdot(w * w, diagonals)
@@ -48,4 +49,4 @@ def minimise_each(
         rows = rows[is_sound & ~is_settled]
         if not len(rows):
             break
-    return weights, d_eff, np.isfinite(d_eff)
+    return weights, tangents, d_eff, np.isfinite(d_eff)

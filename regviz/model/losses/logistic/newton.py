@@ -16,22 +16,32 @@ from regviz.model.losses.logistic.margin import MarginLoss
 SETTLED = 1e-5  # a step of this relative size leaves an error of about its square
 _ROUGHLY_SETTLED = 1e-4  # good enough, once rounding keeps the steps from shrinking
 _SOUND_PIVOT = 1e-9  # of a Cholesky factor, squared, as a share of the Hessian's diagonal
+_TALL, _THINNING = 4000, 9  # rows, and one in how many of them is used; odd, since classes often alternate
 
 
 class Minimum(NamedTuple):
     w: Array
     is_settled: bool
     active: Indices  # the weights that are not held at 0
-    factor: Array  # R, where RᵀR is the Hessian over those
+    factor: Array  # its upper triangle is R, where RᵀR is the Hessian over those
 
 
 def _is_sound(factor: Array, diagonal: Array) -> bool:
     pivots = factor.diagonal()
-    return bool((pivots * pivots > _SOUND_PIVOT * diagonal).all())
+    return bool(np.count_nonzero(pivots * pivots > _SOUND_PIVOT * diagonal) == len(pivots))  # quicker than `all`
 
 
 def _relative(step: Array, goal: Array, norms: Array) -> float:
-    return float(np.abs(step) @ norms) / (float(np.abs(goal) @ norms) + 1e-6)
+    return float(np.abs(step).dot(norms)) / (float(np.abs(goal).dot(norms)) + 1e-6)
+
+
+def _surely_descends(sizes: Array, bends: Array) -> bool:
+    """Whether a whole step, which moves the margins so far, must go down. A bend grows at most by exp(size).
+
+    It must if no margin moves by more than 1, and those that hardly bend may move much farther.
+    """
+    weights = bends * sizes
+    return bool(weights.dot(np.expm1(sizes)) <= 1.8 * weights.dot(sizes))
 
 
 class _Model:
@@ -39,10 +49,10 @@ class _Model:
 
     def __init__(self, roots: Array, ridge: Array) -> None:
         self._roots, self._ridge, self._hessian = roots, ridge, roots.T @ roots
-        self._hessian.flat[:: len(ridge) + 1] += ridge
+        self._hessian.ravel()[:: len(ridge) + 1] += ridge
 
     def times(self, step: Array) -> Array:
-        return (self._roots @ step) @ self._roots + self._ridge * step
+        return self._roots.dot(step).dot(self._roots) + self._ridge * step
 
     def factor(self, active: Indices) -> Array:
         """By Cholesky's method, or by QR where forming the Hessian has lost too many digits."""
@@ -96,18 +106,19 @@ class Newton:
     def __init__(self, loss: MarginLoss, A: Array, offset: Array | float, norms: Array) -> None:
         """`norms` are those of A's columns."""
         self._loss, self._A, self._offset, self._norms = loss, A, offset, norms
+        self._every = np.arange(len(norms))
 
     @np.errstate(all="ignore")
     def minimise(self, w: Array, ridge: Array, price: Array, steps: int = 250, settled: float = SETTLED) -> Minimum:
         """From the start `w`. With no penalty it gives up as soon as every margin is positive."""
-        A, active, factor = self._A, np.arange(len(w)), np.zeros((0, 0))
+        A, active, factor = self._A, self._every, np.zeros((0, 0))
         if not len(w):
             return Minimum(w, True, active, factor)
-        is_sparse, stalls = bool(price.any()), 0
-        can_run_off = not (is_sparse or ridge.any())
-        tries, reach = 0 if can_run_off else 3, 0.0
+        is_sparse, stalls = np.count_nonzero(price) > 0, 0
+        can_run_off = not (is_sparse or np.count_nonzero(ridge))
+        tries, is_near = 0 if can_run_off else 3, True
         for _ in range(steps):
-            if tries and reach <= 1:
+            if tries and is_near:
                 tries, (w, minimum) = tries - 1, self._close_in(w, ridge, price if is_sparse else None, settled)
                 if minimum is not None:
                     return minimum
@@ -129,16 +140,16 @@ class Newton:
             step = goal - w
             shifts = A @ step
             sizes = np.abs(shifts)
-            reach, change = float(sizes.max()), float((sizes / (1 + np.abs(margins))).max())
-            if not math.isfinite(reach):
+            change = float((sizes / (1 + np.abs(margins))).max())
+            if not math.isfinite(change):
                 break
             if change < 10 * max(settled, _ROUGHLY_SETTLED):  # the weights must hold still as well as the margins
                 change = max(change, _relative(step, goal, self._norms))
             stalls += change < 10 * _ROUGHLY_SETTLED
             if change < settled or stalls > 12:
                 return Minimum(goal, change < max(settled, _ROUGHLY_SETTLED), active, factor)
-            # While no margin moves by more than 1, the model is close enough for the whole step to go down.
-            share = 1.0 if reach <= 1 else self._share(w, step, margins, shifts, ridge, price)
+            is_near = _surely_descends(sizes, bends)
+            share = 1.0 if is_near else self._share(w, step, margins, shifts, ridge, price)
             w = goal if share == 1 else w + share * step
         return Minimum(w, False, active, factor)
 
@@ -147,33 +158,45 @@ class Newton:
 
         They end at anything that needs care: a long step, a weight that joins or leaves, or lost digits.
         """
-        active, columns, charges, bars = np.arange(len(w)), self._A, 0.0, None
+        active, rows, norms, charges, bars = self._every, self._A.T, self._norms, 0.0, None
         if price is not None:
             active = np.logical_or(w, price == 0).nonzero()[0]
-            columns, charges, bars = columns.take(active, 1), np.copysign(price, w)[active], price * (1 + 1e-11)
-            bars[active] = np.inf
-        v, ridge, w = w[active], ridge[active], w.copy()
+            rows, charges, bars = self._A.take(active, 1).T, np.copysign(price, w)[active], price * (1 + 1e-11)
+            ridge, norms, bars[active] = ridge[active], norms[active], np.inf
+        v, w = w[active], w.copy()
+        margins = v.dot(rows) + self._offset
         for count in range(8 if len(active) else 0):
-            margins = columns @ v + self._offset
             pulls, bends = self._loss.derivatives(margins)
-            hessian = (columns.T * bends) @ columns
-            hessian.flat[:: len(v) + 1] += ridge
-            factor, failed = lapack.dpotrf(hessian)
-            step = lapack.dpotrs(factor, pulls @ columns - ridge * v - charges)[0]
-            shifts, goal = columns @ step, v + step
+            roots = rows * np.sqrt(bends)
+            hessian = roots.dot(roots.T)
+            diagonal = hessian.ravel()[:: len(v) + 1]
+            diagonal += ridge
+            factor, step, failed = lapack.dposv(hessian.T, rows.dot(pulls) - ridge * v - charges)
+            shifts, goal = step.dot(rows), v + step
             sizes = np.abs(shifts)
-            if failed or not (reach := sizes.max()) <= 1 or (bars is not None and (goal * charges).min() < 0):
+            if failed or not _surely_descends(sizes, bends):
                 break
-            is_last = reach < 1000 * settled and (sizes < settled * (1 + np.abs(margins))).all()
-            is_last = is_last and _relative(step, goal, self._norms[active]) < settled
+            if bars is not None and np.count_nonzero(goal * charges < 0):
+                break
+            is_last = not np.count_nonzero(sizes > settled * (1 + np.abs(margins)))
+            is_last = is_last and _relative(step, goal, norms) < settled
             if is_last or not count:
-                is_joined = bars is not None and (np.abs((pulls - bends * shifts) @ self._A) > bars).any()
-                if is_joined or not _is_sound(factor, hessian.diagonal()):
+                is_joined = bars is not None and np.count_nonzero(np.abs((pulls - bends * shifts).dot(self._A)) > bars)
+                if is_joined or not _is_sound(factor, diagonal):
                     break
             w[active] = v = goal
             if is_last:
                 return w, Minimum(w, True, active, factor)
+            margins += shifts
         return w, None
+
+    def from_few_rows(self, w: Array, ridge: Array, price: Array) -> Array:
+        """A better start than `w` for a tall table: the rough minimum on a share of its rows."""
+        if len(self._A) < max(_TALL, 20 * _THINNING * len(w)):
+            return w
+        offset = np.broadcast_to(self._offset, len(self._A))[::_THINNING]
+        few = Newton(self._loss, self._A[::_THINNING].copy(), offset, self._norms)
+        return few.minimise(w, ridge / _THINNING, price / _THINNING, steps=12, settled=0.1).w
 
     def _objective(self, w: Array, margins: Array, ridge: Array, price: Array) -> float:
         return float(self._loss.cost(margins).sum() + (ridge * w) @ w / 2 + price @ np.abs(w))

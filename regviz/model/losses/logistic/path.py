@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, insort
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -12,9 +12,10 @@ from regviz.language import tr
 from regviz.model.arrays import EPS, Array, Span
 from regviz.model.losses.logistic.batch import minimise_each
 from regviz.model.losses.logistic.newton import SETTLED, Minimum, Newton
+from regviz.model.losses.squared.linalg import upper_mask
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l1 import L1
-from regviz.model.penalties.l2 import L2, RidgePath
+from regviz.model.penalties.l2 import L2, RidgePath, ridge_floor
 from regviz.model.penalties.path import Fit, Path
 
 if TYPE_CHECKING:
@@ -33,6 +34,13 @@ def separable_message() -> str:
     )
 
 
+class _Solution(NamedTuple):
+    w: Array
+    tangent: Array  # dw/d log λ
+    d_eff: float
+    is_settled: bool = True
+
+
 class MarginPath(Path):
     problem: "MarginProblem"
 
@@ -41,13 +49,14 @@ class MarginPath(Path):
         self.penalty = {0.0: L2, 1.0: L1}.get(self._ratio, penalty)
         kept = problem.independent
         self._gamma, self._base = problem.gamma[kept], problem.base[kept]
-        self._signed, self._offset = np.ascontiguousarray(problem.signed[:, kept]), problem.held * problem.y
+        self._signed = problem.signed if len(kept) == problem.size else problem.signed.take(kept, axis=1)
+        self._offset = problem.held * problem.y
         self._newton = Newton(problem.loss, self._signed, self._offset, problem.all_norms[kept])
         pulls = problem.first_pulls * problem.n
         pulls[pulls < 16 * EPS * problem.y_norm * problem.all_norms[problem.penalized]] = 0.0  # rounding, not a pull
         self._pull = float((pulls / problem.factors).max(initial=0.0))
         self._top = self._pull / self._ratio if self._ratio else math.inf  # the λ from which w = 0
-        self._solved: dict[float, tuple[Array, float, bool]] = {}  # by log λ: w, d_eff, and whether it settled
+        self._solved: dict[float, _Solution] = {}  # by log λ
         self._logs: list[float] = []
 
     @property
@@ -56,55 +65,66 @@ class MarginPath(Path):
 
     @cached_property
     def floor(self) -> float:  # type: ignore[override]
-        return RidgePath(self.problem.design).floor
+        return ridge_floor(self.problem.design)
 
     def _starts(self, log: float) -> tuple[Array, Array]:
-        """The nearest solution, and a guess on the parabola through up to three. One at a far smaller λ is no help."""
+        """The nearest solution, and a guess from its tangent and the next one's. One at a far smaller λ is no help."""
         place = bisect_left(self._logs, log)
-        near = [each for each in self._logs[max(place - 2, 0) : place + 3] if each > log - _DECADE]
+        near = [each for each in self._logs[max(place - 2, 0) : place + 2] if each > log - _DECADE]
         if not near:
             return self._base, self._base
         near.sort(key=lambda each: abs(each - log))
-        w, nodes = self._solved[near[0]][0], near[:1]
-        for other in near[1:3]:
-            is_crowded = abs(log - near[0]) > 2.5 * min(abs(other - node) for node in nodes)
-            if is_crowded or (self._ratio and np.logical_xor(w, self._solved[other][0]).any()):  # or the path turns
-                break
-            nodes.append(other)
-        if len(nodes) == 1:
-            return w, w
-        shares = [math.prod((log - other) / (node - other) for other in nodes if other != node) for node in nodes]
-        guess = np.dot(shares, [self._solved[node][0] for node in nodes])
-        if not self._ratio or not (crossing := (w * guess < 0) & (self._gamma > 0)).any():
+        w, tangent, *_ = self._solved[near[0]]
+        other, other_tangent, *_ = self._solved[near[:2][-1]]
+        way, gap = log - near[0], near[:2][-1] - near[0]
+        is_turning = self._ratio and np.count_nonzero(np.logical_xor(w, other))
+        if is_turning or abs(way) >= 2.5 * abs(gap):
+            guess = w + min(max(way, -_DECADE), 1.0) * tangent
+        else:
+            t = way / gap
+            cubic = t * t * (3 - 2 * t), way * (1 - t) ** 2, way * t * (t - 1)  # Hermite's
+            guess = w + np.dot(cubic, [other - w, tangent, other_tangent])
+        if not self._ratio or not np.count_nonzero(crossing := (w * guess < 0) & (self._gamma > 0)):
             return w, guess
         # Large weights cancel each other, so setting one to 0 would wreck the guess. It stops where one gets there.
         return w, w + (guess - w) * (w[crossing] / (w - guess)[crossing]).min()
 
-    def _solve(self, lam: float, settled: float = SETTLED) -> tuple[Array, float, bool]:
+    def _solve(self, lam: float, settled: float = SETTLED) -> _Solution:
         """For λ > 0, over the independent weights."""
         if lam >= self._top * (1 - 1e-13) or not self._pull:
-            return self._base, float(np.count_nonzero(self._gamma == 0)), True
+            return _Solution(self._base, 0 * self._base, float(np.count_nonzero(self._gamma == 0)))
         log = math.log(lam)
         if log not in self._solved:
+            self._approach(log, settled)
             ridge, price = self._charges(lam)
-            found = self._newton.minimise(
-                self._newton.safer(*self._starts(log), ridge, price), ridge, price, settled=settled
-            )
+            known, guess = self._starts(log)
+            if known is self._base:
+                guess = self._newton.from_few_rows(known, ridge, price)
+            found = self._newton.minimise(self._newton.safer(known, guess, ridge, price), ridge, price, settled=settled)
             if not found.is_settled:
-                return found.w, math.nan, False
-            self._remember(log, found.w, _dimension(found, ridge))
+                return _Solution(found.w, 0 * found.w, math.nan, is_settled=False)
+            self._remember(log, _Solution(found.w, _tangent(found, ridge, price), _dimension(found, ridge)))
         return self._solved[log]
+
+    def _approach(self, log: float, settled: float) -> None:
+        """While the margins still grow as λ falls, a few solutions on the way cost far less than one leap."""
+        while (place := bisect_left(self._logs, log - _DECADE)) < len(self._logs):
+            above = self._logs[place]
+            if above < log + 1.5 * _DECADE or np.abs(self._signed @ self._solved[above].tangent).max() < 1:
+                return
+            if not self._solve(math.exp(above - _DECADE), settled).is_settled:
+                return
 
     def _charges(self, lam: float | Array) -> tuple[Array, Array]:
         """The ridge and the price on each weight, for one λ or a column of them."""
         strengths = lam * np.minimum(self._gamma, 1e307 / np.maximum(lam, 1.0))
         return 2 * (1 - self._ratio) * strengths, self._ratio * strengths
 
-    def _remember(self, log: float, w: Array, d_eff: float) -> None:
+    def _remember(self, log: float, solution: _Solution) -> None:
         if len(self._logs) >= _REMEMBERED:
             self._logs.remove(oldest := next(iter(self._solved)))
             del self._solved[oldest]
-        self._solved[log] = w, d_eff, True
+        self._solved[log] = solution
         insort(self._logs, log)
 
     def _solve_together(self, lambdas: Array) -> None:
@@ -116,9 +136,9 @@ class MarginPath(Path):
         if len(logs) >= 8:
             charges = self._charges(np.array([[wanted[log]] for log in logs]))
             found = minimise_each(self.problem.loss, self._signed, self._offset, self._base, *charges)
-            for log, w, d_eff, is_settled in zip(logs, *found, strict=True):
+            for log, w, tangent, d_eff, is_settled in zip(logs, *found, strict=True):
                 if is_settled:
-                    self._remember(log, w, float(d_eff))
+                    self._remember(log, _Solution(w, tangent, float(d_eff)))
 
     def _spread(self, w: Array) -> Array:
         """With zeros for the free weights that depend on others."""
@@ -136,7 +156,7 @@ class MarginPath(Path):
         if not self._pull:
             w = problem.base
         elif problem.rank < problem.size:
-            cheapest = self.penalty.path(problem.design.with_outputs(problem.Z @ w)).checked_at(lam=0)
+            cheapest = self.penalty.path(problem.design.with_outputs(problem.design.Z @ w)).checked_at(lam=0)
             w, is_unique, is_sound = cheapest.w, cheapest.unique, is_sound and cheapest.reliable
         size = self._size(w)
         return Fit(w, 0.0, size, lowest.e_in, d_eff, size, is_unique, is_sound)
@@ -148,7 +168,7 @@ class MarginPath(Path):
     def _at_lambda(self, lam: float) -> Fit:
         if lam == 0:
             return self._unpenalized.copy()
-        kept, d_eff, is_settled = self._solve(lam)
+        kept, _, d_eff, is_settled = self._solve(lam)
         w = self._spread(kept)
         size, is_sound = self._size(w), is_settled and lam >= self.floor
         return Fit(w, lam, size, self.problem.e_in(w), d_eff, size, self._is_unique(w, lam), is_sound)
@@ -170,7 +190,7 @@ class MarginPath(Path):
         self._solve_together(lambdas)
         for row in np.argsort(-lambdas).tolist():
             if lambdas[row] > 0:
-                w, d_eff[row], _ = self._solve(float(lambdas[row]))
+                w, _, d_eff[row], _ = self._solve(float(lambdas[row]))
                 weights[row] = self._spread(w)
             elif not self.problem.is_separable:
                 weights[row], d_eff[row] = self._unpenalized.w, self._unpenalized.d_eff
@@ -183,7 +203,7 @@ class MarginPath(Path):
         lam = self._top if self._ratio else min(8 * self._pull / (goal or 1.0), 1e290)
         while sizes[-1] <= goal and lam > 1e-9 * self._pull > 0 and len(rows) < 40:
             lam /= fall
-            rows.append(self._spread(rough._solve(lam, settled=1e-2)[0]))
+            rows.append(self._spread(rough._solve(lam, settled=1e-2).w))
             sizes.append(float(self.penalty.size(np.array(self._size(rows[-1])))))
             fall **= min(max(goal / 7 / max(sizes[-1] - sizes[-2], 1e-300), 0.5), 2.0)
             fall = min(fall, 10.0)
@@ -206,7 +226,7 @@ class MarginPath(Path):
             return self._top
 
         def excess(log: float) -> float:
-            return 1 - 2 * budget / (self._size(self._spread(self._solve(math.exp(log))[0])) + budget)
+            return 1 - 2 * budget / (self._size(self._spread(self._solve(math.exp(log)).w)) + budget)
 
         logs = list(self._logs) or [math.log(self._pull)]
         place = bisect_left(logs, True, key=lambda log: excess(log) <= 0)
@@ -216,7 +236,7 @@ class MarginPath(Path):
         while excess(low) < 0:
             if low < math.log(self._pull) - 3 * _DECADE and budget >= self._unpenalized.omega * (1 - 1e-12):
                 return 0.0
-            if low < _LEAST_LOG or not self._solve(math.exp(low))[2]:
+            if low < _LEAST_LOG or not self._solve(math.exp(low)).is_settled:
                 return math.exp(low)  # which misses the budget, and is reported
             low, high = low - 2 * _DECADE, low
         return math.exp(high if excess(high) >= 0 else brentq(excess, low, high, xtol=1e-12))
@@ -233,9 +253,17 @@ class MarginPath(Path):
         return max(low * float(bends.mean()) / 2 / pull_a_size, high * 1e-10), high
 
 
+def _tangent(found: Minimum, ridge: Array, price: Array) -> Array:
+    tangent = np.zeros(len(ridge))
+    if len(found.active):
+        charges = ridge * found.w + np.copysign(price, found.w)
+        tangent[found.active] = -lapack.dpotrs(found.factor, charges[found.active])[0]
+    return tangent
+
+
 def _dimension(found: Minimum, ridge: Array) -> float:
     """d_eff = tr (H + ridge)⁻¹H over the active weights, where H is the loss's Hessian."""
-    if not (len(found.active) and ridge.any()):
+    if not (len(found.active) and np.count_nonzero(ridge)):
         return float(len(found.active))
-    inverse = lapack.dtrtri(found.factor)[0]
+    inverse = lapack.dtrtri(found.factor)[0] * upper_mask(found.factor.shape)
     return max(len(found.active) - float(ridge[found.active] @ np.vecdot(inverse, inverse)), 0.0)

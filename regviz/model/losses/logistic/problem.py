@@ -13,7 +13,7 @@ from regviz.model.losses.base import LossProblem
 from regviz.model.losses.logistic.margin import MarginLoss
 from regviz.model.losses.logistic.newton import Newton
 from regviz.model.losses.logistic.path import MarginPath
-from regviz.model.losses.squared.linalg import RankRevealed, Svd, column_norms, triangle
+from regviz.model.losses.squared.linalg import RankRevealed, Svd, column_norms, triangle_with
 from regviz.model.losses.squared.problem import Problem, check_size
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Path
@@ -94,13 +94,14 @@ class MarginProblem(LossProblem):
     @cached_property
     def design(self) -> Problem:
         """Least squares on the same features, which knows their rank and their conditioning."""
-        return Problem(self.Z, self.y, self.gamma, rank=self._exact_rank)
+        reduced = triangle_with(self.Z, self.y)
+        return Problem(reduced[:, :-1], reduced[:, -1], self.gamma, self.n, self._exact_rank)
 
     def least_squares_near(self, w: Array) -> Problem:
         pulls, bends = self.loss.derivatives(self.margins(w))
         roots = np.sqrt(np.maximum(bends, 1e-12 * pulls) / 2)
         weighted = self.signed * roots[:, None]
-        reduced = triangle(np.column_stack([weighted, weighted @ w + pulls / (2 * roots)]))
+        reduced = triangle_with(weighted, weighted @ w + pulls / (2 * roots))
         return Problem(reduced[:, :-1], reduced[:, -1], self.gamma, self.n)
 
     @cached_property
