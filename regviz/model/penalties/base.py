@@ -70,6 +70,10 @@ class Penalty(ABC):
         """One row for each λ, where nothing else is wanted of the path."""
         return self.path(problem, down_to=float(lambdas.min())).weights(lambdas)
 
+    def weights_of_each(self, paths: list["Path"], lam: float) -> Array:
+        """One row for each of its paths, whose problems have one shape and the same factors."""
+        return np.array([path.weights_at(lam) for path in paths])
+
     def rough_stations(self, problems: list[Problem], budget: float) -> list[Array]:
         """`Path.stations` in a hurry, for problems that differ only in their outputs."""
         return [self.path(problem, up_to=budget).stations(budget) for problem in problems]

@@ -91,6 +91,9 @@ class Path(ABC):
         """One row of weights for each λ."""
         return np.array([self._at_lambda(lam).w for lam in lambdas.tolist()])
 
+    def weights_at(self, lam: float) -> Array:
+        return self.weights(np.array([lam]))[0]
+
     def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
         """`weights`, and d_eff at each λ."""
         fits = [self._at_lambda(lam) for lam in lambdas.tolist()]
@@ -102,7 +105,7 @@ class Path(ABC):
         lam = high / 2 ** (1 / 3)
         while lam:
             lam = lam / 2 ** (2 / 3) if lam > low else 0.0
-            rows.append(self.weights(np.array([lam]))[0])
+            rows.append(self.weights_at(lam))
             if self.penalty.value(rows[-1], self.problem.gamma) > budget:
                 break
         return np.array(rows)

@@ -40,6 +40,9 @@ class PiecewisePath(LeastSquaresPath):
         share = ((lambdas.clip(rising[0], rising[-1]) - rising[below]) / (rising[below + 1] - rising[below]))[:, None]
         return (1 - share) * weights[below] + share * weights[below + 1]
 
+    def weights_at(self, lam: float) -> Array:
+        return self._between(*_locate(self._falling, -lam))[0]
+
     def stations(self, budget: float) -> Array:
         return self.knot_weights
 

@@ -12,8 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from regviz.language import later
-from regviz.model.arrays import EPS, Array, Mask, Span
-from regviz.model.losses.squared.linalg import binary_unit, column_norms
+from regviz.model.arrays import EPS, Array, Indices, Mask, Span
+from regviz.model.losses.squared.linalg import binary_unit, column_norms, hat_traces
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import RidgePath, least_costly_least_squares
@@ -36,6 +36,13 @@ class SmoothPenalty(Penalty):
     def curvature(self, size: Array) -> Array:
         """The derivative of `slope`."""
 
+    def quick_solutions(self, A: Array, b: Array, prices: Array) -> Array:
+        """The minimiser of ‖Aw − b‖² + Σ prices·cost(|w|) for each row of prices, where it comes easily, or else NaN.
+
+        There is one `A` and one `b`, or one for each.
+        """
+        return np.full(prices.shape, np.nan)
+
     def first_guesses(self, problem: Problem) -> Array:
         """Rows of penalized weights. Each λ starts from the one that suits it best."""
         return RidgePath(problem).stations(math.inf)[:, problem.penalized]
@@ -43,16 +50,33 @@ class SmoothPenalty(Penalty):
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> Path:
         return NewtonPath(problem, self)
 
+    @np.errstate(over="ignore")
+    def weights_of_each(self, paths: list[Path], lam: float) -> Array:
+        """All solved together."""
+        problems = [path.problem for path in paths if isinstance(path, NewtonPath) and path.is_pulled]
+        if len(problems) < len(paths) or not 0 < lam < math.inf:
+            return super().weights_of_each(paths, lam)
+        A, b = np.array([each.columns for each in problems]), np.array([each.target for each in problems])
+        solved = self.quick_solutions(A, b, np.tile(lam * problems[0].factors, (len(paths), 1)))
+        weights = np.array([problem.weights(row) for problem, row in zip(problems, solved, strict=True)])
+        for row in _unsolved(solved).tolist():
+            weights[row] = paths[row].weights_at(lam)
+        return weights
+
+    @np.errstate(over="ignore")
     def rough_stations(self, problems: list[Problem], budget: float) -> list[Array]:
         """Fewer of them, all solved together."""
         first, paths = problems[0], [self.path(problem, up_to=budget) for problem in problems]
         own = [path for path in paths if isinstance(path, NewtonPath) and path.is_pulled]
         if len(own) < len(paths):
             return [path.stations(budget) for path in paths]
-        lambdas = [path.station_lambdas(budget, _ROUGH_STATIONS) for path in own]
-        starts = np.vstack([path.starts(each) for path, each in zip(own, lambdas, strict=True)])
+        lambdas = np.concatenate([path.station_lambdas(budget, _ROUGH_STATIONS) for path in own])
         targets = np.repeat([problem.target for problem in problems], _ROUGH_STATIONS, axis=0)
-        solved = _newton(first.columns, targets, first.factors, self, np.concatenate(lambdas), starts)
+        solved = self.quick_solutions(first.columns, targets, lambdas[:, None] * first.factors)
+        if len(rows := _unsolved(solved)):
+            pieces = zip(own, np.split(lambdas, len(own)), strict=True)
+            starts = np.vstack([path.starts(each) for path, each in pieces])
+            solved[rows] = _newton(first.columns, targets[rows], first.factors, self, lambdas[rows], starts[rows])
         return [
             path.problem.weights(np.vstack([np.zeros(rows.shape[1]), rows, path.least_squares]))
             for path, rows in zip(own, np.split(solved, len(own)), strict=True)
@@ -127,10 +151,13 @@ class NewtonPath(LeastSquaresPath):
         costs = np.vecdot(misses, misses) + prices @ self.penalty.cost(np.abs(guesses)).T.clip(max=1e300)
         return guesses[np.argmin(np.nan_to_num(costs, nan=np.inf), axis=1)]
 
+    @np.errstate(over="ignore")
     def _solved(self, lambdas: Array, guesses: Array | None = None) -> Array:
-        problem = self.problem
-        starts = self.starts(lambdas, guesses)
-        return _newton(problem.columns, problem.target, problem.factors, self.penalty, lambdas, starts)
+        A, b, gamma = self.problem.columns, self.problem.target, self.problem.factors
+        solved = self.penalty.quick_solutions(A, b, lambdas[:, None] * gamma)
+        if len(rows := _unsolved(solved)):
+            solved[rows] = _newton(A, b, gamma, self.penalty, lambdas[rows], self.starts(lambdas[rows], guesses))
+        return solved
 
     def _penalized(self, lambdas: Array) -> Array:
         problem = self.problem
@@ -193,15 +220,19 @@ class NewtonPath(LeastSquaresPath):
             return math.exp(logs[first_within])
 
 
+def _unsolved(rows: Array) -> Indices:
+    return np.flatnonzero(~np.isfinite(rows).all(axis=1))
+
+
 @np.errstate(all="ignore")
 def dimensions(problem: Problem, curvature: Callable[[Array], Array], penalized: Array, lambdas: Array) -> Array:
     """d_eff = tr Z(ZᵀZ + (λ/2)·∇²Ω)⁻¹Zᵀ over the non-zero weights, for each row of penalized weights."""
     if not penalized.size:
         return np.full(len(lambdas), float(problem.free_rank))
-    stiffness = np.nan_to_num(lambdas[:, None] / 2 * problem.factors * curvature(np.abs(penalized)), nan=np.inf)
+    stiffness = np.fmin(lambdas[:, None] / 2 * problem.factors * curvature(np.abs(penalized)), np.inf)
     softness = np.where(penalized == 0, 0.0, 1 / np.sqrt(stiffness.clip(min=(EPS * problem.norms) ** 2 + 1e-300)))
-    s = np.linalg.svd(np.nan_to_num(problem.columns * softness[:, None]), compute_uv=False)[:, : problem.penalized_rank]
-    return problem.free_rank + np.where(lambdas == 0, problem.penalized_rank, np.sum(1 / (1 + 1 / (s * s)), axis=1))
+    traces = hat_traces(problem.columns, softness, problem.penalized_rank)
+    return problem.free_rank + np.where(lambdas == 0, problem.penalized_rank, traces)
 
 
 @np.errstate(all="ignore")

@@ -23,7 +23,7 @@ from regviz.model.samples.averages import Average, split_target
 from regviz.model.samples.streams import stream
 from regviz.model.samples.targets import Target
 from regviz.model.scene.settings import MAX_POINTS
-from regviz.model.studies.trials import Ensemble, Recipe, RidgeModes
+from regviz.model.studies.trials import Ensemble, Recipe, RidgeModes, weights_at
 
 _MOST_DEGREE = 60
 _PLACES = 22  # along an axis, besides those at the peak
@@ -46,12 +46,12 @@ class Cell:
 
     def errors(self, lam: float, noise: float) -> Array:
         """E_in and E_out of each data set, as 2 × trials."""
-        root, lambdas = math.sqrt(noise), np.array([lam])
+        root = math.sqrt(noise)
         if self._fits is None:
             projections = self._projections[0] + root * self._projections[1]
-            w = ((self._modes.filters(lambdas)[0] * projections) @ self._modes.directions.mT)[:, 0]
+            w = ((self._modes.filters(np.array([lam]))[0] * projections) @ self._modes.directions.mT)[:, 0]
         else:
-            w = self._fits.weights(lambdas)[:, 0]
+            w = weights_at((self._fits,), lam)
         misses = np.vecdot(self._Z, w[:, None]) - self._outputs[0] - root * self._outputs[1]
         e_out = mean_square((w - self._best) @ self._whitener.T, 1) + self._gap + noise
         return np.array([mean_square(misses, misses.shape[1]), e_out])

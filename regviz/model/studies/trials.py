@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from regviz.model.bases.products import Products
 from regviz.model.losses.squared.linalg import DEPENDENT, triangle
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.path import Path
 from regviz.model.samples.domains import Domain, Interval
 from regviz.model.samples.streams import stream
 
@@ -114,24 +116,34 @@ class Ensemble:
     """The exact solutions of a batch of data sets, at any λ."""
 
     def __init__(self, recipe: Recipe, Z: Array, y: Array, conversions: Array | None = None) -> None:
-        gamma, self._conversions = np.array(recipe.gamma), conversions
+        gamma, self.penalty, self._conversions = np.array(recipe.gamma), recipe.penalty, conversions
+        self.paths: list[Path] = []  # L2 needs none
         self._modes = RidgeModes(Z, gamma) if recipe.penalty.is_quadratic else None
         if self._modes is not None:
             self._projections = y[:, None] @ self._modes.left
         else:
             factors = [triangle(np.column_stack(pair)) for pair in zip(Z, y, strict=True)]
             problems = [Problem(factor[:, :-1], factor[:, -1], gamma, recipe.n) for factor in factors]
-            self._paths = [recipe.penalty.path(problem) for problem in problems]
+            self.paths = [recipe.penalty.path(problem) for problem in problems]
 
     def weights(self, lambdas: Array) -> Array:
         """trials × λ × weights."""
         if self._modes is None:
-            weights = np.array([path.weights(lambdas) for path in self._paths])
+            weights = np.array([path.weights(lambdas) for path in self.paths])
         else:
             weights = (self._modes.filters(lambdas)[0] * self._projections) @ self._modes.directions.mT
+        return self.converted(weights)
+
+    def converted(self, weights: Array) -> Array:
+        """To the recipe's basis, from each data set's own."""
         return weights if self._conversions is None else weights @ self._conversions
 
 
 def weights_at(batches: tuple[Ensemble, ...], lam: float) -> Array:
     """data sets × weights."""
-    return np.concatenate([fits.weights(np.array([lam]))[:, 0] for fits in batches])
+    paths = [path for fits in batches for path in fits.paths]
+    if not paths:
+        return np.concatenate([fits.weights(np.array([lam]))[:, 0] for fits in batches])
+    weights = batches[0].penalty.weights_of_each(paths, lam)[:, None]
+    parts = np.split(weights, list(accumulate(len(fits.paths) for fits in batches[:-1])))
+    return np.concatenate([fits.converted(part) for fits, part in zip(batches, parts, strict=True)])[:, 0]

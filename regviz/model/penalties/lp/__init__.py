@@ -11,6 +11,7 @@ from regviz.model.arrays import Array, Mask
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
+from regviz.model.penalties.lp.plain_steps import plain_steps
 from regviz.model.penalties.lp.proximal import power_proximal
 from regviz.model.penalties.lp.square import SquarePath
 from regviz.model.penalties.lp.star import StarPath
@@ -79,6 +80,9 @@ class Lp(SmoothPenalty):
     def rim(self, ring: Array) -> Array:
         """Closer together where the boundary turns."""
         return np.sign(ring) * np.abs(ring) ** (2 / min(self.p, 4))
+
+    def quick_solutions(self, A: Array, b: Array, prices: Array) -> Array:
+        return plain_steps(A, b, prices, self.p) if 1 < self.p < math.inf else super().quick_solutions(A, b, prices)
 
     def first_guesses(self, problem: Problem) -> Array:
         """From the nearer of the two exact paths too."""
