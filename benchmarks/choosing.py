@@ -20,7 +20,9 @@ from regviz.model.scene.data import Data, Source
 from regviz.model.scene.edits import with_data
 from regviz.model.studies.validation import validate
 
-SHAPES = (60, 8, 0.3), (400, 30, 0.8), (5000, 20, 0.0), (5000, 100, 0.5), (60, 90, 0.3), (100_000, 40, 0.5)
+TALL = (60, 8, 0.3), (400, 30, 0.8), (5000, 20, 0.0), (5000, 100, 0.5), (100_000, 40, 0.5)
+WIDE = (30, 80, 0.3), (60, 90, 0.3), (100, 100, 0.3)
+SHAPES = *TALL, *WIDE
 PENALTIES = "l1", "elastic"
 FOLDS = 10
 

@@ -17,6 +17,7 @@ from regviz.model.losses.base import LossProblem
 from regviz.model.losses.squared import SQUARED
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties import PENALTIES, make_penalty
+from regviz.model.penalties.direct import direct_fit
 from regviz.model.penalties.l2 import L2
 from regviz.model.penalties.path import Fit, Path, rounding_message
 from regviz.model.scene.settings import MAX_STEPS
@@ -69,9 +70,12 @@ def solve(
     For "lp", `p` runs from 0.5 to 100, or is infinite, and is 1.5 unless given.
     With loss="logistic", y is ±1 and Σ ln(1 + exp(−y·wᵀz)) takes the place of ‖Zw − y‖².
     """
-    chosen = penalty_from(penalty, l1_ratio, p)
-    solutions = problem_from(Z, y, gamma, loss_named(loss)).path(chosen)
-    fit = _announced(solutions.checked_at(lam=lam, C=C))
+    chosen, problem = penalty_from(penalty, l1_ratio, p), problem_from(Z, y, gamma, loss_named(loss))
+    if isinstance(lam, int | float) and C is None and isinstance(problem, Problem):
+        fit = direct_fit(problem, chosen, float(lam))
+        if fit is not None:
+            return fit
+    fit = _announced(problem.path(chosen).checked_at(lam=lam, C=C))
     if not fit.has_lambda:
         fit.lam = math.nan
     return fit

@@ -1,7 +1,7 @@
 """Minimise ‖Zw − y‖² + λ·Σγ_q·(r·|w_q| + (1 − r)·w_q²), for 0 < r < 1.
 
-At each λ this is a lasso with one extra row a weight, so unlike L2 and L1 it is no look-up. `pivoting` solves many
-values of λ together where it can.
+At each λ this is a lasso with one extra row a weight, so unlike L2 and L1 it is no look-up. `pivoting` and `dual`
+solve many values of λ together where they can.
 """
 
 import math
@@ -13,10 +13,12 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array, Span
-from regviz.model.losses.squared.linalg import binary_unit, column_norms
+from regviz.model.losses.squared.linalg import binary_unit, column_norms, upper_mask
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.homotopy import Stretch, upper_mask, walk
+from regviz.model.penalties.direct import direct_fit, direct_weights
+from regviz.model.penalties.dual import dual_weights
+from regviz.model.penalties.homotopy import Stretch, walk
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2, RidgePath, least_costly_least_squares, ridge_floor
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
@@ -97,8 +99,10 @@ class ElasticNetPath(LeastSquaresPath):
         if math.sqrt(lam * (1 - self._ratio)) > 1e3 * float(column_norms(column_norms(columns) / np.sqrt(factors))):
             return self._by_thresholding(columns, target, lam)
         unit = binary_unit(float(column_norms(target)))
-        extra = np.diag(math.sqrt(lam * (1 - self._ratio)) / np.sqrt(factors))
-        system = np.block([[columns / factors, target[:, None] / unit], [extra, np.zeros((len(factors), 1))]])
+        (rows, size), ridge = columns.shape, math.sqrt(lam * (1 - self._ratio))
+        system = np.zeros((rows + size, size + 1))
+        system[:rows, :-1], system[:rows, -1] = columns / factors, target / unit
+        np.fill_diagonal(system[rows:], ridge / np.sqrt(factors))
         mu = lam * self._ratio / 2 / unit
         v = self._from_guess(system, mu)
         if v is None and columns is self.problem.columns and len(factors) > FEW_WEIGHTS:
@@ -113,7 +117,7 @@ class ElasticNetPath(LeastSquaresPath):
         return v * unit / factors
 
     def _remember(self, w: Array) -> None:
-        self._signs = {int(index): float(np.sign(w[index])) for index in np.flatnonzero(np.abs(w) > 0)}
+        self._signs = {index: math.copysign(1.0, value) for index, value in enumerate(w.tolist()) if abs(value) > 0}
 
     def _by_thresholding(self, columns: Array, target: Array, lam: float) -> Array:
         """Where the extra rows would drown the data in rounding, each pass of this gains six digits."""
@@ -152,6 +156,8 @@ class ElasticNetPath(LeastSquaresPath):
     def _penalized(self, lam: float) -> Array:
         if lam >= self._top * (1 - 1e-13):
             return np.zeros(len(self.problem.factors))
+        if (found := direct_weights(self.problem, self._ratio, lam)) is not None:
+            return found[0]
         return self._solve(self.problem.columns, self.problem.target, lam) if lam else self._least_squares
 
     def _size(self, penalized: Array) -> float:
@@ -162,7 +168,14 @@ class ElasticNetPath(LeastSquaresPath):
         """Of penalized weights."""
         if len(lambdas) <= _FEW:
             return np.array([self._penalized(lam) for lam in lambdas.tolist()])
-        rows, falling = self._pivoting.weights(lambdas), np.argsort(-lambdas)
+        problem, falling = self.problem, np.argsort(-lambdas)
+        rows = np.full((len(lambdas), len(problem.factors)), np.nan)
+        is_wide = len(problem.factors) > max(problem.penalized_rank, FEW_WEIGHTS)
+        if is_wide and problem.penalized_rank and problem.floor(1.0) == 0:
+            rows = dual_weights(problem, self._ratio, lambdas)
+            rows[lambdas >= self._top * (1 - 1e-13)] = 0.0
+        if (is_open := ~np.isfinite(rows).all(axis=1)).sum() > _FEW:
+            rows[is_open] = self._pivoting.weights(lambdas[is_open])
         for place in np.flatnonzero(~np.isfinite(rows[falling]).all(axis=1)).tolist():
             self._remember(rows[falling[max(place - 1, 0)]])
             rows[falling[place]] = self._penalized(float(lambdas[falling[place]]))
@@ -198,6 +211,8 @@ class ElasticNetPath(LeastSquaresPath):
         return np.vstack(pieces)
 
     def _at_lambda(self, lam: float) -> Fit:
+        if (fit := direct_fit(self.problem, self.penalty, lam)) is not None:
+            return fit
         problem, penalized = self.problem, self._penalized(lam)
         d_eff = float(self._dimensions(penalized[None], np.array([lam]))[0])
         w, size = problem.weights(penalized), self._size(penalized)

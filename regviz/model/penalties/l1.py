@@ -13,7 +13,7 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.homotopy import walk
 from regviz.model.penalties.path import Fit, Path
 from regviz.model.penalties.piecewise import ON_A_KNOT, PiecewisePath
-from regviz.model.penalties.pivoting import FEW_WEIGHTS, Pivoting
+from regviz.model.penalties.tableau import quick_walk
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,10 @@ class Lasso(Penalty):
         return LassoPath(problem, down_to, up_to)
 
     def weights(self, problem: Problem, lambdas: Array) -> Array:
-        if FEW_WEIGHTS < len(problem.penalized) == problem.penalized_rank:
-            rows = Pivoting(problem, 1.0).weights(lambdas)
-            if np.isfinite(rows).all():
-                return problem.weights(rows)
-        return super().weights(problem, lambdas)
+        return LassoPath(problem, down_to=float(lambdas.min()), is_hurried=True).weights(lambdas)
+
+    def rough_stations(self, problems: list[Problem], budget: float) -> list[Array]:
+        return [LassoPath(problem, up_to=budget, is_hurried=True).knot_weights for problem in problems]
 
 
 L1 = Lasso("l1")
@@ -74,15 +73,20 @@ class LassoPath(PiecewisePath):
 
     penalty = L1
 
-    def __init__(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> None:
-        """The path stops early at the λ `down_to`, or at the first knot past the budget `up_to`."""
+    def __init__(
+        self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf, is_hurried: bool = False
+    ) -> None:
+        """It stops early at the λ `down_to`, or at the first knot past the budget `up_to`. In a hurry, 8 digits do."""
         norms = problem.norms / problem.factors
         largest = float(norms.max(initial=0.0))
         unit, y_unit = binary_unit(largest), binary_unit(problem.y_norm)
         system = np.column_stack([problem.columns / problem.factors / unit, problem.target / y_unit])
         lambda_unit = 2 * unit * y_unit
         stop = down_to / (2 * unit) / y_unit  # their product can underflow
-        steps = walk(system, norms / unit, problem.y_norm / y_unit, problem.penalized_rank, stop, up_to / y_unit * unit)
+        rank, most, steps = problem.penalized_rank, up_to / y_unit * unit, None
+        if problem.is_mild or (is_hurried and rank and problem.floor(1.0) == 0):
+            steps = quick_walk(system, rank, stop, most)
+        steps = steps or walk(system, norms / unit, problem.y_norm / y_unit, rank, stop, most)
         with np.errstate(over="ignore", invalid="ignore"):
             scaled = np.array(steps.points) * (y_unit / unit)
             knots = np.array(steps.mus) * lambda_unit

@@ -13,7 +13,7 @@ from regviz.model.losses.squared.linalg import binary_unit
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.omissions import BOLD_ROUNDS, ROUNDS, SLACK, Omissions
 
-FEW_WEIGHTS = 16  # with no more, walking L1's whole path is as quick as pivoting
+FEW_WEIGHTS = 16  # with no more, walking a whole path is as quick as pivoting
 _WORST_CONDITION = 1e8  # of XᵀX + αI, so at least about eight digits are left
 _GUESSING_STEPS = 16
 
