@@ -7,12 +7,11 @@ from scipy.ndimage import uniform_filter
 
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.screen import ScreenRenderer
-from regviz.view.style.theme import THEMES, Marker, Pen, Wash
+from regviz.view.style.theme import THEMES, Marker, Pen
 
 ALONG = np.linspace(0, 2 * np.pi, 60)
 WAVE = np.column_stack([10 + 28 * ALONG, 100 + 60 * np.sin(2 * ALONG)])
 BROKEN = np.insert(np.delete(WAVE, slice(25, 35), axis=0), 25, np.nan, axis=0)
-RINGS = [100 + radius * np.column_stack([np.cos(ALONG), np.sin(ALONG)]) for radius in (90, 60, 30)]
 DRAWINGS = {
     **{
         dash: lambda r, dash=dash: r.line(WAVE, Pen("text", 2.2, dash))
@@ -21,7 +20,6 @@ DRAWINGS = {
     "broken": lambda r: r.line(BROKEN, Pen("text", 2.2)),
     "dots": lambda r: r.dots(WAVE[::3].tolist(), Marker("text", 3.6, "diamond")),
     "arrows": lambda r: r.arrows(WAVE[::5].tolist(), Pen("text", 2.4)),
-    "rings": lambda r: r.nested_areas(RINGS, [Wash(ink, 1.0, is_outlined=True) for ink in ("rule", "muted", "text")]),
 }
 
 
@@ -41,4 +39,4 @@ def test_the_same_ink_in_the_same_places(qapp, name, ratio):
     exact = ink(DRAWINGS[name], lambda painter, theme: Renderer(painter, theme, "image"), ratio)
     assert quick.sum() == pytest.approx(exact.sum(), rel=0.1)
     assert np.abs(uniform_filter(quick - exact, 7 * ratio)).max() < 0.12
-    assert name == "rings" or len(np.unique(quick)) > 10, "it is antialiased"
+    assert len(np.unique(quick)) > 10, "it is antialiased"

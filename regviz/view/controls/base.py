@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from regviz.errors import InputError
 from regviz.language import tr
@@ -69,7 +70,8 @@ class Control(QWidget):
         widget.setAccessibleName(plain(label))
         widget.setToolTip(explain(label, tip))
         widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        widget.installEventFilter(_WHEEL_GUARD)
+        if not isinstance(widget, QLineEdit):  # which ignores the wheel, and is repainted in every frame
+            widget.installEventFilter(_WHEEL_GUARD)
 
     def lay_out(self, label: str, *fields: QWidget, tip: str = "") -> QLabel:
         """A label, and its fields in a column that lines up with the other controls'."""
@@ -87,7 +89,7 @@ class _WheelGuard(QObject):
     """Scrolling the sidebar must not change the controls that pass under the pointer."""
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+        if isinstance(event, QWheelEvent) and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()
             return True
         return False

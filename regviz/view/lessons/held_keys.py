@@ -4,6 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSlider, QAbstractSpinBox, QWidget
 
+_WATCHED = QEvent.Type.KeyPress, QEvent.Type.KeyRelease, QEvent.Type.FocusOut
+
 
 class HeldKeys(QObject):
     changed = Signal(bool)
@@ -15,7 +17,7 @@ class HeldKeys(QObject):
             control.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease, QEvent.Type.FocusOut):
+        if event.type() in _WATCHED:
             is_held = isinstance(event, QKeyEvent) and event.isAutoRepeat()
             if is_held != self._is_held:
                 self._is_held = is_held

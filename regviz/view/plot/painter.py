@@ -11,7 +11,7 @@ from regviz.view.plot.marks import Area, Arrows, Density, Dots, Line, Mark
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.sketch import OnPage, Sketch, on_page
 from regviz.view.plot.text import shorten, typeset, wrap
-from regviz.view.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash, is_shade
+from regviz.view.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
 
 _TINY = 9  # a figure has no tooltip to complete a title that is cut short, so it first tries smaller type
 Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
@@ -117,19 +117,8 @@ def paint_sketch(renderer: Renderer, sketch: Sketch) -> None:
 
 
 def _paint_marks(renderer: Renderer, rect: Rect, marks: OnPage) -> None:
-    outlines: list[Array] = []  # of a run of shades, which are drawn together
-    shades: list[Wash] = []
     for mark, points in marks:
-        if type(mark) is Area and is_shade(mark.style):
-            outlines.append(points)
-            shades.append(mark.style)
-            continue
-        if shades:
-            renderer.nested_areas(outlines, shades)
-            outlines, shades = [], []
         _mark(renderer, rect, mark, points)
-    if shades:
-        renderer.nested_areas(outlines, shades)
 
 
 def _mark(renderer: Renderer, rect: Rect, mark: Mark, points: Array) -> None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from pyqtgraph.functions import create_qpolygonf, ndarray_to_qimage
+from pyqtgraph.functions import ndarray_to_qimage
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 from shiboken6 import VoidPtr
@@ -68,13 +68,14 @@ def _outline(shape: str, radius: float) -> QPolygonF:
 
 
 def polygon(points: Array) -> QPolygonF:
-    polygon = create_qpolygonf(len(points))
+    polygon = QPolygonF()
     if len(points):
+        polygon.resize(len(points))
         memoryview(VoidPtr(polygon.data(), points.nbytes, True))[:] = points.tobytes()  # type: ignore[arg-type, call-arg]
     return polygon
 
 
-def _pieces(points: Array) -> list[QPolygonF]:
+def pieces(points: Array) -> list[QPolygonF]:
     """The unbroken stretches of a line."""
     if len(points) > 1 and not math.isnan(np.vdot(points, points)):
         return [polygon(points)]
@@ -103,7 +104,7 @@ class Renderer:
 
     def line(self, points: Array, pen: Pen) -> None:
         self.use(pen)
-        for piece in _pieces(points):
+        for piece in pieces(points):
             self.painter.drawPolyline(piece)
 
     def segments(self, ends: list[tuple[float, float, float, float]], pen: Pen) -> None:
@@ -125,17 +126,12 @@ class Renderer:
 
     def area(self, points: Array, wash: Wash) -> None:
         self.use(None, wash)
-        for piece in _pieces(points):
+        for piece in pieces(points):
             outline = QPainterPath()  # given a fill rule, PySide's drawPolygon copies the points one by one
             outline.setFillRule(_WINDING)
             outline.addPolygon(piece)
             outline.closeSubpath()
             self.painter.drawPath(outline)
-
-    def nested_areas(self, outlines: list[Array], washes: list[Wash]) -> None:
-        """Opaque, and each inside the one before."""
-        for outline, wash in zip(outlines, washes, strict=True):
-            self.area(outline, wash)
 
     def ground(self, rect: Rect, look: object, paint: Callable[["Renderer"], None]) -> None:
         """The lowest marks of a plot, on bare paper. Two plots of one size and an equal `look` get the same picture."""

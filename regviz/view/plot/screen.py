@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from regviz.model.arrays import Array
 from regviz.view.plot.chart import Rect
-from regviz.view.plot.renderer import SMOOTH, Points, Renderer, arrow_parts, colour, dash_lengths, polygon
+from regviz.view.plot.renderer import SMOOTH, Points, Renderer, arrow_parts, colour, dash_lengths, pieces
 from regviz.view.plot.text import typeset
 from regviz.view.style.notation import cached_per_notation
 from regviz.view.style.theme import Marker, Pen, Theme, Wash
@@ -99,19 +99,16 @@ class ScreenRenderer(Renderer):
 
     def area(self, points: Array, wash: Wash) -> None:
         """A faint or outlined wash has no visible edge to smooth, and fills several times faster without."""
-        self.painter.setRenderHint(SMOOTH, wash.opacity > 0.15 and not wash.is_outlined)
-        super().area(points, wash)
-        self.painter.setRenderHint(SMOOTH)
-
-    def nested_areas(self, outlines: list[Array], washes: list[Wash]) -> None:
-        """Only the ring between each and the next, so that no pixel is filled twice."""
-        if any(np.isnan(outline).any() for outline in outlines):
-            super().nested_areas(outlines, washes)
+        if wash.opacity > 0.15 and not wash.is_outlined:
+            super().area(points, wash)
             return
         self.painter.setRenderHint(SMOOTH, False)
-        for outer, inner, wash in zip(outlines, [*outlines[1:], outlines[0][:0]], washes, strict=True):
+        if wash.is_outlined:  # an outline does not cross itself, so any fill rule serves
             self.use(None, wash)
-            self.painter.drawPolygon(polygon(np.concatenate([outer, outer[:1], inner, inner[:1]])))
+            for piece in pieces(points):
+                self.painter.drawPolygon(piece)
+        else:
+            super().area(points, wash)
         self.painter.setRenderHint(SMOOTH)
 
     def ground(self, rect: Rect, look: object, paint: Callable[[Renderer], None]) -> None:

@@ -129,10 +129,6 @@ def shade(depth: float) -> Wash:
     return Wash(f"shade {round(depth * _SHADES)}", 1.0, is_outlined=True, name="shading")
 
 
-def is_shade(wash: Wash) -> bool:
-    return wash.ink.startswith("shade ")
-
-
 def region_wash(ink: str) -> Wash:
     return Wash(f"{ink} tint", 0.66, is_outlined=True, name="region")
 

@@ -42,7 +42,7 @@ def check_optimality(analysis):
 def checked_drawing():
     """Stand-ins, as (owner, name, replacement), that refuse to draw what is not finite."""
     return [
-        *((module, "polygon", _finite(renderer.polygon)) for module in (renderer, screen)),
+        (renderer, "polygon", _finite(renderer.polygon)),
         (screen.ScreenRenderer, "dots", _finite(screen.ScreenRenderer.dots)),
         (screen.ScreenRenderer, "_draw_segments", _finite_segments(screen.ScreenRenderer._draw_segments)),
         *(

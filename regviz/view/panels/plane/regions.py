@@ -34,11 +34,11 @@ def keys(penalty: Penalty, space: WeightSpace) -> list[tuple[str, Style]]:
 def _share_covered(plot: Plot, region: Region) -> float:
     left, right, bottom, top = plot.box
     across, up = region.reach.tolist()
-    if 4 * across * up < _FADES_FROM * (right - left) * (top - max(bottom, 0.0)):
-        return 0.0  # too small to fade, wherever it lies
-    low = np.array([left, max(bottom, 0.0) if region.is_half else bottom])
-    if top <= low[1]:
-        return 0.0
+    bottom = max(bottom, 0.0) if region.is_half else bottom
+    width, height = min(right, across) - max(left, -across), min(top, up) - max(bottom, -up)
+    if min(width, height) <= 0 or width / (right - left) * height < _FADES_FROM * (top - bottom):
+        return 0.0  # even the box around it is too small to fade
+    low = np.array([left, bottom])
     return float(np.mean(region.size(low + _SAMPLES * ((right, top) - low)) <= region.budget))
 
 
