@@ -88,10 +88,11 @@ class Products(Basis):
 
     @np.errstate(over="ignore", invalid="ignore")
     def _multiplied(self, inputs: Array) -> Array:
-        columns: dict[Product, Array] = {(): np.ones(len(inputs))}
+        matrix, factors = np.empty((len(self.products), len(inputs))), np.ascontiguousarray(inputs.T)
+        columns, matrix[0] = dict(zip(self.products, matrix, strict=True)), 1.0
         for product in self.products[1:]:
-            columns[product] = columns[product[:-1]] * inputs[:, product[-1]]
-        return np.array(list(columns.values())).T
+            np.multiply(columns[product[:-1]], factors[product[-1]], out=columns[product])
+        return matrix.T
 
     def _expand(self, weights: list[Fraction], offsets: list[Fraction], slopes: list[Fraction]) -> list[Fraction]:
         expansions: dict[Product, dict[Product, Fraction]] = {(): {(): Fraction(1)}}

@@ -14,7 +14,7 @@ from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import edits
 from regviz.model.studies.descent import descent_for
-from regviz.model.studies.paths import has_no_solution, nearly_unregularized
+from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
 from regviz.model.studies.summaries import predicted_and_observed
 from regviz.view.plot import belief_curves, class_space, classifier
 from regviz.view.plot.axes import Axis
@@ -31,6 +31,7 @@ from regviz.view.style.markup import literal, number, plain
 from regviz.view.style.theme import Marker, Pen, Style, Wash
 
 _GAP = Wash("bias", 0.3)
+_SWEEPERS = {"error", "path", "d-eff", "strip"}  # the panels that solve every λ
 Curve = tuple[str, Pen, Array]
 
 
@@ -192,6 +193,9 @@ def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
     main = None if trouble else curves[-1][2]
     is_running_off = has_no_solution(analysis)
     if is_separable and (scene.show_unregularized or is_running_off):  # a very small λ stands in for 0
+        with suppress(Unavailable):  # a sweep passes close by it, which spares a long way down
+            if not _SWEEPERS.isdisjoint(scene.panels):
+                sweep(analysis, analysis.penalty)
         with suppress(Unavailable):
             near = nearly_unregularized(analysis).fit
             curves.insert(0, (f"$λ$ = {number(near.lam)}", theme.UNREGULARIZED, near.w))

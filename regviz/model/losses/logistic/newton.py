@@ -17,6 +17,8 @@ SETTLED = 1e-5  # a step of this relative size leaves an error of about its squa
 _ROUGHLY_SETTLED = 1e-4  # good enough, once rounding keeps the steps from shrinking
 _SOUND_PIVOT = 1e-9  # of a Cholesky factor, squared, as a share of the Hessian's diagonal
 _TALL, _THINNING = 4000, 9  # rows, and one in how many of them is used; odd, since classes often alternate
+_SHORT = 400  # rows
+_SHARES = np.append(0.0, 2.0 ** (np.arange(3, -17, -1) / 2))  # of a step
 
 
 class Minimum(NamedTuple):
@@ -210,7 +212,12 @@ class Newton:
         return guess if after <= before else known
 
     def _share(self, w: Array, step: Array, margins: Array, shifts: Array, ridge: Array, price: Array) -> float:
-        """Of the step: it is halved until it goes down."""
+        """Of the step: the best of many, where rows are so few that trying is cheap, or halved until it goes down."""
+        if len(margins) <= _SHORT:
+            tried = w + _SHARES[:, None] * step
+            costs = self._loss.cost(margins + _SHARES[:, None] * shifts).sum(axis=1)
+            if best := int((costs + (tried * tried) @ ridge / 2 + np.abs(tried) @ price).argmin()):
+                return float(_SHARES[best])
 
         def objective(share: float) -> float:
             return self._objective(w + share * step, margins + share * shifts, ridge, price)
