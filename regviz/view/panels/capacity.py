@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from regviz.errors import Unavailable
+from regviz.errors import Pending, Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.bases.family import MAX_DEGREE
+from regviz.model.jobs import Progress
 from regviz.model.scene import Scene, edits
 from regviz.model.scene.settings import MAX_POINTS
 from regviz.model.studies.capacity import CapacityStudy, Curve, usual_error
@@ -43,8 +44,11 @@ def _drag_count(live: Analysis, pointer: Array, *_: object) -> Scene:
 
 def _curve(analysis: Analysis, chart: Chart, study: CapacityStudy) -> Curve | None:
     """Also sets the status, which says why there is none."""
+    progress: Progress[Curve | None]
     try:
-        progress = analysis.worker.progress(study)
+        progress = analysis.worker.progress(study, wait=False)  # its first result is a single point, and no line
+    except Pending:
+        progress = Progress(None, 0.0)
     except Unavailable as reason:
         chart.status = str(reason)
         return None
