@@ -6,6 +6,7 @@ from sklearn.model_selection import cross_val_score
 import regviz
 from regviz.files.presets import with_settings
 from regviz.model.analysis import Analysis
+from regviz.model.jobs import InlineWorker
 from regviz.model.samples.streams import stream
 from regviz.model.scene import Scene, edits
 from regviz.model.scene.data import Data, Source
@@ -134,3 +135,14 @@ def test_held_out_rows_are_not_extrapolated():
         assert np.abs(analysis.prepared.basis.features(x)).max() <= 1 + 1e-12
         worse += Analysis(edits.validated(analysis)).e_out > 5  # y's variance
     assert worse <= 3
+
+
+@pytest.mark.parametrize(("p", "intercept"), [(1.2, "free"), (1.5, "penalized"), (4, "free")])
+def test_leave_one_out_under_lp_is_close_before_any_refit(p, intercept):
+    scene, reports = Scene(penalty="lp", p=p, intercept=intercept, degree=5, n=50, seed=4), []
+    worker = InlineWorker(lambda fraction, rough=None: reports.append((fraction, rough)))
+    exact = validate(Analysis(scene, worker)).result.mean
+    roughs = [(fraction, rough.mean) for fraction, rough in reports if rough is not None]
+    assert roughs[0][0] == 0
+    assert all(mean == pytest.approx(exact, rel=0.05) for _, mean in roughs)
+    assert np.array_equal(exact, validate(Analysis(scene)).result.mean)

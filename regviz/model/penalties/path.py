@@ -99,6 +99,13 @@ class Path(ABC):
         fits = [self._at_lambda(lam) for lam in lambdas.tolist()]
         return np.array([fit.w for fit in fits]), np.array([fit.d_eff for fit in fits])
 
+    def rough_left_out(self, rows: Callable[[], Problem], lambdas: Array) -> Array | None:
+        """An estimate of each row's left-out residual (down) at each λ (across), if one costs about a single refit.
+
+        `rows` gives the problem before it was reduced.
+        """
+        return None
+
     def stations(self, budget: float) -> Array:
         """Rows of weights from Ω = 0 until Ω passes the budget or the path ends, close enough to interpolate."""
         (low, high), rows = self.lambda_span, []

@@ -13,7 +13,7 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import EPS, Array, Indices, Mask, Span
-from regviz.model.losses.squared.linalg import binary_unit, column_norms, hat_traces
+from regviz.model.losses.squared.linalg import binary_unit, column_norms, hat_diagonals, hat_traces
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import RidgePath, least_costly_least_squares
@@ -22,6 +22,7 @@ from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 _MAX_STEPS = 400
 _QUICK_STEPS = 12  # what has not converged by then goes on with tangents and QR
 _STATIONS, _ROUGH_STATIONS = 28, 10
+_CELLS_A_BATCH = 500_000  # in the matrices of all the problems that are solved at once
 _MILD = 1e4  # a condition number whose square still leaves a step eight digits, which the next step makes up for
 # The lengths tried along each step.
 _LENGTHS = 2.0 ** np.array([0, *range(-1, -16, -1), -20, -26, -32, 1, 2, 3, 4, 5])[:, None, None]
@@ -125,7 +126,24 @@ class NewtonPath(LeastSquaresPath):
 
     def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
         penalized = self._penalized(lambdas)
-        return self.problem.weights(penalized), dimensions(self.problem, self.penalty.curvature, penalized, lambdas)
+        problem, curvature = self.problem, self.penalty.curvature
+        d_eff = [dimensions(problem, curvature, penalized[rows], lambdas[rows]) for rows in self._batches(lambdas)]
+        return problem.weights(penalized), np.concatenate(d_eff)
+
+    def _batches(self, lambdas: Array) -> list[slice]:
+        step = max(_CELLS_A_BATCH // self.problem.size**2, 1)
+        return [slice(start, start + step) for start in range(0, len(lambdas) or 1, step)]
+
+    @np.errstate(all="ignore")
+    def rough_left_out(self, rows: Callable[[], Problem], lambdas: Array) -> Array | None:
+        """One Newton step from the fit to all the rows, which is r_i/(1 − h_ii)."""
+        n, size = self.problem.n, self.problem.size
+        if not (self.penalty.is_convex and self.is_pulled and size < n <= 2 * _CELLS_A_BATCH / size**2):
+            return None
+        problem, penalized = rows(), self._penalized(lambdas)
+        leverages = hat_diagonals(problem.columns, _softness(problem, self.penalty.curvature, penalized, lambdas))
+        spare = 1 - np.vecdot(problem.free.left, problem.free.left) - leverages
+        return ((problem.target - penalized @ problem.columns.T) / spare).T if (spare > 1e-9).all() else None
 
     def stations(self, budget: float) -> Array:
         return self.weights(np.array([math.inf, *self.station_lambdas(budget, _STATIONS), 0.0]))
@@ -168,7 +186,8 @@ class NewtonPath(LeastSquaresPath):
         w = np.zeros((len(lambdas), len(problem.penalized)))
         is_solved = (lambdas > 0) & (lambdas < math.inf)
         if is_solved.any() and self.is_pulled:
-            w[is_solved] = self._solved(lambdas[is_solved])
+            wanted = lambdas[is_solved]
+            w[is_solved] = np.vstack([self._solved(wanted[rows]) for rows in self._batches(wanted)])
         if (lambdas == 0).any():
             w[lambdas == 0] = self.least_squares
         return w
@@ -235,10 +254,14 @@ def dimensions(problem: Problem, curvature: Callable[[Array], Array], penalized:
     """d_eff = tr Z(ZᵀZ + (λ/2)·∇²Ω)⁻¹Zᵀ over the non-zero weights, for each row of penalized weights."""
     if not penalized.size:
         return np.full(len(lambdas), float(problem.free_rank))
-    stiffness = np.fmin(lambdas[:, None] / 2 * problem.factors * curvature(np.abs(penalized)), np.inf)
-    softness = np.where(penalized == 0, 0.0, 1 / np.sqrt(stiffness.clip(min=(EPS * problem.norms) ** 2 + 1e-300)))
-    traces = hat_traces(problem.columns, softness, problem.penalized_rank)
+    traces = hat_traces(problem.columns, _softness(problem, curvature, penalized, lambdas), problem.penalized_rank)
     return problem.free_rank + np.where(lambdas == 0, problem.penalized_rank, traces)
+
+
+def _softness(problem: Problem, curvature: Callable[[Array], Array], penalized: Array, lambdas: Array) -> Array:
+    """The diagonal of ((λ/2)·∇²Ω)^(−1/2), with 0 for a weight that is 0."""
+    stiffness = np.fmin(lambdas[:, None] / 2 * problem.factors * curvature(np.abs(penalized)), np.inf)
+    return np.where(penalized == 0, 0.0, 1 / np.sqrt(stiffness.clip(min=(EPS * problem.norms) ** 2 + 1e-300)))
 
 
 @np.errstate(all="ignore")

@@ -10,7 +10,7 @@ import numpy as np
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Indices
-from regviz.model.jobs import Report
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.losses.base import LossProblem
 from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
 from regviz.model.losses.squared.linalg import column_norms, mean_square, triangle
@@ -21,6 +21,8 @@ from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem
 from regviz.model.samples.reduction import reduce_rows, with_noise
 from regviz.model.samples.streams import stream
+
+_THINNING = 3  # a first estimate is worked out at one λ in so many, and interpolated between them
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +101,9 @@ class CrossValidation:
 
         order = stream(prepared.reduced.origin.seed, "folds").permutation(len(rows))
         folds, errors = np.array_split(rows[order], count), errors[order] if self.folds == 0 else errors
+        guesses = None if report is ignore_progress else self._guesses(lambdas, order)
+        if guesses is not None:
+            report(0.0, self._summary(guesses, np.ones(count)))
         blocks, sizes = self._blocks(folds, report), np.array([float(len(fold)) for fold in folds])
         is_done = ~np.isnan(errors).any(axis=1)
         waiting = np.flatnonzero(~is_done).tolist()
@@ -110,7 +115,9 @@ class CrossValidation:
             errors[fold, gaps] = self._errors(rest, blocks[fold], len(folds[fold]), lambdas[gaps], report)
             is_done[fold] = True
             if done % (len(waiting) // 40 + 1) == 0 and done:
-                rough = self._summary(errors[is_done], sizes[is_done])
+                known = np.where(is_done[:, None], errors, np.nan if guesses is None else guesses)
+                is_known = is_done | (guesses is not None)
+                rough = self._summary(known[is_known], sizes[is_known])
             report((done + 1) / (len(waiting) + 1), rough)
         return self._summary(errors, sizes)
 
@@ -123,6 +130,18 @@ class CrossValidation:
         if share is None or not prepared.loss.is_quadratic or is_few:
             return None
         return Pivoting(prepared.unreduced, share).left_out(lambdas, lambda fraction, *_: report(fraction / 2))
+
+    def _guesses(self, lambdas: Array, order: Indices) -> Array | None:
+        """Estimates of leave-one-out's errors, which stand in for the rows that are not yet refitted."""
+        prepared = self.prepared
+        if self.folds or self.penalty.counts_weights or self.penalty.l1_share is not None:
+            return None
+        nodes = np.arange(0, len(lambdas) + _THINNING - 1, _THINNING)
+        path = prepared.problem.path(self.penalty)
+        if (residuals := path.rough_left_out(lambda: prepared.unreduced, lambdas.take(nodes, mode="clip"))) is None:
+            return None
+        shares = np.maximum(1 - np.abs(np.arange(len(lambdas)) - nodes[:, None]) / _THINNING, 0.0)
+        return mean_square((residuals[order] @ shares)[..., None], 1)
 
     def _errors(self, rest: Array, fold: Array, size: int, strengths: Array, report: Report) -> Array:
         """On a fold of so many rows, of the fits to the rest. Both are [Z y]."""

@@ -128,13 +128,31 @@ def binary_unit(value: float) -> float:
 def solve_each(systems: Array, sides: Array) -> Array:
     """A stack of positive definite systems. Each is left holding its Cholesky factor in its lower triangle.
 
-    One that is not positive definite gives NaN.
+    Each has one side, or rows of them. One that is not positive definite gives NaN.
     """
     solutions = sides.copy()
     for system, solution in zip(np.ascontiguousarray(systems).mT, solutions, strict=True):
-        if lapack.dposv(system, solution, 0, 1, 1)[2]:  # in place, since both are in LAPACK's order
+        if lapack.dposv(system, solution.T, 0, 1, 1)[2]:  # in place, since both are in LAPACK's order
             solution[:] = np.nan
     return solutions
+
+
+def _inverse_roots(grams: Array) -> Array:
+    """For each G, the inverse of the lower Cholesky factor of G + I, or NaN."""
+    roots = np.ascontiguousarray(grams + np.eye(grams.shape[-1]))
+    for root in roots.mT:  # in place
+        if lapack.dpotrf(root, 0, 1, 1)[1] or lapack.dtrtri(root, 0, 0, 1)[1]:
+            root[:] = np.nan
+    return roots
+
+
+@np.errstate(all="ignore")
+def hat_diagonals(columns: Array, scales: Array) -> Array:
+    """The leverages that add up to `hat_traces`, as scales × rows. Nearly dependent columns leave them few digits."""
+    roots = _inverse_roots(columns.T @ columns * scales[:, None] * scales[..., None])
+    roots *= scales[:, None]
+    products = np.einsum("ni,nj->nij", columns, columns).reshape(len(columns), -1)
+    return (roots.mT @ roots).reshape(len(scales), -1) @ products.T
 
 
 @np.errstate(all="ignore")
@@ -144,10 +162,7 @@ def hat_traces(columns: Array, scales: Array, rank: int) -> Array:
     That is tr (G + I)⁻¹G for their Gram matrix G. It is quicker than an SVD, and unharmed by very unequal scales.
     """
     grams = columns.T @ columns * scales[:, None] * scales[..., None]
-    roots = np.ascontiguousarray(grams + np.eye(columns.shape[1]))
-    for root in roots.mT:  # in place, to the inverse of its Cholesky factor
-        if lapack.dpotrf(root, 0, 1, 1)[1] or lapack.dtrtri(root, 0, 0, 1)[1]:
-            root[:] = np.nan
+    roots = _inverse_roots(grams)
     inflations = np.einsum("kij,kij->kj", roots, roots) * (grams.diagonal(0, 1, 2) + 1)
     traces = np.einsum("kij,kij->k", roots @ grams, roots)
     if (is_open := ~(inflations < _WORST_INFLATION).all(axis=1)).any():
