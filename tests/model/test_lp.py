@@ -1,6 +1,7 @@
 """Lp against published values, 80-digit arithmetic, and brute force below p = 1."""
 
 import math
+import tracemalloc
 
 import mpmath as mp
 import numpy as np
@@ -12,6 +13,8 @@ from regviz.files.presets import preset
 from regviz.files.results import fit_numbers
 from regviz.files.scenes import decode, encode
 from regviz.model.analysis import Analysis
+from regviz.model.losses.squared.problem import Problem
+from regviz.model.penalties.lp import Lp
 from regviz.model.scene import Scene
 from regviz.model.studies.lone_column import lone_column
 from tests.model.test_certified import hard_problem, normal_equations
@@ -211,3 +214,26 @@ def test_the_least_costly_interpolant_where_its_cost_underflows(p, unit):
     """On w₀ + 2w₁ = y, the Lagrange condition gives w₁/w₀ = 2^(1/(p − 1))."""
     ratio, w = 2 ** (1 / (p - 1)), regviz.solve([[1, 2]], [unit], penalty="lp", p=p, lam=0).w
     assert w / unit == pytest.approx(np.array([1, ratio]) / (1 + 2 * ratio))
+
+
+@pytest.mark.parametrize("rows", [2, 9], ids=["dependent", "independent"])
+@pytest.mark.parametrize("lam", [0, 0.05, 2])
+def test_stars_searched_together_match_those_searched_alone(rows, lam):
+    rng, star, gamma = np.random.default_rng(rows), Lp.create("lp", p=0.6), np.array([0.0, 1, 2, 0.5])
+    problems = [Problem(rng.normal(size=(rows, 4)), rng.normal(size=rows), gamma) for _ in range(8)]
+    alone = [regviz.solve(each.Z, each.y, penalty="lp", p=0.6, gamma=gamma, lam=lam).w for each in problems]
+    assert star.weights_of_each([star.path(each) for each in problems], lam) == pytest.approx(np.array(alone), abs=1e-7)
+
+
+def test_many_weights_are_solved_in_batches_of_bounded_memory():
+    rng, lambdas = np.random.default_rng(3), np.geomspace(0.1, 100, 90)
+    Z, y = rng.normal(size=(260, 200)), rng.normal(size=260)
+    path = Lp.create("lp", p=1.5).path(Problem(Z, y, np.ones(200)))
+    tracemalloc.start()
+    w, d_eff = path.weights_and_dimensions(lambdas)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(lambdas) * 200**2  # one stack of all the Hessians
+    assert 2 * (y - w @ Z.T) @ Z == pytest.approx(1.5 * lambdas[:, None] * np.sign(w) * np.abs(w) ** 0.5, abs=1e-7)
+    hessian = Z.T @ Z + np.diag(lambdas[50] * 0.375 / np.abs(w[50]) ** 0.5)
+    assert d_eff[50] == pytest.approx(np.trace(np.linalg.solve(hessian, Z.T @ Z)))

@@ -130,6 +130,11 @@ class Star(Lp):
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> Path:
         return StarPath(problem, self)
 
+    def weights_of_each(self, paths: list[Path], lam: float) -> Array:
+        stars = [path for path in paths if isinstance(path, StarPath)]
+        weights = stars[0].search_each(stars, lam)
+        return super().weights_of_each(paths, lam) if weights is None else weights
+
 
 class Square(Lp):
     """At p = ∞."""

@@ -19,12 +19,16 @@ _LENGTHS = np.array([1, 0.9, 0.6, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-6, 0])[:,
 
 @np.errstate(all="ignore")
 def least_penalized(A: Array, b: Array, prices: Array, p: float, supports: list[list[int]]) -> Array:
-    """One row of v for each row of `prices`. A has unit columns, and those of each support are independent."""
-    best, least = np.zeros(prices.shape), np.full(len(prices), b @ b / 2)
+    """One row of v for each row of `prices`. A has unit columns, and those of each support are independent.
+
+    There is one `A` and one `b`, or one for each.
+    """
+    A, b = np.broadcast_to(A, (len(prices), *A.shape[-2:])), np.broadcast_to(b, (len(prices), b.shape[-1]))
+    best, least = np.zeros(prices.shape), np.vecdot(b, b) / 2
     for support in supports:
-        columns, halves = A[:, support], prices[:, support] / 2
+        columns, halves = A[..., support], prices[:, support] / 2
         if len(support) == 1:
-            found = power_proximal(np.full((1, len(prices), 1), b @ columns), halves, p)
+            found = power_proximal(_times(columns.mT, b)[None], halves, p)
         else:
             found = _on_faces(columns, b, halves, p, least)
         for v, totals in zip(found, _totals(columns, b, halves, p, found), strict=True):
@@ -34,16 +38,21 @@ def least_penalized(A: Array, b: Array, prices: Array, p: float, supports: list[
     return best
 
 
+def _times(matrices: Array, rows: Array) -> Array:
+    return np.vecdot(matrices, rows[..., None, :])
+
+
 def _totals(A: Array, b: Array, prices: Array, p: float, v: Array) -> Array:
     """½‖Av − b‖² + Σ prices·|v|^p, or ∞ where v is no number."""
-    totals = np.sum((v @ A.T - b) ** 2, axis=-1) / 2 + np.sum(np.where(v == 0, 0.0, prices * np.abs(v) ** p), axis=-1)
+    misses = _times(A, v) - b
+    totals = np.vecdot(misses, misses) / 2 + np.sum(np.where(v == 0, 0.0, prices * np.abs(v) ** p), axis=-1)
     return np.where(np.isnan(totals), np.inf, totals)
 
 
 def _log_determinant(gram: Array, drops: Array) -> Array:
     """Of gram − diag(drops), for each row of `drops`. NaN unless that is positive definite."""
-    size = len(gram)
-    entries = [[gram[i, j] - drops[..., i] if i == j else gram[i, j] for j in range(size)] for i in range(size)]
+    size = gram.shape[-1]
+    entries = [[gram[:, i, j] - (drops[..., i] if i == j else 0) for j in range(size)] for i in range(size)]
     total = np.zeros(drops.shape[:-1])
     for k in range(size):
         total = total + np.log(entries[k][k])
@@ -57,24 +66,26 @@ def _on_faces(A: Array, b: Array, prices: Array, p: float, to_beat: Array) -> Ar
 
     A face is given up once it cannot beat `to_beat`, or another face.
     """
-    faces, count = np.array(list(product((1.0, -1.0), repeat=A.shape[1]))), len(prices)
-    signs, prices = faces.repeat(count, axis=0), np.tile(prices, (len(faces), 1))
-    gram, identity, bend = A.T @ A, np.eye(A.shape[1]), prices * p * (1 - p)
-    least = float(np.linalg.svd(A, compute_uv=False)[-1]) ** 2
-    v = signs * np.maximum((4 * bend / least) ** (1 / (2 - p)), np.abs(np.linalg.lstsq(A, b)[0]))
+    faces, count = np.array(list(product((1.0, -1.0), repeat=A.shape[-1]))), len(prices)
+    left, values, right = np.linalg.svd(A, full_matrices=False)
+    fitted, bend = _times(right.mT, _times(left.mT, b) / values), prices * p * (1 - p)
+    sizes = np.maximum((4 * bend / values[:, -1:] ** 2) ** (1 / (2 - p)), np.abs(fitted))
+    A, b, prices, bend, sizes = (np.concatenate([each] * len(faces)) for each in (A, b, prices, bend, sizes))
+    signs, grams, identity = faces.repeat(count, axis=0), A.mT @ A, np.eye(A.shape[-1])
+    v = signs * sizes
     is_hopeful = np.ones(len(v), dtype=bool)
     for barrier in _BARRIERS:
         rows = np.flatnonzero(is_hopeful & np.isfinite(v).all(axis=1) & v.all(axis=1))
         for _ in range(14):
             if not len(rows):
                 break
-            u, price = v[rows], prices[rows]
-            powers, residuals = np.abs(u) ** p, b - u @ A.T
+            u, price, columns, gram = v[rows], prices[rows], A[rows], grams[rows]
+            powers, residuals = np.abs(u) ** p, b[rows] - _times(columns, u)
             drops = bend[rows] * powers / u / u
             hessian, rises = gram - drops[..., None] * identity, (2 - p) * drops / u
             inverse = np.linalg.pinv(np.nan_to_num(hessian), rcond=1e-15, hermitian=True)
             own = np.diagonal(inverse, axis1=1, axis2=2)
-            gradient = price * p * powers / u - residuals @ A - barrier * own * rises
+            gradient = price * p * powers / u - _times(columns.mT, residuals) - barrier * own * rises
             wall = (
                 inverse * inverse * rises[..., None] * rises[:, None]
                 + (own * (3 - p) * rises / u)[..., None] * identity
@@ -84,7 +95,7 @@ def _on_faces(A: Array, b: Array, prices: Array, p: float, to_beat: Array) -> Ar
             balanced = np.linalg.pinv(system * scales[..., None] * scales[:, None], rcond=1e-15, hermitian=True)
             step = -scales * (balanced @ np.nan_to_num(scales * gradient)[..., None])[..., 0]
 
-            tried, push, lengths = u + _LENGTHS * step, step @ A.T, _LENGTHS[..., 0]
+            tried, push, lengths = u + _LENGTHS * step, _times(columns, step), _LENGTHS[..., 0]
             raised = (tried * signs[rows]) ** p  # NaN off the face
             changes = lengths * (lengths * np.vecdot(push, push) / 2 - np.vecdot(residuals, push))
             changes = changes + np.vecdot(raised - powers, price)

@@ -60,11 +60,23 @@ class StarPath(NewtonPath):
         high = 4 * self._length * (self._length / float(self._prices.min(initial=math.inf)))
         return min(super()._lambda_span()[0], high * 1e-4), high
 
+    def _prices_at(self, lam: Array | float) -> Array:
+        return lam / self._length / self._length * self._prices
+
+    @np.errstate(over="ignore")
+    def search_each(self, paths: list["StarPath"], lam: float) -> Array | None:
+        """A row of weights for each path, from one search. None unless all their columns are independent."""
+        if not 0 < lam < math.inf or any(len(path._supports) < 2 ** len(self.problem.penalized) - 1 for path in paths):
+            return None
+        A, b = np.array([path._A for path in paths]), np.array([path._b for path in paths])
+        v = least_penalized(A, b, np.array([path._prices_at(lam) for path in paths]), self.penalty.p, self._supports)
+        return np.array([path.problem.weights(path._unscaled(row)) for path, row in zip(paths, v, strict=True)])
+
     @np.errstate(over="ignore")
     def _penalized(self, lambdas: Array) -> Array:
         v, is_solved = np.zeros((len(lambdas), len(self._used))), (lambdas > 0) & (lambdas < math.inf)
         if is_solved.any():
-            prices = lambdas[is_solved, None] / self._length / self._length * self._prices
+            prices = self._prices_at(lambdas[is_solved, None])
             v[is_solved] = least_penalized(self._A, self._b, prices, self.penalty.p, self._supports)
         return np.where((lambdas == 0)[:, None], self._least_squares, self._unscaled(v))
 
