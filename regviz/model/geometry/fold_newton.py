@@ -4,12 +4,12 @@ Each step minimises the error's quadratic model with the size held to b. A kink 
 signs are variables of their own, which lets a weight join or leave in a step or two (Chan, Golub and Mulet, 1999).
 """
 
-from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from regviz.model.arrays import Array, Mask
+from regviz.model.losses.squared.linalg import solve_each
 from regviz.model.penalties.base import Penalty
 
 _STEPS = 30
@@ -65,14 +65,13 @@ class Constrained:
         found, is_settled = Iterates(*map(np.array, start)), np.zeros(len(a), bool)
         errors, rows = self._error.values(start.w, a), np.arange(len(a))
         slack = 1e-9 * errors.max()
-        with suppress(np.linalg.LinAlgError):
-            for _ in range(_STEPS):
-                now = Iterates(*(each[rows] for each in found))
-                moved, errors[rows], is_settled[rows] = self._step(now, a[rows], b[rows], errors[rows], slack)
-                found.w[rows], found.signs[rows], found.multipliers[rows] = moved
-                rows = rows[~is_settled[rows] & np.isfinite(errors[rows])]
-                if not len(rows):
-                    break
+        for _ in range(_STEPS):
+            now = Iterates(*(each[rows] for each in found))
+            moved, errors[rows], is_settled[rows] = self._step(now, a[rows], b[rows], errors[rows], slack)
+            found.w[rows], found.signs[rows], found.multipliers[rows] = moved
+            rows = rows[~is_settled[rows] & np.isfinite(errors[rows])]
+            if not len(rows):
+                break
         return found, is_settled
 
     def _step(self, now: Iterates, a: Array, b: Array, errors: Array, slack: float) -> tuple[Iterates, Array, Mask]:
@@ -83,12 +82,10 @@ class Constrained:
         normals, trust = slopes * leans, np.maximum(signs * leans, 0.0)
         # The cost's stiffness lies between its chord from 0 and its tangent, which a settled sign can trust.
         stiffness = (slopes + trust * ((gamma * penalty.slope(1.001 * sizes) - slopes) * 1000 - slopes)) / sizes
-        sides = np.empty((*w.shape, 2))
         descent, hessians = self._error.derivatives(w, a)
-        sides[..., 0], sides[..., 1] = descent, normals
         diagonals = hessians.reshape(len(w), -1)[:, :: len(gamma) + 1]
         diagonals += last[:, None] * stiffness + 1e-11 * diagonals
-        unheld, answer = np.linalg.solve(hessians, sides).transpose(2, 0, 1)
+        unheld, answer = solve_each(hessians, np.stack([descent, normals], axis=1)).swapaxes(0, 1)
 
         size, worth = penalty.size(penalty.value(w, gamma)), b * penalty.slope(b)
         wanted = (np.vecdot(normals, unheld) - (b - size) * penalty.slope(size)) / np.vecdot(normals, answer)
