@@ -9,13 +9,15 @@ from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import target_weights
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import L2
-from regviz.model.studies.paths import lambda_grid, sweep
+from regviz.model.studies.paths import FINE_GRID, lambda_grid, sweep
 
 
 @per_problem
 def trail_corners(analysis: Analysis, penalty: Penalty) -> Array | None:
-    """Rows of weights at rising λ, if every picture's trail is straight between them. It spares a sweep."""
+    """Rows of weights at rising λ, with every picture's trail straight between them, where they need no sweep."""
     path = analysis.path_for(penalty)
+    if penalty.is_quadratic and analysis.loss.is_quadratic:
+        return path.weights(lambda_grid(path, FINE_GRID))
     if not (path.knots.size and penalty.is_convex and penalty.is_sparse):
         return None
     least = lambda_grid(path, 1)

@@ -13,6 +13,7 @@ from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Path, trusted
 from regviz.model.prepared import PreparedProblem
 
+FINE_GRID = 161  # values of λ, where any is nearly free
 _GAINS = np.array([0.3, 0.5, 0.8])  # shares of all that E_in can fall
 _SLOW_CELLS = 40_000  # rows × weights; with more, a loss that visits every row is swept in the background
 _E_OUT_PARTS = 5  # so that the scores of every fresh point stay in the processor's cache
@@ -48,7 +49,7 @@ def lambda_grid(path: Path, count: int) -> Array:
     low = max(low / 10, path.floor)
     if path.problem.loss.is_quadratic:  # another loss is quick to solve there only by way of the whole path
         trusted(path.at(lam=min(low, 1e300)))
-    return np.geomspace(low, max(high, low) * 10, count)
+    return low * (max(high, low) * 10 / low) ** (np.arange(count) / max(count - 1, 1))  # geomspace is ten times slower
 
 
 class _Sweeping:
@@ -84,7 +85,7 @@ def sweep(analysis: Analysis, penalty: Penalty, is_hurried: bool = False) -> Swe
 
 def _swept(prepared: PreparedProblem, penalty: Penalty, path: Path, report: Report) -> Sweep:
     problem = prepared.problem
-    lambdas = lambda_grid(path, 161 if path.is_looked_up else 91 if prepared.loss.is_quadratic else 61)
+    lambdas = lambda_grid(path, FINE_GRID if path.is_looked_up else 91 if prepared.loss.is_quadratic else 61)
     knots = path.knots[path.knots > lambdas[0]]
     lambdas = np.union1d(lambdas, knots)
     if report is not ignore_progress:  # one solve at a time, so that the job can stand aside between them
