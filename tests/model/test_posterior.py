@@ -139,3 +139,10 @@ def test_capacity_agrees_with_plain_refits():
 def test_capacity_says_what_it_needs():
     with pytest.raises(Unavailable, match="L2 or L1"):
         CapacityStudy.against_degree(Analysis(preset().replace(penalty="elastic")))
+
+
+@pytest.mark.parametrize("ratio", [0, 0.3, 1])
+def test_the_elastic_nets_size_inverts_its_cost_from_0_to_infinity(ratio):
+    penalty, sizes = Scene(l1_ratio=ratio).penalty_named("elastic"), np.array([0, 1e-120, 0.7, 1e120])
+    assert penalty.size(penalty.cost(sizes)) == pytest.approx(sizes, rel=1e-14, abs=0)
+    assert penalty.size(np.array(np.inf)) == np.inf

@@ -1,6 +1,7 @@
 """A frame of a drag repaints little, and still leaves the picture that a full repaint gives."""
 
-from itertools import combinations
+from copy import copy
+from itertools import combinations, islice, pairwise
 
 import numpy as np
 import pytest
@@ -10,8 +11,9 @@ from PySide6.QtWidgets import QApplication
 from regviz.files.presets import preset
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.screen import ScreenRenderer
+from regviz.view.plot.sketch import sketch
 from regviz.view.workspaces import WORKSPACES
-from tests.view.driving import child, rest, settle
+from tests.view.driving import child, rest, settle, wait_until
 
 FIRST = preset("two-terms")
 SCENES = {
@@ -102,3 +104,27 @@ def test_labels_that_keep_their_sides_never_meet_or_leave_the_plot(launch, scene
             for one, other in combinations(boxes, 2):
                 both = one.united(other)
                 assert both.width >= one.width + other.width or both.height >= one.height + other.height - 1e-9
+
+
+def test_labels_take_their_best_places_when_the_hand_rests(launch):
+    window = launch(FIRST)
+    rest(window)
+    view = child(window, "l1")
+    for _ in islice(dragging(window, "lambda", range(400, 700, 6)), 7, None, 7):
+        (plot,) = view.chart.plots
+        best = [(label, box) for label, box, _ in sketch(copy(plot)).labels]
+        wait_until(lambda best=best, plot=plot: plot.placed == best, seconds=5)
+
+
+@pytest.mark.parametrize("width", [900, 1000, 1400])
+@pytest.mark.parametrize("is_presenting", [False, True])
+def test_the_read_outs_never_overprint(launch, width, is_presenting):
+    window = launch(preset("xor").replace(lam=0.0294, noise=0, panels=("error",)))
+    window.present(is_presenting)
+    window.showNormal()
+    window.resize(width, 720)
+    rest(window)
+    places = [rect for rect, _ in window.readouts.texts[1:]]
+    assert len(places) == 8
+    assert all(one.right <= following.left + 1e-9 for one, following in pairwise(places))
+    assert is_presenting or places[-1].right <= window.readouts.width()

@@ -46,8 +46,9 @@ class ElasticNet(Penalty):
 
     def size(self, cost: Array) -> Array:
         """The root of r·b + (1 − r)·b² = cost, in the form that does not cancel."""
-        r = self.l1_ratio
-        return 2 * cost / (r + np.hypot(r, 2 * np.sqrt((1 - r) * cost)))
+        root = np.sqrt(cost)
+        share = self.l1_ratio / np.maximum(root, 1e-300)
+        return 2 * root / (share + np.hypot(share, 2 * math.sqrt(1 - self.l1_ratio)))
 
     def proximal(self, v: Array, price: Array | float) -> Array:
         return L1.proximal(v, price * self.l1_ratio) / (1 + 2 * price * (1 - self.l1_ratio))

@@ -54,8 +54,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.addItem(self.navigator)
         self.navigator.sigRangeChangedManually.connect(self._navigated)
         self._steered = Viewport()
-        # A screen reader hears the first and the last frame of a drag, not all of them.
-        self._settling = timer(self, interval=150, timeout=self._describe, once=True)
+        self._settling = timer(self, interval=150, timeout=self._come_to_rest, once=True)
 
     def rebuild(self) -> None:
         size = self.width() / self.zoom, self.height() / self.zoom
@@ -106,7 +105,15 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             zoom = self.zoom
             self.viewport().update(int(left * zoom), int(top * zoom), int(width * zoom) + 2, int(height * zoom) + 2)
 
+    def _come_to_rest(self) -> None:
+        self._describe()
+        if any(each.sides and each.sides.age for each in self._sketches):  # the labels may have better places by now
+            use_notation(self.analysis.scene)
+            before, self._sketches = self._sketches, [sketch(plot) for plot in self.chart.plots]
+            self._invalidate(self.chart, before, is_stale=False)
+
     def _describe(self) -> None:
+        """A screen reader hears the first and the last frame of a drag, not all of them."""
         self.setAccessibleName(plain(self.chart.title))
         self.setAccessibleDescription(self.chart.description)
 

@@ -30,7 +30,7 @@ from regviz.view.style.markup import number, plain
 from regviz.view.style.objective import at_a_price, error_alone, within_budget
 from regviz.view.style.theme import EM, SMALL, THEMES, Theme
 
-_ROW = 22
+_ROW, _SMALLEST = 22, 9
 _FORMULA_AND_SUMS = re.compile(r"((?:[^$\d]+|\$[^$]*\$)*)")  # splits at the first digit outside mathematics
 _ALL: tuple[Readout, ...] = get_args(Readout)
 
@@ -85,9 +85,9 @@ class Readouts(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.headline = self.note = ""
         self.readings: list[tuple[str, str]] = []
-        self._texts: Texts = []
-        self._labels: list[tuple[str, Rect, str]] = []
-        self._numbers: list[tuple[str, float, float, bool]] = []
+        self.texts: Texts = []
+        self._labels: list[tuple[str, Rect, str, int]] = []
+        self._numbers: list[tuple[str, float, float, int, bool]] = []
         self._reach = 0  # in pixels, of what is written
         self.set_look(THEMES["light"], 1.0)
 
@@ -125,18 +125,26 @@ class Readouts(QWidget):
         headline = shorten(self.headline, width - typeset(self.note, SMALL).width - 8, EM)
         formula, sums = _FORMULA_AND_SUMS.split(headline, maxsplit=1)[1:]
         end = PAD + typeset(formula, EM).width
-        self._labels, self._numbers = [(formula, Rect(PAD - 1, 6, 0, 0), "text")], [(sums, end, 5, False)]
+        self._labels, self._numbers = [(formula, Rect(PAD - 1, 6, 0, 0), "text", EM)], [(sums, end, 5, EM, False)]
         end += typeset(sums, EM).width
-        self._texts = [(Rect(PAD, 5, end - PAD, LINE), self.headline)]
-        needs = [typeset(name, EM).width + 8 + (len(value) // 9 + 0.72) * 72 for name, value in self.readings]
-        x, stretch = PAD, min(width / (sum(needs) or 1), 1.35)
-        for (name, value), need in zip(self.readings, needs, strict=True):
-            place = Rect(x - 1, 6 + _ROW, need * stretch, LINE)
-            self._labels.append((name, place, "muted"))
-            self._numbers.append((value, x + typeset(name, EM).width + 6, 5 + _ROW, True))
-            self._texts.append((place, name))
-            x += need * stretch
-        before, self._reach = self._reach, self.width() if self.note else int((max(end, x) + 80) * self._zoom)
+        self.texts = [(Rect(PAD, 5, end - PAD, LINE), self.headline)]
+        for size in (EM, SMALL, _SMALLEST):
+            widths = [
+                typeset(name, size).width + typeset(value, size, True).width + 16 for name, value in self.readings
+            ]
+            if sum(widths) <= width:
+                break
+        x = even = PAD
+        # Each has its own place, which its digits do not shift, unless it must make way for a neighbour.
+        shares = [typeset(name, EM).width + 8 + (len(value) // 9 + 0.72) * 72 for name, value in self.readings]
+        stretch, rest = min(width / (sum(shares) or 1), 1.35), sum(widths)
+        for (name, value), own, share in zip(self.readings, widths, shares, strict=True):
+            x = max(x, min(even, PAD + width - rest))
+            self._labels.append((name, Rect(x - 1, 6 + _ROW, 0, 0), "muted", size))
+            self._numbers.append((value, x + typeset(name, size).width + 6, 5 + _ROW, size, True))
+            self.texts.append((Rect(x - 1, 6 + _ROW, own, LINE), name))
+            x, even, rest = x + own, even + share * stretch, rest - own
+        before, self._reach = self._reach, self.width() if self.note else int((max(end, x) + PAD) * self._zoom)
         self.update(0, 0, max(before, self._reach), self.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -146,15 +154,15 @@ class Readouts(QWidget):
             renderer = ScreenRenderer(painter, self._theme)
             if self.note:
                 renderer.text(self.note, self.width() / self._zoom - PAD, 8, "muted", SMALL, align=1.0)
-            for text, place, ink in self._labels:
-                renderer.label(text, place, ink, EM, is_plated=False)
-            for text, x, y, is_bold in self._numbers:
-                renderer.text(text, x, y, "text", EM, bold=is_bold)
+            for text, place, ink, size in self._labels:
+                renderer.label(text, place, ink, size, is_plated=False)
+            for text, x, y, size, is_bold in self._numbers:
+                renderer.text(text, x, y, "text", size, bold=is_bold)
 
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
         x, y = event.x() / self._zoom, event.y() / self._zoom
-        text = next((text for rect, text in self._texts if rect.holds(x, y)), "")
+        text = next((text for rect, text in self.texts if rect.holds(x, y)), "")
         QToolTip.showText(event.globalPos(), explain(text, "" if self.readings else text), self)
         return True
