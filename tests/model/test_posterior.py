@@ -9,6 +9,7 @@ from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
+from regviz.model.penalties.elastic import ElasticNet
 from regviz.model.scene.edits import with_data
 from regviz.model.studies import posterior
 from regviz.model.studies.capacity import CapacityStudy
@@ -143,6 +144,6 @@ def test_capacity_says_what_it_needs():
 
 @pytest.mark.parametrize("ratio", [0, 0.3, 1])
 def test_the_elastic_nets_size_inverts_its_cost_from_0_to_infinity(ratio):
-    penalty, sizes = Scene(l1_ratio=ratio).penalty_named("elastic"), np.array([0, 1e-120, 0.7, 1e120])
+    penalty, sizes = ElasticNet("elastic", ratio), np.array([0, 1e-120, 0.7, 1e120])
     assert penalty.size(penalty.cost(sizes)) == pytest.approx(sizes, rel=1e-14, abs=0)
     assert penalty.size(np.array(np.inf)) == np.inf

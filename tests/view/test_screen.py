@@ -5,8 +5,13 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 from scipy.ndimage import uniform_filter
 
+from regviz.view.plot.axes import Axis
+from regviz.view.plot.chart import Plot, Rect
+from regviz.view.plot.marks import Line, xy
+from regviz.view.plot.painter import paint_sketch
 from regviz.view.plot.renderer import Renderer
 from regviz.view.plot.screen import ScreenRenderer
+from regviz.view.plot.sketch import sketch
 from regviz.view.style.theme import THEMES, Marker, Pen
 
 ALONG = np.linspace(0, 2 * np.pi, 60)
@@ -40,3 +45,12 @@ def test_the_same_ink_in_the_same_places(qapp, name, ratio):
     assert quick.sum() == pytest.approx(exact.sum(), rel=0.1)
     assert np.abs(uniform_filter(quick - exact, 7 * ratio)).max() < 0.12
     assert len(np.unique(quick)) > 10, "it is antialiased"
+
+
+@pytest.mark.parametrize("swing", [1, 25])
+def test_a_wild_dashed_curve_is_drawn_to_its_end(qapp, swing):
+    plot, x = Plot(Rect(0, 0, 200, 200), (0, 1, -1, 1), Axis("x"), Axis("y"), "", "graph"), np.linspace(0, 1, 2000)
+    plot.marks.append(Line(xy(x, swing * np.sin(100 * x)), Pen("text", 1.5, "dashed")))
+    drawn = ink(lambda renderer: paint_sketch(renderer, sketch(plot)), ScreenRenderer, 1)
+    assert drawn[:, -50:].sum() == pytest.approx(drawn[:, :50].sum(), rel=0.2)
+    assert drawn[:, -50:].sum() > 500

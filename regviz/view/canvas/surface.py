@@ -66,6 +66,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             self.objectName(), self.analysis, size, self.viewports, self.pointing, self.motion, layout
         )
         self._ghost.add_to(self.chart, self.analysis)
+        use_notation(self.analysis.scene)  # a ghost may have another loss
         is_stale = self._settle_backdrop(previous)
         before = self._sketches
         if is_held and len(before) == len(self.chart.plots):

@@ -21,16 +21,14 @@ from regviz.view.style.theme import Marker, Pen, Theme, Wash
 _HEADROOM = 3  # around a label's box, for radicals and scripts
 _SHORTEST = 2.5  # pixels: shorter segments, drawn one by one, would pile up into a ragged edge
 _LONGEST_CHORD = 7.0  # pixels
+_LONGEST_DASHED = 1e5  # pixels
 _PHASES = 4  # a marker is kept as pixels at this many places within a pixel, each way
 Complex = NDArray[np.complex128]  # points as x + iy
-_LONGEST_DASHED = 30_000.0  # pixels
 _ZERO = np.zeros(1)
 _CLIP_WITHIN = Qt.ClipOperation.IntersectClip
 _LINES = PrimitiveArray(QLineF, 4)  # Qt reads segments straight from this memory
 _LINES.resize(2048)
 _SEGMENTS, _FIRST_SEGMENT = _LINES.ndarray().view(complex), _LINES.drawargs()[0]
-
-
 _GROUND = SimpleNamespace(look=None, pixels=QImage())
 
 
@@ -153,7 +151,7 @@ def _solid(ink: str) -> Wash:
     return Wash(ink, 1.0)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=24)
 def _dash_places(pen: Pen) -> tuple[Array, Pen]:
     """How far along a line each dash starts and ends, the longest first, and the pen that draws one."""
     lengths = np.array(dash_lengths(pen.dash, pen.width)) * pen.width

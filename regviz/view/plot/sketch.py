@@ -40,13 +40,15 @@ def on_page(plot: Plot, marks: list[Mark], is_figure: bool) -> tuple[OnPage, lis
     axes = page.T.copy()
     extremes = np.fmin.reduce(axes, axis=1).tolist() + np.fmax.reduce(axes, axis=1).tolist()
     is_far = not max(map(abs, extremes)) < NEAR
+    # Qt's own clip shifts dashes, differently in each format. On screen they are only slow far out of view.
+    cuts_dashes = is_figure or is_far or extremes[3] - extremes[1] > 3 * rect.height
     for mark in marks:
         points, kind = mark.points, type(mark)
         if kind is not Density:
             start, end = end, end + len(points)
             points = page[start:end]
-        if is_figure and isinstance(mark, Line) and mark.style.dash != "solid":
-            points = clipped(points, rect, near=0.0)  # Qt's own clip shifts the dashes, differently in each format
+        if cuts_dashes and isinstance(mark, Line) and mark.style.dash != "solid":
+            points = clipped(points, rect, near=0.0)
         elif is_far and kind in (Line, Area):
             points = clipped(points, rect, is_polygon=kind is Area)
         placed.append((mark, points))
