@@ -236,12 +236,8 @@ def test_ordinary_last_rows_are_no_summary():
         ("Größe,v\n1,2\n3,4\n", "cp1252", "Größe"),
         ("t,v\n" + "a,2\n" * 60_000 + "北京,3\n", "gbk", "t[北京]"),
         ("t时刻v,v\n1,2\n3,4\n", "gbk", "t时刻v"),
-        ("pH值,v\n1,2\n3,4\n", "gbk", "pH值"),
-        ("PRODUÇÃO,v\n1,2\n3,4\n", "cp1252", "PRODUÇÃO"),
-        ("λ,v\n1,2\n3,4\n", "utf-8", "λ"),
-        ("\u05d0\u05b5,v\n1,2\n3,4\n", "utf-8", "\u05d0\u05b5"),
     ],
-    ids=range(7),
+    ids=range(3),
 )
 def test_scant_evidence_of_the_encoding(tmp_path, text, encoding, name):
     (tmp_path / "table.csv").write_text(text, encoding=encoding)

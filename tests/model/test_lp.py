@@ -17,6 +17,7 @@ from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.lp import Lp
 from regviz.model.scene import Scene
 from regviz.model.studies.lone_column import lone_column
+from regviz.model.studies.paths import lambda_grid
 from tests.model.test_certified import hard_problem, normal_equations
 from tests.penalties import space_of
 
@@ -237,3 +238,10 @@ def test_many_weights_are_solved_in_batches_of_bounded_memory():
     assert 2 * (y - w @ Z.T) @ Z == pytest.approx(1.5 * lambdas[:, None] * np.sign(w) * np.abs(w) ** 0.5, abs=1e-7)
     hessian = Z.T @ Z + np.diag(lambdas[50] * 0.375 / np.abs(w[50]) ** 0.5)
     assert d_eff[50] == pytest.approx(np.trace(np.linalg.solve(hessian, Z.T @ Z)))
+
+
+def test_a_grid_of_lambda_can_span_more_than_a_float_can():
+    scene = Scene(n=10, noise=1e300, domain=(0, 1), basis="monomial", degree=9, penalty="lp")
+    logs = np.log10(lambda_grid(Analysis(scene).path, 9))
+    assert logs[-1] - logs[0] > 310
+    assert np.diff(logs) == pytest.approx((logs[-1] - logs[0]) / 8)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
+from regviz.model.scene.data import Data
 from regviz.view.panels import build_chart
 from regviz.view.plot.axes import ticks
 from regviz.view.plot.camera import Cameras
@@ -182,3 +183,11 @@ def test_the_radius_ends_on_the_boundary(p):
 def test_the_bumps_are_drawn_when_they_are_the_basis():
     columns = dict(chart_of("basis", MANY.replace(basis="gaussian", degree=3), (1000, 600)).numbers())
     assert columns["gaussian 2"] == pytest.approx(np.exp(-np.square(columns["basis x"]) / 2))
+
+
+def test_the_directions_keep_their_places_when_two_points_meet():
+    def places(x):
+        scene = MANY.replace(data=Data(np.array(x)[:, None], np.arange(5.0)), intercept="penalized")
+        return chart_of("d-eff", scene).plots[1].x.names
+
+    assert places([-1, -0.5, 0, 1, 1]) == places([-1, -0.5, 0, 0.5, 1]) == ("1", "2", "3", "4", "5")

@@ -30,8 +30,7 @@ MAX_LINE_CHARACTERS = 1_000_000
 
 _WEIGHED_BYTES = 2000
 _TELLING_BYTE = re.compile(rb"[^\x01-\x7f]")
-_ACCENTS_IN_WORDS = re.compile(rb"(?:[\x01-\x7f]++|(?<=[A-Za-z])(?:[\xdf-\xff]{1,2}|\xc7[\xc3\xd5])(?![\x80-\xff]))*+")
-_ONLY_HEBREW_POINTS = re.compile(rb"(?:[\x01-\x7f]++|\xd6[\xa1-\xbd])*+")
+_ACCENTS_IN_WORDS = re.compile(rb"(?:[\x01-\x7f]++|(?<=[A-Za-z])[\xdf-\xff]{1,2}(?![\x80-\xff]))*+")
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
@@ -49,10 +48,7 @@ def _likeliest_encoding(raw: bytes) -> str | None:
     codec = chardet.detect(
         sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
     )["encoding"]
-    # GBK's 值, as in pH值, is also UTF-8 for a Hebrew vowel point, but those do not come without Hebrew letters.
-    if codec == "utf-8" and telling and _ONLY_HEBREW_POINTS.fullmatch(sample):
-        return "gb18030"
-    # The öß of Größe, or ÇÃ, is also one rare Chinese character, but those do not stand inside Latin words.
+    # The öß of Größe is also one rare Chinese character, but those do not stand inside Latin words.
     return "cp1252" if codec == "gb18030" and _ACCENTS_IN_WORDS.fullmatch(sample) else codec
 
 

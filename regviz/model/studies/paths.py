@@ -49,7 +49,8 @@ def lambda_grid(path: Path, count: int) -> Array:
     low = max(low / 10, path.floor)
     if path.problem.loss.is_quadratic:  # another loss is quick to solve there only by way of the whole path
         trusted(path.at(lam=min(low, 1e300)))
-    return low * (max(high, low) * 10 / low) ** (np.arange(count) / max(count - 1, 1))  # geomspace is ten times slower
+    shares = np.arange(count) / max(count - 1, 1)
+    return low ** (1 - shares) * (max(high, low) * 10) ** shares  # geomspace is ten times slower
 
 
 class _Sweeping:

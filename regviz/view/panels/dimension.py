@@ -55,8 +55,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot.marks.append(Dots(xy(add_cursor(plot, fit.lam), fit.d_eff), Marker(analysis.penalty.ink, 4.5)))
 
     places = np.arange(len(kept), dtype=float)
-    # Only under the squared error is their number the same at every λ.
-    count = len(kept) if analysis.loss.is_quadratic else len(analysis.prepared.problem.penalized)
+    # The most that there can be, because a drag may change how many there are.
+    problem = analysis.prepared.problem
+    count = max(min(len(problem.penalized), problem.n - problem.size + len(problem.penalized)), len(kept))
     names = tuple(str(index + 1) for index in range(max(count, 1)))
     directions = Axis(tr("direction"), (-0.6, len(names) - 0.4), pad=0.0, names=names, steady=False)
     bars = chart.plot(directions, Axis("", (0, 1), pad=0.02), right, tr("L2 keeps $s^2/(s^2 + λ)$"), "table")

@@ -51,7 +51,8 @@ class Walk:
             self.close()
 
     def _qt_says(self, _kind, _context, message):
-        if "This plugin does not support" not in message:  # the offscreen platform, about itself
+        # The offscreen platform about itself, and a script without a font, as when a table is previewed as UTF-16.
+        if "This plugin does not support" not in message and "OpenType support missing" not in message:
             self.faults.append(AssertionError(f"Qt: {message}"))
 
     def open(self):
