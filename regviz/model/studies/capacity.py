@@ -33,16 +33,20 @@ class Cell:
     """Many data sets at one degree and one N. Their fits are exact at any λ, and for L2 at any noise."""
 
     def __init__(self, recipe: Recipe, target: Target, x: Array, draws: Array, noise: float) -> None:
-        self._Z, self._outputs = recipe.features(x), np.stack([target(x), draws])
+        Z, outputs, self._n = recipe.features(x), np.stack([target(x), draws]), x.shape[1]
+        # E_in needs only R of these columns, so that a frame's cost does not grow with N.
+        self._rows = np.concatenate([Z, outputs.transpose(1, 2, 0)], axis=2)
+        if self._n > self._rows.shape[2]:
+            self._rows = np.asarray(np.linalg.qr(self._rows, mode="r"))
         self._whitener = Average(recipe.basis, recipe.domain).whitener
         best, rest = (part @ target.own_amplitudes for part in split_target(recipe.basis, recipe.domain, target))
         self._best, self._gap = best, float(rest @ rest)
         self._fits: Ensemble | None = None
         if recipe.penalty.is_quadratic:
-            self._modes = RidgeModes(self._Z, np.array(recipe.gamma))
-            self._projections = self._outputs[:, :, None] @ self._modes.left
+            self._modes = RidgeModes(Z, np.array(recipe.gamma))
+            self._projections = outputs[:, :, None] @ self._modes.left
         else:
-            self._fits = Ensemble(recipe, self._Z, target(x) + math.sqrt(noise) * draws)
+            self._fits = Ensemble(recipe, Z, target(x) + math.sqrt(noise) * draws)
 
     def errors(self, lam: float, noise: float) -> Array:
         """E_in and E_out of each data set, as 2 × trials."""
@@ -52,9 +56,9 @@ class Cell:
             w = ((self._modes.filters(np.array([lam]))[0] * projections) @ self._modes.directions.mT)[:, 0]
         else:
             w = weights_at((self._fits,), lam)
-        misses = np.vecdot(self._Z, w[:, None]) - self._outputs[0] - root * self._outputs[1]
+        misses = (self._rows[..., :-2] @ w[..., None])[..., 0] - self._rows[..., -2] - root * self._rows[..., -1]
         e_out = mean_square((w - self._best) @ self._whitener.T, 1) + self._gap + noise
-        return np.array([mean_square(misses, misses.shape[1]), e_out])
+        return np.array([mean_square(misses, self._n), e_out])
 
 
 class Curve:
