@@ -46,7 +46,7 @@ class Quadratic(Landscape):
         return 2 * ((self.centre - points) @ self.directions * self.steepness * self.steepness) @ self.directions.T
 
     def height_of(self, w: Array) -> float:
-        return math.hypot(*((self.locate(w) - self.centre).dot(self.directions) * self.steepness).tolist())
+        return float(self.heights(self.locate(w)))
 
     def descent_of(self, w: Array) -> Array:
         return self.descents(self.locate(w))

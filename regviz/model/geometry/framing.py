@@ -69,19 +69,13 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
 
 def first_pull(analysis: Analysis, landscape: Landscape) -> Array:
     """The size of ∇E_in along each axis where every penalized weight is 0, in whichever compared fold it is greater."""
-    return _first_pull(analysis, landscape.axes[0] if landscape.is_half else landscape)
-
-
-@per_problem
-def _first_pull(analysis: Analysis, view: Landscape | int) -> Array:
-    """A fold is given by its weight across, which spares solving the compared penalties' paths."""
     problem = analysis.prepared.problem
-    if isinstance(view, Landscape):
-        return np.abs(view.descent_of(problem.base))
-    return np.abs([folded_descent(problem, penalty, view, problem.base) for penalty in COMPARED]).max(axis=0)
+    if not landscape.is_half:
+        return np.abs(landscape.descent_of(problem.base))
+    pulls = [folded_descent(problem, penalty, landscape.axes[0], problem.base) for penalty in COMPARED]
+    return np.abs(pulls).max(axis=0)
 
 
-@per_problem
 def steepest_pull(analysis: Analysis) -> float:
     """‖∇E_in‖ where every penalized weight is 0. It sets the one scale of the arrows at the solution."""
     problem = analysis.prepared.problem

@@ -113,7 +113,7 @@ class Readouts(QWidget):
         self.note = (
             "" if source is None else tr("Rows left out for a missing value: {count:,}", count=source.dropped_rows)
         )
-        self.setAccessibleDescription(", ".join([f"{plain(name)} {value}" for name, value in self.readings]))
+        self.setAccessibleDescription(", ".join(f"{plain(name)} {value}" for name, value in self.readings))
         self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

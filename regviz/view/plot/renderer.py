@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from pyqtgraph.functions import ndarray_to_qimage
+from pyqtgraph.functions import create_qpolygonf, ndarray_to_qimage
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 from shiboken6 import VoidPtr
@@ -68,9 +68,8 @@ def _outline(shape: str, radius: float) -> QPolygonF:
 
 
 def polygon(points: Array) -> QPolygonF:
-    polygon = QPolygonF()
+    polygon = create_qpolygonf(len(points))
     if len(points):
-        polygon.resize(len(points))
         memoryview(VoidPtr(polygon.data(), points.nbytes, True))[:] = points.tobytes()  # type: ignore[arg-type, call-arg]
     return polygon
 

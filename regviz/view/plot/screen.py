@@ -92,7 +92,7 @@ class ScreenRenderer(Renderer):
             one, other = tip + head * (-1 + 0.42j), tip + head * (-1 - 0.42j)
             self.use(pen if pen.width <= widest else pen._replace(width=widest))
             self.painter.drawLine(QLineF(tail.real, tail.imag, neck.real, neck.imag))
-            self.use(None, _solid(pen.ink))
+            self.use(None, Wash(pen.ink, 1.0))
             self.painter.drawPolygon([QPointF(corner.real, corner.imag) for corner in (tip, one, notch, other)])
 
     def area(self, points: Array, wash: Wash) -> None:
@@ -144,11 +144,6 @@ class ScreenRenderer(Renderer):
         else:
             self.painter.save()
             self.painter.setClipRect(QRectF(*rect), _CLIP_WITHIN)
-
-
-@lru_cache(maxsize=64)
-def _solid(ink: str) -> Wash:
-    return Wash(ink, 1.0)
 
 
 @lru_cache(maxsize=24)

@@ -132,7 +132,7 @@ def _draw_solutions(
         plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8)))
         quiver.at_probe(space, probe)
     on_arrows, plot.labels = plot.labels, []
-    (across, up), minimum = arrows.heading(space), space.landscape.minimum
+    (across, up), minimum = arrows.heading(space).tolist(), space.landscape.minimum
     is_least_squares = space.fit.lam == 0
     if minimum is not None and not is_least_squares and (name := wording.minimum_name(space)):
         away = "" if plot.shows(minimum) else tr("{name} at {place}", name=name, place=wording.place(space, minimum))

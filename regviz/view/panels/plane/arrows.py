@@ -9,6 +9,7 @@ from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array
 from regviz.model.geometry.framing import first_pull, steepest_pull
 from regviz.model.geometry.landscape import Landscape
+from regviz.model.geometry.region import unit
 from regviz.model.geometry.space import WeightSpace
 from regviz.view.plot.chart import Plot
 from regviz.view.plot.marks import Area, Arrows, Line
@@ -20,11 +21,9 @@ _LONGEST = 0.62  # of the view: the arrow at w = 0, where the gradient on the tr
 _NAMED = 15.0  # pixels: a shorter arrow hardly shows from under its point's marker, and gets no name
 
 
-def heading(space: WeightSpace) -> tuple[float, float]:
+def heading(space: WeightSpace) -> Array:
     """The direction of −∇E_in at the optimum."""
-    x, y = space.downhill.tolist()
-    length = math.hypot(x, y)
-    return (x / length, y / length) if 0 < length < math.inf else (0.0, 0.0)
+    return unit(space.downhill) if math.isfinite(math.hypot(*space.downhill.tolist())) else np.zeros(2)
 
 
 def _room(width: float, height: float, is_half: bool) -> tuple[float, float]:
