@@ -31,6 +31,7 @@ def on_screen(window):
 
 def repainted(window):
     for view in window.grid.shown():
+        view._backdrop_ratio = 0.0  # so that the backdrop is painted afresh too
         view.viewport().update()
     window.readouts.update()
     QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
