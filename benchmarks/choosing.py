@@ -12,12 +12,12 @@ import numpy as np
 from sklearn.linear_model import ElasticNetCV, LassoCV
 from threadpoolctl import threadpool_limits
 
+from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker
 from regviz.model.samples.streams import stream
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
-from regviz.model.scene.edits import with_data
 from regviz.model.studies.validation import validate
 
 TALL = (60, 8, 0.3), (400, 30, 0.8), (5000, 20, 0.0), (5000, 100, 0.5), (100_000, 40, 0.5)

@@ -9,9 +9,9 @@ from frames import peer, rest, swing
 from threadpoolctl import threadpool_limits
 from usual_demo import UsualDemo
 
+from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
 from regviz.view.launch import open_window
-from regviz.view.workspaces import WORKSPACES
 
 SMALL = preset().replace(seed=71, degree=6, n=20)
 LARGE = preset().replace(seed=72, degree=20, n=200)

@@ -60,8 +60,8 @@ def measure_scene(path: Path, action: str) -> tuple[float, float, float]:
     from PySide6.QtCore import QEventLoop, QTimer
 
     from regviz.files.arrays import data_from_arrays
+    from regviz.model.actions.edits import with_data
     from regviz.model.scene import Scene
-    from regviz.model.scene.edits import with_data
     from regviz.view.launch import open_window
 
     def wait_until_drawn() -> None:

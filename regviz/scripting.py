@@ -113,13 +113,13 @@ def _where_qt_is_safe(call: Callable[[], Value]) -> Value:
 
 
 def _scene(start: Scene | Data, settings: dict[str, Any]) -> Scene:
-    from regviz.view.panels import drawn_by
+    from regviz.charts.panels import drawn_by
 
     return requested_scene(start, settings, "figure", drawn_by=drawn_by())
 
 
 def _checked(request: ExportRequest, scene: Scene, settings: dict[str, Any]) -> Analysis:
-    from regviz.view.panels import check_panels
+    from regviz.charts.panels import check_panels
     from regviz.view.platform import application
 
     check_panels(scene.panels)

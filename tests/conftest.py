@@ -5,9 +5,9 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import pytest
 from hypothesis import settings
 
+from regviz.charts.style.notation import use_notation
 from regviz.language import set_language
 from regviz.model.scene import Scene
-from regviz.view.style.notation import use_notation
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

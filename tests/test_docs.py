@@ -9,13 +9,13 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from regviz.charts.panels import PANELS
 from regviz.cli import main
 from regviz.files.presets import presets
 from regviz.files.results import fit_numbers
 from regviz.files.scenes import decode
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.view.panels import PANELS
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path: path.read_text(encoding="utf-8") for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}

@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 
 import regviz
+from regviz.charts.camera import Cameras
+from regviz.charts.panels import PANELS, build_chart, drawn_by
 from regviz.cli import main
 from regviz.cli.arguments import parser_for
 from regviz.files.presets import preset
@@ -19,8 +21,6 @@ from regviz.model.scene import Scene
 from regviz.model.studies.trials import Recipe
 from regviz.view import launch
 from regviz.view.export.request import FIGURE_KEYWORDS
-from regviz.view.panels import PANELS, build_chart, drawn_by
-from regviz.view.plot.camera import Cameras
 
 VALUES = {  # for each option, a value that no command below has already
     "FILE": "other.csv",

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from regviz.charts.figures.options import FigureOptions
 from regviz.cli import main
 from regviz.errors import Cancelled
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.sweep import write_sweep
 
 

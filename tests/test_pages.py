@@ -14,20 +14,20 @@ from PIL import Image, ImageFilter
 from playwright.sync_api import expect, sync_playwright
 
 import regviz
+from regviz.charts.figures.figure import Figure, steady_views
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.panels import PANELS
 from regviz.cli import main
 from regviz.files.lessons import lessons
 from regviz.files.presets import FIRST_SCREEN
+from regviz.model.actions.animation import SWEEPS, sweep_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.scene import Scene
-from regviz.model.scene.animation import SWEEPS, sweep_scenes
 from regviz.view.controls.catalogue import CONTROLS
-from regviz.view.export.figure import Figure, steady_views
 from regviz.view.export.formats import pillow_image
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.page.dial import dial_for
 from regviz.view.export.page.shapes import Shapes
-from regviz.view.panels import PANELS
 
 pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.usefixtures("qapp")]  # one worker, so one launch
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}

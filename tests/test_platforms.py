@@ -86,8 +86,8 @@ def test_the_first_theme_sets_the_font_of_menus(run_script):
     run_script("""
         from PySide6.QtGui import QFont
         from PySide6.QtWidgets import QApplication, QMenu
-        from regviz.view.style.appearance import apply_theme
-        from regviz.view.style.theme import EM, THEMES
+        from regviz.view.appearance import apply_theme
+        from regviz.charts.style.theme import EM, THEMES
 
         class Desktop(QApplication):
             def setStyleSheet(self, sheet):

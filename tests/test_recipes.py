@@ -27,11 +27,11 @@ from scipy.optimize import minimize
 import regviz
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.view.export.figure import Figure
+from regviz.charts.figures.figure import Figure
 from regviz.view.export.formats import image
-from regviz.view.export.options import FigureOptions
-from regviz.view.panels import PANELS, build_chart
-from regviz.view.plot.camera import Cameras
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.panels import PANELS, build_chart
+from regviz.charts.camera import Cameras
 from regviz.view.platform import application
 
 x = np.linspace(-1, 1, 9)

@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from regviz import __version__
+from regviz.charts.style.notation import BOOKS
 from regviz.cli.streams import say
 from regviz.errors import InputError
 from regviz.files.presets import presets
 from regviz.files.relevance import NoEffect
 from regviz.language import LANGUAGES, environment_language, later, set_language, tr
+from regviz.model.actions.animation import SWEEPS
 from regviz.model.bases import BASES
 from regviz.model.losses import LOSSES
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import TARGETS
-from regviz.model.scene.animation import SWEEPS
-from regviz.view.style.notation import BOOKS
 
 COMMANDS = ("fit", "export", "experiment", "homework")
 _SPELLINGS = {"lam": "--lambda", "factors": "--gamma", "panels": "--panel", "titles": "--retitle", "file": "FILE"}

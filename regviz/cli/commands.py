@@ -108,8 +108,8 @@ def _lesson_name(arguments: Namespace) -> str | None:
 
 
 def export(arguments: Namespace) -> None:
+    from regviz.charts.panels import drawn_by
     from regviz.view.export.writing import write_export
-    from regviz.view.panels import drawn_by
     from regviz.view.platform import drawing_application
 
     if (lesson_name := _lesson_name(arguments)) is not None:

@@ -15,10 +15,10 @@ from regviz.files.requests import requested_scene
 from regviz.files.scenes import AwaitingData
 from regviz.files.tables.workbook import is_workbook
 from regviz.language import tr
+from regviz.model.actions.pinning import typed_ghost
 from regviz.model.jobs import Worker
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, TableChoices
-from regviz.model.scene.pinning import typed_ghost
 
 TABLE_OPTIONS = (*TableChoices.model_fields, "test", "data")
 

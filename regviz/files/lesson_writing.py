@@ -14,8 +14,8 @@ from regviz.files.lessons import MAX_BYTES, QUOTED, Lesson, blaming, load_lesson
 from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.files.scenes import encode
 from regviz.language import tr
+from regviz.model.actions.edits import with_data
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import with_data
 
 _MAX_LISTED = 100  # points; more go in a file of their own
 

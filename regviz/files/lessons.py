@@ -17,13 +17,13 @@ from regviz.files.documents import is_scene
 from regviz.files.lesson_folder import LessonFolder, Table
 from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.language import language, tr
+from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.effort import expression_effort, fitting_effort
-from regviz.model.expressions.lessons import evaluate, parse
 from regviz.model.jobs import QuickWorker
+from regviz.model.quantities.effort import expression_effort, fitting_effort
+from regviz.model.quantities.expressions import evaluate, parse
 from regviz.model.scene import Scene
 from regviz.model.scene.checked import CheckedModel
-from regviz.model.scene.edits import with_data
 
 MAX_BYTES = 10**6
 _MAX_TEXT = 20_000

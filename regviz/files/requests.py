@@ -12,6 +12,7 @@ from regviz.files.relevance import (
     refuse_idle_settings,
     refuse_settings_for_other_data,
 )
+from regviz.model.actions.edits import validated, with_data, with_region
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import parse_terms
 from regviz.model.jobs import INLINE, Worker
@@ -20,7 +21,6 @@ from regviz.model.penalties.factors import parse_factors
 from regviz.model.samples.targets import RANDOM, TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
-from regviz.model.scene.edits import validated, with_data, with_region
 from regviz.model.scene.figure import FigureEdits
 
 _STRENGTHS = {"lam", "C"}

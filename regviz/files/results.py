@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from regviz.errors import Unavailable
+from regviz.model.actions.edits import validated
 from regviz.model.analysis import Analysis
 from regviz.model.scene.data import written_origin
-from regviz.model.scene.edits import validated
 from regviz.model.studies.bias_variance import BiasVarianceExperiment
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.noise import noise_curve

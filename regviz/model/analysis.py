@@ -11,7 +11,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span, whole_decades
 from regviz.model.bases.base import Basis
-from regviz.model.expressions.pieces import smooth_pieces
+from regviz.model.formulas.pieces import smooth_pieces
 from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
 from regviz.model.losses.base import Loss
 from regviz.model.penalties.base import Penalty

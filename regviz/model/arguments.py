@@ -11,12 +11,12 @@ from regviz.language import tr
 from regviz.model.arrays import finite_array
 from regviz.model.losses import LOSSES
 from regviz.model.losses.base import Loss, LossProblem
-from regviz.model.losses.squared.linalg import triangle_with
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties import PENALTIES, make_penalty
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.lp import DEFAULT_P
 from regviz.model.scene.settings import RegularizerSettings
+from regviz.model.solvers.linalg import triangle_with
 
 
 def problem_from(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None, loss: Loss) -> LossProblem:

@@ -11,10 +11,10 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Indices, Span
 from regviz.model.losses.base import Loss, LossProblem
-from regviz.model.losses.squared.linalg import mean_square
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.samples.averages import average_over, best_in_class
 from regviz.model.samples.reduction import Reduced, with_noise
+from regviz.model.solvers.linalg import mean_square
 
 MAX_UNREDUCED = 2_000_000  # rows × weights, for a loss that visits every row at every step
 _ROWS_A_CHUNK = 30_000  # few enough to stay in the processor's cache

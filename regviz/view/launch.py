@@ -11,16 +11,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMessageBox
 from threadpoolctl import threadpool_limits
 
+from regviz.charts.panels import check_panels
 from regviz.errors import InputError
 from regviz.files.presets import FIRST_SCREEN, preset
+from regviz.model.actions.edits import with_own_region
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import with_own_region
+from regviz.view.appearance import apply_language
 from regviz.view.dialogs.help import CrashDialog
-from regviz.view.panels import check_panels
 from regviz.view.platform import application
 from regviz.view.shell.window import Window
 from regviz.view.state.preferences import Preferences
-from regviz.view.style.appearance import apply_language
 
 _FIRST_RELEASE_PANELS = ("fit", "weights", "l2", "l1")
 

@@ -24,9 +24,10 @@ from regviz.files.figures import load_figure, stamp
 from regviz.files.lessons import check_steps, load_lesson
 from regviz.files.presets import preset, presets
 from regviz.files.scenes import VERSION, AwaitingData, decode, encode, load_scene, save_scene
+from regviz.model.actions import class_edits, edits
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.lessons import evaluate
-from regviz.model.scene import Scene, class_edits, edits
+from regviz.model.quantities.expressions import evaluate
+from regviz.model.scene import Scene
 from regviz.model.scene.settings import View
 
 RELEASED = Path(__file__).parent / "released"

@@ -9,9 +9,9 @@ from regviz.errors import Unavailable
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
 from regviz.files.script import python_script
+from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.scene.data import Data, Source
-from regviz.model.scene.edits import with_data
 from regviz.model.studies.library_calls import glmnet_call, scikit_learn_call
 
 

@@ -8,9 +8,10 @@ from sklearn.preprocessing import PolynomialFeatures
 import regviz
 from regviz import InputError
 from regviz.errors import Unavailable
+from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import parse_terms
-from regviz.model.scene import Scene, edits
+from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
 
 

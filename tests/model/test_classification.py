@@ -12,6 +12,7 @@ from regviz.files.presets import preset
 from regviz.files.results import fit_numbers
 from regviz.files.scenes import decode, encode
 from regviz.files.script import python_script
+from regviz.model.actions import class_edits, edits
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.framing import home_box
 from regviz.model.geometry.isolines import Isolines
@@ -22,7 +23,7 @@ from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.streams import stream
-from regviz.model.scene import Scene, class_edits, edits
+from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
 from regviz.model.studies.descent import Terrain
 from regviz.model.studies.library_calls import glmnet_call

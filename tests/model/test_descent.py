@@ -5,9 +5,9 @@ import pytest
 
 import regviz
 from regviz.files.presets import preset
+from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import INLINE, QuickWorker
-from regviz.model.scene.edits import changed
 from regviz.model.studies.descent import MAX_STEPPED, Descent, descent_for
 
 Z, Y = regviz.features([-1, 0, 1], 1), [1, 2, 6]

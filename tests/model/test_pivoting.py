@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import regviz
+from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.pivoting import Pivoting
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
-from regviz.model.scene.edits import with_data
 from regviz.model.studies.folds import CrossValidation
 
 LAMBDAS = np.array([0.0, 1e-9, 1e-2, 0.3, 2.0, 8.0, 30.0, 100.0, 1e4])

@@ -7,10 +7,10 @@ import regviz
 from regviz.errors import Unavailable
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
+from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
 from regviz.model.penalties.elastic import ElasticNet
-from regviz.model.scene.edits import with_data
 from regviz.model.studies import posterior
 from regviz.model.studies.capacity import CapacityStudy
 from regviz.model.studies.posterior import Beliefs, noise_variance

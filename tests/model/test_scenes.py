@@ -9,12 +9,13 @@ import regviz
 from regviz import InputError
 from regviz.errors import Unavailable
 from regviz.files.presets import preset
+from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.space import fold_weight, slice_pair
 from regviz.model.penalties import counterpart
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
-from regviz.model.scene import Scene, edits
+from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
 from regviz.model.studies.band import band
 from regviz.model.studies.paths import sweep

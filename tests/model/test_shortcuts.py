@@ -7,7 +7,6 @@ from sklearn.linear_model import lars_path
 
 import regviz
 from regviz.model.analysis import Analysis
-from regviz.model.losses.squared.linalg import column_norms, hat_traces, triangle
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties import make_penalty
 from regviz.model.penalties.direct import direct_fit
@@ -15,6 +14,7 @@ from regviz.model.penalties.dual import dual_weights
 from regviz.model.penalties.lp.plain_steps import plain_steps
 from regviz.model.penalties.tableau import quick_walk
 from regviz.model.scene import Scene
+from regviz.model.solvers.linalg import column_norms, hat_traces, triangle
 from regviz.model.studies.trials import Recipe, weights_at
 
 SEEDS = range(4)

@@ -13,9 +13,9 @@ from regviz.cli import main
 from regviz.files.presets import preset
 from regviz.files.scenes import decode, encode
 from regviz.files.script import python_script
+from regviz.model.actions.edits import centre_moved, changed
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.space import target_weights
-from regviz.model.scene.edits import centre_moved, changed
 from regviz.model.studies.bias_variance import BiasVarianceExperiment
 from regviz.model.studies.cloud import Resampling
 from regviz.model.studies.noise import noise_curve

@@ -15,8 +15,8 @@ from regviz.errors import InputError
 from regviz.files.presets import preset
 from regviz.files.scenes import decode, encode
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.formula import parse_formula
-from regviz.model.expressions.tokens import FormulaError
+from regviz.model.formulas.formula import parse_formula
+from regviz.model.formulas.tokens import FormulaError
 from regviz.model.scene import Scene
 from regviz.model.studies.noise import noise_curve
 

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from regviz.files.presets import preset
+from regviz.view.appearance import apply_language
 from regviz.view.launch import open_window
-from regviz.view.style.appearance import apply_language
 from tests.view.driving import settle
 
 

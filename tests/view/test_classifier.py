@@ -7,16 +7,17 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
+from regviz.charts.camera import Cameras
+from regviz.charts.figures.parts import ChartParts
+from regviz.charts.marks import Dots
+from regviz.charts.panels import PANELS, build_chart
 from regviz.files import tables
 from regviz.files.lessons import lessons
 from regviz.files.presets import preset
+from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
-from regviz.model.scene import Scene, edits
+from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source, TableChoices
-from regviz.view.export.parts import ChartParts
-from regviz.view.panels import PANELS, build_chart
-from regviz.view.plot.camera import Cameras
-from regviz.view.plot.marks import Dots
 from tests.view.driving import (
     RIGHT,
     child,

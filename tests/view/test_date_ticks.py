@@ -3,14 +3,14 @@ from datetime import date
 import numpy as np
 import pytest
 
+from regviz.charts.camera import Cameras
+from regviz.charts.date_ticks import date_ticks
+from regviz.charts.panels import PANELS, build_chart
 from regviz.files.tables import Pasted, load
+from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.scene.data import NO_YEAR
-from regviz.model.scene.edits import with_data
-from regviz.view.panels import PANELS, build_chart
-from regviz.view.plot.camera import Cameras
-from regviz.view.plot.date_ticks import date_ticks
 
 ORIGIN = date(2023, 12, 20)
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+from regviz.charts.marks import Area, Dots, Line
+from regviz.charts.panels.descent.walk import ITERATE
+from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
-from regviz.view.panels.descent.walk import ITERATE
-from regviz.view.plot.marks import Area, Dots, Line
-from regviz.view.workspaces import WORKSPACES
 from tests.view.driving import (
     child,
     click,

@@ -16,8 +16,8 @@ from regviz.files import copies
 from regviz.files.lessons import lessons
 from regviz.files.presets import preset
 from regviz.files.scenes import load_scene, save_scene
+from regviz.model.actions import edits
 from regviz.model.geometry.space import fold_weight
-from regviz.model.scene import edits
 from regviz.model.scene.data import TableChoices
 from regviz.view.dialogs.export import SAVE, ExportDialog
 from regviz.view.dialogs.help import CrashDialog

@@ -11,17 +11,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import regviz
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.panels import PANELS
+from regviz.charts.style.theme import POINTS_PER_EM
 from regviz.cli import main
 from regviz.files.figures import load_figure
 from regviz.files.presets import preset
 from regviz.files.scenes import AwaitingData
 from regviz.model.analysis import Analysis
-from regviz.view.export.figure import Figure
 from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers
-from regviz.view.export.options import FigureOptions
-from regviz.view.panels import PANELS
-from regviz.view.style.theme import POINTS_PER_EM
 from tests.view.driving import child, click, command, settle, wait_until, when_dialog_opens
 
 pytestmark = pytest.mark.usefixtures("qapp")

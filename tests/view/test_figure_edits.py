@@ -8,6 +8,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 import regviz
+from regviz.charts.captions import caption
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.marks import Line
+from regviz.charts.panels import PANELS
+from regviz.charts.style.markup import plain
 from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files.arrays import data_from_arrays
@@ -15,15 +21,9 @@ from regviz.files.figures import load_figure
 from regviz.files.presets import preset
 from regviz.files.scenes import decode, encode
 from regviz.language import set_language
+from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
-from regviz.model.scene.edits import with_data
-from regviz.view.export.figure import Figure
 from regviz.view.export.formats import image
-from regviz.view.export.options import FigureOptions
-from regviz.view.panels import PANELS
-from regviz.view.plot.captions import caption
-from regviz.view.plot.marks import Line
-from regviz.view.style.markup import plain
 from tests.view.driving import child, click, click_at, command, drag, wait_until, when_dialog_opens
 
 pytestmark = pytest.mark.usefixtures("qapp")

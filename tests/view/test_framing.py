@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from regviz.charts.camera import Cameras
+from regviz.charts.marks import Dots, Line
+from regviz.charts.panels import build_chart
+from regviz.charts.style.theme import HAIRLINE, fit_pen
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset, with_settings
+from regviz.model.actions.edits import validated, with_data
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import validated, with_data
 from regviz.model.studies.validation import validate
-from regviz.view.panels import build_chart
-from regviz.view.plot.camera import Cameras
-from regviz.view.plot.marks import Dots, Line
-from regviz.view.style.theme import HAIRLINE, fit_pen
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

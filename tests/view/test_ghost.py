@@ -8,19 +8,19 @@ import numpy as np
 import pytest
 
 import regviz
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.marks import Line
+from regviz.charts.panels import PANELS
 from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files.arrays import data_from_arrays
 from regviz.files.figures import load_figure, stamp
 from regviz.files.presets import preset, presets
 from regviz.files.scenes import decode, encode
+from regviz.model.actions.edits import point_moved, resampled, with_data
+from regviz.model.actions.pinning import ghost_scene, pinned
 from regviz.model.analysis import Analysis
-from regviz.model.scene.edits import point_moved, resampled, with_data
-from regviz.model.scene.pinning import ghost_scene, pinned
-from regviz.view.export.figure import Figure
-from regviz.view.export.options import FigureOptions
-from regviz.view.panels import PANELS
-from regviz.view.plot.marks import Line
 from tests.view.driving import child, click, command, labels, rest, type_into
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QWidget
 
 import regviz
 from regviz.bundled import RESOURCES
+from regviz.charts.panels import PANELS
+from regviz.charts.style.markup import runs
 from regviz.files.presets import presets
 from regviz.language import catalogue, environment_language
-from regviz.view.panels import PANELS
-from regviz.view.style.markup import runs
 from tests.view.driving import command, finish_jobs, labels, settle
 
 SOURCES = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(regviz.__file__).parent.rglob("*.py")]

@@ -8,8 +8,8 @@ import pytest
 
 from regviz.files.lessons import QUOTED, lessons, load_lesson
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.lessons import FUNCTIONS, evaluate, holds
-from regviz.model.expressions.quantities import QUANTITIES
+from regviz.model.quantities.catalogue import QUANTITIES
+from regviz.model.quantities.expressions import FUNCTIONS, evaluate, holds
 from regviz.model.studies.travel import travel
 from regviz.view.controls.catalogue import CONTROLS
 from regviz.view.lessons.formulas import Formula

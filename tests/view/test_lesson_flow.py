@@ -6,12 +6,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from regviz.charts.style.glossary import explain
+from regviz.charts.style.markup import number, plain
 from regviz.errors import InputError
 from regviz.files.lessons import Lesson, lessons
 from regviz.model.studies.travel import travel
 from regviz.view.state.preferences import home
-from regviz.view.style.glossary import explain
-from regviz.view.style.markup import number, plain
 from tests.view.driving import LEFT, PLAIN, child, click, drag, labels, press, rest, settle, type_into
 
 Key = Qt.Key

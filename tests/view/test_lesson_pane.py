@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QApplication
 from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files.lessons import Lesson, Step, lessons
+from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.lessons import holds
-from regviz.model.scene import Scene, edits
+from regviz.model.quantities.expressions import holds
+from regviz.model.scene import Scene
 from regviz.view.lessons.opening import check_lesson
 from regviz.view.lessons.prose import filled
 from tests.view.driving import child, click, command, finish_jobs, labels, press, settle, type_into

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 
 from regviz.bundled import RESOURCES
+from regviz.charts.style.markup import plain, runs
 from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files import lessons as lesson_files
@@ -15,14 +16,13 @@ from regviz.files.examples import EXAMPLES
 from regviz.files.lesson_writing import with_step
 from regviz.files.lessons import lessons, load_lesson
 from regviz.files.presets import preset, presets
+from regviz.model.actions import edits
+from regviz.model.actions.pinning import pinned
 from regviz.model.analysis import Analysis
-from regviz.model.scene import edits
 from regviz.model.scene.data import TableChoices
-from regviz.model.scene.pinning import pinned
 from regviz.view.lessons.inline import inline_markup
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.lessons.prose import converted, markup_faults, paragraphs
-from regviz.view.style.markup import plain, runs
 from tests.view.driving import child, click, command, settle, type_into, when_dialog_opens
 
 TABLE = "age,w,C\n" + "".join(f"{i},{i * i % 7},{i % 3}\n" for i in range(12))

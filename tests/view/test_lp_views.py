@@ -5,10 +5,10 @@ import math
 import pytest
 from PySide6.QtCore import Qt
 
+from regviz.charts.captions import caption
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.studies.travel import travel
-from regviz.view.plot.captions import caption
 from tests.view.driving import child, press, type_into
 
 

@@ -6,15 +6,15 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from regviz.charts.axes import Axis
+from regviz.charts.marks import Area, Arrows, Line
+from regviz.charts.panel import Panel
+from regviz.charts.panels import PANELS
+from regviz.charts.style import theme
+from regviz.charts.workspaces import WORKSPACES
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
-from regviz.model.scene.edits import with_data
-from regviz.view.panels import PANELS
-from regviz.view.plot.axes import Axis
-from regviz.view.plot.marks import Area, Arrows, Line
-from regviz.view.plot.panel import Panel
-from regviz.view.style import theme
-from regviz.view.workspaces import WORKSPACES
+from regviz.model.actions.edits import with_data
 from tests.penalties import space_of
 from tests.view import driving
 from tests.view.driving import child, click, command, drag, labels, pixel, rest, settle, type_into

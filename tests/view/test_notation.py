@@ -10,26 +10,26 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel
 
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.panels import PANELS
+from regviz.charts.style.glossary import explain
+from regviz.charts.style.markup import as_written, plain, runs
+from regviz.charts.style.notation import BOOKS, notation, use_notation
+from regviz.charts.style.objective import error_definition
+from regviz.charts.style.respelling import respelled_latex
 from regviz.cli import main
 from regviz.files.arrays import data_from_arrays
 from regviz.files.figures import load_figure
 from regviz.files.lessons import QUOTED, lessons
 from regviz.files.presets import preset
 from regviz.language import catalogue
+from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import with_data
 from regviz.view.controls.readouts import objective, readings
-from regviz.view.export.figure import Figure
-from regviz.view.export.options import FigureOptions
 from regviz.view.lessons.formulas import formula_svg
 from regviz.view.lessons.prose import converted
-from regviz.view.panels import PANELS
-from regviz.view.style.glossary import explain
-from regviz.view.style.markup import as_written, plain, runs
-from regviz.view.style.notation import BOOKS, notation, use_notation
-from regviz.view.style.objective import error_definition
-from regviz.view.style.respelling import respelled_latex
 from tests.view.driving import child, click, command, labels, rest, settle, type_into
 from tests.view.test_language import NODES
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
+from regviz.charts.camera import Cameras
+from regviz.charts.captions import caption
+from regviz.charts.panels import PANELS, build_chart
+from regviz.charts.style.markup import plain, runs
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.studies.trials import Recipe
-from regviz.view.panels import PANELS, build_chart
-from regviz.view.plot.camera import Cameras
-from regviz.view.plot.captions import caption
-from regviz.view.style.markup import plain, runs
 from tests.view.driving import child, command, drag, labels, press, rest, type_into
 
 Key = Qt.Key

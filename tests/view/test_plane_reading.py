@@ -7,16 +7,16 @@ import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QCheckBox
 
+from regviz.charts.axes import ticks
+from regviz.charts.camera import Cameras
+from regviz.charts.marks import Area, Arrows, Dots, Line
+from regviz.charts.panels import build_chart
+from regviz.charts.sketch import sketch
+from regviz.charts.style import theme
+from regviz.charts.workspaces import arrange
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.scene.data import Data
-from regviz.view.panels import build_chart
-from regviz.view.plot.axes import ticks
-from regviz.view.plot.camera import Cameras
-from regviz.view.plot.marks import Area, Arrows, Dots, Line
-from regviz.view.plot.sketch import sketch
-from regviz.view.style import theme
-from regviz.view.workspaces import arrange
 from tests.penalties import space_of
 from tests.view.driving import child, click, drag, labels, pixel, rest, type_into, wait_until
 

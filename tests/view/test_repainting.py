@@ -8,11 +8,11 @@ import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
+from regviz.charts.sketch import sketch
+from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
-from regviz.view.plot.renderer import Renderer
-from regviz.view.plot.screen import ScreenRenderer
-from regviz.view.plot.sketch import sketch
-from regviz.view.workspaces import WORKSPACES
+from regviz.view.painting.renderer import Renderer
+from regviz.view.painting.screen import ScreenRenderer
 from tests.view.driving import child, rest, settle, wait_until
 
 FIRST = preset("two-terms")

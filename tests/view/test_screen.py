@@ -5,14 +5,14 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 from scipy.ndimage import uniform_filter
 
-from regviz.view.plot.axes import Axis
-from regviz.view.plot.chart import Plot, Rect
-from regviz.view.plot.marks import Line, xy
-from regviz.view.plot.painter import paint_sketch
-from regviz.view.plot.renderer import Renderer
-from regviz.view.plot.screen import ScreenRenderer
-from regviz.view.plot.sketch import sketch
-from regviz.view.style.theme import THEMES, Marker, Pen
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Plot, Rect
+from regviz.charts.marks import Line, xy
+from regviz.charts.painter import paint_sketch
+from regviz.charts.sketch import sketch
+from regviz.charts.style.theme import THEMES, Marker, Pen
+from regviz.view.painting.renderer import Renderer
+from regviz.view.painting.screen import ScreenRenderer
 
 ALONG = np.linspace(0, 2 * np.pi, 60)
 WAVE = np.column_stack([10 + 28 * ALONG, 100 + 60 * np.sin(2 * ALONG)])

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from regviz.charts import panels
+from regviz.charts.marks import Line
+from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
 from regviz.model.penalties.l1 import L1
-from regviz.view import panels
 from regviz.view.canvas import surface
-from regviz.view.plot.marks import Line
-from regviz.view.workspaces import WORKSPACES
 from tests.penalties import space_of
 from tests.view import driving
 from tests.view.driving import child, click, command, drag, labels, pixel, press, settle, type_into, wait_until

@@ -13,10 +13,10 @@ from regviz.model.geometry.fold_relief import FoldRelief, Outline
 from regviz.model.geometry.landscape import Relief
 from regviz.model.jobs import Worker
 from regviz.model.losses.logistic.problem import MarginProblem
-from regviz.model.losses.squared.linalg import column_norms
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.l2 import RidgePath
 from regviz.model.penalties.path import Path
+from regviz.model.solvers.linalg import column_norms
 
 _QUICK_CELLS = 200_000  # rows × weights²; with more, even a first survey of a margin loss takes longer than a frame
 

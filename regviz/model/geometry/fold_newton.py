@@ -9,8 +9,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from regviz.model.arrays import Array, Mask
-from regviz.model.losses.squared.linalg import solve_each
 from regviz.model.penalties.base import Penalty
+from regviz.model.solvers.linalg import solve_each
 
 _STEPS = 30
 _ROUNDED = 1e-3  # of b: how far from 0 a kink is rounded off

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.linalg import column_norms
 from regviz.model.losses.squared.problem import Problem
+from regviz.model.solvers.linalg import column_norms
 
 _ROUNDS = 8  # of mending the signs at one λ
 _QUIET = 16  # values of λ with the same signs, after which the rest are tried at once

@@ -13,7 +13,6 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array, Span
-from regviz.model.losses.squared.linalg import binary_unit, column_norms, upper_mask
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.direct import direct_fit, direct_weights
@@ -23,6 +22,7 @@ from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2, RidgePath, least_costly_least_squares, ridge_floor
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 from regviz.model.penalties.pivoting import FEW_WEIGHTS, Pivoting
+from regviz.model.solvers.linalg import binary_unit, column_norms, upper_mask
 
 _FEW = 3  # values of λ that are as quickly solved one by one
 _STATIONS = 24  # solved together, before looking whether the budget is passed

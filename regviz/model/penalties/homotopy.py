@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from regviz.model.arrays import EPS, Array
-from regviz.model.losses.squared.linalg import DEPENDENT, column_norms, upper_mask
+from regviz.model.solvers.linalg import DEPENDENT, column_norms, upper_mask
 
 _ROUNDING = 16 * EPS
 _SAME_KNOT = 1 - 1e-12

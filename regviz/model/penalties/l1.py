@@ -7,13 +7,13 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.linalg import binary_unit
 from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.homotopy import walk
 from regviz.model.penalties.path import Fit, Path
 from regviz.model.penalties.piecewise import ON_A_KNOT, PiecewisePath
 from regviz.model.penalties.tableau import quick_walk
+from regviz.model.solvers.linalg import binary_unit
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array, Span
-from regviz.model.losses.squared.linalg import RankRevealed
 from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
+from regviz.model.solvers.linalg import RankRevealed
 
 
 @dataclass(frozen=True)

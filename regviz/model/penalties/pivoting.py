@@ -9,9 +9,9 @@ from scipy.linalg import lapack
 
 from regviz.model.arrays import Array, Indices, Mask
 from regviz.model.jobs import Report
-from regviz.model.losses.squared.linalg import binary_unit
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.omissions import BOLD_ROUNDS, ROUNDS, SLACK, Omissions
+from regviz.model.solvers.linalg import binary_unit
 
 FEW_WEIGHTS = 16  # with no more, walking a whole path is as quick as pivoting
 _WORST_CONDITION = 1e8  # of XᵀX + αI, so at least about eight digits are left

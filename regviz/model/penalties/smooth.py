@@ -13,11 +13,11 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import EPS, Array, Indices, Mask, Span
-from regviz.model.losses.squared.linalg import binary_unit, column_norms, hat_diagonals, hat_traces
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import RidgePath, least_costly_least_squares
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
+from regviz.model.solvers.linalg import binary_unit, column_norms, hat_diagonals, hat_traces
 
 _MAX_STEPS = 400
 _QUICK_STEPS = 12  # what has not converged by then goes on with tangents and QR

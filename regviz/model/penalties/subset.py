@@ -10,10 +10,10 @@ from regviz.errors import InputError, Unavailable
 from regviz.language import later, tr
 from regviz.model.arrays import Array, Span
 from regviz.model.jobs import Report, ignore_progress
-from regviz.model.losses.squared.linalg import DEPENDENT, RankRevealed, binary_unit
 from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
+from regviz.model.solvers.linalg import DEPENDENT, RankRevealed, binary_unit
 
 MAX_SUBSETS = 200_000
 _BATCH = 400

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.linalg import blas
 
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.linalg import column_norms
 from regviz.model.penalties.homotopy import Walk
+from regviz.model.solvers.linalg import column_norms
 
 _LEAST_PIVOT = 1e-7  # the share of a joining column's squared length that the active ones must leave
 _TOLERANCE = 1e-8  # of a pull, relative to μ

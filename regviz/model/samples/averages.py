@@ -7,10 +7,10 @@ import numpy as np
 from regviz.model.arrays import Array
 from regviz.model.bases.base import Basis
 from regviz.model.bases.quadrature import piecewise_quadrature
-from regviz.model.expressions.pieces import smooth_pieces
-from regviz.model.losses.squared.linalg import graded_svd, triangle
+from regviz.model.formulas.pieces import smooth_pieces
 from regviz.model.samples.domains import Domain, Interval
 from regviz.model.samples.targets import Target, is_formula
+from regviz.model.solvers.linalg import graded_svd, triangle
 
 _NODES_A_PIECE = 32  # exact for the square of a degree-30 hypothesis
 

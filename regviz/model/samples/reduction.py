@@ -9,9 +9,9 @@ from regviz.model.arrays import Array, Indices, Span
 from regviz.model.bases.base import Basis
 from regviz.model.bases.family import Family
 from regviz.model.jobs import Report, ignore_progress
-from regviz.model.losses.squared.linalg import triangle
 from regviz.model.samples.sample import Origin, Sample, centre_and_half_width, centre_and_spread, sample_of
 from regviz.model.scene import Scene
+from regviz.model.solvers.linalg import triangle
 
 _CELLS_A_CHUNK = 100_000
 

@@ -9,9 +9,9 @@ from numpy.polynomial import legendre
 from regviz.errors import InputError
 from regviz.language import later, tr
 from regviz.model.arrays import Array, Span
-from regviz.model.expressions.formula import parse_formula
-from regviz.model.expressions.pieces import smooth_pieces
-from regviz.model.expressions.tokens import FormulaError
+from regviz.model.formulas.formula import parse_formula
+from regviz.model.formulas.pieces import smooth_pieces
+from regviz.model.formulas.tokens import FormulaError
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.streams import stream
 

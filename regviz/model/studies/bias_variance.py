@@ -11,9 +11,9 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, whole_decades
 from regviz.model.jobs import Report
-from regviz.model.losses.squared.linalg import mean_square
 from regviz.model.samples.averages import average_over, best_in_class
 from regviz.model.samples.targets import Target
+from regviz.model.solvers.linalg import mean_square
 from regviz.model.studies.trials import Ensemble, Recipe, weights_at
 
 CLOUD = 40  # fits drawn

@@ -17,12 +17,12 @@ from regviz.model.arrays import Array, Span
 from regviz.model.bases import BASES
 from regviz.model.bases.family import MAX_DEGREE
 from regviz.model.jobs import Report
-from regviz.model.losses.squared.linalg import mean_square
 from regviz.model.penalties.factors import gamma_for
 from regviz.model.samples.averages import Average, split_target
 from regviz.model.samples.streams import stream
 from regviz.model.samples.targets import Target
 from regviz.model.scene.settings import MAX_POINTS
+from regviz.model.solvers.linalg import mean_square
 from regviz.model.studies.trials import Ensemble, Recipe, RidgeModes, weights_at
 
 _MOST_DEGREE = 60

@@ -13,7 +13,6 @@ from regviz.model.arrays import Array, Indices
 from regviz.model.jobs import Report, ignore_progress
 from regviz.model.losses.base import LossProblem
 from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
-from regviz.model.losses.squared.linalg import column_norms, mean_square, triangle
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.pivoting import Pivoting
@@ -21,6 +20,7 @@ from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem
 from regviz.model.samples.reduction import reduce_rows, with_noise
 from regviz.model.samples.streams import stream
+from regviz.model.solvers.linalg import column_norms, mean_square, triangle
 
 _THINNING = 3  # a first estimate is worked out at one λ in so many, and interpolated between them
 

@@ -13,7 +13,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Mask
-from regviz.model.losses.squared.linalg import column_norms
+from regviz.model.solvers.linalg import column_norms
 
 _GLMNET_STEP = 1e-10  # it stops at steps of √thresh, as a share of y's length
 _SCIKIT_LEARN_STEP = 1e-13

@@ -9,8 +9,8 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.geometry.space import fold_weight
-from regviz.model.losses.squared.linalg import column_norms
 from regviz.model.penalties.base import Penalty
+from regviz.model.solvers.linalg import column_norms
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.jobs import Report
-from regviz.model.losses.squared.linalg import mean_square
 from regviz.model.samples.averages import Average, average_over, split_target
 from regviz.model.samples.sample import Origin
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, RANDOM, Target
 from regviz.model.scene import Scene
+from regviz.model.solvers.linalg import mean_square
 from regviz.model.studies.trials import Recipe, RidgeModes
 
 LECTURE_LAMBDAS = tuple(step / 100 for step in range(201))

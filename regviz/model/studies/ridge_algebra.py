@@ -8,8 +8,8 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.linalg import graded_svd
 from regviz.model.penalties.l2 import L2, RidgePath
+from regviz.model.solvers.linalg import graded_svd
 
 
 def shrinkage(analysis: Analysis) -> tuple[Array, Array]:

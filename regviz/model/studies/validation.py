@@ -6,10 +6,10 @@ from regviz.errors import Pending, Unavailable
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.jobs import Progress
 from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
-from regviz.model.losses.squared.linalg import mean_square
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.subset import L0, MAX_SUBSETS, BestSubset, SubsetSearch
 from regviz.model.prepared import PreparedProblem
+from regviz.model.solvers.linalg import mean_square
 from regviz.model.studies.folds import CrossValidation, Validation
 from regviz.model.studies.paths import lambda_grid
 from regviz.model.studies.subsets import largest_size

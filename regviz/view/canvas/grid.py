@@ -6,14 +6,14 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from regviz.charts.camera import Cameras
+from regviz.charts.chart import Pointing
+from regviz.charts.style.theme import THEMES, Theme
+from regviz.charts.workspaces import arrange
 from regviz.model.scene.settings import View
 from regviz.view.canvas.panel_view import PanelView
-from regviz.view.plot.camera import Cameras
-from regviz.view.plot.chart import Pointing
 from regviz.view.qt import timer
 from regviz.view.state.store import Store
-from regviz.view.style.theme import THEMES, Theme
-from regviz.view.workspaces import arrange
 
 _GAP = 3
 _GLIDE_SECONDS = 0.35

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regviz.charts.chart import Chart, Plot
+from regviz.charts.marks import Handle
 from regviz.model.arrays import Array
-from regviz.view.plot.chart import Chart, Plot
-from regviz.view.plot.marks import Handle
 
 _POINT_REACH, _LINE_REACH = 9.0, 5.0  # pixels
 NEAR_MISS = 2.4  # times those: a drag that starts so close was meant for the handle, not for panning

@@ -14,18 +14,18 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGestureEvent, QPinchGesture, QToolTip, QWidget
 
+from regviz.charts.camera import Viewport
+from regviz.charts.chart import Plot, Pointing
+from regviz.charts.style.glossary import explain
+from regviz.charts.style.theme import Pen
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Box
 from regviz.view.canvas.grips import NEAR_MISS, Grip, all_grips, grip_at, plot_at
 from regviz.view.canvas.surface import Surface
 from regviz.view.controls.base import button
-from regviz.view.plot.camera import Viewport
-from regviz.view.plot.chart import Plot, Pointing
-from regviz.view.plot.renderer import Renderer
+from regviz.view.painting.renderer import Renderer
 from regviz.view.state.store import Store
-from regviz.view.style.glossary import explain
-from regviz.view.style.theme import Pen
 
 Key = Qt.Key
 _LEFT = Qt.MouseButton.LeftButton

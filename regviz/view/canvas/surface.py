@@ -8,20 +8,20 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from regviz.charts.camera import Motion, Viewport, Viewports, is_drawable
+from regviz.charts.chart import Chart, Layout, Plot, Pointing, Rect
+from regviz.charts.ghost import GhostLayer
+from regviz.charts.marks import shared_start
+from regviz.charts.painter import Texts, backdrop_layout, paint_backdrop, paint_sketch, paint_status, status_area
+from regviz.charts.panels import build_chart
+from regviz.charts.sketch import Sketch, sketch
+from regviz.charts.style.markup import plain
+from regviz.charts.style.notation import current_notation, use_notation
+from regviz.charts.style.theme import THEMES
 from regviz.model.analysis import Analysis
-from regviz.view.ghost import GhostLayer
-from regviz.view.panels import build_chart
-from regviz.view.plot.camera import Motion, Viewport, Viewports, is_drawable
-from regviz.view.plot.chart import Chart, Layout, Plot, Pointing, Rect
-from regviz.view.plot.marks import shared_start
-from regviz.view.plot.painter import Texts, backdrop_layout, paint_backdrop, paint_sketch, paint_status, status_area
-from regviz.view.plot.renderer import Renderer, colour
-from regviz.view.plot.screen import ScreenRenderer
-from regviz.view.plot.sketch import Sketch, sketch
+from regviz.view.painting.renderer import Renderer, colour
+from regviz.view.painting.screen import ScreenRenderer
 from regviz.view.qt import timer
-from regviz.view.style.markup import plain
-from regviz.view.style.notation import current_notation, use_notation
-from regviz.view.style.theme import THEMES
 
 
 class Surface(pg.GraphicsView):  # type: ignore[misc]

@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
+from regviz.charts.style.glossary import explain
+from regviz.charts.style.markup import plain, rich
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.view.qt import configured
 from regviz.view.state.store import Store
-from regviz.view.style.glossary import explain
-from regviz.view.style.markup import plain, rich
 
 
 def rich_label(markup: str = "", role: str = "", wraps: bool = False) -> QLabel:

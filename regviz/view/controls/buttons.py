@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox
 
+from regviz.charts.style.markup import plain
 from regviz.language import tr
+from regviz.model.actions.animation import SWEEPS
+from regviz.model.actions.edits import changed, resampled
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.scene.animation import SWEEPS
-from regviz.model.scene.edits import changed, resampled
 from regviz.model.studies.validation import validate
 from regviz.view.controls.base import Control, button, row
 from regviz.view.qt import configured
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker
-from regviz.view.style.markup import plain
 
 _TWO_TERMS = 2, 9
 _ELEVEN = {"degree": 10, "across": 2, "plane_chosen": True}  # the useful weight stays on the horizontal axis

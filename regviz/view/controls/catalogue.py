@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from regviz.charts.panels import PANELS
+from regviz.charts.plots.iterate import stops_early
 from regviz.language import later, tr
 from regviz.model.bases import BASES
 from regviz.model.bases.family import MAX_DEGREE
@@ -38,8 +40,6 @@ from regviz.view.controls.sliders import (
 from regviz.view.controls.space import SpaceChoice
 from regviz.view.controls.target import FormulaEntry, ShapeChoice, TargetChoice
 from regviz.view.controls.task import LossChoice, TaskChoice
-from regviz.view.panels import PANELS
-from regviz.view.plot.iterate import stops_early
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
 

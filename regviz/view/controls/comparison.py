@@ -1,10 +1,10 @@
 """The controls that put other fits beside the current one: the ghost, and the four fits' values of λ."""
 
 from regviz.language import tr
+from regviz.model.actions.edits import changed
+from regviz.model.actions.pinning import pinned
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import changed
-from regviz.model.scene.pinning import pinned
 from regviz.view.controls.base import Control, button, row
 from regviz.view.controls.fields import TextEntry
 from regviz.view.state.store import Store

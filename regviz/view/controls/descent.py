@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from regviz.language import tr
+from regviz.model.actions.animation import stepped
 from regviz.model.analysis import Analysis
-from regviz.model.scene.animation import stepped
 from regviz.model.studies.descent import descent_for
 from regviz.view.controls.base import Control, button, row
 from regviz.view.controls.sliders import Scale, ValueSlider

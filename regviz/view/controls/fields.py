@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
+from regviz.charts.style.markup import plain
 from regviz.language import tr
+from regviz.model.actions.edits import changed, with_region
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import MAX_DEGREE, Family, parse_terms
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS, parse_factors
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import changed, with_region
 from regviz.view.controls.base import Control, row, set_markup
 from regviz.view.qt import configured
 from regviz.view.state.store import Store
-from regviz.view.style.markup import plain
 
 
 class Choice(Control):

@@ -10,6 +10,14 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from regviz.charts.chart import LINE, PAD, Rect
+from regviz.charts.names import e_out_name
+from regviz.charts.painter import Texts
+from regviz.charts.plots.iterate import stops_early
+from regviz.charts.style.glossary import explain
+from regviz.charts.style.markup import number, plain
+from regviz.charts.style.objective import at_a_price, error_alone, within_budget
+from regviz.charts.style.theme import EM, SMALL, THEMES, Theme
 from regviz.errors import Unavailable
 from regviz.files.lessons import Readout
 from regviz.language import tr
@@ -17,18 +25,10 @@ from regviz.model.analysis import Analysis
 from regviz.model.studies.descent import descent_for
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.validation import quick_leave_one_out_error
-from regviz.view.plot.chart import LINE, PAD, Rect
-from regviz.view.plot.iterate import stops_early
-from regviz.view.plot.names import e_out_name
-from regviz.view.plot.painter import Texts
-from regviz.view.plot.renderer import colour
-from regviz.view.plot.screen import ScreenRenderer
-from regviz.view.plot.text import shorten, typeset
+from regviz.view.painting.renderer import colour
+from regviz.view.painting.screen import ScreenRenderer
+from regviz.view.painting.text import shorten, typeset
 from regviz.view.qt import configured
-from regviz.view.style.glossary import explain
-from regviz.view.style.markup import number, plain
-from regviz.view.style.objective import at_a_price, error_alone, within_budget
-from regviz.view.style.theme import EM, SMALL, THEMES, Theme
 
 _ROW, _SMALLEST = 22, 9
 _FORMULA_AND_SUMS = re.compile(r"((?:[^$\d]+|\$[^$]*\$)*)")  # splits at the first digit outside mathematics

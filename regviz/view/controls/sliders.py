@@ -11,17 +11,17 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout
 
+from regviz.charts.style.markup import plain
 from regviz.errors import Unavailable
 from regviz.language import tr
+from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.samples.domains import MAX_CORRELATION
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import changed
 from regviz.model.studies.travel import travel
 from regviz.view.controls.base import Control, parse_number, rich_label, row
 from regviz.view.qt import configured
 from regviz.view.state.store import Store
-from regviz.view.style.markup import plain
 
 STEPS = 1000
 _HANDLE = 16

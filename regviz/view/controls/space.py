@@ -6,18 +6,18 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
+from regviz.charts.names import weight_name
+from regviz.charts.panels import PANELS
+from regviz.charts.style.markup import plain
 from regviz.errors import Unavailable
 from regviz.language import tr
+from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.space import fold_weight, slice_pair
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import changed
 from regviz.view.controls.base import Control, row
-from regviz.view.panels import PANELS
-from regviz.view.plot.names import weight_name
 from regviz.view.qt import configured
 from regviz.view.state.store import Store
-from regviz.view.style.markup import plain
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_")
 _SPACES = ("fold", "slice")

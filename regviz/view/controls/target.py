@@ -2,12 +2,12 @@
 
 from regviz.errors import InputError
 from regviz.language import tr
+from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.tokens import FormulaError
+from regviz.model.formulas.tokens import FormulaError
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.targets import TARGETS, is_formula
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import changed
 from regviz.view.controls.fields import Choice, TextEntry
 from regviz.view.state.store import Store
 

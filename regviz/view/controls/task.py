@@ -1,10 +1,10 @@
 """Fitting a curve or classifying, and the loss."""
 
 from regviz.language import tr
+from regviz.model.actions.class_edits import task_chosen
 from regviz.model.analysis import Analysis
 from regviz.model.losses import LOSSES
 from regviz.model.scene import Scene
-from regviz.model.scene.class_edits import task_chosen
 from regviz.view.controls.base import Control, button, row
 from regviz.view.controls.fields import Choice
 from regviz.view.state.store import Store

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regviz.charts.style.respelling import AS_WRITTEN
 from regviz.errors import InputError
 from regviz.files.lesson_writing import with_step
 from regviz.language import tr
@@ -25,7 +26,6 @@ from regviz.view.lessons.opening import check_lesson
 from regviz.view.lessons.prose import markup_faults
 from regviz.view.qt import configured
 from regviz.view.state.preferences import Preferences
-from regviz.view.style.respelling import AS_WRITTEN
 
 _LAST_FILE = "lesson-file"
 

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regviz.charts.style.notation import notation_of
+from regviz.charts.style.objective import error_definition, penalized_formula
 from regviz.errors import Unavailable
 from regviz.files.script import python_script
 from regviz.language import tr
@@ -19,8 +21,6 @@ from regviz.model.analysis import Analysis
 from regviz.model.studies.library_calls import glmnet_call, scikit_learn_call
 from regviz.view.controls.base import button, rich_label, row
 from regviz.view.qt import configured
-from regviz.view.style.notation import notation_of
-from regviz.view.style.objective import error_definition, penalized_formula
 
 _SELECTABLE = Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
 _CALLS = {"scikit-learn": scikit_learn_call, "glmnet": glmnet_call}

@@ -21,21 +21,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import MAX_SIDE, SIZES, FigureOptions
+from regviz.charts.panels import PANELS
+from regviz.charts.style.theme import POINTS_PER_EM
 from regviz.errors import InputError
 from regviz.language import tr
+from regviz.model.actions.animation import MAX_FRAMES, SWEEPS
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.scene.animation import MAX_FRAMES, SWEEPS
 from regviz.model.scene.figure import MAX_TITLE
 from regviz.view.controls.base import button, row
 from regviz.view.dialogs.figure_edits import EDITS, unedited
 from regviz.view.dialogs.figure_preview import Edit, FigurePreview, PartList
-from regviz.view.export.figure import Figure
-from regviz.view.export.options import MAX_SIDE, SIZES, FigureOptions
-from regviz.view.panels import PANELS
 from regviz.view.qt import configured, timer
 from regviz.view.state.jobs import BackgroundWorker
-from regviz.view.style.theme import POINTS_PER_EM
 
 SAVE, COPY, KEEP = 1, 2, 3
 _KEY = Qt.ItemDataRole.UserRole

@@ -1,10 +1,10 @@
 """What a click, a drag or new words in the export preview do to a Scene."""
 
+from regviz.charts.figures.editing import FURNITURE
+from regviz.charts.figures.figure import HEADING
+from regviz.charts.figures.parts import Part
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import FigureEdits
-from regviz.view.export.editing import FURNITURE
-from regviz.view.export.figure import HEADING
-from regviz.view.export.parts import Part
 
 EDITS = tuple(FigureEdits.model_fields)
 

@@ -7,17 +7,17 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
+from regviz.charts.chart import Rect
+from regviz.charts.figures.figure import HEADING, Figure
+from regviz.charts.figures.parts import Part
+from regviz.charts.style.markup import plain
 from regviz.language import tr
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import MAX_TITLE
 from regviz.view.dialogs import figure_edits
-from regviz.view.export.figure import HEADING, Figure
 from regviz.view.export.formats import image
-from regviz.view.export.parts import Part
 from regviz.view.export.picking import Pick, pick
-from regviz.view.plot.chart import Rect
 from regviz.view.qt import configured
-from regviz.view.style.markup import plain
 
 Edit = Callable[[Scene], Scene]
 _CURSORS = {"title": Qt.CursorShape.IBeamCursor, "label": Qt.CursorShape.OpenHandCursor}

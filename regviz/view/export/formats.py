@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
+from regviz.charts.chart import Rect
+from regviz.charts.figures.figure import Figure
+from regviz.charts.style.theme import THEMES, Wash
 from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.figures import stamp
-from regviz.view.export.figure import Figure
-from regviz.view.plot.chart import Rect
-from regviz.view.plot.renderer import Medium, Renderer
-from regviz.view.style.theme import THEMES, Wash
+from regviz.view.painting.renderer import Medium, Renderer
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.figures.parts import Part
 from regviz.files.relevance import NoEffect
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.view.export.figure import Figure
-from regviz.view.export.options import FigureOptions
-from regviz.view.export.parts import Part
 from regviz.view.platform import application
 
 _KINDS = {"hide": None, "keep": None, "titles": "title", "moved": "label"}  # what each setting can name

@@ -4,9 +4,9 @@ import base64
 from html import escape
 from typing import Any
 
+from regviz.charts.figures.figure import Figure
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
-from regviz.view.export.figure import Figure
 from regviz.view.export.formats import png
 from regviz.view.export.request import ExportRequest
 

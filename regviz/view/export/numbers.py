@@ -3,12 +3,12 @@
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from regviz.charts.camera import Cameras
+from regviz.charts.panels import build_chart, check_panels
 from regviz.errors import Unavailable
 from regviz.files.disk import write_bytes
 from regviz.files.results import csv_bytes
 from regviz.model.analysis import Analysis
-from regviz.view.panels import build_chart, check_panels
-from regviz.view.plot.camera import Cameras
 
 
 def write_numbers(analysis: Analysis, panel: str, path: Path) -> None:

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPolygonF
 
-from regviz.view.export.editing import EditedPanel
-from regviz.view.export.figure import HEADING, Figure
-from regviz.view.export.parts import Part, reach
-from regviz.view.plot.chart import Plot, Rect
-from regviz.view.plot.clipping import clipped
-from regviz.view.plot.marks import Area, Arrows, Bars, Dots, Line, Mark
+from regviz.charts.chart import Plot, Rect
+from regviz.charts.clipping import clipped
+from regviz.charts.figures.editing import EditedPanel
+from regviz.charts.figures.figure import HEADING, Figure
+from regviz.charts.figures.parts import Part, reach
+from regviz.charts.marks import Area, Arrows, Bars, Dots, Line, Mark
 
 _NEAR = 4.0  # logical pixels
 

@@ -8,16 +8,16 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
+from regviz.charts.figures.options import SIZES, FigureOptions
 from regviz.errors import InputError
 from regviz.files.disk import check_suffix
 from regviz.files.figures import FIGURE_SUFFIXES
 from regviz.files.relevance import Causes, NoEffect, refuse_first
 from regviz.language import tr
+from regviz.model.actions.animation import MAX_FRAMES, SWEEPS, sweep_scenes
 from regviz.model.analysis import Analysis
-from regviz.model.scene.animation import MAX_FRAMES, SWEEPS, sweep_scenes
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.figure import FigureEdits
-from regviz.view.export.options import SIZES, FigureOptions
 
 FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
 PAGE = ".html"

@@ -3,15 +3,15 @@
 import textwrap
 from collections.abc import Mapping
 
+from regviz.charts.style.markup import plain
+from regviz.charts.style.notation import current_notation, use_notation
+from regviz.charts.style.objective import error_definition, penalized_formula, penalty_formula
 from regviz.errors import Unavailable
 from regviz.files.script import regviz_lines
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.studies.library_calls import ScikitLearnCall, call_text, scikit_learn_call
-from regviz.view.style.markup import plain
-from regviz.view.style.notation import current_notation, use_notation
-from regviz.view.style.objective import error_definition, penalized_formula, penalty_formula
 
 _OWN_FILE = later("Put your file's name in place of FILE.")
 _SEARCH = """

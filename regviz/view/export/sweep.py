@@ -4,16 +4,16 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from regviz.charts.figures.figure import Figure, steady_views
+from regviz.charts.figures.options import FigureOptions
 from regviz.errors import InputError
 from regviz.files.disk import check_suffix, protect_inputs, remove_file, write_bytes, write_together
 from regviz.files.figures import carries_scene, frame_mark, is_frame
 from regviz.language import tr
+from regviz.model.actions.animation import MAX_FRAMES, sweep_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import QuickWorker, Report
-from regviz.model.scene.animation import MAX_FRAMES, sweep_scenes
-from regviz.view.export.figure import Figure, steady_views
 from regviz.view.export.formats import FORMATS, pillow_image
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.request import PAGE
 
 ONE_FILE_SWEEPS = ".gif", PAGE

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
 from regviz.files.disk import check_suffix, protect_inputs, write_bytes
 from regviz.files.lessons import Lesson
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker, ignore_progress
-from regviz.view.export.figure import Figure
 from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.request import LESSON_FRAMES, PAGE, ExportRequest, Sweep
 from regviz.view.export.sweep import write_sweep
 

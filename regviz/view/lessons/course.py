@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from regviz.errors import InputError
 from regviz.files.lessons import Lesson, Readout, Step, lessons
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.lessons import holds
 from regviz.model.jobs import FinishedOnly
+from regviz.model.quantities.expressions import holds
 from regviz.view.state.store import Store
 
 

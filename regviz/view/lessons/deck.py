@@ -5,22 +5,22 @@ from pathlib import Path
 
 from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QPalette, QTextDocument
 
+from regviz.charts.chart import Rect
+from regviz.charts.figures.editing import FURNITURE
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.style.theme import THEMES, Theme, Wash
 from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.lessons import Lesson, Step, Text, wording
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker
-from regviz.view.export.editing import FURNITURE
-from regviz.view.export.figure import Figure
 from regviz.view.export.formats import pdf_writer
-from regviz.view.export.options import FigureOptions
 from regviz.view.lessons.formulas import Formula
 from regviz.view.lessons.pane import LETTERS
 from regviz.view.lessons.prose import filled, paragraphs
-from regviz.view.plot.chart import Rect
-from regviz.view.plot.renderer import Renderer, colour
-from regviz.view.plot.text import font, shorten
-from regviz.view.style.theme import THEMES, Theme, Wash
+from regviz.view.painting.renderer import Renderer, colour
+from regviz.view.painting.text import font, shorten
 
 _PAGE = Rect(0, 0, 1280, 720)
 _TEXT = Rect(44, 112, 400, 572)

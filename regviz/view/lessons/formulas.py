@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from regviz.charts.style.respelling import AS_WRITTEN, respelled_latex
 from regviz.view.lessons.formula_limits import checked_placings, typesetting
-from regviz.view.style.respelling import AS_WRITTEN, respelled_latex
 
 _DESIGN_SIZE = 24
 

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from regviz.charts.style.markup import upright
 from regviz.errors import InputError
 from regviz.language import tr
-from regviz.view.style.markup import upright
 
 _MAX_LENGTH = 500
 _TOKEN = re.compile(r"\\(?:text[a-z]*|operatorname)\s*\{[^{}\\]*\}|\\[A-Za-z]+|\\.|\S")

@@ -5,6 +5,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from regviz.charts.panels import check_panels
+from regviz.charts.style.respelling import AS_WRITTEN
 from regviz.errors import InputError
 from regviz.files.documents import is_lesson
 from regviz.files.lessons import Lesson, Step, Text, blaming, check_steps, lessons, load_lesson, wordings
@@ -13,8 +15,6 @@ from regviz.view.controls.catalogue import CONTROLS
 from regviz.view.lessons.formula_limits import checked_placings
 from regviz.view.lessons.formulas import formula_svg
 from regviz.view.lessons.prose import converted, markup_faults
-from regviz.view.panels import check_panels
-from regviz.view.style.respelling import AS_WRITTEN
 
 _MAX_WARNINGS = 5
 _MAX_PLACINGS = 80_000  # four ordinary formulas on each of 100 steps take less than half of this

@@ -7,6 +7,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
+from regviz.charts.style.glossary import explain
+from regviz.charts.style.markup import plain, rich
+from regviz.charts.style.theme import Theme
 from regviz.files.lessons import Question, Task, Text, wording
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -15,9 +18,6 @@ from regviz.view.lessons.course import Course
 from regviz.view.lessons.formulas import FormulaView
 from regviz.view.lessons.prose import filled, paragraphs
 from regviz.view.qt import configured
-from regviz.view.style.glossary import explain
-from regviz.view.style.markup import plain, rich
-from regviz.view.style.theme import Theme
 
 LETTERS = "ABCDEF"
 _WAYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regviz.charts.style.markup import DOLLAR, literal, number, rich
+from regviz.charts.style.notation import use_notation
+from regviz.charts.style.respelling import AS_WRITTEN
 from regviz.errors import InputError
 from regviz.files.lessons import QUOTED, Text, wording
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.lessons import evaluate
+from regviz.model.quantities.expressions import evaluate
 from regviz.view.lessons.inline import inline_markup
-from regviz.view.style.markup import DOLLAR, literal, number, rich
-from regviz.view.style.notation import use_notation
-from regviz.view.style.respelling import AS_WRITTEN
 
 _BREAK = re.compile(r"(\n\s*\n)")
 _MATHEMATICS = re.compile(r"\$\$[^$]+\$\$|\$([^$]+)\$(?!(?<=\s\$)\d)|\$")  # "$5 or $6" is money

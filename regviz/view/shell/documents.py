@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from regviz.charts.panels import check_panels
 from regviz.errors import Cancelled, InputError
 from regviz.files import tables
 from regviz.files.copies import load_copy
@@ -18,17 +19,16 @@ from regviz.files.lessons import Lesson
 from regviz.files.presets import preset
 from regviz.files.scenes import AwaitingData, save_scene
 from regviz.language import tr
+from regviz.model.actions.edits import validated, with_data
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, TableChoices
-from regviz.model.scene.edits import validated, with_data
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.files import TABLES, FileDialogs
 from regviz.view.dialogs.import_table import ImportDialog
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.opening import find_lessons
-from regviz.view.panels import check_panels
 from regviz.view.shell.notice import Notice
 from regviz.view.shell.origins import Origins, digest
 from regviz.view.state.preferences import Preferences

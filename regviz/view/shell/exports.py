@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
 from regviz.files.lessons import Lesson
 from regviz.files.script import python_script
 from regviz.language import tr
@@ -12,10 +14,8 @@ from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.dialogs.code import CodeDialog
 from regviz.view.dialogs.export import COPY, KEEP, ExportDialog
-from regviz.view.export.figure import Figure
 from regviz.view.export.formats import FORMATS, image, write_figure
 from regviz.view.export.numbers import write_numbers
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.request import PAGE, PAGE_FRAMES, Sweep
 from regviz.view.export.sweep import ONE_FILE_SWEEPS, frame_paths, write_sweep
 from regviz.view.export.writing import LESSON_FORMATS, write_lessons

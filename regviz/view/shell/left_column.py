@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from regviz.charts.style.theme import Theme
 from regviz.files.lessons import wording
 from regviz.model.samples.targets import TWINS
 from regviz.view.controls.base import rich_label, set_markup
@@ -12,7 +13,6 @@ from regviz.view.lessons.course import Course
 from regviz.view.lessons.held_keys import HeldKeys
 from regviz.view.lessons.pane import StepBar, StepPane
 from regviz.view.qt import configured
-from regviz.view.style.theme import Theme
 
 _PRESENTED = ("lambda", "C", "noise", "play", "validate", "penalty", "l1-ratio", "p", "degree", "n", "resample")
 _PRESENTED_TWINS = ("lambda", "C", "noise", "correlation", "units", "penalty", "l1-ratio", "p", "scale", "resample")

@@ -9,26 +9,26 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from regviz.charts.panels import PANELS
+from regviz.charts.style.markup import plain
+from regviz.charts.style.notation import BOOKS
+from regviz.charts.workspaces import WORKSPACES
 from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import lessons, wording
 from regviz.files.presets import presets
 from regviz.language import LANGUAGES, tr
-from regviz.model.scene.edits import probe_stepped, resampled, workspace_chosen
-from regviz.model.scene.pinning import pinned
+from regviz.model.actions.edits import probe_stepped, resampled, workspace_chosen
+from regviz.model.actions.pinning import pinned
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.help import ShortcutsDialog, show_about
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.progress import LessonProgress
-from regviz.view.panels import PANELS
 from regviz.view.qt import configured
 from regviz.view.shell.documents import Documents
 from regviz.view.shell.exports import Exports
 from regviz.view.state.player import Player, probed_penalty
 from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
-from regviz.view.style.markup import plain
-from regviz.view.style.notation import BOOKS
-from regviz.view.workspaces import WORKSPACES
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QTabBar, QToolButton, QWidget
 
+from regviz.charts.workspaces import WORKSPACES
 from regviz.language import tr
-from regviz.model.scene.edits import with_region, workspace_chosen
+from regviz.model.actions.edits import with_region, workspace_chosen
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
 from regviz.view.state.store import Store
-from regviz.view.workspaces import WORKSPACES
 
 _SETS = list(WORKSPACES.values())
 _TABS = 8  # the other workspaces are in a menu, and the last one shown has the ninth tab

@@ -9,19 +9,23 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from regviz.bundled import RESOURCES
+from regviz.charts.panels import check_panels
+from regviz.charts.style.notation import current_notation, use_notation
+from regviz.charts.style.theme import PRESENTATION_ZOOM, Theme
+from regviz.charts.workspaces import WORKSPACES
 from regviz.files.copies import delete_copy
 from regviz.files.lessons import lessons
 from regviz.language import tr
+from regviz.model.actions.edits import workspace_chosen
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import workspace_chosen
 from regviz.model.scene.settings import View
+from regviz.view.appearance import apply_language, apply_theme, chosen_theme
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.controls.catalogue import Kit
 from regviz.view.controls.readouts import Readouts
 from regviz.view.dialogs.add_step import AddStepDialog
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.progress import LessonProgress
-from regviz.view.panels import check_panels
 from regviz.view.qt import Soon, configured
 from regviz.view.shell.documents import Documents
 from regviz.view.shell.exports import Exports
@@ -33,10 +37,6 @@ from regviz.view.shell.top_bar import TopBar
 from regviz.view.state.player import Player
 from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
-from regviz.view.style.appearance import apply_language, apply_theme, chosen_theme
-from regviz.view.style.notation import current_notation, use_notation
-from regviz.view.style.theme import PRESENTATION_ZOOM, Theme
-from regviz.view.workspaces import WORKSPACES
 
 _TITLE_BAR = QSize(4, 32)
 

@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import Cancelled, InputError
+from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.scene.edits import changed
 from regviz.view.state.jobs import BackgroundWorker
 
 _DEPTH = 200

@@ -10,8 +10,8 @@ from unittest.mock import patch
 from PySide6.QtCore import QPointF, qInstallMessageHandler
 from PySide6.QtWidgets import QDialog
 
+from regviz.charts.figures.options import FigureOptions
 from regviz.files.presets import preset
-from regviz.view.export.options import FigureOptions
 from regviz.view.launch import open_window
 from regviz.view.shell import exports
 from tests.view.driving import command, settle

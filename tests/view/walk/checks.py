@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.view.plot import renderer, screen
+from regviz.view.painting import renderer, screen
 from tests.view import driving
 
 

@@ -12,11 +12,11 @@ from regviz.language import tr
 from regviz.model.arrays import EPS, Array, Span
 from regviz.model.losses.logistic.batch import minimise_each
 from regviz.model.losses.logistic.newton import SETTLED, Minimum, Newton
-from regviz.model.losses.squared.linalg import upper_mask
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2, RidgePath, ridge_floor
 from regviz.model.penalties.path import Fit, Path
+from regviz.model.solvers.linalg import upper_mask
 
 if TYPE_CHECKING:
     from regviz.model.losses.logistic.problem import MarginProblem

@@ -13,10 +13,10 @@ from regviz.model.losses.base import LossProblem
 from regviz.model.losses.logistic.margin import MarginLoss
 from regviz.model.losses.logistic.newton import Newton
 from regviz.model.losses.logistic.path import MarginPath
-from regviz.model.losses.squared.linalg import RankRevealed, Svd, column_norms, triangle_with
 from regviz.model.losses.squared.problem import Problem, check_size
 from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.path import Path
+from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms, triangle_with
 
 _UNPENALIZED_STEPS = 80
 _ROWS_A_ROUND = 200

@@ -5,7 +5,7 @@ import numpy as np
 from regviz.language import later
 from regviz.model.arrays import Array
 from regviz.model.losses.base import Loss, LossProblem
-from regviz.model.losses.squared.linalg import mean_square
+from regviz.model.solvers.linalg import mean_square
 
 
 class Squared(Loss):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from regviz.model.arrays import EPS, Array
-from regviz.model.losses.squared.linalg import DEPENDENT, RankRevealed, column_norms
+from regviz.model.solvers.linalg import DEPENDENT, RankRevealed, column_norms
 
 DISTINCT = 1e-6  # pivots that fall by equal factors cannot get from above this to below DEPENDENT in one step
 

@@ -13,7 +13,7 @@ from regviz.model.arrays import EPS, Array
 from regviz.model.losses.base import LossProblem
 from regviz.model.losses.squared import SQUARED
 from regviz.model.losses.squared.dependence import DISTINCT, has_lost_rank
-from regviz.model.losses.squared.linalg import RankRevealed, Svd, column_norms
+from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms
 
 if TYPE_CHECKING:
     from regviz.model.penalties.base import Penalty

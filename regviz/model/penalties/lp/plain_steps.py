@@ -7,7 +7,7 @@ is nearly linear. Nothing makes a step go down, so a row may not settle. It is t
 import numpy as np
 
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.linalg import binary_unit, solve_each
+from regviz.model.solvers.linalg import binary_unit, solve_each
 
 _BOLD_STEPS, _STEPS = 4, 20
 _SETTLED = 1e-7  # a step of this relative size leaves an error of about its square

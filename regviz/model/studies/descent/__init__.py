@@ -12,11 +12,11 @@ from regviz.model.arrays import Array, Indices, Span
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import landscape_for, plane_pair
 from regviz.model.losses.base import LossProblem
-from regviz.model.losses.squared.linalg import Svd, graded_svd
 from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.l2 import L2
 from regviz.model.penalties.path import Path
 from regviz.model.scene.settings import MAX_STEPS
+from regviz.model.solvers.linalg import Svd, graded_svd
 from regviz.model.studies.descent.runs import LinearRun, Rule, Run, Stepping, gap_closed
 from regviz.model.studies.paths import lambda_grid
 

@@ -10,7 +10,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.linalg import column_norms
+from regviz.model.solvers.linalg import column_norms
 from regviz.model.studies.posterior.gaussian import Posterior, gaussian_posterior, laplace_draws
 
 DRAWS = 12

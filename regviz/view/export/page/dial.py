@@ -7,15 +7,15 @@ import numpy as np
 import shiboken6
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QSlider, QSpinBox
 
+from regviz.charts.style.theme import EM
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.controls.base import Control
 from regviz.view.controls.catalogue import CONTROLS, Kit
-from regviz.view.plot.text import font
+from regviz.view.painting.text import font
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
-from regviz.view.style.theme import EM
 
 _SEEDS = 12
 

@@ -8,11 +8,11 @@ from html import escape
 from typing import NamedTuple
 
 from regviz.bundled import RESOURCES
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.style.markup import HAN, MATH, SANS
+from regviz.charts.style.theme import THEMES
 from regviz.language import language, tr
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.page.film import Film
-from regviz.view.style.markup import HAN, MATH, SANS
-from regviz.view.style.theme import THEMES
 
 _FONTS = (
     (SANS, "normal", "RegvizSans-Regular.otf"),

@@ -7,16 +7,16 @@ from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Any
 
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.panels import PANELS
+from regviz.charts.style.markup import plain
+from regviz.charts.style.theme import EM
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import View
-from regviz.view.export.figure import Figure
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.page.shapes import Shapes
-from regviz.view.panels import PANELS
-from regviz.view.style.markup import plain
-from regviz.view.style.theme import EM
 
 _PHONE_WIDTH, _SMALL_PRINT_WIDTH, _PANEL_HEIGHT, _LEAST_PLOT = 400, 620, 340, 90
 Views = tuple[View, ...]

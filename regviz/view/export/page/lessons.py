@@ -6,18 +6,20 @@ from contextlib import ExitStack, suppress
 from html import escape
 from typing import NamedTuple
 
+from regviz.charts.figures.editing import FURNITURE
+from regviz.charts.figures.figure import Figure, steady_views
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.style.markup import plain, rich
+from regviz.charts.style.theme import THEMES
 from regviz.errors import InputError, Unavailable
 from regviz.files.lessons import Lesson, Question, Step, Task, Text, wording
 from regviz.language import tr
+from regviz.model.actions.animation import slide_scenes
 from regviz.model.analysis import Analysis
-from regviz.model.expressions.lessons import holds
 from regviz.model.jobs import Report, Worker
+from regviz.model.quantities.expressions import holds
 from regviz.model.scene import Scene
-from regviz.model.scene.animation import slide_scenes
 from regviz.view.controls.readouts import objective, readings
-from regviz.view.export.editing import FURNITURE
-from regviz.view.export.figure import Figure, steady_views
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.page.dial import Dial, dial_for
 from regviz.view.export.page.document import Section, data_address, document, section
 from regviz.view.export.page.film import Film, Views, at_screen_size, for_a_phone
@@ -25,8 +27,6 @@ from regviz.view.lessons.formulas import Formula, formula_svg
 from regviz.view.lessons.pane import LETTERS
 from regviz.view.lessons.prose import filled, paragraphs
 from regviz.view.state.player import probed_penalty
-from regviz.view.style.markup import plain, rich
-from regviz.view.style.theme import THEMES
 
 _SIZE = 16  # of the text, as in the style sheet
 _PICTURE = 840, 580

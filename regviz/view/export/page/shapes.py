@@ -12,12 +12,12 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTransform
 
+from regviz.charts.chart import Rect
+from regviz.charts.clipping import clipped
+from regviz.charts.figures.figure import Figure
+from regviz.charts.style.markup import MATH
 from regviz.model.arrays import Array
-from regviz.view.export.figure import Figure
 from regviz.view.export.formats import svg_drawing
-from regviz.view.plot.chart import Rect
-from regviz.view.plot.clipping import clipped
-from regviz.view.style.markup import MATH
 
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?")

@@ -2,17 +2,17 @@
 
 from html import escape
 
+from regviz.charts.figures.figure import steady_views
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.panels import PANELS, check_panels
+from regviz.charts.style.markup import plain
 from regviz.language import tr
+from regviz.model.actions.animation import sweep_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report
-from regviz.model.scene.animation import sweep_scenes
-from regviz.view.export.figure import steady_views
-from regviz.view.export.options import FigureOptions
 from regviz.view.export.page.dial import dial_for
 from regviz.view.export.page.document import document, section
 from regviz.view.export.page.film import Film, for_a_phone
-from regviz.view.panels import PANELS, check_panels
-from regviz.view.style.markup import plain
 
 
 def sweep_page(

@@ -1,0 +1,1 @@
+"""Panels and the charts that they fill in. Nothing here imports Qt."""

@@ -1,0 +1,105 @@
+"""Axes: what they must show, and their ticks."""
+
+import math
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from regviz.charts.style.markup import number, power_of_ten
+from regviz.model.arrays import Span
+
+_HEADROOM = 0.12  # added on a side that the subject outgrew, so that the next glide is not soon
+
+
+class Axis(NamedTuple):
+    label: str
+    span: Span = (0.0, 0.0)  # what the problem needs in view, in data units; it should not depend on λ or C
+    log: bool = False
+    pad: float = 0.06
+    names: tuple[str, ...] | None = None  # the labels of positions 0, 1, 2…, instead of round numbers
+    steady: bool = True  # False: at rest, always show exactly the span
+    subject: Span | None = None  # what moves with λ or C; the view widens for it once the hand lets go
+    floor: float = -math.inf  # nothing exists below this, so it gets no ticks and no spare room
+    origin: date | None = None  # if it counts days from this date, and so is ticked with dates
+
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        """A view along an axis is kept only while this stays the same."""
+        return self.label, self.log, self.names
+
+    def wanted(self) -> Span:
+        """A good view, in the plot's own coordinates."""
+        return self._padded(self.pad, _HEADROOM)
+
+    def needed(self) -> Span:
+        """The least that a view must hold."""
+        return self._padded(self.pad / 3, 0.0)
+
+    def _own(self, span: Span) -> Span:
+        low, high = (math.log10(min(max(end, 1e-307), 1e307)) if self.log else float(end) for end in span)
+        low, high = (min(max(end, -1e305), 1e305) if end == end else 0.0 for end in (low, high))
+        return low, high
+
+    def _padded(self, pad: float, headroom: float) -> Span:
+        """Never empty."""
+        low, high = self._own(self.span)
+        size = max(abs(low), abs(high))
+        if high - low > max(size * 2e-12, 1e-299):
+            low, high = low - pad * (high - low), high + pad * (high - low)
+        else:
+            half = size / 2 if size > 1e-300 and not self.log else 1.0
+            low, high = low - half, low + half
+        if self.subject is None:
+            return low, high
+        least, most = self._own(self.subject)
+        room = headroom * (max(high, most) - min(low, least))
+        return least - room if least < low else low, most + room if most > high else high
+
+
+class Ticks(NamedTuple):
+    positions: tuple[float, ...]
+    labels: tuple[str, ...]
+    note: str = ""  # a factor or offset taken out of the labels to keep them short
+
+
+@lru_cache(maxsize=256)
+def ticks(low: float, high: float, most: int, log: bool, names: tuple[str, ...] | None = None) -> Ticks:
+    """At most about `most` round values."""
+    if log and abs(low) < 9 and 0.9 <= high - low <= most / 2.2:  # there is room for 1, 2 and 5 in each decade
+        steps = [factor * 10.0**power for power in range(math.floor(low), math.ceil(high)) for factor in (1, 2, 5)]
+        values = [value for value in steps if low <= math.log10(value) <= high]
+        if all(len(number(value)) <= 5 for value in values):
+            return Ticks(tuple(map(math.log10, values)), tuple(map(number, values)))
+    if names is not None or (log and high - low >= 1.5):
+        every = max(math.ceil((high - low) / most - 0.2), 1)
+        places = [every * k for k in range(math.ceil(low / every), math.floor(high / every) + 1)]
+        if names is not None:
+            places = [place for place in places if 0 <= place < len(names)]
+            return Ticks(tuple(places), tuple(names[place] for place in places))
+        return Ticks(tuple(places), tuple(number(10.0**p) if abs(p) < 3 else power_of_ten(p) for p in places))
+    if log:
+        low, high = (10 ** min(max(end, -300), 300) for end in (low, high))
+        values = _round_values(low, high, min(most, 4))[0] if high > low else []
+        values = [value for value in values if value > 0]
+        return Ticks(tuple(map(math.log10, values)), tuple(number(value, 5) for value in values))
+
+    values, step = _round_values(low, high, most)
+    size, offset, note = max(abs(low), abs(high)), 0.0, ""
+    if size > 3e4 * step:
+        coarse = 10.0 ** math.ceil(math.log10(high - low))
+        offset = math.floor(low / coarse) * coarse
+        size, note = high - offset, f" {'+' if offset > 0 else '−'} {number(abs(offset), 14)}"
+    exponent = 0 if step >= 0.001 and size < 1e5 else math.floor(math.log10(size))
+    if exponent:
+        note = f"×{power_of_ten(exponent)}{note}"
+    decimals = max(exponent - math.floor(math.log10(step) + 1e-9), 0)
+    labels = (f"{round((value - offset) / 10.0**exponent, decimals) + 0.0:.{decimals}f}" for value in values)
+    return Ticks(tuple(values), tuple(text.replace("-", "−") if float(text) else "0" for text in labels), note.strip())
+
+
+def _round_values(low: float, high: float, most: int) -> tuple[list[float], float]:
+    least = (high - low) / most
+    decade = 10.0 ** math.floor(math.log10(least))
+    step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least * 0.999)
+    values = [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    return (values, step) if len(values) > 1 or most > 5 else _round_values(low, high, most + 1)  # one gives no scale

@@ -1,0 +1,165 @@
+"""A scene's panels laid out on one sheet."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import groupby
+
+from regviz.charts.camera import Cameras
+from regviz.charts.captions import caption
+from regviz.charts.chart import LINE, PAD, Chart, Rect
+from regviz.charts.figures.editing import FURNITURE, EditedPanel, Treatment
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.figures.parts import Part
+from regviz.charts.painter import paint_backdrop, paint_sketch, paint_status
+from regviz.charts.panels import PANELS, check_panels
+from regviz.charts.sketch import sketch
+from regviz.charts.style.markup import literal, plain
+from regviz.charts.style.notation import use_notation
+from regviz.charts.style.theme import POINTS_PER_EM, SMALL, TITLE
+from regviz.charts.workspaces import arrange
+from regviz.errors import InputError
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.jobs import Worker
+from regviz.model.penalties import REGIONS
+from regviz.model.scene import Scene
+from regviz.model.scene.figure import MAX_TITLE
+from regviz.model.scene.settings import View
+from regviz.view.painting.renderer import Renderer
+from regviz.view.painting.text import wrap
+
+HEADING = Part("", None, "heading", "title")  # the title of a figure of several panels
+_HEADING_SIZE, _HEADING_LINE = TITLE + 3, LINE + 5
+_CRAMPED_INCHES = 5.0
+_COMFORTABLE = 520, 340  # a panel's logical size
+_TIGHT, _LEAST = (270, 210), (200, 150)
+_LEAST_BODY = 20  # of a panel's height, once its words have theirs
+_LEAST_POINTS = 7
+
+
+def _automatic_scale(panels: tuple[str, ...], options: FigureOptions) -> float:
+    """The largest at which every panel has about its room on a laptop's screen, but legible in print."""
+    comfortable, tightest = [], []
+    for name, place in arrange(panels, options.width, options.height, options.columns).items():
+        width = _COMFORTABLE[0] * (1.5 if PANELS[name].is_wide else 1)
+        height = _COMFORTABLE[1] * max(PANELS[name].height * 0.75, 1)
+        by_area = math.sqrt(place.width * place.height / width / height)
+        comfortable.append(min(by_area, place.width / 380, place.height / 280))
+        tightest.append(min(place.width / _TIGHT[0], place.height / _TIGHT[1], 1.9 * by_area))
+    in_print = _LEAST_POINTS / POINTS_PER_EM * options.dpi / 96 if options.dpi >= 300 else 0.0
+    return max(min(comfortable), min(in_print, *tightest))
+
+
+def _grid(panels: tuple[str, ...], body: Rect, columns: int | None) -> dict[str, Rect]:
+    """As on screen, except that rows with as many panels share their columns."""
+    arranged = arrange(panels, body.width, body.height, columns)
+    rows = [list(row) for _, row in groupby(arranged, key=lambda name: arranged[name].top)]
+    places = {}
+    for row in rows:
+        width = math.floor(body.width / len(row))
+        is_shared = sum(len(other) == len(row) for other in rows) > 1
+        for index, name in enumerate(row):
+            place = arranged[name]._replace(top=arranged[name].top + body.top)
+            places[name] = place._replace(left=index * width, width=width) if is_shared else place
+    return places
+
+
+def _align(panels: dict[str, EditedPanel], places: dict[str, Rect]) -> None:
+    """Plots in a row start at one height, and those in a column share their left edge."""
+    with_axes = {
+        name: panel for name, panel in panels.items() if any(plot.kind != "bare" for plot in panel.draft.plots)
+    }
+    insets = {name: panel.draft.plots[0].rect.top - panel.draft.body_top for name, panel in with_axes.items()}
+    tops: dict[float, float] = defaultdict(float)
+    lefts: dict[float, float] = defaultdict(float)
+    for name, panel in with_axes.items():
+        place = places[name]
+        tops[place.top] = max(tops[place.top], panel.chart.body_top + insets[name])
+        lefts[place.left] = max(lefts[place.left], panel.draft.plots[0].rect.left)
+    compared = [places[name].left for name in with_axes if name in REGIONS]  # these must stay alike
+    lefts |= dict.fromkeys(compared, max((lefts[left] for left in compared), default=0.0))
+    for name, panel in panels.items():
+        top = tops[places[name].top] - insets[name] if name in with_axes else panel.chart.body_top
+        if places[name].height - top < _LEAST_BODY:
+            raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
+        panel.finish(top, lefts[places[name].left])
+
+
+class Figure:
+    def __init__(
+        self, analysis: Analysis, options: FigureOptions, frozen: bool = False, keeps: Collection[str] = ()
+    ) -> None:
+        """A `frozen` figure is a frame of a sweep. `keeps` is the FURNITURE to draw, such as a lesson speaks of."""
+        scene = self.scene = analysis.scene
+        check_panels(scene.panels)
+        use_notation(scene)
+        self.options = options
+        self.scale = options.chosen_scale or _automatic_scale(scene.panels, options)
+        self.width, self.height = options.width / self.scale, options.height / self.scale
+        self._caption = wrap(caption(analysis), self.width - 2 * PAD, SMALL) if options.caption else []
+        self._body = self.height - LINE * max(len(self._caption), 2 * frozen * options.caption)
+        self.heading: list[str] = []
+        if scene.title and len(scene.panels) > 1:
+            self.heading = wrap(literal(scene.title, MAX_TITLE), (self.width - 2 * PAD) * 0.94, _HEADING_SIZE)
+        top = _HEADING_LINE * len(self.heading) + 6 if self.heading else 0.0
+        self.heading_place = Rect(0, 0, self.width, top)
+        places = _grid(scene.panels, Rect(0, top, self.width, self._body - top), options.columns)
+        if any(place.width < _LEAST[0] or place.height < _LEAST[1] for place in places.values()):
+            raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
+
+        furniture = FURNITURE.difference(keeps, ["cursor"] if frozen else [])  # in a sweep the cursor is what moves
+        treatment = Treatment(furniture, frozen, is_cramped=options.width / options.dpi < _CRAMPED_INCHES)
+        self._cameras = Cameras(scene.views)
+        self.panels = {
+            name: EditedPanel(name, analysis, place[2:], self._cameras.of(name), treatment)
+            for name, place in places.items()
+        }
+        _align(self.panels, places)
+        self.charts: dict[str, tuple[Rect, Chart]] = {name: (places[name], self.panels[name].chart) for name in places}
+
+    @property
+    def parts(self) -> dict[Part, bool]:
+        """Everything that has a name, and whether it was drawn when the figure was last painted."""
+        parts = {}
+        for panel in self.panels.values():
+            placed = {label.name for plot in panel.chart.plots for label, _ in plot.placed}
+            for part, is_shown in panel.shown.items():
+                parts[part] = part.address in placed if part.kind == "label" else is_shown
+        return parts
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        return self._cameras.saved(self.scene.panels)
+
+    @property
+    def description(self) -> str:
+        """Its words as plain text, because an SVG draws them as outlines."""
+        use_notation(self.scene)
+        parts = [plain(" ".join(self.heading))] if self.heading else []
+        for _, chart in self.charts.values():
+            axes = [plain(axis.label) for plot in chart.plots for axis in (plot.x, plot.y) if axis.label]
+            parts.append(". ".join([plain(chart.title), chart.description, ", ".join(axes)]))
+        return "\n".join(parts)
+
+    def paint(self, renderer: Renderer) -> None:
+        """In logical pixels: the caller applies `scale`."""
+        use_notation(self.scene)
+        for index, line in enumerate(self.heading):
+            renderer.text(line, PAD, PAD - 2 + index * _HEADING_LINE, "text", _HEADING_SIZE, bold=True)
+        for place, chart in self.charts.values():
+            renderer.painter.translate(place.left, place.top)
+            paint_backdrop(renderer, chart)
+            paint_status(renderer, chart)
+            for plot in chart.plots:
+                paint_sketch(renderer, sketch(plot, is_figure=True))
+            renderer.painter.translate(-place.left, -place.top)
+        for index, line in enumerate(self._caption):
+            renderer.text(line, PAD, self._body + index * (LINE - 2), "muted", SMALL)
+
+
+def steady_views(start: Analysis, scenes: list[Scene], options: FigureOptions, worker: Worker) -> tuple[View, ...]:
+    """One view for a whole sweep: the user's own, or else that of the noisiest frame, or of the middle one."""
+    is_noise = scenes[0].noise != scenes[-1].noise
+    by_hand = tuple(view for view in start.scene.views if view.by_hand)
+    return Figure(Analysis(scenes[-1 if is_noise else len(scenes) // 2].replace(views=by_hand), worker), options).views

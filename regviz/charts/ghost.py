@@ -1,0 +1,121 @@
+"""The pinned setting in any panel: the panel draws it once more, and its bold marks are laid in grey over the chart."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from regviz.charts.camera import Viewport, Viewports
+from regviz.charts.captions import problem_phrases, strength_phrases
+from regviz.charts.chart import Chart, Plot
+from regviz.charts.marks import Area, Bars, Density, Dots, Line, Mark, is_same, joined
+from regviz.charts.panels import build_chart
+from regviz.charts.style.theme import GHOST, Marker
+from regviz.language import language, tr
+from regviz.model.actions.pinning import ghost_scene
+from regviz.model.analysis import Analysis
+from regviz.model.penalties import REGIONS
+
+# These explain one fit, and a second set of them would only crowd it.
+_SCAFFOLDING = {"tangent-contour", "trail", "cone", "knots", "other-fit", "unregularized", "w-lin", "target"}
+
+
+class GhostLayer:
+    """One panel's ghost. It is drawn again only when the pinned scene or the view changes."""
+
+    def __init__(self, panel: str) -> None:
+        self._panel = panel
+        self._drawn: tuple[object, Analysis, Chart] | None = None
+
+    def add_to(self, chart: Chart, analysis: Analysis) -> None:
+        if analysis.scene.ghost is None or chart.refusal:
+            return
+        pinned, other = self._pinned_chart(chart, analysis)
+        shared = [
+            (plot, other.plots[index])
+            for index, plot in enumerate(chart.plots[: len(other.plots)])
+            if all(_agree(chart.viewports[each], other.viewports[each]) for each in _cameras(chart, index))
+        ]
+        for plot, earlier in shared:
+            _add_marks(plot, earlier)
+            _add_numbers(plot, earlier)
+            chart.has_two_cursors |= plot.cursor != earlier.cursor
+        chart.ghost = self._label(pinned, analysis)
+        if other.refusal or not shared:
+            chart.ghost = tr("Pinned, but not drawn here: {why}", why=other.refusal or tr("its axes are different"))
+        chart.fraction = min(chart.fraction, other.fraction)
+
+    def _pinned_chart(self, chart: Chart, analysis: Analysis) -> tuple[Analysis, Chart]:
+        scene, size = ghost_scene(analysis), (chart.width, chart.height)
+        inputs = scene, size, language(), [(view.box, view.by_hand) for view in chart.viewports.values()]
+        if self._drawn is None or self._drawn[0] != inputs:
+            held: Viewports = defaultdict(Viewport, {index: replace(view) for index, view in chart.viewports.items()})
+            pinned = Analysis(scene, analysis.worker)
+            other = build_chart(self._panel, pinned, size, held, motion="hold", layout=chart.layout)
+            is_final = other.fraction == 1 and not other.refusal
+            self._drawn = inputs if is_final else None, pinned, other
+        return self._drawn[1:]
+
+    def _label(self, pinned: Analysis, now: Analysis) -> str:
+        """Its penalty and strength, and whatever else sets it apart."""
+        penalty = pinned.scene.penalty_named(self._panel) if self._panel in REGIONS else pinned.penalty
+        current, strength = problem_phrases(now), strength_phrases(pinned, penalty)
+        if pinned.lambda_ratio(penalty) != 1:  # this λ was never typed
+            strength.append(tr("to match {other}", other=" · ".join(strength_phrases(pinned, pinned.penalty)[:2])))
+        apart = [phrase for phrase in problem_phrases(pinned) if phrase not in current]
+        if pinned.scene.data != now.scene.data:
+            apart.append(tr("other points"))
+        return tr("Pinned: {settings}", settings=" · ".join([*strength, *apart]))
+
+
+def _cameras(chart: Chart, plot: int) -> list[int]:
+    """A plot's own, and any that belongs to no plot, such as that of the bowl's floor."""
+    return [plot, *(index for index in chart.viewports if index >= len(chart.plots))]
+
+
+def _agree(one: Viewport, other: Viewport) -> bool:
+    """Whether a place means the same in both. A list of names, such as the weights', may run further in one."""
+    return all(
+        all(a == b for a, b in zip(mine, theirs, strict=False))
+        if isinstance(mine, tuple) and isinstance(theirs, tuple)
+        else mine == theirs
+        for mine, theirs in zip(one.meaning or (), other.meaning or (), strict=False)
+    )
+
+
+def _greyed(mark: Mark, cursor: float | None) -> Mark | None:
+    """None for a mark that is too faint or too small to be the subject."""
+    if isinstance(mark, Dots) and mark.style.name == "training":  # with several inputs, these are the fit
+        return Dots(mark.points, mark.style._replace(ink=GHOST.ink, name=GHOST.name))
+    if mark.style.name in _SCAFFOLDING or mark.style.opacity < (0.5 if isinstance(mark, Bars) else 0.9):
+        return None
+    if isinstance(mark, Line) and mark.style.width >= 1:
+        return Line(mark.points, GHOST._replace(width=min(mark.style.width, GHOST.width), dash=mark.style.dash))
+    if isinstance(mark, Dots) and (mark.style.radius >= 4 or (mark.points[:, 0] == cursor).all()):
+        return Dots(mark.points, Marker(GHOST.ink, mark.style.radius - 0.5, mark.style.shape, True, name=GHOST.name))
+    if isinstance(mark, Bars):
+        outlines = mark.points.reshape(-1, 4)[:, [[0, 1], [0, 3], [2, 3], [2, 1], [0, 1]]]
+        return Line(joined(outlines), GHOST._replace(width=1.4, opacity=1.0))
+    return None
+
+
+def _add_marks(plot: Plot, earlier: Plot) -> None:
+    """Over the washes, which would hide them, and under the current fit."""
+    current, ghosts = [*plot.still, *plot.marks], []
+    for mark in [*earlier.still, *earlier.marks]:
+        if (ghost := _greyed(mark, earlier.cursor)) and not any(is_same(mark, other) for other in current):
+            ghosts.append(ghost)
+    layer = plot.marks if any(isinstance(mark, Area | Bars) for mark in plot.marks) else plot.still
+    place = max((index + 1 for index, mark in enumerate(layer) if isinstance(mark, Area | Bars | Density)), default=0)
+    layer[place:place] = ghosts
+
+
+def _add_numbers(plot: Plot, earlier: Plot) -> None:
+    """In a picture made of numbers, each one that has changed gets its pinned value beneath it."""
+    if plot.kind != "bare":
+        return
+    current = {label.at: label.text for label in plot.labels if label.toward == (0, 0)}
+    for label in earlier.labels:
+        if current.get(label.at, label.text) != label.text:
+            below = np.array(label.at) - (0, 0.9 * label.size * plot.pixel)
+            plot.label(label.text, below, GHOST.ink, (0, 0), max(round(0.62 * label.size), 4), name=GHOST.name)

@@ -1,0 +1,94 @@
+"""The cloud of fits over resampled data, and bias, variance and noise against λ."""
+
+import numpy as np
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Chart, Column, Plot
+from regviz.charts.marks import Area, Dots, Line, between, family, xy
+from regviz.charts.panel import Panel
+from regviz.charts.plots.data_space import data_plot
+from regviz.charts.plots.strength_axis import add_cursor, lambda_axis
+from regviz.charts.style import theme
+from regviz.charts.style.markup import number
+from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Style, Wash
+from regviz.errors import Unavailable
+from regviz.language import later, tr
+from regviz.model.analysis import Analysis
+from regviz.model.solvers.linalg import column_norms
+from regviz.model.studies.bias_variance import BiasVarianceExperiment, Moment
+from regviz.model.studies.summaries import output_span
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    experiment, scene, lam = BiasVarianceExperiment.of(analysis), analysis.scene, analysis.fit.lam
+    progress = analysis.worker.progress(experiment)
+    result, chart.fraction = progress.result, progress.fraction
+    rows = slice(1, -1)  # the grid's ends are 0 and ∞
+    lambdas, bias, variance = result.lambdas[rows], result.bias[rows], result.variance[rows]
+    total = np.nan_to_num(bias) + variance + scene.noise
+    lines = [
+        (tr("bias"), Pen("bias", 2.0, "dashed"), bias),
+        (tr("variance"), Pen(analysis.penalty.ink, 2.0, "dash-dot"), variance),
+        (tr("noise $σ^2$"), Pen("muted", 1.4, "dotted"), np.full(len(lambdas), scene.noise)),
+        (tr("their sum"), theme.E_OUT, total),
+    ]
+    keys: list[tuple[str, Style]] = [(name, pen) for name, pen, _ in lines]
+    cloud, right = None, None
+    if scene.inputs == 1:  # fits to two inputs are not curves
+        ink = analysis.penalty.ink
+        chart.key((tr("mean fit"), theme.fit_pen(ink)), (tr("±1 s.d."), Wash(ink, 0.2)), *keys)
+        left, right = chart.tiles(2)
+        low, high = output_span(analysis)
+        span = low - (high - low) / 4, high + (high - low) / 4
+        cloud, x = data_plot(analysis, chart, left, tr("Fits to many data sets"), span, with_points=False)
+        fits = family(x, analysis.curves(result.first_fits_at(lam), x))
+        cloud.marks.append(Line(fits, Pen(ink, HAIRLINE, opacity=0.3)))
+    else:
+        chart.key(*keys)
+    top = min(float(total.max()), 4.2 * float(total[-1]))
+    plot = chart.plot(
+        lambda_axis(analysis),
+        Axis(tr("expected $E_{out}$"), (0, top)),
+        right,
+        tr("Where the error comes from"),
+    )
+    plot.still += [Line(xy(lambdas, values), pen) for _, pen, values in lines]
+    best = lambdas[total.argmin()], total.min()
+    plot.still.append(Dots(xy(*best), Marker("truth", 4.0, "diamond")))
+    plot.label(tr("best $λ$ = {lam}", lam=number(best[0], 2)), best, "truth", (0, 1), theme.SMALL + 1)
+    plot.obstacles += [xy(lambdas, values) for _, _, values in lines]
+    cursor = add_cursor(plot, lam)
+    columns: list[Column] = [
+        ("lambda", lambdas.tolist()),
+        ("bias", bias.tolist()),
+        ("variance", variance.tolist()),
+    ]
+    columns.append(("noise", [scene.noise] * len(lambdas)))
+    chart.numbers = lambda: columns
+    try:
+        moment = result.at(lam)
+    except Unavailable as reason:
+        chart.status = str(reason)
+        if cloud is not None:
+            cloud.label(tr("infinite variance"), (sum(cloud.seen[:2]) / 2, cloud.seen[3]), "error", (0, -1))
+        return
+    if cloud is not None:
+        columns += _draw_mean(analysis, cloud, x, moment)
+    plot.marks.append(Dots(xy(cursor, moment.bias), Marker("bias", 3.6)))
+    plot.marks.append(Dots(xy(cursor, moment.variance), Marker(analysis.penalty.ink, 3.6)))
+    values = {"lam": lam, "bias": moment.bias, "variance": moment.variance, "noise": scene.noise}
+    chart.status = tr(
+        "At $λ$ = {lam}: bias {bias}, variance {variance}, noise {noise}",
+        **{name: number(value) for name, value in values.items()},
+    )
+
+
+def _draw_mean(analysis: Analysis, plot: Plot, x: np.ndarray, moment: Moment) -> list[Column]:
+    ink = analysis.penalty.ink
+    mean, spread = analysis.curves(moment.mean, x), column_norms(analysis.curves(moment.covariance_root, x))
+    plot.marks.append(Area(between(x, mean - spread, mean + spread), Wash(ink, 0.14)))
+    plot.marks.append(Line(xy(x, mean), theme.fit_pen(ink)))
+    return [("x", x.tolist()), ("mean fit", mean.tolist()), ("standard deviation", spread.tolist())]
+
+
+PANEL = Panel(later("Bias and variance"), draw, ("show_target",), is_wide=True)

@@ -1,0 +1,97 @@
+"""Gradient descent: its walk over the contours, its errors against the step, and what it does to each weight."""
+
+from regviz.charts.chart import Chart, Column, Rect
+from regviz.charts.names import weight_name
+from regviz.charts.panel import Panel
+from regviz.charts.panels.descent import history, walk
+from regviz.charts.style.markup import number
+from regviz.language import later, tr
+from regviz.model.analysis import Analysis
+from regviz.model.studies.descent import Descent, descent_for
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    descent = descent_for(analysis)
+    if descent.stops_early:
+        rule = tr(
+            "No penalty: descend $E_{in}$ and stop. After $t$ steps from 0 the fit is close to ridge at $λ = N/(2ηt)$."
+        )
+    elif descent.lam == 0 and descent.penalty.is_quadratic:  # one line, like the next, so that no plot moves
+        rule = tr("Each step: {rule}", rule="$𝐰 ← 𝐰 − η∇E_{in}$")
+    elif descent.penalty.is_quadratic:
+        gamma = "" if (descent.rule.problem.gamma == 1).all() else "γ"
+        rule = tr("Each step: {rule}", rule=f"$𝐰 ← (1 − 2ηλ{gamma}/N)𝐰 − η∇E_{{in}}$")
+    else:
+        rule = tr("Each step: move by $−η∇E_{in}$, then let the penalty shrink each weight toward 0.")
+    chart.explain(rule)
+    chart.names_penalty = descent.lam > 0
+    chart.expect_status(f"{tr('step {step:,}', step=1000)} · $η$ = 0.123 · {_too_fast(0.123)}")
+    chart.status = _status(analysis, descent)
+    chart.key(*walk.keys(descent), *history.keys(analysis, descent))
+    if analysis.scene.size > 1:
+        plane, errors, third = _cells(chart)
+        walk.draw(analysis, chart, plane, descent)
+    else:
+        errors, third = chart.tiles(2)
+    columns = history.draw_errors(analysis, chart, errors, descent)
+    if descent.stops_early and analysis.loss.is_quadratic:  # no other loss has directions that stay the same
+        columns += history.draw_kept(chart, third, descent)
+    else:
+        history.draw_weights(analysis, chart, third, descent)
+
+    def numbers() -> list[Column]:
+        orders = analysis.scene.orders if analysis.scene.inputs == 1 else range(analysis.scene.size)
+        weights = zip((f"w{order}" for order in orders), descent.iterates.T.tolist(), strict=True)
+        return [("step", descent.steps.tolist()), *weights, *columns]
+
+    chart.numbers = numbers
+
+
+def _cells(chart: Chart) -> list[Rect]:
+    """The plane is large. The two graphs stand beside it, or under it in a tall panel."""
+    if chart.width > 2.4 * chart.height:
+        return chart.cells(3)
+    if chart.width > 1.35 * chart.height:
+        return [chart.cells([1.5, 1])[0], *chart.cells([1.5, 1], 2)[1::2]]
+    return [chart.cells(1, [2, 1])[0], *chart.cells(2, [2, 1])[2:]]
+
+
+def _too_fast(limit: float) -> str:
+    return tr("diverges: above $η$ = {limit}, each step overshoots by more than the last", limit=number(limit))
+
+
+def _status(analysis: Analysis, descent: Descent) -> str:
+    parts = [tr("step {step:,}", step=descent.step), f"$η$ = {number(descent.rule.rate)}"]
+    if descent.run.diverges:
+        parts.append(_too_fast(descent.rate_limit))
+    elif descent.rule.rate >= descent.rate_limit:
+        parts.append(tr("above $η$ = {limit} it may never settle", limit=number(descent.rate_limit)))
+    elif descent.step < analysis.scene.step:
+        parts.append(tr("this penalty is run no further"))
+    elif descent.matching_ridge is not None:
+        parts.append(tr("like ridge at $λ$ = {lam}", lam=number(descent.matching_lambda)))
+    elif descent.stops_early:
+        parts.append(tr("it resembles ridge only from 0: right-click the start"))
+    elif descent.is_trapped:
+        parts.append(tr("it ends in a local minimum, and not at $𝐰_{REG}$"))
+    else:
+        parts.append(f"$λ$ = {number(descent.lam)}")
+        if descent.penalty.is_sparse and descent.step and (zeros := descent.zeros):
+            names = " = ".join(weight_name(analysis, q) for q in zeros)
+            parts.append(
+                tr("{names} = 0 exactly", names=names)
+                if len(zeros) < 3
+                else tr("{count} weights are exactly 0", count=len(zeros))
+            )
+    return " · ".join(parts)
+
+
+PANEL = Panel(
+    later("Gradient descent"),
+    draw,
+    ("early_stop", "step", "rate", "start", "show_target", "space", "across", "plane"),
+    spaces=("fold",),
+    width=1.5,
+    height=1.6,
+    aspect=1.2,
+)

@@ -1,0 +1,120 @@
+"""The iterates on the contours of E_in, with the next step in its two parts, or beside the ridge trail."""
+
+import math
+
+import numpy as np
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Chart, Plot, Rect
+from regviz.charts.marks import Arrows, Dots, Handle, Line
+from regviz.charts.names import axis_names
+from regviz.charts.plots.contours import draw_contours
+from regviz.charts.plots.pointers import mark_point
+from regviz.charts.style import theme
+from regviz.charts.style.markup import number
+from regviz.charts.style.theme import SMALL, Marker, Pen, Style
+from regviz.language import tr
+from regviz.model.actions import edits
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Box
+from regviz.model.geometry.region import unit
+from regviz.model.geometry.space import target_weights
+from regviz.model.geometry.trail_frame import trail_box
+from regviz.model.scene import Scene
+from regviz.model.studies.descent import Descent
+
+_PATH = Pen("hand", 1.5)
+_RIDGE_TRAIL = Pen("l2", 1.6, "dotted")
+ITERATE = Marker("hand", 4.5, name="iterate")
+_MATCH = Marker("l2", 4.5, "square", name="matching-ridge")
+_NAMED = 12.0  # pixels: a shorter arrow gets no name
+_LEGIBLE = 24.0  # pixels: the arrows are magnified until the first step's is this long
+_MAGNIFICATIONS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+
+
+def keys(descent: Descent) -> list[tuple[str, Style]]:
+    entries: list[tuple[str, Style]] = [(tr("descent"), _PATH)]
+    return [*entries, (tr("ridge"), _RIDGE_TRAIL)] if descent.stops_early else entries
+
+
+def _frame(descent: Descent) -> Box:
+    left, right, bottom, top = trail_box(descent.folded, descent.landscape, 0.04)
+    x, y = descent.landscape.locate(descent.iterates[0]).tolist()
+    return min(left, x), max(right, x), min(bottom, y), max(top, y)
+
+
+def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None:
+    landscape = descent.landscape
+    x, y = landscape.locate(descent.iterates[0] if descent.run.diverges else descent.w).tolist()
+    names, floor = axis_names(analysis, landscape), 0.0 if landscape.is_half else -math.inf
+    across, up = Axis(names[0], pad=0.2, subject=(x, x)), Axis(names[1], pad=0.1, subject=(y, y), floor=floor)
+    if not chart.is_held(across, up):
+        home = _frame(descent)
+        across, up = across._replace(span=home[:2]), up._replace(span=home[2:])
+    plot = chart.plot(across, up, cell, kind="plane")
+    draw_contours(plot, landscape, landscape.relief(plot.box, analysis.worker))
+
+    path, done = landscape.locate(descent.iterates), descent.steps <= descent.step
+    # A dot for each step, until they are too short to tell apart, or are no longer all listed.
+    strides = np.hypot(*np.diff(path, axis=0, prepend=np.inf).T)
+    is_dotted = (strides > 4 * plot.pixel) & (descent.steps == np.arange(len(path)))
+    if descent.stops_early:
+        _draw_ridge(plot, descent)
+    plot.marks += [
+        Line(path[descent.steps >= descent.step], _PATH._replace(width=1.0, opacity=0.45)),
+        Dots(path[is_dotted & ~done], Marker("hand", 1.6, opacity=0.45)),
+        Line(path[done], _PATH),
+        Dots(path[is_dotted & done], Marker("hand", 2.4)),
+    ]
+    plot.obstacles.append(path[done])
+    if (star := target_weights(analysis)) is not None:
+        plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS))
+    if landscape.minimum is not None:
+        mark_point(plot, landscape.minimum, theme.LEAST_SQUARES, "$𝐰_{LIN}$", (1, 1))
+    if not descent.stops_early:
+        if descent.lam > 0 and analysis.attempt.reliable:
+            mark_point(plot, landscape.locate(analysis.fit.w), Marker(descent.penalty.ink, 5.0), "$𝐰_{REG}$", (1, -1))
+        _draw_parts(plot, descent)
+    plot.marks.append(Dots(path[:1], Marker("hand", 4.0, hollow=True)))
+    mark_point(plot, path[done][-1], ITERATE, f"$t$ = {descent.step:,}", (-1, 1))
+    plot.labels.reverse()  # the iterate's and the arrows' matter most
+    if descent.step:
+        plot.label(tr("start"), path[0], "hand", (-1, -1), SMALL, optional=True)
+
+    def restart(live: Analysis, pointer: Array, *_: object) -> Scene:
+        point = pointer.clip((-np.inf, 0.0)) if landscape.is_half else pointer
+        is_origin = math.hypot(*point) < 6 * plot.pixel
+        return edits.changed(live, start=None if is_origin else tuple(point.tolist()))
+
+    tip = tr("Drag the start, or click anywhere to start there. Right-click it to start from 0.")
+    plot.handles.append(
+        Handle(path[:1], restart, tip, takes_clicks=True, remove=lambda live, _: edits.changed(live, start=None))
+    )
+
+
+def _draw_parts(plot: Plot, descent: Descent) -> None:
+    places, length = descent.landscape.locate(descent.next_step), descent.first_move / plot.pixel
+    times = next((each for each in _MAGNIFICATIONS if each * length >= _LEGIBLE), _MAGNIFICATIONS[-1])
+    now, middle, end = places[0] + times * (places - places[0])
+    penalty_part = (
+        tr("decay") if descent.rule.decays else tr("shrink"),
+        theme.DESCENT._replace(ink=descent.penalty.ink, name="penalty-step"),
+    )
+    parts = [penalty_part, ("$−η∇E_{in}$", theme.DESCENT._replace(name="gradient-step"))]
+    first, second = unit(middle - now), unit(end - middle)
+    left = np.array([-first[1], first[0]])
+    outside = -left if left @ second > 0 else left  # of the turn that the step makes
+    gap = 3.5 * plot.pixel * outside * (first @ second < -0.97)  # parts that cancel would hide each other
+    arrows = np.array([(now + gap, middle + gap), (middle - gap, end - gap)])
+    sides = outside, np.array([-second[1], second[0]]) * (outside @ left)
+    for (name, pen), ends, side in zip(parts if descent.rule.decays else parts[::-1], arrows, sides, strict=True):
+        plot.marks.append(Arrows(ends, pen))
+        if math.dist(*ends) > _NAMED * plot.pixel and plot.shows(halfway := ends.mean(axis=0)):
+            plot.label(name if times == 1 else f"{name} × {times}", halfway, pen.ink, side, SMALL + 1, name=pen.name)
+
+
+def _draw_ridge(plot: Plot, descent: Descent) -> None:
+    plot.still.append(Line(descent.landscape.locate(descent.terrain.ridge_trail), _RIDGE_TRAIL))
+    if descent.matching_ridge is not None:
+        match = descent.landscape.locate(descent.matching_ridge)
+        mark_point(plot, match, _MATCH, f"$λ$ = {number(descent.matching_lambda)}", (1, -1))

@@ -1,0 +1,274 @@
+"""The points, the target and the fitted curves; with several inputs, predicted against observed."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Chart, Column, Plot, Rect
+from regviz.charts.date_ticks import written_day
+from regviz.charts.marks import Area, Dots, Handle, Line, between, xy
+from regviz.charts.names import hypothesis_form, weight_name
+from regviz.charts.panel import Panel
+from regviz.charts.plots import belief_curves, class_space, classifier
+from regviz.charts.plots.data_space import data_plot, input_headings, sized, variable_names
+from regviz.charts.plots.iterate import iterate, stops_early
+from regviz.charts.plots.pointers import point_at_curve, point_at_strays
+from regviz.charts.style import theme
+from regviz.charts.style.markup import literal, number, plain
+from regviz.charts.style.theme import Marker, Pen, Style, Wash
+from regviz.errors import Unavailable
+from regviz.language import later, tr
+from regviz.model.actions import edits
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Span
+from regviz.model.bases import BASES
+from regviz.model.geometry.space import probe_weights
+from regviz.model.penalties import counterpart
+from regviz.model.samples.averages import best_in_class
+from regviz.model.studies.descent import descent_for
+from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
+from regviz.model.studies.summaries import predicted_and_observed
+
+_GAP = Wash("bias", 0.3)
+_SWEEPERS = {"error", "path", "d-eff", "strip"}  # the panels that solve every λ
+Curve = tuple[str, Pen, Array]
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    chart.names_penalty = not stops_early(analysis.scene)
+    if classifier.applies(analysis):
+        _draw_classifier(analysis, chart)
+        return
+    if analysis.scene.inputs > 1:
+        _draw_predictions(analysis, chart)
+        return
+    scene, prepared, sample = analysis.scene, analysis.prepared, analysis.sample
+    curves, trouble = _hypotheses(analysis)
+    shows_target = prepared.target is not None and scene.show_target
+    is_alone = len(curves) == 1 and not (trouble or stops_early(scene))  # then the key need not name its penalty
+    keys: list[tuple[str, Style]] = [(tr("fit") if is_alone else name, pen) for name, pen, _ in curves]
+    if shows_target:
+        keys.append((tr("target $f$"), theme.TARGET))
+    if shows_target and scene.show_gap:
+        keys.append((tr("deterministic noise"), _GAP))
+    if len(sample.test):
+        keys.append((tr("held out"), theme.HELD_OUT))
+    chart.key(*keys, *belief_curves.keys(analysis))
+    plot, x = data_plot(
+        analysis, chart, y_span=belief_curves.y_span(analysis), subject=None if trouble else lambda: _level_of(analysis)
+    )
+    chart.status = trouble or _status(analysis, any(pen is theme.UNREGULARIZED for _, pen, _ in curves))
+
+    target = analysis.target_curve(x) if shows_target else None
+    if scene.show_gap and target is not None and prepared.target is not None:
+        best, gap = best_in_class(prepared.basis, prepared.domain, prepared.target)
+        fine = analysis.target_inputs(x)
+        nearest = analysis.curves(best, fine)
+        shaded = between(fine, prepared.target(fine), nearest)
+        plot.still[:0] = [Area(shaded, _GAP), Line(xy(fine, nearest), Pen("bias", 1.0))]
+        chart.status = trouble or tr("The best hypothesis in $ℋ$ misses $f$ by {gap}.", gap=number(round(gap, 20)))
+    for name, pen, w in curves:
+        line = Line(xy(x, analysis.curves(w, x)), pen)
+        if pen is theme.UNREGULARIZED:
+            plot.still.insert(
+                0 if target is None else 1 + 2 * scene.show_gap, line
+            )  # over the target, under the points
+        else:
+            plot.marks.append(line)
+            point_at_curve(plot, line.points, pen.ink, name)
+    in_hand = _in_hand(analysis, chart)
+    _draw_hand(analysis, in_hand, plot, x)
+    band = belief_curves.draw(analysis, chart, plot, x)
+    if chart.lit is not None and not trouble:
+        term = xy(x, analysis.curves(analysis.fit.w * (np.arange(scene.size) == chart.lit), x))
+        plot.marks.append(Line(term, theme.PROBE._replace(dash="dashed")))
+        plot.label(tr("term of {weight}", weight=weight_name(analysis, chart.lit)), term[len(x) * 3 // 5], "hand")
+    if edits.is_editable(analysis):
+        _add_handles(analysis, plot)
+
+    def numbers() -> list[Column]:
+        data = sample.data
+        x_name = input_headings(data)[0]
+        columns: list[Column] = [(x_name, sample.x[:, 0].tolist()), (data.y_name, prepared.y.tolist())]
+        if len(sample.test):
+            columns.append(("held out", sample.held_out.astype(float).tolist()))
+        columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
+        columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
+        return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in in_hand]
+
+    chart.numbers = numbers
+
+
+def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
+    """The curves to draw, and why the main one is missing if it is."""
+    scene, curves = analysis.scene, []
+    if scene.show_unregularized:
+        with suppress(Unavailable):
+            curves.append(("$λ = 0$", theme.UNREGULARIZED, analysis.unregularized.w))
+    if stops_early(scene):
+        descent = descent_for(analysis)
+        match = descent.w if descent.matching_ridge is None else descent.matching_ridge
+        name, pen = (tr("descent"), theme.PROBE) if match is descent.w else (tr("matching ridge"), theme.fit_pen("l2"))
+        return [*curves, (name, pen, match)], ""
+    if scene.show_other:
+        with suppress(Unavailable):
+            other = counterpart(analysis.penalty)
+            curves.append((other.symbol, theme.fit_pen(other.ink, False), analysis.fit_for(other).w))
+    try:
+        name = tr("{penalty} fit", penalty=analysis.penalty.symbol)
+        curves.append((name, theme.fit_pen(analysis.penalty.ink), analysis.fit.w))
+    except Unavailable as reason:
+        return curves, str(reason)
+    return curves, ""
+
+
+def _level_of(analysis: Analysis) -> Span:
+    """The fit's typical height. The view follows that, and not the ends of a wild curve."""
+    level = float(np.median(analysis.curves(analysis.fit.w, analysis.sample.x[analysis.sample.shown])))
+    return level, level
+
+
+def _in_hand(analysis: Analysis, chart: Chart) -> list[tuple[str, Array]]:
+    """The hypotheses that are pointed at and probed in weight space, with their names."""
+    held = [] if chart.pointed is None else [(tr("pointed at"), chart.pointed)]
+    held += iterate(analysis)
+    with suppress(Unavailable):
+        if (probe := probe_weights(analysis, only_apart=True)) is not None:
+            held.append((tr("probe"), probe))
+    return [(f"{name}: $E_{{in}}$ = {number(analysis.prepared.problem.e_in(w))}", w) for name, w in held]
+
+
+def _draw_hand(analysis: Analysis, in_hand: list[tuple[str, Array]], plot: Plot, x: Array) -> None:
+    """They are named in the plot, because a longer key could move the axes."""
+    for name, w in in_hand:
+        plot.marks.append(Line(xy(x, analysis.curves(w, x)), theme.PROBE))
+        plot.label(name, (sum(plot.seen[:2]) / 2, plot.seen[3]), "hand", (0, -1))
+
+
+def _rows(analysis: Analysis) -> str:
+    sample = analysis.sample
+    parts = [f"$N$ = {len(sample.train):,}"]
+    if len(sample.test):
+        parts.append(tr("{count:,} held out", count=len(sample.test)))
+    if sample.data.source is not None and sample.data.source.dropped_rows:
+        parts.append(tr("{count:,} left out", count=sample.data.source.dropped_rows))
+    return " · ".join(parts)
+
+
+def _status(analysis: Analysis, has_unregularized: bool) -> str:
+    scene, basis = analysis.scene, analysis.prepared.basis
+    parts = [_rows(analysis), hypothesis_form(scene)]
+    if origin := analysis.sample.data.x_origin:
+        parts.append(tr("days from {date}", date=written_day(origin)))
+    elif scene.imported and scene.scale == "auto":
+        centre, scale = basis.centres[0], basis.scales[0]
+        shift = f"{'+' if centre < 0 else '−'} {number(abs(centre), 6)}"
+        parts.append(f"({variable_names(analysis)[0]} {shift}) / {number(scale, 6)}")
+        parts[-1] += " ∈ [−1, 1]" if scene.x_range is None else ""
+    else:
+        parts.append(tr("{name} basis", name=tr(BASES[scene.basis].title)))
+    if scene.show_unregularized and not has_unregularized:
+        parts.append(tr("rounding defeats the $λ = 0$ fit"))
+    return " · ".join(parts)
+
+
+def _add_handles(analysis: Analysis, plot: Plot) -> None:
+    points = xy(analysis.sample.x[:, 0], analysis.prepared.y)
+    tip = tr("Drag to move this point, or right-click to delete it. Double-click elsewhere to add one.")
+    plot.handles.append(
+        Handle(
+            points,
+            lambda live, pointer, press, row: edits.point_moved(live, row, *(points[row] + pointer - press)),
+            tip,
+            remove=edits.point_deleted,
+        )
+    )
+    plot.add = lambda live, pointer: edits.point_added(live, *pointer)
+
+
+def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
+    scene, is_separable = analysis.scene, analysis.prepared.problem.is_separable
+    curves, trouble = _hypotheses(analysis)
+    main = None if trouble else curves[-1][2]
+    is_running_off = has_no_solution(analysis)
+    if is_separable and (scene.show_unregularized or is_running_off):  # a very small λ stands in for 0
+        with suppress(Unavailable):  # a sweep passes close by it, which spares a long way down
+            if not _SWEEPERS.isdisjoint(scene.panels):
+                sweep(analysis, analysis.penalty)
+        with suppress(Unavailable):
+            near = nearly_unregularized(analysis).fit
+            curves.insert(0, (f"$λ$ = {number(near.lam)}", theme.UNREGULARIZED, near.w))
+    parts = [_rows(analysis), tr(analysis.loss.error_name)]
+    parts.append(hypothesis_form(scene) if scene.inputs == 1 else tr("degree {degree}", degree=scene.degree))
+    if is_separable and scene.show_unregularized:
+        parts.append(tr("separable: $𝐰_{LIN}$ runs off to infinity"))
+    elif scene.inputs == 2:
+        parts.append(class_space.shading_note(analysis))
+    if (count := len(class_space.drawn_rows(analysis))) < len(analysis.sample.base):
+        parts.append(tr("a random {count} drawn", count=count))
+    chart.status = (
+        tr("No fit at $λ$ = 0: the points are separable, so $𝐰_{LIN}$ runs off to infinity.")
+        if is_running_off
+        else trouble or " · ".join(parts)
+    )
+    held = [classifier.Hypothesis(name, theme.PROBE, w) for name, w in _in_hand(analysis, chart)]
+    fits = [classifier.Hypothesis(*curve) for curve in curves]
+    classifier.draw(analysis, chart, fits, held, main)
+
+
+def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
+    """The inputs as they were measured. The frame does not follow the correlation, nor units that flatten them."""
+    x, units = analysis.sample.x, analysis.scene.units
+    reach = max(3.0, float(np.abs(x / [1, units]).max()))
+    height = reach * max(units, 1.0)
+    plot = chart.plot(Axis("$x_1$", (-reach, reach)), Axis("$x_2$", (-height, height)), cell)
+    plot.still.append(Dots(x, sized(theme.POINT, len(x))))
+    if len(x) <= 60:
+        plot.still.append(point_at_strays(plot.seen, plot.rect, x, theme.POINT.ink))
+
+
+def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
+    scene, sample = analysis.scene, analysis.sample
+    w = _hypotheses(analysis)[0][-1][2] if stops_early(scene) else analysis.fit.w
+    predicted, observed = predicted_and_observed(analysis, w)
+    held_out, count = sample.held_out[sample.shown], len(observed)
+    train = sized(Marker(analysis.penalty.ink, name="training"), count)
+    groups = [(tr("training"), train, ~held_out), (tr("held out"), sized(theme.HELD_OUT, count), held_out)]
+    groups = [group for group in groups if group[2].any()]
+    unregularized = None
+    if scene.show_unregularized and count <= 40:
+        with suppress(Unavailable):
+            unregularized = predicted_and_observed(analysis, analysis.unregularized.w)[0]
+    faint = Marker("e_in", 2.2, "cross", opacity=0.6, name="unregularized")
+    keys = [(name, marker) for name, marker, _ in groups]
+    chart.key(*keys, *([] if unregularized is None else [("$λ = 0$", faint)]))
+    name, span = literal(sample.data.y_name), analysis.prepared.y_span
+    cell = None
+    if not scene.imported:
+        beside, cell = chart.tiles(2)
+        _draw_twins(analysis, chart, beside)
+    plot = chart.plot(Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12), cell)
+    plot.still.append(Line(xy(list(plot.box[:2]), list(plot.box[:2])), theme.TARGET))
+    if unregularized is not None:
+        plot.still.append(Dots(xy(observed, unregularized), faint))
+    plot.marks += [Dots(xy(observed[rows], predicted[rows]), marker) for _, marker, rows in groups]
+    for text, held in _in_hand(analysis, chart):
+        plot.marks.append(Dots(xy(observed, predicted_and_observed(analysis, held)[0]), train._replace(ink="hand")))
+        plot.label(text, (sum(plot.seen[:2]) / 2, plot.seen[3]), "hand", (0, -1))
+    inputs = tr("{count} standardised inputs", count=scene.inputs)
+    chart.status = f"{_rows(analysis)} · {inputs if scene.scale == 'auto' else tr('raw inputs')}"
+    if scene.degree != 1:
+        chart.status += " · " + tr("products up to degree {degree}", degree=scene.degree)
+    if count < len(sample.base):
+        chart.status += " · " + tr("a random {count} drawn", count=count)
+    drawn_inputs = [] if scene.imported else list(zip(sample.data.x_names, sample.x.T.tolist(), strict=True))
+    chart.numbers = lambda: [
+        *drawn_inputs,
+        (sample.data.y_name, analysis.prepared.y.tolist()),
+        ("predicted", (analysis.prepared.basis.features(sample.x) @ w).tolist()),
+        ("held out", sample.held_out.astype(float).tolist()),
+    ]
+
+
+PANEL = Panel(later("Fit"), draw, ("probe", "probe_on", "show_target", "show_unregularized", "show_other", "show_gap"))

@@ -1,0 +1,166 @@
+"""Weight space: the constraint region, the contours of E_in and the arrows, for one penalty."""
+
+import math
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Chart, Column, Plot
+from regviz.charts.marks import Dots, Line
+from regviz.charts.names import axis_columns, axis_names
+from regviz.charts.panel import SPACE_SETTINGS, Panel
+from regviz.charts.panels.plane import arrows, cloud, ground, handles, regions, wording
+from regviz.charts.plots.pointers import mark_point
+from regviz.charts.plots.strength_axis import no_solution_note
+from regviz.charts.style import theme
+from regviz.charts.style.markup import number
+from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Style
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.geometry.framing import home_box, subject_box
+from regviz.model.geometry.landscape import NO_POINTS, Relief
+from regviz.model.geometry.space import WeightSpace, target_weights
+from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.base import Penalty
+from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
+
+
+def draw(name: str, analysis: Analysis, chart: Chart) -> None:
+    penalty = analysis.scene.penalty_named(name)
+    if has_no_solution(analysis):
+        _draw_without_a_solution(analysis, chart, penalty)
+        return
+    scene, space = analysis.scene, WeightSpace(analysis, penalty)
+    landscape = space.landscape
+    star = target_weights(analysis) if landscape.is_whole else None
+    has_cloud = scene.show_cloud and analysis.prepared.target is not None
+    wording.describe(analysis, chart, penalty, space, f" · {cloud.summary(200, 1.0)}" if has_cloud else "")
+    keys: list[tuple[str, Style]] = [("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space)]
+    if star is not None:
+        keys.append((tr("target"), theme.TARGET_WEIGHTS))
+    chart.key(*keys, *(cloud.keys(penalty) if has_cloud else []))
+    plot = _framed_plot(analysis, chart, penalty, space)
+
+    relief = landscape.relief(plot.box, analysis.worker)
+    ground.draw(analysis, plot, space, relief, chart.lit)
+    regions.draw(plot, space, penalty, not penalty.is_quadratic and penalty.is_convex and scene.show_basins)
+    ground.draw_trail(analysis, plot, penalty, space, chart.motion == "hold")
+    if has_cloud:
+        chart.status += f" · {cloud.draw(analysis, plot, penalty, space)}"
+    tangent = NO_POINTS
+    if space.is_active:
+        tangent = relief.level_set(landscape.height_of(space.fit.w), (space.optimum, space.downhill))[0]
+    plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR))
+    minor_labels, plot.labels = plot.labels, []
+    _draw_solutions(analysis, plot, space, penalty, relief, chart.motion == "hold")
+    if star is not None:
+        plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS))
+    if chart.pointed is not None:
+        _draw_pointed(plot, space, chart.pointed)
+    plot.labels += minor_labels
+    handles.add(analysis, plot, space, penalty)
+    plot.hypothesis_at = landscape.weights_at
+
+    def numbers() -> list[Column]:
+        shapes = {
+            "w_REG": space.optimum[None],
+            "centre": NO_POINTS if landscape.minimum is None else landscape.minimum[None],
+            "descent": space.downhill[None],
+            "normal": space.region.normals(space.optimum),
+            "vertex": space.region.vertices,
+            "boundary": space.region.outline(plot.box),
+            "tangent contour": tangent,
+        }
+        points = np.vstack(list(shapes.values()))
+        kinds = [name for name, shape in shapes.items() for _ in shape]
+        return [("shape", kinds), *zip(axis_columns(analysis, landscape), points.T.tolist(), strict=True)]
+
+    chart.numbers = numbers
+
+
+def _draw_without_a_solution(analysis: Analysis, chart: Chart, penalty: Penalty) -> None:
+    """λ = 0 on separable points. The ground stays as it is for any other λ, and the trail leads out of view."""
+    near = nearly_unregularized(analysis)
+    space = WeightSpace(near, penalty)
+    if not space.landscape.is_whole:
+        raise Unavailable(analysis.attempt.failure)
+    wording.describe(near, chart, penalty, space, "")
+    chart.status = no_solution_note()
+    chart.key(("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space))
+    plot = _framed_plot(near, chart, penalty, space, follows=False)
+    ground.draw(near, plot, space, space.landscape.relief(plot.box, analysis.worker), chart.lit)
+    ground.draw_trail(near, plot, penalty, space)
+    _point_to_infinity(near, plot, penalty, space)
+    trail = space.landscape.locate(sweep(near, penalty).weights)
+    chart.numbers = lambda: list(zip(axis_columns(near, space.landscape), trail.T.tolist(), strict=True))
+
+
+def _point_to_infinity(
+    analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace, is_hurried: bool = False
+) -> None:
+    with suppress(Unavailable):
+        farthest = space.landscape.locate(sweep(analysis, penalty, is_hurried).weights[0])
+        mark_point(plot, farthest * 1e6, theme.LEAST_SQUARES, tr("$𝐰_{LIN}$ runs off to infinity"), farthest)
+
+
+def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, follows: bool = True) -> Plot:
+    """Every picture of weight space on show asks for the same axes. It `follows` solutions that leave them."""
+    landscape = space.landscape
+    across, up = axis_names(analysis, landscape)
+    x, y = Axis(across, pad=0.13), Axis(up, pad=0.07, floor=0.0 if landscape.is_half else -math.inf)
+    if not chart.is_held(x, y):
+        compared = {penalty, *map(analysis.scene.penalty_named, analysis.scene.regions)} if follows else set()
+        home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared)
+        x, y = x._replace(span=home[:2], subject=subject[:2]), y._replace(span=home[2:], subject=subject[2:])
+    return chart.plot(x, y, kind="plane")
+
+
+def _draw_solutions(
+    analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief, is_hurried: bool
+) -> None:
+    quiver = arrows.Quiver(plot, penalty.ink, analysis, space.landscape)
+    probe = space.probe if space.is_probe_apart else None
+    if probe is None:
+        quiver.at_optimum(space)
+    else:
+        height = space.landscape.height_of(space.landscape.weights_at(probe))
+        through = relief.level_set(height, (probe, space.descent_at(probe)))[0]
+        plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8)))
+        quiver.at_probe(space, probe)
+    on_arrows, plot.labels = plot.labels, []
+    (across, up), minimum = arrows.heading(space).tolist(), space.landscape.minimum
+    is_least_squares = space.fit.lam == 0
+    if minimum is not None and not is_least_squares and (name := wording.minimum_name(space)):
+        away = "" if plot.shows(minimum) else tr("{name} at {place}", name=name, place=wording.place(space, minimum))
+        mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if any(minimum.tolist()) else (1, 1), away)
+    elif space.landscape.is_whole and space.problem.is_separable:
+        _point_to_infinity(analysis, plot, penalty, space, is_hurried)
+    on_minimum, plot.labels = plot.labels, []
+    name = "$𝐰_{REG} = 𝐰_{LIN}$" if is_least_squares else "$𝐰_{REG}$"
+    aside = (-up, across) if across >= 0 else (up, -across)  # off the line of the two arrows
+    away = ""
+    if not plot.shows(space.optimum):
+        away = tr("{name} is off the view, at {place}", name=name, place=wording.place(space, space.optimum))
+    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if any(aside) else (1, 1), away)
+    if probe is not None:
+        mark_point(plot, probe, Marker("hand", 5.5), "$𝐰$", -probe)
+    plot.labels += on_minimum + on_arrows
+
+
+def _draw_pointed(plot: Plot, space: WeightSpace, w: Array) -> None:
+    point = space.landscape.locate(w)
+    plot.marks.append(Dots(point[None], Marker("hand", 4.0, hollow=True)))
+    plot.label("$E_{in}$ = " + number(space.problem.e_in(w)), point, "hand", (1, 1), theme.SMALL + 1)
+
+
+def panel_for(name: str) -> Panel:
+    """The picture of weight space for the penalty of this name."""
+    kind = PENALTIES[name]
+    reads = [*SPACE_SETTINGS, "show_field", "show_trail", "show_cloud"]
+    if not kind.is_quadratic:
+        reads.append("show_basins")
+    return Panel(kind.region_title or kind.title, partial(draw, name), tuple(reads), height=1.45, aspect=1.0)

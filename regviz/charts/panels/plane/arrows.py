@@ -1,0 +1,95 @@
+"""−∇E_in against the penalty's pull at the optimum, or split along the boundary at the probe."""
+
+import math
+
+import numpy as np
+
+from regviz.charts.chart import Plot
+from regviz.charts.marks import Area, Arrows, Line
+from regviz.charts.style.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
+from regviz.language import tr
+from regviz.model.analysis import Analysis, per_problem
+from regviz.model.arrays import Array
+from regviz.model.geometry.framing import first_pull, steepest_pull
+from regviz.model.geometry.landscape import Landscape
+from regviz.model.geometry.region import unit
+from regviz.model.geometry.space import WeightSpace
+
+_DESCENT_NAME = "$−∇E_{in}$"
+_FAN = np.linspace(0, 1, 17)[:, None]
+_LONGEST = 0.62  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
+_NAMED = 15.0  # pixels: a shorter arrow hardly shows from under its point's marker, and gets no name
+
+
+def heading(space: WeightSpace) -> Array:
+    """The direction of −∇E_in at the optimum."""
+    return unit(space.downhill) if math.isfinite(math.hypot(*space.downhill.tolist())) else np.zeros(2)
+
+
+def _room(width: float, height: float, is_half: bool) -> tuple[float, float]:
+    """Across and down from w = 0 to the edges of a framed view. The longest arrows must keep their heads in it."""
+    return 0.47 * width, 0.1 * (height + min(height, width / 2)) if is_half else 0.47 * height
+
+
+@per_problem
+def _steepest(analysis: Analysis, landscape: Landscape, room: tuple[float, float]) -> float:
+    """The gradient whose arrow is the longest allowed."""
+    steepest = max(steepest_pull(analysis), _LONGEST * float((first_pull(analysis, landscape) / room).max()))
+    return steepest if 0 < steepest < math.inf else math.inf
+
+
+class Quiver:
+    """Draws gradients on one scale, which does not depend on λ or on the penalty."""
+
+    def __init__(self, plot: Plot, ink: str, analysis: Analysis, landscape: Landscape) -> None:
+        self._plot, self._ink = plot, ink
+        width, height = plot.box[1] - plot.box[0], plot.box[3] - plot.box[2]
+        self._span = span = min(width, height)
+        self._steepest = _steepest(analysis, landscape, _room(width / span, height / span, landscape.is_half))
+
+    def _scaled(self, gradient: Array) -> Array:
+        return gradient / self._steepest * (_LONGEST * self._span)
+
+    def _arrow(self, start: Array, step: Array, pen: Pen, text: str, size: int = EM) -> None:
+        plot, (x, y), (dx, dy) = self._plot, start.tolist(), step.tolist()
+        plot.marks.append(Arrows(np.array(((x, y), (x + dx, y + dy))), pen))
+        if math.hypot(dx, dy) > _NAMED * plot.pixel:
+            for share in (1, 0.7, 0.4, 0.15, 0):
+                if plot.shows(tip := (x + share * dx, y + share * dy)):
+                    break
+            plot.label(text, tip, pen.ink, (dx, dy), size)
+
+    def _cone(self, space: WeightSpace, point: Array) -> None:
+        """At a vertex every direction between the two edges' normals is a normal."""
+        penalty = space.region.penalty
+        if not (penalty.is_convex and len(penalty.corners) and len(normals := space.region.normals(point)) == 2):
+            return
+        plot, rays = self._plot, normals[0] + _FAN * (normals[1] - normals[0])
+        rim = point + rays / np.hypot(*rays.T).clip(min=1e-9)[:, None] * 0.17 * self._span
+        plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._ink, 0.2, name="cone")))
+        plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._ink, 1.0, name="cone")))
+        plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
+        far = 0 if normals[0] @ (1, 2) > normals[1] @ (1, 2) else -1
+        plot.label(tr("cone of normals"), rim[far], self._ink, normals[far], SMALL, optional=True)
+
+    def at_optimum(self, space: WeightSpace) -> None:
+        """The two balance exactly."""
+        if not space.is_active:
+            return
+        point, descent = space.optimum, self._scaled(space.downhill)
+        self._arrow(point, descent, DESCENT, _DESCENT_NAME)
+        self._arrow(point, -descent, Pen(self._ink, DESCENT.width, name="pull"), tr("penalty's pull"), SMALL + 1)
+        self._cone(space, point)
+
+    def at_probe(self, space: WeightSpace, probe: Array) -> None:
+        descent = self._scaled(space.descent_at(probe))
+        if not 0 < math.hypot(*descent) < math.inf:
+            return
+        self._arrow(probe, descent, DESCENT, _DESCENT_NAME)
+        if space.region.size(probe) > space.region.budget * (1 - 1e-9):
+            along, across = space.region.split(probe, descent)
+            self._plot.marks.append(Line(probe + np.array([along, descent, across]), GUIDE._replace(dash="dashed")))
+            self._arrow(probe, across, Pen("hand", 2.8), tr("tangential"))
+            if math.hypot(*across) > _NAMED * self._plot.pixel:
+                self._arrow(probe, along, Pen(self._ink, 2.4), tr("normal"))
+            self._cone(space, probe)

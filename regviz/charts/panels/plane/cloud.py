@@ -1,0 +1,35 @@
+"""Where w_LIN and w_REG land for many other data sets."""
+
+from regviz.charts.chart import Plot
+from regviz.charts.marks import Dots
+from regviz.charts.style.theme import Marker, Style
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.geometry.space import WeightSpace
+from regviz.model.penalties.base import Penalty
+from regviz.model.studies.cloud import Resampling, vertex_share
+
+
+def keys(penalty: Penalty) -> list[tuple[str, Style]]:
+    names = (tr("{name} of other data", name=name) for name in ("$𝐰_{LIN}$", "$𝐰_{REG}$"))
+    return [(name, Marker(ink, 2.2, opacity=0.7)) for name, ink in zip(names, ("e_in", penalty.ink), strict=True)]
+
+
+def summary(count: int, share: float | None) -> str:
+    """`share` of them land on a vertex, if the region has any."""
+    text = tr("{count} data sets at this $λ$", count=count)
+    return text if share is None else f"{text} · " + tr("{share:.0%} on a vertex", share=share)
+
+
+def draw(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> str:
+    """Returns words for the status line."""
+    try:
+        cloud = analysis.worker.progress(Resampling.of(analysis, penalty)).result
+    except Unavailable as reason:
+        return str(reason)
+    regularized, locate = cloud.at(space.fit.lam), space.landscape.locate
+    plot.marks.append(Dots(locate(cloud.unregularized), Marker("e_in", 1.7, opacity=0.5)))
+    plot.marks.append(Dots(locate(regularized), Marker(penalty.ink, 1.7, opacity=0.55)))
+    share = vertex_share(regularized, space.problem.gamma) if space.path.penalty.is_sparse else None
+    return summary(len(regularized), share)

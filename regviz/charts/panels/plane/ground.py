@@ -1,0 +1,55 @@
+"""The ground of the picture: the shaded contours, the field of descent and the solution's trail."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from regviz.charts.chart import Plot
+from regviz.charts.marks import Arrows, Dots, Line
+from regviz.charts.plots.contours import axis_lines, draw_contours
+from regviz.charts.style import theme
+from regviz.charts.style.theme import Marker, Pen
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Indices
+from regviz.model.geometry.ellipses import Quadratic
+from regviz.model.geometry.landscape import Relief
+from regviz.model.geometry.space import WeightSpace
+from regviz.model.geometry.trail_frame import trail_corners
+from regviz.model.penalties.base import Penalty
+from regviz.model.studies.paths import sweep
+
+
+def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit: int | None) -> None:
+    scene, landscape = analysis.scene, space.landscape
+    layer, axes = draw_contours(plot, landscape, relief), axis_lines(plot, landscape)
+    if lit in landscape.axes:
+        plot.marks.append(Line(axes[:2] if lit == landscape.axes[0] else axes[3:], Pen("hand", 4.0, opacity=0.45)))
+    if scene.show_field:
+        layer.append(Arrows(relief.field, theme.FIELD))
+    if isinstance(landscape, Quadratic) and len(valley := landscape.valley(plot.box)):
+        layer.append(Line(valley, theme.UNREGULARIZED))
+        plot.label(tr("valley of least $E_{in}$"), valley.mean(axis=0), "e_in", (1, 1), theme.SMALL + 1)
+
+
+def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace, is_hurried: bool = False) -> None:
+    if analysis.scene.show_trail and space.landscape.is_whole:
+        with suppress(Unavailable):
+            if (corners := trail_corners(analysis, penalty)) is not None:
+                trail = space.landscape.locate(corners)
+            else:
+                curve = sweep(analysis, penalty, is_hurried)
+                trail = space.landscape.locate(curve.weights)
+                if len(curve.jumps):
+                    trail = _draw_jumps(plot, penalty, trail, curve.jumps - 1)
+            plot.marks.append(Line(trail, Pen(penalty.ink, 1.6, "dotted", name="trail")))
+
+
+def _draw_jumps(plot: Plot, penalty: Penalty, trail: Array, rows: Indices) -> Array:
+    """Each is from one of these rows to the next. Returns the trail, broken there."""
+    for start, end in zip(trail[rows], trail[rows + 1], strict=True):
+        plot.marks.append(Arrows(np.array([start, end]), Pen(penalty.ink, 1.0, opacity=0.75)))
+        plot.marks.append(Dots(np.array([start, end]), Marker(penalty.ink, 2.4, hollow=True)))
+    plot.label(tr("jump"), (trail[rows[0]] + trail[rows[0] + 1]) / 2, penalty.ink, (-1, -1), theme.SMALL, optional=True)
+    return np.insert(trail, rows + 1, np.nan, axis=0)

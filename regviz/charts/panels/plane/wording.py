@@ -1,0 +1,84 @@
+"""The state of a constraint, and how to read its picture, in words."""
+
+import numpy as np
+
+from regviz.charts.chart import Chart
+from regviz.charts.names import parameter_values, weight_name
+from regviz.charts.style.markup import number
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.geometry.ellipses import Quadratic
+from regviz.model.geometry.space import WeightSpace
+from regviz.model.penalties.base import Penalty
+
+
+def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, more: str) -> None:
+    """Call before the key. The room reserved is the same for every penalty, so that their plots align.
+
+    `more` is as long as anything that the caller will add to the status.
+    """
+    fit, selected, landscape = space.fit, analysis.attempt.lam, space.landscape
+    converted = " = 0.123·$s_y$" if analysis.scene.imported else ""
+    longest = tr("on a vertex: {zeros}", zeros=tr("the others = 0") if landscape.is_half else "$w_{10}$ = 0")
+    chart.expect_status(f"$p$ = 1.25 · $λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}{more}")
+    strength = number(fit.lam)
+    if fit.lam != selected:  # imported data: the same λ once y is standardised
+        strength += f" = {number(selected)}{_in_units_of_y(penalty.y_power - analysis.penalty.y_power)}"
+    parts = [f"$λ$ = {strength}" if fit.has_lambda else tr("no $λ$ gives this"), f"$C$ = {number(fit.C)}"]
+    chart.status = " · ".join([*parameter_values(penalty), *parts, _state(analysis, space)])
+    if landscape.is_half:
+        chart.explain(
+            tr(
+                "Across: {weight}. Up: $b$. The other weights fit their best with size at most $b$.",
+                weight=weight_name(analysis, landscape.axes[0], 12),
+            )
+        )
+    elif not landscape.is_whole:
+        chart.explain(tr("A slice of {size} weights: the others are held at their optimum.", size=space.problem.size))
+
+
+def _in_units_of_y(power: float) -> str:
+    exponent = "" if abs(power) == 1 else f"^{{{number(abs(power))}}}"
+    return f"{'·' if power > 0 else '/'}$s_y{exponent}$"
+
+
+def minimum_name(space: WeightSpace) -> str:
+    """Empty where the lowest points form a valley."""
+    if isinstance(space.landscape, Quadratic) and space.landscape.is_singular:
+        return ""
+    return "$𝐰_{LIN}$" if space.landscape.is_whole else tr("slice minimum")
+
+
+def place(space: WeightSpace, point: Array) -> str:
+    """Where a point that is out of view lies. In a fold it has nearly always left by the top."""
+    across, up = point.tolist()
+    return (
+        f"$b$ = {number(up)}" if space.landscape.is_half and up > abs(across) else f"({number(across)}, {number(up)})"
+    )
+
+
+def _state(analysis: Analysis, space: WeightSpace) -> str:
+    if space.fit.lam == 0:
+        return tr("inactive")
+    if not space.is_active:
+        return tr("both weights are free")
+    if not space.fit.unique:
+        return tr("not unique")
+    zeros = " = ".join(weight_name(analysis, q) for q in space.zeros) + " = 0"
+    if space.region.budget == 0:
+        return tr("all penalized weights = 0") if space.landscape.is_half else zeros
+    shape = space.region.penalty
+    if not (shape.is_sparse and space.landscape.is_half):
+        place = shape.place(space.optimum[space.region.gamma > 0], space.region.gamma[space.region.gamma > 0])
+        if place == "vertex" and space.zeros:
+            return tr("on a vertex: {zeros}", zeros=zeros)
+        if place == "vertex" and space.region.is_bounded:
+            return tr("on a vertex")
+        if not shape.has_flat_sides:
+            return tr("on the boundary")
+        return tr("on an edge") if shape.is_sparse else tr("on a side")  # Chinese names the diamond or the square
+    if space.optimum[1] == 0:
+        return tr("on a vertex: {zeros}", zeros=tr("the others = 0"))
+    # The fold's top corner is no true vertex, so count instead.
+    return tr("{count} of {size} non-zero", count=np.count_nonzero(space.fit.w), size=space.problem.size)

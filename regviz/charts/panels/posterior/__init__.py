@@ -1,0 +1,154 @@
+"""Prior × likelihood ∝ posterior, as three shaded planes on the same axes."""
+
+import numpy as np
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Chart, Column, Plot
+from regviz.charts.marks import Area, Dots, Line, Mark
+from regviz.charts.names import axis_columns, axis_names
+from regviz.charts.panel import Panel
+from regviz.charts.plots.contours import draw_axes
+from regviz.charts.plots.pointers import mark_point
+from regviz.charts.style import theme
+from regviz.charts.style.markup import number
+from regviz.charts.style.theme import HAIRLINE, SMALL, Marker, Pen, Wash
+from regviz.errors import Unavailable
+from regviz.language import later, tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.geometry.landscape import corners
+from regviz.model.geometry.space import target_weights
+from regviz.model.geometry.trail_frame import trail_box
+from regviz.model.studies.posterior import Beliefs
+from regviz.model.studies.posterior.planes import DEVIATIONS, Planes
+
+_MEAN = Marker("text", 3.8, "diamond", hollow=True)
+_ROOM = 0.6  # around the solutions, for the spread
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    beliefs = Beliefs(analysis)
+    planes, ink = Planes(analysis, beliefs), beliefs.penalty.ink
+    if not planes.landscape.is_whole:
+        chart.explain(tr("A slice of {size} weights: the others are held at their optimum.", size=analysis.scene.size))
+    chart.status = _status(analysis, beliefs)
+    peak = "$𝐰_{LIN}$" if planes.landscape.is_whole else tr("likelihood's peak")
+    if beliefs.penalty.l1_share == 0:
+        chart.key((peak, theme.LEAST_SQUARES), (tr("mode = mean = $𝐰_{REG}$"), Marker(ink, 4.5)))
+    else:
+        chart.key((peak, theme.LEAST_SQUARES), (tr("mode = $𝐰_{REG}$"), Marker(ink, 4.5)), (tr("mean"), _MEAN))
+    titles = _prior_name(beliefs), tr("× likelihood"), tr("∝ posterior")
+    prior, likelihood, posterior = _plots(analysis, chart, planes, titles)
+
+    shapes = {"prior": planes.prior(prior.box), "likelihood": planes.likelihood(prior.box)}
+    _shade(prior, "prior", shapes["prior"], ink)
+    if planes.is_flat:
+        prior.marks.insert(0, Area(corners(prior.box), Wash(ink, 0.1, name="prior")))
+        _note(prior, tr("flat: every $𝐰$ is equally likely"))
+    elif not planes.landscape.gamma.all():
+        _note(prior, tr("flat along the free weight"))
+    else:
+        prior.marks.append(Dots(np.zeros((1, 2)), Marker(ink, 2.4, name="prior")))
+    _shade(
+        likelihood, "likelihood", shapes["likelihood"], "e_in", likelihood.still if planes.landscape.is_whole else None
+    )
+    if not planes.landscape.is_singular:
+        _mark(likelihood, planes.landscape.minimum, theme.LEAST_SQUARES, peak)
+    try:
+        shapes["posterior"] = planes.posterior(prior.box)
+    except Unavailable as reason:
+        chart.status = str(reason)
+        _note(posterior, tr("no posterior"))
+    else:
+        _shade(posterior, "posterior", shapes["posterior"], ink)
+        shapes |= _draw_summaries(analysis, posterior, planes, ink)
+
+    def numbers() -> list[Column]:
+        rows = [
+            (kind, count, *point)
+            for kind, polygons in shapes.items()
+            for count, polygon in zip(DEVIATIONS.tolist() if len(polygons) > 1 else [0.0], polygons, strict=False)
+            for point in polygon.tolist()
+        ]
+        headings = "shape", "deviations", *axis_columns(analysis, planes.landscape)
+        return list(zip(headings, map(list, zip(*rows, strict=True)), strict=False))
+
+    chart.numbers = numbers
+
+
+def _prior_name(beliefs: Beliefs) -> str:
+    names = {0.0: tr("Gaussian prior"), 1.0: tr("Laplace prior"), None: tr("prior")}
+    return names.get(beliefs.penalty.l1_share, names[None])
+
+
+def _status(analysis: Analysis, beliefs: Beliefs) -> str:
+    if beliefs.is_noiseless:
+        return tr("With no noise, a fixed $λ$ leaves the prior no width, and all three shrink to points. Raise $σ^2$.")
+    noise = f"$σ^2$ = {number(beliefs.noise)}"
+    if analysis.scene.imported:
+        noise = tr("$σ^2$ ≈ {noise}, estimated by least squares", noise=number(beliefs.noise))
+    formula = {0.0: "τ = σ/√λ", 1.0: "τ = 2σ^2/λ", None: "τ"}
+    width = f"${formula.get(beliefs.penalty.l1_share, 'τ')}$ = {number(beliefs.width_at(beliefs.lam))}"
+    return f"$λ$ = {number(beliefs.lam)} · {noise} · " + tr("prior width {width}", width=width)
+
+
+def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, ...]) -> list[Plot]:
+    """They share one camera, so a pan or a zoom moves all three."""
+    names, (x, y) = axis_names(analysis, planes.landscape), planes.mode.tolist()
+    across, up = Axis(names[0], subject=(x, x), pad=0.0), Axis(names[1], subject=(y, y), pad=0.0)
+    if not chart.is_held(across, up):
+        home = trail_box(planes.sliced, planes.landscape, _ROOM)
+        across, up = across._replace(span=home[:2]), up._replace(span=home[2:])
+    plots = []
+    for place, (cell, title) in enumerate(zip(chart.tiles(3), titles, strict=True)):
+        chart.viewports[place] = chart.viewports[0]
+        plots.append(plot := chart.plot(across, up, cell, title, "plane"))
+        draw_axes(plot, planes.landscape)
+        plot.hypothesis_at = planes.landscape.weights_at
+        if chart.pointed is not None:
+            plot.marks.append(Dots(planes.landscape.locate(chart.pointed)[None], Marker("hand", 4.0, hollow=True)))
+    return plots
+
+
+def _shade(plot: Plot, name: str, polygons: list[Array], ink: str, layer: list[Mark] | None = None) -> None:
+    """The layers add up, so the shade deepens with the density. The line at two deviations is bolder."""
+    marks: list[Mark] = [
+        Area(polygon, Wash(ink, 0.03 + 0.022 * rank, name=name)) for rank, polygon in enumerate(polygons)
+    ]
+    for count, polygon in zip(DEVIATIONS.tolist(), polygons, strict=False):
+        marks.append(
+            Line(polygon, Pen(ink, 1.0, name=name) if count == 2 else Pen(ink, HAIRLINE, opacity=0.4, name=name))
+        )
+    (plot.marks if layer is None else layer)[:0] = marks
+
+
+def _mark(plot: Plot, point: Array, marker: Marker, name: str) -> None:
+    """The key names it, because a label would cover the shading. A pointer at the edge is labelled."""
+    if plot.shows(point):
+        plot.marks.append(Dots(point[None], marker))
+    else:
+        mark_point(plot, point, marker, name, (1, 1))
+
+
+def _note(plot: Plot, text: str) -> None:
+    plot.label(text, (sum(plot.seen[:2]) / 2, plot.seen[3]), "text", (0, -1), SMALL + 1, name="note")
+
+
+def _draw_summaries(analysis: Analysis, plot: Plot, planes: Planes, ink: str) -> dict[str, list[Array]]:
+    mode, mean = planes.mode, planes.mean
+    if planes.landscape.is_whole and (star := target_weights(analysis)) is not None:
+        plot.marks.append(Dots(planes.landscape.locate(star)[None], theme.TARGET_WEIGHTS))
+    _mark(plot, mode, Marker(ink, 4.5), "$𝐰_{REG}$")
+    if mean is not None:
+        _mark(plot, mean, _MEAN, tr("mean"))
+    return {"mode": [mode[None]], "mean": [(mode if mean is None else mean)[None]]}
+
+
+PANEL = Panel(
+    later("Prior, likelihood and posterior"),
+    draw,
+    ("show_prior", "show_posterior", "show_target", "space", "plane"),
+    spaces=("slice",),
+    is_wide=True,
+    height=1.15,
+)

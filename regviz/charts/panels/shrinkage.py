@@ -1,0 +1,87 @@
+"""w_REG against w_LIN for one orthogonal column, and the one-dimensional objective behind it."""
+
+import numpy as np
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Chart, Column
+from regviz.charts.marks import Dots, Line, xy
+from regviz.charts.names import weight_name
+from regviz.charts.panel import Panel
+from regviz.charts.plots.strength_axis import add_cursor
+from regviz.charts.style import theme
+from regviz.charts.style.markup import number
+from regviz.charts.style.theme import Dash, Marker, Pen
+from regviz.language import later, tr
+from regviz.model.actions.edits import changed
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.penalties import COMPARED
+from regviz.model.penalties.base import Penalty
+from regviz.model.penalties.subset import L0
+from regviz.model.scene import Scene
+from regviz.model.studies.lone_column import lone_column
+
+_REACH = 1.7  # of the axes, in units of the column's own w_LIN
+_HALF = np.linspace(0, 1, 121) ** 1.5
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    scene, column = analysis.scene, lone_column(analysis)
+    shown = dict.fromkeys([*COMPARED, L0, *map(scene.penalty_named, scene.regions), analysis.penalty])
+    chart.penalties = tuple(shown)
+    lambdas = {penalty: analysis.lambda_for(penalty) for penalty in shown}
+    dashes: list[Dash] = ["solid", "dash-dot", "dashed", "solid"]
+    pens = {
+        penalty: Pen(
+            "text" if penalty == L0 else penalty.ink, 2.6 if penalty == analysis.penalty else 1.6, dashes[min(index, 3)]
+        )
+        for index, penalty in enumerate(shown)
+    }
+    chart.key(*((penalty.symbol, pen) for penalty, pen in pens.items()))
+    reach = _REACH * (abs(column.own) or 1.0)
+    left, right = chart.tiles(2)
+    span = Axis("$w_{LIN}$", (-reach, reach), pad=0.0, subject=(column.least_squares,) * 2)
+    rule = chart.plot(span, span._replace(label="$w_{REG}$"), left)
+    top = float(column.e_in(np.array(column.least_squares + reach / _REACH))) * 1.9
+    bowl = chart.plot(span._replace(label="$w$"), Axis("$E_{aug}$", (0, top), pad=0.07), right)
+
+    grid = np.concatenate([_HALF[:0:-1] * min(rule.seen[0], 0), _HALF * max(rule.seen[1], 0)])
+    w = np.concatenate([_HALF[:0:-1] * min(bowl.seen[0], 0), _HALF * max(bowl.seen[1], 0)])
+    rule.still.append(Line(xy(grid[[0, -1]], grid[[0, -1]]), theme.UNREGULARIZED._replace(width=1.0)))
+    bowl.still.append(Line(xy(w, column.e_in(w)), theme.UNREGULARIZED._replace(width=1.0)))
+    bowl.still.append(Dots(xy(column.least_squares, 0.0), theme.LEAST_SQUARES))
+    bowl.label("$w_{LIN}$", (column.least_squares, 0.0), "e_in", (1, 1), theme.SMALL + 1)
+    columns: list[Column] = [("w_LIN", grid.tolist()), ("w", w.tolist())]
+    minima = {}
+    for penalty, lam in lambdas.items():
+        shrunk, heights = column.shrunk(penalty, lam, grid), column.e_aug(penalty, lam, w)
+        minima[penalty] = lowest = column.shrunk(penalty, lam, np.array([column.least_squares]))
+        rule.marks.append(Line(_broken_at_jumps(xy(grid, shrunk), penalty), pens[penalty]))
+        is_drawn = (w != 0) | (not penalty.counts_weights)  # a count's objective is a parabola with one point let down
+        bowl.marks.append(Line(xy(w[is_drawn], heights[is_drawn]), pens[penalty]))
+        bowl.marks.append(Dots(xy(lowest, column.e_aug(penalty, lam, lowest)), Marker(pens[penalty].ink, 4.2)))
+        columns += [(f"{penalty.symbol} w_REG", shrunk.tolist()), (f"{penalty.symbol} e_aug", heights.tolist())]
+    rule.marks += [
+        Dots(xy(column.least_squares, lowest), Marker(pens[each].ink, 4.2)) for each, lowest in minima.items()
+    ]
+    add_cursor(rule, column.least_squares, _move, tr("Drag to try another $w_{LIN}$."))
+
+    chart.status = tr(
+        "If {weight}'s column stood alone: {values}",
+        weight=weight_name(analysis, column.index, 12),
+        values=" · ".join(f"{penalty.symbol} → {number(float(lowest[0]), 2)}" for penalty, lowest in minima.items()),
+    )
+    chart.numbers = lambda: columns
+
+
+def _broken_at_jumps(points: Array, penalty: Penalty) -> Array:
+    """A penalty that is not convex leaps from 0, and no weight lies between."""
+    jumps = np.flatnonzero(np.diff(points[:, 1] == 0)) + 1
+    return points if penalty.is_convex else np.insert(points, jumps, np.nan, axis=0)
+
+
+def _move(live: Analysis, pointer: Array, *_: object) -> Scene:
+    return changed(live, lone_weight=float(f"{pointer[0]:.3g}"))
+
+
+PANEL = Panel(later("Shrinkage"), draw, ("lone_weight", "across"), height=1.45)

@@ -1,0 +1,80 @@
+"""Fits at four strengths, from none to too much: values of λ or, for the best subset, sizes."""
+
+from functools import partial
+from typing import NamedTuple
+
+from regviz.charts.chart import Chart
+from regviz.charts.marks import Handle, Line, xy
+from regviz.charts.names import e_out_name
+from regviz.charts.panel import Panel
+from regviz.charts.plots import class_space
+from regviz.charts.plots.data_space import data_plot
+from regviz.charts.plots.strength_axis import sizes_note
+from regviz.charts.style import theme
+from regviz.charts.style.markup import number
+from regviz.language import later, tr
+from regviz.model.actions.edits import changed
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
+from regviz.model.scene import Scene
+from regviz.model.studies.boundary import still_decision
+from regviz.model.studies.strip import strip_fits
+from regviz.model.studies.subsets import subset_path
+
+
+class _Tile(NamedTuple):
+    strength: float
+    w: Array | None  # None where rounding defeats the solver
+    is_regularized: bool
+
+
+def _choose(setting: str, strength: float, analysis: Analysis, *_: object) -> Scene:
+    return changed(analysis, **{setting: strength})
+
+
+def _by_size(analysis: Analysis, chart: Chart) -> list[_Tile]:
+    """With fewer than three weights there are fewer than four sizes."""
+    subsets = subset_path(analysis).result
+    note, most = sizes_note(analysis, subsets), len(subsets.sizes) - 1
+    chart.status = note or chart.status
+    sizes = range(most, -1, -1) if most < 4 else [most, round(most**0.5), 1, 0]
+    return [_Tile(size, subsets.weights[size], size < most or bool(note)) for size in sizes]
+
+
+def draw(analysis: Analysis, chart: Chart) -> None:
+    is_chosen = analysis.scene.strip_lambdas is not None and not analysis.penalty.counts_weights
+    chart.hint(tr("At the values of $λ$ that you chose.") if is_chosen else tr("From overfitting to underfitting."))
+    if analysis.penalty.counts_weights:
+        setting, symbol, heading, tiles = "C", "$k$", "k", _by_size(analysis, chart)
+    else:
+        setting, symbol, heading = "lam", "$λ$", "lambda"
+        tiles = [_Tile(lam, None if fit is None else fit.w, lam > 0) for lam, fit, _ in strip_fits(analysis)]
+    columns: dict[str, list[float]] = {}
+    for (strength, w, is_regularized), cell in zip(
+        tiles, chart.tiles(len(tiles), shares_y=not class_space.has_boundary(analysis)), strict=True
+    ):
+        title, pen = f"{symbol} = {number(strength)}", theme.fit_pen(analysis.penalty.ink if is_regularized else "e_in")
+        if is_flat := class_space.has_boundary(analysis):
+            plot = class_space.input_plane(analysis, chart, cell, title)
+        else:
+            plot, x = data_plot(analysis, chart, cell, title, with_y_label=cell.left < 20)
+        corner = sum(plot.seen[:2]) / 2, plot.seen[3]
+        if w is None:
+            plot.label(tr("lost to rounding"), corner, "muted", (0, -1), theme.SMALL)
+            continue
+        e_out, column = analysis.prepared.e_out(w), f"{heading} = {strength:g}"
+        if is_flat:
+            decision = still_decision(analysis, w.tobytes(), plot.box, *class_space.grid_of(plot))
+            plot.still += class_space.decision_marks(decision, pen)
+            columns[f"{column} across"], columns[f"{column} up"] = decision.boundary.T.tolist()
+        else:
+            values = analysis.curves(w, x)
+            plot.still.append(Line(xy(x, values), pen))
+            columns |= {"x": columns.get("x", x.tolist()), column: values.tolist()}
+        name, error = ("$E_{in}$", analysis.prepared.e_in(w)) if e_out is None else (e_out_name(analysis), e_out)
+        plot.label(f"{name} = {number(float(error))}", corner, "text", (0, -1), theme.SMALL + 1)
+        plot.handles.append(Handle(xy([], []), partial(_choose, setting, strength), "", takes_clicks=True))
+    chart.numbers = lambda: list(columns.items())
+
+
+PANEL = Panel(later("Four fits"), draw, ("show_target", "strip_lambdas"), is_wide=True)

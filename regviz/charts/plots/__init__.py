@@ -1,0 +1,1 @@
+"""Plots and marks that several panels share."""

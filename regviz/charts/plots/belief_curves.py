@@ -1,0 +1,69 @@
+"""What the posterior adds to the picture of the fit: curves drawn at random, and the predictive band."""
+
+from regviz.charts.chart import Chart, Column, Plot
+from regviz.charts.marks import Area, Line, Mark, between, family
+from regviz.charts.style.theme import HAIRLINE, Pen, Style, Wash
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Span
+from regviz.model.studies.posterior import Beliefs
+from regviz.model.studies.summaries import curve_frame
+
+_PRIOR = Pen("muted", HAIRLINE, opacity=0.45, name="prior-curves")
+
+
+def _posterior_pen(analysis: Analysis) -> Pen:
+    return Pen(analysis.penalty.ink, HAIRLINE, opacity=0.6, name="posterior-curves")
+
+
+def _band_wash(analysis: Analysis) -> Wash:
+    return Wash(analysis.penalty.ink, 0.13, name="band")
+
+
+def _applies(analysis: Analysis) -> bool:
+    """The posterior's own panel says why not."""
+    return "posterior" in analysis.scene.panels and analysis.penalty.is_convex and not analysis.penalty.counts_weights
+
+
+def keys(analysis: Analysis) -> list[tuple[str, Style]]:
+    scene, entries = analysis.scene, list[tuple[str, Style]]()
+    if not _applies(analysis) or analysis.penalty.l1_share is None:
+        return []
+    if scene.show_prior:
+        entries.append((tr("from the prior"), _PRIOR))
+    if scene.show_posterior:
+        entries.append((tr("from the posterior"), _posterior_pen(analysis)))
+        if analysis.penalty.l1_share == 0:
+            entries.append((tr("95% of new points"), _band_wash(analysis)))
+    return entries
+
+
+def draw(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> list[Column]:
+    """Under the other marks, while the posterior is on show. The status says why any are missing."""
+    scene, marks, columns = analysis.scene, list[Mark](), list[Column]()
+    if not _applies(analysis):
+        return []
+    try:
+        beliefs = Beliefs(analysis)
+        if scene.show_posterior:
+            if (band := beliefs.band(x)) is not None:
+                marks.append(Area(between(x, *band), _band_wash(analysis)))
+                columns = [("band low", band[0].tolist()), ("band high", band[1].tolist())]
+            marks.append(Line(family(x, analysis.curves(beliefs.posterior_draws(), x)), _posterior_pen(analysis)))
+        if scene.show_prior:
+            marks.insert(0, Line(family(x, analysis.curves(beliefs.prior_draws(), x)), _PRIOR))
+            if 0 in analysis.gamma:
+                chart.status += " · " + tr("the prior's curves hold the free weights fixed")
+    except Unavailable as reason:
+        chart.status = str(reason)
+    plot.marks[:0] = marks
+    return columns
+
+
+def y_span(analysis: Analysis) -> Span | None:
+    """Room for the band around the points."""
+    if "posterior" not in analysis.scene.panels:
+        return None
+    low, high = curve_frame(analysis)
+    return low - (high - low) / 5, high + (high - low) / 5

@@ -1,0 +1,96 @@
+"""Plots of points of two classes, shared by every panel that draws a classifier."""
+
+import numpy as np
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Chart, Plot, Rect
+from regviz.charts.marks import Area, Dots, Line, Mark
+from regviz.charts.plots.data_space import MAX_DOTS
+from regviz.charts.style.markup import literal, number
+from regviz.charts.style.theme import Marker, Pen, Style, Wash
+from regviz.language import tr
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, Indices
+from regviz.model.studies.boundary import SHARES, Decision, input_box
+
+_MARKERS = Marker("lower class", 3.0, "cross", name="lower-class"), Marker("upper class", 3.5, name="upper-class")
+_HELD_OUT = (
+    Marker("lower class", 2.9, "triangle", hollow=True, name="held-out"),
+    Marker("upper class", 2.9, hollow=True, name="held-out"),
+)
+_DEPTHS = 0.17, 0.1, 0.035  # of the shading, from the surest band to the one beside the boundary
+_WASHES = [Wash("lower class", depth, is_outlined=True, name="shading") for depth in _DEPTHS]
+_WASHES += [Wash("upper class", depth, is_outlined=True, name="shading") for depth in reversed(_DEPTHS)]
+_WIDEST = 2.0  # in a flatter cell, equal scales would leave the points in a small patch
+_CELL, _MOST_CELLS = 4.5, 8000  # the grid's spacing in pixels, and its size
+
+
+def has_boundary(analysis: Analysis) -> bool:
+    return analysis.scene.inputs == 2 and analysis.scene.has_classes
+
+
+def class_names(analysis: Analysis) -> list[str]:
+    """The lower and the upper."""
+    sample = analysis.sample
+    if sample.data.y_levels is not None:
+        return [literal(name, 16) for name in sample.data.y_levels]
+    return ["−1", "+1"] if sample.levels == (-1, 1) else [number(level, 6) for level in sample.levels or ()]
+
+
+def class_keys(analysis: Analysis) -> list[tuple[str, Style]]:
+    keys: list[tuple[str, Style]] = list(zip(class_names(analysis), _MARKERS, strict=True))
+    return [*keys[::-1], *([(tr("held out"), _HELD_OUT[1]._replace(ink="muted"))] if len(analysis.sample.test) else [])]
+
+
+def shading_note(analysis: Analysis) -> str:
+    steps = ", ".join(f"{share:g}" for share in SHARES)
+    if analysis.loss.classifies:
+        return tr("shades step at probability {steps}", steps=steps)
+    return tr("shaded by the fitted value")
+
+
+def drawn_rows(analysis: Analysis) -> Indices:
+    count = len(analysis.sample.base)
+    return np.arange(count) if count <= MAX_DOTS else analysis.sample.shown
+
+
+def class_dots(analysis: Analysis, points: Array, scale: float = 1.0) -> list[Mark]:
+    """`points` has a row for each of `drawn_rows`."""
+    rows = drawn_rows(analysis)
+    labels, held_out = analysis.sample.labels[rows], analysis.sample.held_out[rows]
+    scale *= 1.0 if len(rows) <= 150 else 0.85 if len(rows) <= 600 else 0.7
+    return [
+        Dots(points[(labels == label) & (held_out == is_held_out)], marker._replace(radius=marker.radius * scale))
+        for is_held_out, markers in ((True, _HELD_OUT), (False, _MARKERS))
+        for label, marker in zip((-1, 1), markers, strict=True)
+    ]
+
+
+def input_plane(analysis: Analysis, chart: Chart, cell: Rect | None = None, title: str | None = None) -> Plot:
+    """The two inputs, with the points on them. Generated inputs share a unit, so circles are round if there is room."""
+    box, sample, is_table = input_box(analysis), analysis.sample, analysis.scene.imported
+    across, up = map(literal, sample.data.x_names) if is_table else ("$x_1$", "$x_2$")
+    cell = cell or chart.cells(1)[0]
+    flatness = cell.width / max(cell.height, 1) / _WIDEST
+    spare = 0.0 if is_table else max(flatness - 1, 0.0) / 2  # so that a ring is never stretched out of recognition
+    kind = "table" if is_table or flatness > 1 else "plane"
+    origins = sample.data.x_origins or (None, None)
+    axes = Axis(across, box[:2], pad=0.06 + spare, origin=origins[0]), Axis(up, box[2:], origin=origins[1])
+    plot = chart.plot(*axes, cell, title, kind)
+    scale = min(max(min(plot.rect.width, plot.rect.height) / 300, 0.7), 1.0)
+    plot.still += class_dots(analysis, sample.x[drawn_rows(analysis)], scale)
+    return plot
+
+
+def grid_of(plot: Plot) -> tuple[int, int]:
+    """Columns and rows."""
+    cell = max(_CELL, (plot.rect.width * plot.rect.height / _MOST_CELLS) ** 0.5)
+    return int(plot.rect.width / cell) + 2, int(plot.rect.height / cell) + 2
+
+
+def decision_marks(decision: Decision, pen: Pen) -> list[Mark]:
+    """The shading is faint enough to lie over the points, which can then be kept as pixels."""
+    return [
+        *(Area(band, wash) for band, wash in zip(decision.bands, _WASHES, strict=True)),
+        Line(decision.boundary, pen),
+    ]

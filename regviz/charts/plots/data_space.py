@@ -1,0 +1,98 @@
+"""Plots of y against x, shared by every panel that draws hypotheses as curves."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import zip_longest
+
+import numpy as np
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Chart, Plot, Rect
+from regviz.charts.marks import Density, Dots, Line, Mark, xy
+from regviz.charts.plots.pointers import point_at_strays
+from regviz.charts.style.markup import as_written, literal
+from regviz.charts.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
+from regviz.errors import Unavailable
+from regviz.language import tr
+from regviz.model.analysis import Analysis, per_problem
+from regviz.model.arrays import Array, Box, Span
+from regviz.model.scene.data import Data, written_origin
+from regviz.model.studies.summaries import curve_frame, density
+
+MAX_DOTS = 2000
+_MAX_POINTED = 60  # with more points, one that has left the view is not missed
+
+
+def variable_names(analysis: Analysis) -> tuple[str, str]:
+    data = analysis.sample.data
+    x, y = (f"${name}$" if name in ("x", "y") else literal(name) for name in (data.x_names[0], data.y_name))
+    return (as_written(x), as_written(y)) if analysis.scene.imported else (x, y)
+
+
+def sized(marker: Marker, count: int) -> Marker:
+    """Smaller and fainter as the points crowd."""
+    return marker if count <= 60 else marker._replace(radius=2.4 if count <= 300 else 1.7, opacity=0.6)
+
+
+def input_headings(data: Data) -> list[str]:
+    """For a file of numbers, where a date is a count of days."""
+    pairs = zip_longest(data.x_names, data.x_origins)
+    return [f"{name} (days from {written_origin(origin)})" if origin else name for name, origin in pairs]
+
+
+def data_plot(
+    analysis: Analysis,
+    chart: Chart,
+    cell: Rect | None = None,
+    title: str | None = None,
+    y_span: Span | None = None,
+    with_points: bool = True,
+    with_y_label: bool = True,
+    subject: Callable[[], Span] | None = None,
+) -> tuple[Plot, Array]:
+    """A plot with the points and the target on it, and the inputs to draw curves over."""
+    if analysis.scene.inputs > 1:
+        raise Unavailable(tr("This view needs a single input column."))
+    x_name, y_name = variable_names(analysis)
+    x_axis = Axis(x_name, analysis.x_span, pad=0.025, origin=analysis.sample.data.x_origin)
+    y_axis = Axis(y_name if with_y_label else "", pad=0.12)
+    if not chart.is_held(x_axis, y_axis):
+        y_axis = y_axis._replace(span=y_span or curve_frame(analysis), subject=subject and subject())
+    plot = chart.plot(x_axis, y_axis, cell, title)
+    # Curves end with the data, unless the user has panned or zoomed to look elsewhere.
+    low, high = plot.box[:2] if chart.viewports[len(chart.plots) - 1].by_hand else analysis.x_span
+    count = int(min(plot.rect.width / 3, 60 + 9 * analysis.scene.degree))
+    x = _denser_at_the_ends(low, high, max(count, 40))
+    if analysis.scene.show_target:
+        plot.still += _target(analysis, x.tobytes())
+    if with_points:
+        plot.still += _points(analysis, plot.seen, plot.rect)
+    return plot, x
+
+
+@lru_cache(maxsize=16)
+def _denser_at_the_ends(low: float, high: float, count: int) -> Array:
+    """Polynomials turn fastest near the ends of their interval."""
+    even = np.linspace(-1, 1, count)
+    return (low + high) / 2 + (high - low) / 2 * (0.3 * even + 0.7 * np.sin(even * np.pi / 2))
+
+
+@per_problem
+def _target(analysis: Analysis, x: bytes) -> list[Mark]:
+    traced = analysis.target_inputs(np.frombuffer(x))
+    target = analysis.target_curve(traced)
+    return [] if target is None else [Line(xy(traced, target), TARGET)]
+
+
+@per_problem
+def _points(analysis: Analysis, seen: Box, rect: Rect) -> list[Mark]:
+    sample, prepared = analysis.sample, analysis.prepared
+    if len(sample.base) > MAX_DOTS:
+        shape = int(rect.height / 2), int(rect.width / 2)
+        return [Density(density(analysis, seen, shape), Wash("text", 0.8))]
+    points = xy(sample.x[:, 0], prepared.y)
+    groups = (sample.test, HELD_OUT), (sample.train, POINT)
+    marks: list[Mark] = [Dots(points[rows], sized(marker, len(points))) for rows, marker in groups]
+    if len(points) <= _MAX_POINTED:
+        marks.append(point_at_strays(seen, rect, points, POINT.ink))
+    return marks

@@ -1,0 +1,59 @@
+"""A marked point, or a pointer to it at the plot's edge when it is out of view."""
+
+import numpy as np
+
+from regviz.charts.chart import Plot, Rect
+from regviz.charts.marks import Arrows, Dots
+from regviz.charts.style.theme import POINT, Marker, Pen
+from regviz.model.arrays import Array, Box
+
+_APART = 16.0  # pixels between two pointers
+
+
+def _beside_the_others(plot: Plot, tip: Array, middle: Array, half: Array) -> Array:
+    """Points that are far away in one direction would share a pointer, so a later one steps along the edge."""
+    along = int(np.argmin(np.abs(tip - middle) / half))
+    step = np.eye(2)[along] * (_APART if tip[along] < middle[along] else -_APART)
+    while any(np.hypot(*(tip - other)) < _APART - 1 for other in plot.pointers):
+        tip = tip + step
+    plot.pointers.append(tip)
+    return tip
+
+
+def mark_point(
+    plot: Plot, point: Array, marker: Marker, text: str, toward: Array | tuple[float, float], away: str = ""
+) -> None:
+    """`away` is what its pointer says, if not `text`."""
+    if plot.shows(point):
+        plot.marks.append(Dots(point[None], marker))
+        plot.label(text, point, marker.ink, toward)
+        return
+    rect = plot.rect
+    middle, half = np.array([rect.left + rect.width / 2, rect.top + rect.height / 2]), np.array(rect[2:]) / 2
+    way = np.clip(np.nan_to_num(plot.to_page(point) - middle), -1e150, 1e150)
+    if not way.any():
+        return
+    tip = _beside_the_others(plot, middle + way / np.max(np.abs(way) / np.maximum(half - 3, 1)), middle, half)
+    tail = tip - way / np.hypot(*way) * 17
+    ends = np.array([plot.from_page(*tail), plot.from_page(*tip)])
+    plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4, name=marker.name)))
+    plot.label(away or text, ends[0], marker.ink, (-way[0], way[1]), name=marker.name or text)
+
+
+def point_at_curve(plot: Plot, curve: Array, ink: str, text: str) -> None:
+    """If no part of the curve is in view, a pointer at the edge says where it went."""
+    if plot.shows(curve[len(curve) // 2]):
+        return
+    left, right, bottom, top = plot.seen
+    heights = curve[(left <= curve[:, 0]) & (curve[:, 0] <= right), 1]
+    if len(heights) and (heights.min() > top or heights.max() < bottom):
+        mark_point(plot, np.array([(left + right) / 2, np.median(heights)]), Marker(ink), text, (1, 0))
+
+
+def point_at_strays(seen: Box, rect: Rect, points: Array, ink: str) -> Arrows:
+    """Small arrows at a plot's edge, for the points that are above or below the view."""
+    bottom, top = seen[2:]
+    length = 11 * (top - bottom) / rect.height
+    edges = [(x, top, -length) if y > top else (x, bottom, length) for x, y in points.tolist() if y > top or y < bottom]
+    ends = [(x, edge + inward, x, edge) for x, edge, inward in edges]
+    return Arrows(np.array(ends, float).reshape(-1, 2), Pen(ink, 1.2, name=POINT.name))

@@ -1,0 +1,64 @@
+"""Plots against the strength of the regularizer, with a cursor that drags it."""
+
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Plot
+from regviz.charts.marks import Drag, Handle, Line, xy
+from regviz.charts.style.theme import CURSOR
+from regviz.language import tr
+from regviz.model.actions.edits import changed
+from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array, whole_decades
+from regviz.model.scene import Scene
+from regviz.model.studies.paths import useful_lambdas
+from regviz.model.studies.subsets import SubsetPath
+
+
+def lambda_axis(analysis: Analysis, *quoted: float) -> Axis:
+    """It also holds the values of λ that the panel quotes."""
+    ends = [*useful_lambdas(analysis), *(lam for lam in quoted if 0 < lam < 1e300)]
+    low, high = whole_decades((min(ends), max(ends)))
+    lam = max(analysis.attempt.lam or low, analysis.lambda_span[0])  # λ = 0 parks at the edge
+    return Axis("$λ$", (low, high), log=True, pad=0.0, steady=False, subject=(min(lam, high), high))
+
+
+def size_axis(subsets: SubsetPath) -> Axis:
+    names = tuple(str(size) for size in range(len(subsets.sizes)))
+    return Axis(tr("weights allowed, $k$"), (-0.3, len(names) - 0.7), pad=0.0, names=names, steady=False)
+
+
+def sizes_note(analysis: Analysis, subsets: SubsetPath) -> str:
+    """Why the axis stops short, if it does."""
+    if subsets.sizes[-1] >= analysis.prepared.least_squares.penalized_rank:
+        return ""
+    return tr("Sizes above {count:g} cannot be searched.", count=subsets.sizes[-1])
+
+
+def no_solution_note() -> str:
+    return tr("$λ$ = 0 · separable, so there is no solution · any $λ$ > 0 brings one back")
+
+
+def rounded(value: float) -> float:
+    """Three digits, as a slider would give."""
+    return float(f"{max(value, 0.0):.3g}")
+
+
+def drag_lambda(analysis: Analysis, pointer: Array, *_: object) -> Scene:
+    return changed(analysis, lam=rounded(pointer[0]))
+
+
+def drag_size(analysis: Analysis, pointer: Array, *_: object) -> Scene:
+    return changed(analysis, C=max(round(pointer[0]), 0))
+
+
+def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda, tip: str = "") -> float:
+    """A position off the axis, such as λ = 0, parks the cursor at the edge. Returns where it stands."""
+    rect, (_, _, bottom, top) = plot.rect, plot.seen
+    left, right = plot.from_page(rect.left + 1, 0)[0], plot.from_page(rect.right - 1, 0)[0]
+    x = float(min(max(position, left), right))
+    plot.cursor, plot.cursor_value = x, position
+    points = xy(x, [bottom, top])
+    plot.marks.append(Line(points, CURSOR if x == position else CURSOR._replace(dash="dotted")))
+    plot.handles.append(
+        Handle(points, drag, tip or tr("Drag to change the strength."), is_line=True, takes_clicks=True)
+    )
+    return x

@@ -1,0 +1,118 @@
+"""The markup of labels: `$…$` is mathematics, where `_` and `^` lower or raise a letter or a `{group}`.
+
+It is written in Lin's symbols, and comes out in those of the current notation.
+"""
+
+import html
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+from regviz.charts.style.notation import cached_per_notation
+from regviz.charts.style.respelling import AS_WRITTEN, UPRIGHT, respelled
+
+SANS, MATH, HAN = "Regviz Sans", "Regviz Math", "Regviz Han"
+DOLLAR = "\ue000"  # stands in for a user's own $ while markup is parsed
+_SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(.))")
+_UPRIGHT = re.compile(f"({UPRIGHT})")
+_FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}  # these stand in for upright characters
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_ITALIC = {
+    **{ord("A") + i: 0x1D434 + i for i in range(26)},
+    **{ord("a") + i: 0x1D44E + i for i in range(26)},
+    **{ord("α") + i: 0x1D6FC + i for i in range(25)},
+    **{wide: code for code, wide in _FULL_WIDTH.items()},
+    ord("h"): 0x210E,
+    ord("-"): 0x2212,
+}
+
+
+class Run(NamedTuple):
+    text: str
+    is_math: bool
+    level: int = 0  # −1 for a subscript, 1 for a superscript
+
+
+def literal(text: str, limit: int = 28) -> str:
+    """A user's text, made safe to put in markup: one line, not too long, and never read as mathematics."""
+    line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+    return (line if len(line) <= limit else line[: limit - 1] + "…").replace("$", DOLLAR)
+
+
+def as_written(markup: str) -> str:
+    """A user's own markup, whose symbols no notation replaces."""
+    return re.sub(r"\$([^$]*\$)", rf"${AS_WRITTEN}\1", markup)
+
+
+def upright(text: str) -> str:
+    """For use inside mathematics: it is not slanted, replaced or read as markup."""
+    return text.translate(_FULL_WIDTH)
+
+
+def _italic(text: str) -> str:
+    parts = _UPRIGHT.split(text.replace(DOLLAR, upright("$")))
+    return "".join(part if i % 2 else part.translate(_ITALIC) for i, part in enumerate(parts))
+
+
+@cached_per_notation(512)
+def _math_runs(lins: str) -> list[Run]:
+    formula, found, end = respelled(lins), [], 0
+    for script in _SCRIPT.finditer(formula):
+        text = script[2] or script[3] or ""
+        is_word = text.isalpha() and max(text) < "\uff00" and (len(text) > 1 or (text == "T" and script[1] == "^"))
+        found.append(Run(_italic(formula[end : script.start()]), True))
+        found.append(Run(text if is_word else _italic(text), True, 1 if script[1] == "^" else -1))
+        end = script.end()
+    return [run for run in (*found, Run(_italic(formula[end:]), True)) if run.text]
+
+
+def runs(markup: str) -> list[Run]:
+    found = []
+    for index, part in enumerate(markup.split("$")):
+        if index % 2:
+            found += _math_runs(part)
+        elif part:
+            found.append(Run(part.replace(DOLLAR, "$"), False))
+    return found
+
+
+@cached_per_notation(256)
+def plain(markup: str) -> str:
+    """For screen readers, menus and spreadsheets."""
+    marks = {-1: "_", 0: "", 1: "^"}
+    return "".join(
+        marks[run.level] + unicodedata.normalize("NFKC", run.text) if run.is_math else run.text for run in runs(markup)
+    )
+
+
+def rich(markup: str, size: float) -> str:
+    """Qt's rich text, for prose of this pixel size. Everything that is not markup is escaped."""
+    pieces = []
+    for run in runs(markup):
+        text = html.escape(run.text)
+        if run.is_math:
+            tag = ("span", "sup", "sub")[run.level]
+            style = f"font-family:'{MATH}';font-size:{round(size * 1.14)}px;white-space:pre"
+            text = f'<{tag} style="{style}">{text}</{tag}>'
+        pieces.append(text)
+    return "".join(pieces)
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    """A number as a textbook prints it."""
+    if value is None or math.isnan(value):
+        return "—"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value + 0.0:.{digits}g}"
+    if 1 <= abs(value) < 1e5 and "e" in text:
+        text = f"{value:.0f}"
+    mantissa, _, exponent = text.partition("e")
+    if exponent:
+        text = f"{mantissa}×".removeprefix("1×") + power_of_ten(int(exponent))
+    return text.replace("-", "−")
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)

@@ -1,1 +1,0 @@
-"""What lessons and typed targets evaluate. It is interpreted here, and never executed."""

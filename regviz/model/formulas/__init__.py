@@ -1,0 +1,1 @@
+"""Target functions that the user types, such as sin(2πx)."""

@@ -1,0 +1,1 @@
+"""The numbers that lessons quote and check, and the expressions that combine them."""

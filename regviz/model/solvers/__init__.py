@@ -1,0 +1,1 @@
+"""Numerical methods: arrays in, arrays out, and one file for each method."""

@@ -1,0 +1,1 @@
+"""Painting a Chart with QPainter, on the screen or into a file."""

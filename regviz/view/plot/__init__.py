@@ -1,1 +1,0 @@
-"""Charts: what a panel describes (chart, marks, axes), and how that is painted (painter, text, labels)."""

@@ -1,1 +1,0 @@
-"""How things look and are worded: colours, markup and the glossary."""
