@@ -86,7 +86,7 @@ VALUES = {  # for each option, a value that no command below has already
     "--ghost": "lambda=9",
     "--strip-lambdas": "0,1,2,3",
 }
-NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output"}
+NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output", "--with-script"}
 SMALL = "--width 400 --height 300"
 MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
 STRENGTH = "--lambda --C"

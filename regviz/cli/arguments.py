@@ -209,6 +209,9 @@ def parser_for(command: str | None) -> _Parser:
         parser.add_argument(
             "--key", type=Path, metavar="FILE", help=tr("the default is FOLDER-key.csv, beside the folder")
         )
+        parser.add_argument(
+            "--with-script", action="store_true", help=tr("the sheet includes the script that solves it")
+        )
     else:
         kinds = tr("a table, a scene, or an exported figure")
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=kinds)

@@ -42,6 +42,8 @@ def progress_dialog(parent: QWidget, label: str) -> Iterator[Report]:
     try:
         yield report
     finally:
+        # A value of 0 starts Qt's timer for appearing again, and a modal dialog can put off the deletion for longer.
+        dialog.reset()
         dialog.hide()
         dialog.deleteLater()
 
