@@ -1,7 +1,12 @@
-"""The things that a plot can hold. Points are rows of (x, y) in data units; a row of NaN breaks a line."""
+"""The things that a plot can hold. Points are rows of (x, y) in data units; a row of NaN breaks a line.
+
+Each has an `id` and a `role`. The ID is its public name, by which a figure hides or moves it, so it is the same in
+every language and at every λ. Marks with one ID are one part, and the label and the key entry with that ID go with it.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -12,34 +17,60 @@ from regviz.model.arrays import Array
 from regviz.model.scene import Scene
 
 
+class Role(StrEnum):
+    """A role says what a mark or some words are for. It decides what a ghost repeats and what a figure leaves out."""
+
+    RESULT = "result"  # what the settings lead to, such as a fit; a ghost repeats it
+    SCATTER = "scatter"  # a result that is made of many small dots
+    CURRENT = "current"  # a result that rides on the cursor
+    CONTEXT = "context"  # what a result is read against or explained by, such as the points; a ghost omits it
+    CURSOR = "cursor"  # a ghost repeats it, and a figure has it only in a sweep or beside the ghost's
+    HINT = "hint"  # it only guides the eye, so a figure leaves it out
+    GHOST = "ghost"  # the pinned setting's copy of a result
+    NAME = "name"  # words that name the marks with their ID
+    NOTE = "note"  # words that belong to no mark
+
+
 class Line(NamedTuple):
     points: Array
     style: Pen
+    id: str = ""
+    role: Role = Role.CONTEXT
 
 
 class Area(NamedTuple):
     points: Array
     style: Wash
+    id: str = ""
+    role: Role = Role.CONTEXT
 
 
 class Dots(NamedTuple):
     points: Array
     style: Marker
+    id: str = ""
+    role: Role = Role.CONTEXT
 
 
 class Arrows(NamedTuple):
     points: Array  # tail, tip, tail, tip…
     style: Pen
+    id: str = ""
+    role: Role = Role.CONTEXT
 
 
 class Bars(NamedTuple):
     points: Array  # two opposite corners of each
     style: Wash
+    id: str = ""
+    role: Role = Role.CONTEXT
 
 
 class Density(NamedTuple):
     points: Array  # opacities from 0 to 1 that fill the plot, top row first
     style: Wash
+    id: str = ""
+    role: Role = Role.CONTEXT
 
 
 Mark = Line | Area | Dots | Arrows | Bars | Density
