@@ -5,9 +5,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import pytest
 from hypothesis import settings
 
-from regviz.charts.style.notation import use_notation
 from regviz.language import set_language
-from regviz.model.scene import Scene
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -18,4 +16,3 @@ def english_and_a_private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("REGVIZ_HOME", str(tmp_path / "regviz-home"))
     monkeypatch.setenv("LANGUAGE", "en")
     set_language("en")
-    use_notation(Scene())

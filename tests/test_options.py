@@ -21,6 +21,7 @@ from regviz.model.scene import Scene
 from regviz.model.studies.trials import Recipe
 from regviz.view import launch
 from regviz.view.export.request import FIGURE_KEYWORDS
+from tests.typesetter import TYPESETTER
 
 VALUES = {  # for each option, a value that no command below has already
     "FILE": "other.csv",
@@ -358,7 +359,7 @@ def test_no_setting_that_a_panel_reads_is_refused_for_it(monkeypatch, panel):
     monkeypatch.setattr(
         Scene, "__getattribute__", lambda self, name: read.add(name) or object.__getattribute__(self, name)
     )
-    build_chart(panel, Analysis(scene), (800, 600), Cameras(()).of(panel))
+    build_chart(panel, Analysis(scene), TYPESETTER, (800, 600), Cameras(()).of(panel))
     assert not [setting for setting, panels in drawn_by().items() if setting in read and panel not in panels]
 
 

@@ -28,6 +28,7 @@ from regviz.view.controls.catalogue import CONTROLS
 from regviz.view.export.formats import pillow_image
 from regviz.view.export.page.dial import dial_for
 from regviz.view.export.page.shapes import Shapes
+from regviz.view.painting.text import FONTS
 
 pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.usefixtures("qapp")]  # one worker, so one launch
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
@@ -173,8 +174,8 @@ def test_zoomed_in_it_matches_a_png_of_that_size(visit, tmp_path):
     (film,) = films(tmp_path / "a.html")
     assert not [piece for piece in film["pieces"] if "<image" in piece]
     start = Analysis(figure._scene)
-    views = steady_views(start, sweep_scenes(start, "lambda", 2), FigureOptions(width=800, height=400), INLINE)
-    sharp = Figure(Analysis(figure._scene.replace(views=views)), FigureOptions(width=2400, height=1200), True)
+    views = steady_views(start, sweep_scenes(start, "lambda", 2), FONTS, FigureOptions(width=800, height=400), INLINE)
+    sharp = Figure(Analysis(figure._scene.replace(views=views)), FONTS, FigureOptions(width=2400, height=1200), True)
     assert differences(shot.crop((0, 0, 2400, 1200)), pillow_image(sharp)) < 1e-3
 
 
@@ -241,7 +242,7 @@ def test_a_page_holds_no_more_of_a_table_than_its_picture_shows(tmp_path):
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_every_panel_is_drawn_with_shapes_that_a_page_understands(panel):
-    pieces = "".join(Shapes().of(Figure(Analysis(Scene(panels=(panel,)), QuickWorker()), FigureOptions())))
+    pieces = "".join(Shapes().of(Figure(Analysis(Scene(panels=(panel,)), QuickWorker()), FONTS, FigureOptions())))
     assert "<text" in pieces
     assert set(re.findall(r"<(\w+)", pieces)) <= {"svg", "g", "path", "circle", "ellipse", "rect", "text", "image"}
     assert not re.search(r"url\(|\b(nan|inf)\b", pieces)

@@ -32,6 +32,7 @@ from regviz.view.export.formats import image
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.panels import PANELS, build_chart
 from regviz.charts.camera import Cameras
+from regviz.view.painting.text import FONTS
 from regviz.view.platform import application
 
 x = np.linspace(-1, 1, 9)
@@ -43,10 +44,10 @@ assert np.allclose(fit.w, reference.x, atol=1e-5) and np.allclose(regviz.solve(Z
 application(needs_window=False)
 for name in PANELS.keys() - {"capacity"}:  # which needs a whole path at once
     scene = Scene(penalty="huber", basis="cosine", degree=3, n=9, lam=0.5, panels=(name,))
-    figure = Figure(Analysis(scene), FigureOptions(width=700, height=500))
+    figure = Figure(Analysis(scene), FONTS, FigureOptions(width=700, height=500))
     image(figure)
     chart = figure.charts[name][1]
-    numbers = build_chart(name, Analysis(scene), (700, 500), Cameras().of(name)).numbers()
+    numbers = build_chart(name, Analysis(scene), figure.typesetter, (700, 500), Cameras().of(name)).numbers()
     assert chart.plots and numbers, (name, chart.refusal)
     print(name)
 
@@ -54,7 +55,8 @@ labels = np.sign(y + 0.5)
 reference = minimize(lambda w: np.exp(-labels * (Z @ w)).sum() + w @ w, np.zeros(5))
 assert np.allclose(regviz.solve(Z, labels, loss="exponential", lam=1).w, reference.x, atol=1e-5)
 scene = Scene(target="blobs", loss="exponential", degree=1, n=20, folds=2, panels=("fit", "l1", "error"))
-assert all(chart.plots for _, chart in Figure(Analysis(scene), FigureOptions(width=900, height=600)).charts.values())
+figure = Figure(Analysis(scene), FONTS, FigureOptions(width=900, height=600))
+assert all(chart.plots for _, chart in figure.charts.values())
 """
 
 

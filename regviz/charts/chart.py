@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,14 +11,12 @@ from regviz.charts.axes import Axis, Ticks, ticks
 from regviz.charts.camera import Motion, Viewports
 from regviz.charts.date_ticks import date_ticks
 from regviz.charts.marks import Handle, Label, Mark
-from regviz.charts.style.markup import plain
-from regviz.charts.style.notation import cached_per_notation
 from regviz.charts.style.theme import EM, SMALL, TITLE, Style
+from regviz.charts.typesetting import Typesetter
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
 from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
-from regviz.view.painting.text import typeset, wrap
 
 PAD = 10.0
 LINE = 18.0
@@ -89,7 +87,8 @@ class Frame(NamedTuple):
 
 
 class Plot:
-    def __init__(self, rect: Rect, box: Box, x: Axis, y: Axis, title: str, kind: str) -> None:
+    def __init__(self, rect: Rect, box: Box, x: Axis, y: Axis, title: str, kind: str, typesetter: Typesetter) -> None:
+        self.typesetter = typesetter
         self.rect, self.box, self.x, self.y, self.title, self.kind = rect, box, x, y, title, kind
         self.still: list[Mark] = []  # under the others, and kept as pixels while they do not change
         self.settled: int | None = None  # how many of those go in the backdrop, if not all
@@ -126,7 +125,7 @@ class Plot:
     @cached_property
     def frame(self) -> Frame:
         x, y, rect = self.x, self.y, self.rect
-        room = 66.0 if x.names is None else max(typeset(name, SMALL).width for name in x.names) + 7
+        room = 66.0 if x.names is None else max(self.typesetter.width(name, SMALL) for name in x.names) + 7
         if x.origin is None:
             x_ticks = ticks(*self.box[:2], max(int(rect.width / room), 3 if x.names is None else 1), x.log, x.names)
         else:
@@ -180,14 +179,14 @@ class Plot:
         self.labels.append(Label(text, _floats(at), ink, _floats(toward), size, optional, name))
 
 
-@cached_per_notation(64)
+@lru_cache(maxsize=64)
 def _key_places(
-    entries: tuple[tuple[str, Style], ...], room: float, title: str | None, below: float
+    typesetter: Typesetter, entries: tuple[tuple[str, Style], ...], room: float, title: str | None, below: float
 ) -> tuple[list[Key], int]:
     """And the number of rows that they take, which is 0 beside the title."""
-    widths = [SWATCH + typeset(text, SMALL).width + 12 for text, _ in entries]
+    widths = [SWATCH + typesetter.width(text, SMALL) + 12 for text, _ in entries]
     x, y, rows, keys = room - PAD - sum(widths) + 12, PAD, 0, []
-    if title is None or x < PAD + typeset(title, TITLE, True).width + 20:
+    if title is None or x < PAD + typesetter.line(title, TITLE, True).width + 20:
         x, y, rows = PAD, below, 1
     for (text, style), width in zip(entries, widths, strict=True):
         if x > PAD and x + width - 12 > room - PAD + 1:
@@ -199,9 +198,15 @@ def _key_places(
 
 class Chart:
     def __init__(
-        self, width: float, height: float, title: str, viewports: Viewports, layout: Layout = ON_SCREEN
+        self,
+        width: float,
+        height: float,
+        title: str,
+        typesetter: Typesetter,
+        viewports: Viewports,
+        layout: Layout = ON_SCREEN,
     ) -> None:
-        self.layout = layout
+        self.layout, self.typesetter = layout, typesetter
         self.width, self.height, self.title, self.viewports = width, height, title, viewports
         self.motion: Motion = "jump"
         self.lit: int | None = None  # the weight that is pointed at, here or in another panel
@@ -221,7 +226,7 @@ class Chart:
         self.places: dict[tuple[int | None, str], Rect] = {}  # where its words were last painted, by plot and name
         self.title_lines = [title] if title else []
         if layout.is_figure and title:
-            self.title_lines = wrap(title, (width - 2 * PAD) * 0.94, TITLE)  # bold type is wider
+            self.title_lines = self.typesetter.wrap(title, (width - 2 * PAD) * 0.94, TITLE)  # bold type is wider
         self._key_rows = 0
         self._hint: str | None = None
 
@@ -236,12 +241,12 @@ class Chart:
         ]
         for plot in self.plots:
             parts += [plot.title, ", ".join(label.text for label in plot.labels)]
-        return ". ".join(plain(part).rstrip(".。") for part in parts if part)
+        return ". ".join(self.typesetter.plain(part).rstrip(".。") for part in parts if part)
 
     def key(self, *entries: tuple[str, Style]) -> None:
         """Set the key, before any plot. It shares the title's line if there is room."""
         title = self.title if len(self.title_lines) == 1 else None
-        keys, self._key_rows = _key_places(entries, self.width, title, self._below_status)
+        keys, self._key_rows = _key_places(self.typesetter, entries, self.width, title, self._below_status)
         self.keys += keys
 
     def hint(self, text: str) -> None:
@@ -274,11 +279,11 @@ class Chart:
 
     def explain(self, text: str) -> None:
         """Say how to read the picture, before the key and any plot."""
-        self.explanation = wrap(text, self.width - 2 * PAD, SMALL + 1)[:3]
+        self.explanation = self.typesetter.wrap(text, self.width - 2 * PAD, SMALL + 1)[:3]
 
     def expect_status(self, longest: str) -> None:
         """Reserve the lines that a status like this needs, so that the plots do not jump as it changes."""
-        self.status_lines = min(len(wrap(longest, self.width - 2 * PAD, SMALL + 1)), 2)
+        self.status_lines = min(len(self.typesetter.wrap(longest, self.width - 2 * PAD, SMALL + 1)), 2)
 
     @property
     def _body(self) -> Rect:
@@ -329,7 +334,7 @@ class Chart:
     ) -> Plot:
         """`kind` is "graph", "plane" (round circles, no grid), "table" (no grid) or "bare" (round, no axes)."""
         cell = cell or self._body
-        names = 0.0 if y.names is None else max(typeset(name, SMALL).width for name in y.names) - 28
+        names = 0.0 if y.names is None else max(self.typesetter.width(name, SMALL) for name in y.names) - 28
         left, bottom = (4.0, 2.0) if kind == "bare" else (58.0 + max(names, 0), 36.0)
         if kind != "bare" and not y.label:
             left -= _Y_TITLE
@@ -340,5 +345,5 @@ class Chart:
         rect = Rect(round(cell.left + left), round(cell.top + top), round(size[0]), round(size[1]))
         aspect = rect.width / rect.height if kind in ("plane", "bare") else None
         box = self.viewports[len(self.plots)].follow(x, y, aspect, self.motion)
-        self.plots.append(Plot(rect, box, x, y, title or "", kind))
+        self.plots.append(Plot(rect, box, x, y, title or "", kind, self.typesetter))
         return self.plots[-1]

@@ -47,11 +47,17 @@ class GhostLayer:
 
     def _pinned_chart(self, chart: Chart, analysis: Analysis) -> tuple[Analysis, Chart]:
         scene, size = ghost_scene(analysis), (chart.width, chart.height)
-        inputs = scene, size, language(), [(view.box, view.by_hand) for view in chart.viewports.values()]
+        inputs = (
+            scene,
+            size,
+            language(),
+            chart.typesetter,
+            [(view.box, view.by_hand) for view in chart.viewports.values()],
+        )
         if self._drawn is None or self._drawn[0] != inputs:
             held: Viewports = defaultdict(Viewport, {index: replace(view) for index, view in chart.viewports.items()})
             pinned = Analysis(scene, analysis.worker)
-            other = build_chart(self._panel, pinned, size, held, motion="hold", layout=chart.layout)
+            other = build_chart(self._panel, pinned, chart.typesetter, size, held, motion="hold", layout=chart.layout)
             is_final = other.fraction == 1 and not other.refusal
             self._drawn = inputs if is_final else None, pinned, other
         return self._drawn[1:]

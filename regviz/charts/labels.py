@@ -12,8 +12,8 @@ import numpy as np
 from regviz.charts.chart import Plot, Rect
 from regviz.charts.marks import Label
 from regviz.charts.style.theme import EM
+from regviz.charts.typesetting import TextLine
 from regviz.model.arrays import Array
-from regviz.view.painting.text import Typeset, typeset
 
 _CELL = 6.0
 _BREAK = np.full((1, 2), np.nan)
@@ -79,8 +79,8 @@ def _boxes_around(markers: list[Array]) -> list[Edges]:
 class _Room:
     """What is left of a plot as its labels go in."""
 
-    def __init__(self, area: Rect, markers: list[Array]) -> None:
-        self._area = area
+    def __init__(self, plot: Plot, markers: list[Array]) -> None:
+        self._area, self._typesetter = plot.rect, plot.typesetter
         self._taken = _boxes_around(markers)
 
     def take(self, placed: Placed) -> Placed:
@@ -90,7 +90,7 @@ class _Room:
 
     def fixed(self, label: Label, x: float, y: float) -> Placed:
         """A label that is centred on its anchor, or that stays where it was dragged, inside the plot."""
-        text, area = typeset(label.text, label.size), self._area
+        text, area = self._typesetter.line(label.text, label.size), self._area
         width, height = text.width + 2, text.height - 1
         if label.offset is None:
             return Placed(label, Rect(x - width / 2, y - height / 2, width, height), None)
@@ -99,7 +99,7 @@ class _Room:
         gap = math.hypot(max(left - x, x - left - width, 0), max(top - y, y - top - height, 0))
         return Placed(label, Rect(left, top, width, height), (x, y) if label.is_tied and gap > 12 else None)
 
-    def free_at(self, text: Typeset, x: float, y: float, side: Side) -> Edges | None:
+    def free_at(self, text: TextLine, x: float, y: float, side: Side) -> Edges | None:
         """The place on this side of the anchor, if it is inside the plot and nothing has taken it."""
         (dx, dy, gap), (left_edge, top_edge, across, down) = side, self._area
         width, height, reach = text.width + 2, text.height - 1, gap * 0.7 if dx and dy else gap
@@ -116,7 +116,7 @@ class _Room:
 
     def beside(self, label: Label, x: float, y: float, side: Side) -> Placed | None:
         """Take that place, if it is free."""
-        if (edges := self.free_at(typeset(label.text, label.size), x, y, side)) is None:
+        if (edges := self.free_at(self._typesetter.line(label.text, label.size), x, y, side)) is None:
             return None
         left, top, right, bottom = edges
         leader = (x, y) if side[2] > _GAPS[0] and label.is_tied else None
@@ -128,12 +128,12 @@ class _Search:
 
     def __init__(self, plot: Plot, room: _Room, lines: list[Array]) -> None:
         is_careful = plot.crowding != "none"
-        self._corner, self._room = plot.rect[:2], room
+        self._corner, self._room, self._typesetter = plot.rect[:2], room, plot.typesetter
         self._ink = _ink_table(plot.rect, lines, 100_000 if is_careful else 3000).item
         self._markers = _boxes_around([line for line in lines if len(line) == 1]) if is_careful else []
 
     def best_side(self, label: Label, x: float, y: float, most_ink: float = math.inf) -> Side | None:
-        text, ink, (left_edge, top_edge) = typeset(label.text, label.size), self._ink, self._corner
+        text, ink, (left_edge, top_edge) = self._typesetter.line(label.text, label.size), self._ink, self._corner
         is_optional = label.optional and not label.is_kept
         best, least = None, math.inf
         for side, cost in _candidates(round(math.atan2(label.toward[1], label.toward[0]) * 4 / math.pi) % 8):
@@ -174,7 +174,7 @@ def place(
     kinds, anchors = [(label.ink, label.size) for label, _, _ in free], [complex(x, y) for _, x, y in free]
 
     def start() -> tuple[_Room, list[Placed]]:
-        room = _Room(plot.rect, markers if plot.crowding == "none" else [])  # they are few, and each is a subject
+        room = _Room(plot, markers if plot.crowding == "none" else [])  # they are few, and each is a subject
         return room, [room.take(room.fixed(*each)) for each in fixed]
 
     room, placed = start()

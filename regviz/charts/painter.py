@@ -8,17 +8,19 @@ from regviz.charts.chart import LINE, PAD, SWATCH, Chart, Frame, Rect
 from regviz.charts.marks import Area, Arrows, Density, Dots, Line, Mark
 from regviz.charts.sketch import OnPage, Sketch, on_page
 from regviz.charts.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
+from regviz.charts.typesetting import TextLine, Typesetter
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.view.painting.renderer import Renderer
-from regviz.view.painting.text import shorten, typeset, wrap
 
 _TINY = 9  # a figure has no tooltip to complete a title that is cut short, so it first tries smaller type
 Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
 
 
-def _size_to_fit(text: str, room: float, least: int) -> int:
-    return next((size for size in (EM, SMALL) if typeset(text, size).width <= room), least)
+def _fitted(typesetter: Typesetter, text: str, room: float, least_size: int) -> TextLine:
+    """Return the text in the largest type that fits, and cut short if even the least does not."""
+    size = next((size for size in (EM, SMALL) if typesetter.width(text, size) <= room), least_size)
+    return typesetter.line(typesetter.shorten(text, room, size), size)
 
 
 def _note(chart: Chart, texts: Texts, name: str, rect: Rect, text: str, plot: int | None = None) -> None:
@@ -37,21 +39,23 @@ def backdrop_layout(chart: Chart) -> object:
 @np.errstate(all="ignore")
 def paint_backdrop(renderer: Renderer, chart: Chart) -> Texts:
     texts: Texts = []
-    note = partial(_note, chart, texts)
+    note, typeset = partial(_note, chart, texts), chart.typesetter.line
     for row, line in enumerate(chart.title_lines):
-        note("title", renderer.text(line, PAD, PAD - 2 + row * LINE, "text", TITLE, bold=True), line)
+        note("title", renderer.text(typeset(line, TITLE, True), PAD, PAD - 2 + row * LINE, "text"), line)
     for row, line in enumerate(chart.explanation):
-        note("explanation", renderer.text(line, PAD, chart.explanation_top + row * (LINE - 2), "text", SMALL + 1), line)
+        top = chart.explanation_top + row * (LINE - 2)
+        note("explanation", renderer.text(typeset(line, SMALL + 1), PAD, top, "text"), line)
     for x, y, text, style in chart.keys:
         _swatch(renderer, x, y + 8, style)
-        note("key", renderer.text(text, x + SWATCH, y + 1, "text", SMALL), text)
+        note("key", renderer.text(typeset(text, SMALL), x + SWATCH, y + 1, "text"), text)
     if chart.ghost:
         _swatch(renderer, PAD, chart.ghost_top + 8, GHOST)
-        line = shorten(chart.ghost, chart.width - 2 * PAD - SWATCH, SMALL)
-        note("ghost-label", renderer.text(line, PAD + SWATCH, chart.ghost_top + 1, "text", SMALL), chart.ghost)
+        line = chart.typesetter.shorten(chart.ghost, chart.width - 2 * PAD - SWATCH, SMALL)
+        note("ghost-label", renderer.text(typeset(line, SMALL), PAD + SWATCH, chart.ghost_top + 1, "text"), chart.ghost)
     for index, plot in enumerate(chart.plots):
         if plot.kind != "bare":
-            for name, (rect, text) in zip(("x-title", "y-title"), _axes(renderer, plot.frame), strict=True):
+            titles = _axes(renderer, chart.typesetter, plot.frame)
+            for name, (rect, text) in zip(("x-title", "y-title"), titles, strict=True):
                 note(name, rect, text, index)
         renderer.clip(plot.rect)
         _paint_marks(renderer, plot.rect, on_page(plot, plot.still[: plot.settled], chart.layout.is_figure)[0])
@@ -63,38 +67,35 @@ def paint_status(renderer: Renderer, chart: Chart) -> Texts:
     """All the words that are neither in the backdrop nor inside a plot."""
     texts: Texts = []
     width, note = chart.width - 2 * PAD, partial(_note, chart, texts)
+    typesetter = chart.typesetter
     if chart.refusal:
-        lines = wrap(chart.refusal, min(width - 30, 440))
+        lines = typesetter.wrap(chart.refusal, min(width - 30, 440))
         for row, line in enumerate(lines):
             top = chart.height / 2 + (row - len(lines) / 2) * (LINE + 2)
-            texts.append((renderer.text(line, chart.width / 2, top, "muted", EM, align=0.5), line))
+            texts.append((renderer.text(typesetter.line(line), chart.width / 2, top, "muted", align=0.5), line))
         return texts
     status = chart.status
     if chart.fraction < 1:
         status = tr("Rough estimate, {share:.0%} done.", share=chart.fraction) + " " + status
         renderer.plate(Rect(0, 0, chart.width * chart.fraction, 2), Wash("hand", 1.0))
-    lines = wrap(status, width, SMALL + 1)
+    lines = typesetter.wrap(status, width, SMALL + 1)
     last = max(chart.status_lines - 1, 0)
-    for row, line in enumerate([*lines[:last], shorten(" ".join(lines[last:]), width, SMALL + 1)]):
-        note("status", renderer.text(line, PAD, chart.status_top + row * (LINE - 2), "muted", SMALL + 1), status)
+    for row, line in enumerate([*lines[:last], typesetter.shorten(" ".join(lines[last:]), width, SMALL + 1)]):
+        top = chart.status_top + row * (LINE - 2)
+        note("status", renderer.text(typesetter.line(line, SMALL + 1), PAD, top, "muted"), status)
     for index, plot in enumerate(chart.plots):
         if plot.title:
-            rect, room = plot.rect, plot.rect.width + 36
-            size = _size_to_fit(plot.title, room, _TINY if chart.layout.is_figure else SMALL)
-            line, middle = shorten(plot.title, room, size), rect.left + rect.width / 2
-            shift = max(typeset(line, size).width - rect.width - 16, 0) / 2  # a long title spreads over the y axis
-            note(
-                "plot-title",
-                renderer.text(line, middle - shift, rect.top - LINE - 1, "text", size, 0.5),
-                plot.title,
-                index,
-            )
+            rect = plot.rect
+            title = _fitted(typesetter, plot.title, rect.width + 36, _TINY if chart.layout.is_figure else SMALL)
+            shift = max(title.width - rect.width - 16, 0) / 2  # a long title spreads over the y axis
+            drawn = renderer.text(title, rect.left + rect.width / 2 - shift, rect.top - LINE - 1, "text", align=0.5)
+            note("plot-title", drawn, plot.title, index)
     return texts
 
 
 def status_area(chart: Chart) -> Rect:
     """Where `paint_status` sets the status of a finished result."""
-    width = min(typeset(chart.status, SMALL + 1).width + 2 * PAD, chart.width)
+    width = min(chart.typesetter.width(chart.status, SMALL + 1) + 2 * PAD, chart.width)
     return Rect(0, chart.status_top - 3, width, LINE * max(chart.status_lines, 1) + 4)
 
 
@@ -112,7 +113,7 @@ def paint_sketch(renderer: Renderer, sketch: Sketch) -> None:
         if leader is not None:
             x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
             renderer.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
-        renderer.label(label.text, box, label.ink, label.size, label.toward != (0, 0))
+        renderer.label(plot.typesetter.line(label.text, label.size), box, label.ink, label.toward != (0, 0))
     renderer.clip(None)
 
 
@@ -149,7 +150,7 @@ def _swatch(renderer: Renderer, x: float, y: float, style: Style) -> None:
         renderer.plate(Rect(x + 5, y - 5, SWATCH - 10, 10), style)
 
 
-def _axes(renderer: Renderer, frame: Frame) -> Texts:
+def _axes(renderer: Renderer, typesetter: Typesetter, frame: Frame) -> Texts:
     rect, (left, right, bottom, top) = frame.rect, frame.box
     xs = [round(rect.left + (x - left) / (right - left) * rect.width) + 0.5 for x in frame.x_ticks.positions]
     ys = [round(rect.bottom - (y - bottom) / (top - bottom) * rect.height) + 0.5 for y in frame.y_ticks.positions]
@@ -160,18 +161,18 @@ def _axes(renderer: Renderer, frame: Frame) -> Texts:
     spines = [(side, rect.top, side, base), (side, base, rect.right, base)]
     renderer.segments(spines + [(x, base, x, base + 3) for x in xs] + [(side - 3, y, side, y) for y in ys], GUIDE)
     for x, label in zip(xs, frame.x_ticks.labels, strict=True):
-        renderer.text(label, x, base + 3, "muted", SMALL, align=0.5)
+        renderer.text(typesetter.line(label, SMALL), x, base + 3, "muted", align=0.5)
     for y, label in zip(ys, frame.y_ticks.labels, strict=True):
-        renderer.text(label, side - 5, y - 7, "muted", SMALL, align=1.0)
+        renderer.text(typesetter.line(label, SMALL), side - 5, y - 7, "muted", align=1.0)
     x_title, y_title = (
         f"{label}  ({note})" if note else label
         for label, note in ((frame.x_label, frame.x_ticks.note), (frame.y_label, frame.y_ticks.note))
     )
-    widest = max((typeset(label, SMALL).width for label in frame.y_ticks.labels), default=0.0)
-    x_size, y_size = _size_to_fit(x_title, rect.width + 20, SMALL), _size_to_fit(y_title, rect.height + 30, SMALL)
-    x_title, y_title = shorten(x_title, rect.width + 20, x_size), shorten(y_title, rect.height + 30, y_size)
+    widest = max((typesetter.width(label, SMALL) for label in frame.y_ticks.labels), default=0.0)
+    x_line = _fitted(typesetter, x_title, rect.width + 20, SMALL)
+    y_line = _fitted(typesetter, y_title, rect.height + 30, SMALL)
     y_place = max(side - max(widest, 20) - 25, 2), rect.top + rect.height / 2
     return [
-        (renderer.text(x_title, rect.left + rect.width / 2, base + 16, "text", x_size, align=0.5), x_title),
-        (renderer.upright_text(y_title, *y_place, "text", y_size), y_title),
+        (renderer.text(x_line, rect.left + rect.width / 2, base + 16, "text", align=0.5), x_line.markup),
+        (renderer.upright_text(y_line, *y_place, "text"), y_line.markup),
     ]

@@ -18,6 +18,7 @@ from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source, TableChoices
+from tests.typesetter import TYPESETTER
 from tests.view.driving import (
     RIGHT,
     child,
@@ -37,7 +38,7 @@ BLOBS = preset("blobs").replace(n=20, folds=3)
 
 
 def chart_of(name, scene):
-    return build_chart(name, Analysis(scene), (600, 500), Cameras().of(name))
+    return build_chart(name, Analysis(scene), TYPESETTER, (600, 500), Cameras().of(name))
 
 
 def table(inputs):

@@ -11,6 +11,7 @@ from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.scene.data import NO_YEAR
+from tests.typesetter import TYPESETTER
 
 ORIGIN = date(2023, 12, 20)
 
@@ -46,7 +47,7 @@ def test_every_plot_of_x_has_dates(qapp):
     table = "day,v\n" + "".join(f"2024-{month:02},{month**2 % 7}\n" for month in range(1, 13))
     scene = with_data(Scene(), load(Pasted(table))).replace(degree=3)
     analysis = Analysis(scene)
-    charts = [build_chart(name, analysis, (900, 600), Cameras().of(name)) for name in PANELS]
+    charts = [build_chart(name, analysis, TYPESETTER, (900, 600), Cameras().of(name)) for name in PANELS]
     frames = [plot.frame for chart in charts for plot in chart.plots if plot.x.label == "day"]
     assert len(frames) > 4
     assert all(label[:3].isalpha() for frame in frames for label in frame.x_ticks.labels)

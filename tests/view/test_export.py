@@ -22,6 +22,7 @@ from regviz.files.scenes import AwaitingData
 from regviz.model.analysis import Analysis
 from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers
+from regviz.view.painting.text import FONTS
 from tests.view.driving import child, click, command, settle, wait_until, when_dialog_opens
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -72,7 +73,8 @@ def test_an_export_looks_like_the_screen(window, tmp_path):
     view.grab().save(str(tmp_path / "screen.png"))
     options = FigureOptions(width=3 * size[0], height=3 * size[1], dpi=288, font_size=POINTS_PER_EM)
     write_figure(
-        Figure(Analysis(window.documents.snapshot().replace(panels=("l2",))), options, frozen=True), tmp_path / "a.png"
+        Figure(Analysis(window.documents.snapshot().replace(panels=("l2",))), FONTS, options, frozen=True),
+        tmp_path / "a.png",
     )
     assert difference(pixels(tmp_path / "screen.png", size), pixels(tmp_path / "a.png", size)) < 0.15
 
@@ -159,7 +161,7 @@ def test_sweeps(tmp_path, control):
 @pytest.mark.parametrize("panel", PANELS)
 def test_every_panel_exports_a_picture_and_its_numbers(tmp_path, panel):
     analysis = Analysis(preset().replace(degree=3, panels=(panel,)))
-    figure = Figure(analysis, FigureOptions())
+    figure = Figure(analysis, FONTS, FigureOptions())
     write_figure(figure, tmp_path / "a.svg")
     assert figure.charts[panel][1].plots
     write_numbers(analysis, panel, tmp_path / "a.csv")

@@ -14,6 +14,7 @@ from regviz.charts.figures.options import FigureOptions
 from regviz.charts.marks import Line
 from regviz.charts.panels import PANELS
 from regviz.charts.style.markup import plain
+from regviz.charts.style.notation import LIN
 from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files.arrays import data_from_arrays
@@ -24,6 +25,7 @@ from regviz.language import set_language
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.view.export.formats import image
+from regviz.view.painting.text import FONTS
 from tests.view.driving import child, click, click_at, command, drag, wait_until, when_dialog_opens
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -32,7 +34,7 @@ SLIDE = FigureOptions(width=960, height=540, dpi=72)
 
 
 def painted(panels, options=SLIDE, frozen=False, start="two-terms", **settings):
-    figure = Figure(Analysis(preset(start).replace(panels=panels.split(), **settings)), options, frozen)
+    figure = Figure(Analysis(preset(start).replace(panels=panels.split(), **settings)), FONTS, options, frozen)
     figure.picture = image(figure)
     return figure
 
@@ -80,7 +82,7 @@ def test_a_figure_has_no_furniture_unless_it_is_kept_or_moves():
 def test_titles():
     def titles(panels, **settings):
         figure = painted(panels, **settings)
-        return [plain(line) for line in [*figure.heading, *(chart.title for _, chart in figure.charts.values())]]
+        return [plain(line, LIN) for line in [*figure.heading, *(chart.title for _, chart in figure.charts.values())]]
 
     assert titles("path l2", penalty="l1") == ["Weight paths: L1 (lasso)", "L2 constraint"]
     assert titles("matrices", penalty="l1") == ["The normal equations: L2 (ridge)"]

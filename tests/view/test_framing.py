@@ -15,6 +15,7 @@ from regviz.model.actions.edits import validated, with_data
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.studies.validation import validate
+from tests.typesetter import TYPESETTER
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -24,7 +25,7 @@ def example(name):
 
 
 def chart_of(name, scene, cameras=None, motion="jump"):
-    chart = build_chart(name, Analysis(scene), (520, 340), (cameras or Cameras()).of(name), motion=motion)
+    chart = build_chart(name, Analysis(scene), TYPESETTER, (520, 340), (cameras or Cameras()).of(name), motion=motion)
     assert not chart.refusal
     return chart
 

@@ -21,6 +21,7 @@ from regviz.files.scenes import decode, encode
 from regviz.model.actions.edits import point_moved, resampled, with_data
 from regviz.model.actions.pinning import ghost_scene, pinned
 from regviz.model.analysis import Analysis
+from regviz.view.painting.text import FONTS
 from tests.view.driving import child, click, command, labels, rest, type_into
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -31,7 +32,7 @@ def named(chart, name):
 
 
 def chart_of(panel, scene):
-    return Figure(Analysis(scene.replace(panels=(panel,))), FigureOptions()).charts[panel][1]
+    return Figure(Analysis(scene.replace(panels=(panel,))), FONTS, FigureOptions()).charts[panel][1]
 
 
 def test_the_ghost_stays_where_the_fit_and_the_region_were(window):

@@ -12,6 +12,7 @@ import regviz
 from regviz.bundled import RESOURCES
 from regviz.charts.panels import PANELS
 from regviz.charts.style.markup import runs
+from regviz.charts.style.notation import LIN
 from regviz.files.presets import presets
 from regviz.language import catalogue, environment_language
 from tests.view.driving import command, finish_jobs, labels, settle
@@ -52,7 +53,7 @@ def test_no_glyph_is_missing():
     texts = [text for text in texts if not re.search(r"\[.*[\u2e80-\uffff]", text)]  # patterns are never shown
     texts += catalogue("zh").values()
     texts += [line for path in RESOURCES.rglob("*.toml") for line in path.read_text(encoding="utf-8").splitlines()]
-    letters = {letter for text in texts for run in runs(text) for letter in run.text}
+    letters = {letter for text in texts for run in runs(text, LIN) for letter in run.text}
     assert not {
         letter for letter in letters - set(string.whitespace) if letter.isprintable() and ord(letter) not in glyphs
     }

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from regviz.charts.style.glossary import explain
 from regviz.charts.style.markup import number, plain
+from regviz.charts.style.notation import LIN
 from regviz.errors import InputError
 from regviz.files.lessons import Lesson, lessons
 from regviz.model.studies.travel import travel
@@ -155,7 +156,7 @@ def test_presenting_the_arrows_turn_steps_and_leave_a_hidden_lambda_alone(window
 
 def test_readouts_wait_until_they_are_taught(window):
     def shown():
-        return plain(" ".join([window.readouts.headline, *(name for name, _ in window.readouts.readings)]))
+        return plain(" ".join([window.readouts.headline, *(name for name, _ in window.readouts.readings)]), LIN)
 
     go(window, "overfitting", "A fit that tries too hard")
     assert not [word for word in ("aug", "Ω", "eff", "λ") if word in shown()]
@@ -169,7 +170,7 @@ def test_readouts_wait_until_they_are_taught(window):
 @pytest.mark.parametrize("term", ["hat matrix", "condition number", "standard error"])
 def test_a_panels_term_is_explained_in_a_lesson_and_a_tooltip(term):
     assert any(f"**{term}**" in step.text["en"] for lesson in lessons().values() for step in lesson.step)
-    assert term in explain(f"the {term}")
+    assert term in explain(f"the {term}", LIN)
 
 
 def test_progress_is_remembered_resumed_ticked_and_forgotten(launch):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QTextDocument
 
 from regviz.bundled import RESOURCES
 from regviz.charts.style.markup import plain, runs
+from regviz.charts.style.notation import LIN
 from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files import lessons as lesson_files
@@ -55,7 +56,7 @@ def write(tmp_path):
     ],
 )
 def test_inline_latex_is_set_as_its_unicode_twin(latex, markup):
-    assert runs(f"${inline_markup(latex)}$") == runs(f"${markup}$")
+    assert runs(f"${inline_markup(latex)}$", LIN) == runs(f"${markup}$", LIN)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,7 @@ def test_inline_latex_is_set_as_its_unicode_twin(latex, markup):
 def test_markup_that_cannot_be_set_is_reported_and_shown_as_typed(qapp, text):
     assert markup_faults(text)
     document = QTextDocument()
-    document.setHtml(paragraphs(converted(text, []), 14))
+    document.setHtml(paragraphs(converted(text, []), LIN, 14))
     assert document.toPlainText().replace("\u00a0", " ") == text
 
 
@@ -94,12 +95,12 @@ def test_good_markup_is_not_reported():
     texts = [text for lesson in lessons().values() for step in lesson.step for text in step.wordings()]
     texts += [r"It costs \$5, and 2 * 3 * 4 < $\lambda = {{lam}}$.", "* one\n* **two**"]
     assert [fault for text in texts for fault in markup_faults(text)] == []
-    assert plain(converted(r"\$5 or \$6", [])) == "$5 or $6"
+    assert plain(converted(r"\$5 or \$6", []), LIN) == "$5 or $6"
 
 
 def test_lists(qapp):
     document = QTextDocument()
-    document.setHtml(paragraphs("Since\n2020. Try:\n- **a**\n  and b\n- $x\n- y$\n\n1. c\n2. d\n\nEnd", 14))
+    document.setHtml(paragraphs("Since\n2020. Try:\n- **a**\n  and b\n- $x\n- y$\n\n1. c\n2. d\n\nEnd", LIN, 14))
     blocks = [document.findBlockByNumber(index) for index in range(document.blockCount())]
     assert [block.text() for block in blocks] == ["Since 2020. Try:", "a and b", "𝑥 − 𝑦", "c", "d", "End"]
     assert [block.textList() is not None for block in blocks] == [False, True, True, True, True, False]

@@ -15,7 +15,7 @@ from regviz.charts.figures.options import FigureOptions
 from regviz.charts.panels import PANELS
 from regviz.charts.style.glossary import explain
 from regviz.charts.style.markup import as_written, plain, runs
-from regviz.charts.style.notation import BOOKS, notation, use_notation
+from regviz.charts.style.notation import BOOKS, LIN, notation
 from regviz.charts.style.objective import error_definition
 from regviz.charts.style.respelling import respelled_latex
 from regviz.cli import main
@@ -30,6 +30,7 @@ from regviz.model.scene import Scene
 from regviz.view.controls.readouts import objective, readings
 from regviz.view.lessons.formulas import formula_svg
 from regviz.view.lessons.prose import converted
+from regviz.view.painting.text import FONTS
 from tests.view.driving import child, click, command, labels, rest, settle, type_into
 from tests.view.test_language import NODES
 
@@ -48,11 +49,11 @@ STEPS = [step for lesson in lessons().values() for step in lesson.step]
 
 def left_over(markup, book):
     found = []
-    for run in runs(markup):
+    for run in runs(markup, notation(book, "squared")):
         if not run.is_math and "scikit-learn" not in markup:  # it has a C of its own
             found += re.findall(rf"(?<![A-Za-z+-])[{IN_WORDS[book]}](?![A-Za-z])", run.text)
     for formula in markup.split("$")[1::2]:
-        symbols = re.sub(r"N\(0,|NLL|VC|(?!test)[a-z]{4,}", "", plain(f"${formula}$"))
+        symbols = re.sub(r"N\(0,|NLL|VC|(?!test)[a-z]{4,}", "", plain(f"${formula}$", notation(book, "squared")))
         found += [match[0] for match in re.finditer(LEFT_OVER[book], symbols)]
     return found
 
@@ -74,11 +75,10 @@ def test_the_table_has_every_notation_and_loss():
 
 @pytest.mark.parametrize("book", LEFT_OVER)
 def test_no_symbol_is_left_over_in_any_lesson_step_or_message(book):
-    use_notation(Scene(notation=book))
     texts = [converted(QUOTED.sub("0", text), []) for step in STEPS for text in step.wordings()]
     assert {text: found for text in (*texts, *all_markup()) if (found := left_over(text, book))} == {}
     for latex in {latex for step in STEPS for latex in step.formulas}:
-        spelled = respelled_latex(latex).replace("\\eta", "η")
+        spelled = respelled_latex(latex, notation(book, "squared")).replace("\\eta", "η")
         bare = re.sub(r"\\(?:math(?:cal|bb|sf)|text|operatorname)\{[^}]*\}|\\[A-Za-z]+|[{} ]", "", spelled)
         assert not left_over(as_written(f"${bare}$"), book), latex
 
@@ -87,7 +87,7 @@ def test_no_symbol_is_left_over_in_any_lesson_step_or_message(book):
 def test_no_letter_gets_two_meanings(book):
     formulas = [*all_markup(), *(converted(f"${latex}$", []) for step in STEPS for latex in step.formulas)]
     text = " ".join(
-        run.text for each in formulas for run in runs(re.sub(r"\w_\{[A-Za-z]{2,}\}", "", each)) if run.is_math
+        run.text for each in formulas for run in runs(re.sub(r"\w_\{[A-Za-z]{2,}\}", "", each), LIN) if run.is_math
     )
     in_use = set(unicodedata.normalize("NFKC", re.sub(r"[𝑎-𝑧ℎ]{3,}", "", re.sub("[A-Za-z]", " ", text))))
     symbols = BOOKS[book].symbols
@@ -126,19 +126,16 @@ def test_every_panel_and_control_follows_the_menu(window):
     ],
 )
 def test_symbols_are_replaced_once_and_words_never(book, lins, expected):
-    use_notation(Scene(notation=book))
-    assert plain(lins) == expected
+    assert plain(lins, notation(book, "squared")) == expected
 
 
 def test_formulas_are_respelled_and_still_typeset(qapp):
     latex = r"\mathbf{w}_{\mathrm{REG}}^{\mathsf{T}} \le \sum_{q=0}^Q \frac\eta N w_q \text{ when } \ln E_\mathrm{in}"
-    use_notation(Scene(notation="islr"))
     expected = r"\hat{β}_λ^{\mathsf{T}}\le\sum_{j=0}^d\frac\etanβ_j\text{when}\ln\mathrm{MSE}_{\mathrm{train}}"
-    assert respelled_latex(latex).replace(" ", "") == expected
+    assert respelled_latex(latex, notation("islr", "squared")).replace(" ", "") == expected
     drawings = set()
     for book in BOOKS:
-        use_notation(Scene(notation=book))
-        drawings.add(formula_svg(latex))
+        drawings.add(formula_svg(respelled_latex(latex, notation(book, "squared"))))
     assert len(drawings) == 4
 
 
@@ -158,11 +155,12 @@ def numbers_in(text):
 )
 def test_the_objective_is_the_books_and_its_numbers_are_true(book, start, error_factor, price_factor, penalty):
     analysis = Analysis(preset().replace(notation=book, penalty=penalty, lam=0.7))
-    use_notation(analysis.scene)
     z, y, w = np.polynomial.legendre.legvander(analysis.sample.x[:, 0], 10), analysis.prepared.y, analysis.fit.w
     rss, omega = np.sum((z @ w - y) ** 2), np.sum(np.abs(w) ** (2 if penalty == "l2" else 1))
     headline = objective(analysis)
-    assert unicodedata.normalize("NFC", plain(headline)).startswith(unicodedata.normalize("NFC", f"Minimise {start} Σ"))
+    assert unicodedata.normalize("NFC", plain(headline, notation(book, "squared"))).startswith(
+        unicodedata.normalize("NFC", f"Minimise {start} Σ")
+    )
     error, lam, *divisor, size, total = numbers_in(headline)
     assert (lam, divisor or [1]) == (0.7, [pytest.approx(1 / price_factor)])
     expected = [rss * error_factor, omega, rss * error_factor + 0.7 * price_factor * omega]
@@ -172,7 +170,7 @@ def test_the_objective_is_the_books_and_its_numbers_are_true(book, start, error_
     assert slope[w != 0] == pytest.approx(0, abs=1e-9)
     assert numbers_in(objective(analysis.variant(C=omega)))[0] == pytest.approx(rss * error_factor, rel=5e-3)
     name, value = readings(analysis)[0]
-    assert plain(name) == ("E_in" if book == "lin" else "MSE_train")
+    assert plain(name, notation(book, "squared")) == ("E_in" if book == "lin" else "MSE_train")
     assert float(value) == pytest.approx(rss / 15, rel=5e-3)
 
 
@@ -193,10 +191,9 @@ def test_logistic_objectives_keep_our_lambda(book, error, price, mean):
 
 def test_a_tooltip_defines_the_books_own_sum():
     analysis = Analysis(preset().replace(notation="islr"))
-    use_notation(analysis.scene)
-    tip = unicodedata.normalize("NFKC", re.sub("<.*?>", "", explain(objective(analysis))))
+    tip = unicodedata.normalize("NFKC", re.sub("<.*?>", "", explain(objective(analysis), notation("islr", "squared"))))
     assert "RSS = Σ(h(xi) − yi)2 = n·MSEtrain" in tip
-    assert explain(as_written("$s$")) == ""
+    assert explain(as_written("$s$"), notation("islr", "squared")) == ""
 
 
 @pytest.mark.parametrize(("names", "y_name"), [(["w", "C", "$N$"], "Q"), (["x"], "y"), (["w"], "C")])
@@ -205,10 +202,13 @@ def test_a_users_columns_keep_their_names(qapp, book, names, y_name):
     x = np.random.default_rng(0).normal(size=(12, len(names)))
     data = data_from_arrays(x, x.sum(1), x_names=names, y_name=y_name)
     scene = with_data(Scene(notation=book, panels=("fit", "weights")), data)
-    charts = Figure(Analysis(scene), FigureOptions()).charts.values()
+    charts = Figure(Analysis(scene), FONTS, FigureOptions()).charts.values()
     axes = [axis for _, chart in charts for axis in (chart.plots[0].x, chart.plots[0].y)]
     assert {*names, y_name} <= {
-        word for axis in axes for text in (axis.label, *(axis.names or ())) for word in plain(text).split()
+        word
+        for axis in axes
+        for text in (axis.label, *(axis.names or ()))
+        for word in plain(text, notation(book, "squared")).split()
     }
 
 

@@ -8,9 +8,11 @@ from regviz.charts.camera import Cameras
 from regviz.charts.captions import caption
 from regviz.charts.panels import PANELS, build_chart
 from regviz.charts.style.markup import plain, runs
+from regviz.charts.style.notation import LIN
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.studies.trials import Recipe
+from tests.typesetter import TYPESETTER
 from tests.view.driving import child, command, drag, labels, press, rest, type_into
 
 Key = Qt.Key
@@ -35,7 +37,7 @@ def test_a_target_is_typed_and_a_mistake_stays_to_be_mended(window):
 
 def test_a_formula_is_not_markup_in_a_caption():
     text = caption(Analysis(preset().replace(target="x^2*(x<0)")))
-    assert any("x^2*(x<0)" in run.text and not run.is_math for run in runs(text))
+    assert any("x^2*(x<0)" in run.text and not run.is_math for run in runs(text, LIN))
 
 
 def test_a_fast_wave_is_drawn_whole(launch):
@@ -47,7 +49,7 @@ def test_a_fast_wave_is_drawn_whole(launch):
 def test_bumps_are_called_bumps(window):
     press(child(window, "basis-choice"), Key.Key_End)
     assert child(window, "degree-spin").accessibleName() == "Bumps Q"
-    assert "Q = 10 bumps" in plain(window.grid.shown()[0].chart.status)
+    assert "Q = 10 bumps" in plain(window.grid.shown()[0].chart.status, LIN)
     press(child(window, "basis-choice"), Key.Key_Home)
     assert child(window, "degree-spin").accessibleName() == "Degree Q"
 
@@ -92,5 +94,5 @@ def test_every_panel_draws_or_says_why_not(qapp, monkeypatch, panel):
         preset("twins").replace(n=2, degree=2, units=1e6, correlation=-0.999),
         preset("bishop").replace(basis="gaussian", degree=4, target="x > 0.5", data=None),
     ):
-        chart = build_chart(panel, Analysis(scene.replace(**shown)), (800, 600), Cameras(()).of(panel))
+        chart = build_chart(panel, Analysis(scene.replace(**shown)), TYPESETTER, (800, 600), Cameras(()).of(panel))
         assert chart.plots or chart.description

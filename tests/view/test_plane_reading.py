@@ -18,6 +18,7 @@ from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.scene.data import Data
 from tests.penalties import space_of
+from tests.typesetter import TYPESETTER
 from tests.view.driving import child, click, drag, labels, pixel, rest, type_into, wait_until
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -27,8 +28,8 @@ FIRST, MANY = preset("two-terms"), preset()
 def chart_of(name, scene, size=(510, 360), dragged_from=None):
     viewports = Cameras().of(name)
     if dragged_from is not None:
-        build_chart(name, Analysis(dragged_from), size, viewports)
-    chart = build_chart(name, Analysis(scene), size, viewports, motion="hold")
+        build_chart(name, Analysis(dragged_from), TYPESETTER, size, viewports)
+    chart = build_chart(name, Analysis(scene), TYPESETTER, size, viewports, motion="hold")
     assert not chart.refusal
     return chart
 

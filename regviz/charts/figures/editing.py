@@ -12,11 +12,11 @@ from regviz.charts.marks import Mark
 from regviz.charts.panels import build_chart
 from regviz.charts.style.markup import literal, number
 from regviz.charts.style.theme import SMALL, Marker, Style
+from regviz.charts.typesetting import Typesetter
 from regviz.language import noting_sources, tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
 from regviz.model.scene.figure import MAX_TITLE
-from regviz.view.painting.text import wrap
 
 FURNITURE = frozenset({"cursor", "knots", "hint"})
 _LOW_PANEL = 260  # in a cramped figure, one that is lower cannot spare two lines for its status
@@ -35,12 +35,13 @@ class EditedPanel:
         self,
         name: str,
         analysis: Analysis,
+        typesetter: Typesetter,
         size: tuple[float, float],
         viewports: Viewports,
         treatment: Treatment,
     ) -> None:
         self.name, self._analysis, self._size, self._viewports = name, analysis, size, viewports
-        self._treatment, self._scene = treatment, analysis.scene
+        self._typesetter, self._treatment, self._scene = typesetter, treatment, analysis.scene
         self.shown: dict[Part, bool] = {}  # every part, and whether it is drawn
         self.words: dict[Part, str] = {}  # what each title says
         self.marks: list[tuple[Part, Plot, Mark]] = []  # those that are drawn, lowest first
@@ -55,7 +56,9 @@ class EditedPanel:
     def _named(self, viewports: Viewports, layout: Layout) -> ChartParts:
         motion: Motion = "hold" if self._treatment.is_frozen else "jump"
         with noting_sources() as english:
-            chart = build_chart(self.name, self._analysis, self._size, viewports, motion=motion, layout=layout)
+            chart = build_chart(
+                self.name, self._analysis, self._typesetter, self._size, viewports, motion=motion, layout=layout
+            )
         GhostLayer(self.name).add_to(chart, self._analysis)
         return ChartParts(self.name, chart, english)
 
@@ -101,7 +104,7 @@ class EditedPanel:
             if scene.title or part.address not in scene.keep:
                 title = self.words[part] = title and literal(scene.title, MAX_TITLE)
                 self.shown[part] = bool(title)
-        chart = Chart(*self._size, title, self._viewports, Layout(is_figure=True))
+        chart = Chart(*self._size, title, self._typesetter, self._viewports, Layout(is_figure=True))
         chart.ghost = self._text(named, "ghost-label", draft.ghost)
         chart.layout = chart.layout._replace(has_ghost=bool(chart.ghost))
         if self._text(named, "explanation", " ".join(draft.explanation), "text"):
@@ -118,7 +121,9 @@ class EditedPanel:
             chart.status_lines = draft.status_lines if self._shows(status) else 0
             chart.status = chart.status if chart.status_lines else ""
             return
-        chart.status_lines = len(wrap(chart.status, chart.width - 2 * PAD, SMALL + 1)[:3]) if chart.status else 0
+        chart.status_lines = (
+            len(chart.typesetter.wrap(chart.status, chart.width - 2 * PAD, SMALL + 1)[:3]) if chart.status else 0
+        )
         if chart.status_lines > 1 and self._treatment.is_cramped and chart.height < _LOW_PANEL:
             part = self.texts[None, "status"]
             if not self._is_kept(part):

@@ -14,9 +14,9 @@ from regviz.charts.figures.parts import Part
 from regviz.charts.painter import paint_backdrop, paint_sketch, paint_status
 from regviz.charts.panels import PANELS, check_panels
 from regviz.charts.sketch import sketch
-from regviz.charts.style.markup import literal, plain
-from regviz.charts.style.notation import use_notation
+from regviz.charts.style.markup import literal
 from regviz.charts.style.theme import POINTS_PER_EM, SMALL, TITLE
+from regviz.charts.typesetting import Fonts, typesetter_for
 from regviz.charts.workspaces import arrange
 from regviz.errors import InputError
 from regviz.language import tr
@@ -27,7 +27,6 @@ from regviz.model.scene import Scene
 from regviz.model.scene.figure import MAX_TITLE
 from regviz.model.scene.settings import View
 from regviz.view.painting.renderer import Renderer
-from regviz.view.painting.text import wrap
 
 HEADING = Part("", None, "heading", "title")  # the title of a figure of several panels
 _HEADING_SIZE, _HEADING_LINE = TITLE + 3, LINE + 5
@@ -88,20 +87,27 @@ def _align(panels: dict[str, EditedPanel], places: dict[str, Rect]) -> None:
 
 class Figure:
     def __init__(
-        self, analysis: Analysis, options: FigureOptions, frozen: bool = False, keeps: Collection[str] = ()
+        self,
+        analysis: Analysis,
+        fonts: Fonts,
+        options: FigureOptions,
+        frozen: bool = False,
+        keeps: Collection[str] = (),
     ) -> None:
         """A `frozen` figure is a frame of a sweep. `keeps` is the FURNITURE to draw, such as a lesson speaks of."""
         scene = self.scene = analysis.scene
         check_panels(scene.panels)
-        use_notation(scene)
         self.options = options
+        typesetter = self.typesetter = typesetter_for(scene, fonts)
         self.scale = options.chosen_scale or _automatic_scale(scene.panels, options)
         self.width, self.height = options.width / self.scale, options.height / self.scale
-        self._caption = wrap(caption(analysis), self.width - 2 * PAD, SMALL) if options.caption else []
+        self._caption = typesetter.wrap(caption(analysis), self.width - 2 * PAD, SMALL) if options.caption else []
         self._body = self.height - LINE * max(len(self._caption), 2 * frozen * options.caption)
         self.heading: list[str] = []
         if scene.title and len(scene.panels) > 1:
-            self.heading = wrap(literal(scene.title, MAX_TITLE), (self.width - 2 * PAD) * 0.94, _HEADING_SIZE)
+            self.heading = typesetter.wrap(
+                literal(scene.title, MAX_TITLE), (self.width - 2 * PAD) * 0.94, _HEADING_SIZE
+            )
         top = _HEADING_LINE * len(self.heading) + 6 if self.heading else 0.0
         self.heading_place = Rect(0, 0, self.width, top)
         places = _grid(scene.panels, Rect(0, top, self.width, self._body - top), options.columns)
@@ -112,7 +118,7 @@ class Figure:
         treatment = Treatment(furniture, frozen, is_cramped=options.width / options.dpi < _CRAMPED_INCHES)
         self._cameras = Cameras(scene.views)
         self.panels = {
-            name: EditedPanel(name, analysis, place[2:], self._cameras.of(name), treatment)
+            name: EditedPanel(name, analysis, typesetter, place[2:], self._cameras.of(name), treatment)
             for name, place in places.items()
         }
         _align(self.panels, places)
@@ -135,7 +141,7 @@ class Figure:
     @property
     def description(self) -> str:
         """Its words as plain text, because an SVG draws them as outlines."""
-        use_notation(self.scene)
+        plain = self.typesetter.plain
         parts = [plain(" ".join(self.heading))] if self.heading else []
         for _, chart in self.charts.values():
             axes = [plain(axis.label) for plot in chart.plots for axis in (plot.x, plot.y) if axis.label]
@@ -144,9 +150,8 @@ class Figure:
 
     def paint(self, renderer: Renderer) -> None:
         """In logical pixels: the caller applies `scale`."""
-        use_notation(self.scene)
         for index, line in enumerate(self.heading):
-            renderer.text(line, PAD, PAD - 2 + index * _HEADING_LINE, "text", _HEADING_SIZE, bold=True)
+            renderer.text(self.typesetter.line(line, _HEADING_SIZE, True), PAD, PAD - 2 + index * _HEADING_LINE, "text")
         for place, chart in self.charts.values():
             renderer.painter.translate(place.left, place.top)
             paint_backdrop(renderer, chart)
@@ -155,11 +160,14 @@ class Figure:
                 paint_sketch(renderer, sketch(plot, is_figure=True))
             renderer.painter.translate(-place.left, -place.top)
         for index, line in enumerate(self._caption):
-            renderer.text(line, PAD, self._body + index * (LINE - 2), "muted", SMALL)
+            renderer.text(self.typesetter.line(line, SMALL), PAD, self._body + index * (LINE - 2), "muted")
 
 
-def steady_views(start: Analysis, scenes: list[Scene], options: FigureOptions, worker: Worker) -> tuple[View, ...]:
+def steady_views(
+    start: Analysis, scenes: list[Scene], fonts: Fonts, options: FigureOptions, worker: Worker
+) -> tuple[View, ...]:
     """One view for a whole sweep: the user's own, or else that of the noisiest frame, or of the middle one."""
     is_noise = scenes[0].noise != scenes[-1].noise
     by_hand = tuple(view for view in start.scene.views if view.by_hand)
-    return Figure(Analysis(scenes[-1 if is_noise else len(scenes) // 2].replace(views=by_hand), worker), options).views
+    framed = scenes[-1 if is_noise else len(scenes) // 2].replace(views=by_hand)
+    return Figure(Analysis(framed, worker), fonts, options).views

@@ -24,7 +24,7 @@ from regviz.charts.panels import (
     strip,
     weights,
 )
-from regviz.charts.style.notation import use_notation
+from regviz.charts.typesetting import Typesetter
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -74,6 +74,7 @@ def check_panels(names: tuple[str, ...]) -> None:
 def build_chart(
     name: str,
     analysis: Analysis,
+    typesetter: Typesetter,
     size: tuple[float, float],
     viewports: Viewports,
     pointing: Pointing = _NOWHERE,
@@ -81,8 +82,7 @@ def build_chart(
     layout: Layout = ON_SCREEN,
 ) -> Chart:
     """A view that does not apply gives a chart that says why."""
-    use_notation(analysis.scene)
-    chart = Chart(*size, tr(PANELS[name].title), viewports, layout)
+    chart = Chart(*size, tr(PANELS[name].title), typesetter, viewports, layout)
     chart.motion = motion
     if pointing.weight is not None and pointing.weight < analysis.scene.size:
         chart.lit = pointing.weight
@@ -91,6 +91,6 @@ def build_chart(
     try:
         PANELS[name].draw(analysis, chart)
     except Unavailable as reason:
-        chart = Chart(*size, chart.title, viewports)
+        chart = Chart(*size, chart.title, typesetter, viewports)
         chart.refusal = str(reason)
     return chart

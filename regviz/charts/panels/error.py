@@ -36,7 +36,6 @@ from regviz.model.studies.paths import has_no_solution, sweep
 from regviz.model.studies.subsets import subset_path
 from regviz.model.studies.summaries import flat_errors_over_noise
 from regviz.model.studies.validation import validate
-from regviz.view.painting.text import typeset
 
 
 class _Error(NamedTuple):
@@ -176,7 +175,7 @@ def _name_the_sides(plot: Plot, overfits: bool, underfits: bool) -> None:
 
 def _clear_of_the_curves(plot: Plot, text: str, corner: tuple[float, float], toward: tuple[int, int]) -> Array:
     """The place nearest to this corner, along its side of the plot, where the fewest curves cross the text."""
-    line, (x, y) = typeset(text, SMALL + 1), plot.to_page(np.array(corner))
+    line, (x, y) = plot.typesetter.line(text, SMALL + 1), plot.to_page(np.array(corner))
     across, height = x + toward[0] * np.linspace(0, line.width + 10, 40), line.height + 10
     curves = [points[np.argsort(points[:, 0])].T for points in map(plot.to_page, plot.obstacles)]
     depths = np.array([toward[1] * (y - np.interp(across, a, b, np.nan, np.nan)) for a, b in curves]).ravel()

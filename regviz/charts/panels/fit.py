@@ -15,7 +15,7 @@ from regviz.charts.plots.data_space import data_plot, input_headings, sized, var
 from regviz.charts.plots.iterate import iterate, stops_early
 from regviz.charts.plots.pointers import point_at_curve, point_at_strays
 from regviz.charts.style import theme
-from regviz.charts.style.markup import literal, number, plain
+from regviz.charts.style.markup import literal, number
 from regviz.charts.style.theme import Marker, Pen, Style, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
@@ -94,7 +94,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if len(sample.test):
             columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
-        columns += [(plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
+        columns += [(chart.typesetter.plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
         return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in in_hand]
 
     chart.numbers = numbers

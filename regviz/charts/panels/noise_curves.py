@@ -7,7 +7,7 @@ from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Dots, Line, xy
 from regviz.charts.panel import Panel
 from regviz.charts.plots.strength_axis import add_cursor
-from regviz.charts.style.markup import number, plain
+from regviz.charts.style.markup import number
 from regviz.charts.style.theme import SMALL, Dash, Marker, Pen
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
@@ -45,7 +45,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         padded = (np.r_[[np.nan] * (len(job.lambdas) - len(curve.e_out)), curve.e_out] for curve in curves)
         return [
             ("lambda", list(job.lambdas)),
-            *((plain(n), e.tolist()) for n, e in zip(names, padded, strict=True)),
+            *((chart.typesetter.plain(n), e.tolist()) for n, e in zip(names, padded, strict=True)),
         ]
 
     chart.numbers = numbers

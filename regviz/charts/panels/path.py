@@ -18,7 +18,6 @@ from regviz.charts.plots.strength_axis import (
     size_axis,
     sizes_note,
 )
-from regviz.charts.style.markup import plain
 from regviz.charts.style.theme import GUIDE, SERIES, SMALL, Marker, Pen, series_pen
 from regviz.language import later, tr
 from regviz.model.actions.edits import changed
@@ -28,7 +27,6 @@ from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene
 from regviz.model.studies.paths import has_no_solution, sweep, tame_weight_span
 from regviz.model.studies.subsets import subset_path
-from regviz.view.painting.text import typeset
 
 _PITCH = 12.5
 _LABEL_ROOM = 44.0  # logical pixels left free for the names at the curves' ends
@@ -106,7 +104,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     share = _LABEL_ROOM * (1 if scene.inputs == 1 else 2.2) / max(chart.width - 110, 100)
     names = [weight_name(analysis, q, 11) for q in range(first, scene.size)]
     if scene.inputs > 1:  # a category's names are long
-        widest = typeset(max(names, key=len), SMALL).width + 15
+        widest = chart.typesetter.width(max(names, key=len), SMALL) + 15
         share = max(share, widest / max(chart.width - 110 - widest, 100))
     share = 0.0 if is_cut else share
     axis = axis._replace(span=(low * (low / high) ** share, high) if axis.log else (low, high * (1 + share)))
@@ -143,7 +141,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         chart.status = no_solution_note()
     chart.numbers = lambda: [
         *paths.columns,
-        *((plain(weight_name(analysis, q, 1000)), column.tolist()) for q, column in enumerate(paths.weights.T)),
+        *(
+            (chart.typesetter.plain(weight_name(analysis, q, 1000)), column.tolist())
+            for q, column in enumerate(paths.weights.T)
+        ),
     ]
 
 
@@ -163,7 +164,7 @@ def _name_the_ends(plot: Plot, ends: Array, names: list[str], inks: list[str]) -
         plot.still.append(
             Line(np.array([ends[row], plot.from_page(x + side * 11, y)]), GUIDE._replace(name=f"path {names[row]}"))
         )
-        middle = plot.from_page(x + side * (13 + typeset(names[row], SMALL).width / 2), y)
+        middle = plot.from_page(x + side * (13 + plot.typesetter.width(names[row], SMALL) / 2), y)
         plot.label(names[row], middle, inks[row], (0, 0), SMALL, name=f"path {names[row]}")
 
 

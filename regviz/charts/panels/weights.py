@@ -9,7 +9,7 @@ from regviz.charts.chart import Chart, Column
 from regviz.charts.marks import Arrows, Bars, Dots, Line
 from regviz.charts.names import weight_name
 from regviz.charts.panel import Panel
-from regviz.charts.style.markup import number, plain
+from regviz.charts.style.markup import number
 from regviz.charts.style.theme import GUIDE, SMALL, Marker, Pen, Style, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
@@ -114,7 +114,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.status = " · ".join(parts)
 
     def numbers() -> list[Column]:
-        labels = [plain(weight_name(analysis, q, 1000)) for q in range(scene.size)]
+        labels = [chart.typesetter.plain(weight_name(analysis, q, 1000)) for q in range(scene.size)]
         extra = [] if least_squares is None else [("λ = 0", least_squares.tolist())]
         return [("weight", labels), *((penalty.symbol, w.tolist()) for penalty, w in fits.items()), *extra]
 

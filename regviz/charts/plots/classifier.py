@@ -10,7 +10,7 @@ from regviz.charts.marks import Handle, Line, xy
 from regviz.charts.plots import class_space
 from regviz.charts.plots.data_space import data_plot, input_headings
 from regviz.charts.style import theme
-from regviz.charts.style.markup import literal, plain
+from regviz.charts.style.markup import literal
 from regviz.charts.style.theme import Pen
 from regviz.language import tr
 from regviz.model.actions import class_edits, edits
@@ -82,7 +82,7 @@ def _draw_boundaries(
             if is_shaded and not len(boundary):
                 middle = sum(plot.seen[:2]) / 2, plot.seen[2]
                 plot.label(tr("no boundary in view"), middle, pen.ink, (0, 1), theme.SMALL + 1)
-        heading = plain(name).partition(":")[0]
+        heading = chart.typesetter.plain(name).partition(":")[0]
         columns |= {f"{heading} across": boundary[:, 0], f"{heading} up": boundary[:, 1]}
 
     def add(live: Analysis, pointer: Array) -> Scene:
@@ -104,7 +104,7 @@ def _draw_sigmoids(analysis: Analysis, chart: Chart, hypotheses: list[Hypothesis
     x = np.union1d(x, np.linspace(x[0], x[-1], 301))  # a sigmoid can turn anywhere
     columns = {"curve x": x}
     for name, pen, w in hypotheses:
-        columns[plain(name).partition(":")[0]] = shares = upper_shares(analysis, w, x)
+        columns[chart.typesetter.plain(name).partition(":")[0]] = shares = upper_shares(analysis, w, x)
         (plot.still if pen is theme.UNREGULARIZED else plot.marks).append(Line(xy(x, shares), pen))
     if edits.is_editable(analysis):
         plot.add = lambda live, pointer: class_edits.point_added(live, pointer[:1], pointer[1] > 0.5)

@@ -3,7 +3,7 @@
 import re
 
 from regviz.charts.style.markup import rich
-from regviz.charts.style.notation import current_notation
+from regviz.charts.style.notation import Notation
 from regviz.charts.style.objective import error_definition
 from regviz.charts.style.respelling import AS_WRITTEN
 from regviz.charts.style.theme import EM
@@ -57,9 +57,8 @@ _TERMS = {
 }
 
 
-def explain(markup: str, lead: str = "") -> str:
-    """A rich-text tooltip for all the symbols and terms in a label, after `lead`; empty if there is nothing to say."""
-    notation = current_notation()
+def explain(markup: str, notation: Notation, lead: str = "") -> str:
+    """Return a rich-text tooltip with `lead` and then the meaning of each symbol and term in the markup."""
     objective, formulas = notation.objective, markup.split("$")[1::2]
     # A lecturer's own symbols may mean anything, unless they sit beside Lin's.
     mathematics = " ".join(each for each in formulas if not (notation.symbols and each.startswith(AS_WRITTEN)))
@@ -70,4 +69,4 @@ def explain(markup: str, lead: str = "") -> str:
         lines.append(tr(objective.remark))
     lines += [tr(meaning) for symbol, meaning in _MEANINGS.items() if re.search(symbol, mathematics)]
     lines += dict.fromkeys(tr(meaning) for term, meaning in _TERMS.items() if tr(term) in f"{markup} {lead}")
-    return "".join(f"<p style='margin:2px'>{rich(line, EM)}</p>" for line in lines)
+    return "".join(f"<p style='margin:2px'>{rich(line, notation, EM)}</p>" for line in lines)

@@ -1,15 +1,16 @@
 """The markup of labels: `$…$` is mathematics, where `_` and `^` lower or raise a letter or a `{group}`.
 
-It is written in Lin's symbols, and comes out in those of the current notation.
+It is written in Lin's symbols, and comes out in those of the notation that is asked for.
 """
 
 import html
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
-from regviz.charts.style.notation import cached_per_notation
+from regviz.charts.style.notation import Notation
 from regviz.charts.style.respelling import AS_WRITTEN, UPRIGHT, respelled
 
 SANS, MATH, HAN = "Regviz Sans", "Regviz Math", "Regviz Han"
@@ -55,9 +56,9 @@ def _italic(text: str) -> str:
     return "".join(part if i % 2 else part.translate(_ITALIC) for i, part in enumerate(parts))
 
 
-@cached_per_notation(512)
-def _math_runs(lins: str) -> list[Run]:
-    formula, found, end = respelled(lins), [], 0
+@lru_cache(maxsize=512)
+def _math_runs(lins: str, notation: Notation) -> list[Run]:
+    formula, found, end = respelled(lins, notation), [], 0
     for script in _SCRIPT.finditer(formula):
         text = script[2] or script[3] or ""
         is_word = text.isalpha() and max(text) < "\uff00" and (len(text) > 1 or (text == "T" and script[1] == "^"))
@@ -67,29 +68,30 @@ def _math_runs(lins: str) -> list[Run]:
     return [run for run in (*found, Run(_italic(formula[end:]), True)) if run.text]
 
 
-def runs(markup: str) -> list[Run]:
+def runs(markup: str, notation: Notation) -> list[Run]:
     found = []
     for index, part in enumerate(markup.split("$")):
         if index % 2:
-            found += _math_runs(part)
+            found += _math_runs(part, notation)
         elif part:
             found.append(Run(part.replace(DOLLAR, "$"), False))
     return found
 
 
-@cached_per_notation(256)
-def plain(markup: str) -> str:
-    """For screen readers, menus and spreadsheets."""
+@lru_cache(maxsize=256)
+def plain(markup: str, notation: Notation) -> str:
+    """Return the markup as plain text, for screen readers, menus and spreadsheets."""
     marks = {-1: "_", 0: "", 1: "^"}
     return "".join(
-        marks[run.level] + unicodedata.normalize("NFKC", run.text) if run.is_math else run.text for run in runs(markup)
+        marks[run.level] + unicodedata.normalize("NFKC", run.text) if run.is_math else run.text
+        for run in runs(markup, notation)
     )
 
 
-def rich(markup: str, size: float) -> str:
+def rich(markup: str, notation: Notation, size: float) -> str:
     """Qt's rich text, for prose of this pixel size. Everything that is not markup is escaped."""
     pieces = []
-    for run in runs(markup):
+    for run in runs(markup, notation):
         text = html.escape(run.text)
         if run.is_math:
             tag = ("span", "sup", "sub")[run.level]

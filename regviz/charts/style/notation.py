@@ -4,10 +4,10 @@ Only names change, never numbers: every replacement has exactly the value of the
 the same in all. A book's own sums, such as RSS, appear in its objective, whose numbers are scaled to match.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeVar, cast
+from functools import cache
+from typing import NamedTuple
 
 from regviz.language import later
 from regviz.model.scene import Scene
@@ -108,29 +108,4 @@ def notation_of(scene: Scene) -> Notation:
     return notation(scene.notation, scene.loss)
 
 
-_current = notation("lin", "squared")
-_caches: list[Any] = []
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def current_notation() -> Notation:
-    return _current
-
-
-def use_notation(scene: Scene) -> None:
-    """Typeset in this scene's symbols from now on. Whatever lays out or paints a scene calls this first."""
-    global _current
-    if (chosen := notation_of(scene)) is not _current:
-        _current = chosen
-        for kept in _caches:
-            kept.cache_clear()
-
-
-def cached_per_notation(size: int) -> Callable[[Function], Function]:
-    """An lru_cache for what depends on the symbols. It is emptied when they change, so a frame pays nothing."""
-
-    def decorate(function: Function) -> Function:
-        _caches.append(kept := lru_cache(maxsize=size)(function))
-        return cast(Function, kept)
-
-    return decorate
+LIN = notation("lin", "squared")

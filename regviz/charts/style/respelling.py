@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from regviz.charts.style.notation import current_notation
+from regviz.charts.style.notation import Notation
 
 AS_WRITTEN = "\u2060"  # invisible; mathematics that starts with it is someone's own, and keeps its symbols
 UPRIGHT = r"\b(?:sin|cos|exp|log|ln|sign|tr|min|max|rank|df)(?![A-Za-z])|RSS|MSE|NLL|CE"
@@ -21,9 +21,9 @@ _LATEX_SYMBOL = re.compile(
 _LATEX_GREEK = {"\\eta": "η", "\\tau": "τ"}  # those that a book replaces
 
 
-def respelled(formula: str) -> str:
-    """What is between two dollar signs, in the current notation."""
-    symbols = current_notation().symbols
+def respelled(formula: str, notation: Notation) -> str:
+    """Return what stands between two dollar signs, in this notation."""
+    symbols = notation.symbols
     if formula.startswith(AS_WRITTEN) or not symbols:
         return formula.removeprefix(AS_WRITTEN)
 
@@ -37,8 +37,8 @@ def respelled(formula: str) -> str:
     return _SYMBOL.sub(replace, formula)
 
 
-def respelled_latex(latex: str) -> str:
-    symbols = current_notation().symbols
+def respelled_latex(latex: str, notation: Notation) -> str:
+    symbols = notation.symbols
     if latex.startswith(AS_WRITTEN) or not symbols:
         return latex.removeprefix(AS_WRITTEN)
     return _respelled_latex(latex, symbols)

@@ -233,9 +233,8 @@ class PanelView(Surface):
     def tip_at(self, x: float, y: float) -> str:
         plot = plot_at(self.chart, x, y)
         grip = grip_at(plot, x, y) if plot else None
-        return explain(
-            next((text for rect, text in self.texts if rect.holds(x, y)), ""), grip.handle.tip if grip else ""
-        )
+        words = next((text for rect, text in self.texts if rect.holds(x, y)), "")
+        return explain(words, self.chart.typesetter.notation, grip.handle.tip if grip else "")
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.has_overlay = event.reason() in (

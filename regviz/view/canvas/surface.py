@@ -15,12 +15,12 @@ from regviz.charts.marks import shared_start
 from regviz.charts.painter import Texts, backdrop_layout, paint_backdrop, paint_sketch, paint_status, status_area
 from regviz.charts.panels import build_chart
 from regviz.charts.sketch import Sketch, sketch
-from regviz.charts.style.markup import plain
-from regviz.charts.style.notation import current_notation, use_notation
 from regviz.charts.style.theme import THEMES
+from regviz.charts.typesetting import typesetter_for
 from regviz.model.analysis import Analysis
 from regviz.view.painting.renderer import Renderer, colour
 from regviz.view.painting.screen import ScreenRenderer
+from regviz.view.painting.text import FONTS
 from regviz.view.qt import timer
 
 
@@ -39,7 +39,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.viewports: Viewports = defaultdict(Viewport)
         self.pointing = Pointing()
         self.motion: Motion = "jump"
-        self.chart = Chart(1, 1, "", self.viewports)
+        self.chart = Chart(1, 1, "", typesetter_for(analysis.scene, FONTS), self.viewports)
         self._ghost = GhostLayer(name)
         self.has_overlay = False
         self._texts: dict[str, Texts] = {}
@@ -62,11 +62,11 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         # A key or an explanation that gains a line under the hand must not push the plots about.
         is_held = self.motion == "hold" and previous.plots and (previous.width, previous.height) == size
         layout = Layout(previous.body_top if is_held else None, has_ghost=self.analysis.scene.ghost is not None)
+        typesetter = typesetter_for(self.analysis.scene, FONTS)
         self.chart = build_chart(
-            self.objectName(), self.analysis, size, self.viewports, self.pointing, self.motion, layout
+            self.objectName(), self.analysis, typesetter, size, self.viewports, self.pointing, self.motion, layout
         )
         self._ghost.add_to(self.chart, self.analysis)
-        use_notation(self.analysis.scene)  # a ghost may have another loss
         is_stale = self._settle_backdrop(previous)
         before = self._sketches
         if is_held and len(before) == len(self.chart.plots):
@@ -81,7 +81,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     def _settle_backdrop(self, previous: Chart) -> bool:
         """Decide which still marks go in it, and say whether it must be painted again."""
         chart = self.chart
-        layout = backdrop_layout(chart), self.theme, self.zoom, current_notation()
+        layout = backdrop_layout(chart), self.theme, self.zoom, chart.typesetter
         is_stale = layout != self._backdrop_layout
         if not is_stale:  # still marks that are on the move, such as points while noise is dragged, stay out of it
             for plot, before in zip(chart.plots, previous.plots, strict=True):
@@ -109,13 +109,12 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     def _come_to_rest(self) -> None:
         self._describe()
         if any(each.sides and each.sides.age for each in self._sketches):  # the labels may have better places by now
-            use_notation(self.analysis.scene)
             before, self._sketches = self._sketches, [sketch(plot) for plot in self.chart.plots]
             self._invalidate(self.chart, before, is_stale=False)
 
     def _describe(self) -> None:
         """A screen reader hears the first and the last frame of a drag, not all of them."""
-        self.setAccessibleName(plain(self.chart.title))
+        self.setAccessibleName(self.chart.typesetter.plain(self.chart.title))
         self.setAccessibleDescription(self.chart.description)
 
     def steer(self, plot: Plot) -> None:
@@ -149,7 +148,6 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         return [text for layer in self._texts.values() for text in layer] + labels
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        use_notation(self.analysis.scene)
         if (ratio := self.devicePixelRatioF()) != self._backdrop_ratio:
             self._paint_backdrop(ratio)
         with QPainter(self.viewport()) as painter:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QPushButton, QSize
 
 from regviz.charts.style.glossary import explain
 from regviz.charts.style.markup import plain, rich
+from regviz.charts.style.notation import LIN, Notation, notation_of
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -16,22 +17,23 @@ from regviz.view.qt import configured
 from regviz.view.state.store import Store
 
 
-def rich_label(markup: str = "", role: str = "", wraps: bool = False) -> QLabel:
+def rich_label(markup: str, notation: Notation, role: str = "", wraps: bool = False) -> QLabel:
     label = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=wraps)
     label.setProperty("role", role)
-    set_markup(label, markup)
+    set_markup(label, markup, notation)
     return label
 
 
-def set_markup(label: QLabel, markup: str) -> None:
-    label.setText(rich(markup, label.font().pixelSize()))
-    label.setAccessibleName(plain(markup))
-    label.setToolTip(explain(markup))
+def set_markup(label: QLabel, markup: str, notation: Notation) -> None:
+    label.setText(rich(markup, notation, label.font().pixelSize()))
+    label.setAccessibleName(plain(markup, notation))
+    label.setToolTip(explain(markup, notation))
 
 
 def button(text: str, action: Callable[[], object], name: str = "", tip: str = "") -> QPushButton:
+    """Return a button whose tooltip has no symbols. `Control.button` makes one that follows the notation."""
     result = configured(QPushButton(text), objectName=name, autoDefault=False)
-    result.setToolTip(explain("", tip))
+    result.setToolTip(explain("", LIN, tip))
     result.clicked.connect(lambda: action())
     return result
 
@@ -62,21 +64,30 @@ class Control(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
+        self.notation = notation_of(store.scene)  # the window makes its controls again when this changes
+
+    def plain(self, markup: str) -> str:
+        return plain(markup, self.notation)
+
+    def button(self, text: str, action: Callable[[], object], name: str = "", tip: str = "") -> QPushButton:
+        result = button(text, action, name)
+        result.setToolTip(explain("", self.notation, tip))
+        return result
 
     def sync(self, analysis: Analysis) -> None:
         """Show the scene's value. It is called on every frame, and must not edit the scene."""
 
     def describe(self, widget: QWidget, label: str, tip: str = "") -> None:
-        widget.setAccessibleName(plain(label))
-        widget.setToolTip(explain(label, tip))
+        widget.setAccessibleName(self.plain(label))
+        widget.setToolTip(explain(label, self.notation, tip))
         widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         if not isinstance(widget, QLineEdit):  # which ignores the wheel, and is repainted in every frame
             widget.installEventFilter(_WHEEL_GUARD)
 
     def lay_out(self, label: str, *fields: QWidget, tip: str = "") -> QLabel:
         """A label, and its fields in a column that lines up with the other controls'."""
-        caption = rich_label(label)
-        caption.setToolTip(explain(label, tip))
+        caption = rich_label(label, self.notation)
+        caption.setToolTip(explain(label, self.notation, tip))
         caption.setFixedWidth(round(6.1 * self.font().pixelSize()))
         row(caption, *fields, parent=self)
         for field in fields:

@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox
 
-from regviz.charts.style.markup import plain
 from regviz.language import tr
 from regviz.model.actions.animation import SWEEPS
 from regviz.model.actions.edits import changed, resampled
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.studies.validation import validate
-from regviz.view.controls.base import Control, button, row
+from regviz.view.controls.base import Control, row
 from regviz.view.qt import configured
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
@@ -25,14 +24,16 @@ class Animations(Control):
     def __init__(self, store: Store, player: Player) -> None:
         super().__init__(store)
         self._player = player
-        self._play = button(tr("Play"), player.toggle_sweep, "play", tr("Sweep the chosen control back and forth."))
+        self._play = self.button(
+            tr("Play"), player.toggle_sweep, "play", tr("Sweep the chosen control back and forth.")
+        )
         swept = configured(QComboBox(), objectName="sweep-choice")
-        swept.addItems(["λ", plain("$C$"), "σ²"])
+        swept.addItems(["λ", self.plain("$C$"), "σ²"])
         swept.setCurrentIndex(SWEEPS.index(player.control))
         swept.currentIndexChanged.connect(self._choose)
         self.describe(swept, tr("The control that Play sweeps"), tr("The control that Play sweeps"))
         tip = tr("Slide a probe along the boundary until its tangential arrow vanishes.")
-        self._slide = button(tr("Slide down"), player.slide_down, "slide-down", tip)
+        self._slide = self.button(tr("Slide down"), player.slide_down, "slide-down", tip)
         row(self._play, swept, self._slide, parent=self)
 
     def _choose(self, index: int) -> None:
@@ -49,15 +50,15 @@ class Validate(Control):
         super().__init__(store)
         best = tr("Set $λ$ to where the cross-validation error is least.")
         cautious = tr("Set $λ$ to the largest value within one standard error of the least error.")
-        self._best = button("", lambda: self._choose(False), "validate", best)
+        self._best = self.button("", lambda: self._choose(False), "validate", best)
         row(
             self._best,
-            button(tr("+1 s.e."), lambda: self._choose(True), "one-standard-error", cautious),
+            self.button(tr("+1 s.e."), lambda: self._choose(True), "one-standard-error", cautious),
             parent=self,
         )
 
     def sync(self, analysis: Analysis) -> None:
-        self._best.setText(plain(tr("Validated $C$")) if analysis.penalty.counts_weights else tr("Validated λ"))
+        self._best.setText(self.plain(tr("Validated $C$")) if analysis.penalty.counts_weights else tr("Validated λ"))
 
     def _choose(self, cautious: bool) -> None:
         def change(analysis: Analysis) -> Scene:
@@ -74,8 +75,8 @@ class WeightCount(Control):
         super().__init__(store)
         two = tr("Keep one useful term and one wiggle, so that weight space is a plane.")
         eleven = tr("Use every order up to 10. Weight space is then folded to fit the page.")
-        self._two = button(tr("2 weights"), lambda: self._choose(terms=_TWO_TERMS), "two-weights", two)
-        self._eleven = button(tr("11 weights"), lambda: self._choose(**_ELEVEN), "eleven-weights", eleven)
+        self._two = self.button(tr("2 weights"), lambda: self._choose(terms=_TWO_TERMS), "two-weights", two)
+        self._eleven = self.button(tr("11 weights"), lambda: self._choose(**_ELEVEN), "eleven-weights", eleven)
         for each in (self._two, self._eleven):
             each.setCheckable(True)
             each.setProperty("segment", True)
@@ -94,12 +95,12 @@ class Restarts(Control):
     def __init__(self, store: Store, reset: Callable[[], None]) -> None:
         super().__init__(store)
         row(
-            button(
+            self.button(
                 tr("Resample"),
                 lambda: store.apply(resampled),
                 "resample",
                 tr("Draw again with the next seed."),
             ),
-            button(tr("Reset"), reset, "reset", tr("Go back to the settings that this scene opened with.")),
+            self.button(tr("Reset"), reset, "reset", tr("Go back to the settings that this scene opened with.")),
             parent=self,
         )

@@ -5,7 +5,7 @@ from regviz.model.actions.edits import changed
 from regviz.model.actions.pinning import pinned
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.view.controls.base import Control, button, row
+from regviz.view.controls.base import Control, row
 from regviz.view.controls.fields import TextEntry
 from regviz.view.state.store import Store
 
@@ -14,8 +14,8 @@ class Pinning(Control):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         tip = tr("Keep this fit and region in grey, to compare with the next setting.")
-        self._unpin = button(tr("Unpin"), lambda: store.edit(ghost=None), "unpin")
-        row(button(tr("Pin as a ghost"), lambda: store.apply(pinned), "pin", tip), self._unpin, parent=self)
+        self._unpin = self.button(tr("Unpin"), lambda: store.edit(ghost=None), "unpin")
+        row(self.button(tr("Pin as a ghost"), lambda: store.apply(pinned), "pin", tip), self._unpin, parent=self)
 
     def sync(self, analysis: Analysis) -> None:
         self._unpin.setEnabled(analysis.scene.ghost is not None)

@@ -9,7 +9,7 @@ from regviz.language import tr
 from regviz.model.actions.animation import stepped
 from regviz.model.analysis import Analysis
 from regviz.model.studies.descent import descent_for
-from regviz.view.controls.base import Control, button, row
+from regviz.view.controls.base import Control, row
 from regviz.view.controls.sliders import Scale, ValueSlider
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
@@ -20,8 +20,8 @@ class DescentMode(Control):
         super().__init__(store)
         tips = tr("Descend $E_{aug}$, the penalty included."), tr("Descend $E_{in}$ alone, and compare with ridge.")
         self._buttons = (
-            button(tr("With penalty"), lambda: self._choose(False), "with-penalty", tips[0]),
-            button(tr("Early stopping"), lambda: self._choose(True), "early-stopping", tips[1]),
+            self.button(tr("With penalty"), lambda: self._choose(False), "with-penalty", tips[0]),
+            self.button(tr("Early stopping"), lambda: self._choose(True), "early-stopping", tips[1]),
         )
         for each in self._buttons:
             each.setCheckable(True)
@@ -83,11 +83,11 @@ class DescentButtons(Control):
     def __init__(self, store: Store, player: Player) -> None:
         super().__init__(store)
         self._player = player
-        self._play = button(tr("Play"), player.toggle_descent, "descend", tr("Take the steps, slowly at first."))
-        one_step = button(
+        self._play = self.button(tr("Play"), player.toggle_descent, "descend", tr("Take the steps, slowly at first."))
+        one_step = self.button(
             tr("Step"), lambda: store.apply(lambda now: stepped(now, 1)), "one-step", tr("Take one step.")
         )
-        rewind = button(tr("Rewind"), lambda: store.edit(step=0), "rewind", tr("Go back to step 0."))
+        rewind = self.button(tr("Rewind"), lambda: store.edit(step=0), "rewind", tr("Go back to step 0."))
         row(self._play, one_step, rewind, parent=self)
 
     def sync(self, analysis: Analysis) -> None:

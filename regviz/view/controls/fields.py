@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
-from regviz.charts.style.markup import plain
 from regviz.language import tr
 from regviz.model.actions.edits import changed, with_region
 from regviz.model.analysis import Analysis
@@ -23,7 +22,7 @@ class Choice(Control):
         super().__init__(store)
         self._field, self._values = field, list(options)
         self.box = configured(QComboBox(), objectName=f"{field}-choice")
-        self.box.addItems([plain(tr(title)) for title in options.values()])
+        self.box.addItems([self.plain(tr(title)) for title in options.values()])
         self.box.view().setMinimumWidth(self.box.sizeHint().width())
         self.lay_out(label, self.box, tip=tip)
         self.box.currentIndexChanged.connect(self._picked)
@@ -150,15 +149,15 @@ class Degree(Whole):
         super().sync(analysis)
         basis = analysis.scene.raw_basis
         label = tr(basis.degree_label if isinstance(basis, Family) else Family.degree_label)
-        set_markup(self.caption, label)
-        self.box.setAccessibleName(plain(label))
+        set_markup(self.caption, label, self.notation)
+        self.box.setAccessibleName(self.plain(label))
 
 
 class Check(Control):
     def __init__(self, store: Store, field: str, label: str) -> None:
         super().__init__(store)
         self._field = field
-        self.box = configured(QCheckBox(plain(label)), objectName=f"{field}-check")
+        self.box = configured(QCheckBox(self.plain(label)), objectName=f"{field}-check")
         row(self.box, parent=self)
         self.describe(self.box, label)
         self.box.toggled.connect(self._toggled)

@@ -15,9 +15,11 @@ from regviz.charts.names import e_out_name
 from regviz.charts.painter import Texts
 from regviz.charts.plots.iterate import stops_early
 from regviz.charts.style.glossary import explain
-from regviz.charts.style.markup import number, plain
+from regviz.charts.style.markup import number
+from regviz.charts.style.notation import LIN
 from regviz.charts.style.objective import at_a_price, error_alone, within_budget
 from regviz.charts.style.theme import EM, SMALL, THEMES, Theme
+from regviz.charts.typesetting import TextLine, Typesetter, typesetter_for
 from regviz.errors import Unavailable
 from regviz.files.lessons import Readout
 from regviz.language import tr
@@ -27,7 +29,7 @@ from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.validation import quick_leave_one_out_error
 from regviz.view.painting.renderer import colour
 from regviz.view.painting.screen import ScreenRenderer
-from regviz.view.painting.text import shorten, typeset
+from regviz.view.painting.text import FONTS
 from regviz.view.qt import configured
 
 _ROW, _SMALLEST = 22, 9
@@ -86,8 +88,9 @@ class Readouts(QWidget):
         self.headline = self.note = ""
         self.readings: list[tuple[str, str]] = []
         self.texts: Texts = []
-        self._labels: list[tuple[str, Rect, str, int]] = []
-        self._numbers: list[tuple[str, float, float, int, bool]] = []
+        self._labels: list[tuple[TextLine, Rect, str]] = []
+        self._numbers: list[tuple[TextLine, float, float]] = []
+        self._typesetter = Typesetter(LIN, FONTS)
         self._reach = 0  # in pixels, of what is written
         self.set_look(THEMES["light"], 1.0)
 
@@ -99,6 +102,7 @@ class Readouts(QWidget):
 
     def sync(self, analysis: Analysis, only: Collection[Readout] | None = None) -> None:
         shown = _ALL if only is None else only
+        self._typesetter = typesetter_for(analysis.scene, FONTS)
         try:
             if stops_early(analysis.scene):
                 self.headline, self.readings = (
@@ -113,7 +117,9 @@ class Readouts(QWidget):
         self.note = (
             "" if source is None else tr("Rows left out for a missing value: {count:,}", count=source.dropped_rows)
         )
-        self.setAccessibleDescription(", ".join(f"{plain(name)} {value}" for name, value in self.readings))
+        self.setAccessibleDescription(
+            ", ".join(f"{self._typesetter.plain(name)} {value}" for name, value in self.readings)
+        )
         self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -122,10 +128,14 @@ class Readouts(QWidget):
     def _lay_out(self) -> None:
         """Words that stay the same through a drag go on screen as labels, which are kept as pixels."""
         width = self.width() / self._zoom - 2 * PAD
-        headline = shorten(self.headline, width - typeset(self.note, SMALL).width - 8, EM)
+        typeset = self._typesetter.line
+        headline = self._typesetter.shorten(self.headline, width - typeset(self.note, SMALL).width - 8, EM)
         formula, sums = _FORMULA_AND_SUMS.split(headline, maxsplit=1)[1:]
         end = PAD + typeset(formula, EM).width
-        self._labels, self._numbers = [(formula, Rect(PAD - 1, 6, 0, 0), "text", EM)], [(sums, end, 5, EM, False)]
+        self._labels, self._numbers = (
+            [(typeset(formula, EM), Rect(PAD - 1, 6, 0, 0), "text")],
+            [(typeset(sums, EM), end, 5)],
+        )
         end += typeset(sums, EM).width
         self.texts = [(Rect(PAD, 5, end - PAD, LINE), self.headline)]
         for size in (EM, SMALL, _SMALLEST):
@@ -140,8 +150,8 @@ class Readouts(QWidget):
         stretch, rest = min(width / (sum(shares) or 1), 1.35), sum(widths)
         for (name, value), own, share in zip(self.readings, widths, shares, strict=True):
             x = max(x, min(even, PAD + width - rest))
-            self._labels.append((name, Rect(x - 1, 6 + _ROW, 0, 0), "muted", size))
-            self._numbers.append((value, x + typeset(name, size).width + 6, 5 + _ROW, size, True))
+            self._labels.append((typeset(name, size), Rect(x - 1, 6 + _ROW, 0, 0), "muted"))
+            self._numbers.append((typeset(value, size, True), x + typeset(name, size).width + 6, 5 + _ROW))
             self.texts.append((Rect(x - 1, 6 + _ROW, own, LINE), name))
             x, even, rest = x + own, even + share * stretch, rest - own
         before, self._reach = self._reach, self.width() if self.note else int((max(end, x) + PAD) * self._zoom)
@@ -153,16 +163,20 @@ class Readouts(QWidget):
             painter.scale(self._zoom, self._zoom)
             renderer = ScreenRenderer(painter, self._theme)
             if self.note:
-                renderer.text(self.note, self.width() / self._zoom - PAD, 8, "muted", SMALL, align=1.0)
-            for text, place, ink, size in self._labels:
-                renderer.label(text, place, ink, size, is_plated=False)
-            for text, x, y, size, is_bold in self._numbers:
-                renderer.text(text, x, y, "text", size, bold=is_bold)
+                renderer.text(
+                    self._typesetter.line(self.note, SMALL), self.width() / self._zoom - PAD, 8, "muted", align=1.0
+                )
+            for line, place, ink in self._labels:
+                renderer.label(line, place, ink, is_plated=False)
+            for line, x, y in self._numbers:
+                renderer.text(line, x, y, "text")
 
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
         x, y = event.x() / self._zoom, event.y() / self._zoom
         text = next((text for rect, text in self.texts if rect.holds(x, y)), "")
-        QToolTip.showText(event.globalPos(), explain(text, "" if self.readings else text), self)
+        QToolTip.showText(
+            event.globalPos(), explain(text, self._typesetter.notation, "" if self.readings else text), self
+        )
         return True

@@ -11,7 +11,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout
 
-from regviz.charts.style.markup import plain
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.actions.edits import changed
@@ -75,7 +74,7 @@ class ValueSlider(Control):
 
     def __init__(self, store: Store, name: str, field: str, symbol: str, caption: str) -> None:
         super().__init__(store)
-        self._field, self._symbol, self._scale = field, plain(symbol), Scale.up_to(1.0)
+        self._field, self._symbol, self._scale = field, self.plain(symbol), Scale.up_to(1.0)
         self._scaled_for = ""  # the penalty
         self.slider = configured(
             _JumpingSlider(Qt.Orientation.Horizontal), objectName=name, maximum=STEPS, pageStep=STEPS // 10
@@ -84,13 +83,13 @@ class ValueSlider(Control):
             QLineEdit(), objectName=f"{name}-entry", alignment=Qt.AlignmentFlag.AlignRight, maxLength=40
         )
         self.entry.setFixedWidth(round(6.3 * self.font().pixelSize()))
-        self.held = rich_label(tr("held"), "muted")
+        self.held = rich_label(tr("held"), self.notation, "muted")
         self.held.setToolTip(tr("It was set last, so it stays as it is when the data change."))
         self.held.hide()
         label = f"{symbol}\u2002{caption}"
         self.describe(self.slider, label)
         self.describe(self.entry, label)
-        header = row(rich_label(label), self.held, self.entry)
+        header = row(rich_label(label, self.notation), self.held, self.entry)
         header.insertStretch(1)
         layout = configured(QVBoxLayout(self), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)

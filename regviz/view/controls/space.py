@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from regviz.charts.names import weight_name
 from regviz.charts.panels import PANELS
-from regviz.charts.style.markup import plain
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.actions.edits import changed
@@ -87,12 +86,11 @@ class SpaceChoice(Control):
                 with QSignalBlocker(box):
                     box.setCurrentIndex(box.findData(weight))
 
-    @staticmethod
-    def _offer(box: QComboBox, analysis: Analysis, weights: list[int]) -> None:
+    def _offer(self, box: QComboBox, analysis: Analysis, weights: list[int]) -> None:
         with QSignalBlocker(box):
             box.clear()
             for weight in weights:
-                name = plain(weight_name(analysis, weight))
+                name = self.plain(weight_name(analysis, weight))
                 box.addItem(
                     name.translate(_SUBSCRIPTS) if analysis.scene.inputs == 1 or not analysis.scene.imported else name,
                     weight,

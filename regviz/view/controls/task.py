@@ -5,7 +5,7 @@ from regviz.model.actions.class_edits import task_chosen
 from regviz.model.analysis import Analysis
 from regviz.model.losses import LOSSES
 from regviz.model.scene import Scene
-from regviz.view.controls.base import Control, button, row
+from regviz.view.controls.base import Control, row
 from regviz.view.controls.fields import Choice
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker
@@ -15,8 +15,8 @@ class TaskChoice(Control):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         curves, classes = tr("Fit a curve to the values of $y$."), tr("Find the boundary between two classes.")
-        self._curves = button(tr("Regression"), lambda: self._choose(False), "regression", curves)
-        self._classes = button(tr("Classification"), lambda: self._choose(True), "classification", classes)
+        self._curves = self.button(tr("Regression"), lambda: self._choose(False), "regression", curves)
+        self._classes = self.button(tr("Classification"), lambda: self._choose(True), "classification", classes)
         for each in (self._curves, self._classes):
             each.setCheckable(True)
             each.setProperty("segment", True)

@@ -56,7 +56,7 @@ class CodeDialog(QDialog):
         foot = row(copy, button(tr("Close"), self.accept))
         foot.insertStretch(0, 1)
         layout = configured(QVBoxLayout(self), spacing=10)
-        layout.addWidget(rich_label(lead, wraps=True))
+        layout.addWidget(rich_label(lead, notation_of(analysis.scene), wraps=True))
         layout.addLayout(form)
         layout.addWidget(text, 1)
         layout.addLayout(foot)

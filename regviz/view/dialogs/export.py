@@ -34,6 +34,7 @@ from regviz.model.scene.figure import MAX_TITLE
 from regviz.view.controls.base import button, row
 from regviz.view.dialogs.figure_edits import EDITS, unedited
 from regviz.view.dialogs.figure_preview import Edit, FigurePreview, PartList
+from regviz.view.painting.text import FONTS
 from regviz.view.qt import configured, timer
 from regviz.view.state.jobs import BackgroundWorker
 
@@ -243,7 +244,7 @@ class ExportDialog(QDialog):
         figure = None
         try:
             figure = Figure(
-                Analysis(self.scene(), self._worker), self.options(), keeps=["cursor"] if self.swept else []
+                Analysis(self.scene(), self._worker), FONTS, self.options(), keeps=["cursor"] if self.swept else []
             )
             self._show(figure)
         except InputError as error:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListWidget, QLis
 from regviz.charts.chart import Rect
 from regviz.charts.figures.figure import HEADING, Figure
 from regviz.charts.figures.parts import Part
-from regviz.charts.style.markup import plain
 from regviz.language import tr
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import MAX_TITLE
@@ -134,7 +133,11 @@ class FigurePreview(QLabel):
 
     def _start_typing(self, part: Part, rect: Rect) -> None:
         assert self.figure is not None
-        words = self.figure.scene.title if part == HEADING else plain(self.figure.panels[part.panel].words[part])
+        words = (
+            self.figure.scene.title
+            if part == HEADING
+            else self.figure.typesetter.plain(self.figure.panels[part.panel].words[part])
+        )
         editor, self._rewritten = self._editor, part
         editor.setText(words or "")
         editor.resize(min(max(round(rect.width * self._zoom) + 40, 260), self.width()), editor.sizeHint().height())

@@ -10,6 +10,7 @@ from regviz.files.relevance import NoEffect
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
+from regviz.view.painting.text import FONTS
 from regviz.view.platform import application
 
 _KINDS = {"hide": None, "keep": None, "titles": "title", "moved": "label"}  # what each setting can name
@@ -19,7 +20,7 @@ def check_names(analyses: Iterable[Analysis], options: FigureOptions, settings: 
     """A name may be in any of the figures. A saved scene's own are not in `settings`, and may be stale."""
     given = Scene().replace(**{setting: settings[setting] for setting in _KINDS if setting in settings})
     application(needs_window=False)
-    parts = [part for analysis in analyses for part in Figure(analysis, options).parts]
+    parts = [part for analysis in analyses for part in Figure(analysis, FONTS, options).parts]
     for setting, kind in _KINDS.items():
         candidates = [part for part in parts if kind in (None, part.kind)]
         known = {alias for part in candidates for alias in part.aliases}

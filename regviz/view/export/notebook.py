@@ -9,6 +9,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
 from regviz.view.export.formats import png
 from regviz.view.export.request import ExportRequest
+from regviz.view.painting.text import FONTS
 
 MimeBundle = tuple[dict[str, str], dict[str, Any]]  # the forms, and notes on each, by media type
 _WIDEST, _CONTROLS_HEIGHT = 1000, 58
@@ -16,7 +17,7 @@ _WIDEST, _CONTROLS_HEIGHT = 1000, 58
 
 def notebook_forms(request: ExportRequest, analysis: Analysis) -> MimeBundle:
     """A sweep has the picture too, for viewers that show no HTML."""
-    figure = Figure(analysis, request.options)
+    figure = Figure(analysis, FONTS, request.options)
     width, shape = min(round(figure.width), _WIDEST), figure.height / figure.width
     forms = {"image/png": base64.b64encode(png(figure)).decode()}
     if request.sweep is not None:

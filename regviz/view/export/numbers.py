@@ -5,16 +5,19 @@ from pathlib import Path
 
 from regviz.charts.camera import Cameras
 from regviz.charts.panels import build_chart, check_panels
+from regviz.charts.typesetting import typesetter_for
 from regviz.errors import Unavailable
 from regviz.files.disk import write_bytes
 from regviz.files.results import csv_bytes
 from regviz.model.analysis import Analysis
+from regviz.view.painting.text import FONTS
 
 
 def write_numbers(analysis: Analysis, panel: str, path: Path) -> None:
     """Columns may differ in length: a panel's points and its curves, say."""
     check_panels((panel,))
-    chart = build_chart(panel, analysis, (1200, 800), Cameras(analysis.scene.views).of(panel))
+    typesetter = typesetter_for(analysis.scene, FONTS)
+    chart = build_chart(panel, analysis, typesetter, (1200, 800), Cameras(analysis.scene.views).of(panel))
     if chart.refusal:
         raise Unavailable(chart.refusal)
     columns = chart.numbers()

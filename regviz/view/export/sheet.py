@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping
 
 from regviz.charts.style.markup import plain
-from regviz.charts.style.notation import current_notation, use_notation
+from regviz.charts.style.notation import notation_of
 from regviz.charts.style.objective import error_definition, penalized_formula, penalty_formula
 from regviz.errors import Unavailable
 from regviz.files.script import regviz_lines
@@ -47,7 +47,7 @@ def _question(analysis: Analysis) -> list[str]:
 
 
 def _objective(analysis: Analysis) -> list[str]:
-    scene, notation = analysis.scene, current_notation()
+    scene, notation = analysis.scene, notation_of(analysis.scene)
     penalty, objective = f"$Ω(𝐰) = {penalty_formula(analysis)}$", notation.objective
     priced = tr("Minimise {formula}", formula=f"${penalized_formula(analysis)}$")
     if scene.C is None:
@@ -152,7 +152,6 @@ def _priced(analysis: Analysis) -> tuple[Analysis, ScikitLearnCall]:
 def homework_sheet(problems: Mapping[str, Scene]) -> str:
     """`problems` are the students' own, by their files' names. A call is given only where it gives the key."""
     anyone = Analysis(next(iter(problems.values())))
-    use_notation(anyone.scene)
     example, reasons = None, {}
     for name, scene in problems.items():
         try:
@@ -169,4 +168,4 @@ def homework_sheet(problems: Mapping[str, Scene]) -> str:
                 "scikit-learn may miss the weights of these files, so use this: {names}", names=", ".join(reasons)
             )
         parts += _regviz(anyone, reason)
-    return "\n\n".join(map(plain, parts)) + "\n"
+    return "\n\n".join(plain(part, notation_of(anyone.scene)) for part in parts) + "\n"

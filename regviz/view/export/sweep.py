@@ -15,6 +15,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.jobs import QuickWorker, Report
 from regviz.view.export.formats import FORMATS, pillow_image
 from regviz.view.export.request import PAGE
+from regviz.view.painting.text import FONTS
 
 ONE_FILE_SWEEPS = ".gif", PAGE
 _MAX_GIF_PIXELS = 400_000_000
@@ -54,10 +55,10 @@ def write_sweep(
     scenes = sweep_scenes(analysis, control, frames)
 
     def figures() -> Iterator[Figure]:
-        views = steady_views(analysis, scenes, options, QuickWorker())
+        views = steady_views(analysis, scenes, FONTS, options, QuickWorker())
         for index, scene in enumerate(scenes):
             report(index / frames)
-            yield Figure(Analysis(scene.replace(views=views), analysis.worker), options, frozen=True)
+            yield Figure(Analysis(scene.replace(views=views), analysis.worker), FONTS, options, frozen=True)
 
     if is_gif:
         write_bytes(path, _gif(figures()))

@@ -13,6 +13,7 @@ from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers
 from regviz.view.export.request import LESSON_FRAMES, PAGE, ExportRequest, Sweep
 from regviz.view.export.sweep import write_sweep
+from regviz.view.painting.text import FONTS
 
 LESSON_FORMATS = [".pdf", PAGE]
 
@@ -29,7 +30,7 @@ def write_export(
     if request.is_numbers:
         write_numbers(analysis, analysis.scene.panels[0], request.path)
     else:
-        write_figure(Figure(analysis, request.options), request.path)
+        write_figure(Figure(analysis, FONTS, request.options), request.path)
 
 
 def write_lessons(

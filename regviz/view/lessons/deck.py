@@ -9,7 +9,10 @@ from regviz.charts.chart import Rect
 from regviz.charts.figures.editing import FURNITURE
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.style.notation import Notation, notation_of
+from regviz.charts.style.respelling import respelled_latex
 from regviz.charts.style.theme import THEMES, Theme, Wash
+from regviz.charts.typesetting import typesetter_for
 from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.lessons import Lesson, Step, Text, wording
 from regviz.language import tr
@@ -20,7 +23,7 @@ from regviz.view.lessons.formulas import Formula
 from regviz.view.lessons.pane import LETTERS
 from regviz.view.lessons.prose import filled, paragraphs
 from regviz.view.painting.renderer import Renderer, colour
-from regviz.view.painting.text import font, shorten
+from regviz.view.painting.text import FONTS, font
 
 _PAGE = Rect(0, 0, 1280, 720)
 _TEXT = Rect(44, 112, 400, 572)
@@ -29,9 +32,9 @@ _GAP = 14
 
 
 class _Passage:
-    def __init__(self, markup: str, size: int, theme: Theme, ink: str = "text") -> None:
+    def __init__(self, markup: str, notation: Notation, size: int, theme: Theme, ink: str = "text") -> None:
         self._document = QTextDocument(defaultFont=font(size), documentMargin=0, useDesignMetrics=True)
-        self._document.setHtml(paragraphs(markup, size))
+        self._document.setHtml(paragraphs(markup, notation, size))
         self._colour = colour(theme, ink)
 
     def height(self, width: float) -> float:
@@ -48,19 +51,23 @@ class _Passage:
 
 
 def _blocks(step: Step, start: Analysis, size: int, theme: Theme) -> list[_Passage | Formula]:
+    notation = notation_of(start.scene)
+
     def text(source: Text, now: Analysis = start) -> str:
         return filled(source, now, start)
 
-    blocks: list[_Passage | Formula] = [_Passage(text(step.text), size, theme)]
-    blocks += [Formula(latex, theme["text"], size) for latex in step.formulas]
+    blocks: list[_Passage | Formula] = [_Passage(text(step.text), notation, size, theme)]
+    blocks += [Formula(respelled_latex(latex, notation), theme["text"], size) for latex in step.formulas]
     if step.task is not None:
-        blocks.append(_Passage(f"**{tr('Try it.')}** {text(step.task.text)}", size, theme))
+        blocks.append(_Passage(f"**{tr('Try it.')}** {text(step.task.text)}", notation, size, theme))
     if (question := step.question) is not None:
         choices = [f"**{letter}** {text(choice)}" for letter, choice in zip(LETTERS, question.choices, strict=False)]
-        blocks.append(_Passage("\n\n".join([f"**{tr('Question.')}** {text(question.text)}", *choices]), size, theme))
+        blocks.append(
+            _Passage("\n\n".join([f"**{tr('Question.')}** {text(question.text)}", *choices]), notation, size, theme)
+        )
         reason = text(question.explanation, Analysis(step.demonstrated(), start.worker))
         answer = tr("Answer: {letter}.", letter=LETTERS[question.answer - 1])
-        blocks.append(_Passage(f"{answer} {reason}", size * 2 // 3, theme, "muted"))
+        blocks.append(_Passage(f"{answer} {reason}", notation, size * 2 // 3, theme, "muted"))
     return blocks
 
 
@@ -68,8 +75,11 @@ def _paint_page(renderer: Renderer, lesson: Lesson, index: int, worker: Worker) 
     step, painter = lesson.step[index], renderer.painter
     start = Analysis(step.opening(), worker)
     renderer.plate(_PAGE, Wash("paper", 1.0))
-    renderer.text(f"{wording(lesson.title)} · {index + 1}/{len(lesson.step)}", _TEXT.left, 26, "muted", 15)
-    renderer.text(shorten(filled(step.title, start, start), 1100, 30), _TEXT.left, 48, "text", 30, bold=True)
+    typesetter = typesetter_for(start.scene, FONTS)
+    place = f"{wording(lesson.title)} · {index + 1}/{len(lesson.step)}"
+    title = typesetter.shorten(filled(step.title, start, start), 1100, 30)
+    renderer.text(typesetter.line(place, 15), _TEXT.left, 26, "muted")
+    renderer.text(typesetter.line(title, 30, True), _TEXT.left, 48, "text")
     for size in range(20, 7, -1):  # the largest type that fits the column
         blocks = _blocks(step, start, size, renderer.theme)
         if sum(block.height(_TEXT.width) + _GAP for block in blocks) <= _TEXT.height:
@@ -83,12 +93,12 @@ def _paint_page(renderer: Renderer, lesson: Lesson, index: int, worker: Worker) 
         return
     half = _FIGURE._replace(height=_FIGURE.height / 2 - 10)
     _paint_figure(renderer, start, half)
-    renderer.text(tr("The answer, demonstrated:"), half.left + 8, half.bottom + 4, "muted", 13)
+    renderer.text(typesetter.line(tr("The answer, demonstrated:")), half.left + 8, half.bottom + 4, "muted")
     _paint_figure(renderer, Analysis(step.demonstrated(), worker), half._replace(top=half.bottom + 20))
 
 
 def _paint_figure(renderer: Renderer, analysis: Analysis, place: Rect) -> None:
-    figure = Figure(analysis, FigureOptions(width=int(place.width), height=int(place.height)), keeps=FURNITURE)
+    figure = Figure(analysis, FONTS, FigureOptions(width=int(place.width), height=int(place.height)), keeps=FURNITURE)
     renderer.painter.save()
     renderer.painter.translate(place.left, place.top)
     renderer.painter.scale(figure.scale, figure.scale)

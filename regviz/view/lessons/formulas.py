@@ -8,20 +8,15 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from regviz.charts.style.respelling import AS_WRITTEN, respelled_latex
 from regviz.view.lessons.formula_limits import checked_placings, typesetting
 
 _DESIGN_SIZE = 24
 
 
-def formula_svg(latex: str, colour: str = "#000000") -> bytes:
-    """In the current notation, which `prose.filled` sets along with the step's text."""
-    checked_placings(latex.removeprefix(AS_WRITTEN))
-    return _svg(respelled_latex(latex), colour)
-
-
 @lru_cache(maxsize=128)
-def _svg(latex: str, colour: str) -> bytes:
+def formula_svg(latex: str, colour: str = "#000000") -> bytes:
+    """Return the formula as SVG, with its symbols as they are written."""
+    checked_placings(latex)
     with typesetting(latex):
         import ziamath
 
@@ -49,7 +44,7 @@ class FormulaView(QWidget):
     def __init__(self, latex: str, colour: str, size: float) -> None:
         super().__init__()
         self._formula = Formula(latex, colour, size)
-        self.setAccessibleName(respelled_latex(latex))
+        self.setAccessibleName(latex)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:

@@ -38,7 +38,7 @@ def check_lesson(lesson: Lesson, name: str) -> None:
                 check_panels(scene.panels)
         with blaming(name, index, "formulas"):
             for formula in step.formulas:
-                formula_svg(AS_WRITTEN + formula)
+                formula_svg(formula)
         with blaming(name, index, "controls"):
             for control in set(step.controls) - set(CONTROLS):
                 choices = ", ".join(CONTROLS)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QVBoxLay
 
 from regviz.charts.style.glossary import explain
 from regviz.charts.style.markup import plain, rich
+from regviz.charts.style.notation import LIN, notation_of
+from regviz.charts.style.respelling import respelled_latex
 from regviz.charts.style.theme import Theme
 from regviz.files.lessons import Question, Task, Text, wording
 from regviz.language import tr
@@ -38,10 +40,10 @@ class _Passage(QLabel):
         is_stale = "…" in self._markup or now is not self._filled_from or lead != self._lead
         self._filled_from, self._lead = now, lead
         if is_stale and (markup := lead + filled(text, now, start)) != self._markup:
-            self._markup = markup
-            self.setText(f"<div style='font-size:{self._size}px'>{paragraphs(markup, self._size)}</div>")
-            self.setAccessibleName(plain(markup).replace("**", ""))
-            self.setToolTip(explain(markup))
+            self._markup, notation = markup, notation_of(now.scene)
+            self.setText(f"<div style='font-size:{self._size}px'>{paragraphs(markup, notation, self._size)}</div>")
+            self.setAccessibleName(plain(markup, notation).replace("**", ""))
+            self.setToolTip(explain(markup, notation))
 
 
 def _show_me(action: Callable[[], None], name: str) -> QPushButton:
@@ -62,15 +64,16 @@ class StepPane(QWidget):
         self._size = self.font().pixelSize() + 1
         layout = configured(QVBoxLayout(self), spacing=8)
         layout.setContentsMargins(0, 0, 0, 4)
-        title = rich_label(wraps=True)
+        notation = notation_of(course.opening.scene)
+        title = rich_label("", notation, wraps=True)
         heading = filled(step.title, course.opening, course.opening)
-        title.setText(f"<b style='font-size:{self._size + 4}px'>{rich(heading, self._size + 4)}</b>")
-        title.setAccessibleName(plain(heading))
+        title.setText(f"<b style='font-size:{self._size + 4}px'>{rich(heading, notation, self._size + 4)}</b>")
+        title.setAccessibleName(plain(heading, notation))
         self._text = _Passage(self._size, "lesson-text")
         for widget in (
             title,
             self._text,
-            *(FormulaView(tex, theme["text"], self._size) for tex in step.formulas),
+            *(FormulaView(respelled_latex(tex, notation), theme["text"], self._size) for tex in step.formulas),
         ):
             layout.addWidget(widget)
         if step.task is not None:
@@ -158,7 +161,7 @@ class StepBar(QWidget):
     def __init__(self, course: Course, is_presenting: bool) -> None:
         super().__init__()
         self._course = course
-        self._place = rich_label(role="muted")
+        self._place = rich_label("", LIN, "muted")
         self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._back = button(tr("Back"), partial(course.turn, -1), "back", "PageUp")
         self._next = button(tr("Next"), partial(course.turn, 1), "next", "PageDown")
@@ -184,6 +187,6 @@ class StepBar(QWidget):
         course = self._course
         if course.lesson is not None:
             self._place.setText(f"<center>{course.index + 1} / {len(course.lesson.step)}</center>")
-            self._place.setAccessibleName(plain(wording(course.lesson.title)))
+            self._place.setAccessibleName(plain(wording(course.lesson.title), notation_of(course.now.scene)))
             self._back.setEnabled(course.neighbour(-1) is not None)
             self._next.setEnabled(course.neighbour(1) is not None)

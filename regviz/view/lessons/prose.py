@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regviz.charts.style.markup import DOLLAR, literal, number, rich
-from regviz.charts.style.notation import use_notation
+from regviz.charts.style.notation import Notation
 from regviz.charts.style.respelling import AS_WRITTEN
 from regviz.errors import InputError
 from regviz.files.lessons import QUOTED, Text, wording
@@ -61,7 +61,7 @@ def markup_faults(text: str) -> list[str]:
 
 
 def filled(text: Text, now: Analysis, start: Analysis) -> str:
-    """Markup, to be typeset in `now`'s notation. A number that is not ready, or does not exist, is an ellipsis."""
+    """Return the text as markup. A number that is not ready, or does not exist, is an ellipsis."""
 
     def value(quoted: re.Match[str]) -> str:
         try:
@@ -73,7 +73,6 @@ def filled(text: Text, now: Analysis, start: Analysis) -> str:
         ]
         return entries[0] if np.ndim(result) == 0 else "(" + ",\u00a0".join(entries) + ")"
 
-    use_notation(now.scene)
     return converted(QUOTED.sub(value, wording(text)), [])
 
 
@@ -97,17 +96,17 @@ def _blocks(markup: str) -> Iterator[tuple[str, list[str]]]:
         yield tag, items
 
 
-def _rich_line(markup: str, size: float) -> str:
+def _rich_line(markup: str, notation: Notation, size: float) -> str:
     joined = re.sub(r"(?<=[\u2e80-\uffef])\n", "", markup)  # Chinese has no space at a line break
     line = re.sub(r" ([=≈≤≥<>]) ", "\u00a0\\1\u00a0", re.sub(r"[ \t\n]+", " ", joined))  # keep λ = 0.3 together
-    return _BOLD.sub(r"<b>\1</b>", rich(line, size))
+    return _BOLD.sub(r"<b>\1</b>", rich(line, notation, size))
 
 
-def paragraphs(markup: str, size: float) -> str:
+def paragraphs(markup: str, notation: Notation, size: float) -> str:
     """A blank line starts a paragraph, "- " or "1. " starts an item of a list, and **stars** make bold."""
     pieces: list[str] = []
     for tag, items in _blocks(markup):
-        lines, gap = [_rich_line(item, size) for item in items], 0.6 * size * bool(pieces)
+        lines, gap = [_rich_line(item, notation, size) for item in items], 0.6 * size * bool(pieces)
         if tag == "p":
             pieces.append(f"<p style='margin:{gap:.0f}px 0 0 0;line-height:112%'>{lines[0]}</p>")
             continue

@@ -13,9 +13,10 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, 
 from shiboken6 import VoidPtr
 
 from regviz.charts.chart import Rect
-from regviz.charts.style.theme import DASH_PATTERNS, EM, HAIRLINE, Dash, Marker, Pen, Theme, Wash
+from regviz.charts.style.theme import DASH_PATTERNS, HAIRLINE, Dash, Marker, Pen, Theme, Wash
+from regviz.charts.typesetting import TextLine
 from regviz.model.arrays import Array
-from regviz.view.painting.text import typeset
+from regviz.view.painting.text import draw_line
 
 Medium = Literal["image", "svg", "pdf"]
 Points = list[list[float]]
@@ -179,33 +180,23 @@ class Renderer:
         pixels[..., 3] = 255 * wash.opacity * opacities
         self.painter.drawImage(QRectF(*rect), ndarray_to_qimage(pixels, QImage.Format.Format_RGBA8888).copy())
 
-    def text(
-        self,
-        markup: str,
-        x: float,
-        y: float,
-        ink: str,
-        size: int = EM,
-        align: float = 0.0,
-        bold: bool = False,
-    ) -> Rect:
-        """`y` is the top of the line. `align` runs from 0 (x is its left end) to 1 (its right end)."""
-        line = typeset(markup, size, bold) if bold else typeset(markup, size)
+    def text(self, line: TextLine, x: float, y: float, ink: str, align: float = 0.0) -> Rect:
+        """Draw a line with its top at `y`. `align` runs from 0, where `x` is its left end, to 1, its right end."""
         self.painter.setPen(colour(self.theme, ink))
-        line.draw(self.painter, x - align * line.width, y, as_outlines=self.medium == "svg")
+        draw_line(self.painter, line, x - align * line.width, y, as_outlines=self.medium == "svg")
         return Rect(x - align * line.width, y, line.width, line.height)
 
-    def label(self, markup: str, box: Rect, ink: str, size: int, is_plated: bool) -> None:
+    def label(self, line: TextLine, box: Rect, ink: str, is_plated: bool) -> None:
         if is_plated and self.has_paper:
             self.use(None, Wash("paper", 0.62))
             self.painter.drawRoundedRect(QRectF(*box), 5, 5)
-        self.text(markup, box.left + 1, box.top - 1, ink, size)
+        self.text(line, box.left + 1, box.top - 1, ink)
 
-    def upright_text(self, markup: str, x: float, middle: float, ink: str, size: int) -> Rect:
+    def upright_text(self, line: TextLine, x: float, middle: float, ink: str) -> Rect:
         self.painter.save()
         self.painter.translate(x, middle)
         self.painter.rotate(-90)
-        drawn = self.text(markup, 0, 0, ink, size, align=0.5)
+        drawn = self.text(line, 0, 0, ink, align=0.5)
         self.painter.restore()
         return Rect(x, middle - drawn.width / 2, drawn.height, drawn.width)
 

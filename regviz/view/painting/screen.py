@@ -12,11 +12,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from regviz.charts.chart import Rect
-from regviz.charts.style.notation import cached_per_notation
 from regviz.charts.style.theme import Marker, Pen, Theme, Wash
+from regviz.charts.typesetting import TextLine
 from regviz.model.arrays import Array
 from regviz.view.painting.renderer import SMOOTH, Points, Renderer, arrow_parts, colour, dash_lengths, pieces
-from regviz.view.painting.text import typeset
 
 _HEADROOM = 3  # around a label's box, for radicals and scripts
 _SHORTEST = 2.5  # pixels: shorter segments, drawn one by one, would pile up into a ragged edge
@@ -132,11 +131,11 @@ class ScreenRenderer(Renderer):
             pixels, reach = _marker_pixels(self.theme, marker, self.zoom, across, down)
             self.painter.drawPixmap(QPointF((column - reach) / self.zoom, (row - reach) / self.zoom), pixels)
 
-    def label(self, markup: str, box: Rect, ink: str, size: int, is_plated: bool) -> None:
+    def label(self, line: TextLine, box: Rect, ink: str, is_plated: bool) -> None:
         """It is kept as pixels, and lands on whole ones."""
         zoom = self.zoom
         corner = QPointF(round(box.left * zoom) / zoom, round((box.top - _HEADROOM) * zoom) / zoom)
-        self.painter.drawPixmap(corner, _label_pixels(self.theme, markup, ink, size, is_plated, zoom))
+        self.painter.drawPixmap(corner, _label_pixels(self.theme, line, ink, is_plated, zoom))
 
     def clip(self, rect: Rect | None) -> None:
         if rect is None:
@@ -176,11 +175,10 @@ def _marker_pixels(theme: Theme, marker: Marker, zoom: float, across: int, down:
     return pixels, reach
 
 
-@cached_per_notation(256)
-def _label_pixels(theme: Theme, markup: str, ink: str, size: int, is_plated: bool, zoom: float) -> QPixmap:
-    line = typeset(markup, size)
+@lru_cache(maxsize=256)
+def _label_pixels(theme: Theme, line: TextLine, ink: str, is_plated: bool, zoom: float) -> QPixmap:
     pixels = _blank(math.ceil((line.width + 3) * zoom), math.ceil((line.height + 2 * _HEADROOM) * zoom), zoom)
     with QPainter(pixels) as painter:
         box = Rect(0, _HEADROOM, line.width + 2, line.height - 1)
-        Renderer(painter, theme, "image").label(markup, box, ink, size, is_plated)
+        Renderer(painter, theme, "image").label(line, box, ink, is_plated)
     return pixels

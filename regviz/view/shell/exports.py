@@ -19,6 +19,7 @@ from regviz.view.export.numbers import write_numbers
 from regviz.view.export.request import PAGE, PAGE_FRAMES, Sweep
 from regviz.view.export.sweep import ONE_FILE_SWEEPS, frame_paths, write_sweep
 from regviz.view.export.writing import LESSON_FORMATS, write_lessons
+from regviz.view.painting.text import FONTS
 from regviz.view.shell.documents import Documents
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker, progress_dialog
@@ -72,7 +73,7 @@ class Exports:
             if swept is None and path.suffix.lower() == PAGE:
                 swept, frames = Sweep().sweep, PAGE_FRAMES
             if swept is None:
-                write_figure(Figure(self._finished(scene), options), path)
+                write_figure(Figure(self._finished(scene), FONTS, options), path)
             else:
                 if path.suffix.lower() not in ONE_FILE_SWEEPS:
                     self._documents.origins.refuse_to_replace_inputs(frame_paths(path, frames))
@@ -88,7 +89,7 @@ class Exports:
             self._copy(self._scene(panel))
 
     def _copy(self, scene: Scene) -> None:
-        QApplication.clipboard().setImage(image(Figure(self._finished(scene), self.options)))
+        QApplication.clipboard().setImage(image(Figure(self._finished(scene), FONTS, self.options)))
         self._confirm(tr("The figure is on the clipboard."))
 
     def numbers(self, panel: str) -> None:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from regviz.charts.style.notation import notation_of
 from regviz.charts.style.theme import Theme
 from regviz.files.lessons import wording
 from regviz.model.samples.targets import TWINS
@@ -25,7 +26,7 @@ class LeftColumn(QWidget):
         self.sidebar, self._bar = Sidebar(kit), StepBar(course, is_presenting)
         self.arrowed = self._bar.arrowed
         HeldKeys(self.sidebar).changed.connect(course.hold_key)
-        self._title = rich_label(role="muted", wraps=True)
+        self._title = rich_label("", notation_of(kit.store.scene), "muted", wraps=True)
         self.pane: StepPane | None = None
         self._scroll = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -60,7 +61,7 @@ class LeftColumn(QWidget):
         self.sync()  # only the scroll area may hold all the controls: in the foot they would stretch the window
         if lesson is not None:
             self._foot.insertWidget(0, self.sidebar)
-            set_markup(self._title, wording(lesson.title))
+            set_markup(self._title, wording(lesson.title), notation_of(self._store.scene))
         for widget in (self.sidebar, self.pane or self.sidebar):
             widget.show()
         self._title.setVisible(lesson is not None)

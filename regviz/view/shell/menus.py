@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from regviz.charts.panels import PANELS
 from regviz.charts.style.markup import plain
-from regviz.charts.style.notation import BOOKS
+from regviz.charts.style.notation import BOOKS, notation_of
 from regviz.charts.workspaces import WORKSPACES
 from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import lessons, wording
@@ -218,7 +218,7 @@ class Menus(QMenuBar):
         for number, (name, lesson) in enumerate(lessons().items(), 1):
             action, index = self.commands[f"lesson-{name}"], progress.resuming_index(name)
             place = f"  ({index + 1} / {len(lesson.step)})" if index else ""
-            action.setText(f"{number}. {plain(wording(lesson.title))}{place}")
+            action.setText(f"{number}. {plain(wording(lesson.title), notation_of(self._window.store.scene))}{place}")
             action.setChecked(progress.is_finished(name))
 
     def _resume(self, name: str) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayou
 
 from regviz.bundled import RESOURCES
 from regviz.charts.panels import check_panels
-from regviz.charts.style.notation import current_notation, use_notation
+from regviz.charts.style.notation import notation_of
 from regviz.charts.style.theme import PRESENTATION_ZOOM, Theme
 from regviz.charts.workspaces import WORKSPACES
 from regviz.files.copies import delete_copy
@@ -95,8 +95,7 @@ class Window(QMainWindow):
     def rebuild(self) -> None:
         """Make again all that depends on the language, the notation, the theme or the size of type."""
         theme, zoom = self._apply_look()
-        use_notation(self.store.scene)
-        self._symbols = current_notation().symbols
+        self._symbols = notation_of(self.store.scene).symbols
         self.grid.set_look(theme, zoom)
         self.readouts.set_look(theme, zoom)
         for action in self.actions():
@@ -136,8 +135,7 @@ class Window(QMainWindow):
     def refresh(self) -> None:
         store = self.store
         self._frame.stop()
-        use_notation(store.scene)
-        if current_notation().symbols != self._symbols:
+        if notation_of(store.scene).symbols != self._symbols:
             self._respell()
             return
         with store.worker.frame():
@@ -241,7 +239,6 @@ class Window(QMainWindow):
 
     def _show_step(self) -> None:
         self.notice.hide()
-        use_notation(self.store.scene)
         self.grid.set_views(self._own_views if self.course.lesson is None else self.store.scene.views)
         self.left_column.show_step()
         self.left_column.take_focus()

@@ -71,10 +71,10 @@ def _finite_segments(draw):
 
 
 def _readable(draw):
-    def checked(self, markup, x, y, *rest, **more):
-        assert abs(x) + abs(y) < 1e5, markup
-        assert not re.search(r"\b(nan|inf)\b", markup), markup
-        return draw(self, markup, x, y, *rest, **more)
+    def checked(self, line, x, y, *rest, **more):
+        assert abs(x) + abs(y) < 1e5, line.markup
+        assert not re.search(r"\b(nan|inf)\b", line.markup), line.markup
+        return draw(self, line, x, y, *rest, **more)
 
     return checked
 

@@ -10,13 +10,13 @@ from typing import Any
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.panels import PANELS
-from regviz.charts.style.markup import plain
 from regviz.charts.style.theme import EM
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import View
 from regviz.view.export.page.shapes import Shapes
+from regviz.view.painting.text import FONTS
 
 _PHONE_WIDTH, _SMALL_PRINT_WIDTH, _PANEL_HEIGHT, _LEAST_PLOT = 400, 620, 340, 90
 Views = tuple[View, ...]
@@ -34,16 +34,20 @@ def for_a_phone(options: FigureOptions, analysis: Analysis) -> FigureOptions:
     panels = [PANELS[name] for name in analysis.scene.panels]
     tall = sum(_PANEL_HEIGHT * panel.height * (1.5 if panel.is_wide else 1) for panel in panels)
     narrow = at_screen_size(options, _PHONE_WIDTH, round(tall), columns=1)
-    widths = (plot.rect.width for _, chart in Figure(analysis, narrow).charts.values() for plot in chart.plots)
+    widths = (plot.rect.width for _, chart in Figure(analysis, FONTS, narrow).charts.values() for plot in chart.plots)
     if min(widths, default=_LEAST_PLOT) >= _LEAST_PLOT:
         return narrow
     return at_screen_size(narrow, _SMALL_PRINT_WIDTH, round(sum(_PANEL_HEIGHT * panel.height for panel in panels)))
 
 
+def _whole_figure(analysis: Analysis, options: FigureOptions, holds_camera: bool) -> Figure:
+    return Figure(analysis, FONTS, options, holds_camera)
+
+
 class Film:
     """A reel is the slider's stops for one scene, such as a step's opening or its answer. Reels share their frames."""
 
-    def __init__(self, worker: Worker, words: Words, lay_out: LayOut = Figure) -> None:
+    def __init__(self, worker: Worker, words: Words, lay_out: LayOut = _whole_figure) -> None:
         self._worker, self._words, self._lay_out, self._shapes = worker, words, lay_out, Shapes()
         self._pieces: dict[str, int] = {}
         self._pictures: list[list[int]] = []
@@ -104,5 +108,5 @@ class Film:
 def _about(figure: Figure) -> str:
     """For a screen reader. The full description may name columns whose labels found no room in the picture."""
     if figure.scene.imported:
-        return ", ".join(plain(chart.title) for _, chart in figure.charts.values())
+        return ", ".join(figure.typesetter.plain(chart.title) for _, chart in figure.charts.values())
     return figure.description

@@ -10,6 +10,8 @@ from regviz.charts.figures.editing import FURNITURE
 from regviz.charts.figures.figure import Figure, steady_views
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.style.markup import plain, rich
+from regviz.charts.style.notation import notation_of
+from regviz.charts.style.respelling import respelled_latex
 from regviz.charts.style.theme import THEMES
 from regviz.errors import InputError, Unavailable
 from regviz.files.lessons import Lesson, Question, Step, Task, Text, wording
@@ -26,6 +28,7 @@ from regviz.view.export.page.film import Film, Views, at_screen_size, for_a_phon
 from regviz.view.lessons.formulas import Formula, formula_svg
 from regviz.view.lessons.pane import LETTERS
 from regviz.view.lessons.prose import filled, paragraphs
+from regviz.view.painting.text import FONTS
 from regviz.view.state.player import probed_penalty
 
 _SIZE = 16  # of the text, as in the style sheet
@@ -44,24 +47,25 @@ def lessons_page(
 ) -> bytes:
     """`frames` is about how many stops a slider has."""
     sections: list[Section] = []
-    groups, total = [], sum(len(lesson.step) for lesson in lessons)
+    groups, titles, total = [], [], sum(len(lesson.step) for lesson in lessons)
     for number, lesson in enumerate(lessons, 1):
         entries = []
         for index, step in enumerate(lesson.step):
             name = f"{number}.{index + 1}" if len(lessons) > 1 else str(index + 1)
             page = _StepPage(lesson, step, options, frames, worker)
             sections.append(page.section(name, lambda share, _=None: report((len(sections) + share) / total)))
-            entries.append(f'<option value="{name}">{name} {escape(plain(page.title))}</option>')
-        groups.append(f'<optgroup label="{escape(plain(wording(lesson.title)))}">{"".join(entries)}</optgroup>')
+            entries.append(f'<option value="{name}">{name} {escape(plain(page.title, page.notation))}</option>')
+        titles.append(plain(wording(lesson.title), page.notation))
+        groups.append(f'<optgroup label="{escape(titles[-1])}">{"".join(entries)}</optgroup>')
     header = f"""<nav><button id="back">{escape(tr("Back"))}</button>
 <select id="steps" aria-label="{escape(tr("Lessons"))}" autocomplete="off">{"".join(groups)}</select>
 <button id="next" class="primary">{escape(tr("Next"))}</button></nav>"""
-    title = plain(wording(lessons[0].title)) if len(lessons) == 1 else "regviz · " + tr("Lessons")
+    title = titles[0] if len(lessons) == 1 else "regviz · " + tr("Lessons")
     return document(title, sections, options, header)
 
 
 def _figure(analysis: Analysis, options: FigureOptions, holds_camera: bool = False) -> Figure:
-    return Figure(analysis, options, holds_camera, keeps=FURNITURE)
+    return Figure(analysis, FONTS, options, holds_camera, keeps=FURNITURE)
 
 
 def _formula(latex: str, ink: str) -> str:
@@ -73,6 +77,7 @@ class _StepPage:
     def __init__(self, lesson: Lesson, step: Step, options: FigureOptions, frames: int, worker: Worker) -> None:
         self._lesson, self._step, self._options, self._frames, self._worker = lesson, step, options, frames, worker
         self._start = Analysis(step.opening(), worker)
+        self.notation = notation_of(self._start.scene)
         self._reels = {"opening": self._start}
         if step.task is not None:
             self._reels["solved"] = Analysis(step.solved(), worker)
@@ -132,14 +137,17 @@ class _StepPage:
         """The view is the one that the text describes, unless noise would carry the points out of it."""
         sizes = at_screen_size(self._options, *_PICTURE), for_a_phone(self._options, start)
         if scenes[0].noise != scenes[-1].noise:
-            return {size: steady_views(start, scenes[: len(scenes) // 2 + 1], size, self._worker) for size in sizes}
+            return {
+                size: steady_views(start, scenes[: len(scenes) // 2 + 1], FONTS, size, self._worker) for size in sizes
+            }
         return {size: _figure(start, size).views for size in sizes}
 
     def _prose(self, text: Text, now: Analysis | None = None, lead: str = "") -> str:
-        return paragraphs((lead and f"**{lead}** ") + filled(text, now or self._start, self._start), _SIZE)
+        markup = (lead and f"**{lead}** ") + filled(text, now or self._start, self._start)
+        return paragraphs(markup, notation_of((now or self._start).scene), _SIZE)
 
     def _words(self, now: Analysis) -> dict[str, str]:
-        step, words = self._step, {}
+        step, words, notation = self._step, {}, notation_of(now.scene)
         if step.live:
             words["text"] = self._prose(step.text, now)
         if step.task is not None and self._is_solved(now):
@@ -147,19 +155,21 @@ class _StepPage:
         taught = self._lesson.readouts if step.readouts is None else step.readouts
         only = () if taught is None else (taught,)
         try:
-            words["objective"] = rich(objective(now, *only), _SIZE)
+            words["objective"] = rich(objective(now, *only), notation, _SIZE)
             pairs = readings(now, *only)
         except Unavailable as reason:
-            words["objective"], pairs = rich(str(reason), _SIZE), []
-        words["readouts"] = "".join(f"<span>{rich(name, _SIZE)} <b>{escape(value)}</b></span>" for name, value in pairs)
+            words["objective"], pairs = rich(str(reason), notation, _SIZE), []
+        words["readouts"] = "".join(
+            f"<span>{rich(name, notation, _SIZE)} <b>{escape(value)}</b></span>" for name, value in pairs
+        )
         return words
 
     def _text(self) -> str:
         step, ink = self._step, THEMES[self._options.theme]["text"]
         slot = ' data-slot="text"' if step.live else ""
-        formulas = "".join(_formula(latex, ink) for latex in step.formulas)
-        return f"""<header><p class="lesson">{rich(wording(self._lesson.title), _SIZE)}</p>
-<h1>{rich(self.title, 1.4 * _SIZE)}</h1><div{slot}>{self._prose(step.text)}</div>{formulas}</header>"""
+        formulas = "".join(_formula(respelled_latex(latex, self.notation), ink) for latex in step.formulas)
+        return f"""<header><p class="lesson">{rich(wording(self._lesson.title), self.notation, _SIZE)}</p>
+<h1>{rich(self.title, self.notation, 1.4 * _SIZE)}</h1><div{slot}>{self._prose(step.text)}</div>{formulas}</header>"""
 
     def _cards(self) -> str:
         step = self._step

@@ -6,6 +6,7 @@ from regviz.charts.figures.figure import steady_views
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.panels import PANELS, check_panels
 from regviz.charts.style.markup import plain
+from regviz.charts.style.notation import notation_of
 from regviz.language import tr
 from regviz.model.actions.animation import sweep_scenes
 from regviz.model.analysis import Analysis
@@ -13,6 +14,7 @@ from regviz.model.jobs import Report
 from regviz.view.export.page.dial import dial_for
 from regviz.view.export.page.document import document, section
 from regviz.view.export.page.film import Film, for_a_phone
+from regviz.view.painting.text import FONTS
 
 
 def sweep_page(
@@ -23,7 +25,7 @@ def sweep_page(
     check_panels(scene.panels)
     scenes = list(dict.fromkeys(sweep_scenes(analysis, control, frames)))
     sizes = [options, for_a_phone(options, analysis)] if with_phone else [options]
-    layouts = {size: steady_views(analysis, scenes, size, worker) for size in sizes}
+    layouts = {size: steady_views(analysis, scenes, FONTS, size, worker) for size in sizes}
     with dial_for(control, scene) as dial:
         assert dial is not None
         own = dial.place_of(analysis)
@@ -32,5 +34,5 @@ def sweep_page(
         scenes[start] = scene
         film = Film(worker, lambda now: {"reading": escape(dial.reading(now))})
         film.add_reel("opening", scenes, start, layouts, True, report)
-        title = scene.title or " · ".join(plain(tr(PANELS[name].title)) for name in scene.panels)
+        title = scene.title or " · ".join(plain(tr(PANELS[name].title), notation_of(scene)) for name in scene.panels)
         return document(title, [section(film, dial.label)], options)
