@@ -3,7 +3,7 @@
 from regviz.errors import InputError
 from regviz.model.api import descend, path, posterior, solve
 from regviz.model.bases import features
-from regviz.model.penalties.path import Fit, Path
+from regviz.model.fitting.path import Fit, Path
 from regviz.scripting import export, figure, show
 
 __version__ = "1.1.0"

@@ -8,7 +8,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import RANDOM, TWINS
 from regviz.model.studies.descent import descent_for

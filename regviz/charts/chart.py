@@ -15,7 +15,7 @@ from regviz.charts.style.theme import EM, SMALL, TITLE, Style
 from regviz.charts.typesetting import Typesetter
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.scene import Scene
 
 PAD = 10.0

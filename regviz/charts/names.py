@@ -5,9 +5,9 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
 from regviz.model.bases.family import Family
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.formulas.tokens import MAX_LENGTH
 from regviz.model.geometry.landscape import Landscape
-from regviz.model.penalties.base import Penalty
 from regviz.model.samples.targets import TARGETS, TWINS
 from regviz.model.scene import Scene
 

@@ -7,7 +7,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.penalties.path import trusted
+from regviz.model.fitting.path import trusted
 from regviz.model.scene import Scene
 from regviz.model.studies.library_calls import call_text, scikit_learn_call
 

@@ -11,12 +11,12 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span, whole_decades
 from regviz.model.bases.base import Basis
+from regviz.model.fitting.loss import Loss
+from regviz.model.fitting.path import Fit, Path, trusted
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.formulas.pieces import smooth_pieces
 from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
-from regviz.model.losses.base import Loss
-from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import L2
-from regviz.model.penalties.path import Fit, Path, trusted
 from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem, check_rows, prepare
 from regviz.model.samples.classes import MOST_NOISE

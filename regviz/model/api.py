@@ -12,14 +12,13 @@ from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.arguments import check_penalty, loss_named, non_negative, penalty_from, problem_from
 from regviz.model.arrays import Array, finite_array
+from regviz.model.fitting.least_squares import SQUARED, Problem
+from regviz.model.fitting.loss import LossProblem
+from regviz.model.fitting.path import Fit, Path, rounding_message
 from regviz.model.jobs import ignore_progress
-from regviz.model.losses.base import LossProblem
-from regviz.model.losses.squared import SQUARED
-from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties import PENALTIES, make_penalty
 from regviz.model.penalties.direct import direct_fit
 from regviz.model.penalties.l2 import L2
-from regviz.model.penalties.path import Fit, Path, rounding_message
 from regviz.model.scene.settings import MAX_STEPS
 from regviz.model.studies.descent.runs import LinearRun, Rule, Stepping
 from regviz.model.studies.posterior.gaussian import Posterior, gaussian_posterior

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.arrays import finite_array
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.loss import Loss, LossProblem
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.losses import LOSSES
-from regviz.model.losses.base import Loss, LossProblem
-from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties import PENALTIES, make_penalty
-from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.lp import DEFAULT_P
 from regviz.model.scene.settings import RegularizerSettings
 from regviz.model.solvers.linalg import triangle_with

@@ -10,8 +10,8 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Indices, Span
-from regviz.model.losses.base import Loss, LossProblem
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.loss import Loss, LossProblem
 from regviz.model.samples.averages import average_over, best_in_class
 from regviz.model.samples.reduction import Reduced, with_noise
 from regviz.model.solvers.linalg import mean_square

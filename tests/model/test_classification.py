@@ -14,7 +14,6 @@ from regviz.files.scenes import decode, encode
 from regviz.files.script import python_script
 from regviz.model.actions import class_edits, edits
 from regviz.model.analysis import Analysis
-from regviz.model.geometry.framing import home_box
 from regviz.model.geometry.isolines import Isolines
 from regviz.model.geometry.space import WeightSpace
 from regviz.model.jobs import QuickWorker
@@ -26,6 +25,7 @@ from regviz.model.samples.streams import stream
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
 from regviz.model.studies.descent import Terrain
+from regviz.model.studies.framing import home_box
 from regviz.model.studies.library_calls import glmnet_call
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.paths import sweep

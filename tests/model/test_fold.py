@@ -9,11 +9,11 @@ from regviz.model.actions import edits
 from regviz.model.actions.animation import slide_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.fold import Fold
-from regviz.model.geometry.framing import home_box
 from regviz.model.geometry.space import fold_weight, landscape_for
 from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.penalties.l1 import L1
 from regviz.model.scene import Scene
+from regviz.model.studies.framing import home_box
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.travel import travel
 from tests.penalties import named, space_of

@@ -8,10 +8,10 @@ from regviz.model.actions.animation import slide_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.bowl import bowl_numbers, bowl_over
 from regviz.model.geometry.region import Region
-from regviz.model.geometry.trail_frame import trail_corners
 from regviz.model.jobs import INLINE
 from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene
+from regviz.model.studies.trail_frame import trail_corners
 from tests.penalties import named, space_of
 
 D = with_settings(Scene(degree=1, noise=0), {"x": [-1, 0, 1], "y": [1, 2, 6]})

@@ -13,7 +13,7 @@ from regviz.files.presets import preset
 from regviz.files.results import fit_numbers
 from regviz.files.scenes import decode, encode
 from regviz.model.analysis import Analysis
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
 from regviz.model.penalties.lp import Lp
 from regviz.model.scene import Scene
 from regviz.model.studies.lone_column import lone_column

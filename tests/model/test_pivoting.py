@@ -8,8 +8,8 @@ import pytest
 import regviz
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
+from regviz.model.fitting.least_squares import Problem
 from regviz.model.jobs import ignore_progress
-from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.pivoting import Pivoting
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source

@@ -7,7 +7,7 @@ from sklearn.linear_model import lars_path
 
 import regviz
 from regviz.model.analysis import Analysis
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
 from regviz.model.penalties import make_penalty
 from regviz.model.penalties.direct import direct_fit
 from regviz.model.penalties.dual import dual_weights

@@ -15,10 +15,10 @@ from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.bowl import HEIGHT, Bowl, bowl_numbers, bowl_over, floor_box, project, silhouette
-from regviz.model.geometry.framing import home_box, subject_box
 from regviz.model.geometry.region import unit
 from regviz.model.geometry.space import WeightSpace
 from regviz.model.scene import Scene
+from regviz.model.studies.framing import home_box, subject_box
 
 _EDGES = np.array([[(0, 1), (3, 2)], [(0, 3), (1, 2)]])  # the floor's corners: two edges run the way of each axis
 

@@ -15,8 +15,8 @@ from regviz.language import later, tr
 from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties import COMPARED
-from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.subset import L0
 from regviz.model.scene import Scene
 from regviz.model.studies.lone_column import lone_column

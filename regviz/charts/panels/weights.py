@@ -15,8 +15,8 @@ from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Span
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties import COMPARED, counterpart
-from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import L2
 from regviz.model.studies.paths import tame_weight_span
 

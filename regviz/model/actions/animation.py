@@ -6,8 +6,8 @@ from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_STEPS
 from regviz.model.studies.descent import Descent

@@ -11,10 +11,10 @@ from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
 from regviz.model.penalties import COMPARED, PENALTIES, REGIONS
-from regviz.model.penalties.base import Penalty
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.domains import Twins
 from regviz.model.samples.sample import Origin

@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from regviz.model.arrays import Array, Box
+from regviz.model.fitting.path import Path
 from regviz.model.geometry.landscape import Landscape, Relief, corners
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.penalties.path import Path
 
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _RAYS = np.round(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), 15)

@@ -8,12 +8,12 @@ from itertools import compress, pairwise
 import numpy as np
 
 from regviz.model.arrays import Array, Box
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Fit
 from regviz.model.geometry.features import Features
 from regviz.model.geometry.landscape import NO_POINTS, Landscape, LevelSet, Relief, Touch, corners
 from regviz.model.geometry.region import Region, unit
 from regviz.model.jobs import Worker
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.path import Fit
 from regviz.model.solvers.linalg import RankRevealed, Svd, graded_svd
 
 _ARC = 24  # points on each arc that is seen

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,13 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.model.arrays import Array, Box
+from regviz.model.fitting.loss import LossProblem
+from regviz.model.fitting.path import Fit, Path
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.fold_newton import Constrained, Error, Iterates, can_solve
 from regviz.model.geometry.fold_relief import Flat, FoldRelief, Outline, Profiles
 from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
-from regviz.model.losses.base import LossProblem
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Fit, Path
 
 HEADROOM = 1.2  # times the view's height: how far b is followed
 FINE = 49  # values of a

@@ -6,16 +6,16 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from regviz.model.arrays import Array, Box
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Path
 from regviz.model.geometry.features import Features
 from regviz.model.geometry.fold import FINE, HEADROOM, Fold
 from regviz.model.geometry.fold_newton import Error
 from regviz.model.geometry.fold_relief import FoldRelief, Outline
 from regviz.model.geometry.landscape import Relief
 from regviz.model.jobs import Worker
-from regviz.model.losses.logistic.problem import MarginProblem
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.losses.margin_problem import MarginProblem
 from regviz.model.penalties.l2 import RidgePath
-from regviz.model.penalties.path import Path
 from regviz.model.solvers.linalg import column_norms
 
 _QUICK_CELLS = 200_000  # rows × weights²; with more, even a first survey of a margin loss takes longer than a frame

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from regviz.model.arrays import Array, Mask
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.solvers.linalg import solve_each
 
 _STEPS = 30

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from regviz.model.arrays import Array, Box
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.penalty import Penalty
 
 _ANGLES = np.linspace(0, 2 * np.pi, 129)
 _RING = np.round(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), 15)  # exact on the axes, for the corners

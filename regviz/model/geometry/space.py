@@ -10,15 +10,15 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Plane, Slice
 from regviz.model.geometry.fold import Fold
 from regviz.model.geometry.fold_losses import MarginFold, SquaredFold
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.region import Region
 from regviz.model.geometry.traced import Traced
-from regviz.model.losses.logistic.problem import MarginProblem
+from regviz.model.losses.margin_problem import MarginProblem
 from regviz.model.penalties import COMPARED
-from regviz.model.penalties.base import Penalty
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import Scene
 

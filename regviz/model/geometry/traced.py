@@ -10,7 +10,7 @@ from regviz.model.arrays import Array, Box
 from regviz.model.geometry.isolines import Isolines, grid_over
 from regviz.model.geometry.landscape import NO_POINTS, Landscape, LevelSet, Relief, Touch
 from regviz.model.jobs import Report, Worker, ignore_progress
-from regviz.model.losses.logistic.problem import MarginProblem
+from regviz.model.losses.margin_problem import MarginProblem
 
 _CELLS_A_CHUNK = 16_000  # points × rows; it stays in the processor's cache
 _QUICK_CELLS = 1_500_000  # a grid with more is left to the background

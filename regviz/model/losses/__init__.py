@@ -1,8 +1,8 @@
 """The errors that a fit minimises, each with its solver."""
 
-from regviz.model.losses.base import Loss
+from regviz.model.fitting.least_squares import SQUARED
+from regviz.model.fitting.loss import Loss
 from regviz.model.losses.logistic import LOGISTIC
-from regviz.model.losses.squared import SQUARED
 
 LOSSES: dict[str, Loss] = {
     "squared": SQUARED,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties.elastic import ElasticNet
 from regviz.model.penalties.l1 import L1, Lasso
 from regviz.model.penalties.l2 import L2, Ridge

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.linalg import lapack
 
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Fit
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Fit
+from regviz.model.fitting.penalty import Penalty
 
 _ROUNDS = 8  # of changing every wrong sign at once, which can cycle
 _CLEAR = 1e-9  # nearer than this to a knot, a path decides which weights are exactly zero

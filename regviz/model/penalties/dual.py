@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
 from regviz.model.solvers.linalg import column_norms
 
 _ROUNDS = 8  # of mending the signs at one λ

@@ -13,14 +13,15 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array, Span
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Fit, LeastSquaresPath, Path
+from regviz.model.fitting.penalty import Penalty
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.penalties.direct import direct_fit, direct_weights
 from regviz.model.penalties.dual import dual_weights
 from regviz.model.penalties.homotopy import Stretch, walk
 from regviz.model.penalties.l1 import L1
-from regviz.model.penalties.l2 import L2, RidgePath, least_costly_least_squares, ridge_floor
-from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
+from regviz.model.penalties.l2 import L2, RidgePath, least_costly_least_squares
 from regviz.model.penalties.pivoting import FEW_WEIGHTS, Pivoting
 from regviz.model.solvers.linalg import binary_unit, column_norms, upper_mask
 
@@ -37,6 +38,10 @@ class ElasticNet(Penalty):
     @property
     def l1_share(self) -> float:
         return self.l1_ratio
+
+    @property
+    def simplest(self) -> Penalty:
+        return {0.0: L2, 1.0: L1}.get(self.l1_ratio, self)
 
     def cost(self, size: Array) -> Array:
         return size * (self.l1_ratio + (1 - self.l1_ratio) * size)
@@ -71,6 +76,9 @@ class ElasticNet(Penalty):
             low, high = np.where(is_over, middle, low), np.where(is_over, high, middle)
         return np.sum(w * z, axis=1)
 
+    def leave_one_out(self, problem: Problem, lambdas: Array, report: Report = ignore_progress) -> Array:
+        return Pivoting(problem, self.l1_share).left_out(lambdas, report)
+
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> Path:
         if self.l1_ratio in (0, 1):
             return (L1 if self.l1_ratio else L2).path(problem, down_to, up_to)
@@ -81,7 +89,7 @@ class ElasticNetPath(LeastSquaresPath):
     def __init__(self, problem: Problem, penalty: ElasticNet) -> None:
         self.problem, self.penalty = problem, penalty
         self._ratio = ratio = penalty.l1_ratio
-        self.floor = ridge_floor(problem) / (1 - ratio)
+        self.floor = problem.ridge_floor / (1 - ratio)
         correlations = np.abs(problem.target @ problem.columns) / problem.factors
         self._top = 2 * float(correlations.max(initial=0.0)) / ratio  # the λ from which w = 0
         self._signs: dict[int, float] = {}  # of the last solution: a good guess for the next

@@ -7,11 +7,13 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.least_squares import ILL_CONDITIONED, Problem
+from regviz.model.fitting.path import Fit, Path
+from regviz.model.fitting.penalty import Penalty
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.penalties.homotopy import walk
-from regviz.model.penalties.path import Fit, Path
 from regviz.model.penalties.piecewise import ON_A_KNOT, PiecewisePath
+from regviz.model.penalties.pivoting import Pivoting
 from regviz.model.penalties.tableau import quick_walk
 from regviz.model.solvers.linalg import binary_unit
 
@@ -60,6 +62,9 @@ class Lasso(Penalty):
 
     def weights(self, problem: Problem, lambdas: Array) -> Array:
         return LassoPath(problem, down_to=float(lambdas.min()), is_hurried=True).weights(lambdas)
+
+    def leave_one_out(self, problem: Problem, lambdas: Array, report: Report = ignore_progress) -> Array:
+        return Pivoting(problem, self.l1_share).left_out(lambdas, report)
 
     def rough_stations(self, problems: list[Problem], budget: float) -> list[Array]:
         return [LassoPath(problem, up_to=budget, is_hurried=True).knot_weights for problem in problems]

@@ -8,9 +8,10 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array, Span
-from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Fit, LeastSquaresPath, Path
+from regviz.model.fitting.penalty import Penalty
+from regviz.model.jobs import Report, ignore_progress
 from regviz.model.solvers.linalg import RankRevealed
 
 
@@ -49,13 +50,37 @@ class Ridge(Penalty):
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> Path:
         return RidgePath(problem)
 
+    def leave_one_out(self, problem: Problem, lambdas: Array, report: Report = ignore_progress) -> Array:
+        return ridge_leave_one_out(problem, lambdas)
+
 
 L2 = Ridge("l2")
 
 
-def ridge_floor(problem: Problem) -> float:
-    blur = ILL_CONDITIONED * float((problem.norms / np.sqrt(problem.factors)).max(initial=0.0))
-    return problem.floor(blur * blur)
+def ridge_leave_one_out(problem: Problem, lambdas: Array) -> Array:
+    """The residual of each row (down) left out at each λ (across): r_i/(1 − h_ii), or its limit at λ = 0.
+
+    Both parts are built from what the fit misses, so neither is a difference of nearly equal numbers.
+    """
+    left, s, y = problem.svd.left, problem.svd.values, problem.target
+    span = np.hstack([problem.free.left, left])
+    outside, residual = 1 - np.einsum("ij,ij->i", span, span), y - left @ (left.T @ y)
+    heavy = np.flatnonzero(outside < 1e-3)
+    spikes = np.zeros((len(y), len(heavy)))
+    spikes[heavy, np.arange(len(heavy))] = 1
+    for _ in range(2):
+        spikes -= span @ (span.T @ spikes)
+    outside[heavy], residual[heavy] = np.einsum("ij,ij->j", spikes, spikes), y @ spikes
+    pinned = outside < 1e-26  # least squares passes through these rows whatever their y
+    with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
+        lost = 1 / (1 + s[:, None] * (s[:, None] / lambdas))
+        votes, leverages = left * (left.T @ y), left * left
+        errors = (residual[:, None] + votes @ lost) / (outside[:, None] + leverages @ lost)
+        if pinned.any() and len(s):
+            relative = np.where(lambdas == 0, (s[-1] / s[:, None]) ** 2, lost)
+            errors[pinned] = (votes[pinned] @ relative) / (leverages[pinned] @ relative)
+    errors[pinned & (leverages.sum(axis=1) < 1e-20)] = np.nan  # free weights alone fit these rows
+    return errors
 
 
 class RidgePath(LeastSquaresPath):
@@ -71,7 +96,7 @@ class RidgePath(LeastSquaresPath):
         self._unexplained = 0.0 if interpolates else math.hypot(*problem.target - svd.left @ self._projections)
         self._modes = list(zip(svd.values.tolist(), self._projections.tolist(), strict=True))
         self._unique = problem.free_rank == problem.size - len(problem.penalized)
-        self.floor = ridge_floor(problem)
+        self.floor = problem.ridge_floor
 
     def shrinkage(self, lam: float | Array) -> Array:
         """s²/(s² + λ): how much of each singular direction survives."""
@@ -133,10 +158,7 @@ class RidgePath(LeastSquaresPath):
         return lam
 
     def _lambda_span(self) -> Span:
-        if not self._modes:
-            return 0.0, 0.0
-        smallest, largest = self._modes[-1][0], self._modes[0][0]
-        return smallest * smallest / 100, largest * largest * 100
+        return self.problem.ridge_span
 
 
 def least_costly_least_squares(ridge: RidgePath, solve: Callable[[Array, Array, Array], Array]) -> Array:

@@ -6,8 +6,8 @@ from bisect import bisect_right
 import numpy as np
 
 from regviz.model.arrays import Array, Span
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.path import Fit, LeastSquaresPath
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Fit, LeastSquaresPath
 
 ON_A_KNOT = 1e-13
 

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 from regviz.model.arrays import Array, Indices, Mask
+from regviz.model.fitting.least_squares import Problem
 from regviz.model.jobs import Report
-from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.omissions import BOLD_ROUNDS, ROUNDS, SLACK, Omissions
 from regviz.model.solvers.linalg import binary_unit
 

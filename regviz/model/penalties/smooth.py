@@ -13,10 +13,10 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import EPS, Array, Indices, Mask, Span
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Fit, LeastSquaresPath, Path
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties.l2 import RidgePath, least_costly_least_squares
-from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 from regviz.model.solvers.linalg import binary_unit, column_norms, hat_diagonals, hat_traces
 
 _MAX_STEPS = 400

@@ -9,10 +9,10 @@ import numpy as np
 from regviz.errors import InputError, Unavailable
 from regviz.language import later, tr
 from regviz.model.arrays import Array, Span
+from regviz.model.fitting.least_squares import ILL_CONDITIONED, Problem
+from regviz.model.fitting.path import Fit, LeastSquaresPath, Path
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Report, ignore_progress
-from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Fit, LeastSquaresPath, Path
 from regviz.model.solvers.linalg import DEPENDENT, RankRevealed, binary_unit
 
 MAX_SUBSETS = 200_000

@@ -10,10 +10,10 @@ from regviz.language import tr
 from regviz.model.bases import BASES
 from regviz.model.bases.family import MAX_DEGREE
 from regviz.model.bases.products import MAX_PRODUCTS
+from regviz.model.fitting.loss import Loss
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.losses import FOR_CURVES, LOSSES
-from regviz.model.losses.base import Loss
 from regviz.model.penalties import PENALTIES, REGIONS, make_penalty
-from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
 from regviz.model.penalties.lp import DEFAULT_P, check_p
 from regviz.model.samples.classes import SHAPES, two_values

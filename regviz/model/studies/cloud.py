@@ -9,8 +9,8 @@ import numpy as np
 
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Report
-from regviz.model.penalties.base import Penalty
 from regviz.model.samples.targets import Target
 from regviz.model.studies.trials import Ensemble, Recipe, weights_at
 

@@ -10,12 +10,10 @@ import numpy as np
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Indices
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.loss import LossProblem
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Report, ignore_progress
-from regviz.model.losses.base import LossProblem
-from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.pivoting import Pivoting
 from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem
 from regviz.model.samples.reduction import reduce_rows, with_noise
@@ -125,11 +123,11 @@ class CrossValidation:
         """Each row's residual at each λ without refitting, or NaN where that fails. None if refitting is quicker."""
         prepared, problem, share = self.prepared, self.prepared.problem, self.penalty.l1_share
         if self.has_closed_form:
-            return ridge_leave_one_out(prepared.unreduced, lambdas)
+            return self.penalty.leave_one_out(prepared.unreduced, lambdas)
         is_few = problem.n < 2 * problem.size or problem.n * problem.size * self.penalty.effort < 4 * len(lambdas)
         if share is None or not prepared.loss.is_quadratic or is_few:
             return None
-        return Pivoting(prepared.unreduced, share).left_out(lambdas, lambda fraction, *_: report(fraction / 2))
+        return self.penalty.leave_one_out(prepared.unreduced, lambdas, lambda fraction, *_: report(fraction / 2))
 
     def _guesses(self, lambdas: Array, order: Indices) -> Array | None:
         """Estimates of leave-one-out's errors, which stand in for the rows that are not yet refitted."""

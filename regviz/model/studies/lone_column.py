@@ -8,8 +8,8 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.space import fold_weight
-from regviz.model.penalties.base import Penalty
 from regviz.model.solvers.linalg import column_norms
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Indices, Mask, Span
+from regviz.model.fitting.path import Path, trusted
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Report, ignore_progress
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Path, trusted
 from regviz.model.prepared import PreparedProblem
 
 FINE_GRID = 161  # values of λ, where any is nearly free

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.fitting.path import Fit
 from regviz.model.penalties.l2 import L2
-from regviz.model.penalties.path import Fit
 from regviz.model.penalties.subset import L0, BestSubset
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis, per_problem
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Fit, trusted
+from regviz.model.fitting.path import Fit, trusted
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.studies.paths import sweep
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Fit, trusted
 from regviz.model.jobs import Progress, Report
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.path import Fit, trusted
 from regviz.model.penalties.subset import MAX_SUBSETS, SubsetSearch
 from regviz.model.prepared import PreparedProblem
 

@@ -8,9 +8,9 @@ import numpy as np
 from regviz.errors import unless_impossible
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Mask
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.isolines import grid_over
 from regviz.model.penalties import counterpart
-from regviz.model.penalties.base import Penalty
 from regviz.model.studies.boundary import input_box
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.summaries import curve_frame

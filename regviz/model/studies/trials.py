@@ -13,9 +13,9 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.bases.base import Basis
 from regviz.model.bases.products import Products
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Path
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Path
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.samples.domains import Domain, Interval
 from regviz.model.samples.streams import stream
 from regviz.model.solvers.linalg import DEPENDENT, triangle

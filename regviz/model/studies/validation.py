@@ -4,9 +4,8 @@ import numpy as np
 
 from regviz.errors import Pending, Unavailable
 from regviz.model.analysis import Analysis, per_problem
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Progress
-from regviz.model.losses.squared.leave_one_out import ridge_leave_one_out
-from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.subset import L0, MAX_SUBSETS, BestSubset, SubsetSearch
 from regviz.model.prepared import PreparedProblem
 from regviz.model.solvers.linalg import mean_square
@@ -83,5 +82,5 @@ def quick_leave_one_out_error(analysis: Analysis) -> float | None:
         or not 2 <= analysis.prepared.problem.n <= 1000
     ):
         return None
-    residuals = ridge_leave_one_out(analysis.prepared.unreduced, np.array([analysis.fit.lam]))[:, 0]
+    residuals = analysis.penalty.leave_one_out(analysis.prepared.unreduced, np.array([analysis.fit.lam]))[:, 0]
     return float(mean_square(residuals, len(residuals)))

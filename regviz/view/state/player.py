@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import InputError
 from regviz.model.actions.animation import descent_scenes, slide_scenes, sweep_scenes
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties import REGIONS
-from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
 from regviz.view.qt import timer
 from regviz.view.state.store import Store

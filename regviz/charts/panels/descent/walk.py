@@ -19,9 +19,9 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.region import unit
 from regviz.model.geometry.space import target_weights
-from regviz.model.geometry.trail_frame import trail_box
 from regviz.model.scene import Scene
 from regviz.model.studies.descent import Descent
+from regviz.model.studies.trail_frame import trail_box
 
 _PATH = Pen("hand", 1.5)
 _RIDGE_TRAIL = Pen("l2", 1.6, "dotted")

@@ -21,11 +21,11 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
-from regviz.model.geometry.framing import home_box, subject_box
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.landscape import NO_POINTS, Relief
 from regviz.model.geometry.space import WeightSpace, target_weights
 from regviz.model.penalties import PENALTIES
-from regviz.model.penalties.base import Penalty
+from regviz.model.studies.framing import home_box, subject_box
 from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
 
 

@@ -10,10 +10,10 @@ from regviz.charts.style.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
 from regviz.language import tr
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array
-from regviz.model.geometry.framing import first_pull, steepest_pull
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.region import unit
 from regviz.model.geometry.space import WeightSpace
+from regviz.model.studies.framing import gradient_at_origin, gradient_norm_at_origin
 
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
@@ -34,7 +34,9 @@ def _room(width: float, height: float, is_half: bool) -> tuple[float, float]:
 @per_problem
 def _steepest(analysis: Analysis, landscape: Landscape, room: tuple[float, float]) -> float:
     """The gradient whose arrow is the longest allowed."""
-    steepest = max(steepest_pull(analysis), _LONGEST * float((first_pull(analysis, landscape) / room).max()))
+    steepest = max(
+        gradient_norm_at_origin(analysis), _LONGEST * float((gradient_at_origin(analysis, landscape) / room).max())
+    )
     return steepest if 0 < steepest < math.inf else math.inf
 
 

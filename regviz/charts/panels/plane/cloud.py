@@ -6,8 +6,8 @@ from regviz.charts.style.theme import Marker, Style
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.penalties.base import Penalty
 from regviz.model.studies.cloud import Resampling, vertex_share
 
 

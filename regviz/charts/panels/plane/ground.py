@@ -13,12 +13,12 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Indices
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.landscape import Relief
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.geometry.trail_frame import trail_corners
-from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
+from regviz.model.studies.trail_frame import trail_corners
 
 
 def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit: int | None) -> None:

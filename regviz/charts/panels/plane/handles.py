@@ -7,9 +7,9 @@ from regviz.language import tr
 from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.penalties.base import Penalty
 from regviz.model.scene import Scene
 
 

@@ -10,10 +10,10 @@ from regviz.charts.marks import Area, Arrows, Dots, Line
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import SMALL, Marker, Pen, Style, Wash, region_wash
 from regviz.language import tr
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.region import Region
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.penalties.base import Penalty
 
 _MEASURED = 22.0  # pixels: a smaller region has no room for its measurements
 _FADES_FROM, _FAINTEST = 0.6, 0.15  # the share of the view that a region covers, and its tint when it covers all

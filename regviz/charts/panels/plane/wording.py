@@ -8,9 +8,9 @@ from regviz.charts.style.markup import number
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.penalties.base import Penalty
 
 
 def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, more: str) -> None:

@@ -18,9 +18,9 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.geometry.landscape import corners
 from regviz.model.geometry.space import target_weights
-from regviz.model.geometry.trail_frame import trail_box
 from regviz.model.studies.posterior import Beliefs
 from regviz.model.studies.posterior.planes import DEVIATIONS, Planes
+from regviz.model.studies.trail_frame import trail_box
 
 _MEAN = Marker("text", 3.8, "diamond", hollow=True)
 _ROOM = 0.6  # around the solutions, for the spread

@@ -8,14 +8,14 @@ import numpy as np
 from regviz.errors import InputError
 from regviz.language import later, tr
 from regviz.model.arrays import Array, Mask
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Path
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
 from regviz.model.penalties.lp.plain_steps import plain_steps
 from regviz.model.penalties.lp.proximal import power_proximal
 from regviz.model.penalties.lp.square import SquarePath
 from regviz.model.penalties.lp.star import StarPath
-from regviz.model.penalties.path import Path
 from regviz.model.penalties.smooth import SmoothPenalty
 
 LEAST_P, DEFAULT_P, GREATEST_FINITE_P = 0.5, 1.5, 100.0

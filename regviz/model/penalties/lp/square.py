@@ -8,10 +8,10 @@ import math
 import numpy as np
 
 from regviz.model.arrays import EPS, Array
-from regviz.model.losses.squared.problem import ILL_CONDITIONED, Problem
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.least_squares import ILL_CONDITIONED, Problem
+from regviz.model.fitting.path import Fit
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties.homotopy import Event, Stretch
-from regviz.model.penalties.path import Fit
 from regviz.model.penalties.piecewise import PiecewisePath
 from regviz.model.solvers.linalg import DEPENDENT, binary_unit, column_norms, upper_mask
 

@@ -13,10 +13,10 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.path import Fit
 from regviz.model.penalties.lp.budget_search import least_within, polished
 from regviz.model.penalties.lp.faces import least_penalized
-from regviz.model.penalties.path import Fit
 from regviz.model.penalties.smooth import NewtonPath
 from regviz.model.solvers.linalg import DEPENDENT, column_norms
 

@@ -9,12 +9,12 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Indices, Span
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.loss import LossProblem
+from regviz.model.fitting.path import Path
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import landscape_for, plane_pair
-from regviz.model.losses.base import LossProblem
-from regviz.model.losses.squared.problem import Problem
 from regviz.model.penalties.l2 import L2
-from regviz.model.penalties.path import Path
 from regviz.model.scene.settings import MAX_STEPS
 from regviz.model.solvers.linalg import Svd, graded_svd
 from regviz.model.studies.descent.runs import LinearRun, Rule, Run, Stepping, gap_closed

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from regviz.model.arrays import Array, Indices
+from regviz.model.fitting.loss import LossProblem
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Report
-from regviz.model.losses.base import LossProblem
-from regviz.model.losses.logistic.problem import MarginProblem
-from regviz.model.penalties.base import Penalty
+from regviz.model.losses.margin_problem import MarginProblem
 from regviz.model.scene.settings import MAX_STEPS
 
 _EXPLODED = 1e100  # a run ends once it has grown by this factor
@@ -68,7 +68,7 @@ class Rule:
     def stacked(self) -> Array:
         """The A for which 2·AᵀA/N is the Hessian of what a step descends, or a bound on it."""
         roots = np.sqrt(min(self.lam, 1e200) * self.decays * self.problem.gamma)
-        return np.vstack([self.problem.Z * math.sqrt(self.problem.loss.greatest_bend / 2), np.diag(roots)])
+        return np.vstack([self.problem.Z * math.sqrt(self.problem.loss.max_curvature / 2), np.diag(roots)])
 
     @cached_property
     def rate_limit(self) -> float:

@@ -10,7 +10,7 @@ from scipy.linalg import solve_triangular
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
 
 _SWEEPS = 30
 _STIFFEST = 1e290

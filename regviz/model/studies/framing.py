@@ -8,19 +8,19 @@ import numpy as np
 from regviz.errors import Unavailable, unless_impossible
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.fold import folded_descent
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import landscape_for, target_weights
 from regviz.model.penalties import COMPARED
-from regviz.model.penalties.base import Penalty
 from regviz.model.studies.paths import sweep
 
 _WORTH_A_STEP_BACK = 1.6  # a fold grows by up to this factor to take in w_LIN
-_BELOW_A_FOLD = 0.2  # of its height: room for the names of the vertices, and for the penalty's pull
+_BELOW_A_FOLD = 0.2  # of its height: room for the names of the vertices, and for the penalty's gradient
 
 
 def _reach(landscape: Landscape, anchor: Array, w: Array) -> float:
-    """How far from the anchor the farthest of these rows of weights is drawn, or a slice's whole budget reaches."""
+    """Returns how far from the anchor the farthest row of weights is drawn, or a slice's whole budget reaches."""
     offsets = landscape.locate(w) - landscape.locate(anchor) if landscape.is_whole else (w - anchor)
     return float(np.nan_to_num(np.hypot.reduce(offsets, axis=-1), posinf=0.0).max(initial=0.0))
 
@@ -36,7 +36,7 @@ def _shared(analysis: Analysis, landscape: Landscape) -> Landscape:
 
 
 def home_box(analysis: Analysis, landscape: Landscape) -> Box:
-    """Around the strongest regularization's solution, out to w_LIN, or as far as the weights are tame."""
+    """Returns a box around the most regularized solution that reaches w_LIN, or as far as the weights are tame."""
     anchor, star = analysis.prepared.problem.base, target_weights(analysis)
     reach = _tame_reach(analysis, landscape.axes, landscape.is_half, landscape.is_whole)
     if star is not None and (distance := _reach(_shared(analysis, landscape), anchor, star)) < 3 * reach:
@@ -46,7 +46,7 @@ def home_box(analysis: Analysis, landscape: Landscape) -> Box:
 
 @per_problem
 def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
-    """The farthest that a tame solution is drawn, under either of the compared penalties, or a fold's nearby w_LIN."""
+    """Returns the farthest that a tame solution of either compared penalty is drawn, or a fold's nearby w_LIN."""
     reach, minima = 0.0, []
     for penalty in COMPARED:
         with unless_impossible():
@@ -58,7 +58,7 @@ def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
 
 
 def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty]) -> Box:
-    """The box of the same shape that just holds these penalties' solutions."""
+    """Returns the box of the same shape that just holds these penalties' solutions."""
     anchor, reach = analysis.prepared.problem.base, 0.0
     for penalty in penalties:
         with suppress(Unavailable):
@@ -67,16 +67,16 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
     return _box(landscape, anchor, reach)
 
 
-def first_pull(analysis: Analysis, landscape: Landscape) -> Array:
-    """The size of ∇E_in along each axis where every penalized weight is 0, in whichever compared fold it is greater."""
+def gradient_at_origin(analysis: Analysis, landscape: Landscape) -> Array:
+    """Returns |∇E_in| along the two axes where every penalized weight is 0. Of two folds, the greater counts."""
     problem = analysis.prepared.problem
     if not landscape.is_half:
         return np.abs(landscape.descent_of(problem.base))
-    pulls = [folded_descent(problem, penalty, landscape.axes[0], problem.base) for penalty in COMPARED]
-    return np.abs(pulls).max(axis=0)
+    gradients = [folded_descent(problem, penalty, landscape.axes[0], problem.base) for penalty in COMPARED]
+    return np.abs(gradients).max(axis=0)
 
 
-def steepest_pull(analysis: Analysis) -> float:
-    """‖∇E_in‖ where every penalized weight is 0. It sets the one scale of the arrows at the solution."""
+def gradient_norm_at_origin(analysis: Analysis) -> float:
+    """Returns ‖∇E_in‖ where every penalized weight is 0. It sets the one scale of the arrows at the solution."""
     problem = analysis.prepared.problem
     return math.hypot(*problem.descent(problem.base))

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from regviz.model.arrays import Array
-from regviz.model.losses.base import Loss, LossProblem
+from regviz.model.fitting.loss import Loss, LossProblem
 
 if TYPE_CHECKING:
-    from regviz.model.penalties.base import Penalty
+    from regviz.model.fitting.penalty import Penalty
 
 
 class MarginLoss(Loss):
@@ -40,7 +40,7 @@ class MarginLoss(Loss):
         return np.arctanh(predictions) * (2 / self.log_odds)
 
     def problem(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None) -> LossProblem:
-        from regviz.model.losses.logistic.problem import MarginProblem  # it needs the penalties, which need the losses
+        from regviz.model.losses.margin_problem import MarginProblem  # it needs the penalties, which need the losses
 
         return MarginProblem(self, Z, y, gamma, rank)
 

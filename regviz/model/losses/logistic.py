@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array
-from regviz.model.losses.logistic.margin import MarginLoss
+from regviz.model.losses.margin import MarginLoss
 
 _MANY = 4000  # margins; with fewer, the extra calls cost more than the logarithms that they save
 _RUN = 1000  # factors of at most 2, whose product cannot overflow
@@ -12,7 +12,7 @@ _RUN = 1000  # factors of at most 2, whose product cannot overflow
 
 class Logistic(MarginLoss):
     title, error_name = later("Logistic"), later("logistic loss")
-    greatest_bend, library_family = 0.25, "binomial"
+    max_curvature, library_family = 0.25, "binomial"
 
     def cost(self, margins: Array) -> Array:
         return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)  # several times faster than logaddexp

@@ -9,13 +9,13 @@ import numpy as np
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Indices
-from regviz.model.losses.base import LossProblem
-from regviz.model.losses.logistic.margin import MarginLoss
-from regviz.model.losses.logistic.newton import Newton
-from regviz.model.losses.logistic.path import MarginPath
-from regviz.model.losses.squared.problem import Problem, check_size
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.path import Path
+from regviz.model.fitting.least_squares import Problem, check_size
+from regviz.model.fitting.loss import LossProblem
+from regviz.model.fitting.path import Path
+from regviz.model.fitting.penalty import Penalty
+from regviz.model.losses.margin import MarginLoss
+from regviz.model.losses.margin_path import MarginPath
+from regviz.model.losses.newton import Newton
 from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms, triangle_with
 
 _UNPENALIZED_STEPS = 80

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from regviz.model.arrays import Array, Indices
-from regviz.model.losses.logistic.margin import MarginLoss
+from regviz.model.losses.margin import MarginLoss
 
 SETTLED = 1e-5  # a step of this relative size leaves an error of about its square
 _ROUGHLY_SETTLED = 1e-4  # good enough, once rounding keeps the steps from shrinking

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from regviz.errors import Unavailable
-from regviz.language import tr
-from regviz.model.arrays import EPS, Array
-from regviz.model.losses.base import LossProblem
-from regviz.model.losses.squared import SQUARED
-from regviz.model.losses.squared.dependence import DISTINCT, has_lost_rank
-from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms
+from regviz.language import later, tr
+from regviz.model.arrays import EPS, Array, Span
+from regviz.model.fitting.loss import Loss, LossProblem
+from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms, mean_square
+from regviz.model.solvers.numerical_rank import DISTINCT, has_lost_rank
 
 if TYPE_CHECKING:
-    from regviz.model.penalties.base import Penalty
-    from regviz.model.penalties.path import Path
+    from regviz.model.fitting.path import Path
+    from regviz.model.fitting.penalty import Penalty
 
 ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct digits at λ = 0
 _MILD = 1e-2  # with no smaller pivot, ZᵀZ leaves about twelve digits
@@ -27,6 +26,30 @@ _LARGEST = 1e154
 def check_size(largest: float) -> None:
     if largest > _LARGEST:
         raise Unavailable(tr("The numbers are too large to square. Rescale x or y."))
+
+
+class Squared(Loss):
+    title, error_name = later("Squared"), later("squared error")
+    max_curvature, max_leave_one_out, library_family, is_quadratic = 2.0, 5000, "gaussian", True
+
+    def mean_error(self, scores: Array, y: Array, count: int) -> Array:
+        return mean_square(scores - y, count)
+
+    def prediction(self, scores: Array) -> Array:
+        return scores
+
+    def score_for(self, predictions: Array) -> Array:
+        return predictions
+
+    def problem(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None) -> LossProblem:
+        return Problem(Z, y, gamma, n, rank)
+
+    def guess_e_out(self, e_in: Array, d_eff: Array, n: int) -> Array:
+        """Generalised cross-validation, where enough points are to spare."""
+        return np.where(d_eff < min(0.7 * n, n - 4), e_in / (1 - 1.4 * d_eff / n) ** 2, np.inf)
+
+
+SQUARED = Squared()
 
 
 class Problem(LossProblem):
@@ -146,6 +169,18 @@ class Problem(LossProblem):
         if self.has_lost_rank or self._penalized_part.smallest_pivot < ILL_CONDITIONED:
             return when_ill_conditioned if len(self.penalized) else math.inf
         return 0.0
+
+    @property
+    def ridge_floor(self) -> float:
+        """The least λ at which rounding leaves a ridge solution worth showing."""
+        blur = ILL_CONDITIONED * float((self.norms / np.sqrt(self.factors)).max(initial=0.0))
+        return self.floor(blur * blur)
+
+    @property
+    def ridge_span(self) -> Span:
+        """The λ at which ridge shrinks the weakest direction by 1%, and the λ at which 1% of the strongest is left."""
+        values = self.svd.values.tolist()
+        return (values[-1] * values[-1] / 100, values[0] * values[0] * 100) if values else (0.0, 0.0)
 
     @cached_property
     def _is_delicate(self) -> bool:

@@ -11,9 +11,9 @@ from regviz.language import tr
 from regviz.model.arrays import Array, Indices
 
 if TYPE_CHECKING:  # the penalties' solvers import the losses
-    from regviz.model.losses.squared.problem import Problem
-    from regviz.model.penalties.base import Penalty
-    from regviz.model.penalties.path import Path
+    from regviz.model.fitting.least_squares import Problem
+    from regviz.model.fitting.path import Path
+    from regviz.model.fitting.penalty import Penalty
 
 
 class Loss(ABC):
@@ -21,7 +21,7 @@ class Loss(ABC):
 
     title: ClassVar[str]  # in the menu
     error_name: ClassVar[str]  # on an axis, and in a sentence
-    greatest_bend: ClassVar[float]  # of the error's second derivative in s
+    max_curvature: ClassVar[float]  # of the error's second derivative in s
     max_leave_one_out: ClassVar[int]  # rows; validation takes ten folds of more
     library_family: ClassVar[str | None] = None  # what other libraries call it, if they fit it
 

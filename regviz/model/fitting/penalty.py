@@ -11,10 +11,11 @@ import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array
-from regviz.model.losses.squared.problem import Problem
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.jobs import Report, ignore_progress
 
 if TYPE_CHECKING:
-    from regviz.model.penalties.path import Path
+    from regviz.model.fitting.path import Path
 
 _AXES = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
 _SLACK = 1e-10  # of a weight's natural size: an error that matters nowhere, though near 0 it changes the slope
@@ -72,6 +73,13 @@ class Penalty(ABC):
         """One row for each λ, where nothing else is wanted of the path."""
         return self.path(problem, down_to=float(lambdas.min())).weights(lambdas)
 
+    def leave_one_out(self, problem: Problem, lambdas: Array, report: Report = ignore_progress) -> Array:
+        """Returns the residual of each row when it is left out, as rows × λ, with NaN where that takes a refit.
+
+        The problem must have all its rows, with no QR reduction.
+        """
+        return np.full((len(problem.y), len(lambdas)), np.nan)
+
     def weights_of_each(self, paths: list["Path"], lam: float) -> Array:
         """One row for each of its paths, whose problems have one shape and the same factors."""
         return np.array([path.weights_at(lam) for path in paths])
@@ -93,6 +101,11 @@ class Penalty(ABC):
     @property
     def parameters(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in self.parameter_names()}
+
+    @property
+    def simplest(self) -> "Penalty":
+        """The plainest penalty with the same Ω: the elastic net at r = 1 is L1."""
+        return self
 
     @property
     def is_convex(self) -> bool:

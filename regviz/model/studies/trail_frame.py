@@ -4,17 +4,17 @@ import numpy as np
 
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box
-from regviz.model.geometry.framing import home_box
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import target_weights
-from regviz.model.penalties.base import Penalty
 from regviz.model.penalties.l2 import L2
+from regviz.model.studies.framing import home_box
 from regviz.model.studies.paths import FINE_GRID, lambda_grid, sweep
 
 
 @per_problem
 def trail_corners(analysis: Analysis, penalty: Penalty) -> Array | None:
-    """Rows of weights at rising λ, with every picture's trail straight between them, where they need no sweep."""
+    """Returns rows of weights at rising λ between which every trail is straight, or None if that needs a sweep."""
     path = analysis.path_for(penalty)
     if penalty.is_quadratic and analysis.loss.is_quadratic:
         return path.weights(lambda_grid(path, FINE_GRID))
@@ -25,7 +25,7 @@ def trail_corners(analysis: Analysis, penalty: Penalty) -> Array | None:
 
 
 def trail_box(analysis: Analysis, landscape: Landscape, room: float) -> Box:
-    """Around the ridge trail and the target, as far as `home_box` goes, with this share of its size to spare."""
+    """Returns a box around the ridge trail and the target, within `home_box`, with this share of its size to spare."""
     spans, star = np.reshape(home_box(analysis, landscape), (2, 2)), target_weights(analysis)
     weights = np.vstack([sweep(analysis, L2).weights, *([] if star is None else [star])])
     points = landscape.locate(weights).clip(*spans.T)

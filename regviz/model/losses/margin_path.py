@@ -10,16 +10,14 @@ from scipy.linalg import lapack
 
 from regviz.language import tr
 from regviz.model.arrays import EPS, Array, Span
-from regviz.model.losses.logistic.batch import minimise_each
-from regviz.model.losses.logistic.newton import SETTLED, Minimum, Newton
-from regviz.model.penalties.base import Penalty
-from regviz.model.penalties.l1 import L1
-from regviz.model.penalties.l2 import L2, RidgePath, ridge_floor
-from regviz.model.penalties.path import Fit, Path
+from regviz.model.fitting.path import Fit, Path, usable_span
+from regviz.model.fitting.penalty import Penalty
+from regviz.model.losses.batch import minimise_each
+from regviz.model.losses.newton import SETTLED, Minimum, Newton
 from regviz.model.solvers.linalg import upper_mask
 
 if TYPE_CHECKING:
-    from regviz.model.losses.logistic.problem import MarginProblem
+    from regviz.model.losses.margin_problem import MarginProblem
 
 _REMEMBERED = 600
 _BATCHED_SIZE, _BATCHED_ROWS = 10, 400  # with more weights or rows, starting from a neighbour saves more than a batch
@@ -46,7 +44,7 @@ class MarginPath(Path):
 
     def __init__(self, problem: "MarginProblem", penalty: Penalty) -> None:
         self.problem, self._ratio = problem, penalty.l1_share or 0.0
-        self.penalty = {0.0: L2, 1.0: L1}.get(self._ratio, penalty)
+        self.penalty = penalty.simplest
         kept = problem.independent
         self._gamma, self._base = problem.gamma[kept], problem.base[kept]
         self._signed = problem.signed if len(kept) == problem.size else problem.signed.take(kept, axis=1)
@@ -65,7 +63,7 @@ class MarginPath(Path):
 
     @cached_property
     def floor(self) -> float:  # type: ignore[override]
-        return ridge_floor(self.problem.design)
+        return self.problem.design.ridge_floor
 
     def _starts(self, log: float) -> tuple[Array, Array]:
         """The nearest solution, and a guess from its tangent and the next one's. One at a far smaller λ is no help."""
@@ -243,7 +241,8 @@ class MarginPath(Path):
 
     def _lambda_span(self) -> Span:
         """L2's span for least squares, scaled by how sharply the loss bends at each end of the path."""
-        problem, (low, high) = self.problem, RidgePath(self.problem.design).lambda_span
+        problem = self.problem
+        low, high = usable_span(problem.design.ridge_span, self.floor)
         high = 2 * self._top if self._ratio else high * float(problem.loss.derivatives(np.zeros(1))[1][0]) / 2
         if problem.is_separable:  # the weights never stop growing, but the boundary has settled by here
             return max(low / 1000, high * 1e-10), high

@@ -10,9 +10,9 @@ import numpy as np
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Span
-from regviz.model.losses.base import LossProblem
-from regviz.model.losses.squared.problem import Problem
-from regviz.model.penalties.base import Penalty
+from regviz.model.fitting.least_squares import Problem
+from regviz.model.fitting.loss import LossProblem
+from regviz.model.fitting.penalty import Penalty
 
 
 @dataclass(slots=True, eq=False)
@@ -120,11 +120,7 @@ class Path(ABC):
     @property
     def lambda_span(self) -> Span:
         """From about where λ starts to matter to about where nothing is left of w."""
-        low, high = self._lambda_span()
-        if not 1e-300 < high < 1e300:
-            return 1e-3, 1e3
-        low = max(low, high * 1e-16, self.floor if math.isfinite(self.floor) else 0.0)
-        return min(low, high * 1e-3), high
+        return usable_span(self._lambda_span(), self.floor)
 
     @abstractmethod
     def _lambda_span(self) -> Span: ...
@@ -140,6 +136,15 @@ class LeastSquaresPath(Path):
     """A penalty's own solver."""
 
     problem: Problem
+
+
+def usable_span(span: Span, floor: float) -> Span:
+    """Returns a span of λ that starts above the floor if it can, and is from 3 to 16 decades wide."""
+    low, high = span
+    if not 1e-300 < high < 1e300:
+        return 1e-3, 1e3
+    low = max(low, high * 1e-16, floor if math.isfinite(floor) else 0.0)
+    return min(low, high * 1e-3), high
 
 
 def rounding_message() -> str:

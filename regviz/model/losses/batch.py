@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.model.arrays import Array, Mask
-from regviz.model.losses.logistic.margin import MarginLoss
+from regviz.model.losses.margin import MarginLoss
 
 _STEPS = 30
 _SETTLED = 1e-6  # the relative size of the last step
