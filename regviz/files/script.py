@@ -38,7 +38,7 @@ def _problem_lines(analysis: Analysis) -> list[str]:
 
 
 def _lists_rows(analysis: Analysis) -> bool:
-    """Only the squared error can do without them."""
+    """Return whether the script lists the training rows. Only the squared error can do without them."""
     count = len(analysis.sample.train) * (analysis.scene.inputs + 1)
     if not analysis.loss.is_quadratic and count > _MAX_UNREDUCED_NUMBERS:
         raise Unavailable(tr("A script would have to list more than {limit:,} numbers.", limit=_MAX_UNREDUCED_NUMBERS))
@@ -46,7 +46,7 @@ def _lists_rows(analysis: Analysis) -> bool:
 
 
 def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
-    """None where scikit-learn has no such model, or its solvers would stop short of these weights."""
+    """Return the import and the fit, or None if scikit-learn lacks this model or would stop short of its weights."""
     if not _lists_rows(analysis):
         return None
     try:
@@ -55,8 +55,7 @@ def _scikit_learn_lines(analysis: Analysis) -> list[str] | None:
         return None
     return [
         f"from sklearn.linear_model import {call.estimator}",
-        f"model = {call.model}",
-        f"model.{call.fitting}",
+        *call.fitting_lines,
         f"w = np.r_[model.intercept_, {call.weights}]" if call.fits_intercept else f"w = {call.weights}",
     ]
 

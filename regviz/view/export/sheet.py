@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping
+from dataclasses import replace
 
 from regviz.charts.style.markup import plain
 from regviz.charts.style.notation import notation_of
@@ -11,7 +12,7 @@ from regviz.files.script import regviz_lines
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.studies.library_calls import ScikitLearnCall, call_text, scikit_learn_call
+from regviz.model.studies.library_calls import ScikitLearnCall, scikit_learn_call
 
 _OWN_FILE = later("Put your file's name in place of FILE.")
 _SEARCH = """
@@ -86,11 +87,10 @@ def _loading(analysis: Analysis) -> list[str]:
 
 
 def _strength(call: ScikitLearnCall, lam: float) -> tuple[str, str]:
-    """The argument that carries λ, and its value as an expression in `lam`."""
+    """Return the argument that carries λ, and its value as an expression in `lam`."""
     name, value = next((name, value) for name, value in call.arguments.items() if name in ("alpha", "C"))
-    assert isinstance(value, float)
-    if lam == 0 or value == 0:
-        return name, repr(value)
+    if lam == 0 or value == 0 or not isinstance(value, float):  # an infinite C is written out already
+        return name, str(value)
     if name == "C":
         return name, f"{value * lam:.15g} / lam"
     return name, f"lam / {lam / value:.15g}".removesuffix(" / 1")
@@ -99,10 +99,10 @@ def _strength(call: ScikitLearnCall, lam: float) -> tuple[str, str]:
 def _scikit_learn(scene: Scene, analysis: Analysis, call: ScikitLearnCall) -> list[str]:
     """`call` solves `analysis`, which is the homework's `scene` for one student, at some λ."""
     name, strength = _strength(call, analysis.fit.lam)
-    model = call_text(call.estimator, call.arguments | {name: strength})
+    fitting = replace(call, arguments=call.arguments | {name: strength}).fitting_lines
     weights = "np.append(model.intercept_, model.coef_)" if call.fits_intercept else "model.coef_.ravel()"
     imports = ["import numpy as np", f"from sklearn.linear_model import {call.estimator}"]
-    lines = [*_loading(analysis), "", "", "def fit(lam):", f"    model = {model}", f"    model.{call.fitting}"]
+    lines = [*_loading(analysis), "", "", "def fit(lam):", *(f"    {line}" for line in fitting)]
     lines += [f"    return {weights}", "", ""]
     if scene.C is None:
         lines += [f"w = fit({scene.lam!r})"]
