@@ -66,6 +66,25 @@ def test_any_name_gives_a_file_that_windows_can_have():
     assert [row["file"] for row in key] == [f"{stem}.csv" for stem in stems]
 
 
+def test_names_that_differ_only_in_their_marks_are_different_students():
+    names = ["राम", "रीमा", "ராம்", "ரீமா", "มานี", "มีนา", "عَلِي", "عُلَا", "ọ̀ṣun", "ọ́ṣun"]
+    Path("class.txt").write_text("\n".join(names), encoding="utf-8")
+    assert [row["file"] for row in answer_key("class.txt", options="--degree 1")] == [f"{name}.csv" for name in names]
+    assert len({path.read_bytes() for path in Path("sets").glob("*.csv")}) == len(names)
+
+
+def test_one_name_in_two_encodings_is_refused(capsys):
+    Path("class.txt").write_text("Zo\u00eb\nZoe\u0308\n", encoding="utf-8")
+    assert main(["homework", "--students", "class.txt", "-o", "sets"]) == 2
+    assert "a name that no other has" in capsys.readouterr().err
+
+
+def test_a_plain_name_keeps_the_seed_and_the_file_of_release_1_1():
+    Path("class.txt").write_text("Ada O'Neil\n", encoding="utf-8")
+    (row,) = answer_key("class.txt", options="--degree 1")
+    assert (row["file"], row["seed"]) == ("ada-o-neil.csv", "1763794739")
+
+
 @pytest.mark.parametrize("places", ["-o . --key ../key.csv", "-o sets --key ada.csv", "-o sets --key no/../ada.csv"])
 def test_the_students_file_survives(capsys, places):
     Path("ada.csv").write_text("Ada\n")

@@ -40,11 +40,23 @@ def student_names(count_or_file: str) -> list[str]:
     return [line.strip() for line in lines if line.strip()]
 
 
+def _words(name: str) -> list[str]:
+    """Return the runs of letters and digits, each with its combining marks, which many scripts write vowels with."""
+    words = [""]
+    for character in unicodedata.normalize("NFC", name):
+        is_mark = unicodedata.category(character).startswith("M")
+        if character.isalnum() or character == "_" or (is_mark and words[-1]):
+            words[-1] += character
+        else:
+            words.append("")
+    return [word for word in words if word]
+
+
 def _file_names(students: list[str]) -> list[str]:
-    """Names that are valid and distinct on any system, since the files are handed out."""
+    """Return file names that are valid and distinct on any system, since the files are handed out."""
     stems: dict[str, str] = {}
     for student in students:
-        stem = re.sub(r"\W+", "-", unicodedata.normalize("NFC", student)).strip("-").lower()[:60]
+        stem = "-".join(_words(student)).lower()[:60]
         if _WINDOWS_DEVICE.fullmatch(stem):
             stem = f"student-{stem}"
         if not stem or stem.casefold() in stems:
