@@ -20,12 +20,13 @@ from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
 from regviz.view.isolation import call_in_new_process, why_qt_is_unsafe_here
+from regviz.view.libraries import explaining_missing_libraries
 
 Value = TypeVar("Value")
 
 
 def _start(x: ArrayLike | None, y: ArrayLike | None, preset: str | None, settings: dict[str, Any]) -> Scene | Data:
-    """The rows or the preset. The names of the columns are taken out of `settings`."""
+    """Return the rows or the preset. The names of the columns are taken out of `settings`."""
     names = {key: value for key in ("x_names", "y_name") if (value := settings.pop(key, None)) is not None}
     if "data" in settings:
         raise InputError(tr("Give the data as x and y."))
@@ -45,10 +46,12 @@ def show(x: ArrayLike | None = None, y: ArrayLike | None = None, *, preset: str 
 
     x has one column for each input. `settings` are a scene's, such as degree=5, penalty="l1" or lam=0.1,
     and `x_names` and `y_name`. Without `lam` or `C`, data open at the strength that validation picks.
+    Ctrl+C, or a notebook's Interrupt, closes the window and raises KeyboardInterrupt.
     """
     if reason := why_qt_is_unsafe_here():
         raise InputError(tr("The window cannot open here: {cause}.", cause=reason))
-    from regviz.view.launch import open_window, run
+    with explaining_missing_libraries():
+        from regviz.view.launch import open_window, run
 
     run(open_window(requested_scene(_start(x, y, preset, settings), settings, "window")))
 
@@ -74,7 +77,7 @@ def export(
 def figure(
     x: ArrayLike | None = None, y: ArrayLike | None = None, *, preset: str | None = None, **settings: Any
 ) -> "NotebookFigure":
-    """Takes `export`'s arguments without the path. The result shows itself in a notebook, and has `save(path)`."""
+    """Return a figure that shows itself in a notebook and has `save(path)`. The arguments are `export`'s others."""
     keywords = _figure_keywords(settings)
     shown = ExportRequest.shown_inline(keywords)
     scene = _where_qt_is_safe(partial(_checked_scene, shown, _start(x, y, preset, settings), settings))
@@ -82,7 +85,7 @@ def figure(
 
 
 class NotebookFigure:
-    """It is drawn when it is first shown, with a slider if it is a sweep."""
+    """The figure is drawn when it is first shown, with a slider if it is a sweep."""
 
     def __init__(self, scene: Scene, settings: dict[str, Any], keywords: dict[str, Any], shown: ExportRequest) -> None:
         self._scene, self._settings, self._keywords, self._shown = scene, settings, keywords, shown
@@ -104,12 +107,13 @@ class NotebookFigure:
 
 
 def _figure_keywords(settings: dict[str, Any]) -> dict[str, Any]:
-    """They are taken out of `settings`."""
+    """Take the options that belong to the figure out of `settings`, and return them."""
     return {name: settings.pop(name) for name in FIGURE_KEYWORDS if name in settings}
 
 
 def _where_qt_is_safe(call: Callable[[], Value]) -> Value:
-    return call_in_new_process(call) if why_qt_is_unsafe_here() else call()
+    with explaining_missing_libraries():
+        return call_in_new_process(call) if why_qt_is_unsafe_here() else call()
 
 
 def _scene(start: Scene | Data, settings: dict[str, Any]) -> Scene:

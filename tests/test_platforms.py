@@ -81,6 +81,52 @@ def test_with_a_dead_display_export_works_and_show_raises(run_script, tmp_path, 
     run_script(code, **{variable: "gone", "XDG_RUNTIME_DIR": str(tmp_path), "XDG_SESSION_TYPE": "tty"})
 
 
+@on_linux
+@pytest.mark.parametrize("library", ["libEGL.so.1", "libxcb-cursor.so.0"])
+def test_a_missing_system_library_is_named_with_the_packages(run_script, tmp_path, library):
+    (tmp_path / library).touch()  # the loader finds this one first, and cannot load it
+    code = f"""
+        from concurrent.futures import ThreadPoolExecutor
+        from regviz.cli import main
+
+        messages = [refusal(regviz.show)]
+        assert main([], explain=messages.append) == 2
+        if "EGL" in {library!r}:
+            messages += [refusal(regviz.figure), refusal(export, "a.png")]
+            messages += [ThreadPoolExecutor().submit(refusal, regviz.figure).result()]
+            assert main(["export", "-o", "a.png"], explain=messages.append) == 2
+        else:
+            export("a.png")  # only a window needs it
+        for message in messages:
+            assert {library!r} in message and "scripts/" not in message, message
+            assert {{"apt-get", "libegl1", "libxcb-cursor0"}} <= set(message.split()), message
+    """
+    run_script(code, LD_LIBRARY_PATH=str(tmp_path), DISPLAY="unused")
+
+
+@on_linux
+def test_ctrl_c_ends_the_command_and_leaves_unsaved_work_to_recover(run_script):
+    code = """
+        import signal
+        from PySide6.QtCore import QTimer
+        from regviz.cli import main
+        from regviz.files.scenes import load_scene
+        from regviz.view import launch
+
+        def edit_and_interrupt(window):
+            window.store.edit(title="Mine")
+            copies.append(window.recovery.path)
+            QTimer.singleShot(0, lambda: os.kill(os.getpid(), signal.SIGINT))
+            window.exports.figure()  # a modal dialog is open when the signal comes
+
+        copies, run = [], launch.run
+        launch.run = lambda window: run(window, edit_and_interrupt)
+        assert main([]) == 130
+        assert load_scene(copies[0]).title == "Mine"
+    """
+    run_script(code, QT_QPA_PLATFORM="offscreen")
+
+
 def test_the_first_theme_sets_the_font_of_menus(run_script):
     """Where the desktop has a font for menus, Qt restores it along with a style. This sets one at the same moment."""
     run_script("""

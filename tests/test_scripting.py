@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from jupyter_client.manager import run_kernel
+from jupyter_client.manager import run_kernel, start_new_kernel
 from PIL import Image
 
 import regviz
@@ -129,3 +129,32 @@ regviz.figure(table.heat, table.crop, degree=2, panels="fit", size="800x500")"""
     assert Image.open(io.BytesIO(base64.b64decode(still["image/png"]))).size == (800, 500)
     assert "type=&quot;range&quot;" in sweep["text/html"]
     assert "&gt;crop&lt;" in sweep["text/html"]
+
+
+def test_interrupting_a_kernel_closes_the_window_and_keeps_the_variables(monkeypatch, tmp_path):
+    monkeypatch.setenv("PYTHONPATH", str(Path(regviz.__file__).parent.parent))
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    start = """
+import regviz
+from PySide6.QtCore import QTimer
+from regviz.view.platform import application
+app, kept = application(needs_window=True), 42
+"""
+    show = "QTimer.singleShot(0, lambda: print('open', flush=True)); regviz.show(panels='fit')"
+    check = "assert kept == 42 and not any(each.isVisible() for each in app.topLevelWidgets())"
+
+    def interrupt_once_open(message):
+        if message["content"].get("text", "").startswith("open"):
+            manager.interrupt_kernel()
+
+    def run(code):
+        reply = kernel.execute_interactive(code, output_hook=interrupt_once_open, stop_on_error=False, timeout=60)
+        return reply["content"].get("ename")
+
+    manager, kernel = start_new_kernel()
+    try:
+        errors = [run(code) for code in (start, show, check, show, check)]
+    finally:
+        kernel.stop_channels()
+        manager.shutdown_kernel(now=True)
+    assert errors == [None, "KeyboardInterrupt", None, "KeyboardInterrupt", None]

@@ -8,7 +8,7 @@ from regviz.cli import commands
 from regviz.cli.arguments import naming_options, parse
 from regviz.cli.streams import complain, prepare_streams
 from regviz.errors import InputError
-from regviz.language import tr
+from regviz.view.libraries import explaining_missing_libraries
 
 _COMMANDS = {
     None: commands.window,
@@ -23,13 +23,10 @@ def main(argv: Sequence[str] | None = None, explain: Callable[[str], None] = com
     prepare_streams()
     try:
         arguments = parse(list(sys.argv[1:] if argv is None else argv))
-        with naming_options():
+        with naming_options(), explaining_missing_libraries():
             _COMMANDS[arguments.command](arguments)
     except InputError as error:
         explain(str(error))
-        return 2
-    except ImportError as error:
-        explain(tr("A library that regviz needs is missing: {reason}. scripts/run installs it.", reason=error))
         return 2
     except KeyboardInterrupt:
         return 130
@@ -37,7 +34,7 @@ def main(argv: Sequence[str] | None = None, explain: Callable[[str], None] = com
 
 
 def desktop_main() -> int:
-    """For a launcher, which has no console to show why regviz did not start."""
+    """Run from a launcher, which has no console to show why regviz did not start."""
     return main(explain=_complain_in_a_box)
 
 

@@ -15,14 +15,14 @@ from regviz.language import tr
 
 
 def read_bytes(path: Path, limit: int, count: int | None = None) -> bytes:
-    """All of an ordinary file of up to `limit` bytes, or its first `count`."""
+    """Return all of an ordinary file of up to `limit` bytes, or its first `count`."""
     with reading(path, limit) as (file, size):
         return file.read(size if count is None else min(count, size))
 
 
 @contextmanager
 def reading(path: Path, limit: int) -> Iterator[tuple[BinaryIO, int]]:
-    """An ordinary file of up to `limit` bytes, and its size."""
+    """Open an ordinary file of up to `limit` bytes, and yield it with its size."""
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -40,7 +40,8 @@ def reading(path: Path, limit: int) -> Iterator[tuple[BinaryIO, int]]:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
+    """Explain an OSError as a failure to write `path`."""
     try:
         yield
     except OSError as error:
@@ -60,7 +61,7 @@ def write_together(files: Iterable[tuple[Path, bytes | Iterable[bytes]]]) -> Non
     staged: list[tuple[Path, Path, Path]] = []
     try:
         for path, content in files:
-            with _writing(path):
+            with writing(path):
                 target = _writable_target(path)
                 spare = target.with_name(f".regviz-{secrets.token_hex(6)}.tmp")
                 staged.append((path, spare, target))
@@ -71,7 +72,7 @@ def write_together(files: Iterable[tuple[Path, bytes | Iterable[bytes]]]) -> Non
                     file.flush()
                     os.fsync(file.fileno())
         for path, spare, target in staged:
-            with _writing(path):
+            with writing(path):
                 spare.replace(target)
     finally:
         for _, spare, _ in staged:
@@ -89,17 +90,17 @@ def _writable_target(path: Path) -> Path:
 
 
 def make_folder(path: Path) -> None:
-    with _writing(path):
+    with writing(path):
         path.mkdir(parents=True, exist_ok=True)
 
 
 def remove_file(path: Path) -> None:
-    with _writing(path):
+    with writing(path):
         path.unlink(missing_ok=True)
 
 
 def is_same_place(one: Path, other: Path) -> bool:
-    """However they are spelled: through links and "..", or in another case where the disk ignores case."""
+    """Return whether two paths name one place, even through links, "..", or a case that the disk ignores."""
     first, second = Path(os.path.realpath(one)), Path(os.path.realpath(other))
     try:
         return first.samefile(second)

@@ -15,13 +15,14 @@ from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.files.scenes import encode
 from regviz.language import tr
 from regviz.model.actions.edits import with_data
+from regviz.model.actions.titles import typed_titles, without_titles
 from regviz.model.scene import Scene
 
 _MAX_LISTED = 100  # points; more go in a file of their own
 
 
 class Addition(NamedTuple):
-    """A longer lesson, which is not yet on the disk."""
+    """An Addition is a longer lesson that is not yet on the disk."""
 
     lesson: Lesson
     files: dict[Path, bytes]  # the lesson's own comes last
@@ -31,7 +32,7 @@ class Addition(NamedTuple):
 
 
 def _settings_from(start: Scene, scene: Scene, points: dict[str, Any]) -> dict[str, Any] | None:
-    """The few that turn `start` into `scene`. None if there are none: TOML has no way to unset one."""
+    """Return the few settings that turn `start` into `scene`, or None if one must be unset, which TOML cannot say."""
     wanted = scene.model_dump(mode="json", exclude={"data"}, exclude_none=True)
     settings: dict[str, Any] = {}
     reached = start
@@ -53,7 +54,7 @@ def _settings_from(start: Scene, scene: Scene, points: dict[str, Any]) -> dict[s
 
 
 def _starts(scene: Scene) -> Iterator[tuple[Scene | None, dict[str, Any]]]:
-    """The ways to begin, the most readable first: a scene to save beside the lesson or None, and points to list."""
+    """Yield the ways to begin, the most readable first: a scene to save beside the lesson or None, and any points."""
     data = scene.data
     if data is None:
         yield None, {}
@@ -66,7 +67,7 @@ def _starts(scene: Scene) -> Iterator[tuple[Scene | None, dict[str, Any]]]:
 
 
 def _place_for(content: bytes, lesson: Path) -> Path:
-    """A free name beside the lesson, or the file that holds just this already."""
+    """Return a free name beside the lesson, or the file that holds just this already."""
     for number in count(1):
         path = lesson.with_name(f"{lesson.stem.lstrip('.')}-scene-{number}.json")
         if not os.path.lexists(path):
@@ -85,9 +86,13 @@ def _step_as_toml(step: dict[str, Any]) -> str:
 
 
 def with_step(path: Path, scene: Scene, title: str, text: str, controls: list[str]) -> Addition:
-    """If there is no such lesson yet, it is begun, with the file's name as its title."""
+    """Return the lesson with one more step, which has a title of its own and so takes none of a figure's.
+
+    If there is no such lesson yet, it is begun, with the file's name as its title.
+    """
     import tomlkit
 
+    scene = without_titles(scene, typed_titles(scene))
     check_suffix(path, [".toml"])
     if scene.data is not None and scene.data.x.size + scene.data.y.size > MAX_FOLDER_BYTES // 4:
         raise too_much_data()

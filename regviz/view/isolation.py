@@ -46,7 +46,7 @@ def why_qt_is_unsafe_here() -> str | None:
 
 
 def run_python(code: str, platform: str, standard_input: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    """In a new interpreter that imports what this one does, with Qt set to `platform`."""
+    """Run `code` in a new interpreter that imports what this one does, with Qt set to `platform`."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     environment["QT_QPA_PLATFORM"] = platform
     command = [sys.executable, "-P", "-c", code]
@@ -54,7 +54,7 @@ def run_python(code: str, platform: str, standard_input: bytes = b"") -> subproc
 
 
 def call_in_new_process(call: Callable[[], Value]) -> Value:
-    """Returns or raises what `call` does. multiprocessing would rerun the caller's script, and refuses in a Pool."""
+    """Return or raise what `call` does. multiprocessing would rerun the caller's script, and refuses in a Pool."""
     code = f"from {__name__} import _answer_call; _answer_call()"
     result = run_python(code, DRAWING_PLATFORM, pickle.dumps((language(), call)))
     if result.returncode:

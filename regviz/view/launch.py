@@ -5,10 +5,10 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from types import TracebackType
+from types import FrameType, TracebackType
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 from threadpoolctl import threadpool_limits
 
 from regviz.charts.panels import check_panels
@@ -19,10 +19,12 @@ from regviz.model.scene import Scene
 from regviz.view.appearance import apply_language
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.platform import application
+from regviz.view.qt import timer
 from regviz.view.shell.window import Window
 from regviz.view.state.preferences import Preferences
 
 _FIRST_RELEASE_PANELS = ("fit", "weights", "l2", "l1")
+_INTERRUPT_CHECK_MS = 200
 
 
 @contextmanager
@@ -38,6 +40,8 @@ def reporting_errors(window: Window) -> Iterator[None]:
             dialog.show()
 
     def report(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
+        if isinstance(error, KeyboardInterrupt):  # the window is about to close
+            return
         window.recovery.write()
         window.player.stop()
         QTimer.singleShot(0, window, lambda: show(error))  # not in the middle of a paint
@@ -50,13 +54,37 @@ def reporting_errors(window: Window) -> Iterator[None]:
 
 
 @contextmanager
-def _quitting_on_interrupt() -> Iterator[None]:
-    """Qt's loop would swallow Ctrl+C. The recovery copy outlives the process."""
-    previous = signal.signal(signal.SIGINT, signal.SIG_DFL)
+def _closing_on_interrupt(window: Window) -> Iterator[None]:
+    """Let Ctrl+C close the window, and raise KeyboardInterrupt once Qt's loop has ended, as it cannot pass through."""
+    is_interrupted = False
+
+    def note(_number: int, _frame: FrameType | None) -> None:
+        nonlocal is_interrupted
+        was_interrupted, is_interrupted = is_interrupted, True
+        if was_interrupted and watch.isActive():  # the first one is still waiting for a long computation
+            raise KeyboardInterrupt
+
+    def close_if_interrupted() -> None:
+        nonlocal is_interrupted
+        if is_interrupted:
+            watch.stop()
+            if window.abandon():
+                QApplication.exit()
+            else:
+                is_interrupted = False
+                watch.start()
+
+    # Python handles a signal only while it runs, and it does not run in an idle window.
+    watch = timer(window, interval=_INTERRUPT_CHECK_MS, timeout=close_if_interrupted)
+    watch.start()
+    previous = signal.signal(signal.SIGINT, note)
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, previous)
+        watch.stop()
+    if is_interrupted:
+        raise KeyboardInterrupt
 
 
 def _with_remembered_panels(scene: Scene, panels: tuple[str, ...]) -> Scene:
@@ -97,5 +125,5 @@ def run(window: Window, first: Callable[[Window], object] | None = None) -> None
     if first is not None:
         QTimer.singleShot(0, window, lambda: first(window))
     # The matrices are small, and waking BLAS's threads for one can cost a whole frame on a busy machine.
-    with reporting_errors(window), _quitting_on_interrupt(), threadpool_limits(1):
+    with reporting_errors(window), _closing_on_interrupt(window), threadpool_limits(1):
         application(needs_window=True).exec()

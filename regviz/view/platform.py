@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.view.isolation import DRAWING_PLATFORM, WINDOWS_PLATFORM, run_python
+from regviz.view.libraries import missing_system_library
 
 _FAIL_SOFTLY = ("xcb", "wayland", "windows", "cocoa", "offscreen")  # if one of these cannot start, Qt tries the next
 
@@ -23,7 +24,7 @@ def _x11_problem() -> str | None:
         ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
         xcb = ctypes.CDLL("libxcb.so.1")
     except OSError as error:
-        return tr("A library that regviz needs is missing: {reason}. scripts/run installs it.", reason=error)
+        return missing_system_library(error)
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
     if xcb.xcb_connection_has_error(connection):
@@ -32,7 +33,7 @@ def _x11_problem() -> str | None:
 
 
 def _wanted_platforms() -> list[str]:
-    """In the order that Qt would try them. Each is a name, perhaps with options after a colon."""
+    """Return the platforms in the order that Qt would try them. Each may have options after a colon."""
     if chosen := os.environ.get("QT_QPA_PLATFORM"):
         return chosen.split(";")
     if native := {"win32": WINDOWS_PLATFORM, "darwin": "cocoa"}.get(sys.platform):
@@ -52,7 +53,7 @@ def _cannot_start(platform: str) -> str:
 
 
 def _known_problem(platform: str) -> str | None:
-    """What can be found out without starting Qt here. A platform that might abort is tried in another process."""
+    """Return any fault that shows without starting Qt here. A platform that might abort is tried in another process."""
     if _name(platform) == "xcb" and sys.platform == "linux":
         return _x11_problem()
     trial = "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
@@ -71,7 +72,7 @@ def _leave_instead_of_aborting(kind: QtMsgType, _context: object, message: str) 
 
 
 def _start(platforms: list[str]) -> QApplication:
-    """On the first of these that works, or else off screen."""
+    """Start Qt on the first of these platforms that works, or else off screen."""
     previous = qInstallMessageHandler(_leave_instead_of_aborting)
     app = QApplication(["regviz", "-platform", ";".join([*platforms, "offscreen"])])
     qInstallMessageHandler(previous)
@@ -79,7 +80,7 @@ def _start(platforms: list[str]) -> QApplication:
 
 
 def application(needs_window: bool) -> QApplication:
-    """A process has one for life, so it is made able to open a window wherever that is possible."""
+    """Return the QApplication. A process has one for life, so it is made able to open a window where possible."""
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         problems = {platform: _known_problem(platform) for platform in _wanted_platforms()}
@@ -96,6 +97,6 @@ def application(needs_window: bool) -> QApplication:
 
 
 def drawing_application() -> None:
-    """For a process that will never open a window, and so need not touch the display."""
+    """Start Qt for a process that will never open a window, and so need not touch the display."""
     if QApplication.instance() is None:
         _start([DRAWING_PLATFORM])

@@ -1,5 +1,6 @@
 """Opening, saving and not losing work."""
 
+import errno
 import os
 import threading
 import warnings
@@ -23,6 +24,7 @@ from regviz.view.dialogs.export import SAVE, ExportDialog
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.dialogs.import_table import ImportDialog
 from regviz.view.launch import reporting_errors
+from regviz.view.shell import recovery
 from regviz.view.shell.window import Window
 from regviz.view.state.waiting import wait_for
 from tests.view import driving
@@ -187,6 +189,37 @@ def test_an_unexpected_error_is_shown_and_the_work_survives(window):
     dialog = window.findChild(CrashDialog)
     next(b for b in dialog.findChild(QDialogButtonBox).buttons() if b.text() == "Copy details").click()
     assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert load_scene(window.recovery.path) == window.store.scene
+
+
+@pytest.mark.parametrize("fault", ["a full disk", "no folder"])
+def test_a_copy_that_cannot_be_written_is_reported_and_tried_again(launch, monkeypatch, fault):
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(recovery, "_DELAY_MS", 10)
+    monkeypatch.setattr(recovery, "_RETRY_MS", 10)
+    window = launch()
+    window.notice.hide()
+    folder = window.recovery.path.parent
+    with monkeypatch.context() as failing:
+        if fault == "no folder":
+            folder.write_text("a file is in its place")
+        else:
+            failing.setattr(copies, "write_bytes", full_disk)
+        driving.type_into(window, "lambda-entry", "3")
+        assert not window.recovery.write()
+        settle()
+        assert not window.notice.isVisible()  # there is no work to lose yet
+        move_a_point(window)
+        wait_until(window.notice.isVisible)
+        assert str(folder) in window.notice.label.text()
+        driving.type_into(window, "lambda-entry", "4")
+        assert not window.recovery.write()
+        assert window.notice.isVisible()
+    if fault == "no folder":
+        folder.unlink()
+    wait_until(window.notice.isHidden)
     assert load_scene(window.recovery.path) == window.store.scene
 
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDialog,
     QFileDialog,
     QFormLayout,
     QLabel,
@@ -22,6 +21,7 @@ from regviz.language import tr
 from regviz.model.scene import Scene
 from regviz.view.controls.base import button, row
 from regviz.view.controls.catalogue import CONTROLS
+from regviz.view.dialogs.drafts import DraftDialog
 from regviz.view.lessons.opening import check_lesson
 from regviz.view.lessons.prose import markup_faults
 from regviz.view.qt import configured
@@ -36,8 +36,8 @@ def _plain_label(text: str, role: str) -> QLabel:
     return label
 
 
-class AddStepDialog(QDialog):
-    """It stays open on any fault, so that what was typed is not lost."""
+class AddStepDialog(DraftDialog):
+    """The dialog stays open on any fault, so that what was typed is not lost."""
 
     def __init__(self, scene: Scene, preferences: Preferences, parent: QWidget) -> None:
         super().__init__(parent)
@@ -60,7 +60,7 @@ class AddStepDialog(QDialog):
         add = button(tr("Add the step"), self._add, "add-step")
         add.setProperty("primary", True)
         add.setDefault(True)
-        foot = row(button(tr("Cancel"), self.reject), add)
+        foot = row(button(tr("Cancel"), self.close, "cancel"), add)
         foot.insertStretch(0, 1)
 
         form = configured(QFormLayout(self), spacing=8)
@@ -81,6 +81,10 @@ class AddStepDialog(QDialog):
     def path(self) -> Path:
         typed = self._file.text().strip()
         return Path(typed if typed.lower().endswith(".toml") else f"{typed}.toml").absolute()
+
+    def discard_question(self) -> str | None:
+        is_written = self._title.text().strip() or self._text.toPlainText().strip()
+        return tr("Discard what you have written for this step?") if is_written else None
 
     def _browse(self) -> None:
         adds_to_it = QFileDialog.Option.DontConfirmOverwrite

@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
     QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
@@ -32,7 +31,8 @@ from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import MAX_TITLE
 from regviz.view.controls.base import button, row
-from regviz.view.dialogs.figure_edits import EDITS, unedited
+from regviz.view.dialogs.drafts import DraftDialog
+from regviz.view.dialogs.figure_edits import edits_of, unedited
 from regviz.view.dialogs.figure_preview import Edit, FigurePreview, PartList
 from regviz.view.painting.text import FONTS
 from regviz.view.qt import configured, timer
@@ -48,13 +48,16 @@ def _choices(name: str, titles: list[str]) -> QComboBox:
     return box
 
 
-class ExportDialog(QDialog):
+class ExportDialog(DraftDialog):
     """`exec` returns SAVE, COPY, KEEP (only the edits to the figure) or 0."""
 
-    def __init__(self, scene: Scene, options: FigureOptions, worker: BackgroundWorker, parent: QWidget) -> None:
+    def __init__(
+        self, scene: Scene, options: FigureOptions, worker: BackgroundWorker, parent: QWidget, can_keep: bool = True
+    ) -> None:
         super().__init__(parent)
         configured(self, objectName="export-dialog", windowTitle=tr("Export a figure"))
         self._scene, self._worker = scene, worker
+        self._first_edits = edits_of(scene)
         self._timer = timer(self, interval=40, once=True, timeout=self._render)
         self._earlier: list[Scene] = []  # before each edit of the figure
         self.preview, self.parts = FigurePreview(), PartList()
@@ -75,7 +78,9 @@ class ExportDialog(QDialog):
         body.addLayout(middle, 1)
         body.addWidget(self._editing())
         self._keep = button(tr("Keep the edits"), lambda: self.done(KEEP), "keep-edits", tr("Close without exporting."))
-        foot = row(self._summary, button(tr("Cancel"), self.reject), self._keep, self._copy, self._save)
+        foot = row(self._summary, button(tr("Cancel"), self.close, "cancel"), self._keep, self._copy, self._save)
+        if not can_keep:
+            self._keep.hide()
         foot.setStretch(0, 1)
         layout = QVBoxLayout(self)
         layout.addLayout(body, 1)
@@ -133,9 +138,14 @@ class ExportDialog(QDialog):
         if not self._timer.isActive():  # starting it again would hold the picture back for all of a drag
             self._timer.start()
 
-    def edits(self) -> dict[str, Any]:
-        """The settings that the window's scene should take over."""
-        return {name: getattr(self._scene, name) for name in EDITS}
+    @property
+    def edited_scene(self) -> Scene:
+        """This scene has every edit, and the panels that were ticked when the last one was made."""
+        return self._scene
+
+    def discard_question(self) -> str | None:
+        self.preview.finish_typing()
+        return None if edits_of(self._scene) == self._first_edits else tr("Discard your edits to the figure?")
 
     def done(self, outcome: int) -> None:
         self.preview.finish_typing()

@@ -1,12 +1,16 @@
 """What a click, a drag or new words in the export preview do to a Scene."""
 
+from typing import Any
+
 from regviz.charts.figures.editing import FURNITURE
 from regviz.charts.figures.figure import HEADING
 from regviz.charts.figures.parts import Part
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import FigureEdits
 
-EDITS = tuple(FigureEdits.model_fields)
+
+def edits_of(scene: Scene) -> dict[str, Any]:
+    return {name: getattr(scene, name) for name in FigureEdits.model_fields}
 
 
 def _without(names: tuple[str, ...], part: Part) -> tuple[str, ...]:
@@ -18,14 +22,14 @@ def hidden(scene: Scene, part: Part) -> Scene:
 
 
 def shown(scene: Scene, part: Part) -> Scene:
-    """Taking its name off the list is enough, unless it is furniture or a wider name hides it."""
+    """Show the part again. It must be kept by name if figures omit it by default, or if a wider name hides it."""
     hide, keep = _without(scene.hide, part), _without(scene.keep, part)
     is_still_hidden = part.name in FURNITURE or hide == scene.hide or not part.aliases.isdisjoint(hide)
     return scene.replace(hide=hide, keep=(*keep, part.address) if is_still_hidden else keep)
 
 
 def retitled(scene: Scene, part: Part, words: str) -> Scene:
-    """No words remove a title. The figure's own title stands in for that of its only panel."""
+    """Rewrite a title, or remove it if `words` is empty. A figure's title stands in for that of its only panel."""
     if part == HEADING or (part.name == "title" and scene.title and len(scene.panels) == 1):
         return scene.replace(title=words or (None if part == HEADING else ""))
     return scene.replace(titles={**dict(scene.titles), part.address: words}) if words else hidden(scene, part)

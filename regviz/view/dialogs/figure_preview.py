@@ -72,7 +72,7 @@ class FigurePreview(QLabel):
         self.setText(reason)
 
     def on_widget(self, x: float, y: float) -> QPointF:
-        """Where a place on the figure is."""
+        """Return the point of the widget that shows this place on the figure."""
         spare = self.size().toSizeF() - self.pixmap().deviceIndependentSize()
         return QPointF(spare.width() / 2 + x * self._zoom, spare.height() / 2 + y * self._zoom)
 
@@ -158,7 +158,7 @@ class FigurePreview(QLabel):
 
 
 class PartList(QListWidget):
-    """Every part by its name, ticked while it is drawn."""
+    """The list names every part, and ticks those that are drawn."""
 
     edited = Signal(object, bool)
 

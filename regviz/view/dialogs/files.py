@@ -38,7 +38,7 @@ class FileDialogs:
         return path
 
     def confirm_overwrite(self, paths: list[Path]) -> None:
-        """For names that the file dialog did not see, and so did not ask about."""
+        """Ask before replacing files whose names the file dialog did not see, and so did not ask about."""
         if existing := next((path for path in paths if os.path.lexists(path)), None):
             yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
             text = tr("{name} exists already. Replace it?", name=existing.name)
@@ -50,7 +50,7 @@ class FileDialogs:
                 raise Cancelled
 
     def prefers_replacing_changed(self, path: Path) -> bool:
-        """False if the user would rather choose another name."""
+        """Ask whether to replace a file that has changed on disk. Return False if the user prefers another name."""
         text = tr("{name} has changed on disk since this window read or saved it.", name=path.name)
         box = QMessageBox(QMessageBox.Icon.Warning, "regviz", text, QMessageBox.StandardButton.Cancel, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)

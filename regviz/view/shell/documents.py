@@ -71,7 +71,7 @@ class Documents:
             pass
 
     def snapshot(self) -> Scene:
-        """The scene together with what each plot is showing."""
+        """Return the scene together with what each plot is showing."""
         return self._store.scene.replace(views=self._grid.current_views())
 
     def adopt(self, scene: Scene, name: str = "") -> None:
@@ -87,7 +87,7 @@ class Documents:
         self._store.changed.emit()
 
     def reset(self) -> None:
-        if self._course.lesson is not None:
+        if self.is_in_lesson:
             self._course.restart_step()
         elif self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels, notation=now.scene.notation)):
             self._grid.set_views()
@@ -97,23 +97,30 @@ class Documents:
     def has_unsaved_work(self) -> bool:
         return self.origins.is_unsaved(self._store.own_scene)
 
+    @property
+    def is_in_lesson(self) -> bool:
+        return self._course.lesson is not None
+
     def _allows(self, scene: Scene) -> bool:
         """Resample, Reset and a new N or target replace the points. In a lesson they are only the step's."""
         old, new = self._store.own_scene.data, scene.data
         keeps_points = new is old or (new is not None and new.edited and new is not self.opened.data)
-        is_harmless = keeps_points or self._course.lesson is not None or not self.origins.has_unsaved_points(old)
+        is_harmless = keeps_points or self.is_in_lesson or not self.origins.has_unsaved_points(old)
         return is_harmless or self.may_discard()
 
     def may_discard(self) -> bool:
         if not self.has_unsaved_work:
             return True
         data = self._store.own_scene.data
-        if data is None or not self.origins.has_unsaved_points(data):
-            text = tr("The scene has changes that are not saved. Save it first?")
-        elif data.edited:
+        has_unsaved_points = self.origins.has_unsaved_points(data)
+        if has_unsaved_points and data is not None and data.edited:
             text = tr("You have edited points that are not saved. Save the scene first?")
-        else:
+        elif has_unsaved_points:
             text = tr("This table was pasted or recovered, and is not saved. Save the scene first?")
+        elif self.origins.has_unsaved_edits(self._store.own_scene):
+            text = tr("Your edits to the figure are not saved. Save the scene first?")
+        else:
+            text = tr("The scene has changes that are not saved. Save it first?")
         buttons = QMessageBox.StandardButton
         answer = QMessageBox.question(self._window, "regviz", text, buttons.Save | buttons.Discard | buttons.Cancel)
         if answer == buttons.Save:
@@ -214,7 +221,7 @@ class Documents:
         self.receive(QApplication.clipboard().mimeData())
 
     def receive(self, content: QMimeData | None) -> None:
-        """A dropped or pasted file, or a table as text."""
+        """Open a dropped or pasted file, or a table that came as text."""
         files = [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
         if files:
             self.open(Path(files[0]))
@@ -279,7 +286,7 @@ class Documents:
     def save(self, ask: bool = False) -> None:
         """A lesson's scene is saved as a copy, and never over the user's own file unless they name it."""
         with self.explaining():
-            is_own = self._course.lesson is None
+            is_own = not self.is_in_lesson
             path = self._destination(self.path if is_own and not ask else None)
             saved, scene = self._store.scene, self.snapshot()
             written = wait_for(self._window, tr("Saving…"), partial(save_scene, scene, path))

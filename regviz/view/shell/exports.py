@@ -10,10 +10,12 @@ from regviz.charts.figures.options import FigureOptions
 from regviz.files.lessons import Lesson
 from regviz.files.script import python_script
 from regviz.language import tr
+from regviz.model.actions.titles import stale_titles, with_titles, without_titles
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.dialogs.code import CodeDialog
 from regviz.view.dialogs.export import COPY, KEEP, ExportDialog
+from regviz.view.dialogs.figure_edits import edits_of
 from regviz.view.export.formats import FORMATS, image, write_figure
 from regviz.view.export.numbers import write_numbers
 from regviz.view.export.request import PAGE, PAGE_FRAMES, Sweep
@@ -25,6 +27,22 @@ from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker, progress_dialog
 
 
+def _one_panel_of(scene: Scene, panel: str) -> Scene:
+    alone = scene.replace(panels=(panel,))
+    return without_titles(alone, stale_titles(scene, alone))
+
+
+def _with_edits_of(figure: Scene, scene: Scene) -> Scene:
+    """Return `scene` with the edits of `figure`. A title that was given to one panel alone stays with that panel."""
+    edited = scene.replace(**edits_of(figure))
+    if len(figure.panels) > 1 or figure.panels == scene.panels or figure.title == "":
+        return edited
+    edited = edited.replace(title=scene.title or None)
+    if figure.title is None or figure.title == scene.title:
+        return edited
+    return with_titles(edited, [(f"{figure.panels[0]}.title", figure.title)])
+
+
 class Exports:
     def __init__(self, window: QWidget, store: Store, documents: Documents, confirm: Callable[[str], None]) -> None:
         self._window, self._store, self._documents, self._confirm = window, store, documents, confirm
@@ -33,7 +51,7 @@ class Exports:
     def _scene(self, panel: str | None = None) -> Scene:
         self._store.interrupted.emit()
         scene = self._documents.snapshot()
-        return scene if panel is None else scene.replace(panels=(panel,))
+        return scene if panel is None else _one_panel_of(scene, panel)
 
     def _finished(self, scene: Scene) -> Analysis:
         """Rough results are never exported: this waits for them."""
@@ -48,12 +66,13 @@ class Exports:
         self._confirm(tr("Saved {name}.", name=path.name))
 
     def figure(self, panel: str | None = None) -> None:
-        dialog = ExportDialog(self._scene(panel), self.options, self._store.worker, self._window)
+        can_keep = not self._documents.is_in_lesson  # a step starts afresh each time
+        dialog = ExportDialog(self._scene(panel), self.options, self._store.worker, self._window, can_keep)
         outcome = dialog.exec()
         dialog.deleteLater()
         if not outcome:
             return
-        self._store.apply(lambda now: now.scene.replace(**dialog.edits()))
+        self._store.apply(lambda now: _with_edits_of(dialog.edited_scene, now.scene))
         if outcome == KEEP:
             return
         with self._documents.explaining():
@@ -74,6 +93,9 @@ class Exports:
                 swept, frames = Sweep().sweep, PAGE_FRAMES
             if swept is None:
                 write_figure(Figure(self._finished(scene), FONTS, options), path)
+                if can_keep and self._store.scene.title in (None, scene.title):  # the file carries every edit
+                    self._documents.origins.note_edits_stored(self._store.scene)
+                    self._store.redraw_wanted.emit()
             else:
                 if path.suffix.lower() not in ONE_FILE_SWEEPS:
                     self._documents.origins.refuse_to_replace_inputs(frame_paths(path, frames))

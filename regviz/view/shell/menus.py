@@ -33,7 +33,7 @@ from regviz.view.state.store import Store
 
 @dataclass(frozen=True)
 class WindowParts:
-    """What the menus act on."""
+    """These are the objects and commands that the menus act on."""
 
     widget: QWidget
     store: Store
@@ -78,7 +78,7 @@ class Menus(QMenuBar):
         return action
 
     def _live(self, parent: QMenu, title: str, fill: Callable[[QMenu], None]) -> None:
-        """A submenu that is filled each time that it opens."""
+        """Add a submenu that is filled each time that it opens."""
         menu = parent.addMenu(title)
 
         def refill() -> None:

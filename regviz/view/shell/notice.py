@@ -19,6 +19,7 @@ class Notice(QFrame):
         self.label = configured(QLabel(), textFormat=Qt.TextFormat.PlainText, wordWrap=True, objectName="message")
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._is_outdated: Callable[[], bool] = lambda: False
         self._offers: dict[QPushButton, Offer | None] = {}
         self._accept: QPushButton = button("", lambda: self._answered(self._accept), "notice-action")
         self._dismiss: QPushButton = button("", lambda: self._answered(self._dismiss), "notice-close")
@@ -31,6 +32,7 @@ class Notice(QFrame):
         self.hide()
 
     def tell(self, text: str, offer: Offer | None = None, refusal: Offer | None = None, role: str = "notice") -> None:
+        self._is_outdated = lambda: role == "alert"
         self.label.setText(text)
         self.setAccessibleName(text)
         self._accept.setVisible(offer is not None)
@@ -44,8 +46,12 @@ class Notice(QFrame):
     def complain(self, text: str) -> None:
         self.tell(text, role="alert")
 
-    def clear_complaint(self) -> None:
-        if self.property("role") == "alert":
+    def hide_when(self, is_outdated: Callable[[], bool]) -> None:
+        """Let the current message go by itself. Otherwise only a complaint does, at the next edit."""
+        self._is_outdated = is_outdated
+
+    def hide_if_outdated(self) -> None:
+        if self._is_outdated():
             self.hide()
 
     def _answered(self, pressed: QPushButton) -> None:

@@ -10,12 +10,15 @@ from regviz.language import tr
 from regviz.model.jobs import Report, ignore_progress
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
+from regviz.model.scene.figure import FigureEdits
+from regviz.view.dialogs.figure_edits import edits_of
 
 _BLOCK_BYTES = 4_000_000
+_NO_EDITS = dict(FigureEdits())
 
 
 def digest(path: Path, report: Report = ignore_progress) -> bytes | None:
-    """None if there is no ordinary file to read. Dates and sizes miss some changes, and invent others."""
+    """Return a hash of an ordinary file, or else None. Dates and sizes miss some changes, and invent others."""
     try:
         if not path.is_file():
             return None
@@ -34,15 +37,22 @@ class Origins:
         self.inputs: list[Path] = []  # the tables and the figure that are open
         self._stored_data = scene.data  # points that can be had again
         self._stored_scene: Scene | None = None
+        self._stored_edits = edits_of(scene)  # those of a figure that can be had again
         self._settings_matter = False  # those of a preset or a table are only play
         self._without_file: set[str] = set()  # fingerprints of tables, kept because Undo can bring one back
 
     def start_from(self, scene: Scene) -> None:
         self._stored_data, self._stored_scene, self._settings_matter = scene.data, None, False
+        self.note_edits_stored(scene)
 
     def note_stored(self, scene: Scene) -> None:
         """A scene file or a figure holds this scene."""
         self._stored_data, self._stored_scene, self._settings_matter = scene.data, scene, True
+        self.note_edits_stored(scene)
+
+    def note_edits_stored(self, scene: Scene) -> None:
+        """A file holds this scene's edits to its figure."""
+        self._stored_edits = edits_of(scene)
 
     def note_only_copy(self, scene: Scene) -> None:
         """No file holds this scene: it was pasted or recovered, or its file was replaced."""
@@ -55,8 +65,12 @@ class Origins:
             return False
         return data.edited or (data.source is not None and data.source.fingerprint in self._without_file)
 
+    def has_unsaved_edits(self, scene: Scene) -> bool:
+        return edits_of(scene) not in (self._stored_edits, _NO_EDITS)
+
     def is_unsaved(self, scene: Scene) -> bool:
-        return self.has_unsaved_points(scene.data) or (self._settings_matter and scene != self._stored_scene)
+        has_unsaved_settings = self._settings_matter and scene != self._stored_scene
+        return has_unsaved_settings or self.has_unsaved_points(scene.data) or self.has_unsaved_edits(scene)
 
     def refuse_to_replace_inputs(self, outputs: Iterable[Path]) -> None:
         for output in outputs:

@@ -5,14 +5,18 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject
+from PySide6.QtCore import QLockFile, QObject, Signal
 
 from regviz.errors import InputError
 from regviz.files.copies import delete_copy, write_copy
+from regviz.files.disk import writing
+from regviz.language import tr
 from regviz.model.scene import Scene
 from regviz.view.qt import timer
 from regviz.view.state.preferences import home
 from regviz.view.state.store import Store
+
+_DELAY_MS, _RETRY_MS = 1500, 5000
 
 
 def _lock_for(path: Path) -> QLockFile:
@@ -22,6 +26,8 @@ def _lock_for(path: Path) -> QLockFile:
 
 
 class Recovery(QObject):
+    tried = Signal(str)  # why the copy could not be written, or nothing if it was
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._store = store
@@ -33,8 +39,10 @@ class Recovery(QObject):
         self._is_closed = False
         self._writer = ThreadPoolExecutor(1, "regviz recovery")
         self._writing: Future[bool] | None = None
-        self._timer = timer(self, interval=1500, once=True, timeout=self._write_behind)
+        self._timer = timer(self, interval=_DELAY_MS, once=True, timeout=self._write_behind)
+        self._retry = timer(self, interval=_RETRY_MS, once=True, timeout=self._start_writing)
         store.changed.connect(self._schedule)
+        self.tried.connect(self._retry_after)
 
     def _schedule(self) -> None:
         if not self._timer.isActive():  # restarting it would put the copy off for as long as a sweep plays
@@ -46,31 +54,37 @@ class Recovery(QObject):
         elif self._store.own_scene != self._asked:
             self._start_writing()
 
-    def _start_writing(self) -> Future[bool] | None:
-        if self._is_closed:
-            return None
-        with suppress(OSError):
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if self._lock.isLocked() or self._lock.tryLock(0):
-                self._asked = self._store.own_scene
-                self._writing = self._writer.submit(self._write, self._asked)
-                return self._writing
-        return None
+    def _start_writing(self) -> None:
+        if not self._is_closed:
+            self._asked = self._store.own_scene
+            self._writing = self._writer.submit(self._write, self._asked)
 
     def _write(self, scene: Scene) -> bool:
-        with suppress(OSError, InputError):  # a full or read-only home must not stop the work itself
-            write_copy(scene, self.path, self._written)
+        """Write the copy on the writer's thread. A full or read-only home must not stop the work itself."""
+        problem = ""
+        try:
+            with writing(self._folder):
+                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                if not (self._lock.isLocked() or self._lock.tryLock(0)):
+                    raise InputError(tr("Cannot make a file in {folder}.", folder=self._folder))
+                write_copy(scene, self.path, self._written)
             self._written = scene
-            return True
-        return False
+        except InputError as error:
+            problem = str(error)
+        self.tried.emit(problem)
+        return not problem
+
+    def _retry_after(self, problem: str) -> None:
+        if problem and not self._is_closed:
+            self._retry.start()
 
     def write(self) -> bool:
-        """Now, and say whether the work is safe."""
-        writing = self._start_writing()
-        return writing is not None and writing.result()
+        """Write the copy now, and return whether the work is safe."""
+        self._start_writing()
+        return not self._is_closed and self._writing is not None and self._writing.result()
 
     def orphans(self) -> list[Path]:
-        """Copies left by windows that did not close cleanly, newest first."""
+        """Return the copies left by windows that did not close cleanly, newest first."""
         found: list[Path] = []
         with suppress(OSError):
             for name in {path.name.partition(".")[0] for path in self._folder.glob("[!.]*")}:
@@ -85,9 +99,13 @@ class Recovery(QObject):
             found.sort(key=lambda path: -path.stat().st_mtime)
         return found
 
-    def close(self) -> None:
+    def close(self, keeps_copy: bool = False) -> None:
+        if self._is_closed:
+            return
         self._is_closed = True
         self._timer.stop()
+        self._retry.stop()
         self._writer.shutdown()
-        delete_copy(self.path)
+        if not keeps_copy:
+            delete_copy(self.path)
         self._lock.unlock()

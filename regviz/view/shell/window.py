@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from regviz.bundled import RESOURCES
 from regviz.charts.panels import check_panels
@@ -17,6 +17,7 @@ from regviz.files.copies import delete_copy
 from regviz.files.lessons import lessons
 from regviz.language import tr
 from regviz.model.actions.edits import workspace_chosen
+from regviz.model.actions.titles import Title, typed_titles, with_titles
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import View
 from regviz.view.appearance import apply_language, apply_theme, chosen_theme
@@ -48,7 +49,7 @@ class Window(QMainWindow):
         configured(self, objectName="regviz", acceptDrops=True, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
         self.preferences = Preferences()
         self.progress = LessonProgress(self.preferences)
-        self.is_presenting = False
+        self.is_presenting = self._leaves_recovery_copy = self._has_warned_of_recovery = False
         self._apply_look()
         self.store = store = Store(scene.replace(views=()), self)
         self.course, self.player, self.recovery = Course(store), Player(store), Recovery(store)
@@ -75,9 +76,11 @@ class Window(QMainWindow):
         self.grid.rearranged.connect(self.order_tabs)
         store.changed.connect(self._frame.start)
         store.redraw_wanted.connect(self._frame.start)
-        store.changed.connect(self._clear_complaint)
+        store.changed.connect(self._clear_outdated_notice)
         store.worker.advanced.connect(self._frame.start)
         store.refused.connect(self.notice.complain)
+        store.titles_removed.connect(self._offer_titles_back)
+        self.recovery.tried.connect(self._report_recovery)
         self.course.entering.connect(self._keep_own_views)
         self.course.moved.connect(self._show_step)
         self.course.answered.connect(self._frame.start)
@@ -158,10 +161,32 @@ class Window(QMainWindow):
         if name and (again := self.left_column.findChild(QWidget, name)):
             again.setFocus()
 
-    def _clear_complaint(self) -> None:
-        """Not under a hand, because the panels would grow into its room."""
+    def _clear_outdated_notice(self) -> None:
+        """The notice stays during a drag, because the panels would grow into its room."""
         if not self.store.is_in_gesture:
-            self.notice.clear_complaint()
+            self.notice.hide_if_outdated()
+
+    def _offer_titles_back(self, titles: list[Title]) -> None:
+        quoted = ", ".join(f"“{words}”" for _, words in titles)
+        text = tr("The picture has changed, so exported figures no longer say {titles}.", titles=quoted)
+        put_back = partial(self.store.apply, lambda now: with_titles(now.scene, titles))
+        self.notice.tell(text, (tr("Keep my words"), put_back), (tr("Close"), self.notice.hide))
+        self.notice.hide_when(lambda: set(titles) <= set(typed_titles(self.store.scene)))
+
+    def _report_recovery(self, problem: str) -> None:
+        """Say once that work is not being copied, if there is any to lose, and take that back when it is again."""
+        if self._has_warned_of_recovery and not problem:
+            self._has_warned_of_recovery = False
+            self._clear_outdated_notice()
+        elif (
+            problem
+            and self.documents.has_unsaved_work
+            and not (self._has_warned_of_recovery or self.store.is_in_gesture)
+        ):
+            self._has_warned_of_recovery = True
+            text = tr("No recovery copy can be kept, so a crash would lose your unsaved work. {reason}", reason=problem)
+            self.notice.tell(text, (tr("Save the scene"), self.documents.save))
+            self.notice.hide_when(lambda: not (self._has_warned_of_recovery and self.documents.has_unsaved_work))
 
     def _show_bars(self) -> None:
         in_lesson = self.course.lesson is not None
@@ -259,9 +284,20 @@ class Window(QMainWindow):
         event.acceptProposedAction()
         QTimer.singleShot(0, self, lambda: self.documents.receive(copy))  # lets go of the other program first
 
+    def abandon(self) -> bool:
+        """Close with no question, leaving unsaved work for the next launch to offer, and return whether it closed.
+
+        Only if no recovery copy can be written is the user asked as usual.
+        """
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.player.stop()
+        self._leaves_recovery_copy = self.documents.has_unsaved_work and self.recovery.write()
+        return self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()
-        if not self.documents.may_discard():
+        if not (self._leaves_recovery_copy or self.documents.may_discard()):
             event.ignore()
             return
         if not self.is_presenting:
@@ -269,5 +305,5 @@ class Window(QMainWindow):
         self.preferences.set("panels", "\n".join(self.store.own_scene.panels))
         self._frame.stop()
         self.store.worker.close()
-        self.recovery.close()
+        self.recovery.close(keeps_copy=self._leaves_recovery_copy)
         event.accept()

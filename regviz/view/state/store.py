@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import Cancelled, InputError
 from regviz.model.actions.edits import changed
+from regviz.model.actions.titles import stale_titles, typed_titles, without_titles
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.state.jobs import BackgroundWorker
@@ -18,7 +19,7 @@ _DEPTH = 200
 
 @dataclass(frozen=True)
 class Look:
-    """A pan or a zoom, as a step of undo."""
+    """A Look records a pan or a zoom as a step of undo."""
 
     viewport: object
     swap: Callable[[], None]  # exchanges the view before it and the view after it
@@ -35,6 +36,7 @@ class Store(QObject):
     changed = Signal()
     redraw_wanted = Signal()  # the scene is the same, but a camera has moved or been let go
     refused = Signal(str)
+    titles_removed = Signal(list)  # the user's own, which an edit has made stale
     interrupted = Signal()  # the user took over from an animation
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
@@ -52,12 +54,12 @@ class Store(QObject):
 
     @property
     def own_scene(self) -> Scene:
-        """The user's work, even while a lesson has the window."""
+        """This is the user's work, even while a lesson has the window."""
         return (self._set_aside or self.history).scene
 
     @property
     def is_in_gesture(self) -> bool:
-        """Whether a slider, a handle or Play is moving."""
+        """This is true while a slider, a handle or Play is moving."""
         return self._gesture_start is not None
 
     def redraw(self) -> None:
@@ -71,7 +73,7 @@ class Store(QObject):
             past.append(Look(viewport, swap))
 
     def choose_notation(self, name: str) -> None:
-        """It is no step of undo: every scene in the history takes it, and so does the work that a lesson set aside."""
+        """Change the notation of every scene in the history, and of work that a lesson set aside. Undo leaves it."""
 
         def respelled(step: Scene | Look) -> Any:
             return step if isinstance(step, Look) else step.model_copy(update={"notation": name})
@@ -87,7 +89,7 @@ class Store(QObject):
         return self.apply(lambda analysis: changed(analysis, **changes))
 
     def apply(self, change: Callable[[Analysis], Scene]) -> bool:
-        """Returns False, having said why, if the change is refused."""
+        """Make the change as a step of undo. Return False, having said why, if it is refused."""
         self.interrupted.emit()
         try:
             scene = change(self.analysis)
@@ -99,8 +101,17 @@ class Store(QObject):
         if not self.allows(scene):
             return False
         self.worker.note_edit()  # jobs stand aside for a hand, but not for an animation, which may never end
+        before = self.scene
         self.show(scene)
+        if not self.is_in_gesture:
+            self._remove_stale_titles(before)
         return True
+
+    def _remove_stale_titles(self, before: Scene) -> None:
+        """This is part of the edit that led from `before`, so one Undo takes back both."""
+        if stale := [title for title in stale_titles(before, self.scene) if title in typed_titles(self.scene)]:
+            self._set(without_titles(self.scene, stale))
+            self.titles_removed.emit(stale)
 
     def show(self, scene: Scene) -> None:
         if scene != self.scene:
@@ -118,6 +129,7 @@ class Store(QObject):
         start, self._gesture_start = self._gesture_start, None
         if start is not None and start != self.scene:
             self._record(start)
+            self._remove_stale_titles(start)
             self.changed.emit()
         elif start is not None:
             self.redraw_wanted.emit()
@@ -133,7 +145,7 @@ class Store(QObject):
             self.history.past.append(self._return_to(self.history.future.pop()))
 
     def _return_to(self, step: Scene | Look) -> Scene | Look:
-        """Returns the step that leads back."""
+        """Go to `step`, and return the step that leads back."""
         if isinstance(step, Look):
             step.swap()
             self.redraw_wanted.emit()
