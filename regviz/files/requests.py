@@ -13,6 +13,7 @@ from regviz.files.relevance import (
     refuse_settings_for_other_data,
 )
 from regviz.model.actions.edits import validated, with_data, with_region
+from regviz.model.actions.titles import stale_titles, without_titles
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import parse_terms
 from regviz.model.jobs import INLINE, Worker
@@ -44,6 +45,8 @@ def requested_scene(
     before = with_data(Scene(), start) if isinstance(start, Data) else start
     refuse_settings_for_other_data(before, given)
     scene = _applied(before, given)
+    if stale := stale_titles(before, scene):  # the caller's own titles stay, even if they repeat the saved ones
+        scene = _applied(without_titles(before, stale), given)
     refuse_idle_settings(before, scene, given, purpose, validates=needs_strength, drawn_by=drawn_by or {})
     return validated(Analysis(scene, worker)) if needs_strength else scene
 
