@@ -117,7 +117,7 @@ def scripts_on_the_sheet():
     ],
 )
 def test_the_sheets_code_gives_the_key_and_the_sheet_gives_nothing_away(options, call):
-    key = answer_key("3", options=options)
+    key = answer_key("3", options=f"{options} --with-script")
     (script,), sheet = scripts_on_the_sheet(), SHEET.read_text(encoding="utf-8")
     assert call in script
     printed = [float(number) for number in re.findall(r"\d+\.\d{3,}", sheet)]
@@ -133,8 +133,28 @@ def test_the_sheets_code_gives_the_key_and_the_sheet_gives_nothing_away(options,
             assert not secret or pytest.approx(abs(float(secret)), rel=1e-3) not in printed
 
 
+@pytest.mark.parametrize("options", ["", "--penalty l1 --C 1 --degree 4", "--penalty l0 --C 2 --degree 3"])
+def test_by_default_the_sheet_builds_the_features_and_solves_nothing(options):
+    (row,) = answer_key("1", options=options)
+    sheet = SHEET.read_text(encoding="utf-8")
+    assert not re.search("sklearn|regviz|solve\\(|lstsq", sheet)
+    exec(textwrap.dedent(sheet[sheet.index("    import numpy") :]).replace("FILE", f"sets/{row['file']}"), found := {})
+    weights = [float(row[name]) for name in row if re.fullmatch(r"w\d+", name)]
+    assert "w" not in found
+    assert np.mean((found["Z"] @ weights - found["y"]) ** 2) == pytest.approx(float(row["e_in"]))
+
+
+@pytest.mark.parametrize("options", ["--penalty l1", "--penalty elastic --C 2", "--lambda 0 --target moons"])
+def test_the_sheets_classifier_gives_the_key(options):
+    (row,) = answer_key("1", options=f"--preset blobs --with-script {options}")
+    (script,) = scripts_on_the_sheet()
+    exec(script.replace("FILE", f"sets/{row['file']}"), found := {})
+    assert "LogisticRegression" in script
+    assert found["w"] == pytest.approx([float(row[name]) for name in row if re.fullmatch(r"w\d+", name)], abs=1e-6)
+
+
 def test_the_sheet_states_the_objective_in_the_books_symbols_and_warns_of_alpha():
-    answer_key("1", options="--penalty l1 --lambda 0.5 --notation islr --target sin")
+    answer_key("1", options="--penalty l1 --lambda 0.5 --notation islr --target sin --with-script")
     sheet = SHEET.read_text(encoding="utf-8")
     for phrase in ("Minimise RSS + λ Σ|β_j|", "λ = 0.5", "RSS = Σ(h(x_i) − y_i)^2", "alpha is not λ but λ/(2n)"):
         assert phrase in sheet
@@ -142,7 +162,7 @@ def test_the_sheet_states_the_objective_in_the_books_symbols_and_warns_of_alpha(
 
 
 def test_files_that_defeat_scikit_learn_are_named_with_a_call_that_works():
-    key = answer_key("8", options="--penalty l1 --lambda 0.003")
+    key = answer_key("8", options="--penalty l1 --lambda 0.003 --with-script")
     usual, other = scripts_on_the_sheet()
     named = re.findall(r"student-\d+.csv", SHEET.read_text(encoding="utf-8"))
     assert 0 < len(named) < len(key)

@@ -5,6 +5,7 @@ import json
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,8 @@ def homework(arguments: Namespace) -> None:
     key = arguments.key or folder.parent / f"{folder.name}-key.csv"
     with progress_bar() as report:
         students = student_names(arguments.students)
-        write_homework(scene_from(arguments, "homework", InlineWorker()), students, folder, key, homework_sheet, report)
+        sheet = partial(homework_sheet, with_script=arguments.with_script)
+        write_homework(scene_from(arguments, "homework", InlineWorker()), students, folder, key, sheet, report)
     say(
         tr(
             "Wrote {count} data sets to {folder}, and the answer key to {key}.",

@@ -149,16 +149,19 @@ def _priced(analysis: Analysis) -> tuple[Analysis, ScikitLearnCall]:
     return priced, scikit_learn_call(priced)
 
 
-def homework_sheet(problems: Mapping[str, Scene]) -> str:
-    """`problems` are the students' own, by their files' names. A call is given only where it gives the key."""
-    anyone = Analysis(next(iter(problems.values())))
+def _features(analysis: Analysis) -> list[str]:
+    return [tr("FEATURES"), tr(_OWN_FILE), _code(["import numpy as np", "", *_loading(analysis)])]
+
+
+def _solutions(anyone: Analysis, problems: Mapping[str, Scene]) -> list[str]:
+    """Return the scripts that give the key. scikit-learn's is offered only for the files that it solves."""
     example, reasons = None, {}
     for name, scene in problems.items():
         try:
             example = _priced(Analysis(scene))
         except Unavailable as refusal:
             reasons[name] = str(refusal)
-    parts = [*_question(anyone), *_objective(anyone)]
+    parts = []
     if example is not None:
         parts += _scikit_learn(anyone.scene, *example)
     if reasons:
@@ -168,4 +171,12 @@ def homework_sheet(problems: Mapping[str, Scene]) -> str:
                 "scikit-learn may miss the weights of these files, so use this: {names}", names=", ".join(reasons)
             )
         parts += _regviz(anyone, reason)
+    return parts
+
+
+def homework_sheet(problems: Mapping[str, Scene], with_script: bool = False) -> str:
+    """Return the sheet for `problems`, which are the students' own, by their files' names."""
+    anyone = Analysis(next(iter(problems.values())))
+    code = _solutions(anyone, problems) if with_script else _features(anyone)
+    parts = [*_question(anyone), *_objective(anyone), *code]
     return "\n\n".join(plain(part, notation_of(anyone.scene)) for part in parts) + "\n"
