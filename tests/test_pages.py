@@ -18,15 +18,12 @@ from regviz.charts.figures.figure import Figure, steady_views
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.panels import PANELS
 from regviz.cli import main
-from regviz.files.lessons import lessons
 from regviz.files.presets import FIRST_SCREEN
-from regviz.model.actions.animation import SWEEPS, sweep_scenes
+from regviz.model.actions.animation import sweep_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.scene import Scene
-from regviz.view.controls.catalogue import CONTROLS
 from regviz.view.export.formats import pillow_image
-from regviz.view.export.page.dial import dial_for
 from regviz.view.export.page.shapes import Shapes
 from regviz.view.painting.text import FONTS
 
@@ -248,16 +245,6 @@ def test_every_panel_is_drawn_with_shapes_that_a_page_understands(panel):
     assert not re.search(r"url\(|\b(nan|inf)\b", pieces)
 
 
-def test_every_sweep_has_a_slider_and_every_control_a_travel_or_none():
-    start = Analysis(lessons()["overfitting"].step[0].opening())
-    for name, entry in CONTROLS.items():
-        with dial_for(name, start.scene) as dial:
-            assert dial is not None or name not in SWEEPS
-            if dial is not None and entry.matters(start.scene):
-                stops = dial.travel(start, 4)
-                assert start.scene in stops and len(stops) > 1, name
-
-
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -270,3 +257,16 @@ def test_what_a_page_cannot_do_is_refused(tmp_path, capsys, words, cause):
     assert main(["export", *words.split(), "-o", str(tmp_path / "a.html")]) == 2
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "a.html").exists()
+
+
+def test_with_only_the_diamond_on_show_a_pages_slider_is_its_budget(tmp_path):
+    scene = 'scene = { terms = [2, 9], lam = 0.5, panels = ["l1"] }'
+    step = f'title = "T"\n[[step]]\ntitle = "S"\ntext = "Words."\n{scene}\ncontrols = ["C"]'
+    (tmp_path / "a.toml").write_text(step, encoding="utf-8")
+    for words in ([str(tmp_path / "a.toml")], ["--preset", "two-terms", "--panel", "l1", "--sweep", "C"]):
+        assert main(["export", *words, "--frames", "4", "-o", str(tmp_path / "a.html")]) == 0
+        (film,) = films(tmp_path / "a.html")
+        for frame in film["reels"]["opening"]["frames"]:
+            drawn = "".join(film["pieces"][piece] for piece in film["pictures"][frame["pictures"][0]])
+            budget = re.search(r"𝐶 = ([\d.]+)", re.sub("<.*?>", "", drawn))[1]
+            assert float(film["pieces"][frame["words"]["reading"]]) == pytest.approx(float(budget), rel=5e-3)

@@ -5,9 +5,11 @@ import numpy as np
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.actions.edits import changed
+from regviz.model.actions.leading import with_leading_penalty
 from regviz.model.analysis import Analysis
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.space import WeightSpace
+from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_STEPS
 from regviz.model.studies.descent import Descent
@@ -18,9 +20,13 @@ MAX_FRAMES = 300
 
 
 def sweep_scenes(analysis: Analysis, control: str, frames: int) -> list[Scene]:
-    """λ and C move as their sliders do under a steady hand, short of the ends where nothing more happens."""
+    """Return the frames of a sweep, in which the leading penalty is selected.
+
+    λ and C move as their sliders do under a steady hand, short of the ends where nothing more happens.
+    """
     if not 2 <= frames <= MAX_FRAMES:
         raise InputError(tr("A sweep needs from 2 to {limit} frames.", limit=MAX_FRAMES))
+    analysis = with_leading_penalty(analysis)
     if control == "step":
         if "descent" not in analysis.scene.panels:
             raise InputError(tr("A sweep of the step needs the panel descent."))
@@ -38,12 +44,12 @@ def sweep_scenes(analysis: Analysis, control: str, frames: int) -> list[Scene]:
 
 
 def _steps_to_the_end(analysis: Analysis, count: int) -> list[int]:
-    """From 0, even in the logarithm, so that the first steps linger."""
+    """Return `count` steps from 0 until the weights arrive, even in the logarithm, so that the first steps linger."""
     return np.expm1(np.linspace(0, np.log1p(Descent(analysis).arrival), count)).round().astype(int).tolist()
 
 
 def descent_scenes(analysis: Analysis, frames: int) -> list[Scene]:
-    """On from the scene's step, or from 0 if the descent has ended."""
+    """Return the descent's frames from the scene's step onwards, or from 0 if it has ended."""
     steps = _steps_to_the_end(analysis, frames)
     scenes = {step: changed(analysis, step=step) for step in {*steps}}
     return [scenes[step] for step in [step for step in steps if step > analysis.scene.step] or steps]
@@ -53,8 +59,14 @@ def stepped(analysis: Analysis, way: int) -> Scene:
     return changed(analysis, step=min(max(analysis.scene.step + way, 0), MAX_STEPS))
 
 
+def probed_penalty(scene: Scene) -> Penalty:
+    """Return the penalty whose region the probe moves on: the one it is on, else the selected one, else any on show."""
+    preferred = [*([] if scene.probe is None else [scene.probe_on]), scene.penalty, *REGIONS]
+    return scene.penalty_named(next((name for name in preferred if name in scene.regions), REGIONS[0]))
+
+
 def slide_scenes(analysis: Analysis, penalty: Penalty, frames: int) -> list[Scene]:
-    """Without a probe away from the optimum, one starts a good way round the boundary."""
+    """Return the probe's frames down to the optimum. From the optimum, it starts a good way round the boundary."""
     space = WeightSpace(analysis, penalty)
     start = space.optimum if space.probe is None else space.probe
     if np.allclose(start, space.optimum, rtol=1e-6, atol=0):

@@ -48,7 +48,7 @@ def row(*widgets: QWidget, parent: QWidget | None = None) -> QHBoxLayout:
 
 
 def parse_number(text: str, name: str) -> float:
-    """As people type it: with a true minus sign, or a decimal comma where that cannot mean thousands."""
+    """Read a number as people type it: with a true minus sign, or a decimal comma where that cannot mean thousands."""
     typed = text.strip().replace("−", "-").replace("∞", "inf")
     if not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", typed):
         typed = typed.replace(",", ".")
@@ -85,7 +85,7 @@ class Control(QWidget):
             widget.installEventFilter(_WHEEL_GUARD)
 
     def lay_out(self, label: str, *fields: QWidget, tip: str = "") -> QLabel:
-        """A label, and its fields in a column that lines up with the other controls'."""
+        """Put a label beside these fields, in a column that lines up with the other controls', and return it."""
         caption = rich_label(label, self.notation)
         caption.setToolTip(explain(label, self.notation, tip))
         caption.setFixedWidth(round(6.1 * self.font().pixelSize()))

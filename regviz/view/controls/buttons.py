@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox
 from regviz.language import tr
 from regviz.model.actions.animation import SWEEPS
 from regviz.model.actions.edits import changed, resampled
+from regviz.model.actions.leading import with_leading_penalty
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.studies.validation import validate
@@ -62,14 +63,14 @@ class Validate(Control):
 
     def _choose(self, cautious: bool) -> None:
         def change(analysis: Analysis) -> Scene:
-            validation = validate(Analysis(analysis.scene, PatientWorker(self.store.worker, self.window()))).result
-            return changed(analysis, **validation.choice(cautious))
+            leading = with_leading_penalty(Analysis(analysis.scene, PatientWorker(self.store.worker, self.window())))
+            return changed(analysis, penalty=leading.scene.penalty, **validate(leading).result.choice(cautious))
 
         self.store.apply(change)
 
 
 class WeightCount(Control):
-    """From the two weights of the exact plane to all eleven, and back, on the same points."""
+    """It switches between the two weights of the exact plane and all eleven, on the same points."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

@@ -1,30 +1,29 @@
 """The plain controls: each shows and sets one field of the Scene."""
 
-from collections.abc import Mapping
-
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
+from regviz.charts.sliders.choices import Choice
+from regviz.charts.sliders.counters import Counter
 from regviz.language import tr
-from regviz.model.actions.edits import changed, with_region
+from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
-from regviz.model.bases.family import MAX_DEGREE, Family, parse_terms
-from regviz.model.penalties import PENALTIES
-from regviz.model.penalties.factors import FACTORS, parse_factors
+from regviz.model.bases.family import parse_terms
+from regviz.model.penalties.factors import parse_factors
 from regviz.model.scene import Scene
 from regviz.view.controls.base import Control, row, set_markup
 from regviz.view.qt import configured
 from regviz.view.state.store import Store
 
 
-class Choice(Control):
-    def __init__(self, store: Store, field: str, label: str, options: Mapping[object, str], tip: str = "") -> None:
+class ChoiceControl(Control):
+    def __init__(self, store: Store, choice: Choice) -> None:
         super().__init__(store)
-        self._field, self._values = field, list(options)
-        self.box = configured(QComboBox(), objectName=f"{field}-choice")
-        self.box.addItems([self.plain(tr(title)) for title in options.values()])
+        self._choice, self._values = choice, list(choice.options)
+        self.box = configured(QComboBox(), objectName=f"{choice.field}-choice")
+        self.box.addItems([choice.name_of(value, self.notation) for value in self._values])
         self.box.view().setMinimumWidth(self.box.sizeHint().width())
-        self.lay_out(label, self.box, tip=tip)
+        self.lay_out(choice.label(store.analysis), self.box, tip=tr(choice.tip))
         self.box.currentIndexChanged.connect(self._picked)
 
     def _picked(self, index: int) -> None:
@@ -32,46 +31,19 @@ class Choice(Control):
             self.sync(self.store.analysis)
 
     def chosen(self, analysis: Analysis, value: object) -> Scene:
-        return changed(analysis, **{self._field: value})
-
-    def current(self, scene: Scene) -> object:
-        return getattr(scene, self._field)
+        return self._choice.with_value(analysis, value)
 
     def sync(self, analysis: Analysis) -> None:
-        value = self.current(analysis.scene)
+        value = self._choice.value(analysis)
         with QSignalBlocker(self.box):
-            if value not in self._values:  # from a file or the command line
+            if value not in self._values:
                 self._values.append(value)
-                self.box.addItem(str(value))
+                self.box.addItem(self._choice.name_of(value, self.notation))
             self.box.setCurrentIndex(self._values.index(value))
 
 
-class PenaltyChoice(Choice):
-    def __init__(self, store: Store) -> None:
-        titles: dict[object, str] = {name: penalty.title for name, penalty in PENALTIES.items()}
-        super().__init__(store, "penalty", tr("Penalty"), titles, tr("The penalty that $λ$ and $C$ belong to."))
-
-    def chosen(self, analysis: Analysis, value: object) -> Scene:
-        return changed(analysis, penalty=value, panels=with_region(analysis.scene.panels, str(value)))
-
-
-class FactorsChoice(Choice):
-    def __init__(self, store: Store) -> None:
-        titles: dict[object, str] = {name: factors.title for name, factors in FACTORS.items()}
-        tip = tr(
-            "$γ_q = 2^q$ favours low orders, $γ_q = 2^{-q}$ high ones. Penalizing only odd ones favours even curves."
-        )
-        super().__init__(store, "factors", tr("Factors $γ$"), titles | {None: tr("Typed")}, tip)
-
-    def chosen(self, analysis: Analysis, value: object) -> Scene:
-        return changed(analysis, factors=value or analysis.gamma)
-
-    def current(self, scene: Scene) -> object:
-        return scene.factors if isinstance(scene.factors, str) else None
-
-
 class TextEntry(Control):
-    """A typed list or formula. A long one is worth mending, not retyping, so a refused one stays."""
+    """It takes a typed list or formula. A long one is worth mending, not retyping, so a refused one stays."""
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store)
@@ -120,37 +92,31 @@ class TermsEntry(TextEntry):
         self.show_text(", ".join(map(str, analysis.scene.terms or ())))
 
 
-class Whole(Control):
-    def __init__(self, store: Store, field: str, label: str, low: int, high: int) -> None:
+class CounterControl(Control):
+    def __init__(self, store: Store, counter: Counter) -> None:
         super().__init__(store)
-        self._field = field
-        self.box = configured(QSpinBox(), objectName=f"{field}-spin", minimum=low, maximum=high, keyboardTracking=False)
-        self.caption = self.lay_out(label, self.box)
-        self.box.valueChanged.connect(self._stepped)
+        self._counter = counter
+        self._box = configured(
+            QSpinBox(),
+            objectName=f"{counter.field}-spin",
+            minimum=counter.low,
+            maximum=counter.high,
+            keyboardTracking=False,
+        )
+        self._caption = self.lay_out(counter.label(store.analysis), self._box)
+        self._box.valueChanged.connect(self._stepped)
 
     def _stepped(self, value: int) -> None:
-        if not self.store.edit(**{self._field: value}):
+        if not self.store.apply(lambda analysis: self._counter.with_value(analysis, value)):
             self.sync(self.store.analysis)
 
     def sync(self, analysis: Analysis) -> None:
-        value = len(analysis.sample.base) if self._field == "n" else getattr(analysis.scene, self._field)
-        if value != self.box.value():
-            with QSignalBlocker(self.box):
-                self.box.setValue(value)
-
-
-class Degree(Whole):
-    """Q, under the name that the basis gives it."""
-
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, "degree", tr(Family.degree_label), 0, MAX_DEGREE)
-
-    def sync(self, analysis: Analysis) -> None:
-        super().sync(analysis)
-        basis = analysis.scene.raw_basis
-        label = tr(basis.degree_label if isinstance(basis, Family) else Family.degree_label)
-        set_markup(self.caption, label, self.notation)
-        self.box.setAccessibleName(self.plain(label))
+        label, value = self._counter.label(analysis), self._counter.value(analysis)
+        set_markup(self._caption, label, self.notation)
+        self.describe(self._box, label)
+        if value != self._box.value():
+            with QSignalBlocker(self._box):
+                self._box.setValue(value)
 
 
 class Check(Control):

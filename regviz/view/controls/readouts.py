@@ -1,32 +1,22 @@
-"""The objective with its current numbers, and the errors."""
+"""The strip under the panels that shows the read-outs."""
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
-from typing import get_args
 
-import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from regviz.charts.chart import LINE, PAD, Rect
-from regviz.charts.names import e_out_name
 from regviz.charts.painter import Texts
-from regviz.charts.plots.iterate import stops_early
+from regviz.charts.readouts import objective, read_outs, readings  # noqa: F401
 from regviz.charts.style.glossary import explain
-from regviz.charts.style.markup import number
 from regviz.charts.style.notation import LIN
-from regviz.charts.style.objective import at_a_price, error_alone, within_budget
 from regviz.charts.style.theme import EM, SMALL, THEMES, Theme
 from regviz.charts.typesetting import TextLine, Typesetter, typesetter_for
-from regviz.errors import Unavailable
 from regviz.files.lessons import Readout
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.studies.descent import descent_for
-from regviz.model.studies.misclassification import misclassified
-from regviz.model.studies.validation import quick_leave_one_out_error
 from regviz.view.painting.renderer import colour
 from regviz.view.painting.screen import ScreenRenderer
 from regviz.view.painting.text import FONTS
@@ -34,50 +24,6 @@ from regviz.view.qt import configured
 
 _ROW, _SMALLEST = 22, 9
 _FORMULA_AND_SUMS = re.compile(r"((?:[^$\d]+|\$[^$]*\$)*)")  # splits at the first digit outside mathematics
-_ALL: tuple[Readout, ...] = get_args(Readout)
-
-
-def objective(analysis: Analysis, shown: Collection[Readout] = _ALL) -> str:
-    """In the terms that are `shown`: until a lesson has taught E_aug, a λ is stated as its budget."""
-    scene = analysis.scene
-    if "e_aug" not in shown and scene.lam == 0:
-        return error_alone(analysis)
-    if "e_aug" not in shown and "omega" not in shown:
-        return ""
-    return within_budget(analysis) if scene.C is not None or "e_aug" not in shown else at_a_price(analysis)
-
-
-def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tuple[str, str]]:
-    fit = analysis.fit
-    named = {"e_in": ("$E_{in}$", number(fit.e_in)), "e_aug": ("$E_{aug}$", number(analysis.e_aug))}
-    if analysis.e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
-        named["e_out"] = e_out_name(analysis), number(analysis.e_out)
-    wants_validation = "e_cv" in shown and (analysis.scene.imported or "error" in analysis.scene.panels)
-    if wants_validation and not analysis.scene.folds and (e_cv := quick_leave_one_out_error(analysis)) is not None:
-        named["e_cv"] = "$E_{cv}$", number(e_cv, 5)
-    named |= {"omega": ("$Ω(𝐰)$", number(fit.omega)), "d_eff": ("$d_{eff}$", number(fit.d_eff))}
-    named["nonzero"] = tr("non-zero"), f"{np.count_nonzero(fit.w)}/{len(fit.w)}"
-    found = [reading for name, reading in named.items() if name in shown]
-    if analysis.scene.has_classes:
-        text = "…"
-        with suppress(Unavailable):
-            shares = [f"{share:.1%}" for share in misclassified(analysis) or () if share is not None]
-            text = shares[0]
-            if len(shares) > 1 and analysis.scene.imported:
-                text = tr("{train}, held out {test}", train=shares[0], test=shares[1])
-            elif len(shares) > 1 and "e_out" in named:
-                text = tr("{train}, fresh {test}", train=shares[0], test=shares[1])
-        found.append((tr("0/1 error"), text))
-    return found
-
-
-def _of_step(analysis: Analysis, shown: Collection[Readout]) -> list[tuple[str, str]]:
-    w = descent_for(analysis).w
-    errors = {"e_in": ("$E_{in}$", analysis.prepared.e_in(w))}
-    e_out = analysis.prepared.e_out(w)
-    if e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
-        errors["e_out"] = e_out_name(analysis), e_out
-    return [(name, number(float(value))) for key, (name, value) in errors.items() if key in shown]
 
 
 class Readouts(QWidget):
@@ -101,18 +47,8 @@ class Readouts(QWidget):
         self.update()
 
     def sync(self, analysis: Analysis, only: Collection[Readout] | None = None) -> None:
-        shown = _ALL if only is None else only
         self._typesetter = typesetter_for(analysis.scene, FONTS)
-        try:
-            if stops_early(analysis.scene):
-                self.headline, self.readings = (
-                    tr("Descend $E_{in}$ alone, and compare with ridge."),
-                    _of_step(analysis, shown),
-                )
-            else:
-                self.headline, self.readings = objective(analysis, shown), readings(analysis, shown)
-        except Unavailable as reason:
-            self.headline, self.readings = str(reason), []
+        self.headline, self.readings = read_outs(analysis, only)
         source = analysis.sample.data.source
         self.note = (
             "" if source is None else tr("Rows left out for a missing value: {count:,}", count=source.dropped_rows)

@@ -7,9 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.view.controls.catalogue import CONTROLS, SECTIONS, Kit
-from regviz.view.controls.fields import (
-    Check,
-)
+from regviz.view.controls.fields import Check
 from regviz.view.qt import configured
 
 _SLID_SETTINGS = (
@@ -63,7 +61,7 @@ class Sidebar(QWidget):
         self._pack_checks(list(CONTROLS))
 
     def _pack_checks(self, names: list[str]) -> None:
-        """Two to a row, so that the sidebar fits a small screen. The shortest go left, so that none is clipped."""
+        """Put the ticks two to a row, to fit a small screen. The shortest go left, so that none is clipped."""
         checks = [self.controls[name] for name in names if isinstance(self.controls[name], Check)]
         checks.sort(key=lambda check: check.sizeHint().width())
         pairs = sum(check.sizeHint().width() <= 9.7 * self.font().pixelSize() for check in checks) // 2

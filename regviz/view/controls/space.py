@@ -28,7 +28,7 @@ def _offered(scene: Scene) -> set[str]:
 
 
 def _on_show(scene: Scene) -> str:
-    """Some panels have only one of the two pictures."""
+    """Return "fold" or "slice". Some panels have only one of the two pictures, whatever the scene asks for."""
     offered = _offered(scene)
     return offered.pop() if len(offered) == 1 else scene.space
 

@@ -1,48 +1,44 @@
 """Choosing the target, or typing it."""
 
+from contextlib import suppress
+
+from regviz.charts.sliders import CHOICES
+from regviz.charts.sliders.choices import TYPED
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.formulas.tokens import FormulaError
-from regviz.model.samples.classes import SHAPES
-from regviz.model.samples.targets import TARGETS, is_formula
+from regviz.model.samples.targets import is_formula
 from regviz.model.scene import Scene
-from regviz.view.controls.fields import Choice, TextEntry
+from regviz.view.controls.fields import ChoiceControl, TextEntry
 from regviz.view.state.store import Store
 
-_FIRST_FORMULA = "sin(2*pi*x)"
 
+class TargetControl(ChoiceControl):
+    """It brings back the last formula when the user returns to a typed one."""
 
-class TargetChoice(Choice):
     def __init__(self, store: Store) -> None:
-        curves = [(name, title) for name, title in TARGETS.items() if name not in SHAPES]
-        titles: dict[object, str] = dict([*curves, (None, tr("Typed formula"))])
-        super().__init__(store, "target", tr("Target $f$"), titles)
-        self._last_formula = _FIRST_FORMULA
+        super().__init__(store, CHOICES["target"])
+        self._last_formula: str | None = None
 
     def chosen(self, analysis: Analysis, value: object) -> Scene:
-        if value is not None:
-            return changed(analysis, target=value)
-        try:
-            return changed(analysis, target=self._last_formula)
-        except InputError:  # it was typed for another domain
-            return changed(analysis, target=_FIRST_FORMULA)
-
-    def current(self, scene: Scene) -> object:
-        return None if is_formula(scene.target) else scene.target
+        if value is TYPED and self._last_formula is not None:
+            with suppress(InputError):  # it may have been typed for another domain
+                return changed(analysis, target=self._last_formula)
+        return super().chosen(analysis, value)
 
     def sync(self, analysis: Analysis) -> None:
         super().sync(analysis)
         if is_formula(analysis.scene.target):
-            self._last_formula = str(analysis.scene.target)
+            self._last_formula = analysis.scene.target
 
 
-class ShapeChoice(Choice):
-    """The target's place, for generated classes."""
+class ShapeControl(ChoiceControl):
+    """It takes the target's place for generated classes."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, "target", tr("Classes"), {name: shape.title for name, shape in SHAPES.items()})
+        super().__init__(store, CHOICES["shape"])
         self.box.setObjectName("shape-choice")
 
 

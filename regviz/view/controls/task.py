@@ -1,12 +1,10 @@
-"""Fitting a curve or classifying, and the loss."""
+"""The choice between fitting a curve and classifying."""
 
 from regviz.language import tr
 from regviz.model.actions.class_edits import task_chosen
 from regviz.model.analysis import Analysis
-from regviz.model.losses import LOSSES
 from regviz.model.scene import Scene
 from regviz.view.controls.base import Control, row
-from regviz.view.controls.fields import Choice
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker
 
@@ -33,9 +31,3 @@ class TaskChoice(Control):
         classifies = analysis.loss.classifies or analysis.scene.generates_classes
         self._curves.setChecked(not classifies)
         self._classes.setChecked(classifies)
-
-
-class LossChoice(Choice):
-    def __init__(self, store: Store) -> None:
-        titles: dict[object, str] = {name: loss.title for name, loss in LOSSES.items()}
-        super().__init__(store, "loss", tr("Loss"), titles, tr("The error that $E_{in}$ averages."))

@@ -8,6 +8,7 @@ from regviz.charts.figures.figure import Figure
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
 from regviz.view.export.formats import png
+from regviz.view.export.page.sweep import sweep_page
 from regviz.view.export.request import ExportRequest
 from regviz.view.painting.text import FONTS
 
@@ -21,8 +22,6 @@ def notebook_forms(request: ExportRequest, analysis: Analysis) -> MimeBundle:
     width, shape = min(round(figure.width), _WIDEST), figure.height / figure.width
     forms = {"image/png": base64.b64encode(png(figure)).decode()}
     if request.sweep is not None:
-        from regviz.view.export.page.sweep import sweep_page
-
         sweep = request.sweep
         page = sweep_page(analysis, request.options, sweep.sweep, sweep.frames, ignore_progress, with_phone=False)
         source = escape(page.decode()).encode("ascii", "xmlcharrefreplace").decode()  # whatever the host's encoding

@@ -14,6 +14,7 @@ from regviz.model.actions.animation import MAX_FRAMES, sweep_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import QuickWorker, Report
 from regviz.view.export.formats import FORMATS, pillow_image
+from regviz.view.export.page.sweep import sweep_page
 from regviz.view.export.request import PAGE
 from regviz.view.painting.text import FONTS
 
@@ -43,8 +44,6 @@ def write_sweep(
     if suffix in ONE_FILE_SWEEPS:
         protect_inputs([path], inputs)
     if suffix == PAGE:
-        from regviz.view.export.page.sweep import sweep_page  # it brings in the window's controls
-
         write_bytes(path, sweep_page(analysis, options, control, frames, report))
         return
     is_gif = suffix == ".gif"

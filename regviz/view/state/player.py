@@ -7,17 +7,10 @@ from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import InputError
 from regviz.model.actions.animation import descent_scenes, slide_scenes, sweep_scenes
-from regviz.model.fitting.penalty import Penalty
-from regviz.model.penalties import REGIONS
+from regviz.model.actions.animation import probed_penalty as probed_penalty
 from regviz.model.scene import Scene
 from regviz.view.qt import timer
 from regviz.view.state.store import Store
-
-
-def probed_penalty(scene: Scene) -> Penalty:
-    """The plane that the probe's keys act on: where the probe is, else the selected penalty's, else one shown."""
-    preferred = [*([] if scene.probe is None else [scene.probe_on]), scene.penalty, *REGIONS]
-    return scene.penalty_named(next((name for name in preferred if name in scene.regions), REGIONS[0]))
 
 
 class Player(QObject):

@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 from regviz.bundled import RESOURCES
 from regviz.charts.figures.options import FigureOptions
-from regviz.charts.style.markup import HAN, MATH, SANS
-from regviz.charts.style.theme import THEMES
+from regviz.charts.sliders.base import Slider
+from regviz.charts.style.markup import HAN, MATH, SANS, rich
+from regviz.charts.style.notation import notation_of
+from regviz.charts.style.theme import EM, THEMES
 from regviz.language import language, tr
+from regviz.model.analysis import Analysis
 from regviz.view.export.page.film import Film
 
 _FONTS = (
@@ -30,13 +33,18 @@ class Section(NamedTuple):
     has_chinese: bool
 
 
-def section(film: Film, slider: str | None, before: str = "", after: str = "", name: str = "sweep") -> Section:
-    """A picture over its slider, whose label is the HTML `slider`, with more HTML `before` and `after` it."""
+def slider_label(slider: Slider, analysis: Analysis) -> str:
+    """Return the slider's label as HTML."""
+    return rich(slider.label(analysis), notation_of(analysis.scene), EM)
+
+
+def section(film: Film, label: str | None, before: str = "", after: str = "", name: str = "sweep") -> Section:
+    """Return a picture with HTML `before` and `after` it, over a slider if it has a `label`, which is HTML too."""
     controls = f"""<div class="controls">
 <button class="play" data-play="{escape(tr("Play"))}" data-stop="{escape(tr("Stop"))}">{escape(tr("Play"))}</button>
-<label for="slider-{name}">{slider}</label><output data-slot="reading" aria-hidden="true"></output>
+<label for="slider-{name}">{label}</label><output data-slot="reading" aria-hidden="true"></output>
 <input id="slider-{name}" type="range" min="0" step="1" autocomplete="off"></div>"""
-    content = f"{before}<figure>{film.still()}</figure>{after}{'' if slider is None else controls}"
+    content = f"{before}<figure>{film.still()}</figure>{after}{'' if label is None else controls}"
     attributes = f'data-name="{name}" data-film="{film.packed()}"'
     return Section(attributes, content, bool(_CHINESE.search(film.text + content)))
 

@@ -1,51 +1,43 @@
 """Lessons as a page: each step with its text, its main slider, and its task or question."""
 
 import math
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from html import escape
-from typing import NamedTuple
 
 from regviz.charts.figures.editing import FURNITURE
 from regviz.charts.figures.figure import Figure, steady_views
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.readouts import read_outs
+from regviz.charts.sliders import slider_for
+from regviz.charts.sliders.base import Slider
 from regviz.charts.style.markup import plain, rich
 from regviz.charts.style.notation import notation_of
 from regviz.charts.style.respelling import respelled_latex
 from regviz.charts.style.theme import THEMES
-from regviz.errors import InputError, Unavailable
+from regviz.errors import InputError
 from regviz.files.lessons import Lesson, Question, Step, Task, Text, wording
 from regviz.language import tr
-from regviz.model.actions.animation import slide_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker
 from regviz.model.quantities.expressions import holds
 from regviz.model.scene import Scene
-from regviz.view.controls.readouts import objective, readings
-from regviz.view.export.page.dial import Dial, dial_for
-from regviz.view.export.page.document import Section, data_address, document, section
+from regviz.view.export.page.document import Section, data_address, document, section, slider_label
 from regviz.view.export.page.film import Film, Views, at_screen_size, for_a_phone
 from regviz.view.lessons.formulas import Formula, formula_svg
 from regviz.view.lessons.pane import LETTERS
 from regviz.view.lessons.prose import filled, paragraphs
 from regviz.view.painting.text import FONTS
-from regviz.view.state.player import probed_penalty
 
 _SIZE = 16  # of the text, as in the style sheet
 _PICTURE = 840, 580
 
 
-class _Slider(NamedTuple):
-    label: str | None  # None: the step has no slider
-    stops: Callable[[Analysis], list[Scene]]  # the given scene is one of them
-    reading: Callable[[Analysis], str] = lambda _: ""
-    is_continuous: bool = True
-
-
 def lessons_page(
     lessons: Sequence[Lesson], options: FigureOptions, frames: int, worker: Worker, report: Report
 ) -> bytes:
-    """`frames` is about how many stops a slider has."""
+    """Return a page of these lessons, in which a slider has about `frames` stops."""
     sections: list[Section] = []
     groups, titles, total = [], [], sum(len(lesson.step) for lesson in lessons)
     for number, lesson in enumerate(lessons, 1):
@@ -86,47 +78,33 @@ class _StepPage:
         self.title = filled(step.title, self._start, self._start)
 
     def section(self, name: str, report: Report) -> Section:
-        with ExitStack() as dials:
-            sliders = (self._slider(control, dials) for control in self._step.controls)
-            slider = self._main([each for each in sliders if each is not None])
-            film = Film(self._worker, lambda now: self._words(now) | {"reading": escape(slider.reading(now))}, _figure)
-            for done, (reel, start) in enumerate(self._reels.items()):
+        slider = self._main_slider()
+        film = Film(self._worker, partial(self._words, slider), _figure)
+        for done, (reel, start) in enumerate(self._reels.items()):
 
-                def report_reel(share: float, _: object = None, /, done: int = done) -> None:
-                    report((done + share) / len(self._reels))
+            def report_reel(share: float, _: object = None, /, done: int = done) -> None:
+                report((done + share) / len(self._reels))
 
-                scenes = slider.stops(start)
-                layouts = self._layouts(start, scenes)
-                film.add_reel(reel, scenes, scenes.index(start.scene), layouts, slider.is_continuous, report_reel)
+            scenes = [start.scene] if slider is None else self._stops(slider, start)
+            holds_camera = slider is None or slider.is_continuous
+            layouts = self._layouts(start, scenes)
+            film.add_reel(reel, scenes, scenes.index(start.scene), layouts, holds_camera, report_reel)
+        label = None if slider is None else slider_label(slider, self._start)
         readouts = '<div class="readouts"><div data-slot="objective"></div><div data-slot="readouts"></div></div>'
-        return section(film, slider.label, self._text(), readouts + self._cards(), name)
+        return section(film, label, self._text(), readouts + self._cards(), name)
 
-    def _slider(self, control: str, dials: ExitStack) -> _Slider | None:
-        """Some rows of buttons stand for a sequence of scenes as well."""
-        if control == "play" and self._start.scene.probe is not None and self._start.scene.regions:
-            return _Slider(escape(tr("Slide down")), self._slide)
-        name = {"resample": "seed", "play": "lambda", "descend": "step"}.get(control, control)
-        dial: Dial | None = dials.enter_context(dial_for(name, self._start.scene))
-        if dial is None:
-            return None
-        dial.place_of(self._start)  # the label may depend on the scene
-        through = list(self._reels.values())
-        return _Slider(
-            dial.label, lambda start: dial.travel(start, self._frames, through), dial.reading, dial.is_continuous
-        )
+    def _stops(self, slider: Slider, start: Analysis) -> list[Scene]:
+        return slider.stops(start, self._frames, through=list(self._reels.values()))
 
-    def _slide(self, start: Analysis) -> list[Scene]:
-        with suppress(Unavailable):
-            if start is self._start:
-                return [start.scene, *slide_scenes(start, probed_penalty(start.scene), self._frames)[1:]]
-        return [start.scene]
-
-    def _main(self, sliders: list[_Slider]) -> _Slider:
-        """The first that can do the step's task, or else the first."""
-        for slider in sliders if self._step.task is not None and len(sliders) > 1 else ():
-            if any(self._is_solved(Analysis(scene, self._worker)) for scene in slider.stops(self._start)):
-                return slider
-        return sliders[0] if sliders else _Slider(None, lambda start: [start.scene])
+    def _main_slider(self) -> Slider | None:
+        """Return the first of the step's sliders that can do its task, or else the first."""
+        found = (slider_for(control, self._start.scene) for control in self._step.controls)
+        sliders = [slider for slider in found if slider is not None]
+        if self._step.task is not None and len(sliders) > 1:
+            for slider in sliders:
+                if any(self._is_solved(Analysis(scene, self._worker)) for scene in self._stops(slider, self._start)):
+                    return slider
+        return sliders[0] if sliders else None
 
     def _is_solved(self, now: Analysis) -> bool:
         with suppress(InputError):  # a check may stop making sense once the slider changes the problem
@@ -134,7 +112,7 @@ class _StepPage:
         return False
 
     def _layouts(self, start: Analysis, scenes: list[Scene]) -> dict[FigureOptions, Views]:
-        """The view is the one that the text describes, unless noise would carry the points out of it."""
+        """Return each size's views: those that the text describes, unless noise would carry the points out of them."""
         sizes = at_screen_size(self._options, *_PICTURE), for_a_phone(self._options, start)
         if scenes[0].noise != scenes[-1].noise:
             return {
@@ -146,19 +124,17 @@ class _StepPage:
         markup = (lead and f"**{lead}** ") + filled(text, now or self._start, self._start)
         return paragraphs(markup, notation_of((now or self._start).scene), _SIZE)
 
-    def _words(self, now: Analysis) -> dict[str, str]:
-        step, words, notation = self._step, {}, notation_of(now.scene)
+    def _words(self, slider: Slider | None, now: Analysis) -> dict[str, str]:
+        """Return a frame's HTML, by the name of the slot that shows it."""
+        step, notation = self._step, notation_of(now.scene)
+        words = {"reading": "" if slider is None else escape(slider.reading(now))}
         if step.live:
             words["text"] = self._prose(step.text, now)
         if step.task is not None and self._is_solved(now):
             words["done"] = self._prose(step.task.success, now, f"✓ {tr('Done.')}")
         taught = self._lesson.readouts if step.readouts is None else step.readouts
-        only = () if taught is None else (taught,)
-        try:
-            words["objective"] = rich(objective(now, *only), notation, _SIZE)
-            pairs = readings(now, *only)
-        except Unavailable as reason:
-            words["objective"], pairs = rich(str(reason), notation, _SIZE), []
+        headline, pairs = read_outs(now, taught)
+        words["objective"] = rich(headline, notation, _SIZE)
         words["readouts"] = "".join(
             f"<span>{rich(name, notation, _SIZE)} <b>{escape(value)}</b></span>" for name, value in pairs
         )

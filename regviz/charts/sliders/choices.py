@@ -1,0 +1,77 @@
+"""The sliders that choose among named options. The window shows each as a list."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from regviz.charts.sliders.base import Slider, scenes_at
+from regviz.charts.style.markup import plain
+from regviz.charts.style.notation import Notation, notation_of
+from regviz.language import tr
+from regviz.model.actions.edits import changed, with_region
+from regviz.model.analysis import Analysis
+from regviz.model.samples.targets import is_formula
+from regviz.model.scene import Scene
+
+TYPED = None  # the option that stands for whatever the user types
+_FIRST_FORMULA = "sin(2*pi*x)"
+
+
+@dataclass(frozen=True)
+class Choice(Slider):
+    field: str
+    title: str  # in English, as are the options' titles and the tip
+    options: Mapping[Any, str]
+    tip: str = ""
+
+    def value(self, analysis: Analysis) -> object:
+        """Return the current option. A file or the command line may have set one that is not listed."""
+        return getattr(analysis.scene, self.field)
+
+    def with_value(self, analysis: Analysis, value: object) -> Scene:
+        return changed(analysis, **{self.field: value})
+
+    def label(self, analysis: Analysis) -> str:
+        return tr(self.title)
+
+    def name_of(self, value: object, notation: Notation) -> str:
+        """Return an option's name as plain text."""
+        return plain(tr(self.options[value]), notation) if value in self.options else str(value)
+
+    def reading(self, analysis: Analysis) -> str:
+        return self.name_of(self.value(analysis), notation_of(analysis.scene))
+
+    def stops(self, start: Analysis, count: int, through: Sequence[Analysis] = ()) -> list[Scene]:
+        own = self.value(start)
+        values = dict.fromkeys([*self._ready_options(), own, *map(self.value, through)])
+        return scenes_at(values, own, start, lambda value: self.with_value(start, value))
+
+    def _ready_options(self) -> list[object]:
+        """Return the options that show something new without any typing."""
+        return list(self.options)
+
+
+class PenaltyChoice(Choice):
+    def with_value(self, analysis: Analysis, value: object) -> Scene:
+        return changed(analysis, penalty=value, panels=with_region(analysis.scene.panels, str(value)))
+
+
+class FactorsChoice(Choice):
+    def value(self, analysis: Analysis) -> object:
+        factors = analysis.scene.factors
+        return factors if isinstance(factors, str) else TYPED
+
+    def with_value(self, analysis: Analysis, value: object) -> Scene:
+        return changed(analysis, factors=analysis.gamma if value is TYPED else value)
+
+    def _ready_options(self) -> list[object]:
+        return [value for value in self.options if value is not TYPED]
+
+
+class TargetChoice(Choice):
+    def value(self, analysis: Analysis) -> object:
+        target = analysis.scene.target
+        return TYPED if is_formula(target) else target
+
+    def with_value(self, analysis: Analysis, value: object) -> Scene:
+        return changed(analysis, target=_FIRST_FORMULA if value is TYPED else value)

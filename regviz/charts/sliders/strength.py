@@ -1,0 +1,102 @@
+"""The three sliders for the strength of a penalty: λ, the budget C and the prior's width τ."""
+
+import math
+from contextlib import suppress
+
+from regviz.charts.on_show import penalties_on_show
+from regviz.charts.sliders.continuous import ContinuousSlider, Scale
+from regviz.errors import InputError, Unavailable
+from regviz.language import tr
+from regviz.model.actions.edits import changed
+from regviz.model.actions.leading import leading_penalty, with_leading_penalty
+from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene
+from regviz.model.studies.posterior import Beliefs
+from regviz.model.studies.travel import travel
+
+
+class _StrengthSlider(ContinuousSlider):
+    """It belongs to the leading penalty, and moving it selects that penalty."""
+
+    def with_value(self, analysis: Analysis, value: float) -> Scene:
+        return changed(analysis, penalty=leading_penalty(analysis.scene).name, **{self.field: value})
+
+    def _named_label(self, analysis: Analysis) -> str:
+        penalty = leading_penalty(analysis.scene).symbol
+        return f"{self.symbol}\u2002{penalty} {tr(self.caption)}"
+
+
+class LambdaSlider(_StrengthSlider):
+    def label(self, analysis: Analysis) -> str:
+        """Return a label that names its penalty if another on show has a different λ, as it may for a table."""
+        with suppress(Unavailable):
+            if len({analysis.lambda_ratio(penalty) for penalty in penalties_on_show(analysis.scene)}) > 1:
+                return self._named_label(analysis)
+        return super().label(analysis)
+
+    def value(self, analysis: Analysis) -> float:
+        return with_leading_penalty(analysis).fit.lam
+
+    def reading(self, analysis: Analysis) -> str:
+        with suppress(Unavailable):
+            if not with_leading_penalty(analysis).fit.has_lambda:  # the value then only places the handle
+                return ""
+        return super().reading(analysis)
+
+    def scale(self, analysis: Analysis) -> Scale:
+        table = travel(with_leading_penalty(analysis))
+        return Scale(table.lambda_at, table.place_of_lambda)
+
+    def is_enabled(self, analysis: Analysis) -> bool:
+        return not analysis.penalty.counts_weights
+
+    def is_held(self, analysis: Analysis) -> bool:
+        return analysis.scene.lam is not None
+
+
+class BudgetSlider(_StrengthSlider):
+    def label(self, analysis: Analysis) -> str:
+        """Return a label that names its penalty if another is on show, since each has a budget of its own."""
+        return self._named_label(analysis) if len(penalties_on_show(analysis.scene)) > 1 else super().label(analysis)
+
+    def value(self, analysis: Analysis) -> float:
+        return with_leading_penalty(analysis).fit.C
+
+    def scale(self, analysis: Analysis) -> Scale:
+        if analysis.penalty.counts_weights:
+            return Scale.counting(max(sum(factor > 0 for factor in analysis.gamma), 1))
+        table = travel(with_leading_penalty(analysis))
+        return Scale(table.budget_at, table.place_of_budget)
+
+    def is_held(self, analysis: Analysis) -> bool:
+        return analysis.scene.C is not None and leading_penalty(analysis.scene) == analysis.penalty
+
+
+class PriorWidthSlider(ContinuousSlider):
+    """It runs along λ's own travel, backwards."""
+
+    def value(self, analysis: Analysis) -> float:
+        try:
+            beliefs = Beliefs(analysis)
+        except Unavailable:
+            return math.nan
+        return beliefs.width_at(beliefs.lam)
+
+    def scale(self, analysis: Analysis) -> Scale:
+        beliefs, table = Beliefs(analysis), travel(analysis)
+        return Scale(
+            lambda place: beliefs.width_at(table.lambda_at(1 - place)),
+            lambda width: 1 - table.place_of_lambda(beliefs.lambda_at(width)) if width > 0 else 0.0,
+            starts_at_zero=False,
+        )
+
+    def with_value(self, analysis: Analysis, value: float) -> Scene:
+        if not value >= 0:
+            raise InputError(tr("{name} must be a number of at least 0, not {value}.", name="τ", value=value))
+        return changed(analysis, lam=float(f"{Beliefs(analysis).lambda_at(value):.6g}"))
+
+    def is_enabled(self, analysis: Analysis) -> bool:
+        try:
+            return not Beliefs(analysis).is_noiseless
+        except Unavailable:
+            return False
