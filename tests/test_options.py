@@ -322,7 +322,7 @@ def test_every_keyword_of_export_takes_effect_or_is_refused(arrays, base):
 
     own = {"intercept": "penalized"} if arrays else {"scale": "auto"}
     own |= {"basis": "legendre"} if "preset" in base else {}
-    own |= {} if base["panels"] == "fit" else {"columns": 2}
+    own |= {} if base["panels"] == "fit" else {"columns": 2, "penalty": "l2"}
     usual, ignored = outcome({}), []
     for name, value in (KEYWORDS | own).items():
         is_metadata = name == "embed_data"

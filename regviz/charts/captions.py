@@ -6,6 +6,7 @@ from regviz.charts.names import hypothesis_form, parameter_values, target_form
 from regviz.charts.style.markup import number
 from regviz.errors import Unavailable
 from regviz.language import tr
+from regviz.model.actions.leading import leading_penalty
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
 from regviz.model.fitting.penalty import Penalty
@@ -59,8 +60,5 @@ def problem_phrases(analysis: Analysis) -> list[str]:
 
 
 def caption(analysis: Analysis) -> str:
-    scene = analysis.scene
-    only_other_regions = len(scene.regions) == len(scene.panels) and scene.penalty not in scene.regions
-    penalty = scene.penalty_named(scene.panels[0]) if only_other_regions else analysis.penalty
-    parts = [*strength_phrases(analysis, penalty), *problem_phrases(analysis)]
+    parts = [*strength_phrases(analysis, leading_penalty(analysis.scene)), *problem_phrases(analysis)]
     return " · ".join(part if len(part) > 40 else part.replace(" ", "\u00a0") for part in parts)

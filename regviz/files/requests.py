@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from regviz.errors import InputError
 from regviz.files.presets import with_settings
 from regviz.files.relevance import (
     GENERATING,
@@ -12,7 +13,9 @@ from regviz.files.relevance import (
     refuse_idle_settings,
     refuse_settings_for_other_data,
 )
-from regviz.model.actions.edits import validated, with_data, with_region
+from regviz.language import tr
+from regviz.model.actions.edits import changed, validated, with_data, with_region
+from regviz.model.actions.leading import leading_penalty, penalty_of_the_regions
 from regviz.model.actions.titles import stale_titles, without_titles
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import parse_terms
@@ -47,8 +50,20 @@ def requested_scene(
     scene = _applied(before, given)
     if stale := stale_titles(before, scene):  # the caller's own titles stay, even if they repeat the saved ones
         scene = _applied(without_titles(before, stale), given)
+    if "panels" in given and "penalty" not in given:
+        scene = _with_penalty_of_its_regions(
+            scene, worker, keeps_picture=not (needs_strength or given.keys() & _STRENGTHS)
+        )
+    if "C" in given and leading_penalty(scene) != scene.regularizer:
+        raise InputError(tr("C would be the budget of {penalty}, which no panel shows.", penalty=scene.penalty))
     refuse_idle_settings(before, scene, given, purpose, validates=needs_strength, drawn_by=drawn_by or {})
     return validated(Analysis(scene, worker)) if needs_strength else scene
+
+
+def _with_penalty_of_its_regions(scene: Scene, worker: Worker, keeps_picture: bool) -> Scene:
+    """Select the penalty whose region was asked for. With `keeps_picture`, its strength leaves that region as it is."""
+    penalty = penalty_of_the_regions(scene).name
+    return changed(Analysis(scene, worker), penalty=penalty) if keeps_picture else scene.replace(penalty=penalty)
 
 
 def _starts_counting(before: Scene, penalty: object) -> bool:

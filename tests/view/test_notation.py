@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.panels import PANELS
+from regviz.charts.readouts import objective, readings
 from regviz.charts.style.glossary import explain
 from regviz.charts.style.markup import as_written, plain, runs
 from regviz.charts.style.notation import BOOKS, LIN, notation
@@ -27,7 +28,6 @@ from regviz.language import catalogue
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.view.controls.readouts import objective, readings
 from regviz.view.lessons.formulas import formula_svg
 from regviz.view.lessons.prose import converted
 from regviz.view.painting.text import FONTS

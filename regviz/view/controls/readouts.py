@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from regviz.charts.chart import LINE, PAD, Rect
 from regviz.charts.painter import Texts
-from regviz.charts.readouts import objective, read_outs, readings  # noqa: F401
+from regviz.charts.readouts import read_outs
 from regviz.charts.style.glossary import explain
 from regviz.charts.style.notation import LIN
 from regviz.charts.style.theme import EM, SMALL, THEMES, Theme

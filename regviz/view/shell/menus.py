@@ -17,6 +17,7 @@ from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import lessons, wording
 from regviz.files.presets import presets
 from regviz.language import LANGUAGES, tr
+from regviz.model.actions.animation import probed_penalty
 from regviz.model.actions.edits import probe_stepped, resampled, workspace_chosen
 from regviz.model.actions.pinning import pinned
 from regviz.view.canvas.grid import PanelGrid
@@ -26,7 +27,7 @@ from regviz.view.lessons.progress import LessonProgress
 from regviz.view.qt import configured
 from regviz.view.shell.documents import Documents
 from regviz.view.shell.exports import Exports
-from regviz.view.state.player import Player, probed_penalty
+from regviz.view.state.player import Player
 from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
 

@@ -6,8 +6,7 @@ from itertools import cycle
 from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import InputError
-from regviz.model.actions.animation import descent_scenes, slide_scenes, sweep_scenes
-from regviz.model.actions.animation import probed_penalty as probed_penalty
+from regviz.model.actions.animation import descent_scenes, probed_penalty, slide_scenes, sweep_scenes
 from regviz.model.scene import Scene
 from regviz.view.qt import timer
 from regviz.view.state.store import Store
