@@ -10,7 +10,7 @@ import numpy as np
 from regviz.charts.axes import Axis, Ticks, ticks
 from regviz.charts.camera import Motion, Viewports
 from regviz.charts.date_ticks import date_ticks
-from regviz.charts.marks import Handle, Label, Mark
+from regviz.charts.marks import Handle, KeyEntry, Label, Mark, Role
 from regviz.charts.style.theme import EM, SMALL, TITLE, Style
 from regviz.charts.typesetting import Typesetter
 from regviz.model.analysis import Analysis
@@ -174,24 +174,37 @@ class Plot:
         toward: Point = (1, 1),
         size: int = EM,
         optional: bool = False,
-        name: str = "",
+        *,
+        id: str,
+        role: Role = Role.NAME,
     ) -> None:
-        self.labels.append(Label(text, _floats(at), ink, _floats(toward), size, optional, name))
+        """Add words that name the marks with this ID, unless they are given another role."""
+        self.labels.append(Label(text, _floats(at), id, role, ink, _floats(toward), size, optional))
+
+    def note(self, text: str, at: Point, ink: str, toward: Point, size: int = SMALL + 1, *, id: str) -> None:
+        """Add words that belong to no mark."""
+        self.label(text, at, ink, toward, size, id=id, role=Role.NOTE)
+
+    @property
+    def top_middle(self) -> tuple[float, float]:
+        """Return the middle of the view's upper edge, where a note about the whole plot hangs."""
+        left, right, _, top = self.seen
+        return (left + right) / 2, top
 
 
 @lru_cache(maxsize=64)
 def _key_places(
-    typesetter: Typesetter, entries: tuple[tuple[str, Style], ...], room: float, title: str | None, below: float
+    typesetter: Typesetter, entries: tuple[KeyEntry, ...], room: float, title: str | None, below: float
 ) -> tuple[list[Key], int]:
-    """And the number of rows that they take, which is 0 beside the title."""
-    widths = [SWATCH + typesetter.width(text, SMALL) + 12 for text, _ in entries]
+    """Return the entries with their places, and the number of rows that they take, which is 0 beside the title."""
+    widths = [SWATCH + typesetter.width(entry.text, SMALL) + 12 for entry in entries]
     x, y, rows, keys = room - PAD - sum(widths) + 12, PAD, 0, []
     if title is None or x < PAD + typesetter.line(title, TITLE, True).width + 20:
         x, y, rows = PAD, below, 1
-    for (text, style), width in zip(entries, widths, strict=True):
+    for entry, width in zip(entries, widths, strict=True):
         if x > PAD and x + width - 12 > room - PAD + 1:
             x, y, rows = PAD, y + LINE - 2, rows + 1
-        keys.append((x, y, text, style))
+        keys.append((x, y, entry.text, entry.style))
         x += width
     return keys, rows
 
@@ -216,7 +229,8 @@ class Chart:
         self.status_lines = 1
         self.refusal = ""  # why there is no picture
         self.fraction = 1.0  # below 1 while the result is rough
-        self.keys: list[Key] = []
+        self.key_entries: list[KeyEntry] = []
+        self.keys: list[Key] = []  # the same entries, laid out
         self.plots: list[Plot] = []
         self.numbers: Callable[[], list[Column]] = list
         self.penalties: tuple[Penalty, ...] = ()  # those that it shows, if not just the selected one
@@ -243,10 +257,11 @@ class Chart:
             parts += [plot.title, ", ".join(label.text for label in plot.labels)]
         return ". ".join(self.typesetter.plain(part).rstrip(".。") for part in parts if part)
 
-    def key(self, *entries: tuple[str, Style]) -> None:
+    def key(self, *entries: KeyEntry) -> None:
         """Set the key, before any plot. It shares the title's line if there is room."""
         title = self.title if len(self.title_lines) == 1 else None
         keys, self._key_rows = _key_places(self.typesetter, entries, self.width, title, self._below_status)
+        self.key_entries += entries
         self.keys += keys
 
     def hint(self, text: str) -> None:

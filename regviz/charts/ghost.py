@@ -1,4 +1,4 @@
-"""The pinned setting in any panel: the panel draws it once more, and its bold marks are laid in grey over the chart."""
+"""The pinned setting in any panel: the panel draws it once more, and its results are laid in grey over the chart."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from regviz.charts.camera import Viewport, Viewports
 from regviz.charts.captions import problem_phrases, strength_phrases
 from regviz.charts.chart import Chart, Plot
-from regviz.charts.marks import Area, Bars, Density, Dots, Line, Mark, is_same, joined
+from regviz.charts.marks import Area, Bars, Density, Dots, Line, Mark, Role, is_same, joined
 from regviz.charts.panels import build_chart
 from regviz.charts.style.theme import GHOST, Marker
 from regviz.language import language, tr
@@ -16,8 +16,8 @@ from regviz.model.actions.pinning import ghost_scene
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
 
-# These explain one fit, and a second set of them would only crowd it.
-_SCAFFOLDING = {"tangent-contour", "trail", "cone", "knots", "other-fit", "unregularized", "w-lin", "target"}
+_REPEATED = frozenset({Role.RESULT, Role.SCATTER, Role.CURRENT, Role.CURSOR})
+_ID = "ghost"
 
 
 class GhostLayer:
@@ -89,19 +89,21 @@ def _agree(one: Viewport, other: Viewport) -> bool:
     )
 
 
-def _greyed(mark: Mark, cursor: float | None) -> Mark | None:
-    """None for a mark that is too faint or too small to be the subject."""
-    if isinstance(mark, Dots) and mark.style.name == "training":  # with several inputs, these are the fit
-        return Dots(mark.points, mark.style._replace(ink=GHOST.ink, name=GHOST.name))
-    if mark.style.name in _SCAFFOLDING or mark.style.opacity < (0.5 if isinstance(mark, Bars) else 0.9):
+def _greyed(mark: Mark) -> Mark | None:
+    """Return the ghost's copy of a mark. Washes and arrows have none, because they would hide the current ones."""
+    if mark.role not in _REPEATED:
         return None
-    if isinstance(mark, Line) and mark.style.width >= 1:
-        return Line(mark.points, GHOST._replace(width=min(mark.style.width, GHOST.width), dash=mark.style.dash))
-    if isinstance(mark, Dots) and (mark.style.radius >= 4 or (mark.points[:, 0] == cursor).all()):
-        return Dots(mark.points, Marker(GHOST.ink, mark.style.radius - 0.5, mark.style.shape, True, name=GHOST.name))
+    if isinstance(mark, Line):
+        pen = GHOST._replace(width=min(mark.style.width, GHOST.width), dash=mark.style.dash)
+        return Line(mark.points, pen, _ID, Role.GHOST)
+    if isinstance(mark, Dots) and mark.role is Role.SCATTER:
+        return Dots(mark.points, mark.style._replace(ink=GHOST.ink), _ID, Role.GHOST)
+    if isinstance(mark, Dots):
+        ring = Marker(GHOST.ink, mark.style.radius - 0.5, mark.style.shape, hollow=True)
+        return Dots(mark.points, ring, _ID, Role.GHOST)
     if isinstance(mark, Bars):
         outlines = mark.points.reshape(-1, 4)[:, [[0, 1], [0, 3], [2, 3], [2, 1], [0, 1]]]
-        return Line(joined(outlines), GHOST._replace(width=1.4, opacity=1.0))
+        return Line(joined(outlines), GHOST._replace(width=1.4, opacity=1.0), _ID, Role.GHOST)
     return None
 
 
@@ -109,7 +111,7 @@ def _add_marks(plot: Plot, earlier: Plot) -> None:
     """Over the washes, which would hide them, and under the current fit."""
     current, ghosts = [*plot.still, *plot.marks], []
     for mark in [*earlier.still, *earlier.marks]:
-        if (ghost := _greyed(mark, earlier.cursor)) and not any(is_same(mark, other) for other in current):
+        if (ghost := _greyed(mark)) and not any(is_same(mark, other) for other in current):
             ghosts.append(ghost)
     layer = plot.marks if any(isinstance(mark, Area | Bars) for mark in plot.marks) else plot.still
     place = max((index + 1 for index, mark in enumerate(layer) if isinstance(mark, Area | Bars | Density)), default=0)
@@ -118,10 +120,8 @@ def _add_marks(plot: Plot, earlier: Plot) -> None:
 
 def _add_numbers(plot: Plot, earlier: Plot) -> None:
     """In a picture made of numbers, each one that has changed gets its pinned value beneath it."""
-    if plot.kind != "bare":
-        return
-    current = {label.at: label.text for label in plot.labels if label.toward == (0, 0)}
+    current = {label.at: label.text for label in plot.labels if label.role is Role.RESULT}
     for label in earlier.labels:
         if current.get(label.at, label.text) != label.text:
             below = np.array(label.at) - (0, 0.9 * label.size * plot.pixel)
-            plot.label(label.text, below, GHOST.ink, (0, 0), max(round(0.62 * label.size), 4), name=GHOST.name)
+            plot.label(label.text, below, GHOST.ink, (0, 0), max(round(0.62 * label.size), 4), id=_ID, role=Role.GHOST)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regviz.charts.style.theme import EM, Marker, Pen, Wash
+from regviz.charts.style.theme import EM, GUIDE, Dash, Marker, Pen, Style, Wash
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.scene import Scene
@@ -76,6 +76,16 @@ class Density(NamedTuple):
 Mark = Line | Area | Dots | Arrows | Bars | Density
 
 
+def guide(points: Array, dash: Dash = "solid") -> Line:
+    """Return a faint line to read a plot by, such as the one at 0."""
+    return Line(points, GUIDE._replace(dash=dash), "guides", Role.CONTEXT)
+
+
+def on_cursor(points: Array, marker: Marker) -> Dots:
+    """Return the dots that show the current values where the cursor crosses the curves."""
+    return Dots(points, marker, "current", Role.CURRENT)
+
+
 def is_same(one: Mark, other: Mark) -> bool:
     is_alike = type(one) is type(other) and one.style == other.style
     return is_alike and (one.points is other.points or one.points.tobytes() == other.points.tobytes())
@@ -112,14 +122,29 @@ def between(x: Array, lower: Array, upper: Array) -> Array:
 class Label(NamedTuple):
     text: str
     at: tuple[float, float]
+    id: str
+    role: Role
     ink: str = "text"
     toward: tuple[float, float] = (1, 1)  # the side to try first, with y up; (0, 0) centres it, come what may
     size: int = EM
     optional: bool = False  # leave it out rather than let it cover another label
-    name: str = ""  # the words to name it by in a figure, if not its own
+    name: str = ""  # the name that means it alone, which a figure fills in
     offset: tuple[float, float] | None = None  # of its middle from the anchor, on the page, if the user dragged it
-    is_tied: bool = True  # to a mark, so that a line leads back to it from afar
     is_kept: bool = False  # the user wants it, however crowded the plot
+
+    @property
+    def is_tied(self) -> bool:
+        """Say whether it stands beside a mark, so that a line should lead back there from afar."""
+        return self.role is Role.NAME and self.toward != (0, 0)
+
+
+class KeyEntry(NamedTuple):
+    """A line of a chart's key shows a style, and says what the marks with its ID are."""
+
+    text: str
+    style: Style
+    id: str
+    role: Role = Role.NAME
 
 
 # The live Analysis; the pointer and where it was pressed, in data units; and which of the points was taken.

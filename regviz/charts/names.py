@@ -1,6 +1,7 @@
 """How weights and errors are named in labels."""
 
 from regviz.charts.style.markup import literal, number
+from regviz.files.part_names import feature_ids, spelled
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.bases import BASES
@@ -32,6 +33,21 @@ def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
     limit += _ROOM_FOR_LEVEL
     kept = max(limit - len(level) - 2, 3)
     return literal(f"{column[:kept]}…[{level}" if len(column) > kept + 1 else name, limit)
+
+
+def weight_id(analysis: Analysis, index: int) -> str:
+    """Return the ID of a weight's curve, which is never shortened: `w-3`, or the feature's own name."""
+    scene = analysis.scene
+    if scene.inputs == 1:
+        return f"w-{scene.orders[index]}"
+    if not scene.imported and scene.degree == 1:
+        return f"w-{index}"
+    return feature_ids(scene.raw_basis, analysis.sample.data.x_names)[index]
+
+
+def penalty_id(penalty: Penalty) -> str:
+    """Return the ID of a penalty's marks where several are compared, such as `l1-l2` for the elastic net."""
+    return spelled(penalty.symbol)
 
 
 def hypothesis_form(scene: Scene) -> str:
@@ -75,3 +91,8 @@ def axis_columns(analysis: Analysis, landscape: Landscape) -> list[str]:
 
 def e_out_name(analysis: Analysis) -> str:
     return "$E_{test}$" if analysis.scene.imported else "$E_{out}$"
+
+
+def e_out_id(analysis: Analysis) -> str:
+    """Return the ID of words that quote the error outside the sample."""
+    return "e-test" if analysis.scene.imported else "e-out"

@@ -13,7 +13,7 @@ from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 from regviz.errors import InputError
 from regviz.files.disk import reading, write_together
 from regviz.files.long_json import parsed, pieces_of
-from regviz.files.migrations import scene_from_version_1
+from regviz.files.migrations import scene_from_version_1, with_full_curve_names
 from regviz.language import tr
 from regviz.model.arrays import Array, Mask
 from regviz.model.jobs import Report, ignore_progress
@@ -22,7 +22,7 @@ from regviz.model.scene.checked import CheckedModel
 from regviz.model.scene.data import Data, Source
 
 FORMAT = "regviz scene"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 1000 * 10**6
 BLOCK_BYTES = 80_000
 _BLOCK_ROWS = 4096
@@ -104,9 +104,8 @@ class AwaitingData:
 
 
 def _scene(settings: dict[str, Any], data: Data | None, version: int) -> Scene:
-    if version == 1:
-        return scene_from_version_1(settings, data)
-    return Scene.checked({**settings, "data": data})
+    scene = scene_from_version_1(settings, data) if version == 1 else Scene.checked({**settings, "data": data})
+    return with_full_curve_names(scene) if version < 3 else scene
 
 
 def encode(scene: Scene, with_imported_rows: bool = True) -> bytes:

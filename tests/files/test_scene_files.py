@@ -45,6 +45,9 @@ def test_every_format_version_has_a_file_that_still_opens():
     analysis = Analysis(load_scene(RELEASED / "version-2.json"))
     assert (analysis.scene.terms, analysis.scene.x_range, analysis.scene.across) == ((0, 1, 3), (0, 40), 1)
     assert analysis.e_out == pytest.approx((4.5 - (3 + 0.4 * 0.25)) ** 2)
+    analysis = Analysis(load_scene(RELEASED / "version-3.json"))
+    assert analysis.fit.w == pytest.approx([1, 2, -1])
+    assert analysis.scene.hide == ("path.path-annual-household-income",)
 
 
 def test_generated_points_are_those_of_the_released_version():

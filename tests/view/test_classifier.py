@@ -161,7 +161,7 @@ def test_dates_beside_classes_in_words_stay_dates(qapp, tmp_path, inputs):
 
 def test_the_classes_and_the_shading_are_parts_with_names_of_their_own(qapp):
     for scene in (BLOBS, table(2).replace(loss="logistic")):
-        parts = ChartParts("fit", chart_of("fit", scene), {})
+        parts = ChartParts("fit", chart_of("fit", scene))
         assert {"upper-class", "lower-class", "shading"} <= {part.name for part in parts.marks[0]}
 
 
@@ -175,7 +175,7 @@ def test_a_drag_of_the_noise_leaves_a_costly_trail_for_later_but_one_of_lambda_k
     view = child(window, "l2")
 
     def has_trail():
-        return any(mark.style.name == "trail" for mark in view.chart.plots[0].marks)
+        return any(mark.id == "trail" for mark in view.chart.plots[0].marks)
 
     for name, is_kept in (("lambda", True), ("noise", False)):
         rest(window)

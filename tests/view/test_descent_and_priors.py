@@ -70,7 +70,7 @@ def test_short_steps_are_magnified_and_say_so(launch):
     view = child(window, "descent")
     plot, analysis = view.chart.plots[0], window.store.analysis
     (name,) = (text for text in labels(view) if text.startswith("$−η∇E_{in}$ × "))
-    tail, tip = next(mark.points for mark in plot.marks if mark.style.name == "gradient-step")
+    tail, tip = next(mark.points for mark in plot.marks if mark.id == "gradient-step")
     move = 0.002 * analysis.prepared.problem.descent(np.array(analysis.scene.start))
     assert tip - tail == pytest.approx(int(name.split()[-1]) * move)
     assert np.hypot(*(tip - tail)) > 20 * plot.pixel

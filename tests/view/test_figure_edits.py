@@ -170,7 +170,7 @@ class Lecturer:
 
     def on_mark(self, panel, name, place):
         plot = self.chart(panel).plots[0]
-        mark = next(mark for mark in (*plot.still, *plot.marks) if mark.style.name == name)
+        mark = next(mark for mark in (*plot.still, *plot.marks) if mark.id == name)
         return self.at(panel, *place(plot.to_page(mark.points)))
 
     def retitle(self, panel, words, key=Qt.Key.Key_Return):

@@ -28,7 +28,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 
 def named(chart, name):
-    return [mark for plot in chart.plots for mark in (*plot.still, *plot.marks) if mark.style.name == name]
+    return [mark for plot in chart.plots for mark in (*plot.still, *plot.marks) if mark.id == name]
 
 
 def chart_of(panel, scene):

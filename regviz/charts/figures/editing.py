@@ -6,24 +6,24 @@ from typing import NamedTuple
 
 from regviz.charts.camera import Motion, Viewport, Viewports
 from regviz.charts.chart import PAD, Chart, Layout, Plot
-from regviz.charts.figures.parts import CURRENT, ChartParts, Kind, Part
+from regviz.charts.figures.parts import ChartParts, Kind, Part
 from regviz.charts.ghost import GhostLayer
-from regviz.charts.marks import Mark
+from regviz.charts.marks import KeyEntry, Mark, Role
 from regviz.charts.panels import build_chart
 from regviz.charts.style.markup import literal, number
-from regviz.charts.style.theme import SMALL, Marker, Style
+from regviz.charts.style.theme import SMALL, Marker
 from regviz.charts.typesetting import Typesetter
-from regviz.language import noting_sources, tr
+from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
 from regviz.model.scene.figure import MAX_TITLE
 
-FURNITURE = frozenset({"cursor", "knots", "hint"})
+FURNITURE = frozenset[str]({Role.CURSOR, Role.HINT})  # the roles that a figure leaves out
 _LOW_PANEL = 260  # in a cramped figure, one that is lower cannot spare two lines for its status
 
 
 class Treatment(NamedTuple):
-    furniture: frozenset[str]  # left out unless the user keeps it
+    furniture: frozenset[str]  # the roles that are left out unless the user keeps them
     is_frozen: bool  # a frame of a sweep, in which nothing may come, go or jump
     is_cramped: bool  # about a column wide
 
@@ -50,17 +50,16 @@ class EditedPanel:
         spare: Viewports = defaultdict(Viewport, {index: replace(view) for index, view in viewports.items()})
         named = self._named(spare, Layout(is_figure=True))
         if named.chart.has_two_cursors:  # then they are what is compared
-            self._treatment = treatment._replace(furniture=treatment.furniture - {"cursor"})
+            self._treatment = treatment._replace(furniture=treatment.furniture - {Role.CURSOR})
         self.draft, self.chart = named.chart, self._heading(named)
 
     def _named(self, viewports: Viewports, layout: Layout) -> ChartParts:
         motion: Motion = "hold" if self._treatment.is_frozen else "jump"
-        with noting_sources() as english:
-            chart = build_chart(
-                self.name, self._analysis, self._typesetter, self._size, viewports, motion=motion, layout=layout
-            )
+        chart = build_chart(
+            self.name, self._analysis, self._typesetter, self._size, viewports, motion=motion, layout=layout
+        )
         GhostLayer(self.name).add_to(chart, self._analysis)
-        return ChartParts(self.name, chart, english)
+        return ChartParts(self.name, chart)
 
     def _is_kept(self, part: Part) -> bool:
         return not part.aliases.isdisjoint(self._scene.keep)
@@ -70,7 +69,7 @@ class EditedPanel:
         if part.address in self._scene.keep and part.address not in self._scene.hide:
             return True
         return part.aliases.isdisjoint(self._scene.hide) and (
-            part.name not in self._treatment.furniture or self._is_kept(part)
+            part.role not in self._treatment.furniture or self._is_kept(part)
         )
 
     def _note(self, part: Part) -> bool:
@@ -81,7 +80,9 @@ class EditedPanel:
         """What these words become. Empty if they are hidden."""
         if not text:
             return ""
-        part = named.part(name, kind, plot, ("ghost",) if name == "ghost-label" else ())
+        part = named.part(
+            name, kind, Role.HINT if name == "hint" else Role.NOTE, plot, ("ghost",) if name == "ghost-label" else ()
+        )
         self.texts[plot, "status" if name == "hint" else name] = part
         if kind == "title":
             given = sorted((len(key), words) for key, words in dict(self._scene.titles).items() if key in part.aliases)
@@ -115,7 +116,7 @@ class EditedPanel:
         return chart
 
     def _set_status(self, chart: Chart, named: ChartParts) -> None:
-        draft, status = named.chart, named.part("status", "text")
+        draft, status = named.chart, named.part("status", "text", Role.NOTE)
         chart.status = self._text(named, "hint" if draft.is_hinting else "status", draft.status, "text")
         if self._treatment.is_frozen:
             chart.status_lines = draft.status_lines if self._shows(status) else 0
@@ -129,18 +130,20 @@ class EditedPanel:
             if not self._is_kept(part):
                 chart.status, chart.status_lines, self.shown[part] = "", 0, False
 
-    def _key(self, named: ChartParts) -> list[tuple[str, Style]]:
+    def _key(self, named: ChartParts) -> list[KeyEntry]:
         """An entry goes with the last of its marks. Dots that have lost their cursor get one."""
         parts = [part for plot in named.marks for part in plot]
 
-        def is_drawn(name: str) -> bool:
-            return any(map(self._shows, [part for part in parts if part.name == name] or [named.part(name, "mark")]))
+        def is_drawn(entry: KeyEntry) -> bool:
+            marks = [part for part in parts if part.name == entry.id]
+            return any(map(self._shows, marks or [named.part(entry.id, "mark", entry.role)]))
 
-        entries = [(text, style) for name, text, style in named.keys if is_drawn(name)]
+        entries = list(filter(is_drawn, named.chart.key_entries))
         for plot, marks in zip(named.chart.plots, named.marks, strict=True):
-            drawn = {part.name for part in marks if self._shows(part)}
-            if plot.cursor is not None and CURRENT in drawn and "cursor" not in drawn:
-                return [*entries, (f"{plot.x.label} = {number(plot.cursor_value)}", Marker("muted", 2.8))]
+            drawn = {part.role for part in marks if self._shows(part)}
+            if plot.cursor is not None and Role.CURRENT in drawn and Role.CURSOR not in drawn:
+                text = f"{plot.x.label} = {number(plot.cursor_value)}"
+                return [*entries, KeyEntry(text, Marker("muted", 2.8), "current")]
         return entries
 
     def finish(self, top: float, left: float) -> None:
@@ -154,7 +157,7 @@ class EditedPanel:
             plot.x = plot.x._replace(label=self._text(named, "x-title", plot.x.label, plot=index))
             plot.y = plot.y._replace(label=self._text(named, "y-title", plot.y.label, plot=index))
             self._edit_marks(plot, named.marks[index])
-            self._edit_labels(plot, named.labels[index], named.tied)
+            self._edit_labels(plot, named.labels[index])
 
     def _edit_marks(self, plot: Plot, parts: list[Part]) -> None:
         remaining = iter(parts)
@@ -167,7 +170,7 @@ class EditedPanel:
             layer[:] = [mark for _, _, mark in drawn]
             self.marks += drawn
 
-    def _edit_labels(self, plot: Plot, parts: list[Part], tied: set[Part]) -> None:
+    def _edit_labels(self, plot: Plot, parts: list[Part]) -> None:
         moved, labels, plot.labels = dict(self._scene.moved), plot.labels, []
         for label, part in zip(labels, parts, strict=True):
             if self._note(part):
@@ -175,6 +178,4 @@ class EditedPanel:
                     (moved[name] for name in sorted(part.aliases, key=len, reverse=True) if name in moved), None
                 )
                 self.labels[part.address] = part
-                plot.labels.append(
-                    label._replace(name=part.address, offset=offset, is_tied=part in tied, is_kept=self._is_kept(part))
-                )
+                plot.labels.append(label._replace(name=part.address, offset=offset, is_kept=self._is_kept(part)))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.charts.chart import Chart, Column
-from regviz.charts.marks import Area, Line, between, xy
+from regviz.charts.marks import Area, KeyEntry, Line, Role, between, xy
 from regviz.charts.panel import Panel
 from regviz.charts.plots.data_space import data_plot
 from regviz.charts.plots.pointers import point_at_curve
@@ -16,7 +16,7 @@ from regviz.model.arrays import Span
 from regviz.model.studies.band import band
 from regviz.model.studies.summaries import output_span
 
-_NESTED = (("$ℋ(4C)$", 4.0), ("$ℋ(C)$", 1.0), ("$ℋ(C/4)$", 0.25))
+_NESTED = (("$ℋ(4C)$", 4.0, "h-4c"), ("$ℋ(C)$", 1.0, "h-c"), ("$ℋ(C/4)$", 0.25, "h-c-4"))
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -24,8 +24,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ink, fit = analysis.penalty.ink, analysis.fit
     is_free = np.array(analysis.gamma) == 0
     chart.key(
-        *((name, Wash(ink, 0.09 * depth, name=name)) for depth, (name, _) in enumerate(_NESTED, 1)),
-        (tr("fit"), theme.fit_pen(ink)),
+        *(KeyEntry(name, Wash(ink, 0.09 * depth), id) for depth, (name, _, id) in enumerate(_NESTED, 1)),
+        KeyEntry(tr("fit"), theme.fit_pen(ink), "fit"),
     )
     low, high = output_span(analysis)
     if not analysis.has_free_intercept:
@@ -40,15 +40,17 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot, x = data_plot(analysis, chart, y_span=(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low), subject=subject)
     middle = analysis.curves(fit.w * is_free, x)
     columns: list[Column] = [("x", x.tolist())]
-    for name, multiple in _NESTED:
+    for _, multiple, id in _NESTED:
         reach = band(analysis, x, fit.C * multiple)
-        plot.marks.append(Area(between(x, middle - reach, middle + reach), Wash(ink, 0.09, name=name)))
+        plot.marks.append(Area(between(x, middle - reach, middle + reach), Wash(ink, 0.09), id, Role.CONTEXT))
         if multiple == 1:
             for edge in (xy(x, middle - reach), xy(x, middle + reach)):
-                plot.marks.append(Line(edge, Pen(ink, 1.0, name=name)))
-                point_at_curve(plot, edge, ink, tr("edge of $ℋ(C)$: {y}", y=number(float(np.median(edge[:, 1])))))
+                line = Line(edge, Pen(ink, 1.0), id, Role.RESULT)
+                plot.marks.append(line)
+                text = tr("edge of $ℋ(C)$: {y}", y=number(float(np.median(edge[:, 1]))))
+                point_at_curve(plot, line._replace(id="edge-of-h-c"), text)
             columns += [("lowest", (middle - reach).tolist()), ("highest", (middle + reach).tolist())]
-    plot.marks.append(Line(xy(x, analysis.curves(fit.w, x)), theme.fit_pen(ink)))
+    plot.marks.append(Line(xy(x, analysis.curves(fit.w, x)), theme.fit_pen(ink), "fit", Role.RESULT))
     chart.status = tr("Every curve with $Ω(𝐰) ≤$ {budget} stays inside the outlined band.", budget=number(fit.C))
     if is_free.any():
         chart.status = tr("Curves with $Ω(𝐰) ≤$ {budget}, the free weights held at the fit's.", budget=number(fit.C))

@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Rect
-from regviz.charts.marks import Bars, Line, family, xy
+from regviz.charts.marks import Bars, Line, Role, family, xy
 from regviz.charts.names import e_out_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots.data_space import data_plot
@@ -40,8 +40,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             values = variant.curves(variant.fit.w, x)
         except Unavailable:
             continue
-        plot.marks.append(Line(xy(x, values), theme.fit_pen(analysis.penalty.ink)))
-        point_at_curve(plot, xy(x, values), analysis.penalty.ink, tr("fit"))
+        line = Line(xy(x, values), theme.fit_pen(analysis.penalty.ink), "fit", Role.RESULT)
+        plot.marks.append(line)
+        point_at_curve(plot, line, tr("fit"))
         held, value = ("$λ$", variant.fit.lam) if strength else ("$C$", variant.fit.C)
         plot.title = f"{held} = {number(value)}   $E_{{in}}$ = {number(variant.fit.e_in)}"
         if variant.e_out is not None:
@@ -65,11 +66,11 @@ def _draw_functions(chart: Chart, cell: Rect, basis: str, functions: Family) -> 
     plot = chart.plot(Axis("$x$", (-1, 1), pad=0.02), Axis("", (-1, 1)), cell, title)
     values = functions.features(_X).T
     stressed = -1 if chart.lit is None else chart.lit
-    plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45, name="functions")))
+    plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45), "functions", Role.CONTEXT))
     ink = "text" if chart.lit is None else "hand"
-    plot.still.append(Line(xy(_X, values[stressed]), Pen(ink, 2.2, name="last-function")))
+    plot.still.append(Line(xy(_X, values[stressed]), Pen(ink, 2.2), "last-function", Role.RESULT))
     named = len(_X) // 2 if functions.is_nested else int(values[stressed].argmax())
-    plot.label(f"${symbol % orders[stressed]}$", (_X[named], values[stressed, named]), ink, (0, -1))
+    plot.label(f"${symbol % orders[stressed]}$", (_X[named], values[stressed, named]), ink, (0, -1), id="last-function")
     return [(f"{basis} {q}", curve.tolist()) for q, curve in zip(orders, values, strict=True)]
 
 
@@ -85,9 +86,9 @@ def _draw_gram(chart: Chart, cell: Rect, basis: str, functions: Family) -> list[
     for shade in np.unique(shades[shades > 0]):
         rows, across = np.nonzero(shades == shade)
         middles = xy(across.astype(float), last - rows.astype(float))
-        plot.still.append(
-            Bars(np.hstack([middles - 0.47, middles + 0.47]).reshape(-1, 2), Wash("text", shade / _SHADES, name="gram"))
-        )
+        squares = np.hstack([middles - 0.47, middles + 0.47]).reshape(-1, 2)
+        role = Role.RESULT if shade >= _SHADES / 2 else Role.CONTEXT  # outlines of the faint cells would crowd it
+        plot.still.append(Bars(squares, Wash("text", shade / _SHADES), "gram", role))
     return [(f"{basis} Gram {q}", column.tolist()) for q, column in zip(orders, matrix.T, strict=True)]
 
 

@@ -4,13 +4,13 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Area, Dots, Line, between, family, xy
+from regviz.charts.marks import Area, Dots, KeyEntry, Line, Role, between, family, on_cursor, xy
 from regviz.charts.panel import Panel
 from regviz.charts.plots.data_space import data_plot
 from regviz.charts.plots.strength_axis import add_cursor, lambda_axis
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Style, Wash
+from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
@@ -27,22 +27,24 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     lambdas, bias, variance = result.lambdas[rows], result.bias[rows], result.variance[rows]
     total = np.nan_to_num(bias) + variance + scene.noise
     lines = [
-        (tr("bias"), Pen("bias", 2.0, "dashed"), bias),
-        (tr("variance"), Pen(analysis.penalty.ink, 2.0, "dash-dot"), variance),
-        (tr("noise $σ^2$"), Pen("muted", 1.4, "dotted"), np.full(len(lambdas), scene.noise)),
-        (tr("their sum"), theme.E_OUT, total),
+        (tr("bias"), Pen("bias", 2.0, "dashed"), "bias", bias),
+        (tr("variance"), Pen(analysis.penalty.ink, 2.0, "dash-dot"), "variance", variance),
+        (tr("noise $σ^2$"), Pen("muted", 1.4, "dotted"), "noise-sigma-2", np.full(len(lambdas), scene.noise)),
+        (tr("their sum"), theme.E_OUT, "e-out", total),
     ]
-    keys: list[tuple[str, Style]] = [(name, pen) for name, pen, _ in lines]
+    keys = [KeyEntry(name, pen, id) for name, pen, id, _ in lines]
     cloud, right = None, None
     if scene.inputs == 1:  # fits to two inputs are not curves
         ink = analysis.penalty.ink
-        chart.key((tr("mean fit"), theme.fit_pen(ink)), (tr("±1 s.d."), Wash(ink, 0.2)), *keys)
+        chart.key(
+            KeyEntry(tr("mean fit"), theme.fit_pen(ink), "fit"), KeyEntry(tr("±1 s.d."), Wash(ink, 0.2), "fit"), *keys
+        )
         left, right = chart.tiles(2)
         low, high = output_span(analysis)
         span = low - (high - low) / 4, high + (high - low) / 4
         cloud, x = data_plot(analysis, chart, left, tr("Fits to many data sets"), span, with_points=False)
         fits = family(x, analysis.curves(result.first_fits_at(lam), x))
-        cloud.marks.append(Line(fits, Pen(ink, HAIRLINE, opacity=0.3)))
+        cloud.marks.append(Line(fits, Pen(ink, HAIRLINE, opacity=0.3), "fit", Role.CONTEXT))
     else:
         chart.key(*keys)
     top = min(float(total.max()), 4.2 * float(total[-1]))
@@ -52,11 +54,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         right,
         tr("Where the error comes from"),
     )
-    plot.still += [Line(xy(lambdas, values), pen) for _, pen, values in lines]
+    plot.still += [Line(xy(lambdas, values), pen, id, Role.RESULT) for _, pen, id, values in lines]
     best = lambdas[total.argmin()], total.min()
-    plot.still.append(Dots(xy(*best), Marker("truth", 4.0, "diamond")))
-    plot.label(tr("best $λ$ = {lam}", lam=number(best[0], 2)), best, "truth", (0, 1), theme.SMALL + 1)
-    plot.obstacles += [xy(lambdas, values) for _, _, values in lines]
+    plot.still.append(Dots(xy(*best), Marker("truth", 4.0, "diamond"), "best-lambda", Role.RESULT))
+    plot.label(tr("best $λ$ = {lam}", lam=number(best[0], 2)), best, "truth", (0, 1), theme.SMALL + 1, id="best-lambda")
+    plot.obstacles += [xy(lambdas, values) for *_, values in lines]
     cursor = add_cursor(plot, lam)
     columns: list[Column] = [
         ("lambda", lambdas.tolist()),
@@ -70,12 +72,12 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     except Unavailable as reason:
         chart.status = str(reason)
         if cloud is not None:
-            cloud.label(tr("infinite variance"), (sum(cloud.seen[:2]) / 2, cloud.seen[3]), "error", (0, -1))
+            cloud.note(tr("infinite variance"), cloud.top_middle, "error", (0, -1), theme.EM, id="infinite-variance")
         return
     if cloud is not None:
         columns += _draw_mean(analysis, cloud, x, moment)
-    plot.marks.append(Dots(xy(cursor, moment.bias), Marker("bias", 3.6)))
-    plot.marks.append(Dots(xy(cursor, moment.variance), Marker(analysis.penalty.ink, 3.6)))
+    plot.marks.append(on_cursor(xy(cursor, moment.bias), Marker("bias", 3.6)))
+    plot.marks.append(on_cursor(xy(cursor, moment.variance), Marker(analysis.penalty.ink, 3.6)))
     values = {"lam": lam, "bias": moment.bias, "variance": moment.variance, "noise": scene.noise}
     chart.status = tr(
         "At $λ$ = {lam}: bias {bias}, variance {variance}, noise {noise}",
@@ -86,8 +88,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 def _draw_mean(analysis: Analysis, plot: Plot, x: np.ndarray, moment: Moment) -> list[Column]:
     ink = analysis.penalty.ink
     mean, spread = analysis.curves(moment.mean, x), column_norms(analysis.curves(moment.covariance_root, x))
-    plot.marks.append(Area(between(x, mean - spread, mean + spread), Wash(ink, 0.14)))
-    plot.marks.append(Line(xy(x, mean), theme.fit_pen(ink)))
+    plot.marks.append(Area(between(x, mean - spread, mean + spread), Wash(ink, 0.14), "fit", Role.CONTEXT))
+    plot.marks.append(Line(xy(x, mean), theme.fit_pen(ink), "fit", Role.RESULT))
     return [("x", x.tolist()), ("mean fit", mean.tolist()), ("standard deviation", spread.tolist())]
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Area, Arrows, Dots, Handle, Line, joined
+from regviz.charts.marks import Area, Arrows, Dots, Handle, KeyEntry, Line, Role, guide, joined
 from regviz.charts.names import axis_columns, axis_names
 from regviz.charts.panel import SPACE_SETTINGS, Panel
-from regviz.charts.style.theme import GUIDE, HAIRLINE, LEAST_SQUARES, Marker, Pen, Wash
+from regviz.charts.style.theme import EM, HAIRLINE, LEAST_SQUARES, Marker, Pen, Wash
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box
@@ -40,15 +40,15 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     space = WeightSpace(analysis, analysis.penalty)
     landscape = space.landscape
     surfaces = [
-        ("$E_{in}$", Pen("e_in", HAIRLINE, opacity=0.4), 0.07),
-        ("$(λ/N)Ω$", Pen("muted", HAIRLINE, opacity=0.35), 0.06),
-        (tr("their sum $E_{aug}$"), Pen(analysis.penalty.ink, 1.0, opacity=0.85), 0.2),
+        ("$E_{in}$", Pen("e_in", HAIRLINE, opacity=0.4), 0.07, "e-in", Role.CONTEXT),
+        ("$(λ/N)Ω$", Pen("muted", HAIRLINE, opacity=0.35), 0.06, "lambda-n-omega", Role.CONTEXT),
+        (tr("their sum $E_{aug}$"), Pen(analysis.penalty.ink, 1.0, opacity=0.85), 0.2, "their-sum-e-aug", Role.RESULT),
     ]
     edge_names = axis_names(analysis, landscape)
     if landscape.is_half:  # the full name is too long to stand beside the floor
         chart.explain(edge_names[1])
         edge_names = edge_names[0], "$b$"
-    chart.key(*((name, Pen(pen.ink, 2.0)) for name, pen, _ in surfaces))
+    chart.key(*(KeyEntry(name, Pen(pen.ink, 2.0), id) for name, pen, _, id, _ in surfaces))
 
     def seen(points: Array) -> Array:
         return project(points, scene.bowl_turn, scene.bowl_tilt)
@@ -59,24 +59,27 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     box = _floor(analysis, chart, space)
     bowl = bowl_over(space, landscape.relief(box, analysis.worker))
     floor = seen(bowl.floor[[0, 1, 2, 3, 0]])
-    plot.still += [Area(floor, Wash("muted", 0.07, name="floor")), Line(floor, GUIDE)]
+    plot.still += [Area(floor, Wash("muted", 0.07), "floor", Role.CONTEXT), guide(floor)]
     axes = seen(bowl.on_floor(np.array([[(box[0], 0), (box[1], 0)], [(0, box[2]), (0, box[3])]])))
     boundary = seen(bowl.on_floor(space.region.outline(box)))
-    plot.still.append(Line(joined(axes), GUIDE))
-    plot.marks.append(Area(boundary, Wash(analysis.penalty.ink, 0.13, name="region")))
+    plot.still.append(guide(joined(axes)))
+    plot.marks.append(Area(boundary, Wash(analysis.penalty.ink, 0.13), "region", Role.CONTEXT))
 
-    for mesh, (_, pen, opacity) in zip((bowl.e_in, bowl.penalty, bowl.e_aug), surfaces, strict=True):
+    for mesh, (_, pen, opacity, id, role) in zip((bowl.e_in, bowl.penalty, bowl.e_aug), surfaces, strict=True):
         page = seen(mesh)
         outline = silhouette(page.reshape(-1, 2))
         layer = plot.still if mesh is bowl.e_in and landscape.is_whole else plot.marks
-        layer.append(Area(outline, Wash(pen.ink, opacity)))
-        layer += [Line(joined(page[2::2]), pen), Line(joined(page[:, :-1:4].transpose(1, 0, 2)), pen)]
-        layer.append(Line(outline, Pen(pen.ink, 1.3 if pen.width else 1.0, opacity=pen.opacity + 0.15)))
+        layer.append(Area(outline, Wash(pen.ink, opacity), id, Role.CONTEXT))
+        rings, spokes = page[2::2], page[:, :-1:4].transpose(1, 0, 2)
+        layer += [Line(joined(lines), pen, id, Role.CONTEXT) for lines in (rings, spokes)]
+        layer.append(Line(outline, Pen(pen.ink, 1.3 if pen.width else 1.0, opacity=pen.opacity + 0.15), id, role))
         plot.obstacles.append(outline)
-    _mark_lowest(plot, bowl, seen, space.optimum, bowl.e_aug, Marker(analysis.penalty.ink, 5.5), "$𝐰_{REG}$")
+    optimum = Dots(space.optimum[None], Marker(analysis.penalty.ink, 5.5), "w-reg", Role.RESULT)
+    _mark_lowest(plot, bowl, seen, optimum, bowl.e_aug, "$𝐰_{REG}$")
     if landscape.minimum is not None:
         name = "$𝐰_{LIN}$" if landscape.is_whole else tr("slice minimum")
-        _mark_lowest(plot, bowl, seen, landscape.minimum, bowl.e_in, LEAST_SQUARES, name)
+        minimum = Dots(landscape.minimum[None], LEAST_SQUARES, "w-lin", Role.CONTEXT)
+        _mark_lowest(plot, bowl, seen, minimum, bowl.e_in, name)
     for index, name in enumerate(edge_names):
         is_lit = index < len(landscape.axes) and landscape.axes[index] == chart.lit
         _name_an_edge(plot, floor[_EDGES[index]], name, "hand" if is_lit else "text")
@@ -106,24 +109,24 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 def _name_an_edge(plot: Plot, edges: Array, name: str, ink: str) -> None:
     """Outside the nearer of two edges, where no surface rises over the words."""
     near, far = edges[np.argsort(edges[..., 1].sum(axis=1), kind="stable")]
-    plot.marks.append(Arrows(near, Pen("muted", 1.0, name="floor")))
-    plot.label(name, near.mean(axis=0), ink, near[0] - far[0], name="edge")
+    plot.marks.append(Arrows(near, Pen("muted", 1.0), "floor", Role.CONTEXT))
+    plot.note(name, near.mean(axis=0), ink, near[0] - far[0], EM, id="edge")
 
 
-def _mark_lowest(
-    plot: Plot, bowl: Bowl, seen: Callable[[Array], Array], point: Array, mesh: Array, marker: Marker, name: str
-) -> None:
+def _mark_lowest(plot: Plot, bowl: Bowl, seen: Callable[[Array], Array], dot: Dots, mesh: Array, name: str) -> None:
     """A surface's lowest point and its place on the floor or, if that is beyond the floor, an arrow toward it."""
+    (point,), marker, id = dot.points, dot.style, dot.id
     lowest, place = mesh[0, 0], (point - bowl.middle) / bowl.half
     drop = seen(np.array([lowest, lowest * (1, 1, 0)]))
     if math.dist(place, lowest[:2]) < 1e-5:
-        plot.marks += [Line(drop, Pen(marker.ink, 1.5, "dotted")), Dots(drop[1:], marker._replace(radius=3.5))]
-        plot.marks.append(Dots(drop[:1], marker))
-        plot.label(name, drop[1], marker.ink, (0, -1))
+        plot.marks.append(Line(drop, Pen(marker.ink, 1.5, "dotted"), id, Role.RESULT))
+        plot.marks.append(Dots(drop[1:], marker._replace(radius=3.5), id, Role.CONTEXT))
+        plot.marks.append(dot._replace(points=drop[:1]))
+        plot.label(name, drop[1], marker.ink, (0, -1), id=id)
         return
     arrow = seen(np.array([lowest[:2], lowest[:2] + 0.2 * unit(place - lowest[:2])]))
-    plot.marks.append(Arrows(arrow, Pen(marker.ink, 2.4)))
-    plot.label(name, arrow[1], marker.ink, arrow[1] - arrow[0])
+    plot.marks.append(Arrows(arrow, Pen(marker.ink, 2.4), id, Role.CONTEXT))
+    plot.label(name, arrow[1], marker.ink, arrow[1] - arrow[0], id=id)
 
 
 PANEL = Panel(later("The bowl"), draw, (*SPACE_SETTINGS, "bowl_turn", "bowl_tilt"), height=1.45, aspect=1.0)

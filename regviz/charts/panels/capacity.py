@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Line, xy
+from regviz.charts.marks import KeyEntry, Line, Role, guide, xy
 from regviz.charts.panel import Panel
 from regviz.charts.plots.pointers import mark_point
 from regviz.charts.plots.strength_axis import add_cursor
@@ -25,13 +25,13 @@ from regviz.model.studies.capacity import CapacityStudy, Curve, usual_error
 _BELOW, _ABOVE = 100.0, 1e8  # the widest view, as factors of the usual error
 
 
-def _pens(analysis: Analysis) -> list[tuple[str, str, Pen]]:
+def _pens(analysis: Analysis) -> list[tuple[str, str, Pen, str]]:
     ink, symbol = analysis.penalty.ink, analysis.penalty.symbol
     return [
-        ("e_in at 0", "$E_{in}$, $λ = 0$", Pen("e_in", 1.4, "dashed", name="unregularized-e-in")),
-        ("e_out at 0", "$E_{out}$, $λ = 0$", Pen("e_in", 2.2, name="unregularized-e-out")),
-        ("e_in", f"$E_{{in}}$, {symbol}", Pen(ink, 1.4, "dashed", name="e-in")),
-        ("e_out", f"$E_{{out}}$, {symbol}", Pen(ink, 2.6, name="e-out")),
+        ("e_in at 0", "$E_{in}$, $λ = 0$", Pen("e_in", 1.4, "dashed"), "unregularized-e-in"),
+        ("e_out at 0", "$E_{out}$, $λ = 0$", Pen("e_in", 2.2), "unregularized-e-out"),
+        ("e_in", f"$E_{{in}}$, {symbol}", Pen(ink, 1.4, "dashed"), "e-in"),
+        ("e_out", f"$E_{{out}}$, {symbol}", Pen(ink, 2.6), "e-out"),
     ]
 
 
@@ -64,7 +64,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     scene, n = analysis.scene, analysis.prepared.problem.n
     studies = CapacityStudy.against_degree(analysis), CapacityStudy.against_points(analysis)
     lam, pens = analysis.fit.lam, _pens(analysis)
-    chart.key(*((name, pen) for _, name, pen in pens))
+    chart.key(*(KeyEntry(name, pen, id) for _, name, pen, id in pens))
     curves = [_curve(analysis, chart, study) for study in studies]
     usual = usual_error(analysis)
     highest = max((float(curve.medians(0.0, scene.noise).max()) for curve in curves if curve), default=0.0)
@@ -80,20 +80,19 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         along = Axis(name, (study.places[0], study.places[-1]), pad=0.02, steady=False)
         plot = chart.plot(along, errors, cell, title)
         if study.places[0] <= peak <= study.places[-1]:
-            plot.still.append(Line(xy(peak, list(plot.seen[2:])), theme.GUIDE._replace(dash="dashed")))
-            plot.label("$Q + 1 = N$", (peak, plot.seen[3]), "muted", (1, -1), theme.SMALL + 1)
+            plot.still.append(guide(xy(peak, list(plot.seen[2:])), "dashed"))
+            plot.label("$Q + 1 = N$", (peak, plot.seen[3]), "muted", (1, -1), theme.SMALL + 1, id="guides")
         add_cursor(plot, now, drag, tip)
         if curve is None:
             continue
         medians = np.vstack([curve.medians(0.0, scene.noise), curve.medians(lam, scene.noise)])
-        for row, ((heading, _, pen), values) in enumerate(zip(pens, medians, strict=True)):
-            (plot.still if row < 2 else plot.marks).append(Line(xy(curve.places, values), pen))
+        for row, ((heading, _, pen, id), values) in enumerate(zip(pens, medians, strict=True)):
+            (plot.still if row < 2 else plot.marks).append(Line(xy(curve.places, values), pen, id, Role.RESULT))
             columns += [(key, curve.places.tolist())] if row == 0 else []
             columns.append((f"{heading} by {key}", values.tolist()))
         if medians[1].min() < plot.seen[2]:
-            plot.label(
-                tr("below the axis: nearly exact"), (plot.seen[1], plot.seen[2]), "muted", (-1, 1), theme.SMALL + 1
-            )
+            corner = plot.seen[1], plot.seen[2]
+            plot.note(tr("below the axis: nearly exact"), corner, "muted", (-1, 1), id="below-the-axis")
         _name_the_peak(plot, curve.places, medians[1], peak)
     chart.numbers = lambda: columns
 
@@ -101,7 +100,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 def _name_the_peak(plot: Plot, places: Array, e_out: Array, peak: int) -> None:
     """Where it is far above the view."""
     if peak in places and (height := float(e_out[places == peak][0])) > plot.seen[3]:
-        mark_point(plot, np.array([peak, plot.seen[3] * 1.01]), Marker("e_in"), number(height, 2), (1, -1))
+        above = np.array([peak, plot.seen[3] * 1.01])
+        mark_point(plot, above, Marker("e_in"), number(height, 2), (1, -1), id="value", role=Role.CONTEXT)
 
 
 PANEL = Panel(later("Capacity"), draw, is_wide=True)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from regviz.charts.chart import Chart
-from regviz.charts.marks import Line, xy
-from regviz.charts.names import e_out_name
+from regviz.charts.marks import Line, Role, xy
+from regviz.charts.names import e_out_id, e_out_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots.data_space import data_plot
 from regviz.charts.plots.pointers import point_at_curve
@@ -59,13 +59,17 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if rival.fit is None:
             continue
         values = analysis.curves(np.pad(rival.fit.w, (0, scene.size - len(rival.fit.w))), x)
-        (plot.still if rival in (low, best) else plot.marks).append(Line(xy(x, values), theme.fit_pen(ink)))
-        point_at_curve(plot, xy(x, values), ink, tr("fit"))
-        errors = {"$E_{in}$": rival.fit.e_in, e_out_name(analysis): rival.e_out}
-        lines = [f"{symbol} = {number(value)}" for symbol, value in errors.items() if value is not None]
-        for index, line in enumerate(["   ".join(lines)] if plot.rect.width > 210 else lines):
+        line = Line(xy(x, values), theme.fit_pen(ink), "fit", Role.RESULT)
+        (plot.still if rival in (low, best) else plot.marks).append(line)
+        point_at_curve(plot, line, tr("fit"))
+        notes = {"e-in": f"$E_{{in}}$ = {number(rival.fit.e_in)}"}
+        if rival.e_out is not None:
+            notes[e_out_id(analysis)] = f"{e_out_name(analysis)} = {number(rival.e_out)}"
+        if plot.rect.width > 210:  # there is room for both on one line
+            notes = {"e-in": "   ".join(notes.values())}
+        for index, (id, text) in enumerate(notes.items()):
             top = plot.from_page(plot.rect.left + plot.rect.width / 2, plot.rect.top + 17 * index)
-            plot.label(line, top, "text", (0, -1), theme.SMALL + 1)
+            plot.note(text, top, "text", (0, -1), id=id)
         columns |= {"x": columns.get("x", x.tolist()), name: values.tolist()}
     chart.numbers = lambda: list(columns.items())
 

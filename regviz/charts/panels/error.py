@@ -10,8 +10,8 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot, Rect
-from regviz.charts.marks import Dots, Line, joined, xy
-from regviz.charts.names import e_out_name
+from regviz.charts.marks import Dots, KeyEntry, Line, Role, joined, on_cursor, xy
+from regviz.charts.names import e_out_id, e_out_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots.strength_axis import (
     add_cursor,
@@ -39,7 +39,8 @@ from regviz.model.studies.validation import validate
 
 
 class _Error(NamedTuple):
-    key: str
+    heading: str  # in a CSV file
+    id: str
     name: str
     pen: Pen
     values: Array  # from the weakest regularization to the strongest
@@ -53,7 +54,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if is_subset:
         subsets = subset_path(analysis).result
         along, axis, now, e_in = subsets.sizes[::-1], size_axis(subsets), fit.C, subsets.e_in[::-1]
-        errors = [_Error("e_in", "$E_{in}$", theme.E_IN, e_in, fit.e_in)]
+        errors = [_Error("e_in", "e-in", "$E_{in}$", theme.E_IN, e_in, fit.e_in)]
         e_out, jumps = None if subsets.e_out is None else subsets.e_out[::-1], np.zeros(0, int)
         chart.status, weights = sizes_note(analysis, subsets) or chart.status, subsets.weights[::-1]
     else:
@@ -65,13 +66,17 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         axis, weights, e_aug = lambda_axis(analysis, *picks), curve.weights, analysis.e_aug if is_solved else None
         chart.status = chart.status if is_solved else no_solution_note()
         errors = [
-            _Error("e_in", "$E_{in}$", theme.E_IN, e_in, fit.e_in),
-            _Error("e_aug", "$E_{aug}$", Pen(analysis.penalty.ink, 1.6, "dash-dot"), curve.e_aug, e_aug),
+            _Error("e_in", "e-in", "$E_{in}$", theme.E_IN, e_in, fit.e_in),
+            _Error("e_aug", "e-aug", "$E_{aug}$", Pen(analysis.penalty.ink, 1.6, "dash-dot"), curve.e_aug, e_aug),
         ]
     e_out = e_out if scene.show_target or scene.imported else None
     if e_out is not None:
-        errors.append(_Error("e_out", e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out if is_solved else None))
-    chart.key(*((error.name, error.pen) for error in errors), ("$E_{cv}$", theme.VALIDATION))
+        errors.append(
+            _Error("e_out", "e-out", e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out if is_solved else None)
+        )
+    chart.key(
+        *(KeyEntry(error.name, error.pen, error.id) for error in errors), KeyEntry("$E_{cv}$", theme.VALIDATION, "e-cv")
+    )
     outside = [values for values in (e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
     cells = chart.cells(1)
     if scene.has_classes:
@@ -79,24 +84,29 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     up = Axis(tr(analysis.loss.error_name), _error_span(analysis, e_in, outside), log=True, pad=0.07)
     plot = chart.plot(axis, up, cells[0])
 
-    plot.still += [Line(np.insert(xy(along, error.values), jumps, np.nan, axis=0), error.pen) for error in errors]
+    for error in errors:
+        points = np.insert(xy(along, error.values), jumps, np.nan, axis=0)
+        plot.still.append(Line(points, error.pen, error.id, Role.RESULT))
     if is_subset:
-        plot.still += [Dots(xy(along, error.values), Marker(error.pen.ink, 2.2)) for error in errors]
+        plot.still += [
+            Dots(xy(along, error.values), Marker(error.pen.ink, 2.2), error.id, Role.CONTEXT) for error in errors
+        ]
     if validation is not None:
         _draw_validation(plot, validation)
     if e_out is not None:
         name = tr("least {error}", error=e_out_name(analysis))
-        _mark_choice(plot, along[e_out.argmin()], e_out.min(), Marker("truth", 4.0, "diamond"), name, (0, -1))
+        marker, id = Marker("truth", 4.0, "diamond"), f"least-{e_out_id(analysis)}"
+        _mark_choice(plot, along[e_out.argmin()], e_out.min(), marker, name, (0, -1), id)
     plot.obstacles += [mark.points for mark in plot.still if isinstance(mark, Line) and mark.style.width > 1]
     if outside:
         _name_the_sides(plot, *diagnose(analysis, outside[0]))
     if add_cursor(plot, now, drag_size if is_subset else drag_lambda) == now:
-        plot.marks += [Dots(xy(now, e.now), Marker(e.pen.ink, 3.4)) for e in errors if e.now is not None]
+        plot.marks += [on_cursor(xy(now, e.now), Marker(e.pen.ink, 3.4)) for e in errors if e.now is not None]
     counted = _draw_mistakes(analysis, chart, axis, cells[1], along, weights, now) if scene.has_classes else {}
 
     def numbers() -> list[Column]:
         strength = "C" if is_subset else "lambda"
-        columns = {strength: along, **{error.key: error.values for error in errors}, **counted}
+        columns = {strength: along, **{error.heading: error.values for error in errors}, **counted}
         if validation is not None:
             columns |= {f"cv {strength}": validation.strengths, "e_cv": validation.mean}
             columns["standard error"] = validation.standard_error
@@ -114,19 +124,19 @@ def _draw_mistakes(
         curves = mistakes(analysis, weights)
     except Pending as note:  # the other errors need not wait for a large table's count
         plot = chart.plot(axis, Axis(tr("0/1 error"), (0.0, 0.5), pad=0.07), cell)
-        plot.label(str(note), (plot.seen[0], plot.seen[3]), "muted", (1, -1), SMALL + 1)
+        plot.note(str(note), (plot.seen[0], plot.seen[3]), "muted", (1, -1), id="note")
         return {}
-    shown = [("e_in_01", theme.E_IN, curves.train)]
+    shown = [("e_in_01", "e-in", theme.E_IN, curves.train)]
     if curves.outside is not None and (scene.show_target or scene.imported):
-        shown.append(("e_out_01", theme.E_OUT, curves.outside))
-    most = max(float(values.max()) for _, _, values in shown)
+        shown.append(("e_out_01", "e-out", theme.E_OUT, curves.outside))
+    most = max(float(values.max()) for *_, values in shown)
     plot = chart.plot(axis, Axis(tr("0/1 error"), (0.0, max(most, 0.1)), pad=0.07), cell)
-    plot.still += [Line(xy(along, values), pen) for _, pen, values in shown]
+    plot.still += [Line(xy(along, values), pen, id, Role.RESULT) for _, id, pen, values in shown]
     if add_cursor(plot, now, drag_size if analysis.penalty.counts_weights else drag_lambda) == now:
         with suppress(Unavailable):
             shares = zip(shown, misclassified(analysis) or (), strict=False)
-            plot.marks += [Dots(xy(now, share or 0.0), Marker(pen.ink, 3.4)) for (_, pen, _), share in shares]
-    return {key: values for key, _, values in shown}
+            plot.marks += [on_cursor(xy(now, share or 0.0), Marker(pen.ink, 3.4)) for (_, _, pen, _), share in shares]
+    return {key: values for key, *_, values in shown}
 
 
 def _validation(analysis: Analysis, chart: Chart) -> Validation | None:
@@ -168,9 +178,9 @@ def _name_the_sides(plot: Plot, overfits: bool, underfits: bool) -> None:
         sides = [(tr("← overfit"), (left, top), (1, -1)), (tr("underfit →"), (right, bottom), (-1, 1))]
     else:
         sides = [(tr("overfit →"), (right, top), (-1, -1)), (tr("← underfit"), (left, bottom), (1, 1))]
-    for is_so, (text, corner, toward) in zip((overfits, underfits), sides, strict=True):
+    for id, is_so, (text, corner, toward) in zip(("overfit", "underfit"), (overfits, underfits), sides, strict=True):
         if is_so:
-            plot.label(text, _clear_of_the_curves(plot, text, corner, toward), "muted", toward, SMALL + 1)
+            plot.note(text, _clear_of_the_curves(plot, text, corner, toward), "muted", toward, id=id)
 
 
 def _clear_of_the_curves(plot: Plot, text: str, corner: tuple[float, float], toward: tuple[int, int]) -> Array:
@@ -184,32 +194,28 @@ def _clear_of_the_curves(plot: Plot, text: str, corner: tuple[float, float], tow
     return plot.from_page(x, y - toward[1] * starts[crossings.argmin(), 0])
 
 
-def _mark_choice(plot: Plot, strength: float, error: float, marker: Marker, name: str, side: tuple[int, int]) -> None:
+def _mark_choice(
+    plot: Plot, strength: float, error: float, marker: Marker, name: str, side: tuple[int, int], id: str
+) -> None:
     """A choice beyond the axis, such as λ = 0, or below the scale, stands at the edge."""
     rect = plot.rect
     left, bottom = plot.from_page(rect.left + 4, rect.bottom - 4)
     point = min(max(strength, left), plot.from_page(rect.right - 4, 0)[0]), max(error, bottom)
-    plot.still.append(Dots(xy(*point), marker))
-    plot.label(f"{name}: $λ$ = 0" if plot.x.log and strength == 0 else name, point, marker.ink, side, SMALL)
+    plot.still.append(Dots(xy(*point), marker, id, Role.RESULT))
+    plot.label(f"{name}: $λ$ = 0" if plot.x.log and strength == 0 else name, point, marker.ink, side, SMALL, id=id)
 
 
 def _draw_validation(plot: Plot, validation: Validation) -> None:
     strengths, mean, spread = validation.strengths, validation.mean, validation.standard_error
     every = slice(validation.best % 5, None, 5) if plot.x.log else slice(None)
     bars = np.stack([xy(strengths, mean - spread)[every], xy(strengths, mean + spread)[every]], axis=1)
-    plot.still.insert(0, Line(joined(bars), Pen("validation", 1.0, opacity=0.5)))
-    plot.still.append(Line(xy(strengths, mean), theme.VALIDATION))
+    plot.still.insert(0, Line(joined(bars), Pen("validation", 1.0, opacity=0.5), "e-cv", Role.CONTEXT))
+    plot.still.append(Line(xy(strengths, mean), theme.VALIDATION, "e-cv", Role.RESULT))
     best, cautious, marker = validation.best, validation.one_standard_error, Marker("validation", 4.0, "square")
-    _mark_choice(plot, strengths[best], mean[best], marker, tr("least {error}", error="$E_{cv}$"), (0, 1))
+    _mark_choice(plot, strengths[best], mean[best], marker, tr("least {error}", error="$E_{cv}$"), (0, 1), "least-e-cv")
     if cautious != best:
-        _mark_choice(
-            plot,
-            strengths[cautious],
-            mean[cautious],
-            marker._replace(hollow=True, name="one-se"),
-            tr("+1 s.e."),
-            (1, -1),
-        )
+        hollow = marker._replace(hollow=True)
+        _mark_choice(plot, strengths[cautious], mean[cautious], hollow, tr("+1 s.e."), (1, -1), "one-se")
 
 
 PANEL = Panel(later("Errors"), draw, ("show_target", "folds"))

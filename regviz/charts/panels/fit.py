@@ -7,16 +7,17 @@ import numpy as np
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot, Rect
 from regviz.charts.date_ticks import written_day
-from regviz.charts.marks import Area, Dots, Handle, Line, between, xy
-from regviz.charts.names import hypothesis_form, weight_name
+from regviz.charts.marks import Area, Dots, Handle, KeyEntry, Line, Role, between, xy
+from regviz.charts.names import hypothesis_form, penalty_id, weight_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots import belief_curves, class_space, classifier
 from regviz.charts.plots.data_space import data_plot, input_headings, sized, variable_names
+from regviz.charts.plots.hypothesis import Hypothesis
 from regviz.charts.plots.iterate import iterate, stops_early
 from regviz.charts.plots.pointers import point_at_curve, point_at_strays
 from regviz.charts.style import theme
 from regviz.charts.style.markup import literal, number
-from regviz.charts.style.theme import Marker, Pen, Style, Wash
+from regviz.charts.style.theme import Marker, Pen, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.actions import edits
@@ -32,7 +33,6 @@ from regviz.model.studies.summaries import predicted_and_observed
 
 _GAP = Wash("bias", 0.3)
 _SWEEPERS = {"error", "path", "d-eff", "strip"}  # the panels that solve every λ
-Curve = tuple[str, Pen, Array]
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -47,18 +47,18 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     curves, trouble = _hypotheses(analysis)
     shows_target = prepared.target is not None and scene.show_target
     is_alone = len(curves) == 1 and not (trouble or stops_early(scene))  # then the key need not name its penalty
-    keys: list[tuple[str, Style]] = [(tr("fit") if is_alone else name, pen) for name, pen, _ in curves]
+    keys = [curves[0].key_entry._replace(text=tr("fit"))] if is_alone else [curve.key_entry for curve in curves]
     if shows_target:
-        keys.append((tr("target $f$"), theme.TARGET))
+        keys.append(KeyEntry(tr("target $f$"), theme.TARGET, "target"))
     if shows_target and scene.show_gap:
-        keys.append((tr("deterministic noise"), _GAP))
+        keys.append(KeyEntry(tr("deterministic noise"), _GAP, "deterministic-noise"))
     if len(sample.test):
-        keys.append((tr("held out"), theme.HELD_OUT))
+        keys.append(KeyEntry(tr("held out"), theme.HELD_OUT, "held-out"))
     chart.key(*keys, *belief_curves.keys(analysis))
     plot, x = data_plot(
         analysis, chart, y_span=belief_curves.y_span(analysis), subject=None if trouble else lambda: _level_of(analysis)
     )
-    chart.status = trouble or _status(analysis, any(pen is theme.UNREGULARIZED for _, pen, _ in curves))
+    chart.status = trouble or _status(analysis, any(curve.pen is theme.UNREGULARIZED for curve in curves))
 
     target = analysis.target_curve(x) if shows_target else None
     if scene.show_gap and target is not None and prepared.target is not None:
@@ -66,24 +66,30 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         fine = analysis.target_inputs(x)
         nearest = analysis.curves(best, fine)
         shaded = between(fine, prepared.target(fine), nearest)
-        plot.still[:0] = [Area(shaded, _GAP), Line(xy(fine, nearest), Pen("bias", 1.0))]
+        plot.still[:0] = [
+            Area(shaded, _GAP, "deterministic-noise", Role.CONTEXT),
+            Line(xy(fine, nearest), Pen("bias", 1.0), "deterministic-noise", Role.RESULT),
+        ]
         chart.status = trouble or tr("The best hypothesis in $ℋ$ misses $f$ by {gap}.", gap=number(round(gap, 20)))
-    for name, pen, w in curves:
-        line = Line(xy(x, analysis.curves(w, x)), pen)
-        if pen is theme.UNREGULARIZED:
-            plot.still.insert(
-                0 if target is None else 1 + 2 * scene.show_gap, line
-            )  # over the target, under the points
+    for curve in curves:
+        line = curve.line(xy(x, analysis.curves(curve.w, x)))
+        if curve.pen is theme.UNREGULARIZED:  # over the target, under the points
+            plot.still.insert(0 if target is None else 1 + 2 * scene.show_gap, line)
         else:
             plot.marks.append(line)
-            point_at_curve(plot, line.points, pen.ink, name)
+            pointer_id = f"{penalty_id(analysis.penalty)}-fit" if is_alone else curve.id
+            point_at_curve(plot, line._replace(id=pointer_id), curve.name)
     in_hand = _in_hand(analysis, chart)
-    _draw_hand(analysis, in_hand, plot, x)
+    for held in in_hand:
+        plot.marks.append(held.line(xy(x, analysis.curves(held.w, x))))
+        held.name_in(plot)
     band = belief_curves.draw(analysis, chart, plot, x)
     if chart.lit is not None and not trouble:
         term = xy(x, analysis.curves(analysis.fit.w * (np.arange(scene.size) == chart.lit), x))
-        plot.marks.append(Line(term, theme.PROBE._replace(dash="dashed")))
-        plot.label(tr("term of {weight}", weight=weight_name(analysis, chart.lit)), term[len(x) * 3 // 5], "hand")
+        plot.marks.append(Line(term, theme.PROBE._replace(dash="dashed"), "term", Role.CONTEXT))
+        plot.label(
+            tr("term of {weight}", weight=weight_name(analysis, chart.lit)), term[len(x) * 3 // 5], "hand", id="term"
+        )
     if edits.is_editable(analysis):
         _add_handles(analysis, plot)
 
@@ -94,33 +100,40 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if len(sample.test):
             columns.append(("held out", sample.held_out.astype(float).tolist()))
         columns += [("curve x", x.tolist()), *([] if target is None else [("target", target.tolist())])]
-        columns += [(chart.typesetter.plain(name), analysis.curves(w, x).tolist()) for name, _, w in curves]
-        return columns + band + [("probe", analysis.curves(w, x).tolist()) for _, w in in_hand]
+        columns += [(chart.typesetter.plain(curve.name), analysis.curves(curve.w, x).tolist()) for curve in curves]
+        return columns + band + [("probe", analysis.curves(held.w, x).tolist()) for held in in_hand]
 
     chart.numbers = numbers
 
 
-def _hypotheses(analysis: Analysis) -> tuple[list[Curve], str]:
-    """The curves to draw, and why the main one is missing if it is."""
+def _hypotheses(analysis: Analysis) -> tuple[list[Hypothesis], str]:
+    """Return the fits to draw, with the main one last, and the reason if the main one is missing."""
     scene, curves = analysis.scene, []
     if scene.show_unregularized:
         with suppress(Unavailable):
-            curves.append(("$λ = 0$", theme.UNREGULARIZED, analysis.unregularized.w))
+            curves.append(_unregularized("$λ = 0$", analysis.unregularized.w))
     if stops_early(scene):
         descent = descent_for(analysis)
-        match = descent.w if descent.matching_ridge is None else descent.matching_ridge
-        name, pen = (tr("descent"), theme.PROBE) if match is descent.w else (tr("matching ridge"), theme.fit_pen("l2"))
-        return [*curves, (name, pen, match)], ""
+        if descent.matching_ridge is None:
+            main = Hypothesis(tr("descent"), theme.PROBE, descent.w, "probe", Role.RESULT)
+        else:
+            main = Hypothesis(tr("matching ridge"), theme.fit_pen("l2"), descent.matching_ridge, "fit", Role.RESULT)
+        return [*curves, main], ""
     if scene.show_other:
         with suppress(Unavailable):
             other = counterpart(analysis.penalty)
-            curves.append((other.symbol, theme.fit_pen(other.ink, False), analysis.fit_for(other).w))
+            pen = theme.fit_pen(other.ink, is_selected=False)
+            curves.append(Hypothesis(other.symbol, pen, analysis.fit_for(other).w, "other-fit", Role.CONTEXT))
     try:
         name = tr("{penalty} fit", penalty=analysis.penalty.symbol)
-        curves.append((name, theme.fit_pen(analysis.penalty.ink), analysis.fit.w))
+        curves.append(Hypothesis(name, theme.fit_pen(analysis.penalty.ink), analysis.fit.w, "fit", Role.RESULT))
     except Unavailable as reason:
         return curves, str(reason)
     return curves, ""
+
+
+def _unregularized(name: str, w: Array) -> Hypothesis:
+    return Hypothesis(name, theme.UNREGULARIZED, w, "unregularized", Role.CONTEXT)
 
 
 def _level_of(analysis: Analysis) -> Span:
@@ -129,21 +142,18 @@ def _level_of(analysis: Analysis) -> Span:
     return level, level
 
 
-def _in_hand(analysis: Analysis, chart: Chart) -> list[tuple[str, Array]]:
-    """The hypotheses that are pointed at and probed in weight space, with their names."""
-    held = [] if chart.pointed is None else [(tr("pointed at"), chart.pointed)]
-    held += iterate(analysis)
+def _in_hand(analysis: Analysis, chart: Chart) -> list[Hypothesis]:
+    """Return the hypotheses that are pointed at, reached or probed in weight space."""
+    held = [] if chart.pointed is None else [("pointed-at", tr("pointed at"), chart.pointed)]
+    held += [("step", name, w) for name, w in iterate(analysis)]
     with suppress(Unavailable):
         if (probe := probe_weights(analysis, only_apart=True)) is not None:
-            held.append((tr("probe"), probe))
-    return [(f"{name}: $E_{{in}}$ = {number(analysis.prepared.problem.e_in(w))}", w) for name, w in held]
-
-
-def _draw_hand(analysis: Analysis, in_hand: list[tuple[str, Array]], plot: Plot, x: Array) -> None:
-    """They are named in the plot, because a longer key could move the axes."""
-    for name, w in in_hand:
-        plot.marks.append(Line(xy(x, analysis.curves(w, x)), theme.PROBE))
-        plot.label(name, (sum(plot.seen[:2]) / 2, plot.seen[3]), "hand", (0, -1))
+            held.append(("probe", tr("probe"), probe))
+    e_in = analysis.prepared.problem.e_in
+    return [
+        Hypothesis(f"{name}: $E_{{in}}$ = {number(e_in(w))}", theme.PROBE, w, "probe", Role.RESULT, note_id)
+        for note_id, name, w in held
+    ]
 
 
 def _rows(analysis: Analysis) -> str:
@@ -190,7 +200,7 @@ def _add_handles(analysis: Analysis, plot: Plot) -> None:
 def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
     scene, is_separable = analysis.scene, analysis.prepared.problem.is_separable
     curves, trouble = _hypotheses(analysis)
-    main = None if trouble else curves[-1][2]
+    main = None if trouble else curves[-1].w
     is_running_off = has_no_solution(analysis)
     if is_separable and (scene.show_unregularized or is_running_off):  # a very small λ stands in for 0
         with suppress(Unavailable):  # a sweep passes close by it, which spares a long way down
@@ -198,7 +208,7 @@ def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
                 sweep(analysis, analysis.penalty)
         with suppress(Unavailable):
             near = nearly_unregularized(analysis).fit
-            curves.insert(0, (f"$λ$ = {number(near.lam)}", theme.UNREGULARIZED, near.w))
+            curves.insert(0, _unregularized(f"$λ$ = {number(near.lam)}", near.w))
     parts = [_rows(analysis), tr(analysis.loss.error_name)]
     parts.append(hypothesis_form(scene) if scene.inputs == 1 else tr("degree {degree}", degree=scene.degree))
     if is_separable and scene.show_unregularized:
@@ -212,9 +222,7 @@ def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
         if is_running_off
         else trouble or " · ".join(parts)
     )
-    held = [classifier.Hypothesis(name, theme.PROBE, w) for name, w in _in_hand(analysis, chart)]
-    fits = [classifier.Hypothesis(*curve) for curve in curves]
-    classifier.draw(analysis, chart, fits, held, main)
+    classifier.draw(analysis, chart, curves, _in_hand(analysis, chart), main)
 
 
 def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
@@ -223,39 +231,44 @@ def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
     reach = max(3.0, float(np.abs(x / [1, units]).max()))
     height = reach * max(units, 1.0)
     plot = chart.plot(Axis("$x_1$", (-reach, reach)), Axis("$x_2$", (-height, height)), cell)
-    plot.still.append(Dots(x, sized(theme.POINT, len(x))))
+    plot.still.append(Dots(x, sized(theme.POINT, len(x)), "points", Role.CONTEXT))
     if len(x) <= 60:
         plot.still.append(point_at_strays(plot.seen, plot.rect, x, theme.POINT.ink))
 
 
 def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     scene, sample = analysis.scene, analysis.sample
-    w = _hypotheses(analysis)[0][-1][2] if stops_early(scene) else analysis.fit.w
+    w = _hypotheses(analysis)[0][-1].w if stops_early(scene) else analysis.fit.w
     predicted, observed = predicted_and_observed(analysis, w)
     held_out, count = sample.held_out[sample.shown], len(observed)
-    train = sized(Marker(analysis.penalty.ink, name="training"), count)
-    groups = [(tr("training"), train, ~held_out), (tr("held out"), sized(theme.HELD_OUT, count), held_out)]
-    groups = [group for group in groups if group[2].any()]
+    train = sized(Marker(analysis.penalty.ink), count)
+    points = xy(observed, predicted)
+    groups = [
+        (tr("training"), Dots(points[~held_out], train, "training", Role.SCATTER)),
+        (tr("held out"), Dots(points[held_out], sized(theme.HELD_OUT, count), "held-out", Role.CONTEXT)),
+    ]
+    groups = [(name, dots) for name, dots in groups if len(dots.points)]
     unregularized = None
     if scene.show_unregularized and count <= 40:
         with suppress(Unavailable):
             unregularized = predicted_and_observed(analysis, analysis.unregularized.w)[0]
-    faint = Marker("e_in", 2.2, "cross", opacity=0.6, name="unregularized")
-    keys = [(name, marker) for name, marker, _ in groups]
-    chart.key(*keys, *([] if unregularized is None else [("$λ = 0$", faint)]))
+    faint = Marker("e_in", 2.2, "cross", opacity=0.6)
+    keys = [KeyEntry(name, dots.style, dots.id) for name, dots in groups]
+    chart.key(*keys, *([] if unregularized is None else [KeyEntry("$λ = 0$", faint, "unregularized")]))
     name, span = literal(sample.data.y_name), analysis.prepared.y_span
     cell = None
     if not scene.imported:
         beside, cell = chart.tiles(2)
         _draw_twins(analysis, chart, beside)
     plot = chart.plot(Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12), cell)
-    plot.still.append(Line(xy(list(plot.box[:2]), list(plot.box[:2])), theme.TARGET))
+    plot.still.append(Line(xy(list(plot.box[:2]), list(plot.box[:2])), theme.TARGET, "target", Role.CONTEXT))
     if unregularized is not None:
-        plot.still.append(Dots(xy(observed, unregularized), faint))
-    plot.marks += [Dots(xy(observed[rows], predicted[rows]), marker) for _, marker, rows in groups]
-    for text, held in _in_hand(analysis, chart):
-        plot.marks.append(Dots(xy(observed, predicted_and_observed(analysis, held)[0]), train._replace(ink="hand")))
-        plot.label(text, (sum(plot.seen[:2]) / 2, plot.seen[3]), "hand", (0, -1))
+        plot.still.append(Dots(xy(observed, unregularized), faint, "unregularized", Role.CONTEXT))
+    plot.marks += [dots for _, dots in groups]
+    for held in _in_hand(analysis, chart):
+        points = xy(observed, predicted_and_observed(analysis, held.w)[0])
+        plot.marks.append(Dots(points, train._replace(ink="hand"), "training", Role.SCATTER))
+        held.name_in(plot)
     inputs = tr("{count} standardised inputs", count=scene.inputs)
     chart.status = f"{_rows(analysis)} · {inputs if scene.scale == 'auto' else tr('raw inputs')}"
     if scene.degree != 1:

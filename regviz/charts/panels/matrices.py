@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Plot
-from regviz.charts.marks import Line, joined
+from regviz.charts.marks import Line, Role, joined
 from regviz.charts.panel import Panel
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import EM, Pen
@@ -24,7 +24,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if size > _MAX_SIZE:
         raise Unavailable(tr("The matrices are shown for up to {limit} weights. Lower $Q$.", limit=_MAX_SIZE))
     equations, chart.penalties = normal_equations(analysis), (L2,)
-    identity = "I" if set(analysis.gamma) == {1} else "Γ"
+    identity, ridge_id = ("I", "lambda-i") if set(analysis.gamma) == {1} else ("Γ", "lambda-gamma")
     block = size * _COLUMN + 1.6
     width, height = 3 * block - 1.6, 2 * size + 4.6
     plot = chart.plot(Axis("", (0, width), steady=False), Axis("", (-height, 0), steady=False), kind="bare")
@@ -37,26 +37,26 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             0.0,
             0.0,
             [
-                ("$Z^TZ$", equations.gram, "+"),
-                (f"$λ{identity}$", equations.ridge, "="),
-                (summed, equations.sum, ""),
+                ("$Z^TZ$", "z-tz", equations.gram, "+"),
+                (f"$λ{identity}$", ridge_id, equations.ridge, "="),
+                (summed, f"z-tz-{ridge_id}", equations.sum, ""),
             ],
         ),
         (
             indent,
             size + 2.9,
             [
-                (summed, equations.sum, "×"),
-                ("$𝐰_{REG}$", equations.w[:, None], "="),
-                ("$Z^T𝐲$", equations.moments[:, None], ""),
+                (summed, f"z-tz-{ridge_id}", equations.sum, "×"),
+                ("$𝐰_{REG}$", "w-reg", equations.w[:, None], "="),
+                ("$Z^T𝐲$", "z-ty", equations.moments[:, None], ""),
             ],
         ),
     ]
     for left, top, terms in rows:
-        for name, matrix, sign in terms:
-            ink = L2.ink if name.startswith(("$λ", "$𝐰")) else "text"
-            left = _matrix(plot, left, -top, name, matrix, ink, type_size) + 1.6
-            plot.label(sign, (left - 0.8, -top - 1.5 - size / 2), "text", (0, 0), type_size + 2)
+        for name, id, matrix, sign in terms:
+            ink = L2.ink if id in (ridge_id, "w-reg") else "text"
+            left = _matrix(plot, left, -top, name, id, matrix, ink, type_size) + 1.6
+            plot.note(sign, (left - 0.8, -top - 1.5 - size / 2), "text", (0, 0), type_size + 2, id="value")
     least, lifted = (number(value) for value in equations.least_eigenvalues)
     chart.status = tr("L2. Least eigenvalue: {least} without $λ$, {lifted} with it.", least=least, lifted=lifted)
     chart.numbers = lambda: [
@@ -67,11 +67,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ]
 
 
-def _matrix(plot: Plot, left: float, top: float, name: str, matrix: Array, ink: str, size: int) -> float:
+def _matrix(plot: Plot, left: float, top: float, name: str, id: str, matrix: Array, ink: str, size: int) -> float:
     """Draw it with its name above, and return its right edge."""
     right, upper = left + matrix.shape[1] * _COLUMN, top - 1.5
     lower = upper - len(matrix)
-    plot.label(name, ((left + right) / 2, top - 0.7), ink, (0, 0), size + 1)
+    plot.label(name, ((left + right) / 2, top - 0.7), ink, (0, 0), size + 1, id=id, role=Role.RESULT)
     for (row, column), value in np.ndenumerate(matrix):
         text = number(value, 3 if 1e-2 < abs(value) < 1e5 else 1)
         plot.label(
@@ -80,9 +80,11 @@ def _matrix(plot: Plot, left: float, top: float, name: str, matrix: Array, ink: 
             ink if value else "muted",
             (0, 0),
             size,
+            id="value",
+            role=Role.RESULT,
         )
     brackets = [[(x + lip, upper), (x, upper), (x, lower), (x + lip, lower)] for x, lip in ((left, 0.2), (right, -0.2))]
-    plot.still.append(Line(joined(np.array(brackets)), Pen("text", 1.2)))
+    plot.still.append(Line(joined(np.array(brackets)), Pen("text", 1.2), "text-lines", Role.RESULT))
     return right
 
 

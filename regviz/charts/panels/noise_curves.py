@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Dots, Line, xy
+from regviz.charts.marks import Dots, Line, Role, xy
 from regviz.charts.panel import Panel
 from regviz.charts.plots.strength_axis import add_cursor
 from regviz.charts.style.markup import number
@@ -31,7 +31,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     for start, title, ink, cell in zip((0, 3), titles, ("truth", "bias"), chart.tiles(2), strict=True):
         plot = chart.plot(x, y, cell, title)
         for curve, name, dash in zip(curves[start:], names[start:], _DASHES, strict=False):
-            _draw_curve(plot, curve, name, Pen(ink, 2.2, dash, name=f"{dash} curve"))
+            _draw_curve(plot, curve, name, Pen(ink, 2.2, dash), f"{dash}-curve")
         if not is_lecture:
             add_cursor(plot, analysis.fit.lam)
     recipe = job.recipe
@@ -51,15 +51,15 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = numbers
 
 
-def _draw_curve(plot: Plot, curve: NoiseCurve, name: str, pen: Pen) -> None:
+def _draw_curve(plot: Plot, curve: NoiseCurve, name: str, pen: Pen, id: str) -> None:
     points = xy(curve.lambdas, curve.e_out)
     left, right = plot.seen[:2]
     best = np.array([min(max(points[curve.best, 0], left), right), points[curve.best, 1]])
-    plot.still += [Line(points, pen), Dots(best[None], Marker(pen.ink, 4.5, name=pen.name))]
+    plot.still += [Line(points, pen, id, Role.RESULT), Dots(best[None], Marker(pen.ink, 4.5), id, Role.RESULT)]
     plot.obstacles.append(points)
     text = tr("{name}: best $λ$ = {lam}", name=name, lam=number(curve.lambdas[curve.best]))
     anchor = best if curve.best or plot.x.log else points[len(points) // 2]  # a corner has no room for the words
-    plot.label(text, anchor, pen.ink, (1, -1) if curve.best else (1, 1) if plot.x.log else (0, -1), SMALL + 1)
+    plot.label(text, anchor, pen.ink, (1, -1) if curve.best else (1, 1) if plot.x.log else (0, -1), SMALL + 1, id=id)
 
 
 PANEL = Panel(later("Noise and the best λ"), draw, ("noise_curves",), is_wide=True)

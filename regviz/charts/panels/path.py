@@ -6,8 +6,8 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Dots, Drag, Line, family, joined, xy
-from regviz.charts.names import weight_name
+from regviz.charts.marks import Drag, Line, Role, family, guide, joined, on_cursor, xy
+from regviz.charts.names import weight_id, weight_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots.strength_axis import (
     add_cursor,
@@ -112,23 +112,27 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     bottom, top = plot.seen[2:]
     ticks = np.stack([xy(paths.knots, bottom), xy(paths.knots, bottom + (top - bottom) / 28)], axis=1)
-    plot.still += [Line(joined(ticks), Pen(analysis.penalty.ink, 1.0, name="knots")), Line(xy(x[[0, -1]], 0.0), GUIDE)]
+    plot.still.append(Line(joined(ticks), Pen(analysis.penalty.ink, 1.0), "knots", Role.HINT))
+    plot.still.append(guide(xy(x[[0, -1]], 0.0)))
     pens = [series_pen(index, scene.size - first) for index in range(scene.size - first)]
-    names = [weight_name(analysis, q, 11) for q in range(first, scene.size)]
-    if chart.layout.is_figure:  # each path is a part of its own, where the screen draws those of one pen together
-        pens = [pen._replace(name=f"path {name}") for pen, name in zip(pens, names, strict=True)]
+    ids = [f"path-{weight_id(analysis, q)}" for q in range(first, scene.size)]
     jumps = paths.jumps - int(np.argmax(rows))
     broken_x, broken = (np.insert(values, jumps[jumps > 0], np.nan, axis=0) for values in (x, weights))
-    for pen in dict.fromkeys(pens):
-        plot.still.append(Line(family(broken_x, broken.T[[other == pen for other in pens]]), pen))
+    if chart.layout.is_figure:  # each path is a part of its own
+        for curve, pen, id in zip(broken.T, pens, ids, strict=True):
+            plot.still.append(Line(family(broken_x, curve[None]), pen, id, Role.RESULT))
+    else:  # those of one pen are drawn together, which is quicker
+        for pen in dict.fromkeys(pens):
+            curves = broken.T[[other == pen for other in pens]]
+            plot.still.append(Line(family(broken_x, curves), pen, "paths", Role.RESULT))
     if chart.lit is not None and chart.lit >= first:
-        plot.marks.append(Line(xy(x, weights[:, chart.lit - first]), Pen("hand", 3.0)))
+        plot.marks.append(Line(xy(x, weights[:, chart.lit - first]), Pen("hand", 3.0), "pointed-at", Role.CONTEXT))
     if add_cursor(plot, paths.now, paths.drag) == paths.now:
         for index, pen in enumerate(pens[: len(SERIES)]):
-            plot.marks.append(Dots(xy(paths.now, w[first + index :: len(SERIES)]), Marker(pen.ink, 2.8)))
+            plot.marks.append(on_cursor(xy(paths.now, w[first + index :: len(SERIES)]), Marker(pen.ink, 2.8)))
     inks = ["hand" if index + first == chart.lit else pen.ink for index, pen in enumerate(pens)]
-    _name_the_ends(plot, xy(x[0], weights[0]), names, inks)
-    _name_the_exits(plot, x, weights, names, inks)
+    _name_the_ends(plot, xy(x[0], weights[0]), names, inks, ids)
+    _name_the_exits(plot, x, weights, names, inks, ids)
 
     def weight_at(point: Array) -> int | None:
         row = np.abs(plot.to_page(xy(x, 0.0))[:, 0] - plot.to_page(point)[0]).argmin()
@@ -148,7 +152,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ]
 
 
-def _name_the_ends(plot: Plot, ends: Array, names: list[str], inks: list[str]) -> None:
+def _name_the_ends(plot: Plot, ends: Array, names: list[str], inks: list[str], ids: list[str]) -> None:
     """A column of names, pushed apart where the curves end close together. If room is short, the largest get it."""
     rect, side = plot.rect, -1 if plot.x.log else 1
     visible = [row for row, end in enumerate(ends) if plot.shows(end)]
@@ -161,14 +165,12 @@ def _name_the_ends(plot: Plot, ends: Array, names: list[str], inks: list[str]) -
     slack = np.clip(page[:, 1] - steps, rect.top + _PITCH / 2, rect.bottom - _PITCH * (len(rows) - 0.5))
     heights = steps + (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     for row, (x, _), y in zip(rows, page, heights, strict=True):
-        plot.still.append(
-            Line(np.array([ends[row], plot.from_page(x + side * 11, y)]), GUIDE._replace(name=f"path {names[row]}"))
-        )
+        plot.still.append(Line(np.array([ends[row], plot.from_page(x + side * 11, y)]), GUIDE, ids[row], Role.CONTEXT))
         middle = plot.from_page(x + side * (13 + plot.typesetter.width(names[row], SMALL) / 2), y)
-        plot.label(names[row], middle, inks[row], (0, 0), SMALL, name=f"path {names[row]}")
+        plot.label(names[row], middle, inks[row], (0, 0), SMALL, id=ids[row])
 
 
-def _name_the_exits(plot: Plot, x: Array, weights: Array, names: list[str], inks: list[str]) -> None:
+def _name_the_exits(plot: Plot, x: Array, weights: Array, names: list[str], inks: list[str], ids: list[str]) -> None:
     """A curve that ends out of view is named where it first leaves."""
     left, right, bottom, top = plot.seen
     margin = (top - bottom) / 14
@@ -177,7 +179,8 @@ def _name_the_exits(plot: Plot, x: Array, weights: Array, names: list[str], inks
         inside = np.flatnonzero(~is_out[:, index])
         if len(inside):
             row = inside[np.flatnonzero(np.diff(inside, prepend=-2) > 1)[-1]]  # the start of the last stretch in view
-            plot.label(names[index], (x[row], weights[row, index]), inks[index], (1, 0), SMALL, optional=True)
+            place = x[row], weights[row, index]
+            plot.label(names[index], place, inks[index], (1, 0), SMALL, optional=True, id=ids[index])
 
 
 PANEL = Panel(later("Weight paths"), draw, ("path_axis",))

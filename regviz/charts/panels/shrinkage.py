@@ -4,8 +4,8 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column
-from regviz.charts.marks import Dots, Line, xy
-from regviz.charts.names import weight_name
+from regviz.charts.marks import Dots, KeyEntry, Line, Role, on_cursor, xy
+from regviz.charts.names import penalty_id, weight_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots.strength_axis import add_cursor
 from regviz.charts.style import theme
@@ -37,7 +37,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         )
         for index, penalty in enumerate(shown)
     }
-    chart.key(*((penalty.symbol, pen) for penalty, pen in pens.items()))
+    chart.key(*(KeyEntry(penalty.symbol, pen, penalty_id(penalty)) for penalty, pen in pens.items()))
     reach = _REACH * (abs(column.own) or 1.0)
     left, right = chart.tiles(2)
     span = Axis("$w_{LIN}$", (-reach, reach), pad=0.0, subject=(column.least_squares,) * 2)
@@ -47,22 +47,24 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     grid = np.concatenate([_HALF[:0:-1] * min(rule.seen[0], 0), _HALF * max(rule.seen[1], 0)])
     w = np.concatenate([_HALF[:0:-1] * min(bowl.seen[0], 0), _HALF * max(bowl.seen[1], 0)])
-    rule.still.append(Line(xy(grid[[0, -1]], grid[[0, -1]]), theme.UNREGULARIZED._replace(width=1.0)))
-    bowl.still.append(Line(xy(w, column.e_in(w)), theme.UNREGULARIZED._replace(width=1.0)))
-    bowl.still.append(Dots(xy(column.least_squares, 0.0), theme.LEAST_SQUARES))
-    bowl.label("$w_{LIN}$", (column.least_squares, 0.0), "e_in", (1, 1), theme.SMALL + 1)
+    thin = theme.UNREGULARIZED._replace(width=1.0)
+    rule.still.append(Line(xy(grid[[0, -1]], grid[[0, -1]]), thin, "unregularized", Role.CONTEXT))
+    bowl.still.append(Line(xy(w, column.e_in(w)), thin, "unregularized", Role.CONTEXT))
+    bowl.still.append(Dots(xy(column.least_squares, 0.0), theme.LEAST_SQUARES, "w-lin", Role.CONTEXT))
+    bowl.label("$w_{LIN}$", (column.least_squares, 0.0), "e_in", (1, 1), theme.SMALL + 1, id="w-lin")
     columns: list[Column] = [("w_LIN", grid.tolist()), ("w", w.tolist())]
     minima = {}
     for penalty, lam in lambdas.items():
+        pen, id = pens[penalty], penalty_id(penalty)
         shrunk, heights = column.shrunk(penalty, lam, grid), column.e_aug(penalty, lam, w)
         minima[penalty] = lowest = column.shrunk(penalty, lam, np.array([column.least_squares]))
-        rule.marks.append(Line(_broken_at_jumps(xy(grid, shrunk), penalty), pens[penalty]))
+        rule.marks.append(Line(_broken_at_jumps(xy(grid, shrunk), penalty), pen, id, Role.RESULT))
         is_drawn = (w != 0) | (not penalty.counts_weights)  # a count's objective is a parabola with one point let down
-        bowl.marks.append(Line(xy(w[is_drawn], heights[is_drawn]), pens[penalty]))
-        bowl.marks.append(Dots(xy(lowest, column.e_aug(penalty, lam, lowest)), Marker(pens[penalty].ink, 4.2)))
+        bowl.marks.append(Line(xy(w[is_drawn], heights[is_drawn]), pen, id, Role.RESULT))
+        bowl.marks.append(Dots(xy(lowest, column.e_aug(penalty, lam, lowest)), Marker(pen.ink, 4.2), id, Role.RESULT))
         columns += [(f"{penalty.symbol} w_REG", shrunk.tolist()), (f"{penalty.symbol} e_aug", heights.tolist())]
     rule.marks += [
-        Dots(xy(column.least_squares, lowest), Marker(pens[each].ink, 4.2)) for each, lowest in minima.items()
+        on_cursor(xy(column.least_squares, lowest), Marker(pens[each].ink, 4.2)) for each, lowest in minima.items()
     ]
     add_cursor(rule, column.least_squares, _move, tr("Drag to try another $w_{LIN}$."))
 

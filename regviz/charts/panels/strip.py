@@ -4,8 +4,8 @@ from functools import partial
 from typing import NamedTuple
 
 from regviz.charts.chart import Chart
-from regviz.charts.marks import Handle, Line, xy
-from regviz.charts.names import e_out_name
+from regviz.charts.marks import Handle, Line, Role, xy
+from regviz.charts.names import e_out_id, e_out_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots import class_space
 from regviz.charts.plots.data_space import data_plot
@@ -58,21 +58,21 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             plot = class_space.input_plane(analysis, chart, cell, title)
         else:
             plot, x = data_plot(analysis, chart, cell, title, with_y_label=cell.left < 20)
-        corner = sum(plot.seen[:2]) / 2, plot.seen[3]
         if w is None:
-            plot.label(tr("lost to rounding"), corner, "muted", (0, -1), theme.SMALL)
+            plot.note(tr("lost to rounding"), plot.top_middle, "muted", (0, -1), theme.SMALL, id="lost-to-rounding")
             continue
         e_out, column = analysis.prepared.e_out(w), f"{heading} = {strength:g}"
         if is_flat:
             decision = still_decision(analysis, w.tobytes(), plot.box, *class_space.grid_of(plot))
-            plot.still += class_space.decision_marks(decision, pen)
+            plot.still += [*class_space.shading(decision), Line(decision.boundary, pen, "fit", Role.RESULT)]
             columns[f"{column} across"], columns[f"{column} up"] = decision.boundary.T.tolist()
         else:
             values = analysis.curves(w, x)
-            plot.still.append(Line(xy(x, values), pen))
+            plot.still.append(Line(xy(x, values), pen, "fit", Role.RESULT))
             columns |= {"x": columns.get("x", x.tolist()), column: values.tolist()}
         name, error = ("$E_{in}$", analysis.prepared.e_in(w)) if e_out is None else (e_out_name(analysis), e_out)
-        plot.label(f"{name} = {number(float(error))}", corner, "text", (0, -1), theme.SMALL + 1)
+        id = "e-in" if e_out is None else e_out_id(analysis)
+        plot.note(f"{name} = {number(float(error))}", plot.top_middle, "text", (0, -1), id=id)
         plot.handles.append(Handle(xy([], []), partial(_choose, setting, strength), "", takes_clicks=True))
     chart.numbers = lambda: list(columns.items())
 

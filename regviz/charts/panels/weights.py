@@ -6,11 +6,11 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column
-from regviz.charts.marks import Arrows, Bars, Dots, Line
-from regviz.charts.names import weight_name
+from regviz.charts.marks import Arrows, Bars, Dots, KeyEntry, Role, guide
+from regviz.charts.names import penalty_id, weight_name
 from regviz.charts.panel import Panel
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import GUIDE, SMALL, Marker, Pen, Style, Wash
+from regviz.charts.style.theme import SMALL, Marker, Pen, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
@@ -21,7 +21,7 @@ from regviz.model.penalties.l2 import L2
 from regviz.model.studies.paths import tame_weight_span
 
 _READS = "probe", "probe_on", "show_unregularized", "show_other", "zeros_up_to"
-_UNREGULARIZED = Marker("e_in", 2.8, "cross", name="unregularized")
+_UNREGULARIZED = Marker("e_in", 2.8, "cross")
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -37,12 +37,12 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if scene.show_unregularized:
         with suppress(Unavailable):
             least_squares = analysis.unregularized.w
-    keys: list[tuple[str, Style]] = [(penalty.symbol, _wash(penalty, len(fits))) for penalty in fits]
-    if least_squares is not None:
-        keys.append(("$λ = 0$", _UNREGULARIZED))
-    elif len(fits) == 1:
-        keys = [(tr("fit"), keys[0][1])]
-    chart.key(*keys, ("0", Marker("muted", 2.8, hollow=True, name="zeros")))
+    if least_squares is None and len(fits) == 1:
+        keys = {analysis.penalty: KeyEntry(tr("fit"), _wash(analysis.penalty, 1), "fit")}
+    else:
+        keys = {penalty: KeyEntry(penalty.symbol, _wash(penalty, len(fits)), penalty_id(penalty)) for penalty in fits}
+    cross_keys = [] if least_squares is None else [KeyEntry("$λ = 0$", _UNREGULARIZED, "unregularized")]
+    chart.key(*keys.values(), *cross_keys, KeyEntry("0", Marker("muted", 2.8, hollow=True), "zeros"))
 
     # A free intercept follows y's origin and could dwarf the rest, so it is quoted instead of drawn.
     first = int(analysis.has_free_intercept and scene.size > 1)
@@ -65,33 +65,34 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         """Points from (place, value) pairs."""
         return np.array(pairs, float).reshape(-1, 2)[:, order]
 
-    plot.still.append(Line(at((-1, 0), (count, 0)), GUIDE))
+    plot.still.append(guide(at((-1, 0), (count, 0))))
     crosses = None
     if least_squares is not None:
         wild = list(enumerate(least_squares[first:].tolist()[order]))
-        crosses = Dots(at(*wild), _UNREGULARIZED)
+        crosses = Dots(at(*wild), _UNREGULARIZED, "unregularized", Role.CONTEXT)
         beyond = [(place, high, -1) if w > high else (place, low, 1) for place, w in wild if not low <= w <= high]
         pointers = ((place, edge + way * step) for place, edge, way in beyond for step in ((high - low) / 16, 0))
-        plot.still.append(Arrows(at(*pointers), Pen("e_in", 1.2)))
+        plot.still.append(Arrows(at(*pointers), Pen("e_in", 1.2), "unregularized", Role.CONTEXT))
     half = min(0.38, count / 14) / len(fits)
     for index, (penalty, weights) in enumerate(shown.items()):
         shift = (2 * index + 1 - len(fits)) * half * order.step
         bars = [(place + shift, w) for place, w in enumerate(weights)]
         corners = (corner for x, w in bars if w for corner in ((x - 0.92 * half, 0), (x + 0.92 * half, w)))
-        plot.marks.append(Bars(at(*corners), _wash(penalty, len(fits))))
+        plot.marks.append(Bars(at(*corners), _wash(penalty, len(fits)), keys[penalty].id, Role.RESULT))
         plot.marks.append(
-            Dots(at(*(bar for bar in bars if not bar[1])), Marker(penalty.ink, 2.8, hollow=True, name="zeros"))
+            Dots(at(*(bar for bar in bars if not bar[1])), Marker(penalty.ink, 2.8, hollow=True), "zeros", Role.CONTEXT)
         )
         cut = [(x, high, -1) if w > high else (x, low, 1) for x, w in bars if not low <= w <= high]
         tips = ((x, edge + way * step * (high - low)) for x, edge, way in cut for step in (0.12, 0.01))
-        plot.marks.append(Arrows(at(*tips), Pen("paper", 1.2)))
+        plot.marks.append(Arrows(at(*tips), Pen("paper", 1.2), "paper-arrows", Role.CONTEXT))
     if crosses is not None:  # over the bars, which would hide them
         plot.marks.append(crosses)
     weights_in_order = range(first, scene.size)[order]
     if chart.lit is not None and chart.lit >= first:
         place, value = weights_in_order.index(chart.lit), float(analysis.fit.w[chart.lit])
-        plot.marks.insert(0, Bars(at((place - 0.5, low), (place + 0.5, high)), Wash("hand", 0.16)))
-        plot.label(number(value), at((place, value))[0], "hand", at((0, value or 1))[0], SMALL)
+        column = at((place - 0.5, low), (place + 0.5, high))
+        plot.marks.insert(0, Bars(column, Wash("hand", 0.16), "pointed-at", Role.CONTEXT))
+        plot.label(number(value), at((place, value))[0], "hand", at((0, value or 1))[0], SMALL, id="pointed-at")
 
     def weight_at(point: Array) -> int | None:
         place = round(point[int(sideways)])

@@ -1,8 +1,8 @@
 """What the posterior adds to the picture of the fit: curves drawn at random, and the predictive band."""
 
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Area, Line, Mark, between, family
-from regviz.charts.style.theme import HAIRLINE, Pen, Style, Wash
+from regviz.charts.marks import Area, KeyEntry, Line, Mark, Role, between, family
+from regviz.charts.style.theme import HAIRLINE, Pen, Wash
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -10,15 +10,15 @@ from regviz.model.arrays import Array, Span
 from regviz.model.studies.posterior import Beliefs
 from regviz.model.studies.summaries import curve_frame
 
-_PRIOR = Pen("muted", HAIRLINE, opacity=0.45, name="prior-curves")
+_PRIOR = Pen("muted", HAIRLINE, opacity=0.45)
 
 
 def _posterior_pen(analysis: Analysis) -> Pen:
-    return Pen(analysis.penalty.ink, HAIRLINE, opacity=0.6, name="posterior-curves")
+    return Pen(analysis.penalty.ink, HAIRLINE, opacity=0.6)
 
 
 def _band_wash(analysis: Analysis) -> Wash:
-    return Wash(analysis.penalty.ink, 0.13, name="band")
+    return Wash(analysis.penalty.ink, 0.13)
 
 
 def _applies(analysis: Analysis) -> bool:
@@ -26,16 +26,16 @@ def _applies(analysis: Analysis) -> bool:
     return "posterior" in analysis.scene.panels and analysis.penalty.is_convex and not analysis.penalty.counts_weights
 
 
-def keys(analysis: Analysis) -> list[tuple[str, Style]]:
-    scene, entries = analysis.scene, list[tuple[str, Style]]()
+def keys(analysis: Analysis) -> list[KeyEntry]:
+    scene, entries = analysis.scene, list[KeyEntry]()
     if not _applies(analysis) or analysis.penalty.l1_share is None:
         return []
     if scene.show_prior:
-        entries.append((tr("from the prior"), _PRIOR))
+        entries.append(KeyEntry(tr("from the prior"), _PRIOR, "prior-curves"))
     if scene.show_posterior:
-        entries.append((tr("from the posterior"), _posterior_pen(analysis)))
+        entries.append(KeyEntry(tr("from the posterior"), _posterior_pen(analysis), "posterior-curves"))
         if analysis.penalty.l1_share == 0:
-            entries.append((tr("95% of new points"), _band_wash(analysis)))
+            entries.append(KeyEntry(tr("95% of new points"), _band_wash(analysis), "band"))
     return entries
 
 
@@ -48,11 +48,13 @@ def draw(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> list[Column]
         beliefs = Beliefs(analysis)
         if scene.show_posterior:
             if (band := beliefs.band(x)) is not None:
-                marks.append(Area(between(x, *band), _band_wash(analysis)))
+                marks.append(Area(between(x, *band), _band_wash(analysis), "band", Role.CONTEXT))
                 columns = [("band low", band[0].tolist()), ("band high", band[1].tolist())]
-            marks.append(Line(family(x, analysis.curves(beliefs.posterior_draws(), x)), _posterior_pen(analysis)))
+            curves = family(x, analysis.curves(beliefs.posterior_draws(), x))
+            marks.append(Line(curves, _posterior_pen(analysis), "posterior-curves", Role.CONTEXT))
         if scene.show_prior:
-            marks.insert(0, Line(family(x, analysis.curves(beliefs.prior_draws(), x)), _PRIOR))
+            curves = family(x, analysis.curves(beliefs.prior_draws(), x))
+            marks.insert(0, Line(curves, _PRIOR, "prior-curves", Role.CONTEXT))
             if 0 in analysis.gamma:
                 chart.status += " · " + tr("the prior's curves hold the free weights fixed")
     except Unavailable as reason:

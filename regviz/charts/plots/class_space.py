@@ -4,23 +4,24 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Plot, Rect
-from regviz.charts.marks import Area, Dots, Line, Mark
+from regviz.charts.marks import Area, Dots, KeyEntry, Mark, Role
 from regviz.charts.plots.data_space import MAX_DOTS
 from regviz.charts.style.markup import literal, number
-from regviz.charts.style.theme import Marker, Pen, Style, Wash
+from regviz.charts.style.theme import Marker, Wash
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Indices
 from regviz.model.studies.boundary import SHARES, Decision, input_box
 
-_MARKERS = Marker("lower class", 3.0, "cross", name="lower-class"), Marker("upper class", 3.5, name="upper-class")
+_MARKERS = Marker("lower class", 3.0, "cross"), Marker("upper class", 3.5)
+_IDS = "lower-class", "upper-class"
 _HELD_OUT = (
-    Marker("lower class", 2.9, "triangle", hollow=True, name="held-out"),
-    Marker("upper class", 2.9, hollow=True, name="held-out"),
+    Marker("lower class", 2.9, "triangle", hollow=True),
+    Marker("upper class", 2.9, hollow=True),
 )
 _DEPTHS = 0.17, 0.1, 0.035  # of the shading, from the surest band to the one beside the boundary
-_WASHES = [Wash("lower class", depth, is_outlined=True, name="shading") for depth in _DEPTHS]
-_WASHES += [Wash("upper class", depth, is_outlined=True, name="shading") for depth in reversed(_DEPTHS)]
+_WASHES = [Wash("lower class", depth, is_outlined=True) for depth in _DEPTHS]
+_WASHES += [Wash("upper class", depth, is_outlined=True) for depth in reversed(_DEPTHS)]
 _WIDEST = 2.0  # in a flatter cell, equal scales would leave the points in a small patch
 _CELL, _MOST_CELLS = 4.5, 8000  # the grid's spacing in pixels, and its size
 
@@ -37,9 +38,10 @@ def class_names(analysis: Analysis) -> list[str]:
     return ["−1", "+1"] if sample.levels == (-1, 1) else [number(level, 6) for level in sample.levels or ()]
 
 
-def class_keys(analysis: Analysis) -> list[tuple[str, Style]]:
-    keys: list[tuple[str, Style]] = list(zip(class_names(analysis), _MARKERS, strict=True))
-    return [*keys[::-1], *([(tr("held out"), _HELD_OUT[1]._replace(ink="muted"))] if len(analysis.sample.test) else [])]
+def class_keys(analysis: Analysis) -> list[KeyEntry]:
+    lower, upper = map(KeyEntry, class_names(analysis), _MARKERS, _IDS)
+    held_out = KeyEntry(tr("held out"), _HELD_OUT[1]._replace(ink="muted"), "held-out")
+    return [upper, lower, held_out] if len(analysis.sample.test) else [upper, lower]
 
 
 def shading_note(analysis: Analysis) -> str:
@@ -59,11 +61,12 @@ def class_dots(analysis: Analysis, points: Array, scale: float = 1.0) -> list[Ma
     rows = drawn_rows(analysis)
     labels, held_out = analysis.sample.labels[rows], analysis.sample.held_out[rows]
     scale *= 1.0 if len(rows) <= 150 else 0.85 if len(rows) <= 600 else 0.7
-    return [
-        Dots(points[(labels == label) & (held_out == is_held_out)], marker._replace(radius=marker.radius * scale))
-        for is_held_out, markers in ((True, _HELD_OUT), (False, _MARKERS))
-        for label, marker in zip((-1, 1), markers, strict=True)
-    ]
+    marks: list[Mark] = []
+    for is_held_out, markers, ids in ((True, _HELD_OUT, ("held-out",) * 2), (False, _MARKERS, _IDS)):
+        for label, marker, id in zip((-1, 1), markers, ids, strict=True):
+            own = points[(labels == label) & (held_out == is_held_out)]
+            marks.append(Dots(own, marker._replace(radius=marker.radius * scale), id, Role.CONTEXT))
+    return marks
 
 
 def input_plane(analysis: Analysis, chart: Chart, cell: Rect | None = None, title: str | None = None) -> Plot:
@@ -88,9 +91,6 @@ def grid_of(plot: Plot) -> tuple[int, int]:
     return int(plot.rect.width / cell) + 2, int(plot.rect.height / cell) + 2
 
 
-def decision_marks(decision: Decision, pen: Pen) -> list[Mark]:
-    """The shading is faint enough to lie over the points, which can then be kept as pixels."""
-    return [
-        *(Area(band, wash) for band, wash in zip(decision.bands, _WASHES, strict=True)),
-        Line(decision.boundary, pen),
-    ]
+def shading(decision: Decision) -> list[Mark]:
+    """Return the bands of confidence. They are faint enough to lie over the points, which can then stay as pixels."""
+    return [Area(band, wash, "shading", Role.CONTEXT) for band, wash in zip(decision.bands, _WASHES, strict=True)]

@@ -1,17 +1,15 @@
 """The picture of a fit to two classes: a boundary for two inputs, a sigmoid for one, and probabilities for more."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Handle, Line, xy
+from regviz.charts.marks import Handle, guide, xy
 from regviz.charts.plots import class_space
 from regviz.charts.plots.data_space import data_plot, input_headings
+from regviz.charts.plots.hypothesis import Hypothesis
 from regviz.charts.style import theme
 from regviz.charts.style.markup import literal
-from regviz.charts.style.theme import Pen
 from regviz.language import tr
 from regviz.model.actions import class_edits, edits
 from regviz.model.analysis import Analysis
@@ -23,12 +21,6 @@ _GOLDEN = 0.618033988749895  # its multiples spread points evenly over a row
 _PROBABILITIES = 0.05, 0.95  # padded, it reaches past 0 and 1 but not to a tick beyond them
 
 
-class Hypothesis(NamedTuple):
-    name: str
-    pen: Pen
-    w: Array
-
-
 def applies(analysis: Analysis) -> bool:
     return analysis.loss.classifies or class_space.has_boundary(analysis)
 
@@ -36,15 +28,15 @@ def applies(analysis: Analysis) -> bool:
 def draw(analysis: Analysis, chart: Chart, fits: list[Hypothesis], held: list[Hypothesis], main: Array | None) -> None:
     """`fits` are named in the key and `held` in the plot. `main` is the one to shade, if it exists."""
     inputs = analysis.scene.inputs
-    chart.key(*class_space.class_keys(analysis), *((name, pen) for name, pen, _ in fits if inputs <= 2))
+    chart.key(*class_space.class_keys(analysis), *(fit.key_entry for fit in fits if inputs <= 2))
     if inputs == 1:
         plot, columns = _draw_sigmoids(analysis, chart, [*fits, *held])
     elif inputs == 2:
         plot, columns = _draw_boundaries(analysis, chart, [*fits, *held], main)
     else:
         plot, columns = _draw_probabilities(analysis, chart, main), {}
-    for name, pen, _ in held:
-        plot.label(name, (sum(plot.seen[:2]) / 2, plot.seen[3]), pen.ink, (0, -1))
+    for hypothesis in held:
+        hypothesis.name_in(plot)
 
     def numbers() -> list[Column]:
         sample = analysis.sample
@@ -70,18 +62,19 @@ def _draw_boundaries(
     plot = class_space.input_plane(analysis, chart)
     columns: dict[str, Array] = {}
     view = plot.box, *class_space.grid_of(plot)
-    for name, pen, w in hypotheses:
+    for hypothesis in hypotheses:
+        name, pen, w = hypothesis.name, hypothesis.pen, hypothesis.w
         if pen is theme.UNREGULARIZED:
             boundary = still_decision(analysis, w.tobytes(), *view).boundary
-            plot.still.insert(0, Line(boundary, pen))
+            plot.still.insert(0, hypothesis.line(boundary))
         else:
             decision = Decision(analysis, w, *view)
             boundary, is_shaded = decision.boundary, w is main
-            *shading, line = class_space.decision_marks(decision, pen) if is_shaded else [Line(boundary, pen)]
-            plot.marks = [*shading, *plot.marks, line]
+            shading = class_space.shading(decision) if is_shaded else []
+            plot.marks = [*shading, *plot.marks, hypothesis.line(boundary)]
             if is_shaded and not len(boundary):
                 middle = sum(plot.seen[:2]) / 2, plot.seen[2]
-                plot.label(tr("no boundary in view"), middle, pen.ink, (0, 1), theme.SMALL + 1)
+                plot.note(tr("no boundary in view"), middle, pen.ink, (0, 1), id="no-boundary-in-view")
         heading = chart.typesetter.plain(name).partition(":")[0]
         columns |= {f"{heading} across": boundary[:, 0], f"{heading} up": boundary[:, 1]}
 
@@ -100,12 +93,15 @@ def _draw_sigmoids(analysis: Analysis, chart: Chart, hypotheses: list[Hypothesis
     plot.y = plot.y._replace(label=_probability_name(analysis))
     sample, rows = analysis.sample, class_space.drawn_rows(analysis)
     points = xy(sample.x[rows, 0], (sample.labels[rows] + 1) / 2)
-    plot.still += [Line(xy(list(plot.box[:2]), 0.5), theme.GUIDE), *class_space.class_dots(analysis, points)]
+    plot.still += [guide(xy(list(plot.box[:2]), 0.5)), *class_space.class_dots(analysis, points)]
     x = np.union1d(x, np.linspace(x[0], x[-1], 301))  # a sigmoid can turn anywhere
     columns = {"curve x": x}
-    for name, pen, w in hypotheses:
-        columns[chart.typesetter.plain(name).partition(":")[0]] = shares = upper_shares(analysis, w, x)
-        (plot.still if pen is theme.UNREGULARIZED else plot.marks).append(Line(xy(x, shares), pen))
+    for hypothesis in hypotheses:
+        columns[chart.typesetter.plain(hypothesis.name).partition(":")[0]] = shares = upper_shares(
+            analysis, hypothesis.w, x
+        )
+        layer = plot.still if hypothesis.pen is theme.UNREGULARIZED else plot.marks
+        layer.append(hypothesis.line(xy(x, shares)))
     if edits.is_editable(analysis):
         plot.add = lambda live, pointer: class_edits.point_added(live, pointer[:1], pointer[1] > 0.5)
         _add_handle(plot, points, 1)
@@ -117,7 +113,7 @@ def _draw_probabilities(analysis: Analysis, chart: Chart, w: Array | None) -> Pl
     sample, rows, names = analysis.sample, class_space.drawn_rows(analysis), class_space.class_names(analysis)
     observed = Axis(literal(sample.data.y_name), (-0.5, 1.5), pad=0.0, names=tuple(names), steady=False)
     plot = chart.plot(Axis(_probability_name(analysis), (0.0, 1.0), pad=0.03), observed, kind="table")
-    plot.still.append(Line(xy(0.5, list(plot.box[2:])), theme.GUIDE))
+    plot.still.append(guide(xy(0.5, list(plot.box[2:]))))
     if w is not None:
         heights = (sample.labels[rows] + 1) / 2 + 0.7 * (rows * _GOLDEN % 1 - 0.5)
         plot.marks += class_space.class_dots(analysis, xy(upper_shares(analysis, w, sample.x[rows]), heights), 0.85)

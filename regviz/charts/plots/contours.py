@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from regviz.charts.chart import Plot
-from regviz.charts.marks import Area, Line, Mark
+from regviz.charts.marks import Area, Line, Mark, Role, guide
 from regviz.charts.style import theme
 from regviz.charts.style.theme import Wash
 from regviz.model.arrays import Array, Box
@@ -23,13 +23,15 @@ def axis_lines(plot: Plot, landscape: Landscape) -> Array:
 
 
 def draw_axes(plot: Plot, landscape: Landscape) -> None:
-    plot.still.append(Line(axis_lines(plot, landscape), theme.GUIDE))
+    plot.still.append(guide(axis_lines(plot, landscape)))
 
 
 @lru_cache(maxsize=4)
 def _shaded(relief: Relief) -> list[Mark]:
     lines, polygons = relief.contours
-    return [*map(Area, polygons, _shades(len(polygons))), Line(lines, theme.CONTOUR)]
+    shades = zip(polygons, _shades(len(polygons)), strict=True)
+    areas = [Area(polygon, wash, "shading", Role.CONTEXT) for polygon, wash in shades]
+    return [*areas, Line(lines, theme.CONTOUR, "contours", Role.CONTEXT)]
 
 
 @cache
@@ -41,5 +43,5 @@ def draw_contours(plot: Plot, landscape: Landscape, relief: Relief) -> list[Mark
     """Returns the layer that they are in."""
     layer = plot.still if landscape.is_whole else plot.marks  # a slice's contours move with λ
     layer += _shaded(relief)
-    layer.append(Line(axis_lines(plot, landscape), theme.GUIDE))
+    layer.append(guide(axis_lines(plot, landscape)))
     return layer

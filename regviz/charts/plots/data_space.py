@@ -8,7 +8,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Plot, Rect
-from regviz.charts.marks import Density, Dots, Line, Mark, xy
+from regviz.charts.marks import Density, Dots, Line, Mark, Role, xy
 from regviz.charts.plots.pointers import point_at_strays
 from regviz.charts.style.markup import as_written, literal
 from regviz.charts.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
@@ -81,7 +81,7 @@ def _denser_at_the_ends(low: float, high: float, count: int) -> Array:
 def _target(analysis: Analysis, x: bytes) -> list[Mark]:
     traced = analysis.target_inputs(np.frombuffer(x))
     target = analysis.target_curve(traced)
-    return [] if target is None else [Line(xy(traced, target), TARGET)]
+    return [] if target is None else [Line(xy(traced, target), TARGET, "target", Role.CONTEXT)]
 
 
 @per_problem
@@ -89,10 +89,12 @@ def _points(analysis: Analysis, seen: Box, rect: Rect) -> list[Mark]:
     sample, prepared = analysis.sample, analysis.prepared
     if len(sample.base) > MAX_DOTS:
         shape = int(rect.height / 2), int(rect.width / 2)
-        return [Density(density(analysis, seen, shape), Wash("text", 0.8))]
+        return [Density(density(analysis, seen, shape), Wash("text", 0.8), "text-points", Role.CONTEXT)]
     points = xy(sample.x[:, 0], prepared.y)
-    groups = (sample.test, HELD_OUT), (sample.train, POINT)
-    marks: list[Mark] = [Dots(points[rows], sized(marker, len(points))) for rows, marker in groups]
+    groups = (sample.test, HELD_OUT, "held-out"), (sample.train, POINT, "points")
+    marks: list[Mark] = [
+        Dots(points[rows], sized(marker, len(points)), id, Role.CONTEXT) for rows, marker, id in groups
+    ]
     if len(points) <= _MAX_POINTED:
         marks.append(point_at_strays(seen, rect, points, POINT.ink))
     return marks

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from regviz.charts.chart import Plot, Rect
-from regviz.charts.marks import Arrows, Dots
-from regviz.charts.style.theme import POINT, Marker, Pen
+from regviz.charts.chart import Plot, Point, Rect
+from regviz.charts.marks import Arrows, Dots, Line, Role
+from regviz.charts.style.theme import Marker, Pen
 from regviz.model.arrays import Array, Box
 
 _APART = 16.0  # pixels between two pointers
@@ -21,12 +21,12 @@ def _beside_the_others(plot: Plot, tip: Array, middle: Array, half: Array) -> Ar
 
 
 def mark_point(
-    plot: Plot, point: Array, marker: Marker, text: str, toward: Array | tuple[float, float], away: str = ""
+    plot: Plot, point: Array, marker: Marker, text: str, toward: Point, away: str = "", *, id: str, role: Role
 ) -> None:
-    """`away` is what its pointer says, if not `text`."""
+    """Draw a point with its label or, if it is out of view, a pointer to it that says `away` or else `text`."""
     if plot.shows(point):
-        plot.marks.append(Dots(point[None], marker))
-        plot.label(text, point, marker.ink, toward)
+        plot.marks.append(Dots(point[None], marker, id, role))
+        plot.label(text, point, marker.ink, toward, id=id)
         return
     rect = plot.rect
     middle, half = np.array([rect.left + rect.width / 2, rect.top + rect.height / 2]), np.array(rect[2:]) / 2
@@ -36,18 +36,20 @@ def mark_point(
     tip = _beside_the_others(plot, middle + way / np.max(np.abs(way) / np.maximum(half - 3, 1)), middle, half)
     tail = tip - way / np.hypot(*way) * 17
     ends = np.array([plot.from_page(*tail), plot.from_page(*tip)])
-    plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4, name=marker.name)))
-    plot.label(away or text, ends[0], marker.ink, (-way[0], way[1]), name=marker.name or text)
+    plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4), id, role))
+    plot.label(away or text, ends[0], marker.ink, (-way[0], way[1]), id=id)
 
 
-def point_at_curve(plot: Plot, curve: Array, ink: str, text: str) -> None:
+def point_at_curve(plot: Plot, line: Line, text: str) -> None:
     """If no part of the curve is in view, a pointer at the edge says where it went."""
+    curve = line.points
     if plot.shows(curve[len(curve) // 2]):
         return
     left, right, bottom, top = plot.seen
     heights = curve[(left <= curve[:, 0]) & (curve[:, 0] <= right), 1]
     if len(heights) and (heights.min() > top or heights.max() < bottom):
-        mark_point(plot, np.array([(left + right) / 2, np.median(heights)]), Marker(ink), text, (1, 0))
+        middle = np.array([(left + right) / 2, np.median(heights)])
+        mark_point(plot, middle, Marker(line.style.ink), text, (1, 0), id=line.id, role=line.role)
 
 
 def point_at_strays(seen: Box, rect: Rect, points: Array, ink: str) -> Arrows:
@@ -56,4 +58,4 @@ def point_at_strays(seen: Box, rect: Rect, points: Array, ink: str) -> Arrows:
     length = 11 * (top - bottom) / rect.height
     edges = [(x, top, -length) if y > top else (x, bottom, length) for x, y in points.tolist() if y > top or y < bottom]
     ends = [(x, edge + inward, x, edge) for x, edge, inward in edges]
-    return Arrows(np.array(ends, float).reshape(-1, 2), Pen(ink, 1.2, name=POINT.name))
+    return Arrows(np.array(ends, float).reshape(-1, 2), Pen(ink, 1.2), "points", Role.CONTEXT)

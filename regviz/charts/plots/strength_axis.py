@@ -2,7 +2,7 @@
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Plot
-from regviz.charts.marks import Drag, Handle, Line, xy
+from regviz.charts.marks import Drag, Handle, Line, Role, xy
 from regviz.charts.style.theme import CURSOR
 from regviz.language import tr
 from regviz.model.actions.edits import changed
@@ -57,7 +57,7 @@ def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda, tip: str =
     x = float(min(max(position, left), right))
     plot.cursor, plot.cursor_value = x, position
     points = xy(x, [bottom, top])
-    plot.marks.append(Line(points, CURSOR if x == position else CURSOR._replace(dash="dotted")))
+    plot.marks.append(Line(points, CURSOR if x == position else CURSOR._replace(dash="dotted"), "cursor", Role.CURSOR))
     plot.handles.append(
         Handle(points, drag, tip or tr("Drag to change the strength."), is_line=True, takes_clicks=True)
     )

@@ -84,7 +84,6 @@ class Pen(NamedTuple):
     width: float = 1.5
     dash: Dash = "solid"
     opacity: float = 1.0
-    name: str = ""  # of the part of a figure that it draws; see export/parts.py
 
 
 class Marker(NamedTuple):
@@ -93,44 +92,42 @@ class Marker(NamedTuple):
     shape: Shape = "circle"
     hollow: bool = False
     opacity: float = 1.0
-    name: str = ""
 
 
 class Wash(NamedTuple):
     ink: str
     opacity: float = 0.12
     is_outlined: bool = False  # a line covers its edge
-    name: str = ""
 
 
 Style = Pen | Marker | Wash
 
-TARGET = Pen("truth", 1.6, "dotted", name="target")
-UNREGULARIZED = Pen("e_in", 1.5, "dashed", name="unregularized")
-PROBE = Pen("hand", 2.0, name="probe")
-CONTOUR = Pen("e_in", HAIRLINE, opacity=0.3, name="contours")
-TANGENT_CONTOUR = Pen("e_in", 1.6, name="tangent-contour")
-FIELD = Pen("e_in", 0.9, opacity=0.42, name="field")
-LEAST_SQUARES = Marker("e_in", 4.2, "cross", name="w-lin")
-TARGET_WEIGHTS = Marker("truth", 4.6, "star", name="target")
-DESCENT = Pen("e_in", 2.4, name="descent")
-GUIDE = Pen("muted", HAIRLINE, opacity=0.7, name="guides")
-CURSOR = Pen("hand", 1.3, name="cursor")
-GHOST = Pen("ghost", 2.4, opacity=0.8, name="ghost")
-E_IN = Pen("e_in", 1.8, "dashed", name="e-in")
-E_OUT = Pen("truth", 2.2, name="e-out")
-VALIDATION = Pen("validation", 2.0, name="e-cv")
-POINT = Marker("text", 3.6, name="points")
-HELD_OUT = Marker("validation", 3.6, "triangle", name="held-out")
+TARGET = Pen("truth", 1.6, "dotted")
+UNREGULARIZED = Pen("e_in", 1.5, "dashed")
+PROBE = Pen("hand", 2.0)
+CONTOUR = Pen("e_in", HAIRLINE, opacity=0.3)
+TANGENT_CONTOUR = Pen("e_in", 1.6)
+FIELD = Pen("e_in", 0.9, opacity=0.42)
+LEAST_SQUARES = Marker("e_in", 4.2, "cross")
+TARGET_WEIGHTS = Marker("truth", 4.6, "star")
+DESCENT = Pen("e_in", 2.4)
+GUIDE = Pen("muted", HAIRLINE, opacity=0.7)
+CURSOR = Pen("hand", 1.3)
+GHOST = Pen("ghost", 2.4, opacity=0.8)
+E_IN = Pen("e_in", 1.8, "dashed")
+E_OUT = Pen("truth", 2.2)
+VALIDATION = Pen("validation", 2.0)
+POINT = Marker("text", 3.6)
+HELD_OUT = Marker("validation", 3.6, "triangle")
 
 
 def shade(depth: float) -> Wash:
     """Between two contours, from 0 on the heights to 1 at the lowest point. Opaque, so that every format agrees."""
-    return Wash(f"shade {round(depth * _SHADES)}", 1.0, is_outlined=True, name="shading")
+    return Wash(f"shade {round(depth * _SHADES)}", 1.0, is_outlined=True)
 
 
 def region_wash(ink: str) -> Wash:
-    return Wash(f"{ink} tint", 0.66, is_outlined=True, name="region")
+    return Wash(f"{ink} tint", 0.66, is_outlined=True)
 
 
 def series_pen(index: int, count: int) -> Pen:
@@ -140,4 +137,4 @@ def series_pen(index: int, count: int) -> Pen:
 
 
 def fit_pen(ink: str, is_selected: bool = True) -> Pen:
-    return Pen(ink, 2.6, name="fit") if is_selected else Pen(ink, 1.8, "dash-dot", name="other-fit")
+    return Pen(ink, 2.6) if is_selected else Pen(ink, 1.8, "dash-dot")

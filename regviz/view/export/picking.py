@@ -7,11 +7,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPolygonF
 
 from regviz.charts.chart import Plot, Rect
-from regviz.charts.clipping import clipped
+from regviz.charts.clipping import clipped, distance_to
 from regviz.charts.figures.editing import EditedPanel
 from regviz.charts.figures.figure import HEADING, Figure
-from regviz.charts.figures.parts import Part, reach
-from regviz.charts.marks import Area, Arrows, Bars, Dots, Line, Mark
+from regviz.charts.figures.parts import Part
+from regviz.charts.marks import Arrows, Bars, Density, Dots, Line, Mark
 
 _NEAR = 4.0  # logical pixels
 
@@ -57,16 +57,19 @@ def _mark_at(panel: EditedPanel, x: float, y: float) -> Pick | None:
 
 def _distance(mark: Mark, plot: Plot, x: float, y: float) -> float:
     """From the mark's edge, so a bold one wins over a hairline. A wash is as far as anything can be and still count."""
+    if isinstance(mark, Density):
+        return _NEAR
+    points = plot.to_page(mark.points)
     if isinstance(mark, Dots):
-        return reach(mark, plot, x, y) - mark.style.radius
+        return distance_to(points, points, x, y) - mark.style.radius
     if isinstance(mark, Line | Arrows):
-        return reach(mark, plot, x, y) - mark.style.width
-    is_inside = True
+        step = 2 if isinstance(mark, Arrows) else 1
+        return distance_to(points[:-1:step], points[1::step], x, y) - mark.style.width
     if isinstance(mark, Bars):
-        corners = plot.to_page(mark.points).reshape(-1, 2, 2)
+        corners = points.reshape(-1, 2, 2)
         is_inside = bool(((corners.min(axis=1) <= (x, y)) & ((x, y) <= corners.max(axis=1))).all(axis=1).any())
-    elif isinstance(mark, Area):
-        outline = clipped(plot.to_page(mark.points), plot.rect, is_polygon=True)
+    else:
+        outline = clipped(points, plot.rect, is_polygon=True)
         polygon = QPolygonF([QPointF(*point) for point in outline[np.isfinite(outline).all(axis=1)].tolist()])
         is_inside = polygon.containsPoint(QPointF(x, y), Qt.FillRule.WindingFill)
     return _NEAR if is_inside else np.inf

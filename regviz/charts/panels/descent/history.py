@@ -7,11 +7,11 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot, Rect
-from regviz.charts.marks import Bars, Dots, Line, xy
-from regviz.charts.names import e_out_name, weight_name
+from regviz.charts.marks import Bars, Dots, KeyEntry, Line, Role, guide, on_cursor, xy
+from regviz.charts.names import e_out_name, weight_id, weight_name
 from regviz.charts.plots.strength_axis import add_cursor, rounded
 from regviz.charts.style import theme
-from regviz.charts.style.theme import SMALL, Marker, Pen, Style, Wash
+from regviz.charts.style.theme import SMALL, Marker, Pen, Wash
 from regviz.language import tr
 from regviz.model.actions import edits
 from regviz.model.actions.animation import stepped
@@ -23,22 +23,23 @@ from regviz.model.studies.descent import Descent
 from regviz.model.studies.paths import tame_weight_span
 
 _STEP_ZERO = 0.55  # its place on the logarithmic axis
+_MOST_NAMED = 4  # more weights than this get no labels, and those of one colour are one part
 
 
 def _aug_pen(descent: Descent) -> Pen:
     return Pen(descent.penalty.ink, 1.6, "dash-dot")
 
 
-def keys(analysis: Analysis, descent: Descent) -> list[tuple[str, Style]]:
-    return [(name, pen) for _, name, pen, _ in _errors(analysis, descent)]
+def keys(analysis: Analysis, descent: Descent) -> list[KeyEntry]:
+    return [KeyEntry(name, pen, id) for id, name, pen, _ in _errors(analysis, descent)]
 
 
 def _errors(analysis: Analysis, descent: Descent) -> list[tuple[str, str, Pen, Array]]:
-    errors = [("e_in", "$E_{in}$", theme.E_IN, descent.e_in)]
+    errors = [("e-in", "$E_{in}$", theme.E_IN, descent.e_in)]
     if not descent.stops_early:
-        errors.append(("e_aug", "$E_{aug}$", _aug_pen(descent), descent.e_aug))
+        errors.append(("e-aug", "$E_{aug}$", _aug_pen(descent), descent.e_aug))
     if descent.e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
-        errors.append(("e_out", e_out_name(analysis), theme.E_OUT, descent.e_out))
+        errors.append(("e-out", e_out_name(analysis), theme.E_OUT, descent.e_out))
     return errors
 
 
@@ -68,16 +69,17 @@ def draw_errors(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) 
         y = y._replace(span=(low if is_log else 0.0, high), subject=(low, high * 5) if descent.run.diverges else None)
     plot, along = _against_the_step(chart, cell, descent, y)
     now = descent.steps == descent.step
-    for _, _, pen, values in errors:
+    for id, _, pen, values in errors:
         points = xy(along, values)
-        plot.still.append(Line(points, pen))
-        plot.marks.append(Dots(points[now], Marker(pen.ink, 3.4)))
+        plot.still.append(Line(points, pen, id, Role.RESULT))
+        plot.marks.append(on_cursor(points[now], Marker(pen.ink, 3.4)))
         plot.obstacles.append(points)
-    if errors[-1][0] == "e_out" and descent.best_stop is not None and not descent.run.diverges:
+    if errors[-1][0] == "e-out" and descent.best_stop is not None and not descent.run.diverges:
         step, error = descent.best_stop
-        plot.still.append(Dots(xy(max(step, _STEP_ZERO), error), Marker("truth", 4.0, "diamond")))
-        plot.label(tr("best stop: {step:,}", step=step), (max(step, _STEP_ZERO), error), "truth", (0, 1), SMALL)
-    return [(key, values.tolist()) for key, _, _, values in errors]
+        best = max(step, _STEP_ZERO), error
+        plot.still.append(Dots(xy(*best), Marker("truth", 4.0, "diamond"), "best-stop", Role.RESULT))
+        plot.label(tr("best stop: {step:,}", step=step), best, "truth", (0, 1), SMALL, id="best-stop")
+    return [(id.replace("-", "_"), values.tolist()) for id, _, _, values in errors]
 
 
 def draw_weights(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None:
@@ -88,16 +90,18 @@ def draw_weights(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent)
         now = start if descent.run.diverges else descent.w[shown]
         y = y._replace(span=(min(low, start.min()), max(high, start.max())), subject=(now.min(), now.max()))
     plot, along = _against_the_step(chart, cell, descent, y)
-    plot.still.append(Line(xy(list(plot.seen[:2]), 0.0), theme.GUIDE))
+    plot.still.append(guide(xy(list(plot.seen[:2]), 0.0)))
     end = int(np.searchsorted(along, descent.horizon).clip(max=len(along) - 1))
     # Once they have exploded, their zigzag would only black out the plot.
     is_near = np.abs(descent.iterates[:, shown]).max(axis=1) < 3 * max(map(abs, plot.seen[2:]))
     weights = np.where(is_near[:, None] | (not descent.run.diverges), descent.iterates, np.nan)
+    is_named = len(shown) <= _MOST_NAMED
     for place, q in enumerate(shown.tolist()):
         pen, points = theme.series_pen(place, len(shown)), xy(along, weights[:, q])
-        plot.still.append(Line(points, pen))
-        if len(shown) <= 4 and plot.shows(points[end]):
-            plot.label(weight_name(analysis, q), points[end], pen.ink, (-1, 1), SMALL + 1, optional=True)
+        id = weight_id(analysis, q) if is_named else f"series-{place % len(theme.SERIES)}-lines"
+        plot.still.append(Line(points, pen, id, Role.RESULT))
+        if is_named and plot.shows(points[end]):
+            plot.label(weight_name(analysis, q), points[end], pen.ink, (-1, 1), SMALL + 1, optional=True, id=id)
 
 
 def draw_kept(chart: Chart, cell: Rect, descent: Descent) -> list[Column]:
@@ -106,9 +110,12 @@ def draw_kept(chart: Chart, cell: Rect, descent: Descent) -> list[Column]:
     names = tuple(str(index + 1) for index in range(max(len(kept), 1)))
     directions = Axis(tr("direction, steepest first"), (-0.6, len(names) - 0.4), pad=0.0, names=names, steady=False)
     plot = chart.plot(directions, Axis(tr("share kept"), (0, 1), pad=0.03), cell, kind="table")
-    bars = [(-0.4, reached, "hand"), *([] if descent.matching_ridge is None else [(0.0, kept, "l2")])]
-    for offset, shares, ink in bars:
+    bars = [
+        (-0.4, reached, "hand", "descent"),
+        *([] if descent.matching_ridge is None else [(0.0, kept, "l2", "ridge")]),
+    ]
+    for offset, shares, ink, id in bars:
         corners = np.hstack([xy(places + offset, 0.0), xy(places + offset + 0.4, shares)])
-        plot.marks.append(Bars(corners.reshape(-1, 2), Wash(ink, 1.0)))
+        plot.marks.append(Bars(corners.reshape(-1, 2), Wash(ink, 1.0), id, Role.RESULT))
     values = descent.terrain.directions.values
     return [("singular value", values.tolist()), ("descent keeps", reached.tolist()), ("ridge keeps", kept.tolist())]

@@ -6,13 +6,13 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Plot, Rect
-from regviz.charts.marks import Arrows, Dots, Handle, Line
+from regviz.charts.marks import Arrows, Dots, Handle, KeyEntry, Line, Role
 from regviz.charts.names import axis_names
 from regviz.charts.plots.contours import draw_contours
 from regviz.charts.plots.pointers import mark_point
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import SMALL, Marker, Pen, Style
+from regviz.charts.style.theme import SMALL, Marker, Pen
 from regviz.language import tr
 from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
@@ -25,16 +25,16 @@ from regviz.model.studies.trail_frame import trail_box
 
 _PATH = Pen("hand", 1.5)
 _RIDGE_TRAIL = Pen("l2", 1.6, "dotted")
-ITERATE = Marker("hand", 4.5, name="iterate")
-_MATCH = Marker("l2", 4.5, "square", name="matching-ridge")
+ITERATE = Marker("hand", 4.5)
+_MATCH = Marker("l2", 4.5, "square")
 _NAMED = 12.0  # pixels: a shorter arrow gets no name
 _LEGIBLE = 24.0  # pixels: the arrows are magnified until the first step's is this long
 _MAGNIFICATIONS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
-def keys(descent: Descent) -> list[tuple[str, Style]]:
-    entries: list[tuple[str, Style]] = [(tr("descent"), _PATH)]
-    return [*entries, (tr("ridge"), _RIDGE_TRAIL)] if descent.stops_early else entries
+def keys(descent: Descent) -> list[KeyEntry]:
+    entries = [KeyEntry(tr("descent"), _PATH, "descent")]
+    return [*entries, KeyEntry(tr("ridge"), _RIDGE_TRAIL, "ridge")] if descent.stops_early else entries
 
 
 def _frame(descent: Descent) -> Box:
@@ -61,25 +61,26 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
     if descent.stops_early:
         _draw_ridge(plot, descent)
     plot.marks += [
-        Line(path[descent.steps >= descent.step], _PATH._replace(width=1.0, opacity=0.45)),
-        Dots(path[is_dotted & ~done], Marker("hand", 1.6, opacity=0.45)),
-        Line(path[done], _PATH),
-        Dots(path[is_dotted & done], Marker("hand", 2.4)),
+        Line(path[descent.steps >= descent.step], _PATH._replace(width=1.0, opacity=0.45), "descent", Role.CONTEXT),
+        Dots(path[is_dotted & ~done], Marker("hand", 1.6, opacity=0.45), "descent", Role.CONTEXT),
+        Line(path[done], _PATH, "descent", Role.RESULT),
+        Dots(path[is_dotted & done], Marker("hand", 2.4), "descent", Role.CONTEXT),
     ]
     plot.obstacles.append(path[done])
     if (star := target_weights(analysis)) is not None:
-        plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS))
+        plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS, "target", Role.CONTEXT))
     if landscape.minimum is not None:
-        mark_point(plot, landscape.minimum, theme.LEAST_SQUARES, "$𝐰_{LIN}$", (1, 1))
+        mark_point(plot, landscape.minimum, theme.LEAST_SQUARES, "$𝐰_{LIN}$", (1, 1), id="w-lin", role=Role.CONTEXT)
     if not descent.stops_early:
         if descent.lam > 0 and analysis.attempt.reliable:
-            mark_point(plot, landscape.locate(analysis.fit.w), Marker(descent.penalty.ink, 5.0), "$𝐰_{REG}$", (1, -1))
+            optimum, marker = landscape.locate(analysis.fit.w), Marker(descent.penalty.ink, 5.0)
+            mark_point(plot, optimum, marker, "$𝐰_{REG}$", (1, -1), id="w-reg", role=Role.RESULT)
         _draw_parts(plot, descent)
-    plot.marks.append(Dots(path[:1], Marker("hand", 4.0, hollow=True)))
-    mark_point(plot, path[done][-1], ITERATE, f"$t$ = {descent.step:,}", (-1, 1))
+    plot.marks.append(Dots(path[:1], Marker("hand", 4.0, hollow=True), "start", Role.RESULT))
+    mark_point(plot, path[done][-1], ITERATE, f"$t$ = {descent.step:,}", (-1, 1), id="iterate", role=Role.RESULT)
     plot.labels.reverse()  # the iterate's and the arrows' matter most
     if descent.step:
-        plot.label(tr("start"), path[0], "hand", (-1, -1), SMALL, optional=True)
+        plot.label(tr("start"), path[0], "hand", (-1, -1), SMALL, optional=True, id="start")
 
     def restart(live: Analysis, pointer: Array, *_: object) -> Scene:
         point = pointer.clip((-np.inf, 0.0)) if landscape.is_half else pointer
@@ -98,23 +99,25 @@ def _draw_parts(plot: Plot, descent: Descent) -> None:
     now, middle, end = places[0] + times * (places - places[0])
     penalty_part = (
         tr("decay") if descent.rule.decays else tr("shrink"),
-        theme.DESCENT._replace(ink=descent.penalty.ink, name="penalty-step"),
+        theme.DESCENT._replace(ink=descent.penalty.ink),
+        "penalty-step",
     )
-    parts = [penalty_part, ("$−η∇E_{in}$", theme.DESCENT._replace(name="gradient-step"))]
+    parts = [penalty_part, ("$−η∇E_{in}$", theme.DESCENT, "gradient-step")]
     first, second = unit(middle - now), unit(end - middle)
     left = np.array([-first[1], first[0]])
     outside = -left if left @ second > 0 else left  # of the turn that the step makes
     gap = 3.5 * plot.pixel * outside * (first @ second < -0.97)  # parts that cancel would hide each other
     arrows = np.array([(now + gap, middle + gap), (middle - gap, end - gap)])
     sides = outside, np.array([-second[1], second[0]]) * (outside @ left)
-    for (name, pen), ends, side in zip(parts if descent.rule.decays else parts[::-1], arrows, sides, strict=True):
-        plot.marks.append(Arrows(ends, pen))
+    for (name, pen, id), ends, side in zip(parts if descent.rule.decays else parts[::-1], arrows, sides, strict=True):
+        plot.marks.append(Arrows(ends, pen, id, Role.CONTEXT))
         if math.dist(*ends) > _NAMED * plot.pixel and plot.shows(halfway := ends.mean(axis=0)):
-            plot.label(name if times == 1 else f"{name} × {times}", halfway, pen.ink, side, SMALL + 1, name=pen.name)
+            plot.label(name if times == 1 else f"{name} × {times}", halfway, pen.ink, side, SMALL + 1, id=id)
 
 
 def _draw_ridge(plot: Plot, descent: Descent) -> None:
-    plot.still.append(Line(descent.landscape.locate(descent.terrain.ridge_trail), _RIDGE_TRAIL))
+    plot.still.append(Line(descent.landscape.locate(descent.terrain.ridge_trail), _RIDGE_TRAIL, "ridge", Role.RESULT))
     if descent.matching_ridge is not None:
         match = descent.landscape.locate(descent.matching_ridge)
-        mark_point(plot, match, _MATCH, f"$λ$ = {number(descent.matching_lambda)}", (1, -1))
+        text = f"$λ$ = {number(descent.matching_lambda)}"
+        mark_point(plot, match, _MATCH, text, (1, -1), id="matching-ridge", role=Role.RESULT)

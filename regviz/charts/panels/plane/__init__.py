@@ -8,7 +8,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Dots, Line
+from regviz.charts.marks import Dots, KeyEntry, Line, Role
 from regviz.charts.names import axis_columns, axis_names
 from regviz.charts.panel import SPACE_SETTINGS, Panel
 from regviz.charts.panels.plane import arrows, cloud, ground, handles, regions, wording
@@ -16,7 +16,7 @@ from regviz.charts.plots.pointers import mark_point
 from regviz.charts.plots.strength_axis import no_solution_note
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Style
+from regviz.charts.style.theme import HAIRLINE, Marker, Pen
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -27,6 +27,8 @@ from regviz.model.geometry.space import WeightSpace, target_weights
 from regviz.model.penalties import PENALTIES
 from regviz.model.studies.framing import home_box, subject_box
 from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
+
+_CONTOUR_KEY = KeyEntry("$E_{in}$", theme.TANGENT_CONTOUR, "tangent-contour")
 
 
 def draw(name: str, analysis: Analysis, chart: Chart) -> None:
@@ -39,9 +41,9 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     star = target_weights(analysis) if landscape.is_whole else None
     has_cloud = scene.show_cloud and analysis.prepared.target is not None
     wording.describe(analysis, chart, penalty, space, f" · {cloud.summary(200, 1.0)}" if has_cloud else "")
-    keys: list[tuple[str, Style]] = [("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space)]
+    keys = [_CONTOUR_KEY, *regions.keys(penalty, space)]
     if star is not None:
-        keys.append((tr("target"), theme.TARGET_WEIGHTS))
+        keys.append(KeyEntry(tr("target"), theme.TARGET_WEIGHTS, "target"))
     chart.key(*keys, *(cloud.keys(penalty) if has_cloud else []))
     plot = _framed_plot(analysis, chart, penalty, space)
 
@@ -54,11 +56,11 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
     tangent = NO_POINTS
     if space.is_active:
         tangent = relief.level_set(landscape.height_of(space.fit.w), (space.optimum, space.downhill))[0]
-    plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR))
+    plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR, "tangent-contour", Role.CONTEXT))
     minor_labels, plot.labels = plot.labels, []
     _draw_solutions(analysis, plot, space, penalty, relief, chart.motion == "hold")
     if star is not None:
-        plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS))
+        plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS, "target", Role.CONTEXT))
     if chart.pointed is not None:
         _draw_pointed(plot, space, chart.pointed)
     plot.labels += minor_labels
@@ -90,7 +92,7 @@ def _draw_without_a_solution(analysis: Analysis, chart: Chart, penalty: Penalty)
         raise Unavailable(analysis.attempt.failure)
     wording.describe(near, chart, penalty, space, "")
     chart.status = no_solution_note()
-    chart.key(("$E_{in}$", theme.TANGENT_CONTOUR), *regions.keys(penalty, space))
+    chart.key(_CONTOUR_KEY, *regions.keys(penalty, space))
     plot = _framed_plot(near, chart, penalty, space, follows=False)
     ground.draw(near, plot, space, space.landscape.relief(plot.box, analysis.worker), chart.lit)
     ground.draw_trail(near, plot, penalty, space)
@@ -104,7 +106,8 @@ def _point_to_infinity(
 ) -> None:
     with suppress(Unavailable):
         farthest = space.landscape.locate(sweep(analysis, penalty, is_hurried).weights[0])
-        mark_point(plot, farthest * 1e6, theme.LEAST_SQUARES, tr("$𝐰_{LIN}$ runs off to infinity"), farthest)
+        text = tr("$𝐰_{LIN}$ runs off to infinity")
+        mark_point(plot, farthest * 1e6, theme.LEAST_SQUARES, text, farthest, id="w-lin", role=Role.CONTEXT)
 
 
 def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, follows: bool = True) -> Plot:
@@ -129,14 +132,15 @@ def _draw_solutions(
     else:
         height = space.landscape.height_of(space.landscape.weights_at(probe))
         through = relief.level_set(height, (probe, space.descent_at(probe)))[0]
-        plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8)))
+        plot.marks.append(Line(through, Pen("hand", HAIRLINE, opacity=0.8), "hand-lines", Role.CONTEXT))
         quiver.at_probe(space, probe)
     on_arrows, plot.labels = plot.labels, []
     (across, up), minimum = arrows.heading(space).tolist(), space.landscape.minimum
     is_least_squares = space.fit.lam == 0
     if minimum is not None and not is_least_squares and (name := wording.minimum_name(space)):
         away = "" if plot.shows(minimum) else tr("{name} at {place}", name=name, place=wording.place(space, minimum))
-        mark_point(plot, minimum, theme.LEAST_SQUARES, name, minimum if any(minimum.tolist()) else (1, 1), away)
+        outward = minimum if any(minimum.tolist()) else (1, 1)
+        mark_point(plot, minimum, theme.LEAST_SQUARES, name, outward, away, id="w-lin", role=Role.CONTEXT)
     elif space.landscape.is_whole and space.problem.is_separable:
         _point_to_infinity(analysis, plot, penalty, space, is_hurried)
     on_minimum, plot.labels = plot.labels, []
@@ -145,16 +149,17 @@ def _draw_solutions(
     away = ""
     if not plot.shows(space.optimum):
         away = tr("{name} is off the view, at {place}", name=name, place=wording.place(space, space.optimum))
-    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, aside if any(aside) else (1, 1), away)
+    side = aside if any(aside) else (1, 1)
+    mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, side, away, id="w-reg", role=Role.RESULT)
     if probe is not None:
-        mark_point(plot, probe, Marker("hand", 5.5), "$𝐰$", -probe)
+        mark_point(plot, probe, Marker("hand", 5.5), "$𝐰$", -probe, id="w", role=Role.CONTEXT)
     plot.labels += on_minimum + on_arrows
 
 
 def _draw_pointed(plot: Plot, space: WeightSpace, w: Array) -> None:
     point = space.landscape.locate(w)
-    plot.marks.append(Dots(point[None], Marker("hand", 4.0, hollow=True)))
-    plot.label("$E_{in}$ = " + number(space.problem.e_in(w)), point, "hand", (1, 1), theme.SMALL + 1)
+    plot.marks.append(Dots(point[None], Marker("hand", 4.0, hollow=True), "pointed-at", Role.CONTEXT))
+    plot.label("$E_{in}$ = " + number(space.problem.e_in(w)), point, "hand", (1, 1), theme.SMALL + 1, id="pointed-at")
 
 
 def panel_for(name: str) -> Panel:

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from regviz.charts.chart import Plot
-from regviz.charts.marks import Area, Arrows, Line
-from regviz.charts.style.theme import DESCENT, EM, GUIDE, SMALL, Pen, Wash
+from regviz.charts.marks import Area, Arrows, Line, Role, guide
+from regviz.charts.style.theme import DESCENT, EM, SMALL, Pen, Wash
 from regviz.language import tr
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array
@@ -52,14 +52,14 @@ class Quiver:
     def _scaled(self, gradient: Array) -> Array:
         return gradient / self._steepest * (_LONGEST * self._span)
 
-    def _arrow(self, start: Array, step: Array, pen: Pen, text: str, size: int = EM) -> None:
+    def _arrow(self, start: Array, step: Array, pen: Pen, text: str, id: str, size: int = EM) -> None:
         plot, (x, y), (dx, dy) = self._plot, start.tolist(), step.tolist()
-        plot.marks.append(Arrows(np.array(((x, y), (x + dx, y + dy))), pen))
+        plot.marks.append(Arrows(np.array(((x, y), (x + dx, y + dy))), pen, id, Role.CONTEXT))
         if math.hypot(dx, dy) > _NAMED * plot.pixel:
             for share in (1, 0.7, 0.4, 0.15, 0):
                 if plot.shows(tip := (x + share * dx, y + share * dy)):
                     break
-            plot.label(text, tip, pen.ink, (dx, dy), size)
+            plot.label(text, tip, pen.ink, (dx, dy), size, id=id)
 
     def _cone(self, space: WeightSpace, point: Array) -> None:
         """At a vertex every direction between the two edges' normals is a normal."""
@@ -68,30 +68,30 @@ class Quiver:
             return
         plot, rays = self._plot, normals[0] + _FAN * (normals[1] - normals[0])
         rim = point + rays / np.hypot(*rays.T).clip(min=1e-9)[:, None] * 0.17 * self._span
-        plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._ink, 0.2, name="cone")))
-        plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._ink, 1.0, name="cone")))
+        plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._ink, 0.2), "cone", Role.CONTEXT))
+        plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._ink, 1.0), "cone", Role.CONTEXT))
         plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
         far = 0 if normals[0] @ (1, 2) > normals[1] @ (1, 2) else -1
-        plot.label(tr("cone of normals"), rim[far], self._ink, normals[far], SMALL, optional=True)
+        plot.label(tr("cone of normals"), rim[far], self._ink, normals[far], SMALL, optional=True, id="cone")
 
     def at_optimum(self, space: WeightSpace) -> None:
         """The two balance exactly."""
         if not space.is_active:
             return
         point, descent = space.optimum, self._scaled(space.downhill)
-        self._arrow(point, descent, DESCENT, _DESCENT_NAME)
-        self._arrow(point, -descent, Pen(self._ink, DESCENT.width, name="pull"), tr("penalty's pull"), SMALL + 1)
+        self._arrow(point, descent, DESCENT, _DESCENT_NAME, "descent")
+        self._arrow(point, -descent, Pen(self._ink, DESCENT.width), tr("penalty's pull"), "pull", SMALL + 1)
         self._cone(space, point)
 
     def at_probe(self, space: WeightSpace, probe: Array) -> None:
         descent = self._scaled(space.descent_at(probe))
         if not 0 < math.hypot(*descent) < math.inf:
             return
-        self._arrow(probe, descent, DESCENT, _DESCENT_NAME)
+        self._arrow(probe, descent, DESCENT, _DESCENT_NAME, "descent")
         if space.region.size(probe) > space.region.budget * (1 - 1e-9):
             along, across = space.region.split(probe, descent)
-            self._plot.marks.append(Line(probe + np.array([along, descent, across]), GUIDE._replace(dash="dashed")))
-            self._arrow(probe, across, Pen("hand", 2.8), tr("tangential"))
+            self._plot.marks.append(guide(probe + np.array([along, descent, across]), "dashed"))
+            self._arrow(probe, across, Pen("hand", 2.8), tr("tangential"), "tangential")
             if math.hypot(*across) > _NAMED * self._plot.pixel:
-                self._arrow(probe, along, Pen(self._ink, 2.4), tr("normal"))
+                self._arrow(probe, along, Pen(self._ink, 2.4), tr("normal"), "normal")
             self._cone(space, probe)

@@ -1,8 +1,8 @@
 """Where w_LIN and w_REG land for many other data sets."""
 
 from regviz.charts.chart import Plot
-from regviz.charts.marks import Dots
-from regviz.charts.style.theme import Marker, Style
+from regviz.charts.marks import Dots, KeyEntry, Role
+from regviz.charts.style.theme import Marker
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -11,9 +11,11 @@ from regviz.model.geometry.space import WeightSpace
 from regviz.model.studies.cloud import Resampling, vertex_share
 
 
-def keys(penalty: Penalty) -> list[tuple[str, Style]]:
-    names = (tr("{name} of other data", name=name) for name in ("$𝐰_{LIN}$", "$𝐰_{REG}$"))
-    return [(name, Marker(ink, 2.2, opacity=0.7)) for name, ink in zip(names, ("e_in", penalty.ink), strict=True)]
+def keys(penalty: Penalty) -> list[KeyEntry]:
+    clouds = ("$𝐰_{LIN}$", "e_in", "w-lin-of-other-data"), ("$𝐰_{REG}$", penalty.ink, "w-reg-of-other-data")
+    return [
+        KeyEntry(tr("{name} of other data", name=name), Marker(ink, 2.2, opacity=0.7), id) for name, ink, id in clouds
+    ]
 
 
 def summary(count: int, share: float | None) -> str:
@@ -29,7 +31,11 @@ def draw(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -
     except Unavailable as reason:
         return str(reason)
     regularized, locate = cloud.at(space.fit.lam), space.landscape.locate
-    plot.marks.append(Dots(locate(cloud.unregularized), Marker("e_in", 1.7, opacity=0.5)))
-    plot.marks.append(Dots(locate(regularized), Marker(penalty.ink, 1.7, opacity=0.55)))
+    plot.marks.append(
+        Dots(locate(cloud.unregularized), Marker("e_in", 1.7, opacity=0.5), "w-lin-of-other-data", Role.CONTEXT)
+    )
+    plot.marks.append(
+        Dots(locate(regularized), Marker(penalty.ink, 1.7, opacity=0.55), "w-reg-of-other-data", Role.CONTEXT)
+    )
     share = vertex_share(regularized, space.problem.gamma) if space.path.penalty.is_sparse else None
     return summary(len(regularized), share)

@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from regviz.charts.chart import Plot
-from regviz.charts.marks import Arrows, Dots, Line
+from regviz.charts.marks import Arrows, Dots, Line, Role
 from regviz.charts.plots.contours import axis_lines, draw_contours
 from regviz.charts.style import theme
 from regviz.charts.style.theme import Marker, Pen
@@ -25,12 +25,15 @@ def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit
     scene, landscape = analysis.scene, space.landscape
     layer, axes = draw_contours(plot, landscape, relief), axis_lines(plot, landscape)
     if lit in landscape.axes:
-        plot.marks.append(Line(axes[:2] if lit == landscape.axes[0] else axes[3:], Pen("hand", 4.0, opacity=0.45)))
+        axis = axes[:2] if lit == landscape.axes[0] else axes[3:]
+        plot.marks.append(Line(axis, Pen("hand", 4.0, opacity=0.45), "pointed-at", Role.CONTEXT))
     if scene.show_field:
-        layer.append(Arrows(relief.field, theme.FIELD))
+        layer.append(Arrows(relief.field, theme.FIELD, "field", Role.CONTEXT))
     if isinstance(landscape, Quadratic) and len(valley := landscape.valley(plot.box)):
-        layer.append(Line(valley, theme.UNREGULARIZED))
-        plot.label(tr("valley of least $E_{in}$"), valley.mean(axis=0), "e_in", (1, 1), theme.SMALL + 1)
+        layer.append(Line(valley, theme.UNREGULARIZED, "unregularized", Role.CONTEXT))
+        plot.label(
+            tr("valley of least $E_{in}$"), valley.mean(axis=0), "e_in", (1, 1), theme.SMALL + 1, id="unregularized"
+        )
 
 
 def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace, is_hurried: bool = False) -> None:
@@ -43,13 +46,14 @@ def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSp
                 trail = space.landscape.locate(curve.weights)
                 if len(curve.jumps):
                     trail = _draw_jumps(plot, penalty, trail, curve.jumps - 1)
-            plot.marks.append(Line(trail, Pen(penalty.ink, 1.6, "dotted", name="trail")))
+            plot.marks.append(Line(trail, Pen(penalty.ink, 1.6, "dotted"), "trail", Role.CONTEXT))
 
 
 def _draw_jumps(plot: Plot, penalty: Penalty, trail: Array, rows: Indices) -> Array:
     """Each is from one of these rows to the next. Returns the trail, broken there."""
     for start, end in zip(trail[rows], trail[rows + 1], strict=True):
-        plot.marks.append(Arrows(np.array([start, end]), Pen(penalty.ink, 1.0, opacity=0.75)))
-        plot.marks.append(Dots(np.array([start, end]), Marker(penalty.ink, 2.4, hollow=True)))
-    plot.label(tr("jump"), (trail[rows[0]] + trail[rows[0] + 1]) / 2, penalty.ink, (-1, -1), theme.SMALL, optional=True)
+        plot.marks.append(Arrows(np.array([start, end]), Pen(penalty.ink, 1.0, opacity=0.75), "jump", Role.CONTEXT))
+        plot.marks.append(Dots(np.array([start, end]), Marker(penalty.ink, 2.4, hollow=True), "jump", Role.CONTEXT))
+    middle = (trail[rows[0]] + trail[rows[0] + 1]) / 2
+    plot.label(tr("jump"), middle, penalty.ink, (-1, -1), theme.SMALL, optional=True, id="jump")
     return np.insert(trail, rows + 1, np.nan, axis=0)

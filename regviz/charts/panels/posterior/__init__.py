@@ -4,14 +4,14 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Area, Dots, Line, Mark
+from regviz.charts.marks import Area, Dots, KeyEntry, Line, Mark, Role
 from regviz.charts.names import axis_columns, axis_names
 from regviz.charts.panel import Panel
 from regviz.charts.plots.contours import draw_axes
 from regviz.charts.plots.pointers import mark_point
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import HAIRLINE, SMALL, Marker, Pen, Wash
+from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
@@ -33,27 +33,28 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         chart.explain(tr("A slice of {size} weights: the others are held at their optimum.", size=analysis.scene.size))
     chart.status = _status(analysis, beliefs)
     peak = "$𝐰_{LIN}$" if planes.landscape.is_whole else tr("likelihood's peak")
+    peak_key, mode = KeyEntry(peak, theme.LEAST_SQUARES, "w-lin"), Marker(ink, 4.5)
     if beliefs.penalty.l1_share == 0:
-        chart.key((peak, theme.LEAST_SQUARES), (tr("mode = mean = $𝐰_{REG}$"), Marker(ink, 4.5)))
+        chart.key(peak_key, KeyEntry(tr("mode = mean = $𝐰_{REG}$"), mode, "mode"))
     else:
-        chart.key((peak, theme.LEAST_SQUARES), (tr("mode = $𝐰_{REG}$"), Marker(ink, 4.5)), (tr("mean"), _MEAN))
+        chart.key(peak_key, KeyEntry(tr("mode = $𝐰_{REG}$"), mode, "mode"), KeyEntry(tr("mean"), _MEAN, "mean"))
     titles = _prior_name(beliefs), tr("× likelihood"), tr("∝ posterior")
     prior, likelihood, posterior = _plots(analysis, chart, planes, titles)
 
     shapes = {"prior": planes.prior(prior.box), "likelihood": planes.likelihood(prior.box)}
     _shade(prior, "prior", shapes["prior"], ink)
     if planes.is_flat:
-        prior.marks.insert(0, Area(corners(prior.box), Wash(ink, 0.1, name="prior")))
+        prior.marks.insert(0, Area(corners(prior.box), Wash(ink, 0.1), "prior", Role.CONTEXT))
         _note(prior, tr("flat: every $𝐰$ is equally likely"))
     elif not planes.landscape.gamma.all():
         _note(prior, tr("flat along the free weight"))
     else:
-        prior.marks.append(Dots(np.zeros((1, 2)), Marker(ink, 2.4, name="prior")))
+        prior.marks.append(Dots(np.zeros((1, 2)), Marker(ink, 2.4), "prior", Role.CONTEXT))
     _shade(
         likelihood, "likelihood", shapes["likelihood"], "e_in", likelihood.still if planes.landscape.is_whole else None
     )
     if not planes.landscape.is_singular:
-        _mark(likelihood, planes.landscape.minimum, theme.LEAST_SQUARES, peak)
+        _mark(likelihood, planes.landscape.minimum, theme.LEAST_SQUARES, peak, "w-lin", Role.CONTEXT)
     try:
         shapes["posterior"] = planes.posterior(prior.box)
     except Unavailable as reason:
@@ -106,41 +107,43 @@ def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, 
         draw_axes(plot, planes.landscape)
         plot.hypothesis_at = planes.landscape.weights_at
         if chart.pointed is not None:
-            plot.marks.append(Dots(planes.landscape.locate(chart.pointed)[None], Marker("hand", 4.0, hollow=True)))
+            point = planes.landscape.locate(chart.pointed)
+            plot.marks.append(Dots(point[None], Marker("hand", 4.0, hollow=True), "pointed-at", Role.CONTEXT))
     return plots
 
 
-def _shade(plot: Plot, name: str, polygons: list[Array], ink: str, layer: list[Mark] | None = None) -> None:
-    """The layers add up, so the shade deepens with the density. The line at two deviations is bolder."""
+def _shade(plot: Plot, id: str, polygons: list[Array], ink: str, layer: list[Mark] | None = None) -> None:
+    """Draw layers that add up, so that the shade deepens with the density. The line at two deviations is bolder."""
     marks: list[Mark] = [
-        Area(polygon, Wash(ink, 0.03 + 0.022 * rank, name=name)) for rank, polygon in enumerate(polygons)
+        Area(polygon, Wash(ink, 0.03 + 0.022 * rank), id, Role.CONTEXT) for rank, polygon in enumerate(polygons)
     ]
     for count, polygon in zip(DEVIATIONS.tolist(), polygons, strict=False):
-        marks.append(
-            Line(polygon, Pen(ink, 1.0, name=name) if count == 2 else Pen(ink, HAIRLINE, opacity=0.4, name=name))
-        )
+        if count == 2:
+            marks.append(Line(polygon, Pen(ink, 1.0), id, Role.RESULT))
+        else:
+            marks.append(Line(polygon, Pen(ink, HAIRLINE, opacity=0.4), id, Role.CONTEXT))
     (plot.marks if layer is None else layer)[:0] = marks
 
 
-def _mark(plot: Plot, point: Array, marker: Marker, name: str) -> None:
-    """The key names it, because a label would cover the shading. A pointer at the edge is labelled."""
+def _mark(plot: Plot, point: Array, marker: Marker, name: str, id: str, role: Role) -> None:
+    """Draw a point that the key names, because a label would cover the shading. A pointer at the edge is labelled."""
     if plot.shows(point):
-        plot.marks.append(Dots(point[None], marker))
+        plot.marks.append(Dots(point[None], marker, id, role))
     else:
-        mark_point(plot, point, marker, name, (1, 1))
+        mark_point(plot, point, marker, name, (1, 1), id=id, role=role)
 
 
 def _note(plot: Plot, text: str) -> None:
-    plot.label(text, (sum(plot.seen[:2]) / 2, plot.seen[3]), "text", (0, -1), SMALL + 1, name="note")
+    plot.note(text, plot.top_middle, "text", (0, -1), id="note")
 
 
 def _draw_summaries(analysis: Analysis, plot: Plot, planes: Planes, ink: str) -> dict[str, list[Array]]:
     mode, mean = planes.mode, planes.mean
     if planes.landscape.is_whole and (star := target_weights(analysis)) is not None:
-        plot.marks.append(Dots(planes.landscape.locate(star)[None], theme.TARGET_WEIGHTS))
-    _mark(plot, mode, Marker(ink, 4.5), "$𝐰_{REG}$")
+        plot.marks.append(Dots(planes.landscape.locate(star)[None], theme.TARGET_WEIGHTS, "target", Role.CONTEXT))
+    _mark(plot, mode, Marker(ink, 4.5), "$𝐰_{REG}$", "mode" if plot.shows(mode) else "w-reg", Role.RESULT)
     if mean is not None:
-        _mark(plot, mean, _MEAN, tr("mean"))
+        _mark(plot, mean, _MEAN, tr("mean"), "mean", Role.CONTEXT)
     return {"mode": [mode[None]], "mean": [(mode if mean is None else mean)[None]]}
 
 
