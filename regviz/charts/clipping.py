@@ -29,7 +29,10 @@ def _cut(points: Array, axis: int, limit: float, side: float) -> Array:
 
 
 def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = NEAR) -> Array:
-    """If it strays beyond `near`, what lay outside now runs just around the rectangle, or for a line is dropped."""
+    """Return the points (n × 2) cut to just outside the rectangle, unless no coordinate is larger than `near`.
+
+    What lay outside a polygon then runs around the rectangle, and what lay outside a line becomes a break.
+    """
     if not np.fmax.reduce(np.abs(points), axis=None, initial=0.0) > near:
         return points
     lows, highs = np.fmin.reduce(points), np.fmax.reduce(points)
@@ -55,7 +58,7 @@ def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = N
 
 
 def distance_to(starts: Array, ends: Array, x: float, y: float) -> float:
-    """From a place on the page to the nearest of these segments. One with NaN at an end is a break, and is skipped."""
+    """Return the distance from (x, y) to the nearest segment. One with NaN at an end is a break, and is skipped."""
     offsets, steps = (starts - (x, y)).clip(-1e9, 1e9), (ends - starts).clip(-1e9, 1e9)
     shares = -np.sum(offsets * steps, axis=1) / np.maximum(np.sum(steps * steps, axis=1), 1e-9)
     return float(np.fmin.reduce(np.hypot(*(offsets + shares.clip(0, 1)[:, None] * steps).T), initial=np.inf))

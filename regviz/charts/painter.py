@@ -58,7 +58,7 @@ def paint_backdrop(renderer: Renderer, chart: Chart) -> Texts:
             for name, (rect, text) in zip(("x-title", "y-title"), titles, strict=True):
                 note(name, rect, text, index)
         renderer.clip(plot.rect)
-        _paint_marks(renderer, plot.rect, on_page(plot, plot.still[: plot.settled], chart.layout.is_figure)[0])
+        _paint_marks(renderer, plot.rect, on_page(plot, plot.still[: plot.settled], chart.layout.is_figure))
         renderer.clip(None)
     return texts
 
@@ -93,21 +93,11 @@ def paint_status(renderer: Renderer, chart: Chart) -> Texts:
     return texts
 
 
-def status_area(chart: Chart) -> Rect:
-    """Where `paint_status` sets the status of a finished result."""
-    width = min(chart.typesetter.width(chart.status, SMALL + 1) + 2 * PAD, chart.width)
-    return Rect(0, chart.status_top - 3, width, LINE * max(chart.status_lines, 1) + 4)
-
-
 @np.errstate(all="ignore")
 def paint_sketch(renderer: Renderer, sketch: Sketch) -> None:
     """Only inside the plot's rectangle."""
     plot, marks = sketch.plot, sketch.marks
     renderer.clip(plot.rect)
-    if sketch.ground and plot.settled == 0 and plot.kind == "plane":  # the next plane may stand on the same one
-        ground, marks = marks[: sketch.ground], marks[sketch.ground :]
-        look = plot.box, [(mark.style, mark.points.tobytes()) for mark, _ in ground]
-        renderer.ground(plot.rect, look, lambda onto: _paint_marks(onto, plot.rect, ground))
     _paint_marks(renderer, plot.rect, marks)
     for label, box, leader in sketch.labels:
         if leader is not None:

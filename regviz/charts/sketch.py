@@ -1,41 +1,37 @@
-"""A plot's marks and labels placed on the page, ready to paint, and the part of the page that they cover."""
+"""Placing a plot's marks and labels on the page, ready to paint."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from regviz.charts.chart import Plot, Rect
+from regviz.charts.chart import Plot
 from regviz.charts.clipping import NEAR, clipped
 from regviz.charts.labels import Placed, Sides, place
 from regviz.charts.marks import Area, Arrows, Density, Dots, Line, Mark, joined
 from regviz.model.arrays import Array
 
-_SPILL = 12.0  # how far a marker, an arrow's head or a label's radical can reach beyond its points
 OnPage = list[tuple[Mark, Array]]
 
 
 class Sketch(NamedTuple):
-    """All of a plot that is not in the backdrop."""
+    """A sketch holds all of a plot that is not in the backdrop."""
 
     plot: Plot
     marks: OnPage
-    ground: int  # how many of the marks, from the first, are still ones that are on the move
     labels: list[Placed]
     sides: Sides | None
-    covers: Rect | None
 
 
-def on_page(plot: Plot, marks: list[Mark], is_figure: bool) -> tuple[OnPage, list[float]]:
-    """Each mark with its points on the page, and the least x and y and the greatest x and y of them all.
+def on_page(plot: Plot, marks: list[Mark], is_figure: bool) -> OnPage:
+    """Return each mark with its points on the page.
 
     They are transformed together, because each call to numpy costs more than a small mark's arithmetic.
     """
     marks = [mark for mark in marks if len(mark.points)]
     shapes = [mark.points for mark in marks if type(mark) is not Density]
     rect, placed, end = plot.rect, [], 0
-    ends = [rect.left, rect.top, rect.right, rect.bottom] if len(shapes) < len(marks) else []
     if not shapes:
-        return [(mark, mark.points) for mark in marks], ends
+        return [(mark, mark.points) for mark in marks]
     page = plot.to_page(np.concatenate(shapes))
     axes = page.T.copy()
     extremes = np.fmin.reduce(axes, axis=1).tolist() + np.fmax.reduce(axes, axis=1).tolist()
@@ -52,14 +48,14 @@ def on_page(plot: Plot, marks: list[Mark], is_figure: bool) -> tuple[OnPage, lis
         elif is_far and kind in (Line, Area):
             points = clipped(points, rect, is_polygon=kind is Area)
         placed.append((mark, points))
-    return placed, ends or extremes
+    return placed
 
 
 @np.errstate(all="ignore")  # a mark far out of view may overflow, and is then clipped
 def sketch(plot: Plot, is_figure: bool = False, sides: Sides | None = None) -> Sketch:
-    """With the `sides` of the frame before, labels stay on them for as long as they can."""
+    """Place what moves in a plot. Given the `sides` of the frame before, labels stay on them as long as they can."""
     unsettled = [] if plot.settled is None else [mark for mark in plot.still[plot.settled :] if len(mark.points)]
-    marks, ends = on_page(plot, unsettled + plot.marks, is_figure)
+    marks = on_page(plot, unsettled + plot.marks, is_figure)
 
     def lines_to_avoid() -> list[Array]:
         if plot.crowding != "none":
@@ -71,18 +67,18 @@ def sketch(plot: Plot, is_figure: bool = False, sides: Sides | None = None) -> S
         bold = [points for mark, points in marks[len(unsettled) :] if _is_bold(mark)]
         labels, sides = place(plot, lines_to_avoid, [line for line in bold if len(line) == 1], sides)
     plot.placed = [(label, box) for label, box, _ in labels]
-    return Sketch(plot, marks, len(unsettled), labels, sides, _covered(plot.rect, ends, labels))
+    return Sketch(plot, marks, labels, sides)
 
 
 def _is_bold(mark: Mark) -> bool:
-    """Whether labels should keep off it."""
+    """Say whether labels should keep off the mark."""
     if type(mark) is Line:
         return mark.style.width >= 1.8
     return len(mark.points) == (1 if type(mark) is Dots else 2 if type(mark) is Arrows else 0)
 
 
 def _all_ink(plot: Plot) -> list[Array]:
-    """Every line, arrow and point that a label would spoil. Each point is a line of its own."""
+    """Return every line, arrow and point that a label would spoil. Each point is a line of its own."""
     lines = []
     for mark in (*plot.still, *plot.marks):
         if isinstance(mark, Dots) and len(mark.points) <= 60:
@@ -93,18 +89,3 @@ def _all_ink(plot: Plot) -> list[Array]:
                 clipped(points if isinstance(mark, Line) else joined(points.reshape(-1, 2, 2)), plot.rect, near=0.0)
             )
     return lines + [clipped(plot.to_page(points), plot.rect, near=0.0) for points in plot.obstacles]
-
-
-def _covered(area: Rect, ends: list[float], labels: list[Placed]) -> Rect | None:
-    xs, ys = [x for x in ends[::2] if x == x], [y for y in ends[1::2] if y == y]
-    for _, (left, top, width, height), leader in labels:
-        xs += left, left + width
-        ys += top, top + height
-        if leader is not None:
-            xs.append(leader[0])
-            ys.append(leader[1])
-    if not (xs and ys):
-        return None
-    left, top = max(min(xs) - _SPILL, area.left), max(min(ys) - _SPILL, area.top)
-    right, bottom = min(max(xs) + _SPILL, area.right), min(max(ys) + _SPILL, area.bottom)
-    return Rect(left, top, right - left, bottom - top) if left < right and top < bottom else None

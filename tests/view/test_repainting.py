@@ -1,4 +1,4 @@
-"""A frame of a drag repaints little, and still leaves the picture that a full repaint gives."""
+"""A frame of a drag keeps its backdrop and its labels' sides, and still gives the picture that a fresh paint gives."""
 
 from copy import copy
 from itertools import combinations, islice, pairwise
@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QApplication
 from regviz.charts.sketch import sketch
 from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
-from regviz.view.painting.renderer import Renderer
-from regviz.view.painting.screen import ScreenRenderer
 from tests.view.driving import child, rest, settle, wait_until
 
 FIRST = preset("two-terms")
@@ -60,37 +58,20 @@ def test_nothing_stale_is_left(launch, scene):
             assert np.abs(repainted(window) - patched).max() <= 2
 
 
-@pytest.mark.parametrize("is_presenting", [False, True])
-def test_planes_that_share_their_ground_look_as_if_each_drew_it(launch, monkeypatch, is_presenting):
-    window = launch(FIRST)
-    window.present(is_presenting)
-    rest(window)
-    for _ in dragging(window, "noise", (400, 410, 600)):
-        shared = repainted(window)
-        with monkeypatch.context() as patch:
-            patch.setattr(ScreenRenderer, "ground", Renderer.ground)
-            differs = np.abs(repainted(window) - shared).max(axis=2) > 40
-        assert differs.mean() < 0.001
-
-
-def test_a_frame_of_lambda_is_one_paint_of_part_of_each_panel(launch):
+def test_a_frame_of_lambda_is_one_paint(launch):
     class Watcher(QObject):
         def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.UpdateRequest and watched is window:
-                paints.append(0)
-            elif event.type() == QEvent.Type.Paint and watched is plane.viewport():
-                paints[-1] = event.rect().width() * event.rect().height()
+            if event.type() == QEvent.Type.UpdateRequest:
+                paints.append(watched)
             return False
 
     window, watcher, paints = launch(FIRST), Watcher(), []
     rest(window)
-    plane, frames = child(window, "l2"), dragging(window, "lambda", (500, 505, 510))
+    frames = dragging(window, "lambda", (500, 505, 510))
     next(frames), next(frames)
     window.installEventFilter(watcher)
-    plane.viewport().installEventFilter(watcher)
     next(frames)
-    assert len(paints) == 1
-    assert 0 < paints[0] < 0.75 * plane.width() * plane.height()
+    assert paints == [window]
 
 
 @pytest.mark.parametrize("scene", [FIRST, preset()])

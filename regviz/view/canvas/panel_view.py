@@ -171,7 +171,7 @@ class PanelView(Surface):
             self.mousePressEvent(event)
 
     def _flip(self, grip: Grip | None) -> bool:
-        """Whether there was anything to flip."""
+        """Flip the point, and say whether there was one to flip."""
         if grip is None or (flip := grip.handle.flip) is None:
             return False
         self._store.apply(lambda analysis: flip(analysis, grip.row))
@@ -182,7 +182,7 @@ class PanelView(Surface):
             self._store.apply(lambda analysis: add(analysis, plot.from_page(x, y)))
 
     def _remove(self, grip: Grip | None) -> bool:
-        """Whether there was anything to remove."""
+        """Remove the point, and say whether there was one to remove."""
         if grip is None or (remove := grip.handle.remove) is None:
             return False
         before = self._store.scene

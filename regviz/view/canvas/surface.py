@@ -1,7 +1,6 @@
 """A widget that shows one panel's chart, with pyqtgraph's ViewBox to pan and zoom it."""
 
 from collections import defaultdict
-from functools import reduce
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -9,10 +8,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from regviz.charts.camera import Motion, Viewport, Viewports, is_drawable
-from regviz.charts.chart import Chart, Layout, Plot, Pointing, Rect
+from regviz.charts.chart import Chart, Layout, Plot, Pointing
 from regviz.charts.ghost import GhostLayer
 from regviz.charts.marks import shared_start
-from regviz.charts.painter import Texts, backdrop_layout, paint_backdrop, paint_sketch, paint_status, status_area
+from regviz.charts.painter import Texts, backdrop_layout, paint_backdrop, paint_sketch, paint_status
 from regviz.charts.panels import build_chart
 from regviz.charts.sketch import Sketch, sketch
 from regviz.charts.style.theme import THEMES
@@ -44,7 +43,6 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.has_overlay = False
         self._texts: dict[str, Texts] = {}
         self._sketches: list[Sketch] = []
-        self._status_area = Rect(0, 0, 0, 0)
         self._backdrop = QPixmap()
         self._backdrop_ratio = 0.0  # the pixel ratio that it was painted at, or 0 if it is out of date
         self._backdrop_layout: object = None
@@ -67,19 +65,19 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             self.objectName(), self.analysis, typesetter, size, self.viewports, self.pointing, self.motion, layout
         )
         self._ghost.add_to(self.chart, self.analysis)
-        is_stale = self._settle_backdrop(previous)
+        self._settle_backdrop(previous)
         before = self._sketches
         if is_held and len(before) == len(self.chart.plots):
             self._sketches = [sketch(plot, sides=old.sides) for plot, old in zip(self.chart.plots, before, strict=True)]
         else:
             self._sketches = [sketch(plot) for plot in self.chart.plots]
-        self._invalidate(previous, before, is_stale)
+        self.viewport().update()
         if not self._settling.isActive():
             self._describe()
         self._settling.start()
 
-    def _settle_backdrop(self, previous: Chart) -> bool:
-        """Decide which still marks go in it, and say whether it must be painted again."""
+    def _settle_backdrop(self, previous: Chart) -> None:
+        """Decide which still marks go in the backdrop, and whether it must be painted again."""
         chart = self.chart
         layout = backdrop_layout(chart), self.theme, self.zoom, chart.typesetter
         is_stale = layout != self._backdrop_layout
@@ -89,31 +87,15 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
                 is_stale |= plot.settled != len(before.still[: before.settled])
         if is_stale:
             self._backdrop_layout, self._backdrop_ratio = layout, 0.0
-        return is_stale
-
-    def _invalidate(self, previous: Chart, before: list[Sketch], is_stale: bool) -> None:
-        """Repaint only what the last frame's moving parts covered, and what this one's do."""
-        chart, status_before = self.chart, self._status_area
-        areas = [each.covers for each in (*before, *self._sketches) if each.covers is not None]
-        if is_stale or chart.status != previous.status:
-            self._status_area = status_area(chart)
-            areas += status_before, self._status_area
-        is_retitled = [plot.title for plot in chart.plots] != [plot.title for plot in previous.plots]
-        if is_stale or is_retitled or self.has_overlay or min(chart.fraction, previous.fraction) < 1:
-            self.viewport().update()
-        elif areas:  # one rectangle, because Qt paints much more slowly through a clip of several
-            left, top, width, height = reduce(Rect.united, areas)
-            zoom = self.zoom
-            self.viewport().update(int(left * zoom), int(top * zoom), int(width * zoom) + 2, int(height * zoom) + 2)
 
     def _come_to_rest(self) -> None:
         self._describe()
         if any(each.sides and each.sides.age for each in self._sketches):  # the labels may have better places by now
-            before, self._sketches = self._sketches, [sketch(plot) for plot in self.chart.plots]
-            self._invalidate(self.chart, before, is_stale=False)
+            self._sketches = [sketch(plot) for plot in self.chart.plots]
+            self.viewport().update()
 
     def _describe(self) -> None:
-        """A screen reader hears the first and the last frame of a drag, not all of them."""
+        """Describe the chart. A screen reader hears the first and the last frame of a drag, not all of them."""
         self.setAccessibleName(self.chart.typesetter.plain(self.chart.title))
         self.setAccessibleDescription(self.chart.description)
 
@@ -143,7 +125,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def texts(self) -> Texts:
-        """Where each piece of text was last painted."""
+        """This lists where each piece of text was last painted."""
         labels = [(box, label.text) for each in self._sketches for label, box, _ in each.labels]
         return [text for layer in self._texts.values() for text in layer] + labels
 
@@ -154,17 +136,10 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             painter.drawPixmap(0, 0, self._backdrop)
             painter.scale(self.zoom, self.zoom)
             renderer = ScreenRenderer(painter, self.theme)
-            if event.rect().top() < self.zoom * self._words_end:
-                self._texts["status"] = paint_status(renderer, self.chart)
+            self._texts["status"] = paint_status(renderer, self.chart)
             for each in self._sketches:
                 paint_sketch(renderer, each)
             self.paint_overlay(renderer)
-
-    @property
-    def _words_end(self) -> float:
-        """How far down `paint_status` reaches."""
-        titled = [plot.rect.top for plot in self.chart.plots if plot.title]
-        return max([self._status_area.bottom, *titled]) if self.chart.plots else self.chart.height
 
     def _paint_backdrop(self, ratio: float) -> None:
         if self._backdrop.size() != self.size() * ratio:
@@ -177,4 +152,4 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             self._texts["backdrop"] = paint_backdrop(ScreenRenderer(painter, self.theme), self.chart)
 
     def paint_overlay(self, renderer: Renderer) -> None:
-        """Marks that belong to the screen and never to an export."""
+        """Paint the marks that belong to the screen and never to an export."""

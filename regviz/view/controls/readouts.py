@@ -37,7 +37,6 @@ class Readouts(QWidget):
         self._labels: list[tuple[TextLine, Rect, str]] = []
         self._numbers: list[tuple[TextLine, float, float]] = []
         self._typesetter = Typesetter(LIN, FONTS)
-        self._reach = 0  # in pixels, of what is written
         self.set_look(THEMES["light"], 1.0)
 
     def set_look(self, theme: Theme, zoom: float) -> None:
@@ -90,8 +89,7 @@ class Readouts(QWidget):
             self._numbers.append((typeset(value, size, True), x + typeset(name, size).width + 6, 5 + _ROW))
             self.texts.append((Rect(x - 1, 6 + _ROW, own, LINE), name))
             x, even, rest = x + own, even + share * stretch, rest - own
-        before, self._reach = self._reach, self.width() if self.note else int((max(end, x) + PAD) * self._zoom)
-        self.update(0, 0, max(before, self._reach), self.height())
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -1,7 +1,7 @@
 """Drawing marks with QPainter in page coordinates. No pen is cosmetic, so screen, PNG, SVG and PDF agree."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -132,10 +132,6 @@ class Renderer:
             outline.addPolygon(piece)
             outline.closeSubpath()
             self.painter.drawPath(outline)
-
-    def ground(self, rect: Rect, look: object, paint: Callable[["Renderer"], None]) -> None:
-        """The lowest marks of a plot, on bare paper. Two plots of one size and an equal `look` get the same picture."""
-        paint(self)
 
     def bars(self, corners: Array, wash: Wash) -> None:
         self.use(None, wash)

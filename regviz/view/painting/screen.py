@@ -1,21 +1,19 @@
 """The renderer for the window. It draws the same, and as smoothly, in the ways that Qt rasterises fastest."""
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
-from types import SimpleNamespace
 
 import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPixmap
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
 
 from regviz.charts.chart import Rect
 from regviz.charts.style.theme import Marker, Pen, Theme, Wash
 from regviz.charts.typesetting import TextLine
 from regviz.model.arrays import Array
-from regviz.view.painting.renderer import SMOOTH, Points, Renderer, arrow_parts, colour, dash_lengths, pieces
+from regviz.view.painting.renderer import SMOOTH, Points, Renderer, arrow_parts, dash_lengths, pieces
 
 _HEADROOM = 3  # around a label's box, for radicals and scripts
 _SHORTEST = 2.5  # pixels: shorter segments, drawn one by one, would pile up into a ragged edge
@@ -28,7 +26,6 @@ _CLIP_WITHIN = Qt.ClipOperation.IntersectClip
 _LINES = PrimitiveArray(QLineF, 4)  # Qt reads segments straight from this memory
 _LINES.resize(2048)
 _SEGMENTS, _FIRST_SEGMENT = _LINES.ndarray().view(complex), _LINES.drawargs()[0]
-_GROUND = SimpleNamespace(look=None, pixels=QImage())
 
 
 class ScreenRenderer(Renderer):
@@ -107,22 +104,6 @@ class ScreenRenderer(Renderer):
         else:
             super().area(points, wash)
         self.painter.setRenderHint(SMOOTH)
-
-    def ground(self, rect: Rect, look: object, paint: Callable[[Renderer], None]) -> None:
-        """The last one is kept as pixels, because the planes side by side usually share theirs."""
-        zoom, kept = self.zoom, _GROUND
-        (left, across), (top, down) = divmod(rect.left * zoom, 1), divmod(rect.top * zoom, 1)
-        size = QSize(math.ceil(rect.width * zoom + across), math.ceil(rect.height * zoom + down))
-        if (look := (look, size, across, down, zoom, self.theme)) != kept.look:
-            if kept.pixels.size() != size:
-                kept.pixels = QImage(size, QImage.Format.Format_RGB32)
-            kept.look = look
-            kept.pixels.setDevicePixelRatio(zoom)
-            kept.pixels.fill(colour(self.theme, "paper"))
-            with QPainter(kept.pixels) as painter:
-                painter.translate(-left / zoom, -top / zoom)
-                paint(ScreenRenderer(painter, self.theme))
-        self.painter.drawImage(QPointF(left / zoom, top / zoom), kept.pixels)
 
     def dots(self, points: Points, marker: Marker) -> None:
         scale = self.zoom * _PHASES
