@@ -105,8 +105,9 @@ def test_a_missing_system_library_is_named_with_the_packages(run_script, tmp_pat
 
 
 @on_linux
-def test_ctrl_c_ends_the_command_and_leaves_unsaved_work_to_recover(run_script):
-    code = """
+@pytest.mark.parametrize("opening_a_dialog", ["window.exports.figure()", "window.close()"])
+def test_ctrl_c_ends_the_command_and_leaves_unsaved_work_to_recover(run_script, opening_a_dialog):
+    code = f"""
         import signal
         from PySide6.QtCore import QTimer
         from regviz.cli import main
@@ -115,14 +116,15 @@ def test_ctrl_c_ends_the_command_and_leaves_unsaved_work_to_recover(run_script):
 
         def edit_and_interrupt(window):
             window.store.edit(title="Mine")
-            copies.append(window.recovery.path)
+            windows.append(window)
             QTimer.singleShot(0, lambda: os.kill(os.getpid(), signal.SIGINT))
-            window.exports.figure()  # a modal dialog is open when the signal comes
+            {opening_a_dialog}
 
-        copies, run = [], launch.run
+        windows, run = [], launch.run
         launch.run = lambda window: run(window, edit_and_interrupt)
         assert main([]) == 130
-        assert load_scene(copies[0]).title == "Mine"
+        assert not windows[0].isVisible()
+        assert load_scene(windows[0].recovery.path).title == "Mine"
     """
     run_script(code, QT_QPA_PLATFORM="offscreen")
 

@@ -285,7 +285,7 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.documents.receive(copy))  # lets go of the other program first
 
     def abandon(self) -> bool:
-        """Close with no question, leaving unsaved work for the next launch to offer, and return whether it closed.
+        """Close with no question, leaving unsaved work for the next launch to offer, and return whether it closes.
 
         Only if no recovery copy can be written is the user asked as usual.
         """
@@ -293,11 +293,13 @@ class Window(QMainWindow):
             dialog.reject()
         self.player.stop()
         self._leaves_recovery_copy = self.documents.has_unsaved_work and self.recovery.write()
-        return self.close()
+        self.close()
+        return self._leaves_recovery_copy or not self.isVisible()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()
-        if not (self._leaves_recovery_copy or self.documents.may_discard()):
+        may_close = self._leaves_recovery_copy or self.documents.may_discard()
+        if not (may_close or self._leaves_recovery_copy):  # the window may have been abandoned while it asked
             event.ignore()
             return
         if not self.is_presenting:
