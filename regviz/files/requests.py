@@ -16,12 +16,13 @@ from regviz.files.relevance import (
 from regviz.language import tr
 from regviz.model.actions.edits import changed, validated, with_data, with_region
 from regviz.model.actions.leading import leading_penalty, penalty_of_the_regions
+from regviz.model.actions.edits import validated, with_data, with_region, with_validated_degree
 from regviz.model.actions.titles import stale_titles, without_titles
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import parse_terms
 from regviz.model.jobs import INLINE, Worker
 from regviz.model.penalties import PENALTIES
-from regviz.model.penalties.factors import parse_factors
+from regviz.model.penalties.factors import FACTORS, parse_factors
 from regviz.model.samples.targets import RANDOM, TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
@@ -40,7 +41,8 @@ def requested_scene(
 ) -> Scene:
     """`start` with `settings`, which name a Scene's fields. One that would do nothing for `purpose` is refused.
 
-    Rows that are given no strength get the one that validation picks. `terms` and `factors` may be as typed.
+    Rows get the degree and the strength that validation picks, unless those are given.
+    `terms` and `factors` may be as typed.
     A figure gives `drawn_by`.
     """
     given = {name: value for name, value in settings.items() if not (name in _STRENGTHS and value is None)}
@@ -57,6 +59,8 @@ def requested_scene(
     if "C" in given and leading_penalty(scene) != scene.regularizer:
         raise InputError(tr("C would be the budget of {penalty}, which no panel shows.", penalty=scene.penalty))
     refuse_idle_settings(before, scene, given, purpose, validates=needs_strength, drawn_by=drawn_by or {})
+    if isinstance(start, Data) and not fixes_degree(given):
+        scene = with_validated_degree(Analysis(scene, worker))
     return validated(Analysis(scene, worker)) if needs_strength else scene
 
 
@@ -64,6 +68,13 @@ def _with_penalty_of_its_regions(scene: Scene, worker: Worker, keeps_picture: bo
     """Select the penalty whose region was asked for. With `keeps_picture`, its strength leaves that region as it is."""
     penalty = penalty_of_the_regions(scene).name
     return changed(Analysis(scene, worker), penalty=penalty) if keeps_picture else scene.replace(penalty=penalty)
+
+
+def fixes_degree(given: Mapping[str, Any]) -> bool:
+    """Settings that count the weights or pick some of them are meant for the highest degree that a table opens at."""
+    factors = given.get("factors", "uniform")
+    has_typed_factors = not (isinstance(factors, str) and factors.strip().lower() in FACTORS)
+    return has_typed_factors or any(given.get(name) is not None for name in ("degree", "terms", "across", "plane"))
 
 
 def _starts_counting(before: Scene, penalty: object) -> bool:

@@ -22,9 +22,11 @@ from regviz.model.samples.targets import TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.settings import MAX_SEED
+from regviz.model.studies.degree import validated_degree
 from regviz.model.studies.validation import validate
 
 MAX_EDITABLE = 2000
+_HIGHEST_DEFAULT_DEGREE = 10
 _NEW_POINTS = {"n", "seed", "target", "target_degree"}
 _NEW_PROBLEM = _NEW_POINTS | {"degree", "terms", "basis", "scale", "x_range", "intercept", "factors", "loss"}
 
@@ -121,13 +123,27 @@ def resampled(analysis: Analysis) -> Scene:
 
 
 def with_data(scene: Scene, data: Data) -> Scene:
-    """The settings that suit imported data, keeping the panels. `validated` then picks λ."""
-    distinct = len(np.unique(data.x[:10_000, 0]))
-    degree = min(10, distinct - 1) if len(data.y) <= 10_000 else 10
-    if data.x.shape[1] > 1:
-        degree = 1
+    """Return the settings that suit imported data, keeping the panels. Validation then picks the degree and λ."""
+    degree = 1
+    if data.x.shape[1] == 1:
+        degree = min(_HIGHEST_DEFAULT_DEGREE, len(np.unique(data.x)) - 1)
     kept = {"panels": scene.panels, "notation": scene.notation}
     return Scene.checked({"data": data, "target": None, "noise": 0, "intercept": "free", "degree": degree, **kept})
+
+
+def chooses_degree(scene: Scene) -> bool:
+    """Several inputs and a classifier open at degree 1, where nothing can run wild between the points."""
+    return scene.inputs == 1 and not scene.error_measure.classifies
+
+
+def with_validated_degree(analysis: Analysis) -> Scene:
+    scene = analysis.scene
+    return scene.replace(degree=validated_degree(analysis)) if chooses_degree(scene) else scene
+
+
+def default_fit(analysis: Analysis) -> Scene:
+    """Return a table's scene at the degree and the strength that validation picks."""
+    return validated(Analysis(with_validated_degree(analysis), analysis.worker))
 
 
 def validated(analysis: Analysis, cautious: bool = False) -> Scene:

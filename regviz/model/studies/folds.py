@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 
 import numpy as np
 
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
-from regviz.model.arrays import Array, Indices
+from regviz.model.arrays import Array, Indices, Mask
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.loss import LossProblem
 from regviz.model.fitting.penalty import Penalty
@@ -18,9 +19,17 @@ from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem
 from regviz.model.samples.reduction import reduce_rows, with_noise
 from regviz.model.samples.streams import stream
-from regviz.model.solvers.linalg import column_norms, mean_square, triangle
+from regviz.model.solvers.linalg import column_norms, triangle
+from regviz.model.studies.overshoot import can_overshoot, overshoots
+from regviz.model.studies.repeats import Omissions
 
 _THINNING = 3  # a first estimate is worked out at one λ in so many, and interpolated between them
+_ROUGH_RESULTS = 40  # at most, in one run
+_TIE = 1e-9  # errors that differ by less than this share are equal
+_Y_DIGITS = 1e-13  # the share of y that rounding may leave in a residual
+_EXACT = 1e-9  # an error below this share of y's variance means that the data have no noise
+_FAILED, _LARGEST_ERROR = 1e300, 1e305  # these stand in for NaN and infinity, so that a mean of errors exists
+_LARGEST_STRENGTH = 1e300  # that a scene takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,23 +42,33 @@ class Validation:
     standard_error: Array
     folds: int  # 0 for leave-one-out
     rounding: float  # errors closer together than this cannot be told apart
-    is_cut_short: bool = False  # there are larger subsets, too many to try
+    is_cut_short: bool  # there are larger subsets, too many to try
+    is_grouped: bool  # rows with equal inputs were left out together
+    is_exact: bool  # the rows left out were predicted all but perfectly
+    is_wild: Mask  # the fit at this strength strays far from the points, and is never chosen
 
     @property
     def best(self) -> int:
         """Ties, up to rounding, go to the stronger. But a λ that does no better than 0, and little else, is 0."""
-        tied = np.flatnonzero(self.mean <= self.mean.min() * (1 + 1e-9) + self.rounding)
+        tied = self._allowed_up_to(self.mean[~self.is_wild].min() * (1 + _TIE) + self.rounding)
         is_needless = self.setting == "lam" and self.strengths[tied[0]] == 0 and tied[-1] < len(self.mean) - 1
         return int(tied[0] if is_needless else tied[-1])
 
     @property
     def one_standard_error(self) -> int:
         """The strongest whose error is within one standard error of the least."""
-        limit = self.mean[self.best] + self.standard_error[self.best]
-        return int(np.flatnonzero(self.mean <= limit)[-1])
+        return int(self._allowed_up_to(self.mean[self.best] + self.standard_error[self.best])[-1])
+
+    @property
+    def passes_over_least(self) -> bool:
+        """Whether a wild fit has a lower error than the one that is chosen."""
+        return bool(self.mean.min() * (1 + _TIE) + self.rounding < self.mean[self.best])
+
+    def _allowed_up_to(self, error: float) -> Indices:
+        return np.flatnonzero((self.mean <= error) & ~self.is_wild)
 
     def choice(self, cautious: bool = False) -> dict[str, float]:
-        """As a scene's setting."""
+        """Return the chosen strength as a scene's setting. `cautious` takes the one-standard-error rule."""
         if self.is_cut_short and self.best == 0:
             raise InputError(
                 tr(
@@ -58,100 +77,129 @@ class Validation:
                     count=self.strengths[0],
                 )
             )
-        return {self.setting: min(float(self.strengths[self.one_standard_error if cautious else self.best]), 1e300)}
+        strength = float(self.strengths[self.one_standard_error if cautious else self.best])
+        return {self.setting: min(strength, _LARGEST_STRENGTH)}
 
 
 @dataclass(frozen=True)
 class CrossValidation:
+    """Leave-one-out uses a formula where there is one, and refits only the parts for which that fails."""
+
     prepared: PreparedProblem
     penalty: Penalty
-    folds: int
+    folds: int  # 0 leaves out one of the `parts` at a time
+    parts: Omissions
     strengths: tuple[float, ...]  # values of λ, or for the best subset of C
 
     @property
     def has_closed_form(self) -> bool:
         return self.penalty.is_quadratic and self.prepared.loss.is_quadratic and self.folds == 0
 
-    def _summary(self, errors: Array, sizes: Array) -> Validation:
-        """`errors` has a row for each fold, and `sizes` the rows in it."""
-        errors, problem = np.nan_to_num(errors, nan=1e300).clip(max=1e305), self.prepared.problem
-        mean, count = sizes / sizes.sum() @ errors, len(errors)
-        standard_error = column_norms(errors - mean) / math.sqrt(max(count * (count - 1), 1))
-        rounding = (1e-13 * problem.y_norm) ** 2 / problem.n
-        is_subset = self.penalty.counts_weights
-        is_cut_short = is_subset and self.strengths[0] < self.prepared.least_squares.penalized_rank
-        setting, strengths = "C" if is_subset else "lam", np.array(self.strengths)
-        return Validation(setting, strengths, mean, standard_error, self.folds, rounding, is_cut_short)
-
     def run(self, report: Report) -> Validation:
-        prepared, lambdas = self.prepared, np.array(self.strengths)
         report(0.0)
-        rows, whole = prepared.sample.train, prepared.problem
-        if len(rows) < 2:
+        if self.parts.count < 2:
             raise Unavailable(tr("Cross-validation needs at least 2 points."))
-        report(0.0)
-        count = min(self.folds or len(rows), len(rows))
-        errors = np.full((count, len(lambdas)), np.nan)
-        if self.folds == 0 and (residuals := self._left_out(lambdas, report)) is not None:
-            errors = mean_square(residuals[..., None], 1)
+        strengths = np.array(self.strengths)
+        summary = partial(self._summary, self._wild_fits(strengths, report))
+        count = min(self.folds or self.parts.count, self.parts.count)
+        errors = np.full((count, len(strengths)), np.nan)
+        if self.folds == 0 and (residuals := self._left_out(strengths, report)) is not None:
+            errors = self.parts.mean_errors(residuals)
             if not np.isnan(errors).any():
-                return self._summary(errors, np.ones(count))
+                return summary(errors, self.parts.sizes)
 
-        order = stream(prepared.reduced.origin.seed, "folds").permutation(len(rows))
-        folds, errors = np.array_split(rows[order], count), errors[order] if self.folds == 0 else errors
-        guesses = None if report is ignore_progress else self._guesses(lambdas, order)
-        if guesses is not None:
-            report(0.0, self._summary(guesses, np.ones(count)))
-        blocks, sizes = self._blocks(folds, report), np.array([float(len(fold)) for fold in folds])
+        order = stream(self.prepared.reduced.origin.seed, "folds").permutation(self.parts.count)
+        folds = self.parts.folds(order, count)
+        sizes = np.array([len(fold) for fold in folds])
+        if self.folds == 0:
+            errors = errors[order]
+        estimates = None if report is ignore_progress else self._estimates(strengths, order)
+        if estimates is not None:
+            report(0.0, summary(estimates, sizes))
+        is_done = ~np.isnan(errors).any(axis=1)
+        waiting = np.count_nonzero(~is_done)
+        for done, fold in enumerate(self._refit(folds, errors, report)):
+            is_done[fold], rough = True, None
+            if done and done % (waiting // _ROUGH_RESULTS + 1) == 0:
+                known = np.where(is_done[:, None], errors, np.nan if estimates is None else estimates)
+                is_known = is_done | (estimates is not None)
+                rough = summary(known[is_known], sizes[is_known])
+            report((done + 1) / (waiting + 1), rough)
+        return summary(errors, sizes)
+
+    def _refit(self, folds: list[Indices], errors: Array, report: Report) -> Iterator[int]:
+        """Fill in the NaNs of `errors`, which is folds × strengths, and yield each fold's index when it is done."""
+        blocks, strengths = self._blocks(folds, report), np.array(self.strengths)
         is_done = ~np.isnan(errors).any(axis=1)
         waiting = np.flatnonzero(~is_done).tolist()
-        reduce = triangle if whole.loss.is_quadratic else np.asarray
+        reduce = triangle if self.prepared.loss.is_quadratic else np.asarray
         outside = reduce(np.vstack([blocks[0][:0], *compress(blocks, is_done)]))
-        for done, rest in enumerate(_all_but_each([blocks[fold] for fold in waiting], outside, reduce)):
-            fold, rough = waiting[done], None
+        rests = _all_but_each([blocks[fold] for fold in waiting], outside, reduce)
+        for fold, rest in zip(waiting, rests, strict=True):
             gaps = np.isnan(errors[fold])
-            errors[fold, gaps] = self._errors(rest, blocks[fold], len(folds[fold]), lambdas[gaps], report)
-            is_done[fold] = True
-            if done % (len(waiting) // 40 + 1) == 0 and done:
-                known = np.where(is_done[:, None], errors, np.nan if guesses is None else guesses)
-                is_known = is_done | (guesses is not None)
-                rough = self._summary(known[is_known], sizes[is_known])
-            report((done + 1) / (len(waiting) + 1), rough)
-        return self._summary(errors, sizes)
+            errors[fold, gaps] = self._errors(rest, blocks[fold], len(folds[fold]), strengths[gaps], report)
+            yield fold
+
+    def _wild_fits(self, strengths: Array, report: Report) -> Mask:
+        if len(strengths) == 1 or not can_overshoot(self.prepared):
+            return np.zeros(len(strengths), bool)
+        return overshoots(self.prepared, self._solve(self.prepared.problem, strengths, lambda *_: report(0.0)))
+
+    def _summary(self, is_wild: Mask, errors: Array, sizes: Indices) -> Validation:
+        """`errors` has a row for each fold, and `sizes` the number of rows in it."""
+        errors, problem = np.nan_to_num(errors, nan=_FAILED).clip(max=_LARGEST_ERROR), self.prepared.problem
+        mean, count = sizes / sizes.sum() @ errors, len(errors)
+        is_subset = self.penalty.counts_weights
+        is_exact = can_overshoot(self.prepared) and math.sqrt(mean.min() / _EXACT) < self.prepared.sample.y_spread
+        return Validation(
+            setting="C" if is_subset else "lam",
+            strengths=np.array(self.strengths),
+            mean=mean,
+            standard_error=column_norms(errors - mean) / math.sqrt(max(count * (count - 1), 1)),
+            folds=self.folds,
+            rounding=(_Y_DIGITS * problem.y_norm) ** 2 / problem.n,
+            is_cut_short=is_subset and self.strengths[0] < self.prepared.least_squares.penalized_rank,
+            is_grouped=self.parts.are_groups,
+            is_exact=is_exact,
+            is_wild=is_wild & (not is_exact),  # the true curve may go where it likes
+        )
 
     def _left_out(self, lambdas: Array, report: Report) -> Array | None:
-        """Each row's residual at each λ without refitting, or NaN where that fails. None if refitting is quicker."""
-        prepared, problem, share = self.prepared, self.prepared.problem, self.penalty.l1_share
-        if self.has_closed_form:
-            return self.penalty.leave_one_out(prepared.unreduced, lambdas)
-        is_few = problem.n < 2 * problem.size or problem.n * problem.size * self.penalty.effort < 4 * len(lambdas)
-        if share is None or not prepared.loss.is_quadratic or is_few:
-            return None
-        return self.penalty.leave_one_out(prepared.unreduced, lambdas, lambda fraction, *_: report(fraction / 2))
+        """Return each part's residual at each λ without refitting, with NaN where that fails.
 
-    def _guesses(self, lambdas: Array, order: Indices) -> Array | None:
-        """Estimates of leave-one-out's errors, which stand in for the rows that are not yet refitted."""
+        It is None where refitting is quicker.
+        """
+        if self.has_closed_form:
+            return self.penalty.leave_one_out(self.parts.least_squares, lambdas)
+        rows, size, share = self.parts.count, self.prepared.problem.size, self.penalty.l1_share
+        is_few = rows < 2 * size or rows * size * self.penalty.effort < 4 * len(lambdas)
+        if share is None or not self.prepared.loss.is_quadratic or is_few:
+            return None
+        return self.penalty.leave_one_out(self.parts.least_squares, lambdas, lambda fraction, *_: report(fraction / 2))
+
+    def _estimates(self, lambdas: Array, order: Indices) -> Array | None:
+        """Return estimates of leave-one-out's errors, which stand in for the rows that are not yet refitted."""
         prepared = self.prepared
-        if self.folds or self.penalty.counts_weights or self.penalty.l1_share is not None:
+        if self.folds or self.parts.are_groups or self.penalty.counts_weights or self.penalty.l1_share is not None:
             return None
         nodes = np.arange(0, len(lambdas) + _THINNING - 1, _THINNING)
         path = prepared.problem.path(self.penalty)
         if (residuals := path.rough_left_out(lambda: prepared.unreduced, lambdas.take(nodes, mode="clip"))) is None:
             return None
         shares = np.maximum(1 - np.abs(np.arange(len(lambdas)) - nodes[:, None]) / _THINNING, 0.0)
-        return mean_square((residuals[order] @ shares)[..., None], 1)
+        return self.parts.mean_errors(residuals[order] @ shares)
 
     def _errors(self, rest: Array, fold: Array, size: int, strengths: Array, report: Report) -> Array:
-        """On a fold of so many rows, of the fits to the rest. Both are [Z y]."""
+        """Return the error at each strength on a fold of `size` rows, of the fit to the rest. Both are [Z y]."""
         whole = self.prepared.problem
         problem = whole.loss.problem(rest[:, :-1], rest[:, -1], whole.gamma, whole.n - size)
         weights = self._solve(problem, strengths, lambda *_: report(0.0))
         return whole.loss.mean_error(weights @ fold[:, :-1].T, fold[:, -1], size)
 
     def _blocks(self, folds: list[Indices], report: Report) -> list[Array]:
-        """[Z y] for each fold, reduced by QR if it is tall and the loss allows."""
+        """Return [Z y] for each fold, reduced by QR if it is tall and the loss allows."""
         prepared = self.prepared
-        if len(folds[0]) == 1 or not prepared.loss.is_quadratic:
+        if max(map(len, folds)) == 1 or not prepared.loss.is_quadratic:
             ends = np.cumsum([len(fold) for fold in folds[:-1]])
             return np.split(np.column_stack(prepared.rows(np.concatenate(folds))), ends)
         factors = (
@@ -160,7 +208,7 @@ class CrossValidation:
         return [np.column_stack(with_noise(factor, prepared.noise)) for factor in factors]
 
     def _solve(self, problem: LossProblem, strengths: Array, report: Report) -> Array:
-        """One row of weights for each strength."""
+        """Return one row of weights for each strength."""
         if self.penalty.counts_weights:
             assert isinstance(problem, Problem)
             return np.array([BestSubset(problem, None, size).run(report).w for size in strengths.tolist()])
@@ -174,7 +222,7 @@ class CrossValidation:
 
 
 def _all_but_each(blocks: list[Array], outside: Array, reduce: Callable[[Array], Array]) -> Iterator[Array]:
-    """For each block, all the others, reduced. Halving makes QR O(k log k), with no downdating."""
+    """Yield for each block all the others, reduced. Halving makes QR O(k log k), with no downdating."""
     if len(blocks) == 1:
         yield outside
         return
