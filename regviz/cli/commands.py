@@ -26,13 +26,14 @@ from regviz.files.disk import protect_inputs
 from regviz.files.documents import holds_scene, is_lesson
 from regviz.files.homework import student_names, write_homework
 from regviz.files.presets import DEFAULT, FIRST_SCREEN, preset
-from regviz.files.requests import requested_scene
+from regviz.files.requests import left_to_validation, requested_scene
 from regviz.files.results import bias_variance_numbers, fit_numbers, noise_numbers, validated_numbers
 from regviz.files.tables import NeedsChoice
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
 from regviz.model.scene import Scene
+from regviz.model.studies.account import how_chosen
 from regviz.model.studies.noise import lecture_scene
 from regviz.view.export.request import FIGURE_KEYWORDS, PAGE, ExportRequest
 from regviz.view.export.sheet import homework_sheet
@@ -57,11 +58,18 @@ def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
+def _how_chosen(analysis: Analysis, arguments: Namespace) -> str | None:
+    """Only a table leaves anything to validation. A saved scene has all its settings."""
+    if arguments.file is None or holds_scene(arguments.file):
+        return None
+    return how_chosen(analysis, left_to_validation(scene_settings(arguments)))
+
+
 def fit(arguments: Namespace) -> None:
     with progress_bar() as report:
         worker = InlineWorker(report)
         analysis = Analysis(scene_from(arguments, "fit", worker), worker)
-        numbers = fit_numbers(analysis)
+        numbers = fit_numbers(analysis) | {"chosen": _how_chosen(analysis, arguments)}
         if arguments.folds is not None:
             numbers |= validated_numbers(analysis)
     _print(numbers, arguments.json)
@@ -167,7 +175,9 @@ def window(arguments: Namespace) -> None:
     default = preset(DEFAULT if scene_settings(arguments).keys() - {"panels", "notation"} else FIRST_SCREEN)
     try:
         with progress_bar() as report:
-            scene = scene_from(arguments, "window", InlineWorker(report), default)
+            worker = InlineWorker(report)
+            scene = scene_from(arguments, "window", worker, default)
+            note = _how_chosen(Analysis(scene, worker), arguments)
     except (NeedsChoice, NeedsData):
         if given(arguments, TABLE_OPTIONS if holds_scene(arguments.file) else ["test"]):
             raise  # the window's dialogs would start afresh, without these
@@ -178,6 +188,8 @@ def window(arguments: Namespace) -> None:
     opened = open_window(scene, arguments.lang, remembered_panels=not has_panels, remembered_notation=not has_notation)
     if arguments.file is not None:
         opened.documents.came_from(*input_files(arguments))
+    if note:
+        opened.notice.tell(note)
     run(opened)
 
 

@@ -46,7 +46,8 @@ def requested_scene(
     A figure gives `drawn_by`.
     """
     given = {name: value for name, value in settings.items() if not (name in _STRENGTHS and value is None)}
-    needs_strength = isinstance(start, Data) and not given.keys() & _STRENGTHS
+    left_open = left_to_validation(given) if isinstance(start, Data) else ()
+    needs_strength = "strength" in left_open
     before = with_data(Scene(), start) if isinstance(start, Data) else start
     refuse_settings_for_other_data(before, given)
     scene = _applied(before, given)
@@ -59,7 +60,7 @@ def requested_scene(
     if "C" in given and leading_penalty(scene) != scene.regularizer:
         raise InputError(tr("C would be the budget of {penalty}, which no panel shows.", penalty=scene.penalty))
     refuse_idle_settings(before, scene, given, purpose, validates=needs_strength, drawn_by=drawn_by or {})
-    if isinstance(start, Data) and not fixes_degree(given):
+    if "degree" in left_open:
         scene = with_validated_degree(Analysis(scene, worker))
     return validated(Analysis(scene, worker)) if needs_strength else scene
 
@@ -70,11 +71,19 @@ def _with_penalty_of_its_regions(scene: Scene, worker: Worker, keeps_picture: bo
     return changed(Analysis(scene, worker), penalty=penalty) if keeps_picture else scene.replace(penalty=penalty)
 
 
-def fixes_degree(given: Mapping[str, Any]) -> bool:
-    """Settings that count the weights or pick some of them are meant for the highest degree that a table opens at."""
+def left_to_validation(given: Mapping[str, Any]) -> tuple[str, ...]:
+    """Return those of "degree" and "strength" that a table's settings leave open.
+
+    Settings that count the weights or pick some of them are meant for the highest degree that a table opens at.
+    """
     factors = given.get("factors", "uniform")
     has_typed_factors = not (isinstance(factors, str) and factors.strip().lower() in FACTORS)
-    return has_typed_factors or any(given.get(name) is not None for name in ("degree", "terms", "across", "plane"))
+    named = {name for name, value in given.items() if value is not None}
+    is_fixed = {
+        "degree": has_typed_factors or named & {"degree", "terms", "across", "plane"},
+        "strength": named & _STRENGTHS,
+    }
+    return tuple(name for name in is_fixed if not is_fixed[name])
 
 
 def _starts_counting(before: Scene, penalty: object) -> bool:

@@ -41,6 +41,7 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "x_centres": list(basis.centres),
         "x_scales": list(basis.scales),
         "classes": list(data.y_levels or analysis.sample.levels or ()) if analysis.scene.has_classes else None,
+        "degree": analysis.scene.degree,
         "loss": analysis.scene.loss,
         "penalty": analysis.scene.penalty,
         "parameters": {

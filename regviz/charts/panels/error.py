@@ -35,7 +35,7 @@ from regviz.model.studies.misclassification import misclassified, mistakes
 from regviz.model.studies.paths import has_no_solution, sweep
 from regviz.model.studies.subsets import subset_path
 from regviz.model.studies.summaries import flat_errors_over_noise
-from regviz.model.studies.validation import validate
+from regviz.model.studies.validation import scheme_name, validate
 
 
 class _Error(NamedTuple):
@@ -149,11 +149,13 @@ def _validation(analysis: Analysis, chart: Chart) -> Validation | None:
     validation, chart.fraction = progress.result, progress.fraction
     chart.status = tr(
         "{scheme} picks {symbol} = {best}, or {cautious} by one standard error",
-        scheme=tr("{count}-fold", count=validation.folds) if validation.folds else tr("Leave-one-out"),
+        scheme=scheme_name(validation.folds, validation.is_grouped),
         symbol="$λ$" if validation.setting == "lam" else "$k$",
         best=number(validation.strengths[validation.best]),
         cautious=number(validation.strengths[validation.one_standard_error]),
     )
+    if validation.passes_over_least:
+        chart.status += tr(". Fits with a lower error run wild between the points")
     return validation
 
 

@@ -22,7 +22,7 @@ from regviz.model.samples.targets import TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.settings import MAX_SEED
-from regviz.model.studies.degree import validated_degree
+from regviz.model.studies.degree import chooses_degree, validated_degree
 from regviz.model.studies.validation import validate
 
 MAX_EDITABLE = 2000
@@ -129,11 +129,6 @@ def with_data(scene: Scene, data: Data) -> Scene:
         degree = min(_HIGHEST_DEFAULT_DEGREE, len(np.unique(data.x)) - 1)
     kept = {"panels": scene.panels, "notation": scene.notation}
     return Scene.checked({"data": data, "target": None, "noise": 0, "intercept": "free", "degree": degree, **kept})
-
-
-def chooses_degree(scene: Scene) -> bool:
-    """Several inputs and a classifier open at degree 1, where nothing can run wild between the points."""
-    return scene.inputs == 1 and not scene.error_measure.classifies
 
 
 def with_validated_degree(analysis: Analysis) -> Scene:

@@ -13,12 +13,18 @@ from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import INLINE, ignore_progress
 from regviz.model.penalties.l2 import L2
+from regviz.model.scene import Scene
 from regviz.model.studies.folds import Validation
 from regviz.model.studies.repeats import omissions
 from regviz.model.studies.validation import over_lambdas
 
 _NEARLY_LEAST = 1.1
 _MOST_ROWS = 2000  # more would not change the choice
+
+
+def chooses_degree(scene: Scene) -> bool:
+    """Several inputs and a classifier open at degree 1, where nothing can run wild between the points."""
+    return scene.inputs == 1 and not scene.error_measure.classifies
 
 
 def validated_degree(analysis: Analysis) -> int:

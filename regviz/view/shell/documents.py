@@ -19,11 +19,12 @@ from regviz.files.lessons import Lesson
 from regviz.files.presets import preset
 from regviz.files.scenes import AwaitingData, save_scene
 from regviz.language import tr
-from regviz.model.actions.edits import validated, with_data
+from regviz.model.actions.edits import default_fit, validated, with_data
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, TableChoices
+from regviz.model.studies.account import how_chosen
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.files import TABLES, FileDialogs
 from regviz.view.dialogs.import_table import ImportDialog
@@ -57,6 +58,7 @@ class Documents:
         self.path: Path | None = None  # the scene file that Save writes to
         self._digest: bytes | None = None  # of that file, when it was read or written
         self._tables_read: list[Path] = []  # by the opening that is under way
+        self._table_note: str | None = None  # on the table that is being opened
         self.opened = store.scene  # what Reset goes back to
         store.allows = self._allows
 
@@ -130,11 +132,13 @@ class Documents:
 
     def _replace_with(self, load: Callable[[], Scene], name: str, has_asked: bool = False) -> bool:
         with self.explaining():
-            self._tables_read = []
+            self._tables_read, self._table_note = [], None
             scene = load()
             if has_asked or self.may_discard():
                 self.adopt(scene, name)
                 self.origins.inputs = self._tables_read
+                if self._table_note:
+                    self._notice.tell(self._table_note)
                 return True
         return False
 
@@ -257,11 +261,19 @@ class Documents:
                 self._tables_read += [path for path in (source, test) if isinstance(path, Path)]
                 return data
 
-    def _scene_for(self, data: Data, **settings: object) -> Scene:
-        scene = with_data(self._store.own_scene, data).replace(**settings)
-        return wait_for(
-            self._window, tr("Choosing λ…"), lambda report: validated(Analysis(scene, InlineWorker(report)))
-        )
+    def _scene_for(self, data: Data, degree: int | None = None) -> Scene:
+        """Return the table's default fit. An example comes with a degree of its own."""
+        start = with_data(self._store.own_scene, data)
+
+        def choose(report: Report) -> tuple[Scene, str | None]:
+            worker = InlineWorker(report)
+            if degree is not None:
+                return validated(Analysis(start.replace(degree=degree), worker)), None
+            scene = default_fit(Analysis(start, worker))
+            return scene, how_chosen(Analysis(scene, worker))
+
+        scene, self._table_note = wait_for(self._window, tr("Choosing λ…"), choose)
+        return scene
 
     def _document(self, path: Path, load: Callable[[Path, Report], Scene | AwaitingData]) -> Scene:
         def read(report: Report) -> Scene | AwaitingData:
