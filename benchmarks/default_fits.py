@@ -15,23 +15,22 @@ from regviz.model.arrays import Array
 
 TABLES = 40
 INPUTS: dict[str, Callable[[np.random.Generator], Array]] = {
-    "7 dilutions × 2": lambda _: np.repeat(3.0 ** np.arange(7), 2),
-    "6 visits × 5": lambda _: np.repeat([0.0, 1, 3, 6, 12, 24], 5),
-    "9 doses × 3, jittered": lambda random: np.repeat(np.arange(9.0) ** 2, 3) + random.normal(0, 0.01, 27),
-    "counts": lambda random: random.poisson(2.5, 60).astype(float),
-    "heavy tail": lambda random: random.pareto(2, 50),
-    "two far x": lambda random: np.r_[random.random(20), -1.5, 2.5],
-    "three clusters": lambda random: np.repeat([0.0, 0.3, 1], 8) + random.normal(0, 0.03, 24),
-    "8 points": lambda random: random.random(8),
-    "12 rows, three times": lambda random: random.random(12),
-    "200 normal": lambda random: random.normal(size=200),
+    "5 half-lives × 4": lambda _: np.repeat(2.0 ** np.arange(5), 4),
+    "9 log-spaced × 2": lambda _: np.repeat(np.logspace(0, 3, 9), 2),
+    "ages, rounded": lambda random: 5 * np.round(random.gamma(4, 2, 45)),
+    "half at zero": lambda random: np.r_[np.zeros(15), random.exponential(size=15)],
+    "Cauchy": lambda random: random.standard_cauchy(40),
+    "a gap of a half": lambda random: np.r_[random.uniform(0, 0.4, 20), random.uniform(0.9, 1, 4)],
+    "7 points": lambda random: random.normal(size=7),
+    "15 rows, three times": lambda random: random.normal(size=15),
+    "500 lognormal": lambda random: random.lognormal(size=500),
 }
 TARGETS: list[Callable[[Array], Array]] = [
-    np.sqrt,
-    lambda u: np.log1p(9 * u) / 2.3,
-    lambda u: 4 * (u - 0.4) ** 2,
-    lambda u: np.exp(-12 * (u - 0.35) ** 2),
-    lambda u: 1 - u,
+    np.cbrt,
+    lambda u: np.tanh(4 * u - 1),
+    lambda u: np.cos(4 * u),
+    lambda u: 8 * u * np.exp(-4 * u),
+    lambda u: u**3 + u,
 ]
 
 

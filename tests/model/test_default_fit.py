@@ -72,7 +72,13 @@ def test_no_curve_runs_wild(kind, seed):
     assert_stays_near(fitted(x, 2 * x + noise(len(x), seed, 0.3)))
 
 
-@pytest.mark.parametrize("inputs", [1, 7])
+def test_a_line_through_skewed_inputs_stays_a_line():
+    x = np.r_[np.random.default_rng(2).exponential(0.8, 19), 7]
+    grid, values = curve(fitted(x, 2 * x + noise(20)))
+    assert np.abs(values - 2 * grid).max() < 2.5
+
+
+@pytest.mark.parametrize("inputs", [1, 2, 7])
 def test_repeating_every_row_hardly_changes_the_fit(inputs):
     x = np.random.default_rng(3).normal(size=(10, inputs))
     y = np.sin(x[:, 0]) + noise(10, size=0.3)

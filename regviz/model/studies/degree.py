@@ -1,7 +1,8 @@
 """The degree that a table with one input opens at.
 
-It is the highest whose validation error is nearly the least. That leaves the penalty something to do, but spares it
-the wiggles that no λ could tame. The degrees are compared under L2, so the choice is the same for every penalty.
+Each degree is scored at its validated λ, by its validation error plus how much its curve wiggles in the gaps between
+the inputs. The highest degree whose score is nearly the least is taken, which leaves the penalty something to do.
+The degrees are compared under L2, so the choice is the same for every penalty.
 """
 
 from contextlib import suppress
@@ -11,14 +12,16 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
 from regviz.model.jobs import INLINE, ignore_progress
 from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene
-from regviz.model.studies.folds import Validation
 from regviz.model.studies.repeats import omissions
 from regviz.model.studies.validation import over_lambdas
 
 _NEARLY_LEAST = 1.1
+_WIGGLE_WEIGHT = 2.0  # nothing has tested a wiggle, so it counts for more than an error that was measured
+_PLACES = 300
 _MOST_ROWS = 2000  # more would not change the choice
 
 
@@ -35,22 +38,27 @@ def validated_degree(analysis: Analysis) -> int:
     while highest > lowest and not _has_solver(thinned.variant(degree=highest)):
         highest -= 1
 
-    validations: dict[int, Validation] = {}
+    errors: dict[int, float] = {}
     for degree in range(lowest, highest + 1):
+        candidate = thinned.variant(degree=degree)
         with suppress(Unavailable):  # rounding defeats this degree
-            validations[degree] = _validated(thinned.variant(degree=degree), highest + 1)
-    if not validations:
-        return highest
-    exact = [degree for degree, validation in validations.items() if validation.is_exact]
-    if exact:
-        return min(exact)
-    errors = {degree: validation.mean[validation.best] for degree, validation in validations.items()}
-    return max(degree for degree, error in errors.items() if error <= _NEARLY_LEAST * min(errors.values()))
+            parts = omissions(candidate.prepared, highest + 1)
+            validation = over_lambdas(candidate, L2, 0, parts).run(ignore_progress)
+            if validation.is_exact:
+                return degree
+            w = candidate.fit_at(L2, float(validation.strengths[validation.best])).w
+            errors[degree] = validation.mean[validation.best] + _WIGGLE_WEIGHT * _wiggle(candidate, w)
+    good = [degree for degree, error in errors.items() if error <= _NEARLY_LEAST * min(errors.values())]
+    return max(good, default=highest)
 
 
-def _validated(analysis: Analysis, most_weights: int) -> Validation:
-    parts = omissions(analysis.prepared, most_weights)
-    return over_lambdas(analysis, L2, 0, parts).run(ignore_progress)
+@np.errstate(over="ignore")
+def _wiggle(analysis: Analysis, w: Array) -> float:
+    """Return the mean squared distance, over the range of x, from the curve to its own chords between the inputs."""
+    inputs = np.unique(analysis.sample.x[analysis.sample.train])
+    x = np.linspace(inputs[0], inputs[-1], _PLACES)
+    chords = np.interp(x, inputs, analysis.curves(w, inputs))
+    return float(np.mean((analysis.curves(w, x) - chords) ** 2))
 
 
 def _has_solver(analysis: Analysis) -> bool:

@@ -14,6 +14,7 @@ from regviz.model.samples.sample import Sample
 
 _INPUTS_A_WEIGHT = 3  # with this many distinct inputs for each weight, single rows serve, as in the textbooks
 _FEWEST_GROUPS = 4  # with fewer, the rest could not even show whether the curve bends
+_COPIED = 0.75  # with a smaller share of distinct rows, the copies are no coincidence
 _GLANCE = 5000  # rows; so many usually show that a long table has distinct inputs enough
 
 
@@ -27,14 +28,18 @@ def _distinct_inputs(x: Array) -> tuple[int, Indices]:
 def equal_inputs(sample: Sample, weights: int) -> Indices | None:
     """Return each training row's group, numbered from 0, or None if a model of so many weights needs no groups."""
     enough = _INPUTS_A_WEIGHT * weights
-    glanced = sample.train[:: len(sample.train) // _GLANCE + 1]
-    if sample.data.source is None or _distinct_inputs(sample.x[glanced])[0] >= enough:
+    is_long, glanced = len(sample.train) > _GLANCE, sample.train[:: len(sample.train) // _GLANCE + 1]
+    if sample.data.source is None or (is_long and _distinct_inputs(sample.x[glanced])[0] >= enough):
         return None
     x = sample.x[sample.train]
     if ((x == x.min(axis=0)) | (x == x.max(axis=0))).all():  # indicators have no gaps
         return None
     count, groups = _distinct_inputs(x)
-    return groups if _FEWEST_GROUPS <= count < min(enough, len(x)) else None
+    if not _FEWEST_GROUPS <= count < len(x):
+        return None
+    distinct_rows = _distinct_inputs(np.column_stack([groups, sample.base[sample.train]]))[0] if count >= enough else 0
+    are_copies = distinct_rows == count <= _COPIED * len(x)
+    return groups if count < enough or are_copies else None
 
 
 class Omissions:
