@@ -14,9 +14,8 @@ from regviz.files.relevance import (
     refuse_settings_for_other_data,
 )
 from regviz.language import tr
-from regviz.model.actions.edits import changed, validated, with_data, with_region
+from regviz.model.actions.edits import changed, validated, with_data, with_region, with_validated_degree
 from regviz.model.actions.leading import leading_penalty, penalty_of_the_regions
-from regviz.model.actions.edits import validated, with_data, with_region, with_validated_degree
 from regviz.model.actions.titles import stale_titles, without_titles
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import parse_terms
