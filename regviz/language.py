@@ -3,17 +3,12 @@
 import json
 import locale
 import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cache
 
 from regviz.bundled import RESOURCES
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 _current = "en"
-_sources: ContextVar[dict[str, str] | None] = ContextVar("sources", default=None)
 
 
 def language() -> str:
@@ -45,24 +40,7 @@ def catalogue(code: str) -> dict[str, str]:
 def tr(text: str, /, **values: object) -> str:
     """Translate `text`, then fill in its `{fields}` if any values are given."""
     translated = catalogue(_current).get(text, text)
-    result = translated.format(**values) if values else translated
-    if (sources := _sources.get()) is not None:
-        words = {name: str(value) for name, value in values.items() if any(map(str.isalpha, str(value)))}
-        sources[result] = (
-            re.sub(r"{{|}}|{(\w+)[^{}]*}", lambda field: words.get(field[1], ""), text) if values else text
-        )
-    return result
-
-
-@contextmanager
-def noting_sources() -> Iterator[dict[str, str]]:
-    """For each text that is translated meanwhile, its English, without the numbers that were filled in."""
-    sources: dict[str, str] = {}
-    token = _sources.set(sources)
-    try:
-        yield sources
-    finally:
-        _sources.reset(token)
+    return translated.format(**values) if values else translated
 
 
 def later(text: str) -> str:

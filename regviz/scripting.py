@@ -51,9 +51,10 @@ def show(x: ArrayLike | None = None, y: ArrayLike | None = None, *, preset: str 
     if reason := why_qt_is_unsafe_here():
         raise InputError(tr("The window cannot open here: {cause}.", cause=reason))
     with explaining_missing_libraries():
+        from regviz.charts.panel_rules import PANEL_RULES
         from regviz.view.launch import open_window, run
 
-    run(open_window(requested_scene(_start(x, y, preset, settings), settings, "window")))
+    run(open_window(requested_scene(_start(x, y, preset, settings), settings, "window", rules=PANEL_RULES)))
 
 
 def export(
@@ -117,9 +118,9 @@ def _where_qt_is_safe(call: Callable[[], Value]) -> Value:
 
 
 def _scene(start: Scene | Data, settings: dict[str, Any]) -> Scene:
-    from regviz.charts.panels import drawn_by
+    from regviz.charts.panel_rules import PANEL_RULES
 
-    return requested_scene(start, settings, "figure", drawn_by=drawn_by())
+    return requested_scene(start, settings, "figure", rules=PANEL_RULES)
 
 
 def _checked(request: ExportRequest, scene: Scene, settings: dict[str, Any]) -> Analysis:

@@ -10,7 +10,8 @@ from PIL import Image
 
 import regviz
 from regviz.charts.camera import Cameras
-from regviz.charts.panels import PANELS, build_chart, drawn_by
+from regviz.charts.panel_rules import drawn_by
+from regviz.charts.panels import PANELS, build_chart
 from regviz.cli import main
 from regviz.cli.arguments import parser_for
 from regviz.files.presets import preset

@@ -17,9 +17,9 @@ import regviz
 from regviz.charts.figures.figure import Figure, steady_views
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.panels import PANELS
+from regviz.charts.sweeps import sweep_scenes
 from regviz.cli import main
 from regviz.files.presets import FIRST_SCREEN
-from regviz.model.actions.animation import sweep_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.scene import Scene

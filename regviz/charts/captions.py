@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from regviz.charts.names import hypothesis_form, parameter_values, target_form
+from regviz.charts.on_show import is_read
 from regviz.charts.style.markup import number
 from regviz.errors import Unavailable
 from regviz.language import tr
@@ -50,7 +51,7 @@ def problem_phrases(analysis: Analysis) -> list[str]:
         parts.append(f"$Q_f$ = {scene.target_degree}")
     if scene.data is None or scene.noise or scene.test_share:
         parts.append(tr("seed {seed}", seed=scene.seed))
-    if "descent" in scene.panels:
+    if is_read("step", scene):
         with suppress(Unavailable):
             descent = descent_for(analysis)
             parts += [tr("step {step:,}", step=descent.step), f"$η$ = {number(descent.rule.rate)}"]

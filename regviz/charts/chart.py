@@ -9,6 +9,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis, Ticks, ticks
 from regviz.charts.camera import Motion, Viewports
+from regviz.charts.company import Company
 from regviz.charts.date_ticks import date_ticks
 from regviz.charts.marks import Handle, KeyEntry, Label, Mark, Role
 from regviz.charts.style.theme import EM, SMALL, TITLE, Style
@@ -222,6 +223,7 @@ class Chart:
         self.layout, self.typesetter = layout, typesetter
         self.width, self.height, self.title, self.viewports = width, height, title, viewports
         self.motion: Motion = "jump"
+        self.company = Company()
         self.lit: int | None = None  # the weight that is pointed at, here or in another panel
         self.pointed: Array | None = None  # the hypothesis that is pointed at in weight space
         self.explanation: list[str] = []  # how to read the picture, in lines under the title

@@ -34,43 +34,43 @@ class Role(StrEnum):
 class Line(NamedTuple):
     points: Array
     style: Pen
-    id: str = ""
-    role: Role = Role.CONTEXT
+    id: str
+    role: Role
 
 
 class Area(NamedTuple):
     points: Array
     style: Wash
-    id: str = ""
-    role: Role = Role.CONTEXT
+    id: str
+    role: Role
 
 
 class Dots(NamedTuple):
     points: Array
     style: Marker
-    id: str = ""
-    role: Role = Role.CONTEXT
+    id: str
+    role: Role
 
 
 class Arrows(NamedTuple):
     points: Array  # tail, tip, tail, tip…
     style: Pen
-    id: str = ""
-    role: Role = Role.CONTEXT
+    id: str
+    role: Role
 
 
 class Bars(NamedTuple):
     points: Array  # two opposite corners of each
     style: Wash
-    id: str = ""
-    role: Role = Role.CONTEXT
+    id: str
+    role: Role
 
 
 class Density(NamedTuple):
     points: Array  # opacities from 0 to 1 that fill the plot, top row first
     style: Wash
-    id: str = ""
-    role: Role = Role.CONTEXT
+    id: str
+    role: Role
 
 
 Mark = Line | Area | Dots | Arrows | Bars | Density

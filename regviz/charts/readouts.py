@@ -7,8 +7,8 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from regviz.charts.names import e_out_name
-from regviz.charts.on_show import penalties_on_show
-from regviz.charts.plots.iterate import stops_early
+from regviz.charts.on_show import is_read, penalties_on_show
+from regviz.charts.panels import company_of
 from regviz.charts.style.markup import number
 from regviz.charts.style.objective import at_a_price, error_alone, within_budget
 from regviz.errors import Unavailable
@@ -32,7 +32,7 @@ def read_outs(analysis: Analysis, only: Collection[Readout] | None = None) -> Re
     """Return the leading penalty's read-outs, or the reason why there are none. A lesson may ask for `only` some."""
     shown = _ALL if only is None else only
     try:
-        if stops_early(analysis.scene):
+        if company_of(analysis.scene).stops_early:
             return ReadOuts(tr("Descend $E_{in}$ alone, and compare with ridge."), _of_step(analysis, shown))
         leading = with_leading_penalty(analysis)
         headline, numbers = objective(leading, shown), readings(leading, shown)
@@ -59,7 +59,7 @@ def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tupl
     named = {"e_in": ("$E_{in}$", number(fit.e_in)), "e_aug": ("$E_{aug}$", number(analysis.e_aug))}
     if analysis.e_out is not None and (analysis.scene.show_target or analysis.scene.imported):
         named["e_out"] = e_out_name(analysis), number(analysis.e_out)
-    wants_validation = "e_cv" in shown and (analysis.scene.imported or "error" in analysis.scene.panels)
+    wants_validation = "e_cv" in shown and (analysis.scene.imported or is_read("folds", analysis.scene))
     if wants_validation and not analysis.scene.folds and (e_cv := quick_leave_one_out_error(analysis)) is not None:
         named["e_cv"] = "$E_{cv}$", number(e_cv, 5)
     named |= {"omega": ("$Ω(𝐰)$", number(fit.omega)), "d_eff": ("$d_{eff}$", number(fit.d_eff))}

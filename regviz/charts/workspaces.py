@@ -7,7 +7,10 @@ from itertools import product
 from regviz.charts.chart import Rect
 from regviz.charts.panels import PANELS
 from regviz.language import later
-from regviz.model.penalties import REGIONS
+from regviz.model.actions.edits import changed
+from regviz.model.analysis import Analysis
+from regviz.model.penalties import COMPARED, REGIONS
+from regviz.model.scene import Scene
 
 WORKSPACES = {
     later("Geometry"): ("fit", "weights", "l2", "l1"),
@@ -21,6 +24,24 @@ WORKSPACES = {
     later("Constraints"): ("constraints", "band", "weights"),
     later("Bases"): ("basis",),
 }
+
+
+def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
+    """Return the panels for this penalty: beside the circle or the diamond, any other region comes and goes with it."""
+    compared = {each.name for each in COMPARED}
+    if compared.isdisjoint(panels):
+        return panels
+    kept = tuple(name for name in panels if name in compared or name not in REGIONS)
+    return (*kept, penalty) if penalty in REGIONS and penalty not in compared else kept
+
+
+def with_own_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
+    """Return the panels that `with_region` gives, without taking any away."""
+    return tuple(dict.fromkeys([*panels, *with_region(panels, penalty)]))
+
+
+def workspace_chosen(analysis: Analysis, panels: tuple[str, ...]) -> Scene:
+    return changed(analysis, panels=with_own_region(panels, analysis.scene.penalty))
 
 
 def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: int | None = None) -> list[list[str]]:

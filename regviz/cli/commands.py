@@ -118,7 +118,7 @@ def _lesson_name(arguments: Namespace) -> str | None:
 
 
 def export(arguments: Namespace) -> None:
-    from regviz.charts.panels import drawn_by
+    from regviz.charts.panel_rules import PANEL_RULES
     from regviz.view.export.writing import write_export
     from regviz.view.platform import drawing_application
 
@@ -129,7 +129,7 @@ def export(arguments: Namespace) -> None:
     drawing_application()
     with progress_bar() as report:
         worker = InlineWorker(report)
-        analysis = Analysis(scene_from(arguments, "figure", worker, drawn_by=drawn_by()), worker)
+        analysis = Analysis(scene_from(arguments, "figure", worker, rules=PANEL_RULES), worker)
         request.check_against(analysis, scene_settings(arguments))
         write_export(request, analysis, report, input_files(arguments))
 
@@ -162,6 +162,7 @@ def _loading_for_good() -> Iterator[None]:
 
 def window(arguments: Namespace) -> None:
     with _loading_for_good():
+        from regviz.charts.panel_rules import PANEL_RULES
         from regviz.view.launch import open_window, run
         from regviz.view.lessons.opening import find_lessons
 
@@ -176,7 +177,7 @@ def window(arguments: Namespace) -> None:
     try:
         with progress_bar() as report:
             worker = InlineWorker(report)
-            scene = scene_from(arguments, "window", worker, default)
+            scene = scene_from(arguments, "window", worker, default, PANEL_RULES)
             note = _how_chosen(Analysis(scene, worker), arguments)
     except (NeedsChoice, NeedsData):
         if given(arguments, TABLE_OPTIONS if holds_scene(arguments.file) else ["test"]):
@@ -195,6 +196,7 @@ def window(arguments: Namespace) -> None:
 
 def _ask_in_window(arguments: Namespace) -> None:
     """The window asks how to read FILE, or for a figure's table, and then the options apply as usual."""
+    from regviz.charts.panel_rules import PANEL_RULES
     from regviz.view.launch import open_window, run
     from regviz.view.shell.window import Window
     from regviz.view.state.waiting import wait_for
@@ -207,7 +209,7 @@ def _ask_in_window(arguments: Namespace) -> None:
         start = opened if holds_scene(arguments.file) or opened.data is None else opened.data
 
         def with_options(report: Report) -> Scene:
-            return requested_scene(start, settings, "window", InlineWorker(report))
+            return requested_scene(start, settings, "window", InlineWorker(report), PANEL_RULES)
 
         with documents.explaining(), naming_options():
             documents.adopt(wait_for(window, tr("Choosing λ…"), with_options), documents.name)

@@ -10,7 +10,7 @@ from regviz.errors import InputError
 from regviz.files import tables
 from regviz.files.documents import holds_scene, load_document
 from regviz.files.presets import preset
-from regviz.files.relevance import DrawnBy, NoEffect, Purpose
+from regviz.files.relevance import NoEffect, PanelRules, Purpose
 from regviz.files.requests import requested_scene
 from regviz.files.scenes import AwaitingData
 from regviz.files.tables.workbook import is_workbook
@@ -61,12 +61,12 @@ def scene_from(
     purpose: Purpose,
     worker: Worker,
     default: Scene | None = None,
-    drawn_by: DrawnBy | None = None,
+    rules: PanelRules | None = None,
 ) -> Scene:
     """`default` is where to start without a file or a preset."""
     Scene().replace(**given(arguments, ("lam", "C")))  # refuse a bad strength before a long read
     start = _start(arguments, default or preset())
-    return requested_scene(start, scene_settings(arguments), purpose, worker, drawn_by)
+    return requested_scene(start, scene_settings(arguments), purpose, worker, rules)
 
 
 def _start(arguments: Namespace, default: Scene) -> Scene | Data:

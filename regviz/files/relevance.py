@@ -1,27 +1,37 @@
-"""Which settings can take effect. A caller's setting that cannot is refused, and never ignored."""
+"""Not every setting can take effect. A caller's setting that cannot is refused, and never ignored."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.bases import BASES
-from regviz.model.geometry.space import plane_pair
 from regviz.model.penalties import PENALTIES
 from regviz.model.samples.targets import RANDOM, TWINS, tidy_target
 from regviz.model.scene import Scene
-from regviz.model.scene.settings import DescentSettings
 
 Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance"]
 Causes = Iterator[tuple[str, str]]  # a setting, and why it would do nothing
-DrawnBy = Mapping[str, tuple[str, ...]]  # for each setting of the picture, the panels that read it
 
 OF_TWINS = ("correlation", "units")
 GENERATING = ("n", "target", "target_degree", *OF_TWINS)
 
 
+class PanelRules(Protocol):
+    """These are the rules that take a knowledge of the panels, which a caller who shows a picture passes in."""
+
+    def implied(self, scene: Scene, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the settings of the picture that follow from those that were given."""
+
+    def is_read(self, setting: str, scene: Scene) -> bool:
+        """Say whether any of the scene's panels reads this setting."""
+
+    def idle_settings(self, scene: Scene) -> Causes:
+        """Yield the settings that would change nothing in the scene's panels, each with the cause."""
+
+
 class NoEffect(InputError):
-    """A setting that would be ignored. The command line spells its name as an option."""
+    """A setting would be ignored. The command line spells its name as an option."""
 
     def __init__(self, setting: str, cause: str) -> None:
         super().__init__(setting, cause)
@@ -38,27 +48,31 @@ def refuse_first(causes: Causes, given: Mapping[str, Any]) -> None:
 
 
 def refuse_settings_for_other_data(scene: Scene, given: Mapping[str, Any]) -> None:
-    """Before the settings are applied, since a Scene's own complaints about these would miss the cause."""
+    """Refuse them before they are applied, since a Scene's own complaints about them would miss the cause."""
     refuse_first(_data_causes(scene, given), given)
 
 
 def refuse_idle_settings(
-    before: Scene, scene: Scene, given: Mapping[str, Any], purpose: Purpose, validates: bool, drawn_by: DrawnBy
+    before: Scene, scene: Scene, given: Mapping[str, Any], purpose: Purpose, validates: bool, rules: PanelRules | None
 ) -> None:
-    """`scene` is `before` with the settings `given`. `validates` says whether validation will pick its strength."""
+    """Refuse the first of the settings `given`, which turned `before` into `scene`, that would do nothing.
+
+    `validates` says whether validation will pick the strength.
+    """
     refuse_first(_model_causes(scene), given)
     if purpose == "window":  # it keeps the rest for the panels and penalties that the user turns to
         return
-    refuse_first(_purpose_causes(scene, given, purpose, validates), given)
-    if purpose == "figure":
+    draws_validation = rules is not None and rules.is_read("folds", scene)
+    refuse_first(_purpose_causes(scene, given, purpose, validates or draws_validation), given)
+    if rules is not None:
         changed = {name: value for name, value in given.items() if getattr(before, name) != getattr(scene, name)}
         if "space" in given:
             changed["space"] = scene.space
-        refuse_first(_picture_causes(scene, drawn_by), changed)
+        refuse_first(rules.idle_settings(scene), changed)
 
 
 def _has_twins(scene: Scene, given: Mapping[str, Any]) -> bool:
-    """Once the settings are applied."""
+    """Say whether the target is the twins once the settings are applied."""
     target = given.get("target", TWINS if given.keys() & set(OF_TWINS) else scene.target)
     return tidy_target(str(target)) == TWINS
 
@@ -107,8 +121,7 @@ def _model_causes(scene: Scene) -> Causes:
 
 
 def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, validates: bool) -> Causes:
-    panels = scene.panels if purpose == "figure" else ()
-    in_use = scene.parameters_in_use if panels else set(scene.regularizer.parameters)
+    in_use = scene.parameters_in_use if purpose == "figure" else set(scene.regularizer.parameters)
     for name, kind in PENALTIES.items():
         for setting in set(kind.parameter_names()) - in_use:
             yield setting, tr("it is for the penalty {name}", name=name)
@@ -117,7 +130,7 @@ def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, va
     if purpose == "noise":
         for setting in ("lam", "C"):
             yield setting, tr("the noise experiment tries every λ")
-    reports_validation = purpose == "homework" or (purpose == "fit" and "folds" in given) or "error" in panels
+    reports_validation = purpose == "homework" or (purpose == "fit" and "folds" in given)
     if not (validates or reports_validation):
         yield "folds", tr("nothing here is cross-validated")
     if scene.data is not None and scene.imported:
@@ -127,44 +140,3 @@ def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, va
         draws_noise = scene.noise and scene.data.draws is None
         if not (scene.test_share or draws_noise or (has_random_folds and (validates or reports_validation))):
             yield "seed", tr("nothing is random without a test share, folds or added noise")
-
-
-def _picture_causes(scene: Scene, drawn_by: DrawnBy) -> Causes:
-    for setting, panels in drawn_by.items():
-        is_the_budget = setting == "subset_size" and scene.regularizer.counts_weights and scene.subset_size == scene.C
-        places_the_probe = setting in ("space", "across", "plane") and scene.probe is not None
-        if not (set(panels) & set(scene.panels) or is_the_budget or places_the_probe):
-            yield setting, tr("it needs one of these panels: {names}", names=", ".join(panels))
-    if scene.regularizer.counts_weights:
-        yield "strip_lambdas", tr("the best subset is compared by its size")
-    pinned = {name for name, _ in scene.ghost.settings} if scene.ghost else set()
-    if pinned and pinned <= DescentSettings.model_fields.keys() and "descent" not in scene.panels:
-        yield "ghost", tr("it needs one of these panels: {names}", names="descent")
-    yield "plane_chosen", tr("it is for the window")
-    if scene.imported:
-        for setting in ("show_target", "show_gap", "show_cloud"):
-            yield setting, tr("imported data have no known target")
-    if scene.generates_classes:
-        yield "show_cloud", tr("classes have no target function")
-    if not scene.error_measure.is_quadratic:
-        yield "show_basins", tr("it is for the squared error")
-    if scene.inputs > 1:
-        yield "show_gap", tr("it needs a single input")
-        yield "zeros_up_to", tr("it needs a single input")
-    if scene.probe is None:
-        yield "probe_on", tr("there is no probe")
-    if scene.probe is not None and not {scene.probe_on, "bowl", "fit", "weights"} & set(scene.panels):
-        yield "probe", tr("it needs one of these panels: {names}", names=scene.probe_on)
-    if plane_pair(scene) is not None:
-        for setting in ("space", "across"):
-            yield setting, tr("two penalized weights are drawn as they are, in their own plane")
-    elif "posterior" in scene.panels or "descent" in scene.panels:
-        pass  # one always slices and the other always folds
-    elif scene.space == "slice":
-        for setting in ("across", "show_trail"):
-            yield setting, tr("it is for the fold, not for a slice")
-    else:
-        for setting in ("plane", "show_basins"):
-            yield setting, tr("it is for a slice, not for the fold")
-    if {view.panel for view in scene.views} - set(scene.panels):
-        yield "views", tr("one is of a panel that is not drawn")

@@ -8,13 +8,13 @@ from regviz.files.presets import with_settings
 from regviz.files.relevance import (
     GENERATING,
     OF_TWINS,
-    DrawnBy,
+    PanelRules,
     Purpose,
     refuse_idle_settings,
     refuse_settings_for_other_data,
 )
 from regviz.language import tr
-from regviz.model.actions.edits import changed, validated, with_data, with_region, with_validated_degree
+from regviz.model.actions.edits import changed, validated, with_data, with_validated_degree
 from regviz.model.actions.leading import leading_penalty, penalty_of_the_regions
 from regviz.model.actions.titles import stale_titles, without_titles
 from regviz.model.analysis import Analysis
@@ -28,7 +28,6 @@ from regviz.model.scene.data import Data
 from regviz.model.scene.figure import FigureEdits
 
 _STRENGTHS = {"lam", "C"}
-_NOISE_EXPERIMENT = {*GENERATING, "noise", "seed", "basis", "degree", "terms", "intercept", "penalty", "factors"}
 
 
 def requested_scene(
@@ -36,13 +35,13 @@ def requested_scene(
     settings: Mapping[str, Any],
     purpose: Purpose,
     worker: Worker = INLINE,
-    drawn_by: DrawnBy | None = None,
+    rules: PanelRules | None = None,
 ) -> Scene:
     """`start` with `settings`, which name a Scene's fields. One that would do nothing for `purpose` is refused.
 
     Rows get the degree and the strength that validation picks, unless those are given.
     `terms` and `factors` may be as typed.
-    A figure gives `drawn_by`.
+    A figure or a window gives the `rules` of its panels.
     """
     given = {name: value for name, value in settings.items() if not (name in _STRENGTHS and value is None)}
     left_open = left_to_validation(given) if isinstance(start, Data) else ()
@@ -52,13 +51,15 @@ def requested_scene(
     scene = _applied(before, given)
     if stale := stale_titles(before, scene):  # the caller's own titles stay, even if they repeat the saved ones
         scene = _applied(without_titles(before, stale), given)
+    if rules is not None:
+        scene = scene.replace(**rules.implied(scene, given))
     if "panels" in given and "penalty" not in given:
         scene = _with_penalty_of_its_regions(
             scene, worker, keeps_picture=not (needs_strength or given.keys() & _STRENGTHS)
         )
-    if "C" in given and leading_penalty(scene) != scene.regularizer:
+    if rules is not None and "C" in given and leading_penalty(scene) != scene.regularizer:
         raise InputError(tr("C would be the budget of {penalty}, which no panel shows.", penalty=scene.penalty))
-    refuse_idle_settings(before, scene, given, purpose, validates=needs_strength, drawn_by=drawn_by or {})
+    refuse_idle_settings(before, scene, given, purpose, validates=needs_strength, rules=rules)
     if "degree" in left_open:
         scene = with_validated_degree(Analysis(scene, worker))
     return validated(Analysis(scene, worker)) if needs_strength else scene
@@ -115,8 +116,4 @@ def _applied(before: Scene, given: dict[str, Any]) -> Scene:
     implied: dict[str, Any] = scene.on_top_of(before)
     if typed_factors is not None:
         implied["factors"] = parse_factors(typed_factors, scene.size)
-    if "penalty" in given and "panels" not in given:
-        implied["panels"] = with_region(scene.panels, scene.penalty)
-    if scene.panels == ("noise-curves",) and given.keys() & (_NOISE_EXPERIMENT | _STRENGTHS):
-        implied["noise_curves"] = given.get("noise_curves", "own")  # the lecture's curves follow no setting
     return scene.replace(**implied)

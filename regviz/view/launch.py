@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from threadpoolctl import threadpool_limits
 
 from regviz.charts.panels import check_panels
+from regviz.charts.workspaces import with_own_region
 from regviz.errors import InputError
 from regviz.files.presets import FIRST_SCREEN, preset
-from regviz.model.actions.edits import with_own_region
 from regviz.model.scene import Scene
 from regviz.view.appearance import apply_language
 from regviz.view.dialogs.help import CrashDialog

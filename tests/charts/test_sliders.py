@@ -6,9 +6,10 @@ from sklearn.linear_model import Lasso
 
 from regviz.charts.readouts import read_outs
 from regviz.charts.sliders import CONTINUOUS, SLIDERS, slider_for
+from regviz.charts.sweeps import sweep_scenes
 from regviz.files.lessons import lessons
 from regviz.files.presets import preset
-from regviz.model.actions.animation import SWEEPS, sweep_scenes
+from regviz.model.actions.animation import SWEEPS
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import L1

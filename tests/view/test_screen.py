@@ -7,7 +7,7 @@ from scipy.ndimage import uniform_filter
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Plot, Rect
-from regviz.charts.marks import Line, xy
+from regviz.charts.marks import Line, Role, xy
 from regviz.charts.painter import paint_sketch
 from regviz.charts.sketch import sketch
 from regviz.charts.style.theme import THEMES, Marker, Pen
@@ -50,7 +50,7 @@ def test_the_same_ink_in_the_same_places(qapp, name, ratio):
 @pytest.mark.parametrize("swing", [1, 25])
 def test_a_wild_dashed_curve_is_drawn_to_its_end(qapp, swing):
     plot, x = Plot(Rect(0, 0, 200, 200), (0, 1, -1, 1), Axis("x"), Axis("y"), "", "graph"), np.linspace(0, 1, 2000)
-    plot.marks.append(Line(xy(x, swing * np.sin(100 * x)), Pen("text", 1.5, "dashed")))
+    plot.marks.append(Line(xy(x, swing * np.sin(100 * x)), Pen("text", 1.5, "dashed"), "fit", Role.RESULT))
     drawn = ink(lambda renderer: paint_sketch(renderer, sketch(plot)), ScreenRenderer, 1)
     assert drawn[:, -50:].sum() == pytest.approx(drawn[:, :50].sum(), rel=0.2)
     assert drawn[:, -50:].sum() > 500

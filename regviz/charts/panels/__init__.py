@@ -4,6 +4,7 @@ import numpy as np
 
 from regviz.charts.camera import Motion, Viewports
 from regviz.charts.chart import ON_SCREEN, Chart, Layout, Pointing
+from regviz.charts.company import Company, Overlay
 from regviz.charts.panels import (
     band,
     basis,
@@ -29,7 +30,7 @@ from regviz.errors import InputError, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
-from regviz.model.scene.settings import PictureSettings
+from regviz.model.scene import Scene
 
 _NOWHERE = Pointing()
 
@@ -56,10 +57,17 @@ PANELS = {
 }
 
 
-def drawn_by() -> dict[str, tuple[str, ...]]:
-    """For each setting of the picture that some panel reads, those panels."""
-    settings = {setting for panel in PANELS.values() for setting in panel.reads} & PictureSettings.model_fields.keys()
-    return {setting: tuple(name for name in PANELS if setting in PANELS[name].reads) for setting in sorted(settings)}
+def company_of(scene: Scene) -> Company:
+    """Return what the scene's panels mean for each other. One that is refused adds no overlays."""
+    panels = [PANELS[name] for name in scene.panels]
+    overlays = frozenset(overlay for panel in panels for overlay in panel.overlays if not panel.refusal(scene))
+    all_show_the_iterate = all(Overlay.ITERATE in (*panel.overlays, *panel.hosts) for panel in panels)
+    return Company(
+        overlays,
+        regions=tuple(map(scene.penalty_named, scene.regions)),
+        solves_every_lambda=any(panel.solves_every_lambda for panel in panels),
+        stops_early=Overlay.ITERATE in overlays and all_show_the_iterate and scene.early_stop,
+    )
 
 
 def check_panels(names: tuple[str, ...]) -> None:
@@ -81,16 +89,24 @@ def build_chart(
     motion: Motion = "jump",
     layout: Layout = ON_SCREEN,
 ) -> Chart:
-    """A view that does not apply gives a chart that says why."""
-    chart = Chart(*size, tr(PANELS[name].title), typesetter, viewports, layout)
-    chart.motion = motion
-    if pointing.weight is not None and pointing.weight < analysis.scene.size:
+    """Return the panel's chart. If the panel cannot show this scene, the chart only says why."""
+    panel, scene = PANELS[name], analysis.scene
+
+    def refused(reason: str) -> Chart:
+        blank = Chart(*size, tr(panel.title), typesetter, viewports)
+        blank.refusal = reason
+        return blank
+
+    if reason := panel.refusal(scene):
+        return refused(reason)
+    chart = Chart(*size, tr(panel.title), typesetter, viewports, layout)
+    chart.motion, chart.company = motion, company_of(scene)
+    if pointing.weight is not None and pointing.weight < scene.size:
         chart.lit = pointing.weight
-    if pointing.hypothesis is not None and len(pointing.hypothesis) == analysis.scene.size:
+    if pointing.hypothesis is not None and len(pointing.hypothesis) == scene.size:
         chart.pointed = np.array(pointing.hypothesis)
     try:
-        PANELS[name].draw(analysis, chart)
-    except Unavailable as reason:
-        chart = Chart(*size, chart.title, typesetter, viewports)
-        chart.refusal = str(reason)
+        panel.draw(analysis, chart)
+    except Unavailable as missing:
+        return refused(str(missing))
     return chart

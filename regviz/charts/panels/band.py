@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.chart import Chart, Column
 from regviz.charts.marks import Area, KeyEntry, Line, Role, between, xy
 from regviz.charts.panel import Panel
@@ -20,7 +21,6 @@ _NESTED = (("$ℋ(4C)$", 4.0, "h-4c"), ("$ℋ(C)$", 1.0, "h-c"), ("$ℋ(C/4)$", 
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    analysis.loss.require_quadratic()
     ink, fit = analysis.penalty.ink, analysis.fit
     is_free = np.array(analysis.gamma) == 0
     chart.key(
@@ -57,4 +57,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = lambda: columns
 
 
-PANEL = Panel(later("What a budget allows"), draw, ("show_target",))
+PANEL = Panel(
+    later("What a budget allows"),
+    draw,
+    ("show_target",),
+    needs=(needs.squared_error, needs.path_in_lambda, needs.single_input),
+)

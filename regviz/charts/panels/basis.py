@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Rect
 from regviz.charts.marks import Bars, Line, Role, family, xy
@@ -25,8 +26,6 @@ _POLYNOMIALS = "monomial", "legendre"
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
-    if scene.inputs > 1:
-        raise Unavailable(tr("This view needs a single input column."))
     strength = {"lam": min(analysis.attempt.lam, 1e300)} if not analysis.penalty.counts_weights else {}
     cells, columns = chart.cells([1, 0.85, 1.15], 2), [("basis x", _X.tolist())]
     is_polynomial = scene.basis in _POLYNOMIALS
@@ -92,4 +91,4 @@ def _draw_gram(chart: Chart, cell: Rect, basis: str, functions: Family) -> list[
     return [(f"{basis} Gram {q}", column.tolist()) for q, column in zip(orders, matrix.T, strict=True)]
 
 
-PANEL = Panel(later("Two bases"), draw, ("show_target",), is_wide=True, height=2.0)
+PANEL = Panel(later("Two bases"), draw, ("show_target",), is_wide=True, height=2.0, needs=(needs.single_input,))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Area, Dots, KeyEntry, Line, Role, between, family, on_cursor, xy
@@ -93,4 +94,6 @@ def _draw_mean(analysis: Analysis, plot: Plot, x: np.ndarray, moment: Moment) ->
     return [("x", x.tolist()), ("mean fit", mean.tolist()), ("standard deviation", spread.tolist())]
 
 
-PANEL = Panel(later("Bias and variance"), draw, ("show_target",), is_wide=True)
+PANEL = Panel(
+    later("Bias and variance"), draw, ("show_target",), is_wide=True, needs=(needs.known_target, needs.path_in_lambda)
+)

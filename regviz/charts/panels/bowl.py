@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Area, Arrows, Dots, Handle, KeyEntry, Line, Role, guide, joined
@@ -129,4 +130,11 @@ def _mark_lowest(plot: Plot, bowl: Bowl, seen: Callable[[Array], Array], dot: Do
     plot.label(name, arrow[1], marker.ink, arrow[1] - arrow[0], id=id)
 
 
-PANEL = Panel(later("The bowl"), draw, (*SPACE_SETTINGS, "bowl_turn", "bowl_tilt"), height=1.45, aspect=1.0)
+PANEL = Panel(
+    later("The bowl"),
+    draw,
+    (*SPACE_SETTINGS, "bowl_turn", "bowl_tilt"),
+    height=1.45,
+    aspect=1.0,
+    needs=(needs.path_in_lambda, needs.two_weights),
+)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import KeyEntry, Line, Role, guide, xy
@@ -104,4 +105,9 @@ def _name_the_peak(plot: Plot, places: Array, e_out: Array, peak: int) -> None:
         mark_point(plot, above, Marker("e_in"), number(height, 2), (1, -1), id="value", role=Role.CONTEXT)
 
 
-PANEL = Panel(later("Capacity"), draw, is_wide=True)
+PANEL = Panel(
+    later("Capacity"),
+    draw,
+    is_wide=True,
+    needs=(needs.known_target, needs.path_in_lambda, needs.single_input, needs.whole_path_at_once),
+)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.chart import Chart
 from regviz.charts.marks import Line, Role, xy
 from regviz.charts.names import e_out_id, e_out_name
@@ -74,4 +75,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = lambda: list(columns.items())
 
 
-PANEL = Panel(later("Hard and soft constraints"), draw, ("show_target", "subset_size"), is_wide=True)
+PANEL = Panel(
+    later("Hard and soft constraints"),
+    draw,
+    ("show_target", "subset_size"),
+    is_wide=True,
+    needs=(needs.squared_error, needs.single_input),
+)

@@ -73,4 +73,4 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ]
 
 
-PANEL = Panel(later("Effective dimension"), draw)
+PANEL = Panel(later("Effective dimension"), draw, solves_every_lambda=True)

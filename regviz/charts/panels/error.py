@@ -10,7 +10,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot, Rect
-from regviz.charts.marks import Dots, KeyEntry, Line, Role, joined, on_cursor, xy
+from regviz.charts.marks import Dots, Drag, KeyEntry, Line, Role, joined, on_cursor, xy
 from regviz.charts.names import e_out_id, e_out_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots.strength_axis import (
@@ -100,9 +100,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot.obstacles += [mark.points for mark in plot.still if isinstance(mark, Line) and mark.style.width > 1]
     if outside:
         _name_the_sides(plot, *diagnose(analysis, outside[0]))
-    if add_cursor(plot, now, drag_size if is_subset else drag_lambda) == now:
+    drag = drag_size if is_subset else drag_lambda
+    if add_cursor(plot, now, drag) == now:
         plot.marks += [on_cursor(xy(now, e.now), Marker(e.pen.ink, 3.4)) for e in errors if e.now is not None]
-    counted = _draw_mistakes(analysis, chart, axis, cells[1], along, weights, now) if scene.has_classes else {}
+    counted = _draw_mistakes(analysis, chart, axis, cells[1], along, weights, now, drag) if scene.has_classes else {}
 
     def numbers() -> list[Column]:
         strength = "C" if is_subset else "lambda"
@@ -116,7 +117,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 
 def _draw_mistakes(
-    analysis: Analysis, chart: Chart, axis: Axis, cell: Rect, along: Array, weights: Array, now: float
+    analysis: Analysis, chart: Chart, axis: Axis, cell: Rect, along: Array, weights: Array, now: float, drag: Drag
 ) -> dict[str, Array]:
     """The 0/1 error of each row of weights, in the pens of E_in and E_out. Returns its columns."""
     scene = analysis.scene
@@ -132,7 +133,7 @@ def _draw_mistakes(
     most = max(float(values.max()) for *_, values in shown)
     plot = chart.plot(axis, Axis(tr("0/1 error"), (0.0, max(most, 0.1)), pad=0.07), cell)
     plot.still += [Line(xy(along, values), pen, id, Role.RESULT) for _, id, pen, values in shown]
-    if add_cursor(plot, now, drag_size if analysis.penalty.counts_weights else drag_lambda) == now:
+    if add_cursor(plot, now, drag) == now:
         with suppress(Unavailable):
             shares = zip(shown, misclassified(analysis) or (), strict=False)
             plot.marks += [on_cursor(xy(now, share or 0.0), Marker(pen.ink, 3.4)) for (_, _, pen, _), share in shares]
@@ -220,4 +221,4 @@ def _draw_validation(plot: Plot, validation: Validation) -> None:
         _mark_choice(plot, strengths[cautious], mean[cautious], hollow, tr("+1 s.e."), (1, -1), "one-se")
 
 
-PANEL = Panel(later("Errors"), draw, ("show_target", "folds"))
+PANEL = Panel(later("Errors"), draw, ("show_target", "folds"), solves_every_lambda=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot, Rect
+from regviz.charts.company import Overlay
 from regviz.charts.date_ticks import written_day
 from regviz.charts.marks import Area, Dots, Handle, KeyEntry, Line, Role, between, xy
 from regviz.charts.names import hypothesis_form, penalty_id, weight_name
@@ -13,7 +14,6 @@ from regviz.charts.panel import Panel
 from regviz.charts.plots import belief_curves, class_space, classifier
 from regviz.charts.plots.data_space import data_plot, input_headings, sized, variable_names
 from regviz.charts.plots.hypothesis import Hypothesis
-from regviz.charts.plots.iterate import iterate, stops_early
 from regviz.charts.plots.pointers import point_at_curve, point_at_strays
 from regviz.charts.style import theme
 from regviz.charts.style.markup import literal, number
@@ -32,11 +32,10 @@ from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sw
 from regviz.model.studies.summaries import predicted_and_observed
 
 _GAP = Wash("bias", 0.3)
-_SWEEPERS = {"error", "path", "d-eff", "strip"}  # the panels that solve every λ
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    chart.names_penalty = not stops_early(analysis.scene)
+    chart.names_penalty = not chart.company.stops_early
     if classifier.applies(analysis):
         _draw_classifier(analysis, chart)
         return
@@ -44,9 +43,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         _draw_predictions(analysis, chart)
         return
     scene, prepared, sample = analysis.scene, analysis.prepared, analysis.sample
-    curves, trouble = _hypotheses(analysis)
+    curves, trouble = _hypotheses(analysis, chart)
     shows_target = prepared.target is not None and scene.show_target
-    is_alone = len(curves) == 1 and not (trouble or stops_early(scene))  # then the key need not name its penalty
+    is_alone = len(curves) == 1 and not (trouble or chart.company.stops_early)  # then the key need not name its penalty
     keys = [curves[0].key_entry._replace(text=tr("fit"))] if is_alone else [curve.key_entry for curve in curves]
     if shows_target:
         keys.append(KeyEntry(tr("target $f$"), theme.TARGET, "target"))
@@ -54,10 +53,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         keys.append(KeyEntry(tr("deterministic noise"), _GAP, "deterministic-noise"))
     if len(sample.test):
         keys.append(KeyEntry(tr("held out"), theme.HELD_OUT, "held-out"))
-    chart.key(*keys, *belief_curves.keys(analysis))
-    plot, x = data_plot(
-        analysis, chart, y_span=belief_curves.y_span(analysis), subject=None if trouble else lambda: _level_of(analysis)
-    )
+    has_beliefs = Overlay.BELIEFS in chart.company.overlays
+    chart.key(*keys, *(belief_curves.keys(analysis) if has_beliefs else []))
+    y_span = belief_curves.y_span(analysis) if has_beliefs else None
+    plot, x = data_plot(analysis, chart, y_span=y_span, subject=None if trouble else lambda: _level_of(analysis))
     chart.status = trouble or _status(analysis, any(curve.pen is theme.UNREGULARIZED for curve in curves))
 
     target = analysis.target_curve(x) if shows_target else None
@@ -83,7 +82,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     for held in in_hand:
         plot.marks.append(held.line(xy(x, analysis.curves(held.w, x))))
         held.name_in(plot)
-    band = belief_curves.draw(analysis, chart, plot, x)
+    band = belief_curves.draw(analysis, chart, plot, x) if has_beliefs else []
     if chart.lit is not None and not trouble:
         term = xy(x, analysis.curves(analysis.fit.w * (np.arange(scene.size) == chart.lit), x))
         plot.marks.append(Line(term, theme.PROBE._replace(dash="dashed"), "term", Role.CONTEXT))
@@ -106,13 +105,13 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = numbers
 
 
-def _hypotheses(analysis: Analysis) -> tuple[list[Hypothesis], str]:
+def _hypotheses(analysis: Analysis, chart: Chart) -> tuple[list[Hypothesis], str]:
     """Return the fits to draw, with the main one last, and the reason if the main one is missing."""
     scene, curves = analysis.scene, []
     if scene.show_unregularized:
         with suppress(Unavailable):
             curves.append(_unregularized("$λ = 0$", analysis.unregularized.w))
-    if stops_early(scene):
+    if chart.company.stops_early:
         descent = descent_for(analysis)
         if descent.matching_ridge is None:
             main = Hypothesis(tr("descent"), theme.PROBE, descent.w, "probe", Role.RESULT)
@@ -145,7 +144,10 @@ def _level_of(analysis: Analysis) -> Span:
 def _in_hand(analysis: Analysis, chart: Chart) -> list[Hypothesis]:
     """Return the hypotheses that are pointed at, reached or probed in weight space."""
     held = [] if chart.pointed is None else [("pointed-at", tr("pointed at"), chart.pointed)]
-    held += [("step", name, w) for name, w in iterate(analysis)]
+    if Overlay.ITERATE in chart.company.overlays:
+        with suppress(Unavailable):
+            descent = descent_for(analysis)
+            held.append(("step", tr("step {step:,}", step=descent.step), descent.w))
     with suppress(Unavailable):
         if (probe := probe_weights(analysis, only_apart=True)) is not None:
             held.append(("probe", tr("probe"), probe))
@@ -199,12 +201,12 @@ def _add_handles(analysis: Analysis, plot: Plot) -> None:
 
 def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
     scene, is_separable = analysis.scene, analysis.prepared.problem.is_separable
-    curves, trouble = _hypotheses(analysis)
+    curves, trouble = _hypotheses(analysis, chart)
     main = None if trouble else curves[-1].w
     is_running_off = has_no_solution(analysis)
     if is_separable and (scene.show_unregularized or is_running_off):  # a very small λ stands in for 0
         with suppress(Unavailable):  # a sweep passes close by it, which spares a long way down
-            if not _SWEEPERS.isdisjoint(scene.panels):
+            if chart.company.solves_every_lambda:
                 sweep(analysis, analysis.penalty)
         with suppress(Unavailable):
             near = nearly_unregularized(analysis).fit
@@ -238,7 +240,7 @@ def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
 
 def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     scene, sample = analysis.scene, analysis.sample
-    w = _hypotheses(analysis)[0][-1].w if stops_early(scene) else analysis.fit.w
+    w = _hypotheses(analysis, chart)[0][-1].w if chart.company.stops_early else analysis.fit.w
     predicted, observed = predicted_and_observed(analysis, w)
     held_out, count = sample.held_out[sample.shown], len(observed)
     train = sized(Marker(analysis.penalty.ink), count)
@@ -284,4 +286,9 @@ def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
     ]
 
 
-PANEL = Panel(later("Fit"), draw, ("probe", "probe_on", "show_target", "show_unregularized", "show_other", "show_gap"))
+PANEL = Panel(
+    later("Fit"),
+    draw,
+    ("probe", "probe_on", "show_target", "show_unregularized", "show_other", "show_gap"),
+    hosts=(Overlay.ITERATE, Overlay.BELIEFS),
+)

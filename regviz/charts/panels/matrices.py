@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Plot
 from regviz.charts.marks import Line, Role, joined
@@ -13,16 +14,20 @@ from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.penalties.l2 import L2
+from regviz.model.scene import Scene
 from regviz.model.studies.ridge_algebra import normal_equations
 
 _MAX_SIZE = 5
 _COLUMN = 2.5  # a cell's width, in rows
 
 
+def _few_weights(scene: Scene) -> None:
+    if scene.size > _MAX_SIZE:
+        raise Unavailable(tr("The matrices are shown for up to {limit} weights. Lower $Q$.", limit=_MAX_SIZE))
+
+
 def draw(analysis: Analysis, chart: Chart) -> None:
     size = analysis.scene.size
-    if size > _MAX_SIZE:
-        raise Unavailable(tr("The matrices are shown for up to {limit} weights. Lower $Q$.", limit=_MAX_SIZE))
     equations, chart.penalties = normal_equations(analysis), (L2,)
     identity, ridge_id = ("I", "lambda-i") if set(analysis.gamma) == {1} else ("Γ", "lambda-gamma")
     block = size * _COLUMN + 1.6
@@ -88,4 +93,6 @@ def _matrix(plot: Plot, left: float, top: float, name: str, id: str, matrix: Arr
     return right
 
 
-PANEL = Panel(later("The normal equations"), draw, is_wide=True)
+PANEL = Panel(
+    later("The normal equations"), draw, is_wide=True, needs=(_few_weights, needs.squared_error, needs.path_in_lambda)
+)

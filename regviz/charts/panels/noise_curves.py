@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Dots, Line, Role, xy
@@ -9,12 +10,24 @@ from regviz.charts.panel import Panel
 from regviz.charts.plots.strength_axis import add_cursor
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import SMALL, Dash, Marker, Pen
+from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties.l2 import L2
+from regviz.model.scene import Scene
 from regviz.model.studies.noise import NoiseCurve, noise_figures
 
 _DASHES: tuple[Dash, ...] = ("dotted", "dashed", "solid")
+
+
+def _own_curves_apply(scene: Scene) -> None:
+    """The lecture's curves need nothing, because they follow no setting."""
+    if scene.noise_curves == "lecture":
+        return
+    needs.known_target(scene)
+    needs.path_in_lambda(scene)
+    if scene.inputs > 1:
+        raise Unavailable(tr("These curves vary the degree of a target of one input. The lecture's still apply."))
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
@@ -62,4 +75,4 @@ def _draw_curve(plot: Plot, curve: NoiseCurve, name: str, pen: Pen, id: str) -> 
     plot.label(text, anchor, pen.ink, (1, -1) if curve.best else (1, 1) if plot.x.log else (0, -1), SMALL + 1, id=id)
 
 
-PANEL = Panel(later("Noise and the best λ"), draw, ("noise_curves",), is_wide=True)
+PANEL = Panel(later("Noise and the best λ"), draw, ("noise_curves",), is_wide=True, needs=(_own_curves_apply,))

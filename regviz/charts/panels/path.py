@@ -183,4 +183,4 @@ def _name_the_exits(plot: Plot, x: Array, weights: Array, names: list[str], inks
             plot.label(names[index], place, inks[index], (1, 0), SMALL, optional=True, id=ids[index])
 
 
-PANEL = Panel(later("Weight paths"), draw, ("path_axis",))
+PANEL = Panel(later("Weight paths"), draw, ("path_axis",), solves_every_lambda=True)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column
 from regviz.charts.marks import Dots, KeyEntry, Line, Role, on_cursor, xy
@@ -26,8 +27,8 @@ _HALF = np.linspace(0, 1, 121) ** 1.5
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    scene, column = analysis.scene, lone_column(analysis)
-    shown = dict.fromkeys([*COMPARED, L0, *map(scene.penalty_named, scene.regions), analysis.penalty])
+    column = lone_column(analysis)
+    shown = dict.fromkeys([*COMPARED, L0, *chart.company.regions, analysis.penalty])
     chart.penalties = tuple(shown)
     lambdas = {penalty: analysis.lambda_for(penalty) for penalty in shown}
     dashes: list[Dash] = ["solid", "dash-dot", "dashed", "solid"]
@@ -86,4 +87,6 @@ def _move(live: Analysis, pointer: Array, *_: object) -> Scene:
     return changed(live, lone_weight=float(f"{pointer[0]:.3g}"))
 
 
-PANEL = Panel(later("Shrinkage"), draw, ("lone_weight", "across"), height=1.45)
+PANEL = Panel(
+    later("Shrinkage"), draw, ("lone_weight", "across"), height=1.45, needs=(needs.squared_error, needs.path_in_lambda)
+)

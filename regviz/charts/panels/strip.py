@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from regviz.charts import needs
 from regviz.charts.chart import Chart
 from regviz.charts.marks import Handle, Line, Role, xy
 from regviz.charts.names import e_out_id, e_out_name
@@ -77,4 +78,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = lambda: list(columns.items())
 
 
-PANEL = Panel(later("Four fits"), draw, ("show_target", "strip_lambdas"), is_wide=True)
+PANEL = Panel(
+    later("Four fits"),
+    draw,
+    ("show_target", "strip_lambdas"),
+    is_wide=True,
+    needs=(needs.curve_or_boundary,),
+    solves_every_lambda=True,
+)

@@ -27,7 +27,7 @@ _UNREGULARIZED = Marker("e_in", 2.8, "cross")
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
     fits = {analysis.penalty: analysis.fit.w}
-    if scene.show_other or all(each.name in scene.regions for each in COMPARED):
+    if scene.show_other or set(COMPARED) <= set(chart.company.regions):
         with suppress(Unavailable):
             other = counterpart(analysis.penalty)
             fits[other] = analysis.fit_for(other).w

@@ -21,14 +21,9 @@ def _band_wash(analysis: Analysis) -> Wash:
     return Wash(analysis.penalty.ink, 0.13)
 
 
-def _applies(analysis: Analysis) -> bool:
-    """The posterior's own panel says why not."""
-    return "posterior" in analysis.scene.panels and analysis.penalty.is_convex and not analysis.penalty.counts_weights
-
-
 def keys(analysis: Analysis) -> list[KeyEntry]:
     scene, entries = analysis.scene, list[KeyEntry]()
-    if not _applies(analysis) or analysis.penalty.l1_share is None:
+    if analysis.penalty.l1_share is None:
         return []
     if scene.show_prior:
         entries.append(KeyEntry(tr("from the prior"), _PRIOR, "prior-curves"))
@@ -40,10 +35,8 @@ def keys(analysis: Analysis) -> list[KeyEntry]:
 
 
 def draw(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> list[Column]:
-    """Under the other marks, while the posterior is on show. The status says why any are missing."""
+    """Draw them under the other marks, and return the band's columns. The status says why any are missing."""
     scene, marks, columns = analysis.scene, list[Mark](), list[Column]()
-    if not _applies(analysis):
-        return []
     try:
         beliefs = Beliefs(analysis)
         if scene.show_posterior:
@@ -63,9 +56,7 @@ def draw(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> list[Column]
     return columns
 
 
-def y_span(analysis: Analysis) -> Span | None:
+def y_span(analysis: Analysis) -> Span:
     """Room for the band around the points."""
-    if "posterior" not in analysis.scene.panels:
-        return None
     low, high = curve_frame(analysis)
     return low - (high - low) / 5, high + (high - low) / 5

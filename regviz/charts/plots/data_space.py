@@ -12,8 +12,6 @@ from regviz.charts.marks import Density, Dots, Line, Mark, Role, xy
 from regviz.charts.plots.pointers import point_at_strays
 from regviz.charts.style.markup import as_written, literal
 from regviz.charts.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
-from regviz.errors import Unavailable
-from regviz.language import tr
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box, Span
 from regviz.model.scene.data import Data, written_origin
@@ -51,8 +49,6 @@ def data_plot(
     subject: Callable[[], Span] | None = None,
 ) -> tuple[Plot, Array]:
     """A plot with the points and the target on it, and the inputs to draw curves over."""
-    if analysis.scene.inputs > 1:
-        raise Unavailable(tr("This view needs a single input column."))
     x_name, y_name = variable_names(analysis)
     x_axis = Axis(x_name, analysis.x_span, pad=0.025, origin=analysis.sample.data.x_origin)
     y_axis = Axis(y_name if with_y_label else "", pad=0.12)

@@ -7,8 +7,9 @@ from typing import Any
 from regviz.charts.sliders.base import Slider, scenes_at
 from regviz.charts.style.markup import plain
 from regviz.charts.style.notation import Notation, notation_of
+from regviz.charts.workspaces import with_region
 from regviz.language import tr
-from regviz.model.actions.edits import changed, with_region
+from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.samples.targets import is_formula
 from regviz.model.scene import Scene

@@ -1,11 +1,8 @@
-"""Sequences of scenes: a sweep of one control, and the probe's slide to the optimum."""
+"""Sequences of scenes: the steps of a descent, and the probe's slide to the optimum."""
 
 import numpy as np
 
-from regviz.errors import InputError
-from regviz.language import tr
 from regviz.model.actions.edits import changed
-from regviz.model.actions.leading import with_leading_penalty
 from regviz.model.analysis import Analysis
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.space import WeightSpace
@@ -13,44 +10,19 @@ from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_STEPS
 from regviz.model.studies.descent import Descent
-from regviz.model.studies.travel import travel
 
 SWEEPS = ("lambda", "C", "noise", "step")
 MAX_FRAMES = 300
 
 
-def sweep_scenes(analysis: Analysis, control: str, frames: int) -> list[Scene]:
-    """Return the frames of a sweep, in which the leading penalty is selected.
-
-    λ and C move as their sliders do under a steady hand, short of the ends where nothing more happens.
-    """
-    if not 2 <= frames <= MAX_FRAMES:
-        raise InputError(tr("A sweep needs from 2 to {limit} frames.", limit=MAX_FRAMES))
-    analysis = with_leading_penalty(analysis)
-    if control == "step":
-        if "descent" not in analysis.scene.panels:
-            raise InputError(tr("A sweep of the step needs the panel descent."))
-        return [changed(analysis, step=step) for step in _steps_to_the_end(analysis, frames)]
-    if control == "noise":
-        most = max(analysis.noise_limit / 2, analysis.scene.noise)
-        field, values = "noise", (most * np.linspace(0, 1, frames) ** 2).tolist()
-    elif control == "C":
-        field, values = "C", list(map(travel(analysis).budget_at, np.linspace(0.08, 1, frames).tolist()))
-    else:
-        field, values = "lam", list(map(travel(analysis).lambda_at, np.linspace(0.005, 0.9, frames).tolist()))
-    scenes = [changed(analysis, **{field: float(f"{value:.3g}")}) for value in values]
-    pinned = next((scene for scene in scenes if scene != analysis.scene), analysis.scene)
-    return [scene.replace(plane=pinned.plane, across=pinned.across) for scene in scenes]
-
-
-def _steps_to_the_end(analysis: Analysis, count: int) -> list[int]:
+def steps_to_the_end(analysis: Analysis, count: int) -> list[int]:
     """Return `count` steps from 0 until the weights arrive, even in the logarithm, so that the first steps linger."""
     return np.expm1(np.linspace(0, np.log1p(Descent(analysis).arrival), count)).round().astype(int).tolist()
 
 
 def descent_scenes(analysis: Analysis, frames: int) -> list[Scene]:
     """Return the descent's frames from the scene's step onwards, or from 0 if it has ended."""
-    steps = _steps_to_the_end(analysis, frames)
+    steps = steps_to_the_end(analysis, frames)
     scenes = {step: changed(analysis, step=step) for step in {*steps}}
     return [scenes[step] for step in [step for step in steps if step > analysis.scene.step] or steps]
 

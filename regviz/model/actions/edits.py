@@ -14,7 +14,7 @@ from regviz.model.arrays import Array
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
-from regviz.model.penalties import COMPARED, PENALTIES, REGIONS
+from regviz.model.penalties import PENALTIES
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.domains import Twins
 from regviz.model.samples.sample import Origin
@@ -78,24 +78,6 @@ def _pinned_axes(analysis: Analysis) -> dict[str, object]:
             pinned["across"] = fold_weight(analysis)
             pinned["plane"] = slice_pair(analysis)
     return pinned
-
-
-def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
-    """Where the circle or the diamond is on show, any other region comes and goes with its penalty."""
-    compared = {each.name for each in COMPARED}
-    if compared.isdisjoint(panels):
-        return panels
-    kept = tuple(name for name in panels if name in compared or name not in REGIONS)
-    return (*kept, penalty) if penalty in REGIONS and penalty not in compared else kept
-
-
-def with_own_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
-    """Like `with_region`, but it takes nothing away."""
-    return tuple(dict.fromkeys([*panels, *with_region(panels, penalty)]))
-
-
-def workspace_chosen(analysis: Analysis, panels: tuple[str, ...]) -> Scene:
-    return changed(analysis, panels=with_own_region(panels, analysis.scene.penalty))
 
 
 def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:

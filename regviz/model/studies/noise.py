@@ -22,7 +22,7 @@ LECTURE_LAMBDAS = tuple(step / 100 for step in range(201))
 
 @cache
 def lecture_scene() -> Scene:
-    return Scene(n=30, degree=15, target=RANDOM, target_degree=15, noise=0.5, seed=0, panels=("noise-curves",))
+    return Scene(n=30, degree=15, target=RANDOM, target_degree=15, noise=0.5, seed=0)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from regviz.charts.on_show import is_read
-from regviz.charts.plots.iterate import stops_early
+from regviz.charts.panels import company_of
 from regviz.charts.sliders import CHOICES, CONTINUOUS, COUNTERS
 from regviz.language import later, tr
 from regviz.model.geometry.space import plane_pair
@@ -107,7 +107,7 @@ def _is_folded(scene: Scene) -> bool:
 
 
 def _has_strength(scene: Scene) -> bool:
-    return not stops_early(scene)
+    return not company_of(scene).stops_early
 
 
 def _can_descend(scene: Scene) -> bool:

@@ -24,7 +24,7 @@ def hidden(scene: Scene, part: Part) -> Scene:
 def shown(scene: Scene, part: Part) -> Scene:
     """Show the part again. It must be kept by name if figures omit it by default, or if a wider name hides it."""
     hide, keep = _without(scene.hide, part), _without(scene.keep, part)
-    is_still_hidden = part.name in FURNITURE or hide == scene.hide or not part.aliases.isdisjoint(hide)
+    is_still_hidden = part.role in FURNITURE or hide == scene.hide or not part.aliases.isdisjoint(hide)
     return scene.replace(hide=hide, keep=(*keep, part.address) if is_still_hidden else keep)
 
 

@@ -9,12 +9,13 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from regviz.charts.figures.options import SIZES, FigureOptions
+from regviz.charts.sweeps import sweep_scenes
 from regviz.errors import InputError
 from regviz.files.disk import check_suffix
 from regviz.files.figures import FIGURE_SUFFIXES
 from regviz.files.relevance import Causes, NoEffect, refuse_first
 from regviz.language import tr
-from regviz.model.actions.animation import MAX_FRAMES, SWEEPS, sweep_scenes
+from regviz.model.actions.animation import MAX_FRAMES, SWEEPS
 from regviz.model.analysis import Analysis
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.figure import FigureEdits

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from regviz.charts.figures.figure import Figure, steady_views
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.sweeps import sweep_scenes
 from regviz.errors import InputError
 from regviz.files.disk import check_suffix, protect_inputs, remove_file, write_bytes, write_together
 from regviz.files.figures import carries_scene, frame_mark, is_frame
 from regviz.language import tr
-from regviz.model.actions.animation import MAX_FRAMES, sweep_scenes
+from regviz.model.actions.animation import MAX_FRAMES
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import QuickWorker, Report
 from regviz.view.export.formats import FORMATS, pillow_image

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 from regviz.charts.panels import PANELS
 from regviz.charts.style.markup import plain
 from regviz.charts.style.notation import BOOKS, notation_of
-from regviz.charts.workspaces import WORKSPACES
+from regviz.charts.workspaces import WORKSPACES, workspace_chosen
 from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import lessons, wording
 from regviz.files.presets import presets
 from regviz.language import LANGUAGES, tr
 from regviz.model.actions.animation import probed_penalty
-from regviz.model.actions.edits import probe_stepped, resampled, workspace_chosen
+from regviz.model.actions.edits import probe_stepped, resampled
 from regviz.model.actions.pinning import pinned
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.help import ShortcutsDialog, show_about

@@ -5,9 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QTabBar, QToolButton, QWidget
 
-from regviz.charts.workspaces import WORKSPACES
+from regviz.charts.workspaces import WORKSPACES, with_region, workspace_chosen
 from regviz.language import tr
-from regviz.model.actions.edits import with_region, workspace_chosen
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
 from regviz.view.state.store import Store

@@ -12,11 +12,10 @@ from regviz.bundled import RESOURCES
 from regviz.charts.panels import check_panels
 from regviz.charts.style.notation import notation_of
 from regviz.charts.style.theme import PRESENTATION_ZOOM, Theme
-from regviz.charts.workspaces import WORKSPACES
+from regviz.charts.workspaces import WORKSPACES, workspace_chosen
 from regviz.files.copies import delete_copy
 from regviz.files.lessons import lessons
 from regviz.language import tr
-from regviz.model.actions.edits import workspace_chosen
 from regviz.model.actions.titles import Title, typed_titles, with_titles
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import View

@@ -5,8 +5,9 @@ from itertools import cycle
 
 from PySide6.QtCore import QObject, Signal
 
+from regviz.charts.sweeps import sweep_scenes
 from regviz.errors import InputError
-from regviz.model.actions.animation import descent_scenes, probed_penalty, slide_scenes, sweep_scenes
+from regviz.model.actions.animation import descent_scenes, probed_penalty, slide_scenes
 from regviz.model.scene import Scene
 from regviz.view.qt import timer
 from regviz.view.state.store import Store

@@ -1,6 +1,8 @@
 """Gradient descent: its walk over the contours, its errors against the step, and what it does to each weight."""
 
+from regviz.charts import needs
 from regviz.charts.chart import Chart, Column, Rect
+from regviz.charts.company import Overlay
 from regviz.charts.names import weight_name
 from regviz.charts.panel import Panel
 from regviz.charts.panels.descent import history, walk
@@ -94,4 +96,6 @@ PANEL = Panel(
     width=1.5,
     height=1.6,
     aspect=1.2,
+    needs=(needs.path_in_lambda,),
+    overlays=(Overlay.ITERATE,),
 )

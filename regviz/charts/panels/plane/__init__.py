@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Dots, KeyEntry, Line, Role
@@ -25,6 +26,7 @@ from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.landscape import NO_POINTS, Relief
 from regviz.model.geometry.space import WeightSpace, target_weights
 from regviz.model.penalties import PENALTIES
+from regviz.model.scene import Scene
 from regviz.model.studies.framing import home_box, subject_box
 from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
 
@@ -116,7 +118,7 @@ def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: Weig
     across, up = axis_names(analysis, landscape)
     x, y = Axis(across, pad=0.13), Axis(up, pad=0.07, floor=0.0 if landscape.is_half else -math.inf)
     if not chart.is_held(x, y):
-        compared = {penalty, *map(analysis.scene.penalty_named, analysis.scene.regions)} if follows else set()
+        compared = {penalty, *chart.company.regions} if follows else set()
         home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared)
         x, y = x._replace(span=home[:2], subject=subject[:2]), y._replace(span=home[2:], subject=subject[2:])
     return chart.plot(x, y, kind="plane")
@@ -164,8 +166,19 @@ def _draw_pointed(plot: Plot, space: WeightSpace, w: Array) -> None:
 
 def panel_for(name: str) -> Panel:
     """The picture of weight space for the penalty of this name."""
+
+    def loss_takes_it(scene: Scene) -> None:
+        scene.error_measure.check_penalty(scene.penalty_named(name))
+
     kind = PENALTIES[name]
     reads = [*SPACE_SETTINGS, "show_field", "show_trail", "show_cloud"]
     if not kind.is_quadratic:
         reads.append("show_basins")
-    return Panel(kind.region_title or kind.title, partial(draw, name), tuple(reads), height=1.45, aspect=1.0)
+    return Panel(
+        kind.region_title or kind.title,
+        partial(draw, name),
+        tuple(reads),
+        height=1.45,
+        aspect=1.0,
+        needs=(needs.path_in_lambda, loss_takes_it, needs.two_weights),
+    )

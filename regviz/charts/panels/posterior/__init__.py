@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
+from regviz.charts.company import Overlay
 from regviz.charts.marks import Area, Dots, KeyEntry, Line, Mark, Role
 from regviz.charts.names import axis_columns, axis_names
 from regviz.charts.panel import Panel
@@ -154,4 +156,6 @@ PANEL = Panel(
     spaces=("slice",),
     is_wide=True,
     height=1.15,
+    needs=(needs.squared_error, needs.path_in_lambda, needs.convex_penalty, needs.gaussian_noise, needs.two_weights),
+    overlays=(Overlay.BELIEFS,),
 )

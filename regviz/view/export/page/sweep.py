@@ -8,8 +8,8 @@ from regviz.charts.panels import PANELS, check_panels
 from regviz.charts.sliders import CONTINUOUS
 from regviz.charts.style.markup import plain
 from regviz.charts.style.notation import notation_of
+from regviz.charts.sweeps import sweep_scenes
 from regviz.language import tr
-from regviz.model.actions.animation import sweep_scenes
 from regviz.model.actions.leading import with_leading_penalty
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report

@@ -1,0 +1,22 @@
+"""What the panels on show mean for each other. A panel learns it from here, and never looks for another by name."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from regviz.model.fitting.penalty import Penalty
+
+
+class Overlay(Enum):
+    """An overlay is something that one panel adds to the pictures of others while it is on show."""
+
+    ITERATE = auto()  # the hypothesis that gradient descent has reached
+    BELIEFS = auto()  # curves drawn from the prior and the posterior, and the predictive band
+
+
+class Company(NamedTuple):
+    """These are the facts about all the panels on show, gathered from what each one declares."""
+
+    overlays: frozenset[Overlay] = frozenset()
+    regions: tuple[Penalty, ...] = ()  # the penalties whose regions are drawn
+    solves_every_lambda: bool = False  # so the whole path costs another panel nothing
+    stops_early: bool = False  # an unpenalized descent is the only subject, so the scene's own λ plays no part
