@@ -122,7 +122,8 @@ def test_every_panel_and_control_follows_the_menu(window):
         ("islr", "$s^2/(s^2 + λ), s_y, √C, ℋ_Q, γ_qw_q$", "δ^2/(δ^2 + λ), s_y, √s, H_d, γ_jβ_j"),
         ("islr", "$ln N + sin(x_n) + min(w_{10})$", "ln n + sin(x_i) + min(β_10)"),
         ("bishop", "$λ = N/(2ηt), Ω ≤ C, h(x_n) − y_n$", "λ = N/(2ετ), Ω ≤ η, y(x_n) − t_n"),
-        ("ng", "$𝐰 ← (1 − 2ηλ/N)𝐰 − η∇E_{in}$ for N and w", "θ ← (1 − 2αλ/m)θ − α∇MSE_train for N and w"),
+        ("ng", "$𝐰 ← (1 − 2ηλ/N)𝐰 − η∇E_{in}$ for N and w", "θ ← (1 − αλ/m)θ − α∇J_train for N and w"),
+        ("ng", "$η$ = 0.1, $ηλ/N, λ = N/(2ηt), η < 1, ηs$", "α/2 = 0.1, αλ/(2m), λ = m/(αt), α/2 < 1, (α/2)s"),
     ],
 )
 def test_symbols_are_replaced_once_and_words_never(book, lins, expected):
@@ -183,10 +184,29 @@ def test_the_objective_is_the_books_and_its_numbers_are_true(book, start, error_
         ("ng", "E_{in} = (1/N)Σln", "(λ/N)", "J_{train}"),
     ],
 )
-def test_logistic_objectives_keep_our_lambda(book, error, price, mean):
+def test_logistic_objectives_in_lins_symbols(book, error, price, mean):
     logistic = notation(book, "logistic")
     assert error_definition(logistic).startswith(error)
     assert (logistic.objective.price, logistic.symbols.get("E_{in}")) == (price, mean)
+
+
+@pytest.mark.parametrize(
+    ("book", "lins", "expected"),
+    [
+        ("ng", "$E_{aug} = E_{in} + (λ/N)Ω$ at $λ$ = 0.1", "J = J_train + (λ/(2m))Ω at λ/2 = 0.1"),
+        ("ng", "$(1 − 2ηλ/N)𝐰 − η∇E_{in}, −(2λ/N)𝐰$", "(1 − αλ/m)θ − α∇J_train, −(λ/m)θ"),
+        ("bishop", "$E_D + λΩ$ at $λ$ = 0.1", "E_D + (λ/2)Ω at λ/2 = 0.1"),
+        ("islr", "$λΩ$ at $λ$ = 0.1", "λΩ at λ = 0.1"),
+    ],
+)
+def test_a_classifiers_lambda_is_true_in_the_books_own_objective(book, lins, expected):
+    assert plain(lins, notation(book, "logistic")) == expected
+
+
+def test_ngs_step_is_his_own_in_a_displayed_formula():
+    step = r"\left(1 - \frac{2 \eta \lambda}{N}\right) - \eta \nabla E_{\mathrm{in}}, \eta < 1"
+    expected = r"\left(1-\frac{α\lambda}{m}\right)-α∇J_{\mathrm{train}},α/2<1"
+    assert respelled_latex(step, notation("ng", "squared")).replace(" ", "") == expected
 
 
 def test_a_tooltip_defines_the_books_own_sum():

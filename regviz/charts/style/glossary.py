@@ -65,8 +65,6 @@ def explain(markup: str, notation: Notation, lead: str = "") -> str:
     lines = [lead] if lead else []
     if objective.error in mathematics and objective.error != "E_{in}":
         lines.append(f"${error_definition(notation)} = {objective.scaled('E_{in}')}$")
-    if objective.remark and f"{objective.error} + {objective.price}" in mathematics:
-        lines.append(tr(objective.remark))
     lines += [tr(meaning) for symbol, meaning in _MEANINGS.items() if re.search(symbol, mathematics)]
     lines += dict.fromkeys(tr(meaning) for term, meaning in _TERMS.items() if tr(term) in f"{markup} {lead}")
     return "".join(f"<p style='margin:2px'>{rich(line, notation, EM)}</p>" for line in lines)

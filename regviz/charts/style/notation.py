@@ -1,7 +1,8 @@
 """Each book's symbols. Text is written once, in Lin's, and is respelled as it is typeset.
 
-Only names change, never numbers: every replacement has exactly the value of the symbol that it replaces, and λ is
-the same in all. A book's own sums, such as RSS, appear in its objective, whose numbers are scaled to match.
+Only names change, never numbers: every replacement has exactly the value of what it replaces. So where a book's own
+λ or learning rate is twice Lin's, Lin's is written as half of it. A book's own sums, such as RSS, appear in its
+objective, whose numbers are scaled to match.
 """
 
 from collections.abc import Mapping
@@ -20,7 +21,6 @@ class Objective(NamedTuple):
     error: str
     is_sum: bool = False  # over the points, and not their mean
     is_halved: bool = False
-    remark: str = ""
 
     def scale(self, n: int) -> float:
         """What E_in and E_aug are multiplied by."""
@@ -43,7 +43,7 @@ class Objective(NamedTuple):
 class Book:
     title: str
     symbols: Mapping[str, str]
-    losses: Mapping[str, tuple[Objective, Mapping[str, str]]]  # each one's objective, and the names of its errors
+    losses: Mapping[str, tuple[Objective, Mapping[str, str]]]  # each one's objective, and the symbols that depend on it
 
 
 def _errors(mean: str) -> dict[str, str]:
@@ -52,7 +52,8 @@ def _errors(mean: str) -> dict[str, str]:
 
 
 _LINS = Objective("E_{aug}", "E_{in}")
-_TWICE = later("For logistic loss this book writes $λ/2$ here, so its own $λ$ is twice the one shown.")
+_HALF_LAMBDA = {"λ": "λ/2", "2λ": "λ"}  # Bishop and Ng halve the penalty, but not the logistic loss
+_HALF_RATE = {"η": "α/2", "2η": "α", "ηλ/N": "αλ/(2m)", "η∇E_{in}": "α∇J_{train}"}  # Ng descends half the MSE
 
 # η is the learning rate, t the step and τ the prior's width. A letter that a book needs for something else makes way.
 BOOKS = {
@@ -74,7 +75,7 @@ BOOKS = {
         | {"C": "η", "η": "ε", "t": "τ", "τ": "κ"},
         {
             "squared": (Objective("Ẽ(𝐰)", "E_D", is_sum=True, is_halved=True), _errors("MSE")),
-            "logistic": (Objective("Ẽ(𝐰)", "E_D", is_sum=True, remark=_TWICE), _errors("CE")),
+            "logistic": (Objective("Ẽ(𝐰)", "E_D", is_sum=True), _errors("CE") | _HALF_LAMBDA | {"2ηλ": "ελ"}),
         },
     ),
     "ng": Book(
@@ -82,8 +83,8 @@ BOOKS = {
         {"w": "θ", "𝐰": "θ", "w_{LIN}": "θ_{ML}", "𝐰_{LIN}": "θ_{ML}", "w_{REG}": "θ_λ", "𝐰_{REG}": "θ_λ"}
         | {"N": "m", "n": "i", "Q": "d", "Q_{f}": "d_{true}", "q": "j", "Z": "X", "η": "α"},
         {
-            "squared": (Objective("J(𝐰)", "J_{train}", is_halved=True), _errors("MSE")),
-            "logistic": (Objective("E_{aug}", "E_{in}", remark=_TWICE), _errors("J") | {"E_{aug}": "J"}),
+            "squared": (Objective("J(𝐰)", "J_{train}", is_halved=True), _errors("MSE") | _HALF_RATE),
+            "logistic": (_LINS, _errors("J") | _HALF_LAMBDA | {"E_{aug}": "J", "2ηλ": "αλ", "λ/N": "λ/(2m)"}),
         },
     ),
 }
@@ -94,7 +95,7 @@ class Notation:
     """A book's symbols under one loss."""
 
     loss: str
-    symbols: Mapping[str, str]  # by Lin's, with any subscript in braces
+    symbols: Mapping[str, str]  # by Lin's symbol or short phrase, with any subscript in braces
     objective: Objective
 
 

@@ -1,7 +1,7 @@
 """Replacing Lin's symbols by another book's, in the mathematics of markup and in LaTeX. Words are left alone."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from regviz.charts.style.notation import Notation
 
@@ -18,7 +18,10 @@ _LATEX_SYMBOL = re.compile(
     r"|(?:\\(?:mathbf|boldsymbol)(?:\s*\{(?P<bold>[a-z])\}|\s+(?P<bare_bold>[a-z]))|(?P<letter>\\[A-Za-z]+|\\?[^\W\d_]))"
     r"(?P<sub>_(?:\{\\(?:mathrm|text)\{[A-Za-z]+\}\}|\\(?:mathrm|text)\{[A-Za-z]+\}|\{[A-Za-z]+\}|[A-Za-z]))?"
 )
-_LATEX_GREEK = {"\\eta": "η", "\\tau": "τ"}  # those that a book replaces
+_LATEX_GREEK = {"\\eta": "η", "\\tau": "τ", "\\lambda": "λ"}  # those that a book replaces
+_LATEX_FORMS = {"η": r"\\eta", "λ": r"\\lambda", "∇": r"\\nabla", "E_{in}": r"E_\{(?:in|\\mathrm\{in\})\}"}
+_ONE_SYMBOL = re.compile(r".(_\{\w+\})?")
+_BINDS_BEFORE, _BINDS_AFTER = re.compile(r"[\w)/√]$"), re.compile(r"[\w(/^]|\s*\\(?!to|le|ge|right|approx)")
 
 
 def respelled(formula: str, notation: Notation) -> str:
@@ -32,19 +35,17 @@ def respelled(formula: str, notation: Notation) -> str:
             return found[0]
         letter, sub = found["letter"], found["sub"] or ""
         whole = symbols.get(f"{letter}_{{{sub[1:].strip('{}')}}}")
-        return whole or symbols.get(letter, letter) + _SYMBOL.sub(replace, sub)
+        return whole or _bracketed(symbols.get(letter, letter), found) + _SYMBOL.sub(replace, sub)
 
-    return _SYMBOL.sub(replace, formula)
+    phrases = {re.escape(lins): symbols[lins] for lins in _phrases(symbols)}
+    return _around_phrases(formula, phrases, lambda rest: _SYMBOL.sub(replace, rest))
 
 
 def respelled_latex(latex: str, notation: Notation) -> str:
     symbols = notation.symbols
     if latex.startswith(AS_WRITTEN) or not symbols:
         return latex.removeprefix(AS_WRITTEN)
-    return _respelled_latex(latex, symbols)
 
-
-def _respelled_latex(latex: str, symbols: Mapping[str, str]) -> str:
     def replace(found: re.Match[str]) -> str:
         if found["word"]:
             return found[0]
@@ -53,10 +54,35 @@ def _respelled_latex(latex: str, symbols: Mapping[str, str]) -> str:
         script = re.sub(r"\\[a-z]+|[_{}]", "", sub)
         if whole := symbols.get(f"{letter}_{{{script}}}"):
             return _as_latex(whole)
-        head = _as_latex(symbols[letter]) if letter in symbols else found[0].removesuffix(sub)
-        return head + _respelled_latex(sub, symbols)
+        head = _as_latex(_bracketed(symbols[letter], found)) if letter in symbols else found[0].removesuffix(sub)
+        return head + _LATEX_SYMBOL.sub(replace, sub)
 
-    return _LATEX_SYMBOL.sub(replace, latex)
+    phrases = {_latex_pattern(lins): _as_latex(symbols[lins]) for lins in _phrases(symbols)}
+    return _around_phrases(latex, phrases, lambda rest: _LATEX_SYMBOL.sub(replace, rest))
+
+
+def _phrases(symbols: Mapping[str, str]) -> list[str]:
+    """Return the products, such as 2η, that the book writes in a way of its own. The longest come first."""
+    return sorted((lins for lins in symbols if not _ONE_SYMBOL.fullmatch(lins)), key=len, reverse=True)
+
+
+def _latex_pattern(phrase: str) -> str:
+    return r"\s*".join(_LATEX_FORMS.get(symbol[0], symbol[0]) for symbol in _ONE_SYMBOL.finditer(phrase))
+
+
+def _around_phrases(formula: str, phrases: Mapping[str, str], respell: Callable[[str], str]) -> str:
+    """Replace each phrase, which is given as a pattern, and `respell` what lies between them."""
+    for pattern, spelling in phrases.items():
+        if found := re.search(rf"(?<![\d.^]){pattern}", formula):
+            before, after = formula[: found.start()], formula[found.end() :]
+            return _around_phrases(before, phrases, respell) + spelling + _around_phrases(after, phrases, respell)
+    return respell(formula)
+
+
+def _bracketed(spelling: str, found: re.Match[str]) -> str:
+    """A fraction such as λ/2 needs brackets where it is a factor."""
+    is_factor = _BINDS_BEFORE.search(found.string, 0, found.start()) or _BINDS_AFTER.match(found.string, found.end())
+    return f"({spelling})" if "/" in spelling and is_factor else spelling
 
 
 def _as_latex(symbol: str) -> str:

@@ -16,7 +16,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     descent = descent_for(analysis)
     if descent.stops_early:
         rule = tr(
-            "No penalty: descend $E_{in}$ and stop. After $t$ steps from 0 the fit is close to ridge at $λ = N/(2ηt)$."
+            "No penalty: descend $E_{in}$ and stop. After $t$ steps from 0 the fit is roughly ridge at $λ = N/(2ηt)$."
         )
     elif descent.lam == 0 and descent.penalty.is_quadratic:  # one line, like the next, so that no plot moves
         rule = tr("Each step: {rule}", rule="$𝐰 ← 𝐰 − η∇E_{in}$")
@@ -71,7 +71,7 @@ def _status(analysis: Analysis, descent: Descent) -> str:
     elif descent.step < analysis.scene.step:
         parts.append(tr("this penalty is run no further"))
     elif descent.matching_ridge is not None:
-        parts.append(tr("like ridge at $λ$ = {lam}", lam=number(descent.matching_lambda)))
+        parts.append(tr("roughly ridge at $λ$ = {lam}", lam=number(descent.matching_lambda)))
     elif descent.stops_early:
         parts.append(tr("it resembles ridge only from 0: right-click the start"))
     elif descent.is_trapped:
