@@ -61,6 +61,11 @@ VALUES = {  # for each option, a value that no command below has already
     "--decimal": ",",
     "--date-order": "dmy",
     "--summary": "drop",
+    "--hidden": "drop",
+    "--missing": "0",
+    "--category": "early",
+    "--positive": "1",
+    "--negative": "0",
     "--data": "other.csv",
     "--panel": "d-eff",
     "--space": "slice",
@@ -94,12 +99,12 @@ MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
 STRENGTH = "--lambda --C"
 GENERATED = "--n --seed --target --target-degree --correlation --units"
 LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost --notation"
-TABLE = "--scale --x --all-inputs --y --test --flag --test-share"
+TABLE = "--scale --x --all-inputs --y --test --flag --test-share --missing"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
 WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas --notation"
 COMMANDS = {  # and the options that take effect when added to each; the rest are refused
     "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson --loss",
-    "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row --summary",
+    "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row --summary --category --positive",
     "scene.json": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} --loss",
     "--lesson 1": "--lesson --notation",
     "fit": f"{MODEL} {STRENGTH} {GENERATED} FILE --preset --folds --json --loss",
@@ -107,7 +112,7 @@ COMMANDS = {  # and the options that take effect when added to each; the rest ar
     "fit table.csv": f"{MODEL} {STRENGTH} {TABLE} --x-range --folds --json",
     "fit table.csv --lambda 1": f"{MODEL} --lambda {TABLE} --x-range --folds --json",
     "fit table.csv --x x --x other": f"--degree --penalty --gamma --intercept --noise {STRENGTH} "
-    "--scale --test --flag --test-share --folds --json",
+    "--scale --test --flag --test-share --folds --json --missing",
     "fit scene.json": f"{MODEL} {STRENGTH} {GENERATED} --folds --json --loss",
     "experiment noise --n 12 --degree 3": f"{MODEL} {GENERATED} --preset --json",
     "experiment bias-variance --n 12 --degree 3": f"{MODEL} {STRENGTH} {GENERATED} --preset --json",

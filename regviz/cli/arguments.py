@@ -116,7 +116,7 @@ def _table_options(parser: _Parser) -> None:
         metavar="COLUMN",
         help=tr("an input column; repeat it for several"),
     )
-    add("--all-inputs", action="store_true", default=None, help=tr("every column but y, indexes, labels and the flag"))
+    add("--all-inputs", action="store_true", default=None, help=tr("every other column that is fit to be an input"))
     add(
         "--skip",
         action="append",
@@ -124,6 +124,12 @@ def _table_options(parser: _Parser) -> None:
         help=tr("a column that --all-inputs leaves out; repeat it for several"),
     )
     add("--y", metavar="COLUMN")
+    add("--positive", metavar="LEVEL", help=tr("the class of y to take against the rest"))
+    add("--negative", metavar="LEVEL", help=tr("the one class to take it against instead"))
+    levels = tr("a column whose cells are levels, even digits and NA; repeat it for several")
+    add("--category", action="append", metavar="COLUMN", help=levels)
+    marks = tr("one more mark of a missing value, such as -999; repeat it for several")
+    add("--missing", action="append", metavar="MARK", help=marks)
     add("--test", type=Path, metavar="FILE", help=tr("held-out rows, with the same columns"))
     add("--flag", metavar="COLUMN", help=tr("the column that marks the training rows"))
     add("--test-share", type=float, metavar="SHARE", help=tr("hold out this share of the rows, by the seed"))
@@ -131,7 +137,9 @@ def _table_options(parser: _Parser) -> None:
     add("--header-row", type=int, metavar="LINE", help=tr("0 if there is no header"))
     add("--encoding", metavar="NAME")
     add("--decimal", choices=(".", ","), metavar="MARK")
-    add("--date-order", type=str.lower, choices=("dmy", "mdy", "ymd"), help=tr("of dates such as 01/02/2024"))
+    orders = ("dmy", "mdy", "ymd", "md", "my")
+    add("--date-order", type=str.lower, choices=orders, help=tr("of dates such as 01/02/2024 or Mar-01"))
+    add("--hidden", type=str.lower, choices=("keep", "drop"), help=tr("a workbook's hidden or filtered-out rows"))
     add("--summary", type=str.lower, choices=("keep", "drop"), help=tr("a last row that looks like totals or means"))
     add("--data", type=Path, metavar="FILE", help=tr("the table that a figure was made from"))
 

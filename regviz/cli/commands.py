@@ -28,7 +28,7 @@ from regviz.files.homework import student_names, write_homework
 from regviz.files.presets import DEFAULT, FIRST_SCREEN, preset
 from regviz.files.requests import left_to_validation, requested_scene
 from regviz.files.results import bias_variance_numbers, fit_numbers, noise_numbers, validated_numbers
-from regviz.files.tables import NeedsChoice
+from regviz.files.tables import NeedsChoice, left_out_line
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
@@ -45,6 +45,10 @@ def _print(numbers: dict[str, Any], as_json: bool) -> None:
         return
     for name, value in numbers.items():
         if value is None:
+            continue
+        if name == "left_out":
+            for entry in value:
+                say(f"{name:<13} {entry['note']}")
             continue
         words = (f"{item:.12g}" if isinstance(item, float) else _quoted(item) for item in _listed(value))
         say(" ".join([f"{name:<13}", *words]))
@@ -132,6 +136,8 @@ def export(arguments: Namespace) -> None:
         analysis = Analysis(scene_from(arguments, "figure", worker, rules=PANEL_RULES), worker)
         request.check_against(analysis, scene_settings(arguments))
         write_export(request, analysis, report, input_files(arguments))
+    if analysis.scene.data is not None and (line := left_out_line(analysis.scene.data)):
+        complain(line)
 
 
 def _export_lessons(lesson_name: str, arguments: Namespace) -> None:

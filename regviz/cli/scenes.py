@@ -13,10 +13,12 @@ from regviz.files.presets import preset
 from regviz.files.relevance import NoEffect, PanelRules, Purpose
 from regviz.files.requests import requested_scene
 from regviz.files.scenes import AwaitingData
+from regviz.files.tables.words import ask_for_classes
 from regviz.files.tables.workbook import is_workbook
 from regviz.language import tr
 from regviz.model.actions.pinning import typed_ghost
 from regviz.model.jobs import Worker
+from regviz.model.losses import LOSSES
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, TableChoices
 
@@ -85,12 +87,17 @@ def _table(path: Path, choices: TableChoices, arguments: Namespace, known_as: st
     are_workbooks = [is_workbook(file) for file in (path, arguments.test) if file is not None]
     if not any(are_workbooks):
         refuse_options(arguments, ["sheet"], tr("only a workbook has sheets"))
+        refuse_options(arguments, ["hidden"], tr("only a workbook has hidden rows"))
     if all(are_workbooks):
         refuse_options(arguments, ["encoding"], tr("a workbook states its own encoding"))
     with progress_bar() as report:
         data = tables.load(path, choices, test=arguments.test, report=report, known_as=known_as)
     if not data.x_origins:
         refuse_options(arguments, ["date_order"], tr("no input is a date"))
+    if not any(entry.reason in ("missing", "mostly-missing", "empty") for entry in data.left_out or ()):
+        refuse_options(arguments, ["missing"], tr("no chosen column has that mark"))
+    if arguments.loss is not None and not LOSSES[arguments.loss].is_quadratic:
+        ask_for_classes(data)
     return data
 
 

@@ -10,16 +10,33 @@ from numpy.typing import ArrayLike, NDArray
 
 from regviz.errors import InputError
 from regviz.files.tables.coding import Input, days_from_first, inputs_from, output_from, side_by_side
-from regviz.files.tables.lone_column import read_column
+from regviz.files.tables.lone_column import in_python, read_column
+from regviz.files.tables.source import listed, shortened
+from regviz.files.tables.troubles import as_one
+from regviz.files.tables.words import ClassReader
 from regviz.language import tr
-from regviz.model.arrays import finite_array
-from regviz.model.scene.data import MAX_INPUTS, Data, Source, fingerprint
+from regviz.model.arrays import Array, Mask, finite_array
+from regviz.model.scene.data import MAX_INPUTS, Data, Source, TableChoices, fingerprint
+
+Rows = Mask | slice
+
+ARRAY_KEYWORDS = ("x_names", "y_name", "category", "positive", "negative")
 
 
 def data_from_arrays(
-    x: ArrayLike, y: ArrayLike, x_names: str | Iterable[object] | None = None, y_name: object = None
+    x: ArrayLike,
+    y: ArrayLike,
+    x_names: str | Iterable[object] | None = None,
+    y_name: object = None,
+    *,
+    category: object = (),
+    positive: object = None,
+    negative: object = None,
 ) -> Data:
-    """x is a vector, or rows × inputs. y is a vector, or one column. Words and dates are taken as in a table."""
+    """x is a vector, or rows × inputs. y is a vector, or one column. Words and dates are taken as in a table.
+
+    `category` names one or more columns whose entries are levels. `positive` and `negative` name classes of y.
+    """
     _check_same_order(x, y)
     columns, outputs = _columns_of(x, "x"), _columns_of(y, "y")
     if x_names is None:
@@ -32,15 +49,60 @@ def data_from_arrays(
         raise InputError(tr("Choose from 1 to {limit} input columns.", limit=MAX_INPUTS))
     if not len(columns[0]):
         raise InputError(tr("There are no rows to fit."))
-    inputs, names_of_inputs, origins = side_by_side(
-        [each for pair in zip(names, columns, strict=True) for each in _inputs(*pair)]
-    )
-    if outputs[0].dtype.kind == "U":
-        output, levels = output_from(*read_column(y_name, outputs[0].tolist(), is_output=True))
-    else:
-        output, levels = finite_array(outputs[0], "y").copy(), None
+    if any(len(column) != len(outputs[0]) for column in columns):
+        raise InputError(tr("The columns have different numbers of rows."))
+    choices = _choices(category, positive, negative, [*names, y_name])
+    output, levels, kept = _output(y_name, outputs[0], choices)
+    coded, faults = [], []
+    for name, column in zip(names, columns, strict=True):
+        try:
+            coded.append(_inputs(name, column, kept, choices))
+        except InputError as fault:
+            faults.append(fault)
+    if faults:
+        raise as_one(faults)
+    inputs, names_of_inputs, origins = side_by_side(coded)
     source = Source(fingerprint=fingerprint(inputs, output, None, None))
     return Data(inputs, output, names_of_inputs, y_name, source=source, y_levels=levels, x_origins=origins)
+
+
+def _choices(category: object, positive: object, negative: object, names: list[str]) -> TableChoices:
+    if isinstance(category, str) or not isinstance(category, Iterable):
+        category = [category]
+    declared = tuple(map(str, category))
+    for name in declared:
+        if name not in names:
+            text = tr(
+                "No single column is called “{name}”. Choose with {option} from: {columns}",
+                name=shortened(name),
+                option="category=",
+                columns=listed(names),
+            )
+            raise InputError(text)
+    if positive is None and negative is not None:
+        raise in_python(InputError(tr("--negative needs --positive.")))
+    return TableChoices(category=declared, positive=_class_name(positive), negative=_class_name(negative))
+
+
+def _class_name(level: object) -> str | None:
+    """Booleans among the entries have become 0 and 1."""
+    return None if level is None else str(int(level) if isinstance(level, bool | np.bool_) else level)
+
+
+def _as_text(column: NDArray[Any]) -> list[str]:
+    return [str(entry).removesuffix(".0") for entry in column] if column.dtype.kind != "U" else list(column.tolist())
+
+
+def _output(name: str, column: NDArray[Any], choices: TableChoices) -> tuple[Array, tuple[str, str] | None, Rows]:
+    """Returns y, the names of its classes, and which rows are in those classes."""
+    if column.dtype.kind != "U" and choices.positive is None and name not in choices.category:
+        return finite_array(column, "y").copy(), None, slice(None)
+    values, reader = read_column(name, _as_text(column), choices, is_output=True)
+    try:
+        kept: Rows = ~reader.in_other_classes(values) if isinstance(reader, ClassReader) else slice(None)
+        return *output_from(values[kept], reader), kept
+    except InputError as question:
+        raise in_python(question) from None
 
 
 def _columns_of(values: Any, name: str) -> list[NDArray[Any]]:
@@ -75,13 +137,14 @@ def _numbers_or_text(column: NDArray[Any], name: str) -> NDArray[Any]:
     return np.array(["" if text in ("NaT", "<NA>") else text for text in texts], dtype=str)
 
 
-def _inputs(name: str, column: NDArray[Any]) -> list[Input]:
+def _inputs(name: str, column: NDArray[Any], kept: Rows, choices: TableChoices) -> list[Input]:
+    if column.dtype.kind == "U" or name in choices.category:
+        values, reader = read_column(name, _as_text(column), choices, is_output=False)
+        return inputs_from(name, values[kept], reader)
     if column.dtype.kind == "M":
-        seconds = (column.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
+        seconds = (column[kept].astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
         return [days_from_first(name, seconds)]
-    if column.dtype.kind == "U":
-        return inputs_from(name, *read_column(name, column.tolist(), is_output=False))
-    return [Input(name, column)]
+    return [Input(name, column[kept])]
 
 
 def _own_names(values: Any) -> list[object]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from regviz.errors import Unavailable
+from regviz.files.tables.left_out import described
 from regviz.model.actions.edits import validated
 from regviz.model.analysis import Analysis
 from regviz.model.scene.data import written_origin
@@ -27,6 +28,16 @@ def _coefficients(analysis: Analysis) -> dict[str, Any]:
         return {"coefficients": None, "coefficients_note": str(reason)}
 
 
+def _left_out(analysis: Analysis) -> list[dict[str, Any]] | None:
+    data = analysis.scene.data
+    if data is None or data.left_out is None:
+        return None
+    return [
+        {"column": entry.column, "reason": entry.reason, "rows": entry.rows, "note": described(entry)}
+        for entry in data.left_out
+    ]
+
+
 def fit_numbers(analysis: Analysis) -> dict[str, Any]:
     fit, basis, data = analysis.fit, analysis.prepared.basis, analysis.sample.data
     in_sample, held_out = misclassified(analysis) or (None, None)
@@ -34,6 +45,7 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
         "n": analysis.prepared.problem.n,
         "n_test": len(analysis.sample.test),
         "dropped_rows": data.source.dropped_rows if data.source else 0,
+        "left_out": _left_out(analysis),
         "x": list(data.x_names),
         "y": data.y_name,
         "x_origins": [origin and written_origin(origin) for origin in data.x_origins] or None,

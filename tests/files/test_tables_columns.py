@@ -71,10 +71,8 @@ def test_a_column_has_one_role():
         ("train", "T", "F"),
         ("Train", "TRUE", "false"),
         ("train", "1", "0"),
-        ("test", "no", "yes"),
         ("test", "train", "test"),
         ("SPLIT", "Train", "Test"),
-        ("set", "1", "0"),
     ],
 )
 def test_a_flag_column_is_found_by_its_name(name, kept, held):

@@ -146,8 +146,11 @@ def test_a_preamble_is_no_rival_to_the_header(top):
 @pytest.mark.parametrize("count", [1, 2, 3])
 @pytest.mark.parametrize("header_row", [None, 1])
 def test_text_under_the_header_is_named(row, count, header_row):
-    with pytest.raises(InputError, match=rf"Line 2, column 1 \(dose\): “{row.split(',')[0]}” is not a number.$"):
+    with pytest.raises(
+        InputError, match=rf"Line 2, column 1 \(dose\): “{row.split(',')[0]}” is not a number."
+    ) as fault:
         paste("dose,level\n" + f"{row}\n" * count + BODY, header_row=header_row)
+    assert "--header-row" not in str(fault.value)
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])

@@ -99,11 +99,11 @@ def test_rows_are_limited(monkeypatch):
 
 
 def test_inputs_are_limited():
-    table = Pasted(",".join(["1.5"] * 102))
-    inputs = tuple(map(str, range(1, 102)))
-    assert load(table, TableChoices(x=inputs[:100], y="102")).x.shape == (1, 100)
-    with pytest.raises(InputError, match="100 input columns"):
-        load(table, TableChoices(x=inputs, y="102"))
+    table = Pasted(",".join(["1.5"] * 302))
+    inputs = tuple(map(str, range(1, 302)))
+    assert load(table, TableChoices(x=inputs[:300], y="302")).x.shape == (1, 300)
+    with pytest.raises(InputError, match="300 input columns"):
+        load(table, TableChoices(x=inputs, y="302"))
 
 
 @pytest.mark.parametrize(
@@ -180,6 +180,7 @@ CELLS = st.sampled_from(
         "(s)",
         "a:",
         *("01/02/2024", "13/01/24", "2024-02", "Jan", "Feb", "$1,200", "5%", "３", "yes", "no", "Total"),
+        *(".", "% a", "Mar-01", "Mar-02", "2001", "2002", "2003", "2Story", "3+"),
     ]
 )
 TABLES = st.builds(
@@ -196,6 +197,10 @@ CHOICES = st.builds(
     all_inputs=st.sampled_from([False, False, True]),
     x=st.sampled_from([(), ("1",)]),
     y=st.sampled_from([None, "2", "y"]),
+    category=st.sampled_from([(), (), ("1",), ("2",)]),
+    missing=st.sampled_from([(), (), ("2",), ("x",)]),
+    positive=st.sampled_from([None, None, "1", "yes"]),
+    negative=st.sampled_from([None, None, None, "2"]),
 )
 REUSES_ITS_FILE = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 WORKBOOK = workbook_bytes(Data=ROWS)

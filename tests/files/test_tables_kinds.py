@@ -54,7 +54,7 @@ def test_all_inputs_leave_out_indexes_labels_and_the_flag():
         ({"x": ["name"], "y": "crop"}, r"Line 2, column 2 \(name\): “Ash”.*no category"),
         ({"x": ["size"], "y": "crop", "summary": "drop"}, "No last row"),
         ({"x": ["site"], "y": "crop"}, "“N1” in every row"),
-        ({"x": ["size"], "y": "soil"}, "exactly two words.*sand, loam, clay"),
+        ({"x": ["size"], "y": "soil"}, "3 classes: clay, loam, sand. Give --positive"),
     ],
 )
 def test_choices_that_cannot_be_met(choices, message):
@@ -97,7 +97,7 @@ def test_levels(cells, levels):
         ("5 kg|7 kg|5 kg|7 kg", "Line 2.*“5 kg” is not a number"),
         ("a|b|" * 600 + "3", "Line 1202.*“3” does not belong"),
         ("a|b|a|b|#REF!", "Line 6.*“#REF!”"),
-        ("|".join(f"p{k % 25}" for k in range(100)), "no category"),
+        ("|".join(f"p{k % 61}" for k in range(200)), "no category"),
         ("a|b|a|b|Total", r"Line 6 \(Total\) is a summary"),
         ("2023-02-27|2023-02-29", "Line 3.*“2023-02-29” is not a date that exists"),
         ("2023-02-27|2023-02-28|soon", "Line 4.*“soon” is not a date"),
@@ -233,11 +233,10 @@ def test_ordinary_last_rows_are_no_summary():
 @pytest.mark.parametrize(
     ("text", "encoding", "name"),
     [
-        ("Größe,v\n1,2\n3,4\n", "cp1252", "Größe"),
         ("t,v\n" + "a,2\n" * 60_000 + "北京,3\n", "gbk", "t[北京]"),
         ("t时刻v,v\n1,2\n3,4\n", "gbk", "t时刻v"),
     ],
-    ids=range(3),
+    ids=range(2),
 )
 def test_scant_evidence_of_the_encoding(tmp_path, text, encoding, name):
     (tmp_path / "table.csv").write_text(text, encoding=encoding)

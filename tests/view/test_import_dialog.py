@@ -1,7 +1,7 @@
 import pytest
 from openpyxl import Workbook
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton, QWidget
 
 from regviz.files.tables import Pasted, load
 from regviz.model.scene.data import TableChoices
@@ -177,3 +177,104 @@ def test_a_rare_question_appears_only_when_it_arises(opened, qtbot, text, name, 
     qtbot.keyClick(part(dialog, name), Qt.Key.Key_Down)
     assert can_import(dialog)
     assert load(Pasted(text), dialog.choices()).x[-1, 0] == last_x
+
+
+HOUSES = Pasted(
+    "id,area,rooms,stove,test,price\n"
+    "1,50,1,NA,0,10\n2,60,2,good,1,12\n3,70,3,poor,0,15\n4,80,1,good,1,19\n5,90,2,poor,0,20\n6,95,3,good,1,26\n"
+)
+FLOWERS = "length,width,depth,kind\n" + "".join(
+    f"{k // 6 + k % 6 / 4},{k % 5}.5,{k % 4}.5,{('ash', 'oak', 'yew')[k // 6]}\n" for k in range(18)
+)
+
+
+def headings(dialog):
+    model = part(dialog, "preview").model()
+    lines = [model.headerData(k, Qt.Orientation.Horizontal).split("\n") for k in range(model.columnCount())]
+    return {name: (role.removesuffix(" ▾"), detail) for name, role, detail in lines}
+
+
+def pick(qtbot, dialog, name, role):
+    """Clicks a column's heading, and then an entry of the menu."""
+    heading, position = part(dialog, "preview").horizontalHeader(), list(headings(dialog)).index(name)
+    place = QPoint(heading.sectionViewportPosition(position) + heading.sectionSize(position) // 2, 9)
+    qtbot.mouseClick(heading.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    menu = QApplication.activePopupWidget()
+    action = next(action for action in menu.actions() if action.text() == role)
+    qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+
+
+def test_each_column_shows_its_role_and_a_click_changes_it(opened, qtbot):
+    dialog = opened(HOUSES, all_inputs=True, y="price", flag="")
+    dialog.show()
+    assert headings(dialog) == {
+        "id": ("set aside", "row index"),
+        "area": ("number", ""),
+        "rooms": ("number", ""),
+        "stove": ("category", "2 levels, 17% missing"),
+        "test": ("number", ""),
+        "price": ("output", ""),
+    }
+    pick(qtbot, dialog, "rooms", "category")
+    pick(qtbot, dialog, "stove", "category, with NA as a level")
+    pick(qtbot, dialog, "test", "flag")
+    pick(qtbot, dialog, "area", "output")
+    assert [role for role, _ in headings(dialog).values()][1:] == ["output", "category", "category", "flag", "number"]
+    data = load(HOUSES, dialog.choices())
+    assert data.x_names == ("rooms[2]", "rooms[3]", "stove[good]", "stove[poor]", "price")
+    assert (data.y_name, data.held_out.sum(), len(data.y)) == ("area", 3, 6)
+    pick(qtbot, dialog, "rooms", "number")
+    pick(qtbot, dialog, "stove", "set aside")
+    pick(qtbot, dialog, "id", "number")
+    assert load(HOUSES, dialog.choices()).x_names == ("id", "rooms", "price")
+
+
+def test_a_role_is_changed_with_the_keyboard(opened, qtbot):
+    dialog = opened(TABLE, x=("a",), y="b")
+    dialog.show()
+    table = part(dialog, "preview")
+    table.setCurrentIndex(table.model().index(2, 3))
+    qtbot.keyClick(table, Qt.Key.Key_Space)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        qtbot.keyClick(QApplication.activePopupWidget(), key)
+    assert dialog.choices().y == "c"
+
+
+def test_a_doubtful_flag_must_be_answered(opened, qtbot):
+    dialog = opened(HOUSES, all_inputs=True, y="price")
+    assert ("--flag test" in part(dialog, "status").text(), can_import(dialog)) == (True, False)
+    qtbot.keyClick(part(dialog, "flag"), Qt.Key.Key_Down)
+    assert can_import(dialog)
+    assert "test" in load(HOUSES, dialog.choices()).x_names
+
+
+def test_marks_of_a_missing_value_are_typed(opened, qtbot):
+    source = Pasted("t,v\n1,n.d.\n2,5\n3,-9\n4,7\n")
+    dialog = opened(source)
+    assert not can_import(dialog)
+    qtbot.keyClicks(part(dialog, "missing"), "n.d.; -9")
+    assert can_import(dialog)
+    assert load(source, dialog.choices()).y.tolist() == [5, 7]
+
+
+def test_hidden_rows_are_asked_about(opened, qtbot, tmp_path):
+    workbook = Workbook()
+    for row in (["x", "y"], [1, 2], [2, 90], [3, 4]):
+        workbook.active.append(row)
+    workbook.active.row_dimensions[3].hidden = True
+    workbook.save(path := tmp_path / "book.xlsx")
+    dialog = opened(path)
+    assert not (part(dialog, "hidden").isHidden() or can_import(dialog))
+    qtbot.keyClick(part(dialog, "hidden"), Qt.Key.Key_Down)
+    assert can_import(dialog)
+    assert load(path, dialog.choices()).y.tolist() == [2, 4]
+
+
+def test_a_pair_of_classes_is_chosen(opened, qtbot):
+    dialog = opened(Pasted(FLOWERS), x=("length", "width"), y="kind")
+    assert load(Pasted(FLOWERS), dialog.choices()).y_levels == ("not yew", "yew")
+    qtbot.keyClicks(part(dialog, "positive"), "ash")
+    qtbot.keyClicks(part(dialog, "negative"), "oak")
+    assert load(Pasted(FLOWERS), dialog.choices()).y_levels == ("oak", "ash")
+    qtbot.keyClicks(part(dialog, "output"), "depth")
+    assert (dialog.choices().positive, part(dialog, "negative").isHidden()) == (None, True)

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable
 
 from regviz.files.tables.date_forms import HALF_WIDTH, is_date
 
-MISSING = frozenset({"", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN"})
+MARKED = "#MISSING!"  # stands in a grid for a mark that the user gave with --missing
+DOTS = frozenset({".", "..", "..."})  # statistical offices write these for a missing number
+MISSING = frozenset({"", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", MARKED}) | DOTS
 TRUTH_WORDS = {"t": True, "true": True, "1": True, "1.0": True, "yes": True, "y": True} | dict.fromkeys(
     ("f", "false", "0", "0.0", "no", "n"), False
 )
@@ -43,6 +45,7 @@ _NO_READING = re.compile(
     re.IGNORECASE,
 )
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1)+", re.IGNORECASE)  # AA, Aa and aa are three things
+_WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:\.0+)?")
 _RULE = re.compile(r"[-=_+|:*~` ]*")
 _UNIT = re.compile(
     r"""[(\[].*[)\]] | [-–—] | in\ .+ | .*[%‰°℃²³$€£¥].* | (?:1|[^\W\d]{1,4})[/·^]\S+ | 10(?:00|\^\S+)\ \D+
@@ -117,8 +120,10 @@ def is_unit(cell: str) -> bool:
 
 
 def level_key(word: str) -> str:
-    """The same for spellings that differ only in case, width, the coding of accents or a closing point."""
+    """Returns the same for spellings that differ only in case, width, the coding of accents, a closing point or .0."""
     word = unicodedata.normalize("NFKC", word).removesuffix(".")
+    if whole := _WHOLE_NUMBER.fullmatch(word):
+        return whole[1]
     return word if _GENOTYPE.fullmatch(word) else word.casefold()
 
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regviz.errors import InputError
 from regviz.files.tables.date_forms import DAY, MONTHS
 from regviz.files.tables.dates import DateReader, date_at
-from regviz.files.tables.source import NeedsChoice, shortened
-from regviz.files.tables.words import WordReader
+from regviz.files.tables.source import NeedsChoice, listed, shortened
+from regviz.files.tables.words import ClassReader, WordReader, in_order
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.scene.data import MAX_INPUTS, NO_YEAR
@@ -31,51 +30,48 @@ def inputs_from(name: str, values: Array, reader: Reader | None, main_rows: int 
         return [Input(name, values)]
     if isinstance(reader, DateReader):
         return [days_from_first(name, values, main_rows)]
-    if reader.are_months_of_a_year:
+    if reader.column.kind == "months":
         return [_months(name, values, reader.words)]
-    reader.check_category()
-    levels = _sorted_levels(values, reader.words)
+    words = reader.words
+    levels = in_order([words[level] for level in np.unique(values).astype(int).tolist()])  # of the rows that are left
     if len(levels) == 1:
         text = tr(
             "The column “{name}” is “{word}” in every row. Leave it out.",
             name=shortened(name),
-            word=shortened(levels[0][0]),
+            word=shortened(levels[0]),
         )
         raise NeedsChoice(text)
-    return [Input(f"{name}[{word}]", values == level) for word, level in levels[1:]]
+    return [Input(f"{name}[{word}]", values == words.index(word)) for word in levels[1:]]
 
 
 def output_from(values: Array, reader: Reader | None) -> tuple[Array, tuple[str, str] | None]:
-    if not isinstance(reader, WordReader):
-        return values.copy(), None
-    if len(reader.words) != 2:
-        raise reader.no_output()
-    first, second = sorted(reader.words)
-    return np.where(values == reader.words.index(first), -1.0, 1.0), (first, second)
+    return reader.classes(values) if isinstance(reader, ClassReader) else (values.copy(), None)
 
 
-def side_by_side(inputs: Sequence[Input]) -> tuple[Array, tuple[str, ...], tuple[date | None, ...]]:
-    """Data's x, x_names and x_origins."""
+def side_by_side(columns: Sequence[list[Input]]) -> tuple[Array, tuple[str, ...], tuple[date | None, ...]]:
+    """Returns Data's x, x_names and x_origins, from the inputs that each column became."""
+    inputs = [each for column in columns for each in column]
     if len(inputs) > MAX_INPUTS:
-        raise InputError(
-            tr(
-                "With their indicator columns there are {count} inputs, and the limit is {limit}.",
-                count=len(inputs),
-                limit=MAX_INPUTS,
-            )
-        )
-    names, columns, origins = zip(*inputs, strict=True)
-    return np.stack(columns, axis=1, dtype=float), names, origins if any(origins) else ()
+        raise NeedsChoice(_too_many_inputs(columns, len(inputs)))
+    names, values, origins = zip(*inputs, strict=True)
+    return np.stack(values, axis=1, dtype=float), names, origins if any(origins) else ()
+
+
+def _too_many_inputs(columns: Sequence[list[Input]], count: int) -> str:
+    categories = sorted((column for column in columns if len(column) > 1), key=len, reverse=True)
+    if not categories:
+        return tr("Choose from 1 to {limit} input columns.", limit=MAX_INPUTS)
+    return tr(
+        "With their indicator columns there are {count} inputs, and the limit is {limit}. These bring most: {columns}",
+        count=count,
+        limit=MAX_INPUTS,
+        columns=listed((f"{column[0].name.partition('[')[0]} ({len(column)})" for column in categories), 6),
+    )
 
 
 def days_from_first(name: str, seconds: Array, main_rows: int | None = None) -> Input:
     midnight = seconds[:main_rows].min() // DAY * DAY
     return Input(name, (seconds - midnight) / DAY, date_at(midnight))
-
-
-def _sorted_levels(values: Array, words: list[str]) -> list[tuple[str, int]]:
-    """A level whose rows were all left out gets no column."""
-    return sorted((words[level], level) for level in np.unique(values).astype(int).tolist())
 
 
 def _months(name: str, values: Array, words: list[str]) -> Input:

@@ -27,17 +27,14 @@ _NAME_WITH_UNIT = re.compile(r"\w.*[(\[（].+[)\]）]")
 
 
 def check_header(layout: Layout, choices: TableChoices) -> None:
-    if choices.header_row is not None or layout.turned_lines:
+    if choices.header_row is not None or layout.is_header_sure or layout.turned_lines:
         return
+    names = list(layout.names)
+    if layout.shape.has_only_words and layout.shape.levels_in(names) and not names_wanted(names, choices):
+        raise _header_or_data(layout.header_line)
     if not layout.header_line and _starts_with_numeric_names(layout, choices.decimal):
-        raise NeedsChoice(
-            tr(
-                "Line {line} is unlike the rows below it. Give --header-row {line} if it names the columns, "
-                "or --header-row 0 if it is data.",
-                line=layout.first_line,
-            )
-        )
-    if layout.above_header and not names_wanted(list(layout.names), choices) and _has_rival_header(layout):
+        raise _header_or_data(layout.first_line)
+    if layout.above_header and not names_wanted(names, choices) and _has_rival_header(layout):
         raise NeedsChoice(
             tr(
                 "Line {upper} or line {lower} could name the columns. Choose with --header-row.",
@@ -45,6 +42,16 @@ def check_header(layout: Layout, choices: TableChoices) -> None:
                 lower=layout.header_line,
             )
         )
+
+
+def _header_or_data(line: int) -> NeedsChoice:
+    return NeedsChoice(
+        tr(
+            "Line {line} is unlike the rows below it. Give --header-row {line} if it names the columns, "
+            "or --header-row 0 if it is data.",
+            line=line,
+        )
+    )
 
 
 def _has_rival_header(layout: Layout) -> bool:
@@ -88,7 +95,7 @@ def _starts_with_numeric_names(layout: Layout, decimal: str | None) -> bool:
         return True
     below = [[cells[position] for cells in rest if is_number(cells[position])] for position in positions]
     is_timeline = are_years and set(np.abs(np.diff(row))) in ({1}, {5}, {10})
-    if is_timeline and not any(all(text.isdigit() and _value(text, ".") in YEARS for text in cells) for cells in below):
+    if is_timeline and not any(cells and all(map(_is_year, cells)) for cells in below):
         return True
     columns = [
         np.array([value, *(_value(text, decimal) for text in cells)]) for value, cells in zip(row, below, strict=True)
@@ -110,6 +117,10 @@ def _starts_with_numeric_names(layout: Layout, decimal: str | None) -> bool:
     if max(distances) > APART:
         return True
     return (only_whole_row or (counts and len(row) > 2)) and not all(map(_is_monotonic, columns))
+
+
+def _is_year(text: str) -> bool:
+    return text.isdigit() and _value(text, ".") in YEARS
 
 
 def _value(text: str, decimal: str | None) -> float:

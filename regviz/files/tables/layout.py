@@ -6,8 +6,8 @@ mistyped data is kept as data, so that it is reported rather than lost.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 from regviz.errors import InputError
 from regviz.files.tables.cells import (
@@ -24,6 +24,7 @@ from regviz.files.tables.cells import (
 )
 from regviz.files.tables.date_forms import is_date
 from regviz.files.tables.source import SPACES, Grid, NeedsChoice, Row, head_of
+from regviz.files.tables.timelines import line_of_years
 from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.jobs import ignore_progress
@@ -40,14 +41,26 @@ class Shape:
     may_have_row_names: bool
     aligned_by_spaces: bool  # such a table cannot show an empty cell
     levels: frozenset[tuple[int, str]] = frozenset()  # the words that recur, each with its column
+    has_other_comments: bool = True  # whether a row that starts with % or // is a comment even if it fits
+
+    @property
+    def has_only_words(self) -> bool:
+        return not (self.number_columns or self.date_columns)
+
+    def levels_in(self, cells: list[str]) -> int:
+        """Returns how many of the row's cells recur in their columns."""
+        return sum((column, cell) in self.levels for column, cell in enumerate(cells))
 
     def number_cells(self, cells: list[str]) -> list[str]:
         return [cells[column] if column < len(cells) else "" for column in self.number_columns]
 
     def fits(self, cells: list[str]) -> bool:
+        if self.has_only_words:
+            categories = {column for column, _ in self.levels}
+            return len(cells) >= self.width >= len(trimmed(cells)) and 2 * self.levels_in(cells) > len(categories)
         values = self.number_cells(cells)
         return (
-            len(cells) >= self.width >= len(_trimmed(cells)) >= 2
+            len(cells) >= self.width >= len(trimmed(cells)) >= 2
             and (any(map(is_number, values)) if values else any(is_date(cells[column]) for column in self.date_columns))
             and all(value in MISSING or is_number(value) for value in values)
             and (
@@ -57,11 +70,15 @@ class Shape:
         )
 
     def is_remark(self, cells: list[str]) -> bool:
-        """A first column of labels may hold "#12", which is not a comment."""
-        is_label = 0 not in self.number_columns and cells[0][1:2].isalnum() and self.fits(cells)
-        return is_blank_or_rule(cells) or (is_comment(cells) and not is_label)
+        """A first column of labels may hold "#12" or "% fat", which are not comments."""
+        if not is_comment(cells):
+            return is_blank_or_rule(cells)
+        may_be_label = cells[0][1:2].isalnum() or not (cells[0].startswith("#") or self.has_other_comments)
+        return is_blank_or_rule(cells) or not (may_be_label and 0 not in self.number_columns and self.fits(cells))
 
     def may_be_data(self, cells: list[str]) -> bool:
+        if self.has_only_words:
+            return self.fits(cells)
         values = [value for value in self.number_cells(cells) if value]
         if self.aligned_by_spaces and len(cells) != self.width:  # its cells belong to no column
             return sum(map(is_number, cells)) >= 2 or all(map(_is_mistyped_number, cells))
@@ -100,7 +117,7 @@ class Shape:
             cells = ["", *cells]
         named = sum(map(bool, cells))
         enough = named >= 2 or (self.width == 2 and named == 1 and not cells[0])
-        return _trimmed(cells) if enough and len(cells) >= self.width else None
+        return trimmed(cells) if enough and len(cells) >= self.width else None
 
 
 @dataclass(frozen=True)
@@ -113,36 +130,48 @@ class Layout:
     sample: tuple[Row, ...]  # the first rows of data, cut or padded to one cell a column
     above_header: Row | None  # the nearest row that is neither blank nor a rule
     turned_lines: tuple[int, ...] = ()
+    is_header_sure: bool = False  # the user or the file said where it is
 
 
 def find_layout(grid: Grid, choices: TableChoices, *, wary: bool = True) -> Layout:
-    head = head_of(grid.rows(ignore_progress), choices.header_row or 0)
-    if choices.header_row:
-        if not head or head[0][0] != choices.header_row:
-            raise NeedsChoice(tr("Line {line} is empty. Change --header-row.", line=choices.header_row))
+    header_row = grid.header_line or choices.header_row
+    head = head_of(grid.rows(ignore_progress), header_row or 0)
+    if wary and header_row is None and not grid.turned_lines and (header_row := line_of_years(head)):
+        head = [row for row in head if row[0] >= header_row]
+    if header_row:
+        if not head or head[0][0] != header_row:
+            raise NeedsChoice(tr("Line {line} is empty. Change --header-row.", line=header_row))
     elif not head:
         raise InputError(tr("The table is empty."))
-    shape = _shape_of(head[1:] if choices.header_row else head, grid.separator == SPACES)
+    shape = _shape_of(head[1:] if header_row else head, grid.separator == SPACES)
+    if wary:
+        others = (cells for _, cells in head if is_comment(cells) and not cells[0].startswith("#"))
+        shape = replace(shape, has_other_comments=not all(map(shape.fits, others)))
     rows = [row for row in head if not shape.is_remark(row[1])]
-    if choices.header_row:
+    if grid.header_line:
+        header_line, names, first_line = grid.header_line, head[0][1], grid.header_line + 1
+    elif header_row:
         header_line, names, first_line = _given_header(head[0], rows, shape, wary)
     else:
         start = _first_data_row(rows, shape, wary)
+        while header_row == 0 and shape.has_only_words and start and len(trimmed(rows[start - 1][1])) == shape.width:
+            start -= 1  # its words may just be rare
         header_line, names, first_line = 0, [], rows[start][0]
-        if choices.header_row is None:
+        if header_row is None:
             header_line, names, first_line = _found_header(head, rows[:start], first_line, shape, choices)
     width = max(shape.width, len(names))
     return Layout(
-        names=tuple(" ".join(name.split()) for name in _padded(names, width)),
+        names=tuple(" ".join(name.split()) for name in padded(names, width)),
         header_line=header_line,
         header_is_comment=any(line == header_line and is_comment(cells) for line, cells in head),
         first_line=first_line,
         shape=shape,
-        sample=tuple((line, _padded(cells, width)) for line, cells in rows if line >= first_line),
+        sample=tuple((line, padded(cells, width)) for line, cells in rows if line >= first_line),
         above_header=next(
             (row for row in reversed(head) if row[0] < header_line and not is_blank_or_rule(row[1])), None
         ),
         turned_lines=grid.turned_lines,
+        is_header_sure=header_row is not None,
     )
 
 
@@ -154,40 +183,14 @@ def names_wanted(cells: list[str], choices: TableChoices) -> bool:
     return wanted <= {name.casefold() for name in (*cells, *twins)}
 
 
-def data_rows(rows: Iterable[Row], layout: Layout, *, every_column_used: bool) -> Iterator[Row]:
-    """The rows below the header, each with one cell for each column."""
-    width, first_line, shape, header = len(layout.names), layout.first_line, layout.shape, list(layout.names)
-    for row in rows:
-        line, cells = row
-        if line < first_line:
-            continue
-        if len(cells) == width and cells[0].lstrip("-")[:1].isdigit():  # nearly every row
-            yield row
-            continue
-        cells = [cell.strip() for cell in cells]
-        if not cells or cells == header or shape.is_remark(cells):
-            continue
-        extra = [cell for cell in cells[width:] if cell]
-        # With only spaces between cells, a short row does not show which cell it lacks.
-        unplaceable = len(cells) < width and shape.aligned_by_spaces and not every_column_used
-        if unplaceable or (extra and not is_comment(extra)):
-            raise InputError(
-                tr(
-                    "Line {line} has {count} cells, but the table has {width} columns.",
-                    line=line,
-                    count=len(_trimmed(cells)),
-                    width=width,
-                )
-            )
-        yield line, _padded(cells, width)
-
-
 def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     rows = [cells for _, cells in head if not is_comment(cells)]
     counts = [sum(map(is_value, cells)) if any(map(is_number, cells)) else 0 for cells in rows]
     if not any(counts):  # dates beside classes in words
-        counts = [2 * (any(map(is_date, cells)) and len(_trimmed(cells)) > 1) for cells in rows]
+        counts = [2 * (any(map(is_date, cells)) and len(trimmed(cells)) > 1) for cells in rows]
         counts = counts if sum(map(bool, counts)) > max(len(rows) // 2, 1) else []
+    if (words := _rows_of_words(rows, counts)) is not None:
+        counts = [int(is_row) for is_row in words]
     if not any(counts):
         for line, cells in head:
             if UNCALCULATED in cells:
@@ -201,7 +204,7 @@ def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     numbers = tuple(index for index, column in enumerate(columns) if mostly(is_number, column))
     labels = columns[0]
     return Shape(
-        width=max(len(_trimmed(cells)) for cells in rows),
+        width=max(len(trimmed(cells)) for cells in rows),
         number_columns=numbers,
         date_columns=tuple(index for index, column in enumerate(columns) if mostly(is_date, column)),
         may_have_row_names=0 not in numbers or (len(set(labels)) == len(labels) and "".join(labels).isdigit()),
@@ -214,6 +217,23 @@ def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
             if uses > 1
         ),
     )
+
+
+def _rows_of_words(rows: list[list[str]], counts: list[int]) -> list[bool] | None:
+    """Returns which rows belong to a table that has only categories, or None if it is no such table."""
+    lengths = [len(trimmed(cells)) for cells in rows]
+    width = Counter(lengths).most_common(1)[0][0] if rows else 0
+    are_full = [length == width for length in lengths]
+    if width < 2 or 2 * sum(are_full) <= len(rows) or any(compress(counts, are_full)):
+        return None
+    columns = [Counter(cells[position] for cells in compress(rows, are_full)) for position in range(width)]
+    return are_full if sum(map(_is_category, columns)) >= 2 else None
+
+
+def _is_category(cells: Counter[str]) -> bool:
+    levels = len(cells) - 1  # one of the words may be the column's name
+    commonest, uses = cells.most_common(1)[0]
+    return uses > 1 and 2 * levels <= cells.total() and commonest not in MISSING and commonest != UNCALCULATED
 
 
 def _first_data_row(rows: list[Row], shape: Shape, wary: bool) -> int:
@@ -229,9 +249,15 @@ def _given_header(header: Row, rows: list[Row], shape: Shape, wary: bool) -> tup
     line, cells = header
     cells = uncommented(cells, shape)
     below = next(row for row in rows if row[0] > line)
-    has_units = _has_only_words(below[1]) and not (wary and shape.lacks_readings(below[1]))
+    has_units = _has_only_words(below[1]) and not (wary and _is_data_without_numbers(below[1], shape))
     first_line = below[0] + 1 if has_units else below[0]
-    return line, shape.names_in(cells) or _trimmed(cells), first_line
+    return line, shape.names_in(cells) or trimmed(cells), first_line
+
+
+def _is_data_without_numbers(cells: list[str], shape: Shape) -> bool:
+    """A row of units has something over the numbers or the dates."""
+    over_values = [cell for column, cell in enumerate(cells) if column in (*shape.number_columns, *shape.date_columns)]
+    return shape.lacks_readings(cells) or not any(over_values)
 
 
 def _found_header(
@@ -296,12 +322,12 @@ def _with_units_joined(words: list[str]) -> list[str]:
     return names
 
 
-def _trimmed(cells: list[str]) -> list[str]:
+def trimmed(cells: list[str]) -> list[str]:
     end = len(cells)
     while end and not cells[end - 1]:
         end -= 1
     return cells[:end]
 
 
-def _padded(cells: list[str], width: int) -> list[str]:
+def padded(cells: list[str], width: int) -> list[str]:
     return cells[:width] + [""] * (width - len(cells))

@@ -1,31 +1,46 @@
 """A whole table, and perhaps a test file, to Data."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from regviz.errors import InputError
-from regviz.files.tables.coding import Reader, inputs_from, output_from, side_by_side
-from regviz.files.tables.columns import Column, Selection, describe_columns, find_column, select
-from regviz.files.tables.grids import open_grid
+from regviz.files.tables.coding import Input, Reader, inputs_from, output_from, side_by_side
+from regviz.files.tables.columns import Column, describe_columns
+from regviz.files.tables.grids import open_grid, with_marks
 from regviz.files.tables.headers import check_header
+from regviz.files.tables.held_out_file import read_test_file
 from regviz.files.tables.layout import find_layout
-from regviz.files.tables.previews import sheet_names
-from regviz.files.tables.reading import read_values, readers_for
-from regviz.files.tables.source import Report, TableSource, part_of, shortened
+from regviz.files.tables.left_out import Skipped, account
+from regviz.files.tables.reading import TableReader, readers_for
+from regviz.files.tables.roles import Roles, assign_roles
+from regviz.files.tables.rows import unchecked_rows
+from regviz.files.tables.source import NeedsChoice, Report, TableSource, listed, part_of, shortened
+from regviz.files.tables.troubles import as_one
 from regviz.files.tables.turning import turned_if_two_rows
-from regviz.files.tables.words import WordReader
+from regviz.files.tables.words import ClassReader
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.jobs import ignore_progress
 from regviz.model.scene.data import Data, Source, TableChoices, fingerprint
 
-OPENING_SHARE = 0.1  # of the progress bar
+OPENED, SURVEYED = 0.1, 0.2  # on the progress bar
 NO_CHOICES = TableChoices()
-CONFUSABLE_ENCODINGS = ("gb18030", "cp1252")
+CONFUSABLE_ENCODINGS = ("utf-8", "gb18030", "cp1252")
+
+
+@dataclass
+class _Table:
+    """Rows as their readers gave them: a column for each input, the output's, and then 1 for a held-out row."""
+
+    values: Array
+    roles: Roles
+    readers: list[Reader | None]
+    skipped: Skipped
 
 
 def load(
@@ -40,147 +55,150 @@ def load(
 
     `known_as` is the fingerprint that a figure keeps of its table. A reading that gives it needs no questions.
     """
-    if known_as is not None:
-        for reading in _readings(choices):
-            with suppress(InputError):
-                data = _load(source, reading, test, report, wary=False)
-                if data.fingerprint == known_as:
-                    return data
+    for reading, wary in _readings(choices) if known_as is not None else ():
+        with suppress(InputError):
+            data = _load(source, reading, test, report, wary=wary)
+            if data.fingerprint == known_as:
+                return data
     return _load(source, choices, test, report, wary=True)
 
 
-def _readings(choices: TableChoices) -> list[TableChoices]:
-    """A figure's column names are spelled in the encoding that was detected when it was made."""
-    if choices.encoding or "".join([*choices.x, choices.y or "", choices.flag or ""]).isascii():
-        return [choices]
-    return [choices.model_copy(update={"encoding": encoding}) for encoding in (None, *CONFUSABLE_ENCODINGS)]
+def load_unasked(source: TableSource, choices: TableChoices, *, test: Path | None = None) -> Data:
+    """Loads a lesson's table. Nobody is there to ask, so a question that has a usual answer gets that."""
+    try:
+        return load(source, choices, test=test)
+    except NeedsChoice as question:
+        answered = choices.model_copy(update=question.usual)
+        if answered == choices:
+            raise
+    return load_unasked(source, answered, test=test)
+
+
+def _readings(choices: TableChoices) -> list[tuple[TableChoices, bool]]:
+    """An older regviz may have taken the table at face value, or detected another encoding."""
+    encodings = () if choices.encoding else CONFUSABLE_ENCODINGS
+    others = [choices.model_copy(update={"encoding": encoding}) for encoding in encodings]
+    return [(reading, wary) for reading in (choices, *others) for wary in (True, False)]
 
 
 def _load(source: TableSource, choices: TableChoices, test: Path | None, report: Report, *, wary: bool) -> Data:
     """Unless `wary`, the table is taken at face value: what merely looks like a misreading is let through."""
     share = 1.0 if test is None else 0.7
-    values, dropped, selection, readers, width = _read_main(
-        source, choices, part_of(report, 0, share), wary, test is None
-    )
-    count, main_rows = len(selection.x), len(values)
-    held_out = values[:, count + 1] == 1 if selection.flag else np.zeros(len(values), dtype=bool)
+    table = _read_main(source, choices, part_of(report, 0, share), wary, test is None)
+    table.values = _in_chosen_classes(table.values, table)
+    if choices.all_inputs:
+        _set_aside_constants(table)
+    roles = table.roles
+    assert roles.y is not None
+    gaps = Counter[Column]()
+    values, dropped = _complete_rows(table.values, roles, gaps)
+    main_rows = len(values)
     if test is not None:
         try:
-            test_report = part_of(report, share, 1)
-            test_values, test_dropped = _read_test(test, choices, selection, readers, width, test_report, wary)
+            test_values, skipped = read_test_file(test, choices, roles, table.readers, part_of(report, share, 1), wary)
+            test_values = _in_chosen_classes(np.column_stack([test_values, np.ones(len(test_values))]), table)
+            test_values, test_dropped = _complete_rows(test_values, roles, gaps)
         except InputError as error:
-            raise type(error)(tr("In the test file: {problem}", problem=error)) from None
-        values = np.concatenate([values[:, : count + 1], test_values])
-        held_out = np.concatenate([held_out, np.ones(len(test_values), dtype=bool)])
+            text = tr("In the test file: {problem}", problem=error)
+            raise (NeedsChoice(text, error.usual) if isinstance(error, NeedsChoice) else InputError(text)) from None
+        values = np.concatenate([values, test_values])
         dropped += test_dropped
+        table.skipped += skipped
+    held_out = values[:, -1] == 1
     if held_out.all():
         raise InputError(tr("Every row is marked as a test row, which leaves none to fit. Change --flag."))
-    y, y_levels = output_from(values[:, count], readers[count])
-    x, x_names, x_origins = side_by_side(
-        [
-            each
-            for index, column in enumerate(selection.x)
-            for each in inputs_from(_input_name(column, count), values[:, index], readers[index], main_rows)
-        ]
-    )
+    y, y_levels = output_from(values[:, -2], table.readers[-1])
+    x, x_names, x_origins = side_by_side(_coded_inputs(values, table, main_rows))
     mask = held_out if held_out.any() else None
     report(1.0)
     return Data(
         x=x,
         y=y,
         x_names=x_names,
-        y_name=selection.y.key if selection.y.name else "y",
+        y_name=roles.y.key if roles.y.name else "y",
         held_out=mask,
         source=Source(
             fingerprint=fingerprint(x, y, mask, None),
-            choices=selection.as_choices(choices),
+            choices=roles.as_choices(choices),
             has_test_file=test is not None,
             dropped_rows=dropped,
         ),
         y_levels=y_levels,
         x_origins=x_origins,
+        left_out=account(roles, choices, gaps, table.skipped),
     )
 
 
-def _input_name(column: Column, inputs: int) -> str:
-    if column.name:
-        return column.key
-    return "x" if inputs == 1 else f"x{column.position + 1}"
-
-
-def _read_main(
-    source: TableSource, choices: TableChoices, report: Report, wary: bool, is_all: bool
-) -> tuple[Array, int, Selection, list[Reader | None], int]:
-    grid = turned_if_two_rows(open_grid(source, choices, part_of(report, 0, OPENING_SHARE), wary=wary), choices)
+def _read_main(source: TableSource, choices: TableChoices, report: Report, wary: bool, is_all: bool) -> _Table:
+    grid = with_marks(open_grid(source, choices, part_of(report, 0, OPENED), wary=wary), choices.missing)
+    grid = turned_if_two_rows(grid, choices)
     layout = find_layout(grid, choices, wary=wary)
     if wary:
         check_header(layout, choices)
-    report(OPENING_SHARE)
-    selection = select(describe_columns(layout), choices)
-    wanted = [*selection.x, selection.y]
-    rows = grid.rows(part_of(report, OPENING_SHARE, 1))
-    readers = readers_for(selection.x, selection.y, choices)
-    values = read_values(rows, grid, layout, wanted, readers, selection.flag, choices, wary=wary, is_all=is_all)
-    # Only now is it known whether a column has the same word in every row, and so is a label.
-    labels = [
-        index for index, reader in enumerate(readers[:-1]) if isinstance(reader, WordReader) and len(reader.words) == 1
-    ]
-    if choices.all_inputs and 0 < len(labels) < len(selection.x):
-        values = np.delete(values, labels, axis=1)
-        for index in reversed(labels):
-            del wanted[index], readers[index]
-        selection = replace(selection, x=tuple(wanted[:-1]))
-    return *_complete_rows(values, wanted), selection, readers, len(layout.names)
+    report(OPENED)
+    rows = unchecked_rows(grid.rows(part_of(report, OPENED, SURVEYED)), grid, layout, choices)
+    roles = assign_roles(describe_columns(rows, grid, layout, choices), choices)
+    if roles.question:
+        raise roles.question
+    readers = readers_for(roles, choices, wary=wary)
+    reader = TableReader(grid, layout, roles, readers, choices, wary=wary)
+    values = reader.read(grid.rows(part_of(report, SURVEYED, 1)), is_all=is_all)
+    if roles.flag is None:
+        values = np.column_stack([values, np.zeros(len(values))])
+    return _Table(values, roles, readers, reader.skipped)
 
 
-def _read_test(
-    path: Path,
-    choices: TableChoices,
-    selection: Selection,
-    readers: list[Reader | None],
-    width: int,
-    report: Report,
-    wary: bool,
-) -> tuple[Array, int]:
-    if choices.sheet is not None and len(sheet_names(path)) < 2:
-        choices = choices.model_copy(update={"sheet": None})
-    choices = selection.as_choices(choices)
-    wanted = [*selection.x, selection.y]
-    # The test file may or may not have the main file's preamble.
-    own_header = choices.model_copy(update={"header_row": None})
-    grid = open_grid(path, own_header, part_of(report, 0, OPENING_SHARE), wary=wary)
-    if width == 2:
-        grid = turned_if_two_rows(grid, choices)
-    layout = find_layout(grid, own_header, wary=wary)
-    names = {name.casefold() for name in layout.names}
-    if choices.header_row and not all(column.name.casefold() in names for column in wanted):
-        layout = find_layout(grid, choices, wary=wary)
-    if wary:
-        check_header(layout, choices)
-    columns = describe_columns(layout)
-    twins = [_twin(column, columns, width) for column in wanted]
-    rows = grid.rows(part_of(report, OPENING_SHARE, 1))
-    return _complete_rows(read_values(rows, grid, layout, twins, readers, None, choices, wary=wary), twins)
+def _in_chosen_classes(values: Array, table: _Table) -> Array:
+    if not isinstance(reader := table.readers[-1], ClassReader):
+        return values
+    are_others = reader.in_other_classes(values[:, -2])
+    table.skipped["other-class"] += int(are_others.sum())
+    return values[~are_others] if are_others.any() else values
 
 
-def _twin(column: Column, columns: Sequence[Column], width: int) -> Column:
-    """A column with no name is matched by position, which is safe only between tables of one width."""
-    if not column.name and len(columns) == width:
-        return columns[column.position]
-    twin = find_column(columns, column.key) if column.name else None
-    if twin is None or twin.name.casefold() != column.name.casefold():
-        raise InputError(tr("No column matches “{name}” of the main table.", name=shortened(column.key)))
-    return twin
+def _set_aside_constants(table: _Table) -> None:
+    """Sets aside the inputs that do not vary over the complete rows.
+
+    One with gaps goes first and alone, because that brings back rows over which the others may vary.
+    """
+    while len(table.roles.x) > 1:
+        are_gaps = np.isnan(table.values)
+        is_complete = ~np.asarray(are_gaps.any(axis=1))
+        if not is_complete.any():
+            return
+        first = table.values[is_complete.argmax()]
+        varies = ((table.values != first) & is_complete[:, None]).any(axis=0)[:-2]
+        if varies.all() or not varies.any():
+            return
+        index = int(np.where(varies, -1, are_gaps[:, :-2].sum(axis=0)).argmax())
+        table.values = np.delete(table.values, index, axis=1)
+        table.roles = table.roles.without_constant(table.roles.x[index])
+        del table.readers[index]
 
 
-def _complete_rows(values: Array, columns: Sequence[Column]) -> tuple[Array, int]:
-    """The rows with no missing value, and how many others there were."""
-    present = ~np.isnan(values)
+def _complete_rows(values: Array, roles: Roles, gaps: Counter[Column]) -> tuple[Array, int]:
+    """Returns the rows with no missing value, and how many others there were. It adds each column's to `gaps`."""
+    are_gaps = np.isnan(values)
+    counts = zip((*roles.x, roles.y, roles.flag), are_gaps.sum(axis=0).tolist(), strict=True)
+    own_gaps = Counter({column: count for column, count in counts if column is not None and (count or not len(values))})
+    if empty := [column for column, count in own_gaps.items() if count == len(values)]:
+        raise as_one(InputError(tr("The column “{name}” has no values.", name=shortened(each.key))) for each in empty)
+    is_incomplete = are_gaps.any(axis=1)
+    if is_incomplete.all():
+        worst = listed((f"{shortened(column.key, 25)} ({count:,})" for column, count in own_gaps.most_common()), 10)
+        raise InputError(tr("No row has a value in every chosen column. These have gaps: {columns}", columns=worst))
+    gaps.update(own_gaps)
+    return values[~is_incomplete] if own_gaps else values, int(is_incomplete.sum())
+
+
+def _coded_inputs(values: Array, table: _Table, main_rows: int) -> Sequence[list[Input]]:
+    columns, coded, faults = table.roles.x, [], []
     for index, column in enumerate(columns):
-        if not present[:, index].any():
-            raise InputError(tr("The column “{name}” has no values.", name=shortened(column.key)))
-    complete = present.all(axis=1)
-    if not complete.any():
-        raise InputError(tr("No row has a value in every chosen column."))
-    dropped = int((~complete).sum())
-    return values[complete] if dropped else values, dropped
+        name = column.key if column.name else "x" if len(columns) == 1 else f"x{column.position + 1}"
+        try:
+            coded.append(inputs_from(name, values[:, index], table.readers[index], main_rows))
+        except InputError as fault:
+            faults.append(fault)
+    if faults:
+        raise as_one(faults)
+    return coded

@@ -1,4 +1,4 @@
-"""What calamine does not tell of an ods sheet: merged cells, errors, percentages, formulas with no stored value."""
+"""What calamine does not tell of an ods sheet: merges, errors, percentages, hidden rows, uncalculated formulas."""
 
 from xml.parsers import expat
 from zipfile import ZipFile
@@ -19,6 +19,7 @@ class OdsScan:
         self.unseen = Unseen()
         self._stand_ins = self.unseen.stand_ins
         self._sheet, self._is_inside = sheet, False
+        self._is_hidden = False
         self._line = self._next_line = self._position = 0
         self._noted: int | None = None  # the position of the current cell, if it has a stand-in
         parser = expat.ParserCreate(namespace_separator=" ")
@@ -38,12 +39,16 @@ class OdsScan:
         elif tag == _TABLE + "table-row":
             self._line, self._position, self._noted = self._next_line, 0, None
             self._next_line += count("rows-repeated")
+            self._is_hidden = attributes.get(_TABLE + "visibility", "visible") != "visible"
         elif tag in (_TABLE + "table-cell", _TABLE + "covered-table-cell"):
             line, position = self._line, self._position
             self._position += count("columns-repeated")
             height, width = count("rows-spanned"), count("columns-spanned")
             if height * width > 1:
                 self.unseen.merges.append(Merge(range(line, line + height), range(position, position + width)))
+            if self._is_hidden and _VALUE_TYPE in attributes:
+                self.unseen.hidden.update(range(line, min(self._next_line, EXCEL_ROWS + 1)))
+                self._is_hidden = False  # it is noted once
             if attributes.get(_VALUE_TYPE) == "percentage":
                 for repeated in range(position, self._position):
                     self.unseen.percentages[repeated].update(range(line, min(self._next_line, EXCEL_ROWS + 1)))

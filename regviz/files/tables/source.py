@@ -1,7 +1,8 @@
 """Where a table comes from, and what every reader shares."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +35,18 @@ TableSource = Path | Pasted
 class NeedsChoice(InputError):
     """The table can be read in more than one way. The message lists them and names the option."""
 
+    def __init__(self, message: str, usual: Mapping[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.usual = usual or {}  # the choices that answer it where nobody can be asked
+
+
+class HeaderDoubt(NeedsChoice):
+    """What was taken for a row of data may be the header."""
+
+
+class WrongKind(InputError):
+    """A cell is not of its column's kind: text among numbers or dates, or a number among words."""
+
 
 class Merge(NamedTuple):
     """Merged cells of a sheet. Only the first holds the value, and the others look empty."""
@@ -49,6 +62,7 @@ class Unseen:
         self.stand_ins = defaultdict[int, dict[int, str]](dict)  # by line and position, for cells that it leaves empty
         self.percentages = defaultdict[int, set[int]](set)  # by position, the lines that are shown as such
         self.merges: list[Merge] = []
+        self.hidden: set[int] = set()  # the hidden lines that hold something
 
 
 class Grid(NamedTuple):
@@ -59,6 +73,10 @@ class Grid(NamedTuple):
     sheet: str | None = None
     merges: tuple[Merge, ...] = ()
     turned_lines: tuple[int, ...] = ()  # the lines that became its columns, if it was turned on its side
+    hidden: frozenset[int] = frozenset()  # lines that the sheet hides
+    header_line: int = 0  # where the format itself declares the names
+    nominal: frozenset[int] = frozenset()  # the columns that it declares to be categories
+    decimal: str | None = None  # the decimal mark that it prescribes
 
 
 def part_of(report: Report, start: float, end: float) -> Report:
@@ -96,6 +114,14 @@ def shortened(text: str, length: int = 40) -> str:
     """The user's text, made fit for a one-line message."""
     text = "".join(letter if letter.isprintable() else " " for letter in text[: length + 1])
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def typed(text: str) -> str:
+    """Returns the user's text as the value of an option, in quotes if a shell would need them."""
+    text = shortened(text, 80)
+    if re.fullmatch(r"[\w./+-]+", text):
+        return text
+    return f"'{text}'" if re.search(r'["$`!]', text) else f'"{text}"'
 
 
 def listed(names: Iterable[str], most: int = 30) -> str:

@@ -3,11 +3,15 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from regviz.errors import InputError
+from regviz.files.tables.arff import arff_grid, is_arff
 from regviz.files.tables.cells import is_comment, is_number
 from regviz.files.tables.date_forms import is_date
+from regviz.files.tables.other_formats import refuse_libsvm
 from regviz.files.tables.source import (
     HEAD_ROWS,
     SPACES,
@@ -28,9 +32,6 @@ SEPARATORS = ("\t", ";", ",", "|", "，", SPACES)  # the first wins a tie
 BLOCK_CHARACTERS = 32_000
 MAX_LINE_CHARACTERS = 1_000_000
 
-_WEIGHED_BYTES = 2000
-_TELLING_BYTE = re.compile(rb"[^\x01-\x7f]")
-_ACCENTS_IN_WORDS = re.compile(rb"(?:[\x01-\x7f]++|(?<=[A-Za-z])[\xdf-\xff]{1,2}(?![\x80-\xff]))*+")
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
@@ -40,16 +41,9 @@ _NUMBER_CHARACTERS = re.compile(r"[-+−0-9.,;|eE\s]+")
 def _likeliest_encoding(raw: bytes) -> str | None:
     import chardet
 
-    # Chardet weighs only the start of what it is given, so lines of plain ASCII there would leave it no evidence.
-    telling = None if raw.isascii() else _TELLING_BYTE.search(raw)
-    sample = raw[raw.rfind(b"\n", 0, telling.start()) + 1 :] if telling else raw
-    if telling and len(raw) - len(sample) < _WEIGHED_BYTES:
-        sample = raw
-    codec = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+    return chardet.detect(
+        raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
     )["encoding"]
-    # The öß of Größe is also one rare Chinese character, but those do not stand inside Latin words.
-    return "cp1252" if codec == "gb18030" and _ACCENTS_IN_WORDS.fullmatch(sample) else codec
 
 
 def decode(raw: bytes, encoding: str | None) -> str:
@@ -64,15 +58,19 @@ def decode(raw: bytes, encoding: str | None) -> str:
         raise InputError(tr("{name} is not a known encoding.", name=shortened(codec))) from None
 
 
-def text_grid(text: str, header_row: int | None) -> Grid:
+def text_grid(text: str, header_row: int | None, *, wary: bool = True) -> Grid:
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if _CONTROL.search(text, 0, BLOCK_CHARACTERS):
         raise _not_text()
     if text.count("\n") > MAX_ROWS + HEAD_ROWS and _surely_too_many_rows(text):
         raise too_many_rows()
+    if wary and header_row is None and is_arff(partial(_lines, text)):
+        return arff_grid(partial(_lines, text))
     lines = ((number, [line]) for number, line in enumerate(_lines(text, ignore_progress), 1))
     head = [cells[0] for _, cells in head_of(lines, header_row or 0)]
-    separator = _separator([line for line in head if not is_comment([line])] or head)
+    head = [line for line in head if not is_comment([line])] or head
+    refuse_libsvm(head)
+    separator = _separator(head)
     return Grid(lambda report: _split(_lines(text, report), separator), separator)
 
 
@@ -139,6 +137,8 @@ def _separator(head: list[str]) -> str:
     lines = _last_few(head)
     counts = {separator: _freed_and_run_together(lines, separator) for separator in SEPARATORS}
     most = max(freed for freed, _ in counts.values())
+    if not most:
+        return max(SEPARATORS, key=partial(_even_rows, lines))
     likely = [separator for separator, (freed, _) in counts.items() if freed >= 0.75 * most]
     best = min(likely, key=lambda separator: counts[separator][1])
     # Spaces also free the number of a word such as "Type 1", but they leave the header shorter than the rows.
@@ -147,7 +147,16 @@ def _separator(head: list[str]) -> str:
         for separator in ("\t", ";", "|"):
             if counts[separator][0] and not counts[separator][1] and _widths(lines, separator) == 1:
                 return separator
+        for separator in SEPARATORS[:-1]:  # of a table that has only words
+            if not any(counts[separator]) and _even_rows(lines, separator) == len(lines):
+                return separator
     return best
+
+
+def _even_rows(lines: list[str], separator: str) -> int:
+    """Returns how many of the lines part into the commonest number of cells, other than one."""
+    widths = Counter(len(cells) for line in lines for _, cells in _split([line], separator))
+    return max((count for width, count in widths.items() if width > 1), default=0)
 
 
 def _widths(lines: list[str], separator: str) -> int:

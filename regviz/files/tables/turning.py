@@ -15,7 +15,7 @@ _MOST_TITLES = 5
 
 def turned_if_two_rows(grid: Grid, choices: TableChoices) -> Grid:
     """A header, or the choice of one or of a third column, shows that the columns are meant as they are."""
-    if choices.header_row is not None or grid.merges:
+    if choices.header_row is not None or grid.merges or grid.header_line or grid.hidden:
         return grid
     head = [row for row in head_of(grid.rows(ignore_progress)) if not is_comment(row[1])]
     if not 2 <= len(head) <= 2 + _MOST_TITLES:

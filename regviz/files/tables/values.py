@@ -25,7 +25,7 @@ from regviz.files.tables.cells import (
 from regviz.files.tables.columns import Column
 from regviz.files.tables.date_forms import is_date
 from regviz.files.tables.layout import Layout
-from regviz.files.tables.source import NeedsChoice, Row, shortened
+from regviz.files.tables.source import HeaderDoubt, NeedsChoice, Row, WrongKind, shortened
 from regviz.files.tables.thousands import DottedColumn
 from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
@@ -187,8 +187,8 @@ class NumberReader:
         if _TIME.match(cell.text):
             return InputError(tr("{cell} is a time with no date. Convert it to a number first.", cell=cell))
         if self._may_be_header(cell.line):
-            return NeedsChoice(tr("{cell} is not a number. If the header was not found, give --header-row.", cell=cell))
-        return InputError(tr("{cell} is not a number.", cell=cell))
+            return HeaderDoubt(tr("{cell} is not a number. If the header was not found, give --header-row.", cell=cell))
+        return WrongKind(tr("{cell} is not a number.", cell=cell))
 
     def _may_be_header(self, line: int) -> bool:
         if line == self._layout.first_line and not self._layout.header_line:

@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -16,8 +17,9 @@ from regviz.errors import InputError
 from regviz.files.disk import read_bytes
 from regviz.files.tables.addresses import column_number
 from regviz.files.tables.cells import UNCALCULATED, is_number
-from regviz.files.tables.columns import are_few, kind_of
+from regviz.files.tables.kinds import are_levels, kind_of
 from regviz.files.tables.ods import CONTENT, OdsScan
+from regviz.files.tables.other_formats import packed
 from regviz.files.tables.sheet_process import PackedSheet, packed_sheets, plain_value, visible_worksheets
 from regviz.files.tables.source import (
     EXCEL_ROWS,
@@ -47,6 +49,7 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 SCAN_BYTES = 250_000
 
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".arff", ".xls", ".xlsx")
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,18})["'][^<>]*(?<!/)>""")
 _DISTANT_ROW = re.compile(rb"""row\s[^<>]*?\br\s*=\s*["']([0-9]{7,18})["']""")
 
@@ -79,14 +82,17 @@ def workbook_grid(path: Path, choices: TableChoices, report: Report, *, wary: bo
             sheet = sheet_named(name)
         for (top, left), (bottom, right) in sheet.merged_cell_ranges if wary else ():
             unseen.merges.append(Merge(range(top + 1, bottom + 2), range(left, right + 1)))
-        grid = Grid(partial(_rows, sheet, choices.decimal or ".", unseen), sheet=name, merges=tuple(unseen.merges))
+        rows = partial(_rows, sheet, choices.decimal or ".", unseen)
+        grid = Grid(rows, sheet=name, merges=tuple(unseen.merges), hidden=frozenset(unseen.hidden))
         if len(names) > 1 and not _holds_numbers(grid):
             continue
         if found is not None:
             raise NeedsChoice(tr("Choose a sheet with --sheet. The sheets are: {sheets}", sheets=listed(names)))
         found = grid
     if found is None:
-        raise InputError(tr("No sheet of the workbook holds a table of numbers."))
+        problem = tr("No sheet of the workbook holds a table of numbers.")
+        question = tr("Choose a sheet with --sheet. The sheets are: {sheets}", sheets=listed(names))
+        raise NeedsChoice(f"{problem} {question}") if names else InputError(problem)
     return found
 
 
@@ -139,6 +145,8 @@ def _format_of(path: Path) -> str:
         for kind, part in (("xlsx", "xl/workbook.xml"), ("ods", CONTENT)):
             if part in archive.namelist():
                 return kind
+        if any(name.lower().endswith(_TABLE_SUFFIXES) for name in archive.namelist()):
+            raise packed()
     raise _damaged()
 
 
@@ -234,11 +242,11 @@ def _holds_numbers(grid: Grid) -> bool:
         return True
     # Beside dates or words one column of numbers is a table, but notes hold the odd number too.
     rows = [cells for _, cells in head if any(map(is_number, cells))]
-    columns = [[cell for cell in column if cell] for column in zip(*rows, strict=True)]
+    columns = [Counter(filter(None, column)) for column in zip(*rows, strict=True)]
     return any(
-        (kind := kind_of(cells)) == "dates" or (kind == "words" and are_few(set(cells), len(cells)))
+        (kind := kind_of(cells)) == "dates" or (kind == "words" and are_levels(cells))
         for cells in columns
-        if len(cells) > 2
+        if cells.total() > 2
     )
 
 

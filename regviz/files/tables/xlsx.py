@@ -1,4 +1,4 @@
-"""What calamine does not tell of an xlsx sheet: formulas with no stored value, and cells shown as percentages."""
+"""What calamine does not tell of an xlsx sheet: formulas with no stored value, percentages and hidden rows."""
 
 import posixpath
 import re
@@ -17,6 +17,7 @@ from regviz.language import tr
 BLOCK_BYTES = 250_000
 
 _FORMULA_TAG = re.compile(rb"f(?<=[<:/]f)[\s/>]")  # starts with a letter, which makes the search fast
+_HIDDEN = re.compile(rb"""hidden\s*=\s*["'][1t]""")
 _BUILT_IN_PERCENTAGES = {"9": "0%", "10": "0.00%"}
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')  # in a number format; a % there multiplies nothing
 
@@ -34,7 +35,7 @@ def scan_xlsx(archive: ZipFile, sheet: str, report: Report) -> Unseen:
     workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     part = _part_name(archive, workbook, sheet)
     styles, unseen = _percentage_styles(archive), Unseen()
-    if not (styles or any(map(_FORMULA_TAG.search, blocks_of(archive, part, part_of(report, 0, 0.1))))):
+    if not (styles or _has_formulas_or_hidden_parts(blocks_of(archive, part, part_of(report, 0, 0.1)))):
         return unseen
     scan = _CellScan(styles, unseen)
     for block in blocks_of(archive, part, part_of(report, 0.1, 1)):
@@ -45,6 +46,16 @@ def scan_xlsx(archive: ZipFile, sheet: str, report: Report) -> Unseen:
     for line, position in scan.empty + placeholders:
         unseen.stand_ins[line][position] = UNCALCULATED
     return unseen
+
+
+def _has_formulas_or_hidden_parts(blocks: Iterator[bytes]) -> bool:
+    """This is a quick search, which spares most sheets the parser."""
+    end = b""  # of the block before, as a match may straddle two
+    for block in blocks:
+        text, end = end + block, block[-20:]
+        if _FORMULA_TAG.search(text) or _HIDDEN.search(text):
+            return True
+    return False
 
 
 def _percentage_styles(archive: ZipFile) -> set[str]:
@@ -59,7 +70,7 @@ def _percentage_styles(archive: ZipFile) -> set[str]:
 
 
 class _CellScan:
-    """Sorts a sheet's formulas by what is stored with them, and notes its percentages."""
+    """Sorts a sheet's formulas by what is stored with them, and notes its percentages and hidden rows."""
 
     def __init__(self, percentage_styles: set[str], unseen: Unseen) -> None:
         self._percentage_styles, self._unseen = percentage_styles, unseen
@@ -72,7 +83,7 @@ class _CellScan:
         self._line = 0
         self._letters = ""  # of the last cell that gave its address, which is optional
         self._cells_since = 0
-        self._is_formula = self._is_text = self._is_percentage = False
+        self._is_formula = self._is_text = self._is_percentage = self._is_hidden = False
         self._stored: list[str] | None = None
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -86,11 +97,14 @@ class _CellScan:
             self._is_percentage = attributes.get("s", "0") in self._percentage_styles
         elif tag == "row":
             self._line, self._letters, self._cells_since = int(attributes.get("r", self._line + 1)), "", 0
+            self._is_hidden = attributes.get("hidden") in ("1", "true")
         elif tag == "f":
             self._is_formula = True
         elif self._is_formula and tag in ("v", "is"):
             self._stored = []
             self.parser.CharacterDataHandler = self._stored.append
+        if self._is_hidden and tag in ("v", "is"):
+            self._unseen.hidden.add(self._line)
         if tag == "v" and self._is_percentage:
             line, position = self._place()
             self._unseen.percentages[position].add(line)

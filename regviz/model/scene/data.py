@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -15,11 +15,14 @@ from regviz.model.arrays import Array, Mask
 from regviz.model.scene.checked import CheckedModel
 
 MAX_ROWS = 1_000_000
-MAX_INPUTS = 100
+MAX_INPUTS = 300
 MAX_MAGNITUDE = 1e152  # squared errors must stay below the largest float
 NO_YEAR = 1  # stands in for the year of months that are given by name alone
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
+MonthOrder = Literal["md", "my"]  # whether the number in Mar-01 is a day or a year
+AsideReason = Literal["index", "label", "many-levels", "empty", "mostly-missing", "constant", "not-chosen"]
+RowReason = Literal["missing", "other-class", "hidden", "summary", "skipped-line"]
 
 
 class TableChoices(CheckedModel):
@@ -29,13 +32,28 @@ class TableChoices(CheckedModel):
     header_row: int | None = Field(default=None, ge=0)  # a line number from 1; 0 means no header
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
-    date_order: DateOrder | None = None
+    date_order: DateOrder | MonthOrder | None = None
     summary: Literal["keep", "drop"] | None = None  # unlabelled last rows that look like totals or means
+    hidden: Literal["keep", "drop"] | None = None  # a workbook's hidden rows
+    missing: tuple[str, ...] = ()  # more marks of a missing value
     x: tuple[str, ...] = ()
     all_inputs: bool = False  # instead of x
     skip: tuple[str, ...] = ()  # columns that all_inputs leaves out
     y: str | None = None
     flag: str | None = None  # the column that tells training rows from test rows
+    category: tuple[str, ...] = ()  # columns whose cells are levels, even digits and NA
+    positive: str | None = None  # the output's class that is +1
+    negative: str | None = None  # the class that is −1; None for all the others
+
+
+class LeftOut(NamedTuple):
+    """A column that was set aside, or some rows that were left out."""
+
+    reason: AsideReason | RowReason
+    column: str | None = None  # for rows, the column in which they have no value
+    rows: int | None = None  # None for a column
+    remedy: str | None = None  # the option that would bring it back
+    is_asked: bool = False  # the user left the column out
 
 
 class Source(CheckedModel):
@@ -62,6 +80,8 @@ class Data:
     edited: bool = False
     y_levels: tuple[str, str] | None = None  # the words that −1 and +1 stand for
     x_origins: tuple[date | None, ...] = ()  # for each input, the date from which it counts days; () if none does
+    # Known only for a table that has just been read. It names columns that were not plotted, so it is never saved.
+    left_out: tuple[LeftOut, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.x.ndim != 2 or self.y.ndim != 1 or self.x.shape[1] != len(self.x_names):

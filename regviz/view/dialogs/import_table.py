@@ -1,14 +1,14 @@
 """The dialog that shows the start of a table and asks how to read it."""
 
 import os
-from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -16,22 +16,23 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
     QPushButton,
     QSpinBox,
-    QTableView,
     QVBoxLayout,
     QWidget,
 )
 
 from regviz.errors import Cancelled, InputError
 from regviz.files.tables import Pasted, Preview, Previewer, TableSource, sheet_names
-from regviz.files.tables.columns import Column, find_column, possible_inputs
+from regviz.files.tables.columns import Column
+from regviz.files.tables.roles import Roles
+from regviz.files.tables.source import shortened
 from regviz.language import tr
 from regviz.model.jobs import Report
 from regviz.model.scene.data import MAX_ROWS, TableChoices
-from regviz.view.dialogs.table_preview import PreviewModel, column_title
+from regviz.view.dialogs.role_fields import RoleFields, add_field, combo_box, offer
+from regviz.view.dialogs.role_menu import RoleMenu
+from regviz.view.dialogs.table_preview import PreviewModel, PreviewTable
 from regviz.view.state.waiting import wait_for
 
 NO_CHOICES = TableChoices()
@@ -44,7 +45,7 @@ ENCODINGS = {
     "Shift JIS": "cp932",
 }
 AUTOMATIC_HEADER = -1
-KEY_ROLE = Qt.ItemDataRole.UserRole
+_LONGEST_STATUS = 700  # characters; the other troubles show once these are mended
 
 
 class ImportDialog(QDialog):
@@ -59,11 +60,11 @@ class ImportDialog(QDialog):
         problem: str = "",
     ) -> None:
         super().__init__(parent)
-        self._previewer = Previewer(source)
+        # The start of a sorted table lacks some of its classes.
+        self._previewer = Previewer(source, surveys_all="--positive" in problem)
         self._rows = PreviewModel(self)
-        self._columns: tuple[Column, ...] = ()
-        self._given_inputs: tuple[str, ...] = ()
-        self._wants_all = False  # until the user changes a tick, the inputs follow the output and the flag
+        self._roles = Roles((), {})
+        self._found: tuple[Column, ...] = ()
         pasted = isinstance(source, Pasted)
         self.setWindowTitle(
             tr("Import {name}", name=source.name) if isinstance(source, Path) else tr("Import the pasted table")
@@ -72,23 +73,17 @@ class ImportDialog(QDialog):
         self._offer_forms(
             choices, wait_for(parent or self, tr("Reading the table…"), partial(_sheets_of, source)), pasted
         )
+        self._fields.changed.connect(self._check)
         self._read_again(choices)
-        if choices.all_inputs:
-            self._tick_all(choices.skip)
         self._reveal_questions(problem)
-        if problem and self._import.isEnabled():
+        if problem and self._import.isEnabled() and not self._answers(problem):
             self._show_status(problem, is_problem=True)
         self._connect()
-        self._inputs.setFocus()
-        self.resize(980, 560)
+        self._fields.inputs.setFocus()
+        self.resize(1060, 600)
 
     def choices(self) -> TableChoices:
-        items = (self._inputs.item(row) for row in range(self._inputs.count()))
-        ticked = [item.data(KEY_ROLE) for item in items if item.checkState() == Qt.CheckState.Checked]
-        # The order of the inputs is the order of the weights, so one that was given is kept.
-        given = [key for key in self._given_inputs if key in ticked]
         header_row = self._header_row.value()
-        inputs = tuple(dict.fromkeys([*given, *ticked]))
         return TableChoices(
             sheet=self._sheet.currentData(),
             header_row=None if header_row == AUTOMATIC_HEADER else header_row,
@@ -96,10 +91,9 @@ class ImportDialog(QDialog):
             decimal=self._decimal.currentData(),
             date_order=self._date_order.currentData(),
             summary=self._summary.currentData(),
-            x=() if self._wants_all else inputs,
-            all_inputs=self._wants_all,
-            y=self._output.currentData(),
-            flag=self._flag.currentData(),
+            hidden=self._hidden.currentData(),
+            missing=tuple(filter(None, map(str.strip, self._missing.text().split(";")))),
+            **self._fields.choices(),
         )
 
     def test_file(self) -> Path | None:
@@ -107,24 +101,20 @@ class ImportDialog(QDialog):
         return Path(text) if text else None
 
     def _build(self) -> None:
-        self._sheet = _combo_box("sheet")
+        self._sheet = combo_box("sheet")
         self._header_row = QSpinBox(minimum=AUTOMATIC_HEADER, maximum=MAX_ROWS)
         self._header_row.setKeyboardTracking(False)
         self._header_row.setObjectName("header-row")
         self._header_row.setSpecialValueText(tr("Automatic"))
         self._header_row.setToolTip(tr("The line that names the columns. 0 means that there is none."))
-        self._encoding = _combo_box("encoding")
-        self._decimal = _combo_box("decimal")
-        self._date_order = _combo_box("date-order")
-        self._summary = _combo_box("summary")
-        self._inputs = QListWidget()
-        self._inputs.setObjectName("inputs")
-        self._all_inputs = QPushButton(tr("&All inputs"), autoDefault=False)
-        self._all_inputs.setObjectName("all-inputs")
-        self._all_inputs.setToolTip(tr("Tick every column but the output, indexes, labels and the flag."))
-        self._output = _combo_box("output")
-        self._flag = _combo_box("flag")
-        self._flag.setToolTip(tr("A column of T/F, 1/0, yes/no or train/test that marks the training rows."))
+        self._encoding = combo_box("encoding")
+        self._decimal = combo_box("decimal")
+        self._date_order = combo_box("date-order")
+        self._summary = combo_box("summary")
+        self._hidden = combo_box("hidden")
+        self._missing = QLineEdit(placeholderText=tr("Such as -999; n.d."))
+        self._missing.setObjectName("missing")
+        self._missing.setToolTip(tr("More marks of a missing value, besides an empty cell, ?, NA and a dot."))
         self._test_file = QLineEdit(placeholderText=tr("None"), clearButtonEnabled=True)
         self._test_file.setObjectName("test-file")
         self._browse = QPushButton(tr("Browse…"))
@@ -143,25 +133,15 @@ class ImportDialog(QDialog):
             (tr("&Decimal mark"), self._decimal),
             (tr("Date &order"), self._date_order),
             (tr("&Last row"), self._summary),
-            (tr("Inputs (&x)"), self._inputs),
-            (tr("Output (&y)"), self._output),
-            (tr("Train/test &flag"), self._flag),
-            (tr("&Test file"), self._test_file),
+            (tr("Hidden &rows"), self._hidden),
+            (tr("&Missing marks"), self._missing),
         ):
-            field.setAccessibleName(label.replace("&", ""))
-            self._form.addRow(label, field)
-        self._form.insertRow(self._form.getWidgetPosition(self._output)[0], "", self._all_inputs)  # type: ignore[index]
+            add_field(self._form, label, field)
+        self._fields = RoleFields(self._form)
+        add_field(self._form, tr("&Test file"), self._test_file)
         self._form.addRow("", self._browse)
-
-        self._table = QTableView(wordWrap=False, cornerButtonEnabled=False)
-        self._table.setTabKeyNavigation(False)
-        self._table.setObjectName("preview")
-        self._table.setAccessibleName(tr("The first rows of the table"))
-        self._table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self._table.setModel(self._rows)
-        self._table.horizontalHeader().setMaximumSectionSize(220)
-        self._table.horizontalHeader().setResizeContentsPrecision(30)
-        self._table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self._table = PreviewTable(self._rows)
+        self._menu = RoleMenu(self)
 
         self._status = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self._status.setObjectName("status")
@@ -181,20 +161,20 @@ class ImportDialog(QDialog):
         top.addWidget(self._table, 1)
         bottom.addWidget(self._status, 1)
         bottom.addWidget(buttons, 0, Qt.AlignmentFlag.AlignBottom)
-        self.setTabOrder(self._inputs, self._all_inputs)
-        self.setTabOrder(self._browse, self._table)
-        self.setTabOrder(self._table, self._import)
+        fields = [self._form.itemAt(row, QFormLayout.ItemRole.FieldRole) for row in range(self._form.rowCount())]
+        order = [widget for field in fields if field and (widget := field.widget())]
+        for earlier, later in pairwise([*order, self._table, self._import]):
+            self.setTabOrder(earlier, later)
 
     def _connect(self) -> None:
-        for box in (self._sheet, self._encoding, self._decimal):
+        for box in (self._sheet, self._encoding, self._decimal, self._hidden):
             box.currentIndexChanged.connect(self._form_changed)
         self._header_row.valueChanged.connect(self._form_changed)
-        for box in (self._output, self._flag):
-            box.currentIndexChanged.connect(self._role_changed)
+        self._missing.textChanged.connect(self._form_changed)
         for box in (self._date_order, self._summary):
             box.currentIndexChanged.connect(self._check)
-        self._inputs.itemChanged.connect(self._tick_changed)
-        self._all_inputs.clicked.connect(lambda: self._tick_all())
+        self._table.role_wanted.connect(self._offer_roles)
+        self._menu.chosen.connect(self._fields.give)
         self._test_file.textChanged.connect(self._check)
         self._browse.clicked.connect(self._browse_for_test_file)
 
@@ -202,56 +182,44 @@ class ImportDialog(QDialog):
         sheet = choices.sheet
         if sheet is None and len(sheets) > 1:
             sheet = self._read(choices).choices.sheet
-        _offer(self._sheet, [(name, name) for name in sheets], sheet)
+        offer(self._sheet, [(name, name) for name in sheets], sheet)
         encodings = [(tr("Automatic"), None), *ENCODINGS.items()]
         if choices.encoding and choices.encoding not in ENCODINGS.values():
             encodings.append((choices.encoding, choices.encoding))
-        _offer(self._encoding, encodings, choices.encoding)
+        offer(self._encoding, encodings, choices.encoding)
         marks = [(tr("Automatic"), None), (tr("Point: 1,234.5"), "."), (tr("Comma: 1.234,5"), ",")]
-        _offer(self._decimal, marks, choices.decimal)
+        offer(self._decimal, marks, choices.decimal)
         orders = [(tr("Day, month, year"), "dmy"), (tr("Month, day, year"), "mdy"), (tr("Year, month, day"), "ymd")]
-        _offer(self._date_order, [(tr("Choose…"), None), *orders], choices.date_order)
+        orders += [(tr("Month, day: Mar-01"), "md"), (tr("Month, year: Mar-01"), "my")]
+        offer(self._date_order, [(tr("Choose…"), None), *orders], choices.date_order)
         uses = [(tr("A summary: leave it out"), "drop"), (tr("Data: keep it"), "keep")]
-        _offer(self._summary, [(tr("Choose…"), None), *uses], choices.summary)
-        for box in (self._date_order, self._summary):
+        offer(self._summary, [(tr("Choose…"), None), *uses], choices.summary)
+        uses = [(tr("Leave them out"), "drop"), (tr("Use them"), "keep")]
+        offer(self._hidden, [(tr("Choose…"), None), *uses], choices.hidden)
+        for box in (self._date_order, self._summary, self._hidden):
             self._form.setRowVisible(box, box.currentData() is not None)
+        self._missing.setText("; ".join(choices.missing))
         self._header_row.setValue(AUTOMATIC_HEADER if choices.header_row is None else choices.header_row)
         self._form.setRowVisible(self._sheet, bool(sheets))
         self._form.setRowVisible(self._encoding, not sheets and not pasted)
 
     def _reveal_questions(self, problem: str) -> None:
         """Few tables raise these, so each appears once a message names its option."""
-        for box in (self._date_order, self._summary):
+        for box in (self._date_order, self._summary, self._hidden):
             if f"--{box.objectName()}" in problem:
                 self._form.setRowVisible(box, True)
 
-    def _tick_all(self, skip: Iterable[str] = ()) -> None:
-        """With no output chosen, it is the last column."""
-        free = [column.key for column in possible_inputs(self._columns) if column.key != self._flag.currentData()]
-        if self._output.currentData() is None and free:
-            with QSignalBlocker(self._output):
-                self._output.setCurrentIndex(self._output.findData("y" if "y" in free else free[-1]))
-        left_out = {column.key for name in skip if (column := find_column(self._columns, name))}
-        wanted = set(free) - left_out - {self._output.currentData()}
-        with QSignalBlocker(self._inputs):
-            for item in map(self._inputs.item, range(self._inputs.count())):
-                item.setCheckState(Qt.CheckState.Checked if item.data(KEY_ROLE) in wanted else Qt.CheckState.Unchecked)
-        self._given_inputs, self._wants_all = (), not left_out
-        self._check()
+    def _answers(self, problem: str) -> bool:
+        """Tells whether the dialog has already chosen the class that the problem asks for."""
+        return "--positive" in problem and self.choices().positive is not None
 
-    def _tick_changed(self) -> None:
-        self._wants_all = False
-        self._check()
-
-    def _role_changed(self) -> None:
-        if self._wants_all and self._output.currentData() is not None:
-            self._tick_all()
-        else:
-            self._check()
+    def _offer_roles(self, position: int, place: QPoint) -> None:
+        if position < len(self._found) and not self._found[position].is_empty:
+            self._menu.open_for(self._found[position], self._roles, place)
 
     def _form_changed(self) -> None:
         choices = self.choices()
-        if self._flag.count() == 1:  # "None" was all there was, not the user's choice
+        if not self._fields.offers_flags:  # "None" was all there was, not the user's choice
             choices = choices.model_copy(update={"flag": None})
         try:
             self._read_again(choices)
@@ -264,42 +232,27 @@ class ImportDialog(QDialog):
         return wait_for(owner, tr("Reading the table…"), lambda _: self._previewer.preview(choices))
 
     def _read_again(self, choices: TableChoices) -> None:
-        """Offer the columns that the table now has, with the obvious ones chosen."""
+        """Offers the columns that the table now has, with the obvious ones chosen."""
         preview = self._read(choices.model_copy(update={"sheet": self._sheet.currentData()}))
-        chosen = preview.choices
-        columns = [column for column in preview.columns if not column.is_empty]
-        self._given_inputs = chosen.x
-        self._columns = preview.columns
-        with QSignalBlocker(self._inputs):
-            self._inputs.clear()
-            for column in columns:
-                item = QListWidgetItem(column_title(column), self._inputs)
-                item.setData(KEY_ROLE, column.key)
-                item.setCheckState(Qt.CheckState.Checked if column.key in chosen.x else Qt.CheckState.Unchecked)
-        named = [(column_title(column), column.key) for column in columns]
-        flags = [
-            (column_title(column), column.key) for column in columns if column.holds_flags or column.key == chosen.flag
-        ]
-        _offer(self._output, [(tr("Choose…"), None), *named], chosen.y)
-        _offer(self._flag, [(tr("None"), ""), *flags], chosen.flag)
         self._rows.show_preview(preview)
-        self._check()
+        self._fields.offer(preview, choices)
         header = sum(line < (preview.header_line or preview.first_line) for line, _ in preview.rows)
         self._table.scrollTo(self._rows.index(header, 0), QAbstractItemView.ScrollHint.PositionAtTop)
 
     def _check(self) -> None:
         choices = self.choices()
         preview = self._previewer.preview(choices)
-        self._rows.show_roles(preview.choices if choices.all_inputs else choices)
+        self._roles, self._found = _as_ticked(preview.roles, choices), preview.columns
+        self._rows.show_roles(self._roles)
         self._table.resizeColumnsToContents()
         problem = self._problem(choices, preview)
         self._reveal_questions(problem)
         self._import.setEnabled(not problem)
-        ready = tr("Rows with a missing value in a chosen column are left out.")
+        ready = tr("Click a column's heading to change its role. Rows with a missing value are left out.")
         self._show_status(problem or ready, is_problem=bool(problem))
 
     def _problem(self, choices: TableChoices, preview: Preview) -> str:
-        if preview.doubts_header:
+        if preview.doubts_header or preview.roles.doubts_flag:
             return preview.problem
         if len(preview.columns) > 1 and not ((choices.x or choices.all_inputs) and choices.y):
             return tr("Tick one or more inputs and choose the output.")
@@ -314,7 +267,7 @@ class ImportDialog(QDialog):
         font = self.font()
         font.setBold(is_problem)
         self._status.setFont(font)
-        self._status.setText(text)
+        self._status.setText(shortened(text, _LONGEST_STATUS))
         self._import.setAccessibleDescription(text)
 
     def _browse_for_test_file(self) -> None:
@@ -330,16 +283,6 @@ def _sheets_of(source: TableSource, report: Report) -> list[str]:
         return []  # the preview meets the same fault and shows it
 
 
-def _combo_box(name: str) -> QComboBox:
-    box = QComboBox()
-    box.setObjectName(name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return box
-
-
-def _offer(box: QComboBox, options: Iterable[tuple[str, str | None]], chosen: str | None) -> None:
-    with QSignalBlocker(box):
-        box.clear()
-        for text, value in options:
-            box.addItem(text, value)
-        box.setCurrentIndex(max(0, box.findData(chosen)))
+def _as_ticked(roles: Roles, choices: TableChoices) -> Roles:
+    """The reader works out an input or an output that is not given, but here the user is to choose them."""
+    return replace(roles, x=roles.x if choices.x or choices.all_inputs else (), y=roles.y if choices.y else None)
