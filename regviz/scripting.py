@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from numpy.typing import ArrayLike
 
 from regviz.errors import InputError
-from regviz.files.arrays import data_from_arrays
+from regviz.files.arrays import ARRAY_KEYWORDS, data_from_arrays
 from regviz.files.presets import DEFAULT
 from regviz.files.presets import preset as preset_scene
 from regviz.files.relevance import NoEffect
@@ -26,8 +26,8 @@ Value = TypeVar("Value")
 
 
 def _start(x: ArrayLike | None, y: ArrayLike | None, preset: str | None, settings: dict[str, Any]) -> Scene | Data:
-    """Return the rows or the preset. The names of the columns are taken out of `settings`."""
-    names = {key: value for key in ("x_names", "y_name") if (value := settings.pop(key, None)) is not None}
+    """Return the rows or the preset. What concerns the columns is taken out of `settings`."""
+    names = {key: value for key in ARRAY_KEYWORDS if (value := settings.pop(key, None)) is not None}
     if "data" in settings:
         raise InputError(tr("Give the data as x and y."))
     if x is None and y is None:
@@ -45,7 +45,8 @@ def show(x: ArrayLike | None = None, y: ArrayLike | None = None, *, preset: str 
     """Open the window on these arrays, or on a preset, and return when it closes. Call it from the main thread.
 
     x has one column for each input. `settings` are a scene's, such as degree=5, penalty="l1" or lam=0.1,
-    and `x_names` and `y_name`. Without `lam` or `C`, data open at the strength that validation picks.
+    and `x_names`, `y_name`, `category`, `positive` and `negative`. Without `lam` or `C`, data open at the strength
+    that validation picks.
     Ctrl+C, or a notebook's Interrupt, closes the window and raises KeyboardInterrupt.
     """
     if reason := why_qt_is_unsafe_here():

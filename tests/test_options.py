@@ -218,12 +218,12 @@ def opened(monkeypatch):
     seen = []
 
     class Window:
-        documents = course = property(lambda self: self)
+        documents = course = notice = property(lambda self: self)
 
         def note(self, *arguments, **keywords):
             seen.append((arguments, keywords))
 
-        came_from = start_lesson = open = note
+        came_from = start_lesson = open = tell = note
 
     monkeypatch.setattr(launch, "open_window", lambda scene, *_, **__: seen.append(scene) or Window())
     monkeypatch.setattr(launch, "run", lambda window, first=id: first(window))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from regviz.cli.arguments import naming_options
 from regviz.cli.progress import progress_bar
@@ -33,10 +33,14 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
 from regviz.model.scene import Scene
+from regviz.model.scene.data import Data
 from regviz.model.studies.account import how_chosen
 from regviz.model.studies.noise import lecture_scene
 from regviz.view.export.request import FIGURE_KEYWORDS, PAGE, ExportRequest
 from regviz.view.export.sheet import homework_sheet
+
+if TYPE_CHECKING:
+    from regviz.view.shell.window import Window
 
 
 def _print(numbers: dict[str, Any], as_json: bool) -> None:
@@ -195,19 +199,23 @@ def window(arguments: Namespace) -> None:
     opened = open_window(scene, arguments.lang, remembered_panels=not has_panels, remembered_notation=not has_notation)
     if arguments.file is not None:
         opened.documents.came_from(*input_files(arguments))
-    if note:
-        opened.notice.tell(note)
+    _tell(opened, scene.data, note)
     run(opened)
+
+
+def _tell(window: "Window", data: Data | None, note: str | None = None) -> None:
+    """Says in the window's notice what was left out of a table, and then `note`."""
+    if text := " ".join(filter(None, [left_out_line(data) if data else None, note])):
+        window.notice.tell(text)
 
 
 def _ask_in_window(arguments: Namespace) -> None:
     """The window asks how to read FILE, or for a figure's table, and then the options apply as usual."""
     from regviz.charts.panel_rules import PANEL_RULES
     from regviz.view.launch import open_window, run
-    from regviz.view.shell.window import Window
     from regviz.view.state.waiting import wait_for
 
-    def begin(window: Window) -> None:
+    def begin(window: "Window") -> None:
         documents, settings = window.documents, scene_settings(arguments)
         if not documents.open(arguments.file, choices=table_choices(arguments)) or not settings:
             return
@@ -219,5 +227,6 @@ def _ask_in_window(arguments: Namespace) -> None:
 
         with documents.explaining(), naming_options():
             documents.adopt(wait_for(window, tr("Choosing λ…"), with_options), documents.name)
+            _tell(window, start if isinstance(start, Data) else None)
 
     run(open_window(preset(), arguments.lang, remembered_notation=True), begin)

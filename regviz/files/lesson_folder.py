@@ -15,6 +15,7 @@ from regviz.model.scene.data import Data, TableChoices
 
 MAX_FOLDER_BYTES = 20 * 10**6
 _MAX_READINGS = 20
+_LISTS = ("x", "skip", "category", "missing")  # each may be given as one string
 
 
 class Table(TableChoices):
@@ -26,8 +27,8 @@ class Table(TableChoices):
     @model_validator(mode="before")
     @classmethod
     def _spelled_out(cls, given: object) -> object:
-        if isinstance(given, dict) and isinstance(given.get("x"), str):
-            return given | {"x": [given["x"]]}
+        if isinstance(given, dict):
+            return given | {name: [given[name]] for name in _LISTS if isinstance(given.get(name), str)}
         return {"file": given} if isinstance(given, str) else given
 
 
@@ -73,7 +74,7 @@ class LessonFolder:
                 raise InputError(tr("A lesson can read at most {limit} different tables.", limit=_MAX_READINGS))
             choices = TableChoices.checked({name: getattr(table, name) for name in TableChoices.model_fields})
             test = None if table.test is None else self._admitted(table.test)
-            self._tables[table] = tables.load(self._admitted(table.file), choices, test=test)
+            self._tables[table] = tables.load_unasked(self._admitted(table.file), choices, test=test)
         return self._tables[table]
 
     def scene(self, name: str) -> Scene:

@@ -58,7 +58,7 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
             raise InputError(
                 tr("The term {order} is above the degree, {degree}.", order=self.terms[-1], degree=self.degree)
             )
-        if (count := product_count(self.inputs, self.degree)) > MAX_PRODUCTS:
+        if self.degree > 1 and (count := product_count(self.inputs, self.degree)) > MAX_PRODUCTS:
             raise InputError(
                 tr(
                     "{inputs} inputs have {count:,} products up to degree {degree}, and the limit is {limit}.",

@@ -1,7 +1,7 @@
 """Opening and saving: tables, scenes, figures, presets and examples."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from regviz.charts.panels import check_panels
-from regviz.errors import Cancelled, InputError
+from regviz.errors import Cancelled, InputError, Unavailable
 from regviz.files import tables
 from regviz.files.copies import load_copy
 from regviz.files.disk import is_same_place
@@ -19,6 +19,7 @@ from regviz.files.lessons import Lesson
 from regviz.files.presets import preset
 from regviz.files.scenes import AwaitingData, save_scene
 from regviz.language import tr
+from regviz.model.actions.class_edits import task_chosen
 from regviz.model.actions.edits import default_fit, validated, with_data
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
@@ -269,10 +270,14 @@ class Documents:
             worker = InlineWorker(report)
             if degree is not None:
                 return validated(Analysis(start.replace(degree=degree), worker)), None
+            if data.source is not None and data.source.choices.positive is not None:
+                with suppress(Unavailable):  # a table too large to classify is still fitted by least squares
+                    return task_chosen(Analysis(start, worker), classifies=True), None
             scene = default_fit(Analysis(start, worker))
             return scene, how_chosen(Analysis(scene, worker))
 
-        scene, self._table_note = wait_for(self._window, tr("Choosing λ…"), choose)
+        scene, how = wait_for(self._window, tr("Choosing λ…"), choose)
+        self._table_note = " ".join(filter(None, [tables.left_out_line(data), how]))
         return scene
 
     def _document(self, path: Path, load: Callable[[Path, Report], Scene | AwaitingData]) -> Scene:
