@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 import regviz
 from regviz.charts.figures.figure import Figure, steady_views
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.page.picture import picture_pieces
 from regviz.charts.panels import PANELS
 from regviz.charts.sweeps import sweep_scenes
 from regviz.cli import main
@@ -24,7 +25,6 @@ from regviz.model.analysis import Analysis
 from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.scene import Scene
 from regviz.view.export.formats import pillow_image
-from regviz.view.export.page.shapes import Shapes
 from regviz.view.painting.text import FONTS
 
 pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.usefixtures("qapp")]  # one worker, so one launch
@@ -239,7 +239,7 @@ def test_a_page_holds_no_more_of_a_table_than_its_picture_shows(tmp_path):
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_every_panel_is_drawn_with_shapes_that_a_page_understands(panel):
-    pieces = "".join(Shapes().of(Figure(Analysis(Scene(panels=(panel,)), QuickWorker()), FONTS, FigureOptions())))
+    pieces = "".join(picture_pieces(Figure(Analysis(Scene(panels=(panel,)), QuickWorker()), FONTS, FigureOptions())))
     assert "<text" in pieces
     assert set(re.findall(r"<(\w+)", pieces)) <= {"svg", "g", "path", "circle", "ellipse", "rect", "text", "image"}
     assert not re.search(r"url\(|\b(nan|inf)\b", pieces)

@@ -4,16 +4,18 @@ from functools import partial
 
 import numpy as np
 
+from regviz.charts.backend import Backend
 from regviz.charts.chart import LINE, PAD, SWATCH, Chart, Frame, Rect
 from regviz.charts.marks import Area, Arrows, Density, Dots, Line, Mark
+from regviz.charts.shapes import open_arrows
 from regviz.charts.sketch import OnPage, Sketch, on_page
 from regviz.charts.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
 from regviz.charts.typesetting import TextLine, Typesetter
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.view.painting.renderer import Renderer
 
 _TINY = 9  # a figure has no tooltip to complete a title that is cut short, so it first tries smaller type
+_DOT_REACH = 6  # pixels: a marker this far outside its plot may still show
 Texts = list[tuple[Rect, str]]  # where each piece of text went, for tooltips
 
 
@@ -21,6 +23,17 @@ def _fitted(typesetter: Typesetter, text: str, room: float, least_size: int) -> 
     """Return the text in the largest type that fits, and cut short if even the least does not."""
     size = next((size for size in (EM, SMALL) if typesetter.width(text, size) <= room), least_size)
     return typesetter.line(typesetter.shorten(text, room, size), size)
+
+
+def _write(backend: Backend, line: TextLine, x: float, top: float, ink: str, align: float = 0.0) -> Rect:
+    """Draw a line and return its place. `align` runs from 0, where `x` is its left end, to 1, its right end."""
+    left = x - align * line.width
+    backend.text(line, left, top, ink)
+    return Rect(left, top, line.width, line.height)
+
+
+def fill(backend: Backend, rect: Rect, wash: Wash) -> None:
+    backend.bars(np.array([(rect.left, rect.top), (rect.right, rect.bottom)], float), wash)
 
 
 def _note(chart: Chart, texts: Texts, name: str, rect: Rect, text: str, plot: int | None = None) -> None:
@@ -31,40 +44,42 @@ def _note(chart: Chart, texts: Texts, name: str, rect: Rect, text: str, plot: in
 
 
 def backdrop_layout(chart: Chart) -> object:
-    """With the plots' settled marks, all that `paint_backdrop` depends on."""
+    """Return all that `paint_backdrop` depends on, apart from the plots' settled marks."""
     words = chart.title, chart.explanation, chart.keys, chart.ghost, chart.refusal
     return chart.width, chart.height, words, [plot.outline for plot in chart.plots]
 
 
 @np.errstate(all="ignore")
-def paint_backdrop(renderer: Renderer, chart: Chart) -> Texts:
+def paint_backdrop(backend: Backend, chart: Chart) -> Texts:
+    """Paint the title, the key, the axes and the marks that hold still."""
     texts: Texts = []
     note, typeset = partial(_note, chart, texts), chart.typesetter.line
     for row, line in enumerate(chart.title_lines):
-        note("title", renderer.text(typeset(line, TITLE, True), PAD, PAD - 2 + row * LINE, "text"), line)
+        note("title", _write(backend, typeset(line, TITLE, True), PAD, PAD - 2 + row * LINE, "text"), line)
     for row, line in enumerate(chart.explanation):
         top = chart.explanation_top + row * (LINE - 2)
-        note("explanation", renderer.text(typeset(line, SMALL + 1), PAD, top, "text"), line)
+        note("explanation", _write(backend, typeset(line, SMALL + 1), PAD, top, "text"), line)
     for x, y, text, style in chart.keys:
-        _swatch(renderer, x, y + 8, style)
-        note("key", renderer.text(typeset(text, SMALL), x + SWATCH, y + 1, "text"), text)
+        _swatch(backend, x, y + 8, style)
+        note("key", _write(backend, typeset(text, SMALL), x + SWATCH, y + 1, "text"), text)
     if chart.ghost:
-        _swatch(renderer, PAD, chart.ghost_top + 8, GHOST)
+        _swatch(backend, PAD, chart.ghost_top + 8, GHOST)
         line = chart.typesetter.shorten(chart.ghost, chart.width - 2 * PAD - SWATCH, SMALL)
-        note("ghost-label", renderer.text(typeset(line, SMALL), PAD + SWATCH, chart.ghost_top + 1, "text"), chart.ghost)
+        note(
+            "ghost-label", _write(backend, typeset(line, SMALL), PAD + SWATCH, chart.ghost_top + 1, "text"), chart.ghost
+        )
     for index, plot in enumerate(chart.plots):
         if plot.kind != "bare":
-            titles = _axes(renderer, chart.typesetter, plot.frame)
+            titles = _axes(backend, chart.typesetter, plot.frame)
             for name, (rect, text) in zip(("x-title", "y-title"), titles, strict=True):
                 note(name, rect, text, index)
-        renderer.clip(plot.rect)
-        _paint_marks(renderer, plot.rect, on_page(plot, plot.still[: plot.settled], chart.layout.is_figure))
-        renderer.clip(None)
+        with backend.clipped_to(plot.rect):
+            _paint_marks(backend, plot.rect, on_page(plot, plot.still[: plot.settled], chart.layout.is_figure))
     return texts
 
 
-def paint_status(renderer: Renderer, chart: Chart) -> Texts:
-    """All the words that are neither in the backdrop nor inside a plot."""
+def paint_status(backend: Backend, chart: Chart) -> Texts:
+    """Paint the words that are neither in the backdrop nor inside a plot."""
     texts: Texts = []
     width, note = chart.width - 2 * PAD, partial(_note, chart, texts)
     typesetter = chart.typesetter
@@ -72,88 +87,89 @@ def paint_status(renderer: Renderer, chart: Chart) -> Texts:
         lines = typesetter.wrap(chart.refusal, min(width - 30, 440))
         for row, line in enumerate(lines):
             top = chart.height / 2 + (row - len(lines) / 2) * (LINE + 2)
-            texts.append((renderer.text(typesetter.line(line), chart.width / 2, top, "muted", align=0.5), line))
+            texts.append((_write(backend, typesetter.line(line), chart.width / 2, top, "muted", align=0.5), line))
         return texts
     status = chart.status
     if chart.fraction < 1:
         status = tr("Rough estimate, {share:.0%} done.", share=chart.fraction) + " " + status
-        renderer.plate(Rect(0, 0, chart.width * chart.fraction, 2), Wash("hand", 1.0))
+        fill(backend, Rect(0, 0, chart.width * chart.fraction, 2), Wash("hand", 1.0))
     lines = typesetter.wrap(status, width, SMALL + 1)
     last = max(chart.status_lines - 1, 0)
     for row, line in enumerate([*lines[:last], typesetter.shorten(" ".join(lines[last:]), width, SMALL + 1)]):
         top = chart.status_top + row * (LINE - 2)
-        note("status", renderer.text(typesetter.line(line, SMALL + 1), PAD, top, "muted"), status)
+        note("status", _write(backend, typesetter.line(line, SMALL + 1), PAD, top, "muted"), status)
     for index, plot in enumerate(chart.plots):
         if plot.title:
             rect = plot.rect
             title = _fitted(typesetter, plot.title, rect.width + 36, _TINY if chart.layout.is_figure else SMALL)
             shift = max(title.width - rect.width - 16, 0) / 2  # a long title spreads over the y axis
-            drawn = renderer.text(title, rect.left + rect.width / 2 - shift, rect.top - LINE - 1, "text", align=0.5)
+            drawn = _write(backend, title, rect.left + rect.width / 2 - shift, rect.top - LINE - 1, "text", align=0.5)
             note("plot-title", drawn, plot.title, index)
     return texts
 
 
 @np.errstate(all="ignore")
-def paint_sketch(renderer: Renderer, sketch: Sketch) -> None:
-    """Only inside the plot's rectangle."""
-    plot, marks = sketch.plot, sketch.marks
-    renderer.clip(plot.rect)
-    _paint_marks(renderer, plot.rect, marks)
-    for label, box, leader in sketch.labels:
-        if leader is not None:
-            x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
-            renderer.segments([(*leader, x, y)], Pen(label.ink, HAIRLINE, opacity=0.6))
-        renderer.label(plot.typesetter.line(label.text, label.size), box, label.ink, label.toward != (0, 0))
-    renderer.clip(None)
+def paint_sketch(backend: Backend, sketch: Sketch) -> None:
+    """Paint a plot's moving marks and its labels, inside its rectangle."""
+    plot = sketch.plot
+    with backend.clipped_to(plot.rect):
+        _paint_marks(backend, plot.rect, sketch.marks)
+        for label, box, leader in sketch.labels:
+            if leader is not None:
+                x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
+                backend.segments(np.array([(*leader, x, y)], float), Pen(label.ink, HAIRLINE, opacity=0.6))
+            backend.label(plot.typesetter.line(label.text, label.size), box, label.ink, label.toward != (0, 0))
 
 
-def _paint_marks(renderer: Renderer, rect: Rect, marks: OnPage) -> None:
+def _paint_marks(backend: Backend, rect: Rect, marks: OnPage) -> None:
     for mark, points in marks:
-        _mark(renderer, rect, mark, points)
+        _mark(backend, rect, mark, points)
 
 
-def _mark(renderer: Renderer, rect: Rect, mark: Mark, points: Array) -> None:
+def _mark(backend: Backend, rect: Rect, mark: Mark, points: Array) -> None:
     if isinstance(mark, Line):
-        renderer.line(points, mark.style)
+        backend.line(points, mark.style)
     elif isinstance(mark, Dots):
-        left, top, width, height = rect
-        left, top, right, bottom = left - 6, top - 6, left + width + 6, top + height + 6
-        renderer.dots([dot for dot in points.tolist() if left < dot[0] < right and top < dot[1] < bottom], mark.style)
+        lows = rect.left - _DOT_REACH, rect.top - _DOT_REACH
+        highs = rect.right + _DOT_REACH, rect.bottom + _DOT_REACH
+        backend.dots(points[((lows < points) & (points < highs)).all(axis=1)], mark.style)
     elif isinstance(mark, Arrows) and mark.style.width < 1:
-        renderer.thin_arrows(points, mark.style)
+        backend.segments(open_arrows(points), mark.style)
     elif isinstance(mark, Arrows):
-        renderer.arrows(points.tolist(), mark.style)
+        backend.arrows(points, mark.style)
     elif isinstance(mark, Area):
-        renderer.area(points, mark.style)
+        backend.area(points, mark.style)
     elif isinstance(mark, Density):
-        renderer.density(points, rect, mark.style)
+        backend.density(points, rect, mark.style)
     else:
-        renderer.bars(points.clip((rect.left - 1, rect.top - 1), (rect.right + 1, rect.bottom + 1)), mark.style)
+        backend.bars(points.clip((rect.left - 1, rect.top - 1), (rect.right + 1, rect.bottom + 1)), mark.style)
 
 
-def _swatch(renderer: Renderer, x: float, y: float, style: Style) -> None:
+def _swatch(backend: Backend, x: float, y: float, style: Style) -> None:
     if isinstance(style, Pen):
-        renderer.segments([(x, y, x + SWATCH - 5, y)], style._replace(width=style.width or 1.0))
+        backend.segments(np.array([(x, y, x + SWATCH - 5, y)], float), style._replace(width=style.width or 1.0))
     elif isinstance(style, Marker):
-        renderer.dots([[x + SWATCH - 10, y]], style)
+        backend.dots(np.array([(x + SWATCH - 10, y)], float), style)
     else:
-        renderer.plate(Rect(x + 5, y - 5, SWATCH - 10, 10), style)
+        fill(backend, Rect(x + 5, y - 5, SWATCH - 10, 10), style)
 
 
-def _axes(renderer: Renderer, typesetter: Typesetter, frame: Frame) -> Texts:
+def _axes(backend: Backend, typesetter: Typesetter, frame: Frame) -> Texts:
+    """Paint a plot's grid, axes and ticks, and return where the titles of x and of y went."""
     rect, (left, right, bottom, top) = frame.rect, frame.box
     xs = [round(rect.left + (x - left) / (right - left) * rect.width) + 0.5 for x in frame.x_ticks.positions]
     ys = [round(rect.bottom - (y - bottom) / (top - bottom) * rect.height) + 0.5 for y in frame.y_ticks.positions]
     if frame.grid:
         grid = [(rect.left, y, rect.right, y) for y in ys] + [(x, rect.top, x, rect.bottom) for x in xs]
-        renderer.segments(grid, Pen("grid", HAIRLINE))
+        backend.segments(np.array(grid, float).reshape(-1, 4), Pen("grid", HAIRLINE))
     side, base = rect.left - 0.5, rect.bottom + 0.5
     spines = [(side, rect.top, side, base), (side, base, rect.right, base)]
-    renderer.segments(spines + [(x, base, x, base + 3) for x in xs] + [(side - 3, y, side, y) for y in ys], GUIDE)
+    ticks = [(x, base, x, base + 3) for x in xs] + [(side - 3, y, side, y) for y in ys]
+    backend.segments(np.array(spines + ticks, float), GUIDE)
     for x, label in zip(xs, frame.x_ticks.labels, strict=True):
-        renderer.text(typesetter.line(label, SMALL), x, base + 3, "muted", align=0.5)
+        _write(backend, typesetter.line(label, SMALL), x, base + 3, "muted", align=0.5)
     for y, label in zip(ys, frame.y_ticks.labels, strict=True):
-        renderer.text(typesetter.line(label, SMALL), side - 5, y - 7, "muted", align=1.0)
+        _write(backend, typesetter.line(label, SMALL), side - 5, y - 7, "muted", align=1.0)
     x_title, y_title = (
         f"{label}  ({note})" if note else label
         for label, note in ((frame.x_label, frame.x_ticks.note), (frame.y_label, frame.y_ticks.note))
@@ -161,8 +177,8 @@ def _axes(renderer: Renderer, typesetter: Typesetter, frame: Frame) -> Texts:
     widest = max((typesetter.width(label, SMALL) for label in frame.y_ticks.labels), default=0.0)
     x_line = _fitted(typesetter, x_title, rect.width + 20, SMALL)
     y_line = _fitted(typesetter, y_title, rect.height + 30, SMALL)
-    y_place = max(side - max(widest, 20) - 25, 2), rect.top + rect.height / 2
-    return [
-        (renderer.text(x_line, rect.left + rect.width / 2, base + 16, "text", align=0.5), x_line.markup),
-        (renderer.upright_text(y_line, *y_place, "text"), y_line.markup),
-    ]
+    x_place = _write(backend, x_line, rect.left + rect.width / 2, base + 16, "text", align=0.5)
+    y_top = rect.top + (rect.height - y_line.width) / 2
+    y_place = Rect(max(side - max(widest, 20) - 25, 2), y_top, y_line.height, y_line.width)
+    backend.upright_text(y_line, y_place.left, y_place.bottom, "text")
+    return [(x_place, x_line.markup), (y_place, y_line.markup)]

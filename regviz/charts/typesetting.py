@@ -36,6 +36,9 @@ class Fonts(Hashable, Protocol):
     def width(self, text: str, face: Face) -> float:
         """Return how far the text advances the pen, in pixels."""
 
+    def outline(self, text: str, face: Face) -> str:
+        """Return the text's glyphs as SVG path data, with the start of the baseline at the origin and y down."""
+
 
 class Piece(NamedTuple):
     """A stretch of text in one face, placed from the top left corner of its line."""

@@ -13,6 +13,7 @@ from regviz.charts.sketch import sketch
 from regviz.charts.style.theme import THEMES, Marker, Pen
 from regviz.view.painting.renderer import Renderer
 from regviz.view.painting.screen import ScreenRenderer
+from tests.typesetter import TYPESETTER
 
 ALONG = np.linspace(0, 2 * np.pi, 60)
 WAVE = np.column_stack([10 + 28 * ALONG, 100 + 60 * np.sin(2 * ALONG)])
@@ -23,8 +24,8 @@ DRAWINGS = {
         for dash in ("solid", "dashed", "dotted", "dash-dot")
     },
     "broken": lambda r: r.line(BROKEN, Pen("text", 2.2)),
-    "dots": lambda r: r.dots(WAVE[::3].tolist(), Marker("text", 3.6, "diamond")),
-    "arrows": lambda r: r.arrows(WAVE[::5].tolist(), Pen("text", 2.4)),
+    "dots": lambda r: r.dots(WAVE[::3], Marker("text", 3.6, "diamond")),
+    "arrows": lambda r: r.arrows(WAVE[::5], Pen("text", 2.4)),
 }
 
 
@@ -41,7 +42,7 @@ def ink(draw, make, ratio):
 @pytest.mark.parametrize("name", DRAWINGS)
 def test_the_same_ink_in_the_same_places(qapp, name, ratio):
     quick = ink(DRAWINGS[name], ScreenRenderer, ratio)
-    exact = ink(DRAWINGS[name], lambda painter, theme: Renderer(painter, theme, "image"), ratio)
+    exact = ink(DRAWINGS[name], Renderer, ratio)
     assert quick.sum() == pytest.approx(exact.sum(), rel=0.1)
     assert np.abs(uniform_filter(quick - exact, 7 * ratio)).max() < 0.12
     assert len(np.unique(quick)) > 10, "it is antialiased"
@@ -49,7 +50,8 @@ def test_the_same_ink_in_the_same_places(qapp, name, ratio):
 
 @pytest.mark.parametrize("swing", [1, 25])
 def test_a_wild_dashed_curve_is_drawn_to_its_end(qapp, swing):
-    plot, x = Plot(Rect(0, 0, 200, 200), (0, 1, -1, 1), Axis("x"), Axis("y"), "", "graph"), np.linspace(0, 1, 2000)
+    plot = Plot(Rect(0, 0, 200, 200), (0, 1, -1, 1), Axis("x"), Axis("y"), "", "graph", TYPESETTER)
+    x = np.linspace(0, 1, 2000)
     plot.marks.append(Line(xy(x, swing * np.sin(100 * x)), Pen("text", 1.5, "dashed"), "fit", Role.RESULT))
     drawn = ink(lambda renderer: paint_sketch(renderer, sketch(plot)), ScreenRenderer, 1)
     assert drawn[:, -50:].sum() == pytest.approx(drawn[:, :50].sum(), rel=0.2)

@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection
 from itertools import groupby
 
+from regviz.charts.backend import Backend
 from regviz.charts.camera import Cameras
 from regviz.charts.captions import caption
 from regviz.charts.chart import LINE, PAD, Chart, Rect
 from regviz.charts.figures.editing import FURNITURE, EditedPanel, Treatment
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.figures.parts import Part
-from regviz.charts.painter import paint_backdrop, paint_sketch, paint_status
+from regviz.charts.painter import fill, paint_backdrop, paint_sketch, paint_status
 from regviz.charts.panels import PANELS, check_panels
 from regviz.charts.sketch import sketch
 from regviz.charts.style.markup import literal
-from regviz.charts.style.theme import POINTS_PER_EM, SMALL, TITLE
+from regviz.charts.style.theme import POINTS_PER_EM, SMALL, TITLE, Wash
 from regviz.charts.typesetting import Fonts, typesetter_for
 from regviz.charts.workspaces import arrange
 from regviz.errors import InputError
@@ -26,7 +27,6 @@ from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import MAX_TITLE
 from regviz.model.scene.settings import View
-from regviz.view.painting.renderer import Renderer
 
 HEADING = Part("", None, "heading", "title")  # the title of a figure of several panels
 _HEADING_SIZE, _HEADING_LINE = TITLE + 3, LINE + 5
@@ -148,19 +148,24 @@ class Figure:
             parts.append(". ".join([plain(chart.title), chart.description, ", ".join(axes)]))
         return "\n".join(parts)
 
-    def paint(self, renderer: Renderer) -> None:
+    def paint_on_paper(self, backend: Backend) -> None:
+        """Paint the whole sheet, which has no paper if the figure is transparent."""
+        if not self.options.transparent:
+            fill(backend, Rect(-1, -1, self.width + 2, self.height + 2), Wash("paper", 1.0))
+        self.paint(backend)
+
+    def paint(self, backend: Backend) -> None:
         """In logical pixels: the caller applies `scale`."""
         for index, line in enumerate(self.heading):
-            renderer.text(self.typesetter.line(line, _HEADING_SIZE, True), PAD, PAD - 2 + index * _HEADING_LINE, "text")
+            backend.text(self.typesetter.line(line, _HEADING_SIZE, True), PAD, PAD - 2 + index * _HEADING_LINE, "text")
         for place, chart in self.charts.values():
-            renderer.painter.translate(place.left, place.top)
-            paint_backdrop(renderer, chart)
-            paint_status(renderer, chart)
-            for plot in chart.plots:
-                paint_sketch(renderer, sketch(plot, is_figure=True))
-            renderer.painter.translate(-place.left, -place.top)
+            with backend.shifted(place.left, place.top):
+                paint_backdrop(backend, chart)
+                paint_status(backend, chart)
+                for plot in chart.plots:
+                    paint_sketch(backend, sketch(plot, is_figure=True))
         for index, line in enumerate(self._caption):
-            renderer.text(self.typesetter.line(line, SMALL), PAD, self._body + index * (LINE - 2), "muted")
+            backend.text(self.typesetter.line(line, SMALL), PAD, self._body + index * (LINE - 2), "muted")
 
 
 def steady_views(

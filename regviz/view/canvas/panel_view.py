@@ -300,7 +300,7 @@ class PanelView(Surface):
     def paint_overlay(self, renderer: Renderer) -> None:
         if self.has_overlay:
             right, bottom = self.chart.width - 1, self.chart.height - 1
-            renderer.line(np.array([(1, 1), (right, 1), (right, bottom), (1, bottom), (1, 1)]), Pen("l2", 2.0))
+            renderer.line(np.array([(1, 1), (right, 1), (right, bottom), (1, bottom), (1, 1)], float), Pen("l2", 2.0))
             grip = self._chosen_grip()
             if grip is not None and grip.plot.rect.holds(*grip.position()):
                 renderer.line(grip.position() + _RING, Pen("hand", 2.0))

@@ -97,9 +97,8 @@ class Readouts(QWidget):
             painter.scale(self._zoom, self._zoom)
             renderer = ScreenRenderer(painter, self._theme)
             if self.note:
-                renderer.text(
-                    self._typesetter.line(self.note, SMALL), self.width() / self._zoom - PAD, 8, "muted", align=1.0
-                )
+                note = self._typesetter.line(self.note, SMALL)
+                renderer.text(note, self.width() / self._zoom - PAD - note.width, 8, "muted")
             for line, place, ink in self._labels:
                 renderer.label(line, place, ink, is_plated=False)
             for line, x, y in self._numbers:

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from regviz.charts.chart import Rect
 from regviz.charts.figures.figure import Figure
-from regviz.charts.style.theme import THEMES, Wash
+from regviz.charts.style.theme import THEMES
+from regviz.charts.svg.document import svg_document
 from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.figures import stamp
-from regviz.view.painting.renderer import Medium, Renderer
+from regviz.view.painting.renderer import Renderer
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -25,14 +25,11 @@ _XMP = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.
 </rdf:Bag></dc:relation></rdf:Description></rdf:RDF></x:xmpmeta>"""
 
 
-def _paint(figure: Figure, device: QPaintDevice, medium: Medium, scale: float) -> None:
+def _paint(figure: Figure, device: QPaintDevice, scale: float) -> None:
     options = figure.options
     with QPainter(device) as painter:
         painter.scale(scale, scale)
-        renderer = Renderer(painter, THEMES[options.theme], medium, has_paper=not options.transparent)
-        if renderer.has_paper:
-            renderer.plate(Rect(-1, -1, figure.width + 2, figure.height + 2), Wash("paper", 1.0))
-        figure.paint(renderer)
+        figure.paint_on_paper(Renderer(painter, THEMES[options.theme], has_paper=not options.transparent))
 
 
 def image(figure: Figure, zoom: float = 1.0) -> QImage:
@@ -40,7 +37,7 @@ def image(figure: Figure, zoom: float = 1.0) -> QImage:
     size = QSize(max(round(options.width * zoom), 1), max(round(options.height * zoom), 1))
     pixels = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
     pixels.fill(Qt.GlobalColor.transparent)
-    _paint(figure, pixels, "image", figure.scale * zoom)
+    _paint(figure, pixels, figure.scale * zoom)
     dots_per_metre = round(options.dpi * zoom / 0.0254)
     pixels.setDotsPerMeterX(dots_per_metre)
     pixels.setDotsPerMeterY(dots_per_metre)
@@ -69,37 +66,15 @@ def png(figure: Figure, marks: Sequence[str] = ()) -> bytes:
     return content.getvalue()
 
 
-def _open_buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    return buffer
-
-
-def svg_drawing(figure: Figure, as_outlines: bool = True) -> bytes:
-    """With no scene. Text that is not drawn as outlines needs the bundled fonts."""
-    from PySide6.QtSvg import QSvgGenerator
-
-    options, buffer = figure.options, _open_buffer()
-    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version with clip paths
-    generator.setOutputDevice(buffer)
-    generator.setResolution(options.dpi)
-    generator.setSize(QSize(options.width, options.height))
-    generator.setViewBox(QRectF(0, 0, figure.width, figure.height))
-    generator.setTitle("regviz")
-    generator.setDescription(figure.description)
-    _paint(figure, generator, "svg" if as_outlines else "pdf", 1.0)
-    return bytes(buffer.data().data())
-
-
 def svg(figure: Figure, marks: Sequence[str] = ()) -> bytes:
-    body, end, rest = svg_drawing(figure).rpartition(b"</svg>")
-    return body + "".join(f"<metadata>{piece}</metadata>\n" for piece in _metadata(figure, marks)).encode() + end + rest
+    return svg_document(figure, _metadata(figure, marks))
 
 
 @contextmanager
 def pdf_writer(width: float, height: float, content: io.BytesIO) -> Iterator[QPdfWriter]:
-    """Pages of this size in inches, written to `content` at the end."""
-    buffer = _open_buffer()
+    """Yield a writer of pages of this size in inches, and put its file in `content` at the end."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("regviz")
     writer.setPageSize(QPageSize(QSizeF(width, height), QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
@@ -113,7 +88,7 @@ def pdf(figure: Figure, marks: Sequence[str] = ()) -> bytes:
     with pdf_writer(options.width / options.dpi, options.height / options.dpi, content) as writer:
         items = "\n".join(f"<rdf:li>{piece}</rdf:li>" for piece in _metadata(figure, marks))
         writer.setDocumentXmpMetadata(_XMP.format(items).encode())
-        _paint(figure, writer, "pdf", min(writer.width() / figure.width, writer.height() / figure.height))
+        _paint(figure, writer, min(writer.width() / figure.width, writer.height() / figure.height))
     return content.getvalue()
 
 

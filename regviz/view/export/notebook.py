@@ -5,10 +5,10 @@ from html import escape
 from typing import Any
 
 from regviz.charts.figures.figure import Figure
+from regviz.charts.page.sweep import sweep_page
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
 from regviz.view.export.formats import png
-from regviz.view.export.page.sweep import sweep_page
 from regviz.view.export.request import ExportRequest
 from regviz.view.painting.text import FONTS
 
@@ -17,13 +17,15 @@ _WIDEST, _CONTROLS_HEIGHT = 1000, 58
 
 
 def notebook_forms(request: ExportRequest, analysis: Analysis) -> MimeBundle:
-    """A sweep has the picture too, for viewers that show no HTML."""
+    """Return the forms in which a notebook may show it. A sweep has the picture too, for viewers without HTML."""
     figure = Figure(analysis, FONTS, request.options)
     width, shape = min(round(figure.width), _WIDEST), figure.height / figure.width
     forms = {"image/png": base64.b64encode(png(figure)).decode()}
     if request.sweep is not None:
         sweep = request.sweep
-        page = sweep_page(analysis, request.options, sweep.sweep, sweep.frames, ignore_progress, with_phone=False)
+        page = sweep_page(
+            analysis, FONTS, request.options, sweep.sweep, sweep.frames, ignore_progress, with_phone=False
+        )
         source = escape(page.decode()).encode("ascii", "xmlcharrefreplace").decode()  # whatever the host's encoding
         forms["text/html"] = f"""<div style="max-width:{width}px">
 <div style="position:relative;padding-top:calc({shape:.2%} + {_CONTROLS_HEIGHT}px)">

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from regviz.charts.figures.figure import Figure, steady_views
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.page.sweep import sweep_page
 from regviz.charts.sweeps import sweep_scenes
 from regviz.errors import InputError
 from regviz.files.disk import check_suffix, protect_inputs, remove_file, write_bytes, write_together
@@ -15,7 +16,6 @@ from regviz.model.actions.animation import MAX_FRAMES
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import QuickWorker, Report
 from regviz.view.export.formats import FORMATS, pillow_image
-from regviz.view.export.page.sweep import sweep_page
 from regviz.view.export.request import PAGE
 from regviz.view.painting.text import FONTS
 
@@ -37,7 +37,7 @@ def write_sweep(
     report: Report,
     inputs: Sequence[Path] = (),
 ) -> None:
-    """A .gif runs there and back, and a page has a slider. Any other format gives one file a frame: name-001.png…
+    """Write a GIF that runs there and back, a page with a slider, or else one file a frame: name-001.png…
 
     None of the files `inputs` is replaced or removed.
     """
@@ -45,7 +45,7 @@ def write_sweep(
     if suffix in ONE_FILE_SWEEPS:
         protect_inputs([path], inputs)
     if suffix == PAGE:
-        write_bytes(path, sweep_page(analysis, options, control, frames, report))
+        write_bytes(path, sweep_page(analysis, FONTS, options, control, frames, report))
         return
     is_gif = suffix == ".gif"
     if is_gif and options.width * options.height * frames > _MAX_GIF_PIXELS:
@@ -73,7 +73,7 @@ def write_sweep(
 
 
 def _leftover_frames(path: Path, frames: int) -> list[Path]:
-    """An older, longer sweep's later frames. A file counts only if it says that it is the frame that its name gives."""
+    """Return an older, longer sweep's later frames. A file counts only if it says that it is the frame of its name."""
     later = list(enumerate(frame_paths(path, MAX_FRAMES), 1))[frames:]
     leftovers = [frame for number, frame in later if is_frame(frame, number)]
     if later and (following := later[0][1]) not in leftovers and carries_scene(following):

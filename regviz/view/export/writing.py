@@ -37,7 +37,7 @@ def write_lessons(
     lessons: list[Lesson], path: Path, worker: Worker, report: Report, theme: str = "light", frames: int = LESSON_FRAMES
 ) -> None:
     """As slides, or as a page whose sliders have about `frames` stops."""
-    from regviz.view.export.page.lessons import lessons_page
+    from regviz.view.export.lesson_page import lessons_page
     from regviz.view.lessons.deck import write_deck
 
     if check_suffix(path, LESSON_FORMATS) == PAGE:

@@ -9,6 +9,7 @@ from regviz.charts.chart import Rect
 from regviz.charts.figures.editing import FURNITURE
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.painter import fill
 from regviz.charts.style.notation import Notation, notation_of
 from regviz.charts.style.respelling import respelled_latex
 from regviz.charts.style.theme import THEMES, Theme, Wash
@@ -74,7 +75,7 @@ def _blocks(step: Step, start: Analysis, size: int, theme: Theme) -> list[_Passa
 def _paint_page(renderer: Renderer, lesson: Lesson, index: int, worker: Worker) -> None:
     step, painter = lesson.step[index], renderer.painter
     start = Analysis(step.opening(), worker)
-    renderer.plate(_PAGE, Wash("paper", 1.0))
+    fill(renderer, _PAGE, Wash("paper", 1.0))
     typesetter = typesetter_for(start.scene, FONTS)
     place = f"{wording(lesson.title)} · {index + 1}/{len(lesson.step)}"
     title = typesetter.shorten(filled(step.title, start, start), 1100, 30)
@@ -118,5 +119,5 @@ def write_deck(lessons: list[Lesson], path: Path, worker: Worker, report: Report
             report(number / len(pages))
             if number:
                 writer.newPage()
-            _paint_page(Renderer(painter, THEMES[theme], "pdf"), *page, worker)
+            _paint_page(Renderer(painter, THEMES[theme]), *page, worker)
     write_bytes(path, content.getvalue())

@@ -10,10 +10,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from regviz.charts.chart import Rect
+from regviz.charts.shapes import arrow_parts, stretches, stroke_of
 from regviz.charts.style.theme import Marker, Pen, Theme, Wash
 from regviz.charts.typesetting import TextLine
 from regviz.model.arrays import Array
-from regviz.view.painting.renderer import SMOOTH, Points, Renderer, arrow_parts, dash_lengths, pieces
+from regviz.view.painting.renderer import SMOOTH, Renderer, polygon
 
 _HEADROOM = 3  # around a label's box, for radicals and scripts
 _SHORTEST = 2.5  # pixels: shorter segments, drawn one by one, would pile up into a ragged edge
@@ -22,7 +23,6 @@ _LONGEST_DASHED = 1e5  # pixels
 _PHASES = 4  # a marker is kept as pixels at this many places within a pixel, each way
 Complex = NDArray[np.complex128]  # points as x + iy
 _ZERO = np.zeros(1)
-_CLIP_WITHIN = Qt.ClipOperation.IntersectClip
 _LINES = PrimitiveArray(QLineF, 4)  # Qt reads segments straight from this memory
 _LINES.resize(2048)
 _SEGMENTS, _FIRST_SEGMENT = _LINES.ndarray().view(complex), _LINES.drawargs()[0]
@@ -30,7 +30,7 @@ _SEGMENTS, _FIRST_SEGMENT = _LINES.ndarray().view(complex), _LINES.drawargs()[0]
 
 class ScreenRenderer(Renderer):
     def __init__(self, painter: QPainter, theme: Theme) -> None:
-        super().__init__(painter, theme, "image")
+        super().__init__(painter, theme)
         self.zoom = painter.deviceTransform().m11()
         self.hairline = 1 / self.zoom
 
@@ -58,7 +58,7 @@ class ScreenRenderer(Renderer):
             self._draw_segments(ends[lengths > 0] if is_broken else ends, pen)
 
     def _dashes(self, path: Complex, along: Array, pen: Pen, is_broken: bool) -> None:
-        """Each is short, so its chord stands for it."""
+        """Draw the dashes of a line. Each is short, so its chord stands for it."""
         places, solid = _dash_places(pen)
         places = places[: places.searchsorted(along[-1]) + 1 & ~1]
         ends = np.interp(places, np.concatenate([_ZERO, along]), path).reshape(-1, 2)
@@ -67,23 +67,23 @@ class ScreenRenderer(Renderer):
         self._draw_segments(ends, solid)
 
     def _draw_segments(self, ends: Complex, pen: Pen) -> None:
-        """Rows of a tail and a tip."""
+        """Draw segments that are given as n × 2 tails and tips."""
         self.use(pen)
         for start in range(0, len(ends), len(_SEGMENTS)):
             some = ends[start : start + len(_SEGMENTS)]
             _SEGMENTS[: len(some)] = some
             self.painter.drawLines(_FIRST_SEGMENT, len(some))
 
-    def strokes(self, ends: Array, pen: Pen) -> None:
+    def segments(self, ends: Array, pen: Pen) -> None:
         pairs = np.ascontiguousarray(ends).view(complex)
         self._draw_segments(pairs[np.isfinite(pairs[:, 0] + pairs[:, 1])], pen)
 
-    def arrows(self, ends: Points, pen: Pen) -> None:
+    def arrows(self, points: Array, pen: Pen) -> None:
         """An opaque shaft is a segment, and only the small head is filled."""
         if pen.opacity < 1:
-            super().arrows(ends, pen)
+            super().arrows(points, pen)
             return
-        for tail, tip, head in arrow_parts(ends, pen):
+        for tail, tip, head in arrow_parts(points, pen):
             neck, notch, widest = tip - 0.75 * head, tip - 0.8 * head, 0.4 * abs(head)
             one, other = tip + head * (-1 + 0.42j), tip + head * (-1 - 0.42j)
             self.use(pen if pen.width <= widest else pen._replace(width=widest))
@@ -99,37 +99,33 @@ class ScreenRenderer(Renderer):
         self.painter.setRenderHint(SMOOTH, False)
         if wash.is_outlined:  # an outline does not cross itself, so any fill rule serves
             self.use(None, wash)
-            for piece in pieces(points):
-                self.painter.drawPolygon(piece)
+            for stretch in stretches(points):
+                self.painter.drawPolygon(polygon(stretch))
         else:
             super().area(points, wash)
         self.painter.setRenderHint(SMOOTH)
 
-    def dots(self, points: Points, marker: Marker) -> None:
+    def dots(self, points: Array, marker: Marker) -> None:
         scale = self.zoom * _PHASES
-        for x, y in points:
+        for x, y in points.tolist():
             (column, across), (row, down) = divmod(round(x * scale), _PHASES), divmod(round(y * scale), _PHASES)
             pixels, reach = _marker_pixels(self.theme, marker, self.zoom, across, down)
             self.painter.drawPixmap(QPointF((column - reach) / self.zoom, (row - reach) / self.zoom), pixels)
 
     def label(self, line: TextLine, box: Rect, ink: str, is_plated: bool) -> None:
-        """It is kept as pixels, and lands on whole ones."""
+        """A label is kept as pixels, and lands on whole ones."""
         zoom = self.zoom
         corner = QPointF(round(box.left * zoom) / zoom, round((box.top - _HEADROOM) * zoom) / zoom)
         self.painter.drawPixmap(corner, _label_pixels(self.theme, line, ink, is_plated, zoom))
 
-    def clip(self, rect: Rect | None) -> None:
-        if rect is None:
-            self.painter.restore()
-        else:
-            self.painter.save()
-            self.painter.setClipRect(QRectF(*rect), _CLIP_WITHIN)
+    def _clip(self, rect: Rect) -> None:
+        self.painter.setClipRect(QRectF(*rect), Qt.ClipOperation.IntersectClip)
 
 
 @lru_cache(maxsize=24)
 def _dash_places(pen: Pen) -> tuple[Array, Pen]:
-    """How far along a line each dash starts and ends, the longest first, and the pen that draws one."""
-    lengths = np.array(dash_lengths(pen.dash, pen.width)) * pen.width
+    """Return how far along a line each dash starts and ends, and the solid pen that draws one."""
+    lengths = np.array(stroke_of(pen).dashes) * pen.width
     ends = lengths.cumsum() - lengths
     if pen.dash != "dashed":  # as much ink as its round caps
         ends += np.resize([-1, 1], len(ends)) * pen.width * math.pi / 8
@@ -147,12 +143,12 @@ def _blank(width: int, height: int, zoom: float) -> QPixmap:
 
 @lru_cache(maxsize=1024)
 def _marker_pixels(theme: Theme, marker: Marker, zoom: float, across: int, down: int) -> tuple[QPixmap, int]:
-    """And how many of them lie left of its middle, and above it."""
+    """Return a marker's pixels, and how many of them lie left of its middle and above it."""
     reach = math.ceil((1.5 * marker.radius + 1.5) * zoom)
     pixels = _blank(2 * reach + 1, 2 * reach + 1, zoom)
     with QPainter(pixels) as painter:
         middle = [(reach + phase / _PHASES) / zoom for phase in (across, down)]
-        Renderer(painter, theme, "image").dots([middle], marker)
+        Renderer(painter, theme).dots(np.array([middle]), marker)
     return pixels, reach
 
 
@@ -161,5 +157,5 @@ def _label_pixels(theme: Theme, line: TextLine, ink: str, is_plated: bool, zoom:
     pixels = _blank(math.ceil((line.width + 3) * zoom), math.ceil((line.height + 2 * _HEADROOM) * zoom), zoom)
     with QPainter(pixels) as painter:
         box = Rect(0, _HEADROOM, line.width + 2, line.height - 1)
-        Renderer(painter, theme, "image").label(line, box, ink, is_plated)
+        Renderer(painter, theme).label(line, box, ink, is_plated)
     return pixels

@@ -9,6 +9,13 @@ from regviz.bundled import RESOURCES
 from regviz.charts.style.markup import HAN, MATH, SANS
 from regviz.charts.typesetting import Face, TextLine
 
+_COMMANDS = {  # of SVG's path data, for each kind of point in a QPainterPath
+    QPainterPath.ElementType.MoveToElement: "M",
+    QPainterPath.ElementType.LineToElement: "L",
+    QPainterPath.ElementType.CurveToElement: "C",
+    QPainterPath.ElementType.CurveToDataElement: " ",
+}
+
 
 @cache
 def _load_fonts() -> None:
@@ -38,6 +45,12 @@ class QtFonts:
     def width(self, text: str, face: Face) -> float:
         return _shaped(text, face).width
 
+    def outline(self, text: str, face: Face) -> str:
+        path = QPainterPath()
+        path.addText(0, 0, font(*face), text)
+        points = [path.elementAt(index) for index in range(path.elementCount())]
+        return "".join(f"{_COMMANDS[point.type]}{point.x:.2f} {point.y:.2f}" for point in points)
+
 
 FONTS = QtFonts()
 
@@ -55,16 +68,11 @@ class _ShapedText:
 _shaped = lru_cache(maxsize=2048)(_ShapedText)
 
 
-def draw_line(painter: QPainter, line: TextLine, left: float, top: float, as_outlines: bool = False) -> None:
+def draw_line(painter: QPainter, line: TextLine, left: float, top: float) -> None:
     """Draw the line in the colour of the painter's pen."""
     for bar in line.bars:
         painter.fillRect(QRectF(*bar).translated(left, top), painter.pen().color())
     for piece in line.pieces:
         shaped, x, baseline = _shaped(piece.text, piece.face), left + piece.left, top + piece.baseline
-        if as_outlines:
-            path = QPainterPath()
-            path.addText(x, baseline, shaped.font, piece.text)
-            painter.fillPath(path, painter.pen().color())
-        else:
-            painter.setFont(shaped.font)
-            painter.drawStaticText(QPointF(x, baseline - shaped.ascent), shaped.glyphs)
+        painter.setFont(shaped.font)
+        painter.drawStaticText(QPointF(x, baseline - shaped.ascent), shaped.glyphs)

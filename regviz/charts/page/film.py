@@ -9,46 +9,42 @@ from typing import Any
 
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.page.picture import picture_pieces
 from regviz.charts.panels import PANELS
 from regviz.charts.style.theme import EM
+from regviz.charts.typesetting import Fonts
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import View
-from regviz.view.export.page.shapes import Shapes
-from regviz.view.painting.text import FONTS
 
 _PHONE_WIDTH, _SMALL_PRINT_WIDTH, _PANEL_HEIGHT, _LEAST_PLOT = 400, 620, 340, 90
 Views = tuple[View, ...]
-LayOut = Callable[[Analysis, FigureOptions, bool], Figure]
+LayOut = Callable[[Analysis, FigureOptions, bool], Figure]  # the last argument says whether the camera holds still
 Words = Callable[[Analysis], Mapping[str, str]]  # a frame's HTML, by the name of the slot that shows it
 
 
 def at_screen_size(options: FigureOptions, width: int, height: int, **changes: Any) -> FigureOptions:
-    """With type as large as in the window. At 72 DPI a point is a pixel."""
+    """Return options for this size, with type as large as in the window. At 72 DPI a point is a pixel."""
     return options.model_copy(update={"width": width, "height": height, "dpi": 72, "font_size": EM} | changes)
 
 
-def for_a_phone(options: FigureOptions, analysis: Analysis) -> FigureOptions:
-    """The panels one under another. If a row of plots would be squeezed, all is drawn wider, and so shown smaller."""
+def for_a_phone(options: FigureOptions, analysis: Analysis, fonts: Fonts) -> FigureOptions:
+    """Return options that stack the panels. If a row of plots would be squeezed, all is drawn wider instead."""
     panels = [PANELS[name] for name in analysis.scene.panels]
     tall = sum(_PANEL_HEIGHT * panel.height * (1.5 if panel.is_wide else 1) for panel in panels)
     narrow = at_screen_size(options, _PHONE_WIDTH, round(tall), columns=1)
-    widths = (plot.rect.width for _, chart in Figure(analysis, FONTS, narrow).charts.values() for plot in chart.plots)
+    widths = (plot.rect.width for _, chart in Figure(analysis, fonts, narrow).charts.values() for plot in chart.plots)
     if min(widths, default=_LEAST_PLOT) >= _LEAST_PLOT:
         return narrow
     return at_screen_size(narrow, _SMALL_PRINT_WIDTH, round(sum(_PANEL_HEIGHT * panel.height for panel in panels)))
 
 
-def _whole_figure(analysis: Analysis, options: FigureOptions, holds_camera: bool) -> Figure:
-    return Figure(analysis, FONTS, options, holds_camera)
-
-
 class Film:
     """A reel is the slider's stops for one scene, such as a step's opening or its answer. Reels share their frames."""
 
-    def __init__(self, worker: Worker, words: Words, lay_out: LayOut = _whole_figure) -> None:
-        self._worker, self._words, self._lay_out, self._shapes = worker, words, lay_out, Shapes()
+    def __init__(self, worker: Worker, words: Words, lay_out: LayOut) -> None:
+        self._worker, self._words, self._lay_out = worker, words, lay_out
         self._pieces: dict[str, int] = {}
         self._pictures: list[list[int]] = []
         self._drawn: dict[tuple[Scene, FigureOptions], int] = {}
@@ -63,7 +59,7 @@ class Film:
         holds_camera: bool,
         report: Report,
     ) -> None:
-        """It opens on `scenes[start]`. The browser shows the first of the `layouts` that it has room for."""
+        """Add a reel that opens on `scenes[start]`. The browser shows the first of the `layouts` that fits."""
         frames = []
         for index, scene in enumerate(scenes):
             report(index / len(scenes))
@@ -85,16 +81,16 @@ class Film:
         if (scene, options) not in self._drawn:
             figure = self._lay_out(Analysis(scene, self._worker), options, holds_camera)
             self._drawn[scene, options] = len(self._pictures)
-            self._pictures.append([self._piece(shape) for shape in self._shapes.of(figure)])
+            self._pictures.append([self._piece(shape) for shape in picture_pieces(figure)])
         return self._drawn[scene, options]
 
     @property
     def text(self) -> str:
-        """All that it shows, for choosing fonts."""
+        """This is all that the film shows, from which its fonts are chosen."""
         return "".join(self._pieces)
 
     def still(self) -> str:
-        """The first reel's opening as an <svg>, which shows until the script has run, if it ever does."""
+        """Return the first reel's opening as an <svg>, which shows until the script has run, if it ever does."""
         reel, pieces = next(iter(self._reels.values())), list(self._pieces)
         (width, height), picture = reel["sizes"][0], self._pictures[reel["frames"][reel["start"]]["pictures"][0]]
         content = "".join(pieces[index] for index in picture)
@@ -106,7 +102,7 @@ class Film:
 
 
 def _about(figure: Figure) -> str:
-    """For a screen reader. The full description may name columns whose labels found no room in the picture."""
+    """Return words for a screen reader. A table's full description may name columns that the picture does not."""
     if figure.scene.imported:
         return ", ".join(figure.typesetter.plain(chart.title) for _, chart in figure.charts.values())
     return figure.description

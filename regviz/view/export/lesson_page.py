@@ -9,6 +9,8 @@ from html import escape
 from regviz.charts.figures.editing import FURNITURE
 from regviz.charts.figures.figure import Figure, steady_views
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.page.document import Section, document, section, slider_label
+from regviz.charts.page.film import Film, Views, at_screen_size, for_a_phone
 from regviz.charts.readouts import read_outs
 from regviz.charts.sliders import slider_for
 from regviz.charts.sliders.base import Slider
@@ -16,6 +18,7 @@ from regviz.charts.style.markup import plain, rich
 from regviz.charts.style.notation import notation_of
 from regviz.charts.style.respelling import respelled_latex
 from regviz.charts.style.theme import THEMES
+from regviz.charts.svg.writer import data_address
 from regviz.errors import InputError
 from regviz.files.lessons import Lesson, Question, Step, Task, Text, wording
 from regviz.language import tr
@@ -23,8 +26,6 @@ from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker
 from regviz.model.quantities.expressions import holds
 from regviz.model.scene import Scene
-from regviz.view.export.page.document import Section, data_address, document, section, slider_label
-from regviz.view.export.page.film import Film, Views, at_screen_size, for_a_phone
 from regviz.view.lessons.formulas import Formula, formula_svg
 from regviz.view.lessons.pane import LETTERS
 from regviz.view.lessons.prose import filled, paragraphs
@@ -113,7 +114,7 @@ class _StepPage:
 
     def _layouts(self, start: Analysis, scenes: list[Scene]) -> dict[FigureOptions, Views]:
         """Return each size's views: those that the text describes, unless noise would carry the points out of them."""
-        sizes = at_screen_size(self._options, *_PICTURE), for_a_phone(self._options, start)
+        sizes = at_screen_size(self._options, *_PICTURE), for_a_phone(self._options, start, FONTS)
         if scenes[0].noise != scenes[-1].noise:
             return {
                 size: steady_views(start, scenes[: len(scenes) // 2 + 1], FONTS, size, self._worker) for size in sizes

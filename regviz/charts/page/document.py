@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from regviz.bundled import RESOURCES
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.page.film import Film
 from regviz.charts.sliders.base import Slider
 from regviz.charts.style.markup import HAN, MATH, SANS, rich
 from regviz.charts.style.notation import notation_of
 from regviz.charts.style.theme import EM, THEMES
+from regviz.charts.svg.writer import data_address
 from regviz.language import language, tr
 from regviz.model.analysis import Analysis
-from regviz.view.export.page.film import Film
 
 _FONTS = (
     (SANS, "normal", "RegvizSans-Regular.otf"),
@@ -50,7 +51,7 @@ def section(film: Film, label: str | None, before: str = "", after: str = "", na
 
 
 def document(title: str, sections: Sequence[Section], options: FigureOptions, header: str = "") -> bytes:
-    """`title` is plain text. With a `header`, which is HTML, the sections are steps that show one at a time."""
+    """Return the file. `title` is plain text. With a `header`, which is HTML, the sections show one at a time."""
     style, script = ((RESOURCES / "page" / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
     theme = THEMES[options.theme]
     inks = "".join(f"--{ink}:{theme[ink]};" for ink in _INKS)
@@ -78,10 +79,6 @@ def document(title: str, sections: Sequence[Section], options: FigureOptions, he
 <main>{body}</main>
 <script>{script}</script></body></html>
 """.encode()
-
-
-def data_address(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def _font(family: str, weight: str, file: str) -> str:

@@ -1,0 +1,1 @@
+"""Writing a Figure as SVG, straight from its Charts."""
