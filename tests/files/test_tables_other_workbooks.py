@@ -47,6 +47,15 @@ def test_xls():
     assert (data.x[-1].tolist(), data.y.tolist()) == ([8, 0, 24], [1, 4, 13, 28, 49])
 
 
+def test_a_filtered_row_of_an_ods_sheet(tmp_path):
+    hidden = (cell(2) + cell(90), '2" table:visibility="filter')
+    path = ods(tmp_path / "a.ods", Data=[cell("t") + cell("v"), cell(1) + cell(2), hidden, cell(3) + cell(4)])
+    with pytest.raises(InputError, match=r"line 3.*--hidden"):
+        load(path)
+    data = load(path, TableChoices(hidden="drop"))
+    assert (data.y.tolist(), data.left_out[0].rows) == ([2, 4], 2)
+
+
 def test_ods(tmp_path):
     start = [cell("t") + cell("v"), ("<table:table-cell/>", 2)]
     path = ods(

@@ -102,6 +102,11 @@ def test_a_table_of_words_alone(header, separator):
         assert data.y_name == ("edible" if header else "y")
 
 
+def test_rare_numbers_beside_words_do_not_make_a_table_of_words():
+    data = paste("site,kind,a,b\nu,p,1,2\n" + "u,p,,\nv,q,,\n" * 4 + "v,q,3,5\n", x=["a"], y="b")
+    assert (data.y.tolist(), data.source.dropped_rows) == ([2, 5], 8)
+
+
 def test_a_first_row_of_rare_words_is_a_question():
     text = "no,pink,cone\n" + "yes,brown,bell\nno,red,flat\n" * 3
     with pytest.raises(NeedsChoice, match=r"--header-row 1 .* --header-row 0"):
@@ -325,9 +330,10 @@ def test_hidden_rows_are_a_question(filtered):
             [1, 2, 4],
             [5, 7, 6],
         ),
+        ("p;q\na;Type 2\nb;Type 1\na;Type 1\nb;Type 1\n", "1", "2", [0, 1, 0, 1], [2, 1, 1, 1]),
         ("Größe,v\n1,2\n3,4\n", "Größe", "v", [1, 3], [2, 4]),
     ],
-    ids=["comment", "years", "days", "dots", "arff", "encoding"],
+    ids=["comment", "years", "days", "dots", "arff", "separator", "encoding"],
 )
 def test_a_figure_of_release_1_1_finds_its_table_as_it_was_read_then(tmp_path, content, x_key, y_key, x, y):
     (path := tmp_path / "table.csv").write_text(content, encoding="cp1252")

@@ -215,6 +215,7 @@ def test_each_column_shows_its_role_and_a_click_changes_it(opened, qtbot):
         "test": ("number", ""),
         "price": ("output", ""),
     }
+    assert "missing value: 1 of the 6 shown" in part(dialog, "status").text()
     pick(qtbot, dialog, "rooms", "category")
     pick(qtbot, dialog, "stove", "category, with NA as a level")
     pick(qtbot, dialog, "test", "flag")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from regviz.files.tables.date_forms import HALF_WIDTH, is_date
 
@@ -73,6 +74,7 @@ def digits_and_sign(cell: str) -> tuple[str, str]:
     return (parts["minus"] + parts["price"], parts["before"]) if parts["before"] else (parts["amount"], parts["after"])
 
 
+@lru_cache(maxsize=16_384)  # the import dialog looks at the same cells after every click
 def is_number(cell: str) -> bool:
     """Whether the cell is a number with either decimal mark."""
     return bool(NUMBER_WITH["."].fullmatch(cell) or marks_that_fit(cell))
@@ -142,7 +144,7 @@ def is_blank_or_rule(cells: list[str]) -> bool:
     return not content or (bool(_RULE.fullmatch(content)) and any(len(cell) >= 3 for cell in cells))
 
 
-def mostly(looks_right: Callable[[str], bool], column: Iterable[str]) -> bool:
+def mostly(looks_right: Callable[[str], bool], column: Iterable[str], missing: frozenset[str] = MISSING) -> bool:
     """Whether at least half of the cells that are present look right."""
-    present = [cell for cell in column if cell not in MISSING]
+    present = [cell for cell in column if cell not in missing]
     return bool(present) and 2 * sum(map(looks_right, present)) >= len(present)

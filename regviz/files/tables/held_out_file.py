@@ -26,7 +26,7 @@ _OPENED = 0.1  # on the progress bar
 def read_test_file(
     path: Path, choices: TableChoices, roles: Roles, readers: list[Reader | None], report: Report, wary: bool
 ) -> tuple[Array, Skipped]:
-    """Returns a column for each of the main table's inputs and its output, and a count of the lines passed over."""
+    """Returns its rows in the main table's columns, all held out, and a count of the lines passed over."""
     assert roles.y is not None
     if choices.sheet is not None and len(sheet_names(path)) < 2:
         choices = choices.model_copy(update={"sheet": None})
@@ -44,7 +44,9 @@ def read_test_file(
         check_header(layout, named)
     twins = _twins(roles, describe_columns(layout.sample, grid, layout))
     reader = TableReader(grid, layout, twins, readers, choices, wary=wary)
-    return reader.read(grid.rows(part_of(report, _OPENED, 1))), reader.skipped
+    values = reader.read(grid.rows(part_of(report, _OPENED, 1)))
+    values[:, -1] = 1
+    return values, reader.skipped
 
 
 def _twins(roles: Roles, columns: Sequence[Column]) -> Roles:

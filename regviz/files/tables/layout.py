@@ -11,6 +11,7 @@ from itertools import compress
 
 from regviz.errors import InputError
 from regviz.files.tables.cells import (
+    DOTS,
     MISSING,
     UNCALCULATED,
     is_blank_or_rule,
@@ -42,6 +43,7 @@ class Shape:
     aligned_by_spaces: bool  # such a table cannot show an empty cell
     levels: frozenset[tuple[int, str]] = frozenset()  # the words that recur, each with its column
     has_other_comments: bool = True  # whether a row that starts with % or // is a comment even if it fits
+    missing: frozenset[str] = MISSING
 
     @property
     def has_only_words(self) -> bool:
@@ -62,10 +64,10 @@ class Shape:
         return (
             len(cells) >= self.width >= len(trimmed(cells)) >= 2
             and (any(map(is_number, values)) if values else any(is_date(cells[column]) for column in self.date_columns))
-            and all(value in MISSING or is_number(value) for value in values)
+            and all(value in self.missing or is_number(value) for value in values)
             and (
                 len(values) > 1
-                or all(cells[column] in MISSING or is_date(cells[column]) for column in self.date_columns)
+                or all(cells[column] in self.missing or is_date(cells[column]) for column in self.date_columns)
             )
         )
 
@@ -84,7 +86,7 @@ class Shape:
             return sum(map(is_number, cells)) >= 2 or all(map(_is_mistyped_number, cells))
         if len(self.number_columns) == 1 and self.date_columns and cells[0].endswith((":", "：")):  # "Count:, 6"
             return False
-        if any(is_number(value) or value in MISSING for value in values):
+        if any(is_number(value) or value in self.missing for value in values):
             return True
         if (
             len(self.number_columns) <= 1
@@ -143,7 +145,7 @@ def find_layout(grid: Grid, choices: TableChoices, *, wary: bool = True) -> Layo
             raise NeedsChoice(tr("Line {line} is empty. Change --header-row.", line=header_row))
     elif not head:
         raise InputError(tr("The table is empty."))
-    shape = _shape_of(head[1:] if header_row else head, grid.separator == SPACES)
+    shape = _shape_of(head[1:] if header_row else head, grid.separator == SPACES, MISSING if wary else MISSING - DOTS)
     if wary:
         others = (cells for _, cells in head if is_comment(cells) and not cells[0].startswith("#"))
         shape = replace(shape, has_other_comments=not all(map(shape.fits, others)))
@@ -183,7 +185,7 @@ def names_wanted(cells: list[str], choices: TableChoices) -> bool:
     return wanted <= {name.casefold() for name in (*cells, *twins)}
 
 
-def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
+def _shape_of(head: list[Row], aligned_by_spaces: bool, missing: frozenset[str]) -> Shape:
     rows = [cells for _, cells in head if not is_comment(cells)]
     counts = [sum(map(is_value, cells)) if any(map(is_number, cells)) else 0 for cells in rows]
     if not any(counts):  # dates beside classes in words
@@ -201,14 +203,15 @@ def _shape_of(head: list[Row], aligned_by_spaces: bool) -> Shape:
     usual_length = Counter(map(len, rows)).most_common(1)[0][0]
     rows = [cells for cells in rows if len(cells) == usual_length]
     columns = list(zip(*rows, strict=True))
-    numbers = tuple(index for index, column in enumerate(columns) if mostly(is_number, column))
+    numbers = tuple(index for index, column in enumerate(columns) if mostly(is_number, column, missing))
     labels = columns[0]
     return Shape(
         width=max(len(trimmed(cells)) for cells in rows),
         number_columns=numbers,
-        date_columns=tuple(index for index, column in enumerate(columns) if mostly(is_date, column)),
+        date_columns=tuple(index for index, column in enumerate(columns) if mostly(is_date, column, missing)),
         may_have_row_names=0 not in numbers or (len(set(labels)) == len(labels) and "".join(labels).isdigit()),
         aligned_by_spaces=aligned_by_spaces,
+        missing=missing,
         levels=frozenset(
             (index, word)
             for index, column in enumerate(columns)
@@ -224,7 +227,7 @@ def _rows_of_words(rows: list[list[str]], counts: list[int]) -> list[bool] | Non
     lengths = [len(trimmed(cells)) for cells in rows]
     width = Counter(lengths).most_common(1)[0][0] if rows else 0
     are_full = [length == width for length in lengths]
-    if width < 2 or 2 * sum(are_full) <= len(rows) or any(compress(counts, are_full)):
+    if width < 2 or 2 * sum(are_full) <= len(rows) or any(counts[are_full.index(True) :]):
         return None
     columns = [Counter(cells[position] for cells in compress(rows, are_full)) for position in range(width)]
     return are_full if sum(map(_is_category, columns)) >= 2 else None
@@ -249,7 +252,7 @@ def _given_header(header: Row, rows: list[Row], shape: Shape, wary: bool) -> tup
     line, cells = header
     cells = uncommented(cells, shape)
     below = next(row for row in rows if row[0] > line)
-    has_units = _has_only_words(below[1]) and not (wary and _is_data_without_numbers(below[1], shape))
+    has_units = _has_only_words(below[1], shape) and not (wary and _is_data_without_numbers(below[1], shape))
     first_line = below[0] + 1 if has_units else below[0]
     return line, shape.names_in(cells) or trimmed(cells), first_line
 
@@ -293,8 +296,10 @@ def is_units_row(cells: list[str]) -> bool:
     return not mistyped and (units == filled or (2 * len(units) >= len(filled) and max(map(len, units)) > 1))
 
 
-def _has_only_words(cells: list[str]) -> bool:
-    return not any((cell and cell in MISSING) or (starts_like_number(cell) and not is_unit(cell)) for cell in cells)
+def _has_only_words(cells: list[str], shape: Shape) -> bool:
+    return not any(
+        (cell and cell in shape.missing) or (starts_like_number(cell) and not is_unit(cell)) for cell in cells
+    )
 
 
 def _is_mistyped_number(cell: str) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from regviz.errors import InputError
+from regviz.files.disk import read_bytes
 from regviz.files.tables.coding import Input, Reader, inputs_from, output_from, side_by_side
 from regviz.files.tables.columns import Column, describe_columns
 from regviz.files.tables.grids import open_grid, with_marks
@@ -19,10 +20,11 @@ from regviz.files.tables.left_out import Skipped, account
 from regviz.files.tables.reading import TableReader, readers_for
 from regviz.files.tables.roles import Roles, assign_roles
 from regviz.files.tables.rows import unchecked_rows
-from regviz.files.tables.source import NeedsChoice, Report, TableSource, listed, part_of, shortened
+from regviz.files.tables.source import MAX_BYTES, NeedsChoice, Report, TableSource, listed, part_of, shortened
 from regviz.files.tables.troubles import as_one
 from regviz.files.tables.turning import turned_if_two_rows
 from regviz.files.tables.words import ClassReader
+from regviz.files.tables.workbook import is_workbook
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.jobs import ignore_progress
@@ -55,7 +57,7 @@ def load(
 
     `known_as` is the fingerprint that a figure keeps of its table. A reading that gives it needs no questions.
     """
-    for reading, wary in _readings(choices) if known_as is not None else ():
+    for reading, wary in _readings(source, choices) if known_as is not None else ():
         with suppress(InputError):
             data = _load(source, reading, test, report, wary=wary)
             if data.fingerprint == known_as:
@@ -74,9 +76,12 @@ def load_unasked(source: TableSource, choices: TableChoices, *, test: Path | Non
     return load_unasked(source, answered, test=test)
 
 
-def _readings(choices: TableChoices) -> list[tuple[TableChoices, bool]]:
+def _readings(source: TableSource, choices: TableChoices) -> list[tuple[TableChoices, bool]]:
     """An older regviz may have taken the table at face value, or detected another encoding."""
-    encodings = () if choices.encoding else CONFUSABLE_ENCODINGS
+    is_detected = isinstance(source, Path) and not (
+        choices.encoding or is_workbook(source) or read_bytes(source, MAX_BYTES).isascii()
+    )
+    encodings = CONFUSABLE_ENCODINGS if is_detected else ()
     others = [choices.model_copy(update={"encoding": encoding}) for encoding in encodings]
     return [(reading, wary) for reading in (choices, *others) for wary in (True, False)]
 
@@ -96,8 +101,7 @@ def _load(source: TableSource, choices: TableChoices, test: Path | None, report:
     if test is not None:
         try:
             test_values, skipped = read_test_file(test, choices, roles, table.readers, part_of(report, share, 1), wary)
-            test_values = _in_chosen_classes(np.column_stack([test_values, np.ones(len(test_values))]), table)
-            test_values, test_dropped = _complete_rows(test_values, roles, gaps)
+            test_values, test_dropped = _complete_rows(_in_chosen_classes(test_values, table), roles, gaps)
         except InputError as error:
             text = tr("In the test file: {problem}", problem=error)
             raise (NeedsChoice(text, error.usual) if isinstance(error, NeedsChoice) else InputError(text)) from None
@@ -143,8 +147,6 @@ def _read_main(source: TableSource, choices: TableChoices, report: Report, wary:
     readers = readers_for(roles, choices, wary=wary)
     reader = TableReader(grid, layout, roles, readers, choices, wary=wary)
     values = reader.read(grid.rows(part_of(report, SURVEYED, 1)), is_all=is_all)
-    if roles.flag is None:
-        values = np.column_stack([values, np.zeros(len(values))])
     return _Table(values, roles, readers, reader.skipped)
 
 

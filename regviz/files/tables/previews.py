@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+import numpy as np
+
 from regviz.errors import InputError
 from regviz.files.tables.columns import Column, describe_columns, find_column
 from regviz.files.tables.grids import open_grid, with_marks
@@ -31,6 +33,8 @@ class Preview:
     first_line: int = 0
     problem: str = ""  # why the first rows do not load with these choices
     doubts_header: bool = False
+    rows_read: int = 0
+    incomplete_rows: int = 0  # those of them that lack a value in a chosen column
 
 
 def sheet_names(source: TableSource, report: Report = ignore_progress) -> list[str]:
@@ -80,10 +84,10 @@ class Previewer:
             return replace(start, problem=str(roles.question))
         start = replace(start, choices=roles.as_choices(choices))
         try:
-            TableReader(grid, layout, roles, readers_for(roles, choices), choices).read(rows)
+            values = TableReader(grid, layout, roles, readers_for(roles, choices), choices).read(rows)
         except InputError as error:
             return replace(start, problem=str(error))
-        return start
+        return replace(start, rows_read=len(values), incomplete_rows=int(np.isnan(values).any(axis=1).sum()))
 
     def _open(self, choices: TableChoices) -> Grid:
         key = choices.sheet, choices.header_row, choices.encoding, choices.decimal

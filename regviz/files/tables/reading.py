@@ -68,11 +68,11 @@ class TableReader:
         self._troubles = Troubles(roles, choices)
 
     def read(self, rows: Iterable[Row], *, is_all: bool = False) -> Array:
-        """Returns a column for each input and the output, as its reader gives it, and then the flag's.
+        """Returns a column for each input and the output, as its reader gives it, and then 1 for a held-out row.
 
         A missing value is NaN. `is_all` says that these rows are all there are, with no test file.
         """
-        blocks = [np.empty((0, len(self._used)))]
+        blocks = [np.empty((0, len(self._readers) + 1))]
         try:
             blocks += map(self._block_of, self._batches(rows))
         except HeaderDoubt:
@@ -107,7 +107,7 @@ class TableReader:
             yield batch
 
     def _block_of(self, batch: list[Row]) -> Array:
-        block = np.empty((len(batch), len(self._used)))
+        block = np.zeros((len(batch), len(self._readers) + 1))
         for index, column in enumerate(self._used):
             if column not in self._troubles:
                 with self._noting_faults_of(column):

@@ -118,7 +118,7 @@ def _why_unfit(column: Column, columns: Sequence[Column]) -> AsideReason | None:
         return "index"
     if 2 * cells.total() < column.counts.total():
         return "mostly-missing"
-    if len(levels_of(cells)) == 1 and not any(map(is_error, cells)):
+    if len(cells) <= MAX_LEVELS and len(levels_of(cells)) == 1 and not any(map(is_error, cells)):
         return "constant"
     if column.has_levels and not are_levels(cells):
         return "many-levels" if 2 * len(cells) <= cells.total() else "label"
@@ -128,16 +128,15 @@ def _why_unfit(column: Column, columns: Sequence[Column]) -> AsideReason | None:
 
 def _is_index(column: Column, columns: Sequence[Column]) -> bool:
     """Counting from 1 is not enough: a first column "day" beside two others may be the input."""
+    filled = [other for other in columns if other.present]
+    is_first, has_header = column == filled[0], any(other.name for other in columns)
+    is_named_so = _INDEX_NAME.fullmatch(column.name) or (is_first and has_header and not column.name)
+    if not (is_named_so or (is_first and len(filled) > 2 and _COUNTER_NAME.fullmatch(column.name))):
+        return False
     numbers = [cell.removesuffix(".0") for cell in column.present.elements() if starts_like_number(cell)]
     if 2 * len(numbers) < column.present.total() or not all(number.isdigit() for number in numbers):
         return False
-    filled = [other for other in columns if other.present]
-    is_first, has_header = column == filled[0], any(other.name for other in columns)
-    if _INDEX_NAME.fullmatch(column.name) or (is_first and has_header and not column.name):
-        return True
-    if not (is_first and len(filled) > 2 and _COUNTER_NAME.fullmatch(column.name)):
-        return False
-    return any(numbers == [str(start + step) for step in range(len(numbers))] for start in (0, 1))
+    return bool(is_named_so) or any(numbers == [str(start + step) for step in range(len(numbers))] for start in (0, 1))
 
 
 def _with_named_columns(roles: Roles, choices: TableChoices) -> Roles:

@@ -71,6 +71,8 @@ def text_grid(text: str, header_row: int | None, *, wary: bool = True) -> Grid:
     head = [line for line in head if not is_comment([line])] or head
     refuse_libsvm(head)
     separator = _separator(head)
+    if wary and separator == SPACES:
+        separator = _separator_of_words(head) or SPACES
     return Grid(lambda report: _split(_lines(text, report), separator), separator)
 
 
@@ -147,10 +149,20 @@ def _separator(head: list[str]) -> str:
         for separator in ("\t", ";", "|"):
             if counts[separator][0] and not counts[separator][1] and _widths(lines, separator) == 1:
                 return separator
-        for separator in SEPARATORS[:-1]:  # of a table that has only words
-            if not any(counts[separator]) and _even_rows(lines, separator) == len(lines):
-                return separator
     return best
+
+
+def _separator_of_words(head: list[str]) -> str | None:
+    """Spaces can seem to part a table of words alone, by freeing the number of a word such as "Type 1"."""
+    lines = _last_few(head)
+    if _widths([head[0][:1000], *lines], SPACES) == 1:
+        return None
+    for separator in SEPARATORS[:-1]:
+        if _even_rows([head[0][:1000], *lines], separator) > len(lines) and not any(
+            _freed_and_run_together(lines, separator)
+        ):
+            return separator
+    return None
 
 
 def _even_rows(lines: list[str], separator: str) -> int:

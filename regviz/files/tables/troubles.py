@@ -1,5 +1,6 @@
 """The columns that cannot be read in their roles, each with the options that would mend it, as one message."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +16,7 @@ from regviz.model.scene.data import TableChoices
 _MOST_MARKS = 3  # of a missing value; more different faults than this are no marks
 _MOST_COLUMNS = 30
 _LONGEST_MARK = 30
+_OPTION = re.compile(r"--[a-z]{4}")
 
 
 class Troubles:
@@ -62,15 +64,14 @@ class Troubles:
             if is_input and can_be_category(whole) and are_levels(whole.present):
                 remedies.append(tr("--category {column} to take its cells as levels", column=typed(column.key)))
                 is_question = is_question or len(levels_of(misfits)) < misfits.total()
-        if is_input and self._choices.all_inputs and len(self._roles.x) > 1:
+        is_answerable = bool(_OPTION.search(str(fault)))
+        if is_input and self._choices.all_inputs and len(self._roles.x) > 1 and not is_answerable:
             remedies.append(tr("--skip {column} to leave out the column", column=typed(column.key)))
             is_question = True
         if not remedies:
             return fault
         text = tr("{problem} Give {remedies}.", problem=fault, remedies=tr(", or ").join(remedies))
-        if isinstance(fault, NeedsChoice):
-            return NeedsChoice(text, usual=fault.usual)
-        return NeedsChoice(text) if is_question else InputError(text)
+        return NeedsChoice(text) if is_question or isinstance(fault, NeedsChoice) else InputError(text)
 
     def _are_marks(self, misfits: Counter[str], column: Column) -> bool:
         leaves_rows = any(cell not in misfits and cell not in column.missing for cell in self._cells[column])

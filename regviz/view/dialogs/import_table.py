@@ -248,7 +248,14 @@ class ImportDialog(QDialog):
         problem = self._problem(choices, preview)
         self._reveal_questions(problem)
         self._import.setEnabled(not problem)
-        ready = tr("Click a column's heading to change its role. Rows with a missing value are left out.")
+        ready = tr("Click a column's heading to change its role.")
+        if preview.incomplete_rows:
+            cost = tr(
+                "Rows left out for a missing value: {count:,} of the {total:,} shown.",
+                count=preview.incomplete_rows,
+                total=preview.rows_read,
+            )
+            ready = f"{cost} {ready}"
         self._show_status(problem or ready, is_problem=bool(problem))
 
     def _problem(self, choices: TableChoices, preview: Preview) -> str:
