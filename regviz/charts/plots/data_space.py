@@ -12,7 +12,7 @@ from regviz.charts.marks import Density, Dots, Line, Mark, Role, xy
 from regviz.charts.plots.pointers import point_at_strays
 from regviz.charts.style.markup import as_written, literal
 from regviz.charts.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
-from regviz.model.analysis import Analysis, per_problem
+from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box, Span
 from regviz.model.scene.data import Data, written_origin
 from regviz.model.studies.summaries import curve_frame, density
@@ -60,7 +60,7 @@ def data_plot(
     count = int(min(plot.rect.width / 3, 60 + 9 * analysis.scene.degree))
     x = _denser_at_the_ends(low, high, max(count, 40))
     if analysis.scene.show_target:
-        plot.still += _target(analysis, x.tobytes())
+        plot.still += _target(analysis, x)
     if with_points:
         plot.still += _points(analysis, plot.seen, plot.rect)
     return plot, x
@@ -73,14 +73,12 @@ def _denser_at_the_ends(low: float, high: float, count: int) -> Array:
     return (low + high) / 2 + (high - low) / 2 * (0.3 * even + 0.7 * np.sin(even * np.pi / 2))
 
 
-@per_problem
-def _target(analysis: Analysis, x: bytes) -> list[Mark]:
-    traced = analysis.target_inputs(np.frombuffer(x))
+def _target(analysis: Analysis, x: Array) -> list[Mark]:
+    traced = analysis.target_inputs(x)
     target = analysis.target_curve(traced)
     return [] if target is None else [Line(xy(traced, target), TARGET, "target", Role.CONTEXT)]
 
 
-@per_problem
 def _points(analysis: Analysis, seen: Box, rect: Rect) -> list[Mark]:
     sample, prepared = analysis.sample, analysis.prepared
     if len(sample.base) > MAX_DOTS:

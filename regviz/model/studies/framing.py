@@ -67,6 +67,7 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
     return _box(landscape, anchor, reach)
 
 
+@per_problem
 def gradient_at_origin(analysis: Analysis, landscape: Landscape) -> Array:
     """Returns |∇E_in| along the two axes where every penalized weight is 0. Of two folds, the greater counts."""
     problem = analysis.prepared.problem

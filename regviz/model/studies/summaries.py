@@ -44,6 +44,7 @@ def _columns(sample: Sample, left: float, right: float, count: int) -> Indices:
     return _cells(sample.x[:, 0], left, right, count)
 
 
+@per_problem
 def density(analysis: Analysis, box: Box, shape: tuple[int, int]) -> Array:
     """How crowded each cell of a grid over the box is, from 0 to 1 on a logarithmic scale, top row first."""
     (left, right, bottom, top), (rows, columns) = box, shape

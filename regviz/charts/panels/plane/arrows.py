@@ -8,7 +8,7 @@ from regviz.charts.chart import Plot
 from regviz.charts.marks import Area, Arrows, Line, Role, guide
 from regviz.charts.style.theme import DESCENT, EM, SMALL, Pen, Wash
 from regviz.language import tr
-from regviz.model.analysis import Analysis, per_problem
+from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.region import unit
@@ -31,7 +31,6 @@ def _room(width: float, height: float, is_half: bool) -> tuple[float, float]:
     return 0.47 * width, 0.1 * (height + min(height, width / 2)) if is_half else 0.47 * height
 
 
-@per_problem
 def _steepest(analysis: Analysis, landscape: Landscape, room: tuple[float, float]) -> float:
     """The gradient whose arrow is the longest allowed."""
     steepest = max(
