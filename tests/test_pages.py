@@ -248,7 +248,7 @@ def test_every_panel_is_drawn_with_shapes_that_a_page_understands(panel):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("--embed-data", "only its pictures"),
+        ("--embed-data", "for a table"),
         ("--frames 1", "at least 2"),
         ("--lesson overfitting --frames 301", "at most 300"),
     ],

@@ -62,6 +62,11 @@ class Pointing(NamedTuple):
     hypothesis: tuple[float, ...] | None = None
 
 
+# What a picture may show of a table whose inputs it does not plot: each row under any weights, each row under a single
+# set of weights, or only the means of groups of rows.
+Disclosure = Literal["rows", "one fit", "groups"]
+
+
 class Layout(NamedTuple):
     """What a chart's surroundings decide about it."""
 
@@ -69,6 +74,7 @@ class Layout(NamedTuple):
     left: float = 0.0  # the least for the axis of a plot in the first column
     has_ghost: bool = False  # a line is set aside for its label
     is_figure: bool = False
+    disclosure: Disclosure = "rows"
 
 
 ON_SCREEN = Layout()

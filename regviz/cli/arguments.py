@@ -167,7 +167,12 @@ def _figure_options(parser: _Parser) -> None:
     add("--theme", choices=("light", "dark"))
     add("--transparent", action="store_true", default=None)
     add("--caption", action="store_true", default=None, help=tr("state the settings under the figure"))
-    add("--embed-data", action="store_true", default=None, help=tr("put the imported rows inside the file"))
+    add(
+        "--embed-data",
+        action="store_true",
+        default=None,
+        help=tr("the table's rows may be given away: a figure stores them, and a sweep or a page draws each one"),
+    )
     add("--title", metavar="TEXT", help=tr("the figure's title; empty removes every panel's"))
     add("--retitle", nargs=2, action="append", dest="titles", metavar=("NAME", "TEXT"), help=tr("rewrite one title"))
     add("--hide", action="append", metavar="NAME", help=tr("leave out a part; a wrong name lists the right ones"))

@@ -149,7 +149,7 @@ def _export_lessons(lesson_name: str, arguments: Namespace) -> None:
     from regviz.view.lessons.opening import find_lessons
     from regviz.view.platform import drawing_application
 
-    taken = ("theme", "frames") if arguments.output.suffix.lower() == PAGE else ("theme",)
+    taken = ["theme", "embed_data", *(["frames"] if arguments.output.suffix.lower() == PAGE else [])]
     layout = (name for name in FIGURE_KEYWORDS if name not in taken)
     refuse_options(arguments, layout, tr("a lesson's slides have a fixed layout"))
     protect_inputs([arguments.output], [Path(lesson_name)])

@@ -5,7 +5,8 @@ from collections import defaultdict
 from typing import Any
 
 from regviz.files.part_names import feature_ids, spelled
-from regviz.model.samples.sample import Origin, sample_of
+from regviz.model.prepared import origin_of
+from regviz.model.samples.sample import sample_of
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 
@@ -20,7 +21,7 @@ def scene_from_version_1(settings: dict[str, Any], data: Data | None) -> Scene:
     scene = Scene.checked({**settings, **linear, "space": "slice", "data": data})
     if not (scene.imported and scene.inputs == 1 and scene.scale == "auto"):
         return scene
-    sample = sample_of(Origin.of(scene))
+    sample = sample_of(origin_of(scene))
     low, high = float(sample.x[sample.train].min()), float(sample.x[sample.train].max())
     if (low, high) == sample.x_span:
         return scene

@@ -18,10 +18,10 @@ from regviz.model.formulas.pieces import smooth_pieces
 from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
 from regviz.model.penalties.l2 import L2
 from regviz.model.penalties.subset import BestSubset
-from regviz.model.prepared import PreparedProblem, check_rows, prepare
+from regviz.model.prepared import PreparedProblem, check_rows, origin_of, prepare
 from regviz.model.samples.classes import MOST_NOISE
 from regviz.model.samples.reduction import Reduced, Reduction
-from regviz.model.samples.sample import Origin, Sample, sample_of
+from regviz.model.samples.sample import Sample, sample_of
 from regviz.model.samples.targets import Target, is_formula
 from regviz.model.scene import Scene
 
@@ -95,7 +95,7 @@ class Analysis:
 
     @cached_property
     def sample(self) -> Sample:
-        return sample_of(Origin.of(self.scene))
+        return sample_of(origin_of(self.scene))
 
     @cached_property
     def gamma(self) -> tuple[float, ...]:
@@ -108,7 +108,8 @@ class Analysis:
     @cached_property
     def prepared(self) -> PreparedProblem:
         check_rows(self.loss, len(self.sample.base), len(self.gamma), self.scene.has_classes)
-        job = Reduction.of(self.scene)
+        scene = self.scene
+        job = Reduction(origin_of(scene), scene.raw_basis, scene.scale, scene.x_range)
         reduced = self.worker.progress(job).result if job.is_slow else _reduce_now(job)
         return prepare(reduced, self.scene.noise, self.gamma, self.loss)
 

@@ -13,11 +13,29 @@ from regviz.model.arrays import Array, Indices, Span
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.loss import Loss, LossProblem
 from regviz.model.samples.averages import average_over, best_in_class
+from regviz.model.samples.classes import Classes
+from regviz.model.samples.domains import Domain, Interval, Twins
 from regviz.model.samples.reduction import Reduced, with_noise
+from regviz.model.samples.sample import Origin
+from regviz.model.samples.targets import RANDOM, TWINS, Target
+from regviz.model.scene import Scene
 from regviz.model.solvers.linalg import mean_square
 
 MAX_UNREDUCED = 2_000_000  # rows × weights, for a loss that visits every row at every step
 _ROWS_A_CHUNK = 30_000  # few enough to stay in the processor's cache
+
+
+def origin_of(scene: Scene) -> Origin:
+    target = classes = None
+    domain: Domain = Interval(scene.domain)
+    if scene.target == TWINS:
+        target, domain = Target(TWINS, units=scene.units), Twins(scene.correlation, scene.units)
+    elif scene.target is not None and scene.generates_classes:
+        classes = Classes(scene.target, scene.noise)
+    elif scene.target is not None:
+        is_random = scene.target == RANDOM
+        target = Target(scene.target, scene.target_degree, scene.seed) if is_random else Target(scene.target)
+    return Origin(scene.data, scene.n, scene.seed, target, domain, scene.test_share, classes)
 
 
 @lru_cache(maxsize=6)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from regviz.charts.camera import Motion, Viewport, Viewports
-from regviz.charts.chart import PAD, Chart, Layout, Plot
+from regviz.charts.chart import PAD, Chart, Disclosure, Layout, Plot
 from regviz.charts.figures.parts import ChartParts, Kind, Part
 from regviz.charts.ghost import GhostLayer
 from regviz.charts.marks import KeyEntry, Mark, Role
@@ -26,6 +26,7 @@ class Treatment(NamedTuple):
     furniture: frozenset[str]  # the roles that are left out unless the user keeps them
     is_frozen: bool  # a frame of a sweep, in which nothing may come, go or jump
     is_cramped: bool  # about a column wide
+    disclosure: Disclosure
 
 
 class EditedPanel:
@@ -55,6 +56,7 @@ class EditedPanel:
 
     def _named(self, viewports: Viewports, layout: Layout) -> ChartParts:
         motion: Motion = "hold" if self._treatment.is_frozen else "jump"
+        layout = layout._replace(disclosure=self._treatment.disclosure)
         chart = build_chart(
             self.name, self._analysis, self._typesetter, self._size, viewports, motion=motion, layout=layout
         )

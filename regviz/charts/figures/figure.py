@@ -8,7 +8,7 @@ from itertools import groupby
 from regviz.charts.backend import Backend
 from regviz.charts.camera import Cameras
 from regviz.charts.captions import caption
-from regviz.charts.chart import LINE, PAD, Chart, Rect
+from regviz.charts.chart import LINE, PAD, Chart, Disclosure, Rect
 from regviz.charts.figures.editing import FURNITURE, EditedPanel, Treatment
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.figures.parts import Part
@@ -27,6 +27,7 @@ from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import MAX_TITLE
 from regviz.model.scene.settings import View
+from regviz.model.studies.row_groups import has_private_inputs
 
 HEADING = Part("", None, "heading", "title")  # the title of a figure of several panels
 _HEADING_SIZE, _HEADING_LINE = TITLE + 3, LINE + 5
@@ -85,6 +86,12 @@ def _align(panels: dict[str, EditedPanel], places: dict[str, Rect]) -> None:
         panel.finish(top, lefts[places[name].left])
 
 
+def _disclosure(analysis: Analysis, options: FigureOptions, in_series: bool) -> Disclosure:
+    if options.embed_data or not has_private_inputs(analysis):
+        return "rows"
+    return "groups" if in_series or analysis.scene.ghost is not None else "one fit"
+
+
 class Figure:
     def __init__(
         self,
@@ -93,8 +100,12 @@ class Figure:
         options: FigureOptions,
         frozen: bool = False,
         keeps: Collection[str] = (),
+        in_series: bool = False,
     ) -> None:
-        """A `frozen` figure is a frame of a sweep. `keeps` is the FURNITURE to draw, such as a lesson speaks of."""
+        """A `frozen` figure is a frame of a sweep. `keeps` is the FURNITURE to draw, such as a lesson speaks of.
+
+        A figure `in_series`, as every frame is, goes out beside others that show the same table under other weights.
+        """
         scene = self.scene = analysis.scene
         check_panels(scene.panels)
         self.options = options
@@ -115,7 +126,8 @@ class Figure:
             raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
 
         furniture = FURNITURE.difference(keeps, ["cursor"] if frozen else [])  # in a sweep the cursor is what moves
-        treatment = Treatment(furniture, frozen, is_cramped=options.width / options.dpi < _CRAMPED_INCHES)
+        is_cramped = options.width / options.dpi < _CRAMPED_INCHES
+        treatment = Treatment(furniture, frozen, is_cramped, _disclosure(analysis, options, frozen or in_series))
         self._cameras = Cameras(scene.views)
         self.panels = {
             name: EditedPanel(name, analysis, typesetter, place[2:], self._cameras.of(name), treatment)

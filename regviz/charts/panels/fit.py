@@ -4,20 +4,19 @@ from contextlib import suppress
 
 import numpy as np
 
-from regviz.charts.axes import Axis
-from regviz.charts.chart import Chart, Column, Plot, Rect
+from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.company import Overlay
 from regviz.charts.date_ticks import written_day
-from regviz.charts.marks import Area, Dots, Handle, KeyEntry, Line, Role, between, xy
+from regviz.charts.marks import Area, Handle, KeyEntry, Line, Role, between, xy
 from regviz.charts.names import hypothesis_form, penalty_id, weight_name
 from regviz.charts.panel import Panel
-from regviz.charts.plots import belief_curves, class_space, classifier
-from regviz.charts.plots.data_space import data_plot, input_headings, sized, variable_names
+from regviz.charts.plots import belief_curves, class_space, classifier, predictions
+from regviz.charts.plots.data_space import data_plot, input_headings, variable_names
 from regviz.charts.plots.hypothesis import Hypothesis
-from regviz.charts.plots.pointers import point_at_curve, point_at_strays
+from regviz.charts.plots.pointers import point_at_curve
 from regviz.charts.style import theme
-from regviz.charts.style.markup import literal, number
-from regviz.charts.style.theme import Marker, Pen, Wash
+from regviz.charts.style.markup import number
+from regviz.charts.style.theme import Pen, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.actions import edits
@@ -29,7 +28,7 @@ from regviz.model.penalties import counterpart
 from regviz.model.samples.averages import best_in_class
 from regviz.model.studies.descent import descent_for
 from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
-from regviz.model.studies.summaries import predicted_and_observed
+from regviz.model.studies.row_groups import grouped_rows
 
 _GAP = Wash("bias", 0.3)
 
@@ -217,7 +216,9 @@ def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
         parts.append(tr("separable: $𝐰_{LIN}$ runs off to infinity"))
     elif scene.inputs == 2:
         parts.append(class_space.shading_note(analysis))
-    if (count := len(class_space.drawn_rows(analysis))) < len(analysis.sample.base):
+    if chart.layout.disclosure == "groups":
+        parts.insert(1, predictions.groups_note(grouped_rows(analysis)))
+    elif (count := len(class_space.drawn_rows(analysis))) < len(analysis.sample.base):
         parts.append(tr("a random {count} drawn", count=count))
     chart.status = (
         tr("No fit at $λ$ = 0: the points are separable, so $𝐰_{LIN}$ runs off to infinity.")
@@ -227,63 +228,13 @@ def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
     classifier.draw(analysis, chart, curves, _in_hand(analysis, chart), main)
 
 
-def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:
-    """The inputs as they were measured. The frame does not follow the correlation, nor units that flatten them."""
-    x, units = analysis.sample.x, analysis.scene.units
-    reach = max(3.0, float(np.abs(x / [1, units]).max()))
-    height = reach * max(units, 1.0)
-    plot = chart.plot(Axis("$x_1$", (-reach, reach)), Axis("$x_2$", (-height, height)), cell)
-    plot.still.append(Dots(x, sized(theme.POINT, len(x)), "points", Role.CONTEXT))
-    if len(x) <= 60:
-        plot.still.append(point_at_strays(plot.seen, plot.rect, x, theme.POINT.ink))
-
-
 def _draw_predictions(analysis: Analysis, chart: Chart) -> None:
-    scene, sample = analysis.scene, analysis.sample
+    scene = analysis.scene
     w = _hypotheses(analysis, chart)[0][-1].w if chart.company.stops_early else analysis.fit.w
-    predicted, observed = predicted_and_observed(analysis, w)
-    held_out, count = sample.held_out[sample.shown], len(observed)
-    train = sized(Marker(analysis.penalty.ink), count)
-    points = xy(observed, predicted)
-    groups = [
-        (tr("training"), Dots(points[~held_out], train, "training", Role.SCATTER)),
-        (tr("held out"), Dots(points[held_out], sized(theme.HELD_OUT, count), "held-out", Role.CONTEXT)),
-    ]
-    groups = [(name, dots) for name, dots in groups if len(dots.points)]
-    unregularized = None
-    if scene.show_unregularized and count <= 40:
-        with suppress(Unavailable):
-            unregularized = predicted_and_observed(analysis, analysis.unregularized.w)[0]
-    faint = Marker("e_in", 2.2, "cross", opacity=0.6)
-    keys = [KeyEntry(name, dots.style, dots.id) for name, dots in groups]
-    chart.key(*keys, *([] if unregularized is None else [KeyEntry("$λ = 0$", faint, "unregularized")]))
-    name, span = literal(sample.data.y_name), analysis.prepared.y_span
-    cell = None
-    if not scene.imported:
-        beside, cell = chart.tiles(2)
-        _draw_twins(analysis, chart, beside)
-    plot = chart.plot(Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12), cell)
-    plot.still.append(Line(xy(list(plot.box[:2]), list(plot.box[:2])), theme.TARGET, "target", Role.CONTEXT))
-    if unregularized is not None:
-        plot.still.append(Dots(xy(observed, unregularized), faint, "unregularized", Role.CONTEXT))
-    plot.marks += [dots for _, dots in groups]
-    for held in _in_hand(analysis, chart):
-        points = xy(observed, predicted_and_observed(analysis, held.w)[0])
-        plot.marks.append(Dots(points, train._replace(ink="hand"), "training", Role.SCATTER))
-        held.name_in(plot)
-    inputs = tr("{count} standardised inputs", count=scene.inputs)
-    chart.status = f"{_rows(analysis)} · {inputs if scene.scale == 'auto' else tr('raw inputs')}"
-    if scene.degree != 1:
-        chart.status += " · " + tr("products up to degree {degree}", degree=scene.degree)
-    if count < len(sample.base):
-        chart.status += " · " + tr("a random {count} drawn", count=count)
-    drawn_inputs = [] if scene.imported else list(zip(sample.data.x_names, sample.x.T.tolist(), strict=True))
-    chart.numbers = lambda: [
-        *drawn_inputs,
-        (sample.data.y_name, analysis.prepared.y.tolist()),
-        ("predicted", (analysis.prepared.basis.features(sample.x) @ w).tolist()),
-        ("held out", sample.held_out.astype(float).tolist()),
-    ]
+    dots_note = predictions.draw(analysis, chart, w, _in_hand(analysis, chart))
+    inputs = tr("{count} standardised inputs", count=scene.inputs) if scene.scale == "auto" else tr("raw inputs")
+    products = "" if scene.degree == 1 else tr("products up to degree {degree}", degree=scene.degree)
+    chart.status = " · ".join(filter(None, [_rows(analysis), inputs, products, dots_note]))
 
 
 PANEL = Panel(

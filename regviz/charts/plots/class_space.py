@@ -10,7 +10,7 @@ from regviz.charts.style.markup import literal, number
 from regviz.charts.style.theme import Marker, Wash
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Indices
+from regviz.model.arrays import Array, Indices, Mask
 from regviz.model.studies.boundary import SHARES, Decision, input_box
 
 _MARKERS = Marker("lower class", 3.0, "cross"), Marker("upper class", 3.5)
@@ -57,10 +57,13 @@ def drawn_rows(analysis: Analysis) -> Indices:
 
 
 def class_dots(analysis: Analysis, points: Array, scale: float = 1.0) -> list[Mark]:
-    """`points` has a row for each of `drawn_rows`."""
+    """Return the marks for `points`, which has a row for each of `drawn_rows`."""
     rows = drawn_rows(analysis)
-    labels, held_out = analysis.sample.labels[rows], analysis.sample.held_out[rows]
-    scale *= 1.0 if len(rows) <= 150 else 0.85 if len(rows) <= 600 else 0.7
+    return labelled_dots(points, analysis.sample.labels[rows], analysis.sample.held_out[rows], scale)
+
+
+def labelled_dots(points: Array, labels: Array, held_out: Mask, scale: float) -> list[Mark]:
+    scale *= 1.0 if len(points) <= 150 else 0.85 if len(points) <= 600 else 0.7
     marks: list[Mark] = []
     for is_held_out, markers, ids in ((True, _HELD_OUT, ("held-out",) * 2), (False, _MARKERS, _IDS)):
         for label, marker, id in zip((-1, 1), markers, ids, strict=True):

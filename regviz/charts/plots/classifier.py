@@ -16,6 +16,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.scene import Scene
 from regviz.model.studies.boundary import Decision, still_decision, upper_shares
+from regviz.model.studies.row_groups import grouped_rows
 
 _GOLDEN = 0.618033988749895  # its multiples spread points evenly over a row
 _PROBABILITIES = 0.05, 0.95  # padded, it reaches past 0 and 1 but not to a tick beyond them
@@ -114,9 +115,15 @@ def _draw_probabilities(analysis: Analysis, chart: Chart, w: Array | None) -> Pl
     observed = Axis(literal(sample.data.y_name), (-0.5, 1.5), pad=0.0, names=tuple(names), steady=False)
     plot = chart.plot(Axis(_probability_name(analysis), (0.0, 1.0), pad=0.03), observed, kind="table")
     plot.still.append(guide(xy(0.5, list(plot.box[2:]))))
-    if w is not None:
-        heights = (sample.labels[rows] + 1) / 2 + 0.7 * (rows * _GOLDEN % 1 - 0.5)
-        plot.marks += class_space.class_dots(analysis, xy(upper_shares(analysis, w, sample.x[rows]), heights), 0.85)
+    if w is None:
+        return plot
+    if chart.layout.disclosure == "groups":
+        features, _, labels, held_out = grouped_rows(analysis)
+        shares, rows = (analysis.loss.prediction(features @ w) + 1) / 2, np.arange(len(labels))
+    else:
+        shares, labels, held_out = upper_shares(analysis, w, sample.x[rows]), sample.labels[rows], sample.held_out[rows]
+    heights = (labels + 1) / 2 + 0.7 * (rows * _GOLDEN % 1 - 0.5)
+    plot.marks += class_space.labelled_dots(xy(shares, heights), labels, held_out, 0.85)
     return plot
 
 

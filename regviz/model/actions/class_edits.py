@@ -8,9 +8,8 @@ from regviz.model.actions.edits import changed, columns_of, new_draw, validated,
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.losses import FOR_CLASSES, FOR_CURVES
-from regviz.model.prepared import check_rows
+from regviz.model.prepared import check_rows, origin_of
 from regviz.model.samples.classes import FIRST_SHAPE
-from regviz.model.samples.sample import Origin
 from regviz.model.scene import Scene
 
 
@@ -35,7 +34,7 @@ def _keeping_both_classes(analysis: Analysis, x: Array, base: Array, draws: Arra
 
 def _unblurred(analysis: Analysis, place: Array, draw: float) -> Array:
     """Where a point must be kept, for the noise to carry it to this place."""
-    classes = Origin.of(analysis.scene).classes
+    classes = origin_of(analysis.scene).classes
     return place if classes is None else place - classes.blur(np.array([draw]))[0]
 
 

@@ -15,6 +15,7 @@ from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
 from regviz.model.penalties import PENALTIES
+from regviz.model.prepared import origin_of
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.domains import Twins
 from regviz.model.samples.sample import Origin
@@ -41,7 +42,7 @@ def changed(analysis: Analysis, **changes: Any) -> Scene:
     if changes.keys() & _NEW_POINTS and not scene.imported:
         implied["data"] = None
     elif changes.keys() & {"correlation", "units"} and scene.target == TWINS and scene.data is not None:
-        implied["data"] = _carried_along(scene.data, Origin.of(scene), Origin.of(scene.replace(**changes)))
+        implied["data"] = _carried_along(scene.data, origin_of(scene), origin_of(scene.replace(**changes)))
     if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
         implied |= {"probe": None, "lone_weight": None, "start": None}
     if changes.keys() & (_NEW_PROBLEM | {"correlation", "units", "test_share"}):  # the old one may now diverge

@@ -1,7 +1,6 @@
 """The features of a sample, reduced by QR to a few rows so that nothing later depends on N."""
 
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from regviz.model.bases.base import Basis
 from regviz.model.bases.family import Family
 from regviz.model.jobs import Report, ignore_progress
 from regviz.model.samples.sample import Origin, Sample, centre_and_half_width, centre_and_spread, sample_of
-from regviz.model.scene import Scene
 from regviz.model.solvers.linalg import triangle
 
 _CELLS_A_CHUNK = 100_000
@@ -57,10 +55,6 @@ class Reduction:
     basis: Basis  # of raw inputs
     scale: str
     x_range: Span | None
-
-    @classmethod
-    def of(cls, scene: Scene) -> Self:
-        return cls(Origin.of(scene), scene.raw_basis, scene.scale, scene.x_range)
 
     @property
     def is_slow(self) -> bool:

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Self
 
 import numpy as np
 
 from regviz.model.arrays import Array, Indices, Span
 from regviz.model.samples.classes import Classes, two_values
-from regviz.model.samples.domains import Domain, Interval, Twins
+from regviz.model.samples.domains import Domain, Twins
 from regviz.model.samples.streams import stream
-from regviz.model.samples.targets import RANDOM, TWINS, Target
-from regviz.model.scene import Scene
+from regviz.model.samples.targets import Target
 from regviz.model.scene.data import Data
 
 
@@ -26,19 +24,6 @@ class Origin:
     domain: Domain
     test_share: float
     classes: Classes | None = None  # instead of a target and a domain; their noise moves the inputs
-
-    @classmethod
-    def of(cls, scene: Scene) -> Self:
-        target = classes = None
-        domain: Domain = Interval(scene.domain)
-        if scene.target == TWINS:
-            target, domain = Target(TWINS, units=scene.units), Twins(scene.correlation, scene.units)
-        elif scene.target is not None and scene.generates_classes:
-            classes = Classes(scene.target, scene.noise)
-        elif scene.target is not None:
-            is_random = scene.target == RANDOM
-            target = Target(scene.target, scene.target_degree, scene.seed) if is_random else Target(scene.target)
-        return cls(scene.data, scene.n, scene.seed, target, domain, scene.test_share, classes)
 
 
 class Sample:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress
 
 import numpy as np
 
@@ -133,7 +132,7 @@ class CrossValidation:
         is_done = ~np.isnan(errors).any(axis=1)
         waiting = np.flatnonzero(~is_done).tolist()
         reduce = triangle if self.prepared.loss.is_quadratic else np.asarray
-        outside = reduce(np.vstack([blocks[0][:0], *compress(blocks, is_done)]))
+        outside = reduce(np.vstack([blocks[0][:0], *(blocks[fold] for fold in np.flatnonzero(is_done))]))
         rests = _all_but_each([blocks[fold] for fold in waiting], outside, reduce)
         for fold, rest in zip(waiting, rests, strict=True):
             gaps = np.isnan(errors[fold])

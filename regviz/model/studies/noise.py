@@ -10,8 +10,8 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.jobs import Report
+from regviz.model.prepared import origin_of
 from regviz.model.samples.averages import Average, average_over, split_target
-from regviz.model.samples.sample import Origin
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, RANDOM, Target
 from regviz.model.scene import Scene
 from regviz.model.solvers.linalg import mean_square
@@ -132,7 +132,7 @@ def _wide_lambdas(recipe: Recipe) -> tuple[float, ...]:
 
 
 def _own_target(scene: Scene) -> Target:
-    target = Origin.of(scene).target
+    target = origin_of(scene).target
     assert target is not None
     return replace(target, seed=0)
 

@@ -64,7 +64,7 @@ class Omissions:
         assert self._groups is not None
         y = self._prepared.y[self._prepared.sample.train]
         means = np.bincount(self._groups, y) / self.sizes
-        return means, np.bincount(self._groups, (y - means[self._groups]) ** 2)
+        return means, np.bincount(self._groups, (y - means[self._groups]) ** 2).astype(float)
 
     @cached_property
     def least_squares(self) -> Problem:

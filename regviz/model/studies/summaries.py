@@ -56,12 +56,6 @@ def density(analysis: Analysis, box: Box, shape: tuple[int, int]) -> Array:
     return np.where(counts > 0, 0.25 + 0.75 * np.log1p(counts) / np.log1p(max(counts.max(), 1)), 0.0)
 
 
-def predicted_and_observed(analysis: Analysis, w: Array) -> tuple[Array, Array]:
-    """For the rows in `sample.shown`."""
-    sample = analysis.sample
-    return analysis.curves(w, sample.x[sample.shown]), sample.y(analysis.prepared.noise, sample.shown)
-
-
 def flat_errors_over_noise(analysis: Analysis) -> Span | None:
     """The error that the strongest regularization leaves, at the two ends of the noise slider.
 

@@ -48,6 +48,13 @@ def _choices(name: str, titles: list[str]) -> QComboBox:
     return box
 
 
+def _embedding_tip() -> str:
+    return tr(
+        "Anyone who has the figure will be able to read every row. Otherwise a sweep, a page or a comparison draws "
+        "a table of several inputs as the means of groups of rows."
+    )
+
+
 class ExportDialog(DraftDialog):
     """`exec` returns SAVE, COPY, KEEP (only the edits to the figure) or 0."""
 
@@ -172,7 +179,7 @@ class ExportDialog(DraftDialog):
         self.transparent = configured(QCheckBox(tr("Transparent background")), checked=options.transparent)
         self.caption = configured(QCheckBox(tr("Caption with the settings")), checked=options.caption)
         self.embed = configured(QCheckBox(tr("Embed my data in the file")), objectName="embed")  # never remembered
-        self.embed.setToolTip(tr("Anyone who has the figure will be able to read every row."))
+        self.embed.setToolTip(_embedding_tip())
         self.sweep = _choices("sweep", [tr("None"), "λ", "C", "σ²", tr("step")])
         self.frames = configured(QSpinBox(), minimum=2, maximum=MAX_FRAMES, value=40, enabled=False)
 
@@ -253,9 +260,8 @@ class ExportDialog(DraftDialog):
     def _render(self) -> None:
         figure = None
         try:
-            figure = Figure(
-                Analysis(self.scene(), self._worker), FONTS, self.options(), keeps=["cursor"] if self.swept else []
-            )
+            analysis, is_swept = Analysis(self.scene(), self._worker), self.swept is not None
+            figure = Figure(analysis, FONTS, self.options(), keeps=["cursor"] if is_swept else [], in_series=is_swept)
             self._show(figure)
         except InputError as error:
             self.preview.show_refusal(str(error))

@@ -58,7 +58,7 @@ def lessons_page(
 
 
 def _figure(analysis: Analysis, options: FigureOptions, holds_camera: bool = False) -> Figure:
-    return Figure(analysis, FONTS, options, holds_camera, keeps=FURNITURE)
+    return Figure(analysis, FONTS, options, holds_camera, keeps=FURNITURE, in_series=True)
 
 
 def _formula(latex: str, ink: str) -> str:

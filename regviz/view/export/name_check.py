@@ -1,6 +1,6 @@
 """Refusing a name that a caller gave for a part which the figure does not have."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from regviz.charts.figures.figure import Figure
@@ -16,11 +16,13 @@ from regviz.view.platform import application
 _KINDS = {"hide": None, "keep": None, "titles": "title", "moved": "label"}  # what each setting can name
 
 
-def check_names(analyses: Iterable[Analysis], options: FigureOptions, settings: Mapping[str, Any]) -> None:
+def check_names(analyses: Sequence[Analysis], options: FigureOptions, settings: Mapping[str, Any]) -> None:
     """A name may be in any of the figures. A saved scene's own are not in `settings`, and may be stale."""
     given = Scene().replace(**{setting: settings[setting] for setting in _KINDS if setting in settings})
     application(needs_window=False)
-    parts = [part for analysis in analyses for part in Figure(analysis, FONTS, options).parts]
+    parts = [
+        part for analysis in analyses for part in Figure(analysis, FONTS, options, in_series=len(analyses) > 1).parts
+    ]
     for setting, kind in _KINDS.items():
         candidates = [part for part in parts if kind in (None, part.kind)]
         known = {alias for part in candidates for alias in part.aliases}

@@ -18,7 +18,7 @@ _WIDEST, _CONTROLS_HEIGHT = 1000, 58
 
 def notebook_forms(request: ExportRequest, analysis: Analysis) -> MimeBundle:
     """Return the forms in which a notebook may show it. A sweep has the picture too, for viewers without HTML."""
-    figure = Figure(analysis, FONTS, request.options)
+    figure = Figure(analysis, FONTS, request.options, in_series=request.sweep is not None)
     width, shape = min(round(figure.width), _WIDEST), figure.height / figure.width
     forms = {"image/png": base64.b64encode(png(figure)).decode()}
     if request.sweep is not None:

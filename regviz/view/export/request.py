@@ -19,6 +19,7 @@ from regviz.model.actions.animation import MAX_FRAMES, SWEEPS
 from regviz.model.analysis import Analysis
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.figure import FigureEdits
+from regviz.model.studies.row_groups import has_private_inputs
 
 FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
 PAGE = ".html"
@@ -73,6 +74,8 @@ class ExportRequest:
             raise NoEffect("notation", tr("a CSV file holds numbers, not a picture"))
         if self.options.embed_data and not scene.imported:
             raise NoEffect("embed_data", tr("it is for a table, not for generated data"))
+        if self.options.embed_data and self.path.suffix.lower() in (".gif", PAGE) and not has_private_inputs(analysis):
+            raise NoEffect("embed_data", tr("no table has inputs that its pictures leave out"))
         if (self.options.columns or 1) > 1 and len(scene.panels) == 1:
             raise NoEffect("columns", tr("there is only one panel"))
         for setting in settings.keys() & {*FigureEdits.model_fields, "ghost"} if self.is_numbers else ():
@@ -103,11 +106,9 @@ def _format_causes(suffix: str, given: Mapping[str, Any]) -> Causes:
         for keyword in FIGURE_KEYWORDS:
             yield keyword, tr("a CSV file holds numbers, not a picture")
     elif suffix == ".gif":
-        yield "embed_data", tr("a GIF carries no scene")
         if "font_size" not in given:
             yield "dpi", tr("a GIF has no size in inches")
     elif suffix == PAGE:
-        yield "embed_data", tr("a page holds only its pictures")
         if "font_size" not in given:
             yield "dpi", tr("a page has no size in inches")
     elif "sweep" not in given:

@@ -7,8 +7,11 @@ from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
 from regviz.files.disk import check_suffix, protect_inputs, write_bytes
 from regviz.files.lessons import Lesson
+from regviz.files.relevance import NoEffect
+from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker, ignore_progress
+from regviz.model.studies.row_groups import has_private_inputs
 from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers
 from regviz.view.export.request import LESSON_FRAMES, PAGE, ExportRequest, Sweep
@@ -33,15 +36,27 @@ def write_export(
         write_figure(Figure(analysis, FONTS, request.options), request.path)
 
 
+def has_private_tables(lessons: list[Lesson]) -> bool:
+    return any(has_private_inputs(Analysis(step.opening())) for lesson in lessons for step in lesson.step)
+
+
 def write_lessons(
-    lessons: list[Lesson], path: Path, worker: Worker, report: Report, theme: str = "light", frames: int = LESSON_FRAMES
+    lessons: list[Lesson],
+    path: Path,
+    worker: Worker,
+    report: Report,
+    theme: str = "light",
+    frames: int = LESSON_FRAMES,
+    embed_data: bool = False,
 ) -> None:
-    """As slides, or as a page whose sliders have about `frames` stops."""
+    """Write slides, or a page whose sliders have about `frames` stops."""
     from regviz.view.export.lesson_page import lessons_page
     from regviz.view.lessons.deck import write_deck
 
+    if embed_data and not has_private_tables(lessons):
+        raise NoEffect("embed_data", tr("no table has inputs that its pictures leave out"))
+    options = FigureOptions.checked({"theme": theme, "embed_data": embed_data})
     if check_suffix(path, LESSON_FORMATS) == PAGE:
-        options, sweep = FigureOptions.checked({"theme": theme}), Sweep.checked({"frames": frames})
-        write_bytes(path, lessons_page(lessons, options, sweep.frames, worker, report))
+        write_bytes(path, lessons_page(lessons, options, Sweep.checked({"frames": frames}).frames, worker, report))
     else:
-        write_deck(lessons, path, worker, report, theme)
+        write_deck(lessons, path, worker, report, options)

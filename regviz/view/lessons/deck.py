@@ -72,7 +72,7 @@ def _blocks(step: Step, start: Analysis, size: int, theme: Theme) -> list[_Passa
     return blocks
 
 
-def _paint_page(renderer: Renderer, lesson: Lesson, index: int, worker: Worker) -> None:
+def _paint_page(renderer: Renderer, lesson: Lesson, index: int, worker: Worker, options: FigureOptions) -> None:
     step, painter = lesson.step[index], renderer.painter
     start = Analysis(step.opening(), worker)
     fill(renderer, _PAGE, Wash("paper", 1.0))
@@ -90,16 +90,17 @@ def _paint_page(renderer: Renderer, lesson: Lesson, index: int, worker: Worker) 
         block.paint(painter, _TEXT.left, top, _TEXT.width)
         top += block.height(_TEXT.width) + _GAP
     if step.question is None:
-        _paint_figure(renderer, start, _FIGURE)
+        _paint_figure(renderer, start, options, _FIGURE)
         return
     half = _FIGURE._replace(height=_FIGURE.height / 2 - 10)
-    _paint_figure(renderer, start, half)
+    _paint_figure(renderer, start, options, half)
     renderer.text(typesetter.line(tr("The answer, demonstrated:")), half.left + 8, half.bottom + 4, "muted")
-    _paint_figure(renderer, Analysis(step.demonstrated(), worker), half._replace(top=half.bottom + 20))
+    _paint_figure(renderer, Analysis(step.demonstrated(), worker), options, half._replace(top=half.bottom + 20))
 
 
-def _paint_figure(renderer: Renderer, analysis: Analysis, place: Rect) -> None:
-    figure = Figure(analysis, FONTS, FigureOptions(width=int(place.width), height=int(place.height)), keeps=FURNITURE)
+def _paint_figure(renderer: Renderer, analysis: Analysis, options: FigureOptions, place: Rect) -> None:
+    sized = options.model_copy(update={"width": int(place.width), "height": int(place.height)})
+    figure = Figure(analysis, FONTS, sized, keeps=FURNITURE, in_series=True)
     renderer.painter.save()
     renderer.painter.translate(place.left, place.top)
     renderer.painter.scale(figure.scale, figure.scale)
@@ -107,7 +108,7 @@ def _paint_figure(renderer: Renderer, analysis: Analysis, place: Rect) -> None:
     renderer.painter.restore()
 
 
-def write_deck(lessons: list[Lesson], path: Path, worker: Worker, report: Report, theme: str = "light") -> None:
+def write_deck(lessons: list[Lesson], path: Path, worker: Worker, report: Report, options: FigureOptions) -> None:
     check_suffix(path, [".pdf"])
     pages, content = (
         [(lesson, index) for lesson in lessons for index in range(len(lesson.step))],
@@ -119,5 +120,5 @@ def write_deck(lessons: list[Lesson], path: Path, worker: Worker, report: Report
             report(number / len(pages))
             if number:
                 writer.newPage()
-            _paint_page(Renderer(painter, THEMES[theme]), *page, worker)
+            _paint_page(Renderer(painter, THEMES[options.theme]), *page, worker, options)
     write_bytes(path, content.getvalue())

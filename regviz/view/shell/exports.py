@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox, QWidget
 
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
+from regviz.errors import Cancelled
 from regviz.files.lessons import Lesson
 from regviz.files.script import python_script
 from regviz.language import tr
@@ -20,7 +21,7 @@ from regviz.view.export.formats import FORMATS, image, write_figure
 from regviz.view.export.numbers import write_numbers
 from regviz.view.export.request import PAGE, PAGE_FRAMES, Sweep
 from regviz.view.export.sweep import ONE_FILE_SWEEPS, frame_paths, write_sweep
-from regviz.view.export.writing import LESSON_FORMATS, write_lessons
+from regviz.view.export.writing import LESSON_FORMATS, has_private_tables, write_lessons
 from regviz.view.painting.text import FONTS
 from regviz.view.shell.documents import Documents
 from regviz.view.state.store import Store
@@ -134,6 +135,19 @@ class Exports:
     def deck(self, lessons: list[Lesson]) -> None:
         with self._documents.explaining():
             path = self._destination(tr("Export as slides or a page"), "lessons", LESSON_FORMATS)
+            embed_data = has_private_tables(lessons) and self._may_give_rows_away()
             with progress_dialog(self._window, tr("Drawing the frames…")) as report:
-                write_lessons(lessons, path, PatientWorker(self._store.worker, self._window), report)
+                worker = PatientWorker(self._store.worker, self._window)
+                write_lessons(lessons, path, worker, report, embed_data=embed_data)
             self._saved(path)
+
+    def _may_give_rows_away(self) -> bool:
+        text = tr("Your table will be drawn as the means of groups of rows, so that no row's inputs can be worked out.")
+        buttons = QMessageBox.StandardButton
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "regviz", text, buttons.Ok | buttons.Cancel, self._window)
+        box.setCheckBox(tick := QCheckBox(tr("Draw every row. Its inputs may be given away.")))
+        answer = box.exec()
+        box.deleteLater()
+        if answer != buttons.Ok:
+            raise Cancelled
+        return tick.isChecked()
