@@ -1,0 +1,37 @@
+"""Topics: the window's tabs. Each is a lesson step that makes one point, on a scene chosen to make it."""
+
+import tomllib
+from functools import cache
+
+from regviz.bundled import RESOURCES
+from regviz.errors import InputError
+from regviz.files.lessons import Step, Text
+from regviz.language import tr
+
+FIRST_TOPIC, OWN_TOPIC = "geometry", "my-panels"
+
+
+class Topic(Step):
+    """`title` names the tab, and `text` says what to drag and what to watch. The tests check its `claims`."""
+
+    asks: Text
+    penalties: tuple[str, ...] | None = None  # those that it offers; None: all of them
+    classifies: bool = False
+
+    def offers(self, penalty: str) -> bool:
+        return self.penalties is None or penalty in self.penalties
+
+
+@cache
+def topics() -> dict[str, Topic]:
+    """Return the topics in order, by ID: the file's name without its number."""
+    paths = sorted((RESOURCES / "topics").glob("*.toml"), key=lambda path: int(path.stem.partition("-")[0]))
+    return {path.stem.partition("-")[2]: Topic.checked(tomllib.loads(path.read_text("utf-8"))) for path in paths}
+
+
+def topic(name: str) -> Topic:
+    if name not in topics():
+        raise InputError(
+            tr("There is no topic {name!r}. Choose from {choices}.", name=name, choices=", ".join(topics()))
+        )
+    return topics()[name]
