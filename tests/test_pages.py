@@ -205,6 +205,17 @@ def test_a_lesson_has_live_text_a_task_and_a_question(visit, lesson):
     expect(page.get_by_role("heading")).to_have_text("Ask")
 
 
+def test_seven_read_outs_fit_one_line_of_a_laptops_screen(visit, tmp_path):
+    scene = 'scene = { terms = [2, 9], panels = ["l2", "l1"] }'
+    (tmp_path / "a.toml").write_text(f'title = "T"\n[[step]]\ntitle = "S"\ntext = "Words."\n{scene}', encoding="utf-8")
+    assert main(["export", str(tmp_path / "a.toml"), "--frames", "2", "-o", str(tmp_path / "a.html")]) == 0
+    readings = visit(tmp_path / "a.html", viewport={"width": 1280, "height": 720}).locator(
+        "[data-slot=readouts] > span"
+    )
+    expect(readings.first).to_have_text("Penalty L2")
+    assert [reading.bounding_box()["y"] for reading in readings.all()] == [readings.first.bounding_box()["y"]] * 7
+
+
 def test_a_columns_name_stays_text_in_a_notebook_and_without_scripts(visit, tmp_path):
     figure = regviz.figure(X, Y, x_names=MARKUP, lam=1, panels="fit", frames=2)
     figure.save(tmp_path / "a.html")

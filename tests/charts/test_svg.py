@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import regviz
+from regviz.charts.panels import PANELS
+from tests.view.test_export import difference, pixels
 
 SVG = "{http://www.w3.org/2000/svg}"
 X = np.linspace(0, 3, 20)
@@ -48,6 +50,14 @@ def drawn(qapp, tmp_path):
 
 def test_a_figure_and_a_page_are_written_without_qt():
     subprocess.run([sys.executable, "-c", WITHOUT_QT], check=True, timeout=120)
+
+
+@pytest.mark.parametrize(("first", "theme"), [(0, "light"), (1, "dark"), (2, "light")])
+def test_every_panel_looks_as_it_does_in_a_png(qapp, tmp_path, first, theme):
+    figure = regviz.figure(degree=3, panels=list(PANELS)[first::3], columns=3, size="1920x1200", theme=theme)
+    for name in ("a.png", "a.svg"):
+        figure.save(tmp_path / name)
+    assert difference(*(pixels(tmp_path / name, (1920, 1200)) for name in ("a.png", "a.svg"))) < 0.15
 
 
 def test_a_file_has_its_size_in_print_and_its_text_as_outlines(drawn):

@@ -107,7 +107,7 @@ class PanelGrid(QWidget):
         return self._cameras.saved(self._shown)
 
     def set_views(self, views: tuple[View, ...] = ()) -> None:
-        """Every plot that is not listed starts afresh."""
+        """Point the cameras at these views. Every plot that is not listed starts afresh."""
         self._cameras = Cameras(views)
         for name, view in self.views.items():
             view.viewports = self._cameras.of(name)

@@ -19,7 +19,7 @@ class Grip(NamedTuple):
 
     @np.errstate(all="ignore")
     def position(self) -> Array:
-        """On the page: the point itself, a place on the line, or the middle of the plot."""
+        """Return where it is on the page: the point itself, a place on the line, or the middle of the plot."""
         points, rect = self.handle.points, self.plot.rect
         if points is None or len(points) == 0:
             return np.array([rect.left + rect.width / 2, rect.top + rect.height / 2])
@@ -34,7 +34,7 @@ def plot_at(chart: Chart, x: float, y: float) -> Plot | None:
 
 @np.errstate(all="ignore")
 def grip_at(plot: Plot, x: float, y: float, slack: float = 1.0) -> Grip | None:
-    """The first handle within reach or, failing that, the nearest within `slack` times its reach."""
+    """Return the first handle within reach or, failing that, the nearest within `slack` times its reach."""
     near = []
     for handle in plot.handles:
         if handle.points is None:
