@@ -74,7 +74,8 @@ def test_a_file_without_the_new_keys_keeps_its_numbers_and_every_readout(window)
     settle()
     type_into(window, "lambda-entry", "5")
     assert says(window, "lesson-text") == "It opens at 2."
-    assert len(window.readouts.readings) == 6
+    assert [name for name, _ in window.readouts.readings[:2]] == ["Penalty", "$E_{in}$"]  # two penalties are on show
+    assert len(window.readouts.readings) == 7
     assert not window.preferences.text("progress")
     with pytest.raises(InputError, match="readouts"):
         Lesson.checked({"title": "", "readouts": ["e_inn"], "step": [step]})
