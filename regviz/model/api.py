@@ -17,13 +17,12 @@ from regviz.model.fitting.loss import LossProblem
 from regviz.model.fitting.path import Fit, Path, rounding_message
 from regviz.model.jobs import ignore_progress
 from regviz.model.penalties import PENALTIES, make_penalty
-from regviz.model.penalties.direct import direct_fit
 from regviz.model.penalties.l2 import L2
 from regviz.model.scene.settings import MAX_STEPS
 from regviz.model.studies.descent.runs import LinearRun, Rule, Stepping
 from regviz.model.studies.posterior.gaussian import Posterior, gaussian_posterior
 
-_MAX_CELLS = 10**8  # steps × weights
+_MAX_CELLS = 10**8  # steps × weights, which take 800 MB
 
 
 def _announced(fit: Fit, stacklevel: int = 3) -> Fit:
@@ -42,7 +41,10 @@ def _reviewed(fit: Fit, problem: LossProblem) -> Fit:
 def path(
     Z: ArrayLike, y: ArrayLike, *, penalty: str = "l2", gamma: ArrayLike | None = None, loss: str = "squared"
 ) -> Path:
-    """Factorise once; `.at(lam=…)` or `.at(C=…)` then gives any solution. A squared L1 path also has `.knots`."""
+    """Factorise once, and return a Path whose `.at(lam=…)` or `.at(C=…)` gives any solution.
+
+    For L1 and the squared error it also has `.knots`.
+    """
     check_penalty(penalty, [name for name, kind in PENALTIES.items() if kind.is_looked_up])
     problem = problem_from(Z, y, gamma, loss_named(loss))
     solutions = problem.path(make_penalty(penalty, {}))
@@ -70,10 +72,6 @@ def solve(
     With loss="logistic", y is ±1 and Σ ln(1 + exp(−y·wᵀz)) takes the place of ‖Zw − y‖².
     """
     chosen, problem = penalty_from(penalty, l1_ratio, p), problem_from(Z, y, gamma, loss_named(loss))
-    if isinstance(lam, int | float) and C is None and isinstance(problem, Problem):
-        fit = direct_fit(problem, chosen, float(lam))
-        if fit is not None:
-            return fit
     fit = _announced(problem.path(chosen).checked_at(lam=lam, C=C))
     if not fit.has_lambda:
         fit.lam = math.nan
@@ -94,7 +92,7 @@ def descend(
     p: float | None = None,
     loss: str = "squared",
 ) -> Array:
-    """Gradient descent on E_in + (λ/N)·Ω(w): `steps + 1` rows of weights, from `start` or from 0.
+    """Run gradient descent on E_in + (λ/N)·Ω(w) from `start` or from 0, and return (steps + 1) × size weights.
 
     L2 takes w ← (1 − 2ηλγ/N)·w − η∇E_in. Any other penalty takes a gradient step and then its proximal step.
     A rate that diverges warns, and is refused if the weights would overflow.
@@ -119,7 +117,7 @@ def descend(
 
 
 def posterior(Z: ArrayLike, y: ArrayLike, *, lam: float, noise: float, gamma: ArrayLike | None = None) -> Posterior:
-    """The weights' `.mean` and `.covariance`, where σ² is `noise` and the prior is w_q ~ N(0, σ²/(λγ_q))."""
+    """Return the weights' `.mean` and `.covariance`, where σ² is `noise` and the prior is w_q ~ N(0, σ²/(λγ_q))."""
     problem = problem_from(Z, y, gamma, SQUARED)
     assert isinstance(problem, Problem)
     mode = _announced(L2.path(problem).checked_at(lam=non_negative(lam, "λ")))

@@ -15,10 +15,13 @@ Span = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 
 EPS = float(np.finfo(float).eps)
+TINY, HUGE = 1e-300, 1e300  # near the ends of a float's range, with room left for sums and modest factors
+MAX_LOG = 700.0  # its exponential is still a float
+_ON_A_DECADE = 1e-9  # a logarithm this near to a whole number is one, but for rounding
 
 
 def finite_array(values: ArrayLike | None, name: str) -> Array:
-    """The values as floats. Anything that stands for a missing value is refused, since numpy would fit it."""
+    """Returns the values as floats. Anything that stands for a missing value is refused, since numpy would fit it."""
     try:
         rows = values if isinstance(values, list | tuple) else [values]
         is_masked = any(np.ma.is_masked(row) for row in rows)
@@ -43,6 +46,6 @@ def _holds_missing_time(values: object) -> bool:
 
 
 def whole_decades(span: Span) -> Span:
-    """The least span between powers of ten that holds this one."""
+    """Returns the least span between powers of ten that holds this one."""
     low, high = (math.log10(end) for end in span)
-    return float(f"1e{math.floor(low + 1e-9)}"), float(f"1e{math.ceil(high - 1e-9)}")
+    return float(f"1e{math.floor(low + _ON_A_DECADE)}"), float(f"1e{math.ceil(high - _ON_A_DECADE)}")

@@ -255,7 +255,7 @@ def test_every_row_of_a_sweep_is_optimal_and_has_its_dimension(name, degree, pen
 
 def test_many_costs_are_totalled_to_full_precision_however_small():
     margins = np.random.default_rng(0).normal(size=(4, 2500)) * [[0.01], [5], [900], [1]] + [[0], [0], [0], [60]]
-    assert LOGISTIC.total_cost(margins) == pytest.approx(np.logaddexp(0, -margins).sum(axis=1), rel=1e-12, abs=0)
+    assert LOGISTIC.cost(margins).sum(axis=1) == pytest.approx(np.logaddexp(0, -margins).sum(axis=1), rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("exceptions", [0, 1])

@@ -140,7 +140,7 @@ def test_a_first_survey_of_a_smooth_penalty_holds_true_optima(p):
     analysis = Analysis(Scene(seed=1, penalty="lp", p=p))
     problem, penalty = analysis.prepared.problem, analysis.penalty
     problems = [problem.with_outputs(problem.y - a * problem.Z[:, 2]) for a in (-1.0, 0.5)]
-    for each, rows in zip(problems, penalty.rough_stations(problems, 4.0), strict=True):
+    for each, rows in zip(problems, penalty.rough_nodes(problems, 4.0), strict=True):
         for w in rows[3::3]:
             best = penalty.path(each).at(C=float(penalty.value(w, problem.gamma))).w
             assert w == pytest.approx(best, rel=1e-6, abs=1e-8)

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import regviz
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.jobs import ignore_progress
-from regviz.model.penalties.pivoting import Pivoting
+from regviz.model.penalties.elastic import ElasticNet
+from regviz.model.penalties.l1 import primal_pivoting
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
+from regviz.model.solvers.active_set import elastic_net
+from regviz.model.solvers.lasso_homotopy import lasso_knots
 from regviz.model.studies.folds import CrossValidation
 
 LAMBDAS = np.array([0.0, 1e-9, 1e-2, 0.3, 2.0, 8.0, 30.0, 100.0, 1e4])
@@ -26,8 +28,16 @@ def case(seed, rows=40, size=9):
 
 
 def exact(Z, y, gamma, share, lambdas):
-    fits = (regviz.solve(Z, y, penalty="elastic", l1_ratio=share, lam=lam, gamma=gamma) for lam in lambdas)
-    return np.array([fit.w for fit in fits])
+    problem = Problem(Z, y, gamma)
+    A, b, factors = problem.columns, problem.target, problem.factors
+
+    def solve(lam):
+        if share < 1 and lam > 0:
+            return elastic_net(A, b, factors, share, lam, starts=[])
+        system, norms = np.column_stack([A / factors, b]), problem.norms / factors
+        return lasso_knots(system, norms, problem.y_norm, len(factors), least_mu=lam / 2).points[-1] / factors
+
+    return problem.weights(np.array([solve(lam) for lam in lambdas]))
 
 
 @pytest.mark.parametrize("share", [1.0, 0.5, 0.05])
@@ -35,7 +45,10 @@ def exact(Z, y, gamma, share, lambdas):
 def test_many_lambdas_give_the_same_weights_and_zeros(seed, share):
     Z, y, gamma = case(seed, size=24)
     problem = Problem(Z, y, gamma)
-    found, expected = problem.weights(Pivoting(problem, share).weights(LAMBDAS)), exact(Z, y, gamma, share, LAMBDAS)
+    found, expected = (
+        problem.weights(primal_pivoting(problem, share).weights(LAMBDAS)),
+        exact(Z, y, gamma, share, LAMBDAS),
+    )
     assert found == pytest.approx(expected, abs=1e-10)
     assert np.array_equal(found == 0, expected == 0)
 
@@ -47,16 +60,17 @@ def test_left_out_residuals_are_those_of_refitting(seed, share):
     expected = [
         y[row] - exact(np.delete(Z, row, 0), np.delete(y, row), gamma, share, LAMBDAS) @ Z[row] for row in range(24)
     ]
-    found = Pivoting(Problem(Z, y, gamma), share).left_out(LAMBDAS, ignore_progress)
+    found = ElasticNet("elastic", share).leave_one_out(Problem(Z, y, gamma), LAMBDAS)
     assert found == pytest.approx(np.array(expected), abs=1e-9)
 
 
 def test_what_would_lose_digits_is_left_unsolved():
     Z, y, gamma = case(0)
     Z[:, 1] = Z[:, 0] + 1e-7 * Z[:, 1]
-    pivoting = Pivoting(Problem(Z, y, gamma), 0.5)
+    pivoting = primal_pivoting(Problem(Z, y, gamma), 0.5)
     assert np.isnan(pivoting.weights(LAMBDAS)).any(axis=1).tolist() == [True, True] + [False] * 7
-    assert np.isnan(pivoting.left_out(LAMBDAS, ignore_progress)).any(axis=0).tolist() == [True, True] + [False] * 7
+    left_out = ElasticNet("elastic", 0.5).leave_one_out(Problem(Z, y, gamma), LAMBDAS)
+    assert np.isnan(left_out).any(axis=0).tolist() == [True, True] + [False] * 7
 
 
 @pytest.mark.parametrize("penalty", ["l1", "elastic"])
@@ -67,6 +81,6 @@ def test_validation_refits_only_what_the_shortcut_leaves(penalty):
     data = Data(Z, y, x_names=tuple("abcde"), source=Source(fingerprint=""))
     analysis = Analysis(with_data(Scene(), data).replace(penalty=penalty))
     job = CrossValidation(analysis.prepared, analysis.penalty, 0, tuple(LAMBDAS[2:]))
-    shortcut = Pivoting(analysis.prepared.unreduced, analysis.penalty.l1_share).left_out(LAMBDAS[2:], ignore_progress)
+    shortcut = analysis.penalty.leave_one_out(analysis.prepared.unreduced, LAMBDAS[2:])
     assert penalty == "elastic" or np.flatnonzero(np.isnan(shortcut).any(axis=1)).tolist() == [7]
     assert job.run(ignore_progress).mean == pytest.approx(replace(job, folds=30).run(ignore_progress).mean, rel=1e-9)

@@ -8,13 +8,12 @@ from sklearn.linear_model import lars_path
 import regviz
 from regviz.model.analysis import Analysis
 from regviz.model.fitting.least_squares import Problem
-from regviz.model.penalties import make_penalty
-from regviz.model.penalties.direct import direct_fit
-from regviz.model.penalties.dual import dual_weights
-from regviz.model.penalties.lp.plain_steps import plain_steps
-from regviz.model.penalties.tableau import quick_walk
 from regviz.model.scene import Scene
-from regviz.model.solvers.linalg import column_norms, hat_traces, triangle
+from regviz.model.solvers.block_pivoting import dual_pivoting
+from regviz.model.solvers.hat_matrix import hat_traces
+from regviz.model.solvers.linalg import column_norms, triangle
+from regviz.model.solvers.pure_newton import pure_newton
+from regviz.model.solvers.sweep_operator import swept_knots
 from regviz.model.studies.trials import Recipe, weights_at
 
 SEEDS = range(4)
@@ -30,28 +29,30 @@ def table(rows, inputs, seed):
 
 def assert_optimal(descent, w, gamma, lam, share, tolerance):
     """`descent` is minus the gradient of the summed error."""
-    pulls, bounds = descent - 2 * lam * (1 - share) * gamma * w, lam * share * gamma
-    excess = np.where(w == 0, np.abs(pulls) - bounds, np.abs(pulls - bounds * np.sign(w)))
+    gradient, bounds = descent - 2 * lam * (1 - share) * gamma * w, lam * share * gamma
+    excess = np.where(w == 0, np.abs(gradient) - bounds, np.abs(gradient - bounds * np.sign(w)))
     assert excess.max() < tolerance
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("shape", [(40, 12), (25, 60)])
-def test_the_tableau_finds_the_knots_and_errors_of_lars(shape, seed):
+def test_the_sweep_operator_finds_the_knots_and_errors_of_lars(shape, seed):
     Z, y, _ = table(*shape, seed)
     alphas, _, expected = lars_path(Z, y, method="lasso")
-    found = quick_walk(np.column_stack([Z, y]), min(shape), 0.0, np.inf)
+    found = swept_knots(np.column_stack([Z, y]), min(shape), 0.0, np.inf)
     assert found.mus == pytest.approx(alphas * len(y), abs=1e-8)
     assert np.array(found.points) == pytest.approx(expected.T, abs=1e-8)
     misses = np.linalg.norm(expected.T @ Z.T - y, axis=1)[1:]
-    assert np.hypot(found.residuals, np.multiply(found.mus[1:], found.drifts)) == pytest.approx(misses, abs=1e-8)
+    assert np.hypot(found.residuals, np.multiply(found.mus[1:], found.residual_rates)) == pytest.approx(
+        misses, abs=1e-8
+    )
 
 
-def test_the_tableau_declines_twins_ties_and_lost_digits():
+def test_the_sweep_operator_declines_twins_ties_and_lost_digits():
     Z, y, _ = table(30, 5, 0)
     powers = np.linspace(0, 1, 30)[:, None] ** np.arange(10)
     for A, b, rank in (np.column_stack([Z, Z[:, 3]]), y, 5), (np.eye(3), np.ones(3), 3), (powers, y, 10):
-        assert quick_walk(np.column_stack([A, b]), rank, 0.0, np.inf) is None
+        assert swept_knots(np.column_stack([A, b]), rank, 0.0, np.inf) is None
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -59,7 +60,8 @@ def test_the_tableau_declines_twins_ties_and_lost_digits():
 def test_the_dual_form_is_optimal_down_to_zero(share, seed):
     Z, y, gamma = table(25, 60, seed)
     problem, lambdas = Problem(Z, y, gamma), np.append(0.0, np.geomspace(1e-5, 1e4, 200))
-    weights = problem.weights(dual_weights(problem, share, lambdas))
+    A, b = problem.span.T @ problem.columns, problem.target @ problem.span
+    weights = problem.weights(dual_pivoting(A, b, problem.factors, share, lambdas))
     for lam, w in zip(lambdas[1:], weights[1:], strict=True):
         assert_optimal(2 * (y - Z @ w) @ Z, w, gamma, lam, share, 1e-8 * max(lam, 0.1))
     least = regviz.solve(Z, y, penalty="elastic", l1_ratio=share, gamma=gamma, lam=0)
@@ -68,28 +70,23 @@ def test_the_dual_form_is_optimal_down_to_zero(share, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("share", [0.0, 0.4, 1.0])
-def test_a_direct_fit_is_optimal_and_counts_its_dimensions(share, seed):
+def test_a_well_conditioned_fit_is_optimal_and_counts_its_dimensions(share, seed):
     Z, y, gamma = table(50, 9, seed)
     for lam in 0.01, 3.0, 40.0, 1e4:
-        fit = direct_fit(Problem(Z, y, gamma), make_penalty("elastic", {"l1_ratio": share}), lam)
+        fit = regviz.solve(Z, y, penalty="elastic", l1_ratio=share, gamma=gamma, lam=lam)
         assert_optimal(2 * (y - Z @ fit.w) @ Z, fit.w, gamma, lam, share, 1e-10)
         used = Z[:, fit.w != 0]
         hat = used @ np.linalg.solve(used.T @ used + np.diag(lam * (1 - share) * gamma[fit.w != 0]), used.T)
         assert fit.d_eff == pytest.approx(np.trace(hat))
 
 
-def test_a_direct_fit_declines_ill_conditioned_columns():
-    Z = np.linspace(0, 1, 30)[:, None] ** np.arange(8)
-    assert direct_fit(Problem(Z, np.cos(9 * Z[:, 1]), np.ones(8)), make_penalty("l2", {}), 1e-9) is None
-
-
 @pytest.mark.parametrize("p", [1.3, 1.5, 3.0, 8.0])
-def test_plain_steps_solve_a_stack_of_problems(p):
+def test_pure_newton_solves_a_stack_of_problems(p):
     A, b, gamma = map(np.array, zip(*(table(30, 7, seed) for seed in range(12)), strict=True))
-    prices = np.geomspace(1e-3, 1e3, 12)[:, None] * (gamma + 0.1)
-    w = plain_steps(A, b, prices, p)
-    pulls = 2 * np.einsum("kn,knq->kq", b - np.einsum("knq,kq->kn", A, w), A)
-    assert pulls == pytest.approx(prices * p * np.sign(w) * np.abs(w) ** (p - 1), abs=1e-9)
+    strengths = np.geomspace(1e-3, 1e3, 12)[:, None] * (gamma + 0.1)
+    w = pure_newton(A, b, strengths, p)
+    gradient = 2 * np.einsum("kn,knq->kq", b - np.einsum("knq,kq->kn", A, w), A)
+    assert gradient == pytest.approx(strengths * p * np.sign(w) * np.abs(w) ** (p - 1), abs=1e-9)
 
 
 @pytest.mark.parametrize("lam", [0.0, 1e-4, 0.3])

@@ -1,4 +1,4 @@
-"""A least-squares problem with its unpenalized weights eliminated, ready for any solver."""
+"""The squared error, and its problem with the unpenalized weights eliminated, ready for any solver."""
 
 import copy
 import math
@@ -9,9 +9,9 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import later, tr
-from regviz.model.arrays import EPS, Array, Span
+from regviz.model.arrays import Array, Span
 from regviz.model.fitting.loss import Loss, LossProblem
-from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms, mean_square
+from regviz.model.solvers.linalg import ROUNDING, RankRevealed, Svd, column_norms, mean_square
 from regviz.model.solvers.numerical_rank import DISTINCT, has_lost_rank
 
 if TYPE_CHECKING:
@@ -19,8 +19,11 @@ if TYPE_CHECKING:
     from regviz.model.fitting.penalty import Penalty
 
 ILL_CONDITIONED = 1e-12  # a smaller pivot leaves fewer than about four correct digits at λ = 0
-_MILD = 1e-2  # with no smaller pivot, ZᵀZ leaves about twelve digits
-_LARGEST = 1e154
+_WELL_CONDITIONED = 1e-2  # with no smaller pivot, ZᵀZ leaves about twelve digits
+_LARGEST = 1e154  # its square is still a float
+_MODERATE = 1e30  # products of a few sizes between this and its inverse stay in a float's range
+_UNEQUAL_COLUMNS = 1e-4  # the ratio of two norms from which a solution of least Ω is checked against Z
+_PROMISE_KEPT = 1e-4  # of ‖y‖: how far that check lets the residual's length be off
 
 
 def check_size(largest: float) -> None:
@@ -45,7 +48,7 @@ class Squared(Loss):
         return Problem(Z, y, gamma, n, rank)
 
     def guess_e_out(self, e_in: Array, d_eff: Array, n: int) -> Array:
-        """Generalised cross-validation, where enough points are to spare."""
+        """Returns generalised cross-validation's estimate, where enough points are to spare."""
         return np.where(d_eff < min(0.7 * n, n - 4), e_in / (1 - 1.4 * d_eff / n) ** 2, np.inf)
 
 
@@ -56,6 +59,9 @@ class Problem(LossProblem):
     """E_in = ‖Zw − y‖²/n, and one penalty factor γ a weight.
 
     Z and y may be a QR reduction of n rows. `rank` is Z's rank in exact arithmetic, where that is known.
+
+    The free weights, with γ = 0, are projected out. A solver then minimises ‖columns·v − target‖² plus a penalty over
+    the penalized weights v alone, and `weights` gives back all of w, which is base + lift·v.
     """
 
     loss = SQUARED
@@ -75,7 +81,6 @@ class Problem(LossProblem):
         free = (gamma == 0).nonzero()[0]
         self._free_part = RankRevealed(Z[:, free], norms[free], self._max_rank)
         self.free, self.free_rank = self._free_part.svd(), self._free_part.rank
-        # What the free weights cannot explain of the penalized columns, and how they answer the penalized weights.
         self.columns, self.lift = Z[:, self.penalized], np.eye(self.size)
         if len(free):
             self.lift = self.lift[:, self.penalized]
@@ -84,21 +89,22 @@ class Problem(LossProblem):
         self._penalized_part = RankRevealed(self.columns, self.norms, self._max_rank - self.free_rank)
         self.penalized_rank = self._penalized_part.rank
         self.rank = self.free_rank + self.penalized_rank
+        self.has_unique_free_weights = self.free_rank == len(free)
         self._svd = cache(partial(self._penalized_part.svd, 1 / np.sqrt(self.factors)))  # shared with `with_outputs`
         self._take_outputs(y)
 
     def _take_outputs(self, y: Array) -> None:
-        """`base` is the fit of the free weights alone, and `target` what that leaves of y."""
+        """Sets `base`, the fit of the free weights alone, and `target`, which is what that leaves of y."""
         self.y, self.y_norm = y, float(column_norms(y))
         check_size(self.y_norm)
         self.target, self.base = y, np.zeros(self.size)
         if len(self.penalized) < self.size:
             self.base[self.gamma == 0], self.target = self._refitted(y), self._project(y)
-            if column_norms(self.target) <= 16 * EPS * self.y_norm:
+            if column_norms(self.target) <= ROUNDING * self.y_norm:
                 self.target = np.zeros_like(y)
 
     def with_outputs(self, y: Array) -> "Problem":
-        """The same features with other outputs. It shares the factorisations."""
+        """Returns the same features with other outputs. The two share their factorisations."""
         other = copy.copy(self)
         other._take_outputs(y)
         return other
@@ -110,40 +116,41 @@ class Problem(LossProblem):
         return self
 
     @property
-    def first_pulls(self) -> Array:
+    def first_gradient(self) -> Array:
         return np.abs(self.target @ self.columns)
 
     def ample_size(self, penalty: "Penalty") -> float:
-        """Not much more is needed than would make a typical feature as large as y."""
+        """Returns a little more than the size that would make a typical feature as large as y."""
         features = column_norms(self.columns) / penalty.size(self.factors)
         return 1.6 * float(column_norms(self.target) / column_norms(features)) * math.sqrt(len(features))
 
     def _refitted(self, values: Array) -> Array:
-        """Factor by factor: multiplying by an explicit inverse is not backward stable."""
+        """Returns the free weights that best fit these values. An explicit inverse would not be backward stable."""
         return (self.free.right / self.free.values) @ (self.free.left.T @ values)
 
     def _project(self, values: Array) -> Array:
+        """Returns what the free columns cannot explain of these values."""
         for _ in range(2):  # the second pass removes the first one's rounding
             values = values - self.free.left @ (self.free.left.T @ values)
         return values
 
     @property
     def svd(self) -> Svd:
-        """Of the penalized columns, each divided by √γ."""
+        """The SVD of the penalized columns, each divided by √γ."""
         return self._svd()
 
     @property
     def span(self) -> Array:
-        """Orthonormal columns that span the penalized ones, which are not all 0."""
+        """Orthonormal columns that span the penalized ones, as rows × rank. The rank must be positive."""
         return self._penalized_part.span()
 
     @property
-    def is_mild(self) -> bool:
+    def is_well_conditioned(self) -> bool:
         """Whether some weights are penalized, every column is far from the others' span, and no size is extreme."""
         pivot = min(self._free_part.smallest_pivot, self._penalized_part.smallest_pivot)
         sizes = [self.y_norm, *self.all_norms.tolist(), *self.factors.tolist()]
-        is_regular = self.rank == self.size and self.penalized_rank > 0 and pivot > _MILD
-        return is_regular and min(sizes) > 1e-30 and max(sizes) < 1e30
+        is_regular = self.rank == self.size and self.penalized_rank > 0 and pivot > _WELL_CONDITIONED
+        return is_regular and min(sizes) > 1 / _MODERATE and max(sizes) < _MODERATE
 
     @cached_property
     def has_lost_rank(self) -> bool:
@@ -157,13 +164,13 @@ class Problem(LossProblem):
 
     @cached_property
     def _has_lost_free_rank(self) -> bool:
-        """No λ can make up for that."""
-        if not self.has_lost_rank or self.free_rank == self.size - len(self.penalized):
+        """Whether rounding has merged free columns, which no λ can make up for."""
+        if not self.has_lost_rank or self.has_unique_free_weights:
             return False
         return has_lost_rank(self.Z[:, self.gamma == 0], self._max_rank, self.free_rank)
 
     def floor(self, when_ill_conditioned: float) -> float:
-        """The least λ at which rounding leaves a solution worth showing."""
+        """Returns the least λ at which rounding leaves a solution worth showing."""
         if self._free_part.smallest_pivot < ILL_CONDITIONED or self._has_lost_free_rank:
             return math.inf
         if self.has_lost_rank or self._penalized_part.smallest_pivot < ILL_CONDITIONED:
@@ -182,11 +189,21 @@ class Problem(LossProblem):
         values = self.svd.values.tolist()
         return (values[-1] * values[-1] / 100, values[0] * values[0] * 100) if values else (0.0, 0.0)
 
+    @property
+    def lasso_floor(self) -> float:
+        """The least λ at which rounding leaves a solution worth showing, under a penalty that is linear in |w|."""
+        return self.floor(ILL_CONDITIONED / 10 * float((self.norms / self.factors).max(initial=0.0)) * self.y_norm)
+
+    @property
+    def is_resolved(self) -> bool:
+        """Whether rounding leaves a solution worth showing at every λ, down to 0."""
+        return self.floor(math.inf) == 0
+
     @cached_property
     def _is_delicate(self) -> bool:
-        """Among many solutions, the one of least Ω is then found through columns of very different sizes."""
+        """Whether there are many solutions, and the one of least Ω is found through columns of very different sizes."""
         norms = self.all_norms[self.all_norms > 0]
-        return 0 < self.rank < self.size and bool(norms.min() < 1e-4 * norms.max())
+        return 0 < self.rank < self.size and bool(norms.min() < _UNEQUAL_COLUMNS * norms.max())
 
     def bears_out(self, w: Array, e_in: float, lam: float) -> bool:
         if not self._is_delicate:
@@ -195,10 +212,10 @@ class Problem(LossProblem):
         if lam == 0:
             promised = math.hypot(*self.target - self.svd.left @ (self.svd.left.T @ self.target))
         with np.errstate(over="ignore", invalid="ignore"):
-            return abs(math.hypot(*self.Z @ w - self.y) - promised) <= 1e-4 * self.y_norm
+            return abs(math.hypot(*self.Z @ w - self.y) - promised) <= _PROMISE_KEPT * self.y_norm
 
     def weights(self, penalized: Array) -> Array:
-        """All the weights, given the penalized ones along the last axis."""
+        """Returns all the weights, as … × size, given the penalized ones along the last axis."""
         return self.base + penalized @ self.lift.T
 
     def e_in(self, w: Array) -> float:
@@ -206,5 +223,5 @@ class Problem(LossProblem):
         return length * (length / self.n)
 
     def descent(self, w: Array) -> Array:
-        """−∇E_in, for weights along the last axis."""
+        """Returns −∇E_in, for weights along the last axis."""
         return (self.y - w @ self.Z.T) @ self.Z * (2 / self.n)

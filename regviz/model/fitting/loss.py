@@ -10,7 +10,7 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Indices
 
-if TYPE_CHECKING:  # the penalties' solvers import the losses
+if TYPE_CHECKING:
     from regviz.model.fitting.least_squares import Problem
     from regviz.model.fitting.path import Path
     from regviz.model.fitting.penalty import Penalty
@@ -21,7 +21,7 @@ class Loss(ABC):
 
     title: ClassVar[str]  # in the menu
     error_name: ClassVar[str]  # on an axis, and in a sentence
-    max_curvature: ClassVar[float]  # of the error's second derivative in s
+    max_curvature: ClassVar[float]  # the greatest second derivative of the error in s
     max_leave_one_out: ClassVar[int]  # rows; validation takes ten folds of more
     library_family: ClassVar[str | None] = None  # what other libraries call it, if they fit it
 
@@ -30,26 +30,26 @@ class Loss(ABC):
 
     @abstractmethod
     def mean_error(self, scores: Array, y: Array, count: int) -> Array:
-        """The errors summed along the last axis, over `count`."""
+        """Returns the errors summed along the last axis, over `count`."""
 
     @abstractmethod
     def prediction(self, scores: Array) -> Array:
-        """The expected y at each score."""
+        """Returns the expected y at each score."""
 
     @abstractmethod
     def score_for(self, predictions: Array) -> Array:
-        """The inverse of `prediction`."""
+        """Returns the score that gives each prediction."""
 
     @abstractmethod
     def problem(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None) -> "LossProblem":
-        """`n` is the number of rows before any reduction, and `rank` is Z's in exact arithmetic if that is known."""
+        """Returns this loss on these rows. `n` counts them before reduction, and `rank` is the exact one if known."""
 
     @abstractmethod
     def guess_e_out(self, e_in: Array, d_eff: Array, n: int) -> Array:
-        """A cautious estimate that needs no refitting, good enough to frame a picture. Infinite where there is none."""
+        """Returns a cautious estimate that needs no refitting, for framing a picture, or ∞ where there is none."""
 
     def takes(self, penalty: "Penalty") -> bool:
-        """Whether its solver handles this penalty."""
+        """Returns whether its solver handles this penalty."""
         return True
 
     def check_penalty(self, penalty: "Penalty") -> None:
@@ -83,15 +83,15 @@ class LossProblem(ABC):
 
     @abstractmethod
     def path(self, penalty: "Penalty", down_to: float = 0.0, up_to: float = math.inf) -> "Path":
-        """The solver. It need not reach below the λ `down_to`, or beyond the budget `up_to`."""
+        """Returns the solutions. They need not reach below the λ `down_to`, or beyond the budget `up_to`."""
 
     @abstractmethod
     def descent(self, w: Array) -> Array:
-        """−∇E_in."""
+        """Returns −∇E_in, shaped like w."""
 
     @abstractmethod
     def least_squares_near(self, w: Array) -> "Problem":
-        """The least-squares problem that has this one's gradient and Hessian at w."""
+        """Returns the least-squares problem that has this one's gradient and Hessian at w."""
 
     def e_in_of_rows(self, w: Array) -> Array:
         return self.loss.mean_error(w @ self.Z.T, self.y, self.n)
@@ -105,14 +105,14 @@ class LossProblem(ABC):
         return False
 
     @property
-    def first_pulls(self) -> Array:
-        """On each penalized weight while they are all 0, up to a common factor. L1 admits the greatest over γ first."""
+    def first_gradient(self) -> Array:
+        """|∇E_in| along each penalized weight while all are 0, up to a factor. L1 admits the greatest over γ first."""
         return np.abs(self.descent(self.base)[self.penalized])
 
     def ample_size(self, penalty: "Penalty") -> float:
-        """A size of w beyond which a picture of many weights has nothing useful to show."""
+        """Returns a size of w beyond which a picture of many weights has nothing useful to show."""
         return math.inf
 
     def bears_out(self, w: Array, e_in: float, lam: float) -> bool:
-        """Whether these weights really have this error, and at λ = 0 the least one."""
+        """Returns whether these weights really have this error, and at λ = 0 the least one."""
         return True

@@ -9,10 +9,20 @@ import numpy as np
 
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
-from regviz.model.arrays import Array, Span
+from regviz.model.arrays import HUGE, TINY, Array, Span
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.loss import LossProblem
 from regviz.model.fitting.penalty import Penalty
+
+NEAR_BUDGET = 1e-7  # the share by which Ω(w) may miss C
+AT_LEAST_SQUARES = 1 - 1e-14  # a budget above this share of Ω(w_LIN) is inactive, but for rounding
+_LEAST_BUDGET = 1e-12  # a miss that is too small to see, whatever C
+_KKT_TOLERANCE = 1e-8  # of the sizes of the terms that a gradient sums
+_BEYOND_CHECKING = 1e200  # at a greater λ, the terms of the KKT conditions overflow or underflow
+_EXTREME_SCALE = 1e280  # of a weight; it leaves room to multiply by a tolerance
+_WIDEST_SPAN, _NARROWEST_SPAN = 1e-16, 1e-3  # the low end of a span of λ, as a share of the high end
+_USUAL_SPAN = 1e-3, 1e3  # for a problem in which λ does nothing
+NODE_RATIO = 2 ** (2 / 3)  # of the λ of neighbouring nodes
 
 
 @dataclass(slots=True, eq=False)
@@ -62,56 +72,59 @@ class Path(ABC):
         return self.penalty.is_looked_up
 
     def at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
-        """The solution for a multiplier λ or for a budget C."""
+        """Returns the solution for a multiplier λ or for a budget C."""
         if (lam is None) == (C is None):
             raise InputError(tr("Give λ or C, but not both."))
         fit = self._at_lambda(_strength(lam, "λ")) if C is None else self._at_budget(_strength(C, "C"))
         return fit if self.review is None else self.review(fit)
 
     def checked_at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
-        """`at`, marked unreliable if it misses the optimality conditions."""
+        """Returns `at`, marked unreliable if it misses the KKT conditions."""
         fit = self.at(lam=lam, C=C)
-        fit.reliable = fit.reliable and (fit.lam > 1e200 or self._is_optimal(fit))
+        fit.reliable = fit.reliable and (fit.lam > _BEYOND_CHECKING or self._is_optimal(fit))
         fit.reliable = fit.reliable and self.problem.bears_out(fit.w, fit.e_in, fit.lam)
         return fit
 
     @np.errstate(all="ignore")
     def _is_optimal(self, fit: Fit) -> bool:
         problem, w, lam = self.problem, fit.w, fit.lam if fit.multiplier is None else fit.multiplier
-        scale = (problem.y_norm / problem.all_norms).clip(1e-280, 1e280)
-        excess = self.penalty.excess_pull(problem.descent(w) * problem.n, w, problem.gamma, lam, scale)
-        allowed = 1e-8 * problem.all_norms * (problem.y_norm + problem.all_norms @ np.abs(w)) + 1e-300
-        is_off_budget = abs(fit.omega - fit.C) > 1e-7 * fit.C + 1e-12 and (lam > 0 or fit.omega > fit.C)
-        # A piecewise-linear path meets its budget by construction, up to the rounding of its knots.
-        return (
-            not (excess > allowed).any() and bool(np.isfinite(w).all()) and not (is_off_budget and not self.knots.size)
-        )
+        if not np.isfinite(w).all():
+            return False
+        scale = (problem.y_norm / problem.all_norms).clip(1 / _EXTREME_SCALE, _EXTREME_SCALE)
+        violations = self.penalty.kkt_violation(problem.descent(w) * problem.n, w, problem.gamma, lam, scale)
+        allowed = _KKT_TOLERANCE * problem.all_norms * (problem.y_norm + problem.all_norms @ np.abs(w)) + TINY
+        if (violations > allowed).any():
+            return False
+        if self.knots.size:  # a piecewise-linear path meets its budget by construction
+            return True
+        is_binding = lam > 0 or fit.omega > fit.C
+        return not (is_binding and abs(fit.omega - fit.C) > NEAR_BUDGET * fit.C + _LEAST_BUDGET)
 
     def weights(self, lambdas: Array) -> Array:
-        """One row of weights for each λ."""
+        """Returns the weights at each λ, as λ × size."""
         return np.array([self._at_lambda(lam).w for lam in lambdas.tolist()])
 
     def weights_at(self, lam: float) -> Array:
         return self.weights(np.array([lam]))[0]
 
     def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
-        """`weights`, and d_eff at each λ."""
+        """Returns `weights`, and d_eff at each λ."""
         fits = [self._at_lambda(lam) for lam in lambdas.tolist()]
         return np.array([fit.w for fit in fits]), np.array([fit.d_eff for fit in fits])
 
     def rough_left_out(self, rows: Callable[[], Problem], lambdas: Array) -> Array | None:
-        """An estimate of each row's left-out residual (down) at each λ (across), if one costs about a single refit.
+        """Returns an estimate of the leave-one-out residuals as rows × λ, if one costs about a single refit.
 
         `rows` gives the problem before it was reduced.
         """
         return None
 
-    def stations(self, budget: float) -> Array:
-        """Rows of weights from Ω = 0 until Ω passes the budget or the path ends, close enough to interpolate."""
+    def nodes(self, budget: float) -> Array:
+        """Returns weights close enough to interpolate, as nodes × size, from Ω = 0 until past the budget or the end."""
         (low, high), rows = self.lambda_span, []
-        lam = high / 2 ** (1 / 3)
+        lam = high / math.sqrt(NODE_RATIO)
         while lam:
-            lam = lam / 2 ** (2 / 3) if lam > low else 0.0
+            lam = lam / NODE_RATIO if lam > low else 0.0
             rows.append(self.weights_at(lam))
             if self.penalty.value(rows[-1], self.problem.gamma) > budget:
                 break
@@ -119,7 +132,7 @@ class Path(ABC):
 
     @property
     def lambda_span(self) -> Span:
-        """From about where λ starts to matter to about where nothing is left of w."""
+        """The span from about where λ starts to matter to about where nothing is left of w."""
         return usable_span(self._lambda_span(), self.floor)
 
     @abstractmethod
@@ -128,23 +141,34 @@ class Path(ABC):
     @abstractmethod
     def _at_lambda(self, lam: float) -> Fit: ...
 
-    @abstractmethod
-    def _at_budget(self, budget: float) -> Fit: ...
+    def _at_budget(self, budget: float) -> Fit:
+        fit = self._at_lambda(self._multiplier(budget))
+        fit.C = budget
+        return fit
+
+    def _multiplier(self, budget: float) -> float:
+        """Returns the λ at which Ω(w) is this budget, or 0 if it is inactive. Write this, or else `_at_budget`."""
+        raise NotImplementedError
 
 
 class LeastSquaresPath(Path):
-    """A penalty's own solver."""
+    """The solutions under the squared error, which each penalty finds in its own way."""
 
     problem: Problem
+
+
+def overspend(omega: float, budget: float) -> float:
+    """Returns a number from −1 to 1 with the sign of Ω − C. A root finder can use it even where Ω is infinite."""
+    return 1 - 2 * budget / (omega + budget)
 
 
 def usable_span(span: Span, floor: float) -> Span:
     """Returns a span of λ that starts above the floor if it can, and is from 3 to 16 decades wide."""
     low, high = span
-    if not 1e-300 < high < 1e300:
-        return 1e-3, 1e3
-    low = max(low, high * 1e-16, floor if math.isfinite(floor) else 0.0)
-    return min(low, high * 1e-3), high
+    if not TINY < high < HUGE:
+        return _USUAL_SPAN
+    low = max(low, high * _WIDEST_SPAN, floor if math.isfinite(floor) else 0.0)
+    return min(low, high * _NARROWEST_SPAN), high
 
 
 def rounding_message() -> str:
@@ -155,7 +179,7 @@ def rounding_message() -> str:
 
 
 def trusted(fit: Fit) -> Fit:
-    """The fit, unless rounding has made it worthless."""
+    """Returns the fit, or raises Unavailable if rounding has made it worthless."""
     if not (fit.reliable and math.isfinite(fit.e_in)):
         raise Unavailable(fit.failure or rounding_message())
     return fit

@@ -2,9 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -13,23 +12,14 @@ from regviz.language import later
 from regviz.model.arrays import Array
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.jobs import Report, ignore_progress
+from regviz.model.solvers.root_finding import inverted
 
 if TYPE_CHECKING:
     from regviz.model.fitting.path import Path
 
 _AXES = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
 _SLACK = 1e-10  # of a weight's natural size: an error that matters nowhere, though near 0 it changes the slope
-
-
-def inverted(rising: Callable[[Array], Array], values: Array) -> Array:
-    """The x ≥ 0 at which an increasing function takes each value, or 0 if it starts above. By bisection on log x."""
-    low, high = np.full(np.shape(values), -700.0), np.full(np.shape(values), 700.0)
-    with np.errstate(all="ignore"):
-        for _ in range(62):
-            middle = (low + high) / 2
-            is_short = rising(np.exp(middle)) < values
-            low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
-    return np.where(low > -700, np.exp(high), 0.0)
+_LOG_REACH, _BISECTIONS = 60.0, 28  # for a multiplier's logarithm; they give six digits, which is ample for drawing
 
 
 @dataclass(frozen=True)
@@ -59,18 +49,18 @@ class Penalty(ABC):
 
     @abstractmethod
     def cost(self, size: Array) -> Array:
-        """Of one weight of this size, with γ = 1."""
+        """Returns the cost of one weight of each size, with γ = 1."""
 
     @abstractmethod
     def slope(self, size: Array) -> Array:
-        """The derivative of `cost`. At 0 it is the limit from above."""
+        """Returns the derivative of `cost`. At 0 it is the limit from above."""
 
     @abstractmethod
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> "Path":
-        """The solver. It need not reach below the λ `down_to`, or beyond the budget `up_to`."""
+        """Returns the problem's solutions. They need not reach below the λ `down_to`, or beyond the budget `up_to`."""
 
     def weights(self, problem: Problem, lambdas: Array) -> Array:
-        """One row for each λ, where nothing else is wanted of the path."""
+        """Returns the weights as λ × size, to the eight digits or so that validation needs."""
         return self.path(problem, down_to=float(lambdas.min())).weights(lambdas)
 
     def leave_one_out(self, problem: Problem, lambdas: Array, report: Report = ignore_progress) -> Array:
@@ -81,20 +71,19 @@ class Penalty(ABC):
         return np.full((len(problem.y), len(lambdas)), np.nan)
 
     def weights_of_each(self, paths: list["Path"], lam: float) -> Array:
-        """One row for each of its paths, whose problems have one shape and the same factors."""
+        """Returns the weights of its paths at one λ, as paths × size. Their problems have one shape and the same γ."""
         return np.array([path.weights_at(lam) for path in paths])
 
-    def rough_stations(self, problems: list[Problem], budget: float) -> list[Array]:
-        """`Path.stations` in a hurry, for problems that differ only in their outputs."""
-        return [self.path(problem, up_to=budget).stations(budget) for problem in problems]
+    def rough_nodes(self, problems: list[Problem], budget: float) -> list[Array]:
+        """Returns `Path.nodes`, or fewer of them, for each of several problems that differ only in their outputs."""
+        return [self.path(problem, up_to=budget).nodes(budget) for problem in problems]
 
     @classmethod
     def create(cls, name: str, **parameters: float) -> "Penalty":
-        """A family whose members differ in kind overrides this, to choose a subclass."""
+        """Returns the penalty with these parameters. A family whose members differ in kind chooses a subclass here."""
         return cls(name, **parameters)
 
     @classmethod
-    @cache
     def parameter_names(cls) -> tuple[str, ...]:
         return tuple(field.name for field in fields(cls))[1:]
 
@@ -130,29 +119,32 @@ class Penalty(ABC):
         """Raises InputError for a C that has no meaning."""
 
     def value(self, w: Array, gamma: Array) -> Array:
-        """Ω(w)."""
+        """Returns Ω(w), for weights along the last axis."""
         return np.vecdot(self.cost(np.abs(w)), gamma)
 
     def size(self, cost: Array) -> Array:
-        """The inverse of `cost`."""
+        """Returns the size of a weight with each cost, which is the inverse of `cost`."""
         return inverted(self.cost, cost)
 
-    def proximal(self, v: Array, price: Array | float) -> Array:
-        """The w that minimises ½(w − v)² + price·cost(|w|), entry by entry."""
-        return np.sign(v) * inverted(lambda size: size + price * self.slope(size), np.abs(v))
+    def proximal(self, v: Array, strength: Array | float) -> Array:
+        """Returns the w that minimises ½(w − v)² + strength·cost(|w|), entry by entry."""
+        return np.sign(v) * inverted(lambda size: size + strength * self.slope(size), np.abs(v))
 
-    def joint_proximal(self, v: Array, price: float, gamma: Array) -> Array:
-        """The w that minimises ½‖w − v‖² + price·Ω(w)."""
-        return self.proximal(v, price * gamma)
+    def joint_proximal(self, v: Array, strength: float, gamma: Array) -> Array:
+        """Returns the w that minimises ½‖w − v‖² + strength·Ω(w)."""
+        return self.proximal(v, strength * gamma)
 
     def stretch(self, rays: Array, gamma: Array, budget: float) -> Array:
-        """For each ray, the t with Ω(t·ray) = budget."""
+        """Returns, for each ray along the last axis, the t with Ω(t·ray) = budget."""
         return inverted(lambda t: self.value(t[..., None] * rays, gamma), np.full(rays.shape[:-1], budget))
 
     def support(self, z: Array, gamma: Array, budget: float) -> Array:
-        """For each row of z ≥ 0, the greatest wᵀz with Ω(w) ≤ budget. Every factor is positive."""
-        low, high = np.full(len(z), -60.0), np.full(len(z), 60.0)
-        for _ in range(28):  # at the maximiser, γ·slope(w) is a multiple of z; bisect on that multiple's logarithm
+        """Returns the region's support function: for each row of z ≥ 0, the greatest wᵀz with Ω(w) ≤ budget.
+
+        Every factor is positive. At the maximiser γ·slope(w) is a multiple of z, and this bisects on that multiple.
+        """
+        low, high = np.full(len(z), -_LOG_REACH), np.full(len(z), _LOG_REACH)
+        for _ in range(_BISECTIONS):
             middle = (low + high) / 2
             w = inverted(self.slope, z / gamma * np.exp(middle)[:, None])
             is_over = self.value(w, gamma) > budget
@@ -160,42 +152,44 @@ class Penalty(ABC):
         return np.sum(w * z, axis=1) * self.stretch(w, gamma, budget)
 
     def descent_in_size(self, descent: Array, w: Array, gamma: Array) -> Array:
-        """How fast the least E_in falls as the size allowed to these weights grows, given −∇E_in at that optimum.
+        """Returns how fast the least E_in falls as the size allowed to these weights grows, given −∇E_in there.
 
         It is the multiplier λ/N, times the slope of the cost at that size.
         """
-        sizes, pulls = np.abs(w), np.abs(descent)
+        sizes, descent = np.abs(w), np.abs(descent)
         with np.errstate(divide="ignore", invalid="ignore"):
-            multiplier = np.vecdot(pulls, sizes) / np.vecdot(self.slope(sizes) * sizes, gamma)
-        at_zero = (pulls / gamma).max(axis=-1) if self.is_sparse else np.hypot.reduce(pulls / np.sqrt(gamma), axis=-1)
+            multiplier = np.vecdot(descent, sizes) / np.vecdot(self.slope(sizes) * sizes, gamma)
+        at_zero = (
+            (descent / gamma).max(axis=-1) if self.is_sparse else np.hypot.reduce(descent / np.sqrt(gamma), axis=-1)
+        )
         size = self.size(self.value(w, gamma))
         return np.where(size > 0, multiplier * self.slope(size), at_zero)
 
     def rim(self, ring: Array) -> Array:
-        """The directions in which to draw the boundary, given points spread evenly round the unit circle."""
+        """Returns the directions in which to draw the boundary, given points spread evenly round the unit circle."""
         return ring
 
     @property
     def corners(self) -> Array:
-        """Of the region in a plane, anticlockwise, in units of its reach along each axis."""
+        """The region's corners in a plane, as corners × 2: anticlockwise, in units of its reach along each axis."""
         return _AXES if self.is_sparse else _AXES[:0]
 
     def normals(self, point: Array, gamma: Array) -> Array:
-        """At a boundary point in a plane: ∇Ω as one row, or the two edges of its cone at a corner. Any length."""
+        """Returns ∇Ω at a boundary point in a plane as 1 × 2, or a corner's two extreme normals, at any length."""
         slopes = gamma * self.slope(np.abs(point))
-        smooth, play = slopes * np.sign(point), slopes * (point == 0)
-        return np.array([smooth + play, smooth - play]) if play.any() else smooth[None]
+        smooth, kink = slopes * np.sign(point), slopes * (point == 0)
+        return np.array([smooth + kink, smooth - kink]) if kink.any() else smooth[None]
 
     def place(self, w: Array, gamma: Array) -> str:
-        """Where on the boundary these penalized weights lie: "vertex", "edge", "face" or just "boundary"."""
+        """Returns where on the boundary these penalized weights lie: "vertex", "edge", "face" or just "boundary"."""
         count = np.count_nonzero(w)
         if self.is_sparse and (count == 1 or self.has_flat_sides):
             return {1: "vertex", 2: "edge"}.get(int(count), "face")
         return "boundary"
 
-    def excess_pull(self, pulls: Array, w: Array, gamma: Array, lam: float, scale: Array) -> Array:
-        """By how much each of `pulls`, −∇‖Zw − y‖², misses λ·∂Ω(w). `scale` is each weight's natural size."""
-        ends, prices = np.array([w - _SLACK * scale, w + _SLACK * scale]), lam * gamma
-        slopes = np.where(prices > 0, prices * np.sign(ends) * self.slope(np.abs(ends)), 0.0)
+    def kkt_violation(self, descent: Array, w: Array, gamma: Array, lam: float, scale: Array) -> Array:
+        """Returns how far each entry of `descent`, −∇‖Zw − y‖², lies outside λ·∂Ω(w). `scale` is a typical |w|."""
+        ends, strengths = np.array([w - _SLACK * scale, w + _SLACK * scale]), lam * gamma
+        slopes = np.where(strengths > 0, strengths * np.sign(ends) * self.slope(np.abs(ends)), 0.0)
         lowest, highest = np.sort(slopes, axis=0)  # a concave cost's slope falls
-        return np.maximum(lowest - pulls, pulls - highest)
+        return np.maximum(lowest - descent, descent - highest)

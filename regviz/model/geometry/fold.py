@@ -19,15 +19,16 @@ from regviz.model.arrays import Array, Box
 from regviz.model.fitting.loss import LossProblem
 from regviz.model.fitting.path import Fit, Path
 from regviz.model.fitting.penalty import Penalty
-from regviz.model.geometry.fold_newton import Constrained, Error, Iterates, can_solve
 from regviz.model.geometry.fold_relief import Flat, FoldRelief, Outline, Profiles
 from regviz.model.geometry.landscape import Landscape, Relief
 from regviz.model.jobs import Report, Worker, ignore_progress
+from regviz.model.solvers.primal_dual_newton import Error, Iterates, PrimalDualNewton
 
 HEADROOM = 1.2  # times the view's height: how far b is followed
 FINE = 49  # values of a
 _ROUGH = 5  # values of a in a first survey; they are among the fine one's
-_STATIONS = np.append(1e-4, 0.93 * np.linspace(0, 1, 9)[1:] ** 1.5)  # its shares of b; the first stands for 0
+_NODES = np.append(1e-4, 0.93 * np.linspace(0, 1, 9)[1:] ** 1.5)  # its shares of b; the first stands for 0
+_STEEPEST = 2.0**12  # what doubling a weight may do to its cost, if Newton's method is to cope
 _QUICK_SIZE = 31  # with more weights than this, even a first survey takes longer than a frame
 
 
@@ -35,6 +36,12 @@ _QUICK_SIZE = 31  # with more weights than this, even a first survey takes longe
 def _last_survey(*_picture: Hashable) -> list[Iterates]:
     """Where it ended, if there was one. A drag changes the problem little, so the next starts from there."""
     return []
+
+
+def _suits_newton(penalty: Penalty) -> bool:
+    """Returns whether it is convex, has no kink but at a weight of 0, and is not so steep as to be nearly a square."""
+    is_rounded = penalty.is_convex and (penalty.is_sparse or not penalty.has_flat_sides)
+    return is_rounded and bool(penalty.cost(np.array(2.0)) <= _STEEPEST * penalty.cost(np.array(1.0)))
 
 
 def _paired(across: Array, up: Array) -> Array:
@@ -133,14 +140,14 @@ class Fold(Landscape):
         return np.append(even, valley) if left < valley < right and valley not in even else even
 
     def profile(self, a: float, top: float) -> Array:
-        """The weights as b rises at this a, until it is well past `top`: stations × size."""
+        """The weights as b rises at this a, until it is well past `top`: nodes × size."""
         budget = self._cost(HEADROOM * top)
-        return self._whole(self._inner_path(a, budget).stations(budget), a)
+        return self._whole(self._inner_path(a, budget).nodes(budget), a)
 
     @np.errstate(all="ignore")
     def _survey_now(self, box: Box) -> Relief:
         places = self.places(box, _ROUGH)
-        profiles = self._solved_together(places, box) if can_solve(self._penalty) else {}
+        profiles = self._solved_together(places, box) if _suits_newton(self._penalty) else {}
         if left := [a for a in places.tolist() if a not in profiles]:
             profiles.update(zip(left, self._rough_profiles(left, box[3]), strict=True))
         return self.relief_from(profiles, box)
@@ -152,20 +159,20 @@ class Fold(Landscape):
         """The profiles that settle, by their values of a."""
         ends, top = self._saturated_weights(places), HEADROOM * box[3]
         tops = np.full(len(places), top) if ends is None else np.fmin(self.locate(ends)[:, 1], top)
-        a, b = places.repeat(len(_STATIONS)), np.outer(np.maximum(tops, 1e-4 * top), _STATIONS).ravel()
-        solver = Constrained(self._error, self._penalty, self._factors)
+        a, b = places.repeat(len(_NODES)), np.outer(np.maximum(tops, 1e-4 * top), _NODES).ravel()
+        solver = PrimalDualNewton(self._error, self._penalty, self._factors)
         last = _last_survey(self._penalty, self._problem.loss, self._across, self._factors.tobytes(), box)
         if last and len(last[0].w) >= len(a):
             start = Iterates(*(each[: len(a)] for each in last[0]))
         else:
-            start = solver.first_guess(self._problem.base[self._others], a, b)
-        found, is_settled = solver.solve(start, a, b)
-        last[:] = [found] if np.isfinite(found.w).all() and is_settled.mean() > 0.9 else []
-        w = self._whole(found.w, a).reshape(len(places), len(_STATIONS), -1)
+            start = solver.cold_start(self._problem.base[self._others], a, b)
+        found, is_converged = solver.solve(start, a, b)
+        last[:] = [found] if np.isfinite(found.w).all() and is_converged.mean() > 0.9 else []
+        w = self._whole(found.w, a).reshape(len(places), len(_NODES), -1)
         w[:, 0, self._others[self._factors > 0]] = 0.0
         if ends is not None:
             w = np.concatenate([w, np.where((tops < top)[:, None], ends, w[:, -1])[:, None]], axis=1)
-        is_done = is_settled.reshape(len(w), -1).all(axis=1)
+        is_done = is_converged.reshape(len(w), -1).all(axis=1)
         return dict(zip(places[is_done].tolist(), w[is_done], strict=True))
 
     def _saturated_weights(self, places: Array) -> Array | None:
@@ -173,13 +180,13 @@ class Fold(Landscape):
         return None
 
     def relief_from(self, profiles: dict[float, Array], box: Box) -> Relief:
-        stations = np.arange(max(map(len, profiles.values())))
-        w = np.array([profiles[a].take(stations, axis=0, mode="clip") for a in sorted(profiles)])
+        nodes = np.arange(max(map(len, profiles.values())))
+        w = np.array([profiles[a].take(nodes, axis=0, mode="clip") for a in sorted(profiles)])
         return FoldRelief(self._tabulate(w), self.outline, box)
 
     @np.errstate(over="ignore", invalid="ignore")
     def _tabulate(self, w: Array) -> Profiles:
-        """`w` is values of a × stations × size."""
+        """`w` is values of a × nodes × size."""
         shape, rows = w.shape[:2], w.reshape(-1, w.shape[2])
         excess = np.maximum(self._problem.e_in_of_rows(rows) - self._least_e_in, 0.0).reshape(shape)
         b = np.maximum.accumulate(self.locate(w)[..., 1], axis=1)

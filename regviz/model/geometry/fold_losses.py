@@ -10,13 +10,13 @@ from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.path import Path
 from regviz.model.geometry.features import Features
 from regviz.model.geometry.fold import FINE, HEADROOM, Fold
-from regviz.model.geometry.fold_newton import Error
 from regviz.model.geometry.fold_relief import FoldRelief, Outline
 from regviz.model.geometry.landscape import Relief
 from regviz.model.jobs import Worker
 from regviz.model.losses.margin_problem import MarginProblem
 from regviz.model.penalties.l2 import RidgePath
 from regviz.model.solvers.linalg import column_norms
+from regviz.model.solvers.primal_dual_newton import Error
 
 _QUICK_CELLS = 200_000  # rows × weights²; with more, even a first survey of a margin loss takes longer than a frame
 
@@ -32,8 +32,8 @@ class _Others:
         self.best = self._ridge.at(lam=0)
 
     @cached_property
-    def stations(self) -> Array:
-        return self._ridge.stations(math.inf)
+    def nodes(self) -> Array:
+        return self._ridge.nodes(math.inf)
 
 
 class _SquaredError:
@@ -87,8 +87,8 @@ class SquaredFold(Fold):
         return self._penalty.path(self._holding(a), up_to=budget)
 
     def _rough_profiles(self, places: list[float], top: float) -> list[Array]:
-        stations = self._penalty.rough_stations([self._holding(a) for a in places], self._cost(HEADROOM * top))
-        return [self._whole(rows, a) for a, rows in zip(places, stations, strict=True)]
+        nodes = self._penalty.rough_nodes([self._holding(a) for a in places], self._cost(HEADROOM * top))
+        return [self._whole(rows, a) for a, rows in zip(places, nodes, strict=True)]
 
     def _saturated_weights(self, places: Array) -> Array:
         return self._whole(self._fitted - places[:, None] * self._stand_ins.best.w, places)
@@ -119,7 +119,7 @@ class SquaredFold(Fold):
         if not self._penalty.is_quadratic:
             return super()._survey_now(box)
         a = np.sort(self.places(box, FINE))[:, None]
-        first, slope = self._whole(self._ridge.stations(math.inf), 0.0), self._whole(-self._stand_ins.stations, 1.0)
+        first, slope = self._whole(self._ridge.nodes(math.inf), 0.0), self._whole(-self._stand_ins.nodes, 1.0)
         return FoldRelief(self._tabulate(first + a[..., None] * slope), self.outline, box)
 
 
@@ -133,7 +133,7 @@ class _MarginError:
         return w @ self._columns.T + a[:, None] * self._column
 
     def values(self, w: Array, a: Array) -> Array:
-        return self._loss.total_cost(self._margins(w, a)) / self._n
+        return self._loss.cost(self._margins(w, a)).sum(axis=-1) / self._n
 
     def derivatives(self, w: Array, a: Array) -> tuple[Array, Array]:
         """A point far on the wrong side pulls but hardly bends, which would make the step endless."""

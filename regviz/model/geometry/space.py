@@ -57,7 +57,7 @@ def fold_weight(analysis: Analysis) -> int:
     across, problem = analysis.scene.across, analysis.prepared.problem
     if across is not None and across in problem.penalized:
         return across
-    return int(problem.penalized[np.argmax(problem.first_pulls / problem.factors)])
+    return int(problem.penalized[np.argmax(problem.first_gradient / problem.factors)])
 
 
 @per_problem

@@ -107,7 +107,7 @@ class Traced(Landscape):
             report(first / len(up))
             points = grid[first * len(across) : (first + step) * len(across)]
             margins, shifts = self._refitted(points, None if start is None else start[: len(points)])
-            strips.append(self.problem.loss.total_cost(margins) / self.problem.n)
+            strips.append(self.problem.loss.cost(margins).sum(axis=-1) / self.problem.n)
             solved = np.concatenate([solved[-1:], shifts.reshape(len(points) // len(across), len(across), count)])[-2:]
             start = np.concatenate(solved[-1] + ahead * (solved[-1] - solved[0]))
         excess = np.nan_to_num(np.concatenate(strips) - self._lowest.e_in)

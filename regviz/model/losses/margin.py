@@ -19,19 +19,16 @@ class MarginLoss(Loss):
     log_odds: ClassVar[float] = 1.0  # of the upper class, for each unit of score
 
     @abstractmethod
-    def cost(self, margins: Array) -> Array: ...
+    def cost(self, margins: Array) -> Array:
+        """Returns the error at each margin."""
 
     @abstractmethod
     def derivatives(self, margins: Array) -> tuple[Array, Array]:
-        """Minus the first derivative of `cost`, and the second."""
-
-    def total_cost(self, margins: Array) -> Array:
-        """Along the last axis."""
-        return self.cost(margins).sum(axis=-1)
+        """Returns minus the first derivative of `cost`, and the second, at each margin."""
 
     def mean_error(self, scores: Array, y: Array, count: int) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
-            return self.total_cost(scores * y) / count
+            return self.cost(scores * y).sum(axis=-1) / count
 
     def prediction(self, scores: Array) -> Array:
         return np.tanh(scores * (self.log_odds / 2))
@@ -40,12 +37,12 @@ class MarginLoss(Loss):
         return np.arctanh(predictions) * (2 / self.log_odds)
 
     def problem(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None) -> LossProblem:
-        from regviz.model.losses.margin_problem import MarginProblem  # it needs the penalties, which need the losses
+        from regviz.model.losses.margin_problem import MarginProblem  # which names this class
 
         return MarginProblem(self, Z, y, gamma, rank)
 
     def guess_e_out(self, e_in: Array, d_eff: Array, n: int) -> Array:
-        """Akaike's criterion, until the errors are too few to support so many effective weights."""
+        """Returns Akaike's criterion, until the errors are too few to support so many effective weights."""
         return np.where(d_eff < 2 * n * e_in, e_in + 1.4 * d_eff / n, np.inf)
 
     def takes(self, penalty: "Penalty") -> bool:

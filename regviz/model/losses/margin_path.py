@@ -1,4 +1,7 @@
-"""A margin loss under r·L1 + (1 − r)·L2. Each λ is solved for, starting from its solved neighbours."""
+"""A margin loss under r·L1 + (1 − r)·L2, by continuation in log λ.
+
+Each λ is solved by the proximal Newton method, from a warm start that is predicted from its solved neighbours.
+"""
 
 import math
 from bisect import bisect_left, insort
@@ -6,23 +9,30 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 
 from regviz.language import tr
-from regviz.model.arrays import EPS, Array, Span
-from regviz.model.fitting.path import Fit, Path, usable_span
+from regviz.model.arrays import TINY, Array, Span
+from regviz.model.fitting.path import NEAR_BUDGET, Fit, Path, overspend, usable_span
 from regviz.model.fitting.penalty import Penalty
-from regviz.model.losses.batch import minimise_each
-from regviz.model.losses.newton import SETTLED, Minimum, Newton
-from regviz.model.solvers.linalg import upper_mask
+from regviz.model.solvers.linalg import ROUNDING, SAME_VALUE
+from regviz.model.solvers.orthant_newton import orthant_newton
+from regviz.model.solvers.proximal_newton import CONVERGED, ProximalNewton
 
 if TYPE_CHECKING:
     from regviz.model.losses.margin_problem import MarginProblem
 
-_REMEMBERED = 600
+_REMEMBERED = 600  # solutions
 _BATCHED_SIZE, _BATCHED_ROWS = 10, 400  # with more weights or rows, starting from a neighbour saves more than a batch
+_LEAST_BATCH = 8  # values of λ
 _DECADE = math.log(10)
-_LEAST_LOG = -100 * _DECADE  # the search for a budget's λ ends here
+_LEAST_LOG, _MOST_LOG = -100 * _DECADE, 660.0  # the search for a budget's log λ ends here, within a float's range
+_LOG_TOLERANCE = 1e-12  # of that log λ, and of a budget beside Ω(w_LIN); the solutions have no more digits
+_GREATEST_STRENGTH = 1e307  # twice this is still a float
+_TIED = 1 - 1e-7  # a gradient above this share of its L1 strength is level with it
+_WIDEST_SPAN = 1e-10  # the low end of the span of λ, as a share of the high end
+_NODE_TOLERANCE = 1e-2  # nodes are for drawing, so four digits do
+_MOST_NODES = 40
+_LEAST_NODE, _GREATEST_NODE = 1e-9, 1e290  # their λ: as a share of the first gradient, and short of overflow
 
 
 def separable_message() -> str:
@@ -36,7 +46,7 @@ class _Solution(NamedTuple):
     w: Array
     tangent: Array  # dw/d log λ
     d_eff: float
-    is_settled: bool = True
+    is_converged: bool = True
 
 
 class MarginPath(Path):
@@ -49,11 +59,11 @@ class MarginPath(Path):
         self._gamma, self._base = problem.gamma[kept], problem.base[kept]
         self._signed = problem.signed if len(kept) == problem.size else problem.signed.take(kept, axis=1)
         self._offset = problem.held * problem.y
-        self._newton = Newton(problem.loss, self._signed, self._offset, problem.all_norms[kept])
-        pulls = problem.first_pulls * problem.n
-        pulls[pulls < 16 * EPS * problem.y_norm * problem.all_norms[problem.penalized]] = 0.0  # rounding, not a pull
-        self._pull = float((pulls / problem.factors).max(initial=0.0))
-        self._top = self._pull / self._ratio if self._ratio else math.inf  # the λ from which w = 0
+        self._newton = ProximalNewton(problem.loss, self._signed, self._offset, problem.all_norms[kept])
+        gradient = problem.first_gradient * problem.n
+        gradient[gradient < ROUNDING * problem.y_norm * problem.all_norms[problem.penalized]] = 0.0
+        self._gradient = float((gradient / problem.factors).max(initial=0.0))  # the greatest over γ, at w = 0
+        self._lambda_max = self._gradient / self._ratio if self._ratio else math.inf  # from which w = 0
         self._solved: dict[float, _Solution] = {}  # by log λ
         self._logs: list[float] = []
 
@@ -66,7 +76,10 @@ class MarginPath(Path):
         return self.problem.design.ridge_floor
 
     def _starts(self, log: float) -> tuple[Array, Array]:
-        """The nearest solution, and a guess from its tangent and the next one's. One at a far smaller λ is no help."""
+        """Returns the nearest solution, and a prediction along its tangent or by cubic Hermite extrapolation.
+
+        A solution at a far smaller λ is no help, and is passed over.
+        """
         place = bisect_left(self._logs, log)
         near = [each for each in self._logs[max(place - 2, 0) : place + 2] if each > log - _DECADE]
         if not near:
@@ -74,48 +87,48 @@ class MarginPath(Path):
         near.sort(key=lambda each: abs(each - log))
         w, tangent, *_ = self._solved[near[0]]
         other, other_tangent, *_ = self._solved[near[:2][-1]]
-        way, gap = log - near[0], near[:2][-1] - near[0]
+        distance, gap = log - near[0], near[:2][-1] - near[0]
         is_turning = self._ratio and np.count_nonzero(np.logical_xor(w, other))
-        if is_turning or abs(way) >= 2.5 * abs(gap):
-            guess = w + min(max(way, -_DECADE), 1.0) * tangent
+        if is_turning or abs(distance) >= 2.5 * abs(gap):
+            guess = w + min(max(distance, -_DECADE), 1.0) * tangent
         else:
-            t = way / gap
-            cubic = t * t * (3 - 2 * t), way * (1 - t) ** 2, way * t * (t - 1)  # Hermite's
+            t = distance / gap
+            cubic = t * t * (3 - 2 * t), distance * (1 - t) ** 2, distance * t * (t - 1)
             guess = w + np.dot(cubic, [other - w, tangent, other_tangent])
         if not self._ratio or not np.count_nonzero(crossing := (w * guess < 0) & (self._gamma > 0)):
             return w, guess
         # Large weights cancel each other, so setting one to 0 would wreck the guess. It stops where one gets there.
         return w, w + (guess - w) * (w[crossing] / (w - guess)[crossing]).min()
 
-    def _solve(self, lam: float, settled: float = SETTLED) -> _Solution:
-        """For λ > 0, over the independent weights."""
-        if lam >= self._top * (1 - 1e-13) or not self._pull:
+    def _solve(self, lam: float, tolerance: float = CONVERGED) -> _Solution:
+        """Returns the solution at λ > 0, over the independent weights."""
+        if lam >= self._lambda_max * (1 - SAME_VALUE) or not self._gradient:
             return _Solution(self._base, 0 * self._base, float(np.count_nonzero(self._gamma == 0)))
         log = math.log(lam)
         if log not in self._solved:
-            self._approach(log, settled)
-            ridge, price = self._charges(lam)
-            known, guess = self._starts(log)
-            if known is self._base:
-                guess = self._newton.from_few_rows(known, ridge, price)
-            found = self._newton.minimise(self._newton.safer(known, guess, ridge, price), ridge, price, settled=settled)
-            if not found.is_settled:
-                return _Solution(found.w, 0 * found.w, math.nan, is_settled=False)
-            self._remember(log, _Solution(found.w, _tangent(found, ridge, price), _dimension(found, ridge)))
+            self._approach(log, tolerance)
+            l2, l1 = self._strengths(lam)
+            start = self._newton.better_start(*self._starts(log), l2, l1)
+            found = self._newton.minimise(start, l2, l1, tolerance=tolerance)
+            if not found.is_converged:
+                return _Solution(found.w, 0 * found.w, math.nan, is_converged=False)
+            self._remember(log, _Solution(found.w, found.tangent(l2, l1), found.dimension(l2)))
         return self._solved[log]
 
-    def _approach(self, log: float, settled: float) -> None:
-        """While the margins still grow as λ falls, a few solutions on the way cost far less than one leap."""
+    def _approach(self, log: float, tolerance: float) -> None:
+        """Solves a decade at a time down to this log λ while the margins still grow, which costs far less than one
+        leap.
+        """
         while (place := bisect_left(self._logs, log - _DECADE)) < len(self._logs):
             above = self._logs[place]
             if above < log + 1.5 * _DECADE or np.abs(self._signed @ self._solved[above].tangent).max() < 1:
                 return
-            if not self._solve(math.exp(above - _DECADE), settled).is_settled:
+            if not self._solve(math.exp(above - _DECADE), tolerance).is_converged:
                 return
 
-    def _charges(self, lam: float | Array) -> tuple[Array, Array]:
-        """The ridge and the price on each weight, for one λ or a column of them."""
-        strengths = lam * np.minimum(self._gamma, 1e307 / np.maximum(lam, 1.0))
+    def _strengths(self, lam: float | Array) -> tuple[Array, Array]:
+        """Returns the L2 and the L1 strength on each weight, for one λ or a column of them."""
+        strengths = lam * np.minimum(self._gamma, _GREATEST_STRENGTH / np.maximum(lam, 1.0))
         return 2 * (1 - self._ratio) * strengths, self._ratio * strengths
 
     def _remember(self, log: float, solution: _Solution) -> None:
@@ -126,32 +139,32 @@ class MarginPath(Path):
         insort(self._logs, log)
 
     def _solve_together(self, lambdas: Array) -> None:
-        """Remembers those that settle, if the problem is small enough to gain by it."""
-        if not self._pull or len(self._gamma) > _BATCHED_SIZE or self.problem.n > _BATCHED_ROWS:
+        """Solves these λ at once and remembers those that converge, if the problem is small enough to gain by it."""
+        if not self._gradient or len(self._gamma) > _BATCHED_SIZE or self.problem.n > _BATCHED_ROWS:
             return
-        wanted = {math.log(lam): lam for lam in lambdas.tolist() if 0 < lam < self._top * (1 - 1e-13)}
+        wanted = {math.log(lam): lam for lam in lambdas.tolist() if 0 < lam < self._lambda_max * (1 - SAME_VALUE)}
         logs = [log for log in wanted if log not in self._solved]
-        if len(logs) >= 8:
-            charges = self._charges(np.array([[wanted[log]] for log in logs]))
-            found = minimise_each(self.problem.loss, self._signed, self._offset, self._base, *charges)
-            for log, w, tangent, d_eff, is_settled in zip(logs, *found, strict=True):
-                if is_settled:
+        if len(logs) >= _LEAST_BATCH:
+            strengths = self._strengths(np.array([[wanted[log]] for log in logs]))
+            found = orthant_newton(self.problem.loss, self._signed, self._offset, self._base, *strengths)
+            for log, w, tangent, d_eff in zip(logs, *found, strict=True):
+                if math.isfinite(d_eff):
                     self._remember(log, _Solution(w, tangent, float(d_eff)))
 
     def _spread(self, w: Array) -> Array:
-        """With zeros for the free weights that depend on others."""
+        """Returns all the weights, with zeros for the free ones that depend on others."""
         weights = np.zeros(self.problem.size)
         weights[self.problem.independent] = w
         return weights
 
     @cached_property
     def _unpenalized(self) -> Fit:
-        """Where many weights give the best scores, the ones of least Ω."""
+        """The fit at λ = 0. Where many weights give the best scores, it has those of least Ω."""
         problem, lowest = self.problem, self.problem.unpenalized
-        w, d_eff, is_unique, is_sound = lowest.w, float(problem.rank), True, lowest.is_settled and self.floor == 0
+        w, d_eff, is_unique, is_sound = lowest.w, float(problem.rank), True, lowest.is_converged and self.floor == 0
         if lowest.is_separable:
             return Fit(w, 0.0, math.inf, lowest.e_in, d_eff, math.inf, reliable=False, failure=separable_message())
-        if not self._pull:
+        if not self._gradient:
             w = problem.base
         elif problem.rank < problem.size:
             cheapest = self.penalty.path(problem.design.with_outputs(problem.design.Z @ w)).checked_at(lam=0)
@@ -166,24 +179,24 @@ class MarginPath(Path):
     def _at_lambda(self, lam: float) -> Fit:
         if lam == 0:
             return self._unpenalized.copy()
-        kept, _, d_eff, is_settled = self._solve(lam)
+        kept, _, d_eff, is_converged = self._solve(lam)
         w = self._spread(kept)
-        size, is_sound = self._size(w), is_settled and lam >= self.floor
+        size, is_sound = self._size(w), is_converged and lam >= self.floor
         return Fit(w, lam, size, self.problem.e_in(w), d_eff, size, self._is_unique(w, lam), is_sound)
 
     def _is_unique(self, w: Array, lam: float) -> bool:
-        """Under L1 it is not, if the columns that are pulled as hard as their price depend on each other."""
+        """Returns whether w is the only solution. Under L1 it is not if the equicorrelated columns are dependent."""
         problem = self.problem
-        if self._ratio < 1 or problem.rank == problem.size or lam >= self._top:
+        if self._ratio < 1 or problem.rank == problem.size or lam >= self._lambda_max:
             return len(problem.independent) == problem.size
-        tied = np.flatnonzero(np.abs(problem.descent(w)) * problem.n >= lam * problem.gamma * (1 - 1e-7))
+        tied = np.flatnonzero(np.abs(problem.descent(w)) * problem.n >= lam * problem.gamma * _TIED)
         return len(problem.span_of(tied).values) == len(tied)
 
     def weights(self, lambdas: Array) -> Array:
         return self.weights_and_dimensions(lambdas)[0]
 
     def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
-        """From the greatest λ down, so that each starts close. A λ with no solution gets NaN."""
+        """They are solved from the greatest λ down, so that each has a warm start. A λ with no solution gets NaN."""
         weights, d_eff = np.full((len(lambdas), self.problem.size), np.nan), np.full(len(lambdas), np.nan)
         self._solve_together(lambdas)
         for row in np.argsort(-lambdas).tolist():
@@ -194,75 +207,59 @@ class MarginPath(Path):
                 weights[row], d_eff[row] = self._unpenalized.w, self._unpenalized.d_eff
         return weights, d_eff
 
-    def stations(self, budget: float) -> Array:
-        """The steps in λ lengthen while they change the size of w little. They are for drawing, so 4 digits do."""
+    def nodes(self, budget: float) -> Array:
+        """The steps in λ lengthen while they change the size of w little."""
         rough = MarginPath(self.problem, self.penalty)  # so that this one remembers only exact solutions
         goal, rows, sizes, fall = float(self.penalty.size(np.array(budget))), [self.problem.base], [0.0], 1.5
-        lam = self._top if self._ratio else min(8 * self._pull / (goal or 1.0), 1e290)
-        while sizes[-1] <= goal and lam > 1e-9 * self._pull > 0 and len(rows) < 40:
+        lam = self._lambda_max if self._ratio else min(8 * self._gradient / (goal or 1.0), _GREATEST_NODE)
+        while sizes[-1] <= goal and lam > _LEAST_NODE * self._gradient > 0 and len(rows) < _MOST_NODES:
             lam /= fall
-            rows.append(self._spread(rough._solve(lam, settled=1e-2).w))
+            rows.append(self._spread(rough._solve(lam, _NODE_TOLERANCE).w))
             sizes.append(float(self.penalty.size(np.array(self._size(rows[-1])))))
-            fall **= min(max(goal / 7 / max(sizes[-1] - sizes[-2], 1e-300), 0.5), 2.0)
+            fall **= min(max(goal / 7 / max(sizes[-1] - sizes[-2], TINY), 0.5), 2.0)
             fall = min(fall, 10.0)
         return np.array(rows)
 
     def _at_budget(self, budget: float) -> Fit:
-        fit = self._at_lambda(self._multiplier(budget))
-        fit.C = budget
-        fit.reliable = fit.reliable and fit.omega <= budget * (1 + 1e-7)
-        fit.reliable = fit.reliable and (fit.lam == 0 or fit.omega >= budget * (1 - 1e-7))
+        fit = super()._at_budget(budget)
+        is_spent = fit.lam == 0 or fit.omega >= budget * (1 - NEAR_BUDGET)
+        fit.reliable = fit.reliable and is_spent and fit.omega <= budget * (1 + NEAR_BUDGET)
         return fit
 
     def _multiplier(self, budget: float) -> float:
         """Ω falls as λ rises. The solutions already known bracket the root, or steps of a few decades do."""
         from scipy.optimize import brentq
 
-        if not self._pull:
+        if not self._gradient:
             return 0.0
         if budget == 0:
-            return self._top
+            return self._lambda_max
 
         def excess(log: float) -> float:
-            return 1 - 2 * budget / (self._size(self._spread(self._solve(math.exp(log)).w)) + budget)
+            return overspend(self._size(self._spread(self._solve(math.exp(log)).w)), budget)
 
-        logs = list(self._logs) or [math.log(self._pull)]
+        logs = list(self._logs) or [math.log(self._gradient)]
         place = bisect_left(logs, True, key=lambda log: excess(log) <= 0)
         low, high = logs[max(place - 1, 0)], logs[min(place, len(logs) - 1)]
-        while excess(high) > 0 and high < 660:
+        while excess(high) > 0 and high < _MOST_LOG:
             low, high = high, high + 2 * _DECADE
         while excess(low) < 0:
-            if low < math.log(self._pull) - 3 * _DECADE and budget >= self._unpenalized.omega * (1 - 1e-12):
+            is_far_down = low < math.log(self._gradient) - 3 * _DECADE
+            if is_far_down and budget >= self._unpenalized.omega * (1 - _LOG_TOLERANCE):
                 return 0.0
-            if low < _LEAST_LOG or not self._solve(math.exp(low)).is_settled:
+            if low < _LEAST_LOG or not self._solve(math.exp(low)).is_converged:
                 return math.exp(low)  # which misses the budget, and is reported
             low, high = low - 2 * _DECADE, low
-        return math.exp(high if excess(high) >= 0 else brentq(excess, low, high, xtol=1e-12))
+        return math.exp(high if excess(high) >= 0 else brentq(excess, low, high, xtol=_LOG_TOLERANCE))
 
     def _lambda_span(self) -> Span:
-        """L2's span for least squares, scaled by how sharply the loss bends at each end of the path."""
+        """It is ridge's span for least squares, scaled by the loss's curvature at each end of the path."""
         problem = self.problem
         low, high = usable_span(problem.design.ridge_span, self.floor)
-        high = 2 * self._top if self._ratio else high * float(problem.loss.derivatives(np.zeros(1))[1][0]) / 2
+        high = 2 * self._lambda_max if self._ratio else high * float(problem.loss.derivatives(np.zeros(1))[1][0]) / 2
         if problem.is_separable:  # the weights never stop growing, but the boundary has settled by here
-            return max(low / 1000, high * 1e-10), high
+            return max(low / 1000, high * _WIDEST_SPAN), high
         w = problem.unpenalized.w
-        sizes, bends = np.abs(w[problem.penalized]), problem.loss.derivatives(problem.margins(w))[1]
-        pull_a_size = float(self.penalty.slope(sizes).sum() / sizes.sum()) if sizes.any() else 1.0
-        return max(low * float(bends.mean()) / 2 / pull_a_size, high * 1e-10), high
-
-
-def _tangent(found: Minimum, ridge: Array, price: Array) -> Array:
-    tangent = np.zeros(len(ridge))
-    if len(found.active):
-        charges = ridge * found.w + np.copysign(price, found.w)
-        tangent[found.active] = -lapack.dpotrs(found.factor, charges[found.active])[0]
-    return tangent
-
-
-def _dimension(found: Minimum, ridge: Array) -> float:
-    """d_eff = tr (H + ridge)⁻¹H over the active weights, where H is the loss's Hessian."""
-    if not (len(found.active) and np.count_nonzero(ridge)):
-        return float(len(found.active))
-    inverse = lapack.dtrtri(found.factor)[0] * upper_mask(found.factor.shape)
-    return max(len(found.active) - float(ridge[found.active] @ np.vecdot(inverse, inverse)), 0.0)
+        sizes, curvatures = np.abs(w[problem.penalized]), problem.loss.derivatives(problem.margins(w))[1]
+        slope_per_size = float(self.penalty.slope(sizes).sum() / sizes.sum()) if sizes.any() else 1.0
+        return max(low * float(curvatures.mean()) / 2 / slope_per_size, high * _WIDEST_SPAN), high

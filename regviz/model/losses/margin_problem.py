@@ -15,12 +15,13 @@ from regviz.model.fitting.path import Path
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.losses.margin import MarginLoss
 from regviz.model.losses.margin_path import MarginPath
-from regviz.model.losses.newton import Newton
 from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms, triangle_with
+from regviz.model.solvers.proximal_newton import LEAST_CURVATURE, ProximalNewton
+from regviz.model.solvers.separability import is_separable
 
 _UNPENALIZED_STEPS = 80
-_ROWS_A_ROUND = 200
-_MOST_MARGINS = 2_000_000
+_CURVED = 1e-5  # a minimum with no smaller pivot in its Hessian's factor is a true one, and not a plateau
+_MOST_MARGINS = 2_000_000  # held in memory at once
 _MANY_ROWS, _EARLY_STEPS = 5000, 20  # with so many rows, asking whether the steps will ever end costs less than they do
 
 
@@ -30,7 +31,7 @@ class Unpenalized(NamedTuple):
     w: Array
     e_in: float  # the infimum
     is_separable: bool
-    is_settled: bool
+    is_converged: bool
 
 
 class MarginProblem(LossProblem):
@@ -65,7 +66,7 @@ class MarginProblem(LossProblem):
             self.base[free[kept]] = alone.w
 
     def holding(self, index: int, value: float) -> "MarginProblem":
-        """The problem of the other weights, while this one is fixed."""
+        """Returns the problem of the other weights, while this one is fixed."""
         Z, gamma = np.delete(self.Z, index, axis=1), np.delete(self.gamma, index)
         return MarginProblem(self.loss, Z, self.y, gamma, held=self.held + value * self.Z[:, index])
 
@@ -74,10 +75,11 @@ class MarginProblem(LossProblem):
         return MarginPath(self, penalty)
 
     def margins(self, w: Array) -> Array:
+        """Returns y times the score of each row, as … × rows, for weights along the last axis."""
         return w @ self.signed.T + self.held * self.y
 
     def _is_too_many(self, w: Array) -> bool:
-        """Rows of weights, to hold all their margins at once."""
+        """Returns whether these are too many rows of weights to hold all their margins at once."""
         return w.ndim > 1 and len(w) * self.n > _MOST_MARGINS
 
     def e_in_of_rows(self, w: Array) -> Array:
@@ -93,15 +95,15 @@ class MarginProblem(LossProblem):
 
     @cached_property
     def design(self) -> Problem:
-        """Least squares on the same features, which knows their rank and their conditioning."""
+        """The least-squares problem on the same features, which knows their rank and their conditioning."""
         reduced = triangle_with(self.Z, self.y)
         return Problem(reduced[:, :-1], reduced[:, -1], self.gamma, self.n, self._exact_rank)
 
     def least_squares_near(self, w: Array) -> Problem:
-        pulls, bends = self.loss.derivatives(self.margins(w))
-        roots = np.sqrt(np.maximum(bends, 1e-12 * pulls) / 2)
+        slopes, curvatures = self.loss.derivatives(self.margins(w))
+        roots = np.sqrt(np.maximum(curvatures, LEAST_CURVATURE * slopes) / 2)
         weighted = self.signed * roots[:, None]
-        reduced = triangle_with(weighted, weighted @ w + pulls / (2 * roots))
+        reduced = triangle_with(weighted, weighted @ w + slopes / (2 * roots))
         return Problem(reduced[:, :-1], reduced[:, -1], self.gamma, self.n)
 
     @cached_property
@@ -117,44 +119,27 @@ class MarginProblem(LossProblem):
         return self.unpenalized.is_separable
 
     def span_of(self, columns: Indices) -> Svd:
-        """Of these columns, each row times its y."""
+        """Returns the SVD of these columns, with each row times its y."""
         return RankRevealed(self.signed[:, columns], self.all_norms[columns], self._exact_rank or self.n).svd()
 
     def lowest(self, columns: Indices, held: Array | float, near: Array | None = None) -> Unpenalized:
-        """Over these weights, in orthonormal coordinates, so that the features' conditioning does not matter.
+        """Returns the least E_in over these weights, searching from the weights `near`, or else from 0.
 
-        The search starts at the weights `near`, or else at 0.
+        It works in orthonormal coordinates, so that the features' conditioning does not matter.
         """
         svd, offset = self.span_of(columns), held * self.y
         zeros = np.zeros(len(svd.values))
-        newton, can_gain = Newton(self.loss, svd.left, offset, zeros + 1), cache(lambda: _can_gain_at_no_cost(svd.left))
+        newton = ProximalNewton(self.loss, svd.left, offset, norms=zeros + 1)
+        has_separating_direction = cache(lambda: is_separable(svd.left))
         start = zeros if near is None else svd.left.T @ (self.signed[:, columns] @ near)
         found = newton.minimise(start, zeros, zeros, _EARLY_STEPS if self.n > _MANY_ROWS else _UNPENALIZED_STEPS)
-        if self.n > _MANY_ROWS and not (found.is_settled or (svd.left @ found.w).min() > 0):
+        if self.n > _MANY_ROWS and not (found.is_converged or (svd.left @ found.w).min() > 0):
             wrong = np.count_nonzero(svd.left @ found.w < 0)  # while they are few, more steps may yet part them all
-            if wrong < self.n / 100 or not can_gain():
+            if wrong < self.n / 100 or not has_separating_direction():
                 found = newton.minimise(found.w, zeros, zeros, _UNPENALIZED_STEPS)
-        gains, w = svd.left @ found.w, svd.right @ (found.w / svd.values)
-        if gains.min() > 0 and not found.is_settled:
-            return Unpenalized(w, 0.0, True, False)
-        is_firm = found.is_settled and np.abs(found.factor.diagonal()).min(initial=1.0) > 1e-5
-        is_separable = not is_firm and can_gain()
-        return Unpenalized(w, float(self.loss.cost(gains + offset).mean()), is_separable, found.is_settled)
-
-
-def _can_gain_at_no_cost(signed: Array) -> bool:
-    """Whether some direction raises a margin and lowers none, as where one level of a category has a single class."""
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
-    rows = signed * math.sqrt(len(signed))  # orthonormal columns, so gains of at most 1 keep a direction within ±1
-    total, chosen = rows.sum(axis=0), np.arange(min(len(rows), _ROWS_A_ROUND))
-    while True:  # few rows bind, so the linear program takes in only those that its last answer broke
-        best = milp(-total, constraints=LinearConstraint(rows[chosen], 0, 1), bounds=Bounds(-1, 1))
-        if not (best.success and -best.fun > 0.5):  # such a direction can be scaled until a margin gains 1
-            return False
-        breaches = np.abs(rows @ best.x - 0.5) - 0.5
-        breaches[chosen] = 0.0
-        worst = np.argsort(-breaches)[: min(np.count_nonzero(breaches > 1e-7), _ROWS_A_ROUND)]
-        if not len(worst):
-            return True
-        chosen = np.append(chosen, worst)
+        margins, w = svd.left @ found.w, svd.right @ (found.w / svd.values)
+        if margins.min() > 0 and not found.is_converged:
+            return Unpenalized(w, 0.0, is_separable=True, is_converged=False)
+        is_curved = found.is_converged and np.abs(found.factor.diagonal()).min(initial=1.0) > _CURVED
+        e_in = float(self.loss.cost(margins + offset).mean())
+        return Unpenalized(w, e_in, not is_curved and has_separating_direction(), found.is_converged)

@@ -1,7 +1,6 @@
-"""The penalties, each with its solver."""
+"""The penalties. Each gives its geometry, and hands a least-squares problem to the right solver."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 from regviz.model.fitting.penalty import Penalty
@@ -23,16 +22,11 @@ COMPARED = L2, L1  # the lecture's pair, which share a frame and are drawn side 
 
 
 def make_penalty(name: str, settings: Mapping[str, Any]) -> Penalty:
-    """`settings` holds a value for each of its parameters."""
-    return _made(name, *[settings[parameter] for parameter in PENALTIES[name].parameter_names()])
-
-
-@lru_cache(maxsize=32)
-def _made(name: str, *values: float) -> Penalty:
+    """Returns the penalty of this name. `settings` holds a value for each of its parameters."""
     kind = PENALTIES[name]
-    return kind.create(name, **dict(zip(kind.parameter_names(), values, strict=True)))
+    return kind.create(name, **{parameter: settings[parameter] for parameter in kind.parameter_names()})
 
 
 def counterpart(penalty: Penalty) -> Penalty:
-    """The penalty that this one is compared with."""
+    """Returns the penalty that this one is compared with."""
     return L1 if penalty == L2 else L2

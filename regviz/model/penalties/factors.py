@@ -8,7 +8,7 @@ from functools import lru_cache
 from regviz.errors import InputError
 from regviz.language import later, tr
 
-LEAST_FACTOR, GREATEST_FACTOR = 1e-12, 1e12
+LEAST_FACTOR, GREATEST_FACTOR = 1e-12, 1e12  # 2^±30 fits, and γ·λ stays far from overflow
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ FACTORS = {
 
 @lru_cache(maxsize=16)
 def gamma_for(factors: str | tuple[float, ...], orders: tuple[int, ...], free_intercept: bool) -> tuple[float, ...]:
-    """Typed factors are cut, or continued with their last value, when the number of weights changes."""
+    """Returns γ for each weight. Typed factors are cut, or continued with their last value, to fit the weights."""
     if isinstance(factors, str):
         gamma = [FACTORS[factors].of_order(q) for q in orders]
     else:

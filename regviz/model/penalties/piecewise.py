@@ -8,25 +8,26 @@ import numpy as np
 from regviz.model.arrays import Array, Span
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.path import Fit, LeastSquaresPath
+from regviz.model.solvers.linalg import SAME_VALUE
 
-ON_A_KNOT = 1e-13
+_LONGEST_SPAN = 1e-12  # the least λ worth showing, as a share of the first knot
 
 
 class PiecewisePath(LeastSquaresPath):
-    """`knots` holds the λ at which the path turns, largest first, and then the path's end."""
+    """A path whose `knots` hold the λ at which it turns, largest first, and then the λ at which it ends."""
 
     def _set_knots(self, problem: Problem, knots: Array, penalized: Array, budgets: Array) -> None:
-        """With the penalized weights and Ω at each."""
+        """Takes the λ of each knot, the penalized weights there as knots × weights, and Ω there."""
         self.problem, self.knots, self.knot_weights = problem, knots, problem.weights(penalized)
         self._rises, self._falling = np.diff(self.knot_weights, axis=0), (-knots).tolist()
         self._budgets: list[float] = np.maximum.accumulate(budgets).tolist()
 
     @abstractmethod
     def _fit(self, knot: int, share: float, lam: float) -> Fit:
-        """At this share of the way from a knot to the next."""
+        """Returns the solution at this share of the way from a knot to the next."""
 
     def _between(self, knot: int, share: float) -> tuple[Array, float]:
-        """The weights there, and Ω."""
+        """Returns the weights and Ω at this share of the way from a knot to the next."""
         size = self._budgets[knot]
         if not share:
             return self.knot_weights[knot].copy(), size
@@ -43,7 +44,7 @@ class PiecewisePath(LeastSquaresPath):
     def weights_at(self, lam: float) -> Array:
         return self._between(*_locate(self._falling, -lam))[0]
 
-    def stations(self, budget: float) -> Array:
+    def nodes(self, budget: float) -> Array:
         return self.knot_weights
 
     def _at_lambda(self, lam: float) -> Fit:
@@ -60,18 +61,18 @@ class PiecewisePath(LeastSquaresPath):
 
     def _lambda_span(self) -> Span:
         positive = [-value for value in self._falling if value]
-        return (max(positive[-1] / 100, positive[0] * 1e-12), positive[0] * 2) if positive else (0.0, 0.0)
+        return (max(positive[-1] / 100, positive[0] * _LONGEST_SPAN), positive[0] * 2) if positive else (0.0, 0.0)
 
 
 def _locate(rising: list[float], value: float) -> tuple[int, float]:
-    """The knot at or before `value`, and the share of the way from there to the next."""
+    """Returns the knot at or before `value`, and the share of the way from there to the next."""
     knot = bisect_right(rising, value) - 1
     if knot < 0 or knot == len(rising) - 1:
         return max(knot, 0), 0.0
     start, end = rising[knot], rising[knot + 1]
     # A value that differs from a knot only by rounding gets the knot's exact zeros.
-    if value - start <= ON_A_KNOT * abs(value):
+    if value - start <= SAME_VALUE * abs(value):
         return knot, 0.0
-    if end - value <= ON_A_KNOT * abs(value):
+    if end - value <= SAME_VALUE * abs(value):
         return knot + 1, 0.0
     return knot, (value - start) / (end - start)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations, islice
 
 import numpy as np
 
@@ -13,10 +12,11 @@ from regviz.model.fitting.least_squares import ILL_CONDITIONED, Problem
 from regviz.model.fitting.path import Fit, LeastSquaresPath, Path
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Report, ignore_progress
+from regviz.model.solvers.best_subset import SUBSETS_A_BATCH, best_subset
 from regviz.model.solvers.linalg import DEPENDENT, RankRevealed, binary_unit
 
 MAX_SUBSETS = 200_000
-_BATCH = 400
+_TRUSTED_PIVOT = 1e4 * ILL_CONDITIONED  # a subset with no smaller pivot has about eight digits
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Count(Penalty):
     def value(self, w: Array, gamma: Array) -> Array:
         return super().value(w, np.sign(gamma))
 
-    def proximal(self, v: Array, price: Array | float) -> Array:
-        return np.where(v * v > 2 * price, v, 0.0)
+    def proximal(self, v: Array, strength: Array | float) -> Array:
+        return np.where(v * v > 2 * strength, v, 0.0)
 
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> Path:
         return SubsetSearch(problem)
@@ -59,7 +59,7 @@ L0 = Count("l0")
 
 
 class SubsetSearch(LeastSquaresPath):
-    """A budget has no multiplier here, so its `lam` is NaN. A given λ is the price of each non-zero weight."""
+    """A budget has no multiplier here, so its `lam` is NaN. A given λ is what is charged for each non-zero weight."""
 
     penalty = L0
     floor = 0.0
@@ -69,7 +69,7 @@ class SubsetSearch(LeastSquaresPath):
         self._rank = problem.penalized_rank
 
     def count(self, allowed: float) -> int:
-        """How many subsets a search with this budget tries."""
+        """Returns how many subsets a search with this budget tries."""
         return math.comb(len(self.problem.penalized), int(min(allowed, self._rank)))
 
     def count_all(self) -> int:
@@ -94,8 +94,10 @@ class SubsetSearch(LeastSquaresPath):
         return fit
 
     def _best(self, size: int) -> Fit:
+        """Returns the best fit with this many penalized weights."""
         problem = self.problem
-        chosen, unique = self._search(size)
+        target = problem.target / binary_unit(problem.y_norm)
+        chosen, unique = best_subset(problem.columns, target, problem.norms, size, self._report)
         columns = RankRevealed(problem.columns[:, chosen], problem.norms[chosen], size)
         svd = columns.svd()
         penalized = np.zeros(len(problem.penalized))
@@ -106,36 +108,9 @@ class SubsetSearch(LeastSquaresPath):
             e_in = problem.e_in(w)
         used = float(np.count_nonzero(penalized))
         # In a hopeless problem the best subset may be one that was skipped as dependent.
-        conditioned = columns.smallest_pivot > ILL_CONDITIONED * 1e4 and size < self._rank
+        conditioned = columns.smallest_pivot > _TRUSTED_PIVOT and size < self._rank
         reliable = math.isfinite(e_in) and problem.floor(0.0 if conditioned else 1.0) == 0
         return Fit(w, math.nan, used, e_in, used + problem.free_rank, used, unique or used < size, reliable)
-
-    def _search(self, size: int) -> tuple[list[int], bool]:
-        problem, total = self.problem, self.count(size)
-        if size == 0:
-            return [], True
-        norms = np.where(problem.norms > 0, problem.norms, 1.0)
-        system = np.column_stack([problem.columns / norms, problem.target / binary_unit(problem.y_norm)])
-        rows = np.vstack([system, np.zeros(system.shape[1])]).T  # the spare row keeps every R square
-        subsets = combinations(range(len(norms)), size)
-        misses: list[Array] = []
-        while batch := [(*subset, -1) for subset in islice(subsets, _BATCH)]:
-            factors = np.linalg.qr(rows[np.array(batch)].transpose(0, 2, 1), mode="r")
-            pivots = np.abs(np.diagonal(factors, axis1=1, axis2=2))
-            misses.append(np.where(pivots[:, :-1].min(axis=1) > DEPENDENT, pivots[:, -1], np.inf))
-            self._report(min(len(misses) * _BATCH / total, 1.0))
-        miss = np.concatenate(misses)
-
-        def subset(place: int) -> list[int]:
-            return list(next(islice(combinations(range(len(norms)), size), place, None)))
-
-        for place in np.argsort(miss)[:50].tolist():  # without pivoting, a dependent subset can pass for independent
-            chosen = subset(place)
-            if RankRevealed(problem.columns[:, chosen], norms[chosen], size).rank == size:
-                break
-            miss[place] = np.inf
-        best = np.flatnonzero(miss <= miss.min() + DEPENDENT)
-        return subset(int(best[0])), len(best) == 1
 
     def _lambda_span(self) -> Span:
         return 0.0, 0.0
@@ -156,7 +131,7 @@ class BestSubset:
 
     @property
     def is_slow(self) -> bool:
-        return 2 * _BATCH < self.count <= MAX_SUBSETS  # a refusal is quick
+        return 2 * SUBSETS_A_BATCH < self.count <= MAX_SUBSETS  # a refusal is quick
 
     def run(self, report: Report) -> Fit:
         return SubsetSearch(self.problem, report).at(lam=self.lam, C=self.budget)

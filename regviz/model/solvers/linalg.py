@@ -10,58 +10,61 @@ from scipy.linalg import lapack
 from regviz.model.arrays import EPS, Array, Indices
 
 DEPENDENT = 64 * EPS  # a column with less than this share of itself left is a combination of the others
-_WORST_INFLATION = 1e5  # of a variance; an inverse from squared columns then has about ten digits
-_MILD_INFLATION = 1e3  # and with less, about twelve
-_TINY = 1e-280  # a smaller sum of squares may have lost terms to underflow
-_FEW_CELLS = 1000  # with more, plain squares are quicker than hypot, even with a check of their range
+ROUNDING = 16 * EPS  # a generous bound on the relative error of a short sum or a projection
+SAME_VALUE = 1e-13  # results of a whole solve that differ by a smaller share are equal, but for rounding
+_LEAST_SQUARE = 1e-280  # a smaller sum of squares may have lost terms to underflow
+_MILD_INFLATION = 1e3  # of a variance; a factor from squared columns then has about twelve digits
 _BLOCK_ROWS = 1024  # a block of rows stays in the processor's cache, which makes a tall QR two or three times faster
 
 
 def column_norms(matrix: Array) -> Array:
-    """Euclidean norms that neither overflow nor underflow."""
-    if matrix.size > _FEW_CELLS:
-        squares = np.einsum("i...,i...->...", matrix, matrix)  # which raises no warning
-        if squares.min() > _TINY and squares.max() < math.inf:
-            return np.sqrt(squares)
+    """Returns the Euclidean norm of each column, or of a vector, with no overflow or underflow."""
     return np.hypot.reduce(matrix, axis=0, initial=0.0)
 
 
 @lru_cache(maxsize=16)
 def upper_mask(shape: tuple[int, ...]) -> Array:
+    """Returns a shared array of ones on and above the diagonal. Multiplying by it is quicker than `np.triu`."""
     return np.asfortranarray(np.triu(np.ones(shape)))
 
 
 def triangle(matrix: Array) -> Array:
-    """R of the QR factorisation: the same least-squares problem in the fewest rows."""
+    """Returns R of the QR factorisation, which is the same least-squares problem in at most as many rows as columns."""
     if len(matrix) > _BLOCK_ROWS and matrix.size:
         return triangle_with(matrix[:, :-1], matrix[:, -1])
     return _short_triangle(matrix)
 
 
 def triangle_with(Z: Array, y: Array) -> Array:
-    """`triangle` of [Z y]. A tall one is not copied, and if it is well conditioned Cholesky's method serves."""
+    """Returns `triangle` of [Z y]. A tall Z is not copied, but taken a block of rows at a time."""
     rows, columns = len(y), Z.shape[1] + 1
     if rows <= max(columns, _BLOCK_ROWS):
         return _short_triangle(np.column_stack([Z, y]))
-    gram = np.zeros((columns, columns))
-    with np.errstate(all="ignore"):
-        gram[:-1, :-1], gram[:-1, -1], gram[-1, -1] = Z.T @ Z, y @ Z, y @ y
-        upper, failed = lapack.dpotrf(gram)
-        inverse, squares = lapack.dtrtri(upper)[0], gram.diagonal()
-        if not failed and squares.min() > _TINY and (np.vecdot(inverse, inverse) * squares < _MILD_INFLATION).all():
-            return upper
+    if (upper := _by_cholesky(Z, y)) is not None:
+        return upper
     upper = np.zeros((columns, columns), order="F")
     for start in range(0, rows, _BLOCK_ROWS):
         block = np.column_stack([Z[start : start + _BLOCK_ROWS], y[start : start + _BLOCK_ROWS]])
-        upper = lapack.dtpqrt(0, min(16, columns), upper, block, overwrite_a=True)[0]
+        upper = lapack.dtpqrt(l=0, nb=min(16, columns), a=upper, b=block, overwrite_a=True)[0]
     return upper
+
+
+@np.errstate(all="ignore")
+def _by_cholesky(Z: Array, y: Array) -> Array | None:
+    """Returns R from the Gram matrix of [Z y], in a third of QR's time, or None if that would lose digits."""
+    gram = np.zeros((Z.shape[1] + 1, Z.shape[1] + 1))
+    gram[:-1, :-1], gram[:-1, -1], gram[-1, -1] = Z.T @ Z, y @ Z, y @ y
+    upper, failed = lapack.dpotrf(gram)
+    inverse, squares = lapack.dtrtri(upper)[0], gram.diagonal()
+    is_accurate = squares.min() > _LEAST_SQUARE and (np.vecdot(inverse, inverse) * squares < _MILD_INFLATION).all()
+    return upper if is_accurate and not failed else None
 
 
 def _short_triangle(matrix: Array) -> Array:
     rows, columns = matrix.shape
     if not rows > columns > 0:
         return matrix[:columns]
-    return lapack.dgeqrf(matrix, 32 * columns)[0][:columns] * upper_mask((columns, columns))
+    return lapack.dgeqrf(matrix, lwork=32 * columns)[0][:columns] * upper_mask((columns, columns))
 
 
 @dataclass(frozen=True)
@@ -87,16 +90,16 @@ class RankRevealed:
             self.smallest_pivot = min(pivots[: self.rank], default=1.0)
 
     def split(self) -> tuple[Indices, Indices, Array]:
-        """The independent columns, the rest, and the rows of R for the unit columns in that order."""
+        """Returns the independent columns, the rest, and R for the unit columns in that order, as rank × columns."""
         order = self._order - 1
         return order[: self.rank], order[self.rank :], np.triu(self._packed[: self.rank])
 
     def span(self) -> Array:
-        """Orthonormal columns that span the matrix's. The rank must be positive."""
+        """Returns orthonormal columns that span the matrix's, as rows × rank. The rank must be positive."""
         return lapack.dorgqr(self._packed[:, : self.rank], self._reflectors[: self.rank])[0]
 
     def svd(self, scales: Array | float = 1.0) -> Svd:
-        """Of the columns times `scales`, with small singular values kept to high relative accuracy."""
+        """Returns the SVD of the columns times `scales`, with small singular values kept to high relative accuracy."""
         (rows, columns), rank = self._shape, self.rank
         if rank == 0:
             return Svd(np.zeros((rows, 0)), np.zeros(0), np.zeros((columns, 0)))
@@ -111,61 +114,28 @@ class RankRevealed:
 
 
 def graded_svd(matrix: Array) -> Svd:
+    """Returns the SVD of a matrix whose columns may differ in size by many orders of magnitude."""
     return RankRevealed(matrix, column_norms(matrix), len(matrix)).svd()
 
 
 def mean_square(residuals: Array, count: int) -> Array:
-    """Σ residuals² / count along the last axis. A sum too large for a float is infinite."""
+    """Returns Σ residuals² / count along the last axis. A sum too large for a float is infinite."""
     with np.errstate(over="ignore", invalid="ignore"):
         return np.einsum("...i,...i", residuals, residuals / count)
 
 
 def binary_unit(value: float) -> float:
-    """A power of two near `value`: dividing by it rescales without rounding."""
+    """Returns a power of two near `value`. Dividing by it rescales without rounding."""
     return math.ldexp(1.0, math.frexp(value)[1])
 
 
 def solve_each(systems: Array, sides: Array) -> Array:
-    """A stack of positive definite systems. Each is left holding its Cholesky factor in its lower triangle.
+    """Returns the solutions of a stack of positive definite systems, shaped like `sides`, or NaN where one is not.
 
-    Each has one side, or rows of them. One that is not positive definite gives NaN.
+    Each system has one side, or rows of them, and is left holding its Cholesky factor in its lower triangle.
     """
     solutions = sides.copy()
     for system, solution in zip(np.ascontiguousarray(systems).mT, solutions, strict=True):
-        if lapack.dposv(system, solution.T, 0, 1, 1)[2]:  # in place, since both are in LAPACK's order
+        if lapack.dposv(system, solution.T, overwrite_a=True, overwrite_b=True)[2]:  # both are in LAPACK's order
             solution[:] = np.nan
     return solutions
-
-
-def _inverse_roots(grams: Array) -> Array:
-    """For each G, the inverse of the lower Cholesky factor of G + I, or NaN."""
-    roots = np.ascontiguousarray(grams + np.eye(grams.shape[-1]))
-    for root in roots.mT:  # in place
-        if lapack.dpotrf(root, 0, 1, 1)[1] or lapack.dtrtri(root, 0, 0, 1)[1]:
-            root[:] = np.nan
-    return roots
-
-
-@np.errstate(all="ignore")
-def hat_diagonals(columns: Array, scales: Array) -> Array:
-    """The leverages that add up to `hat_traces`, as scales × rows. Nearly dependent columns leave them few digits."""
-    roots = _inverse_roots(columns.T @ columns * scales[:, None] * scales[..., None])
-    roots *= scales[:, None]
-    products = np.einsum("ni,nj->nij", columns, columns).reshape(len(columns), -1)
-    return (roots.mT @ roots).reshape(len(scales), -1) @ products.T
-
-
-@np.errstate(all="ignore")
-def hat_traces(columns: Array, scales: Array, rank: int) -> Array:
-    """Σ s²/(s² + 1) over the singular values of the columns times each row of `scales`.
-
-    That is tr (G + I)⁻¹G for their Gram matrix G. It is quicker than an SVD, and unharmed by very unequal scales.
-    """
-    grams = columns.T @ columns * scales[:, None] * scales[..., None]
-    roots = _inverse_roots(grams)
-    inflations = np.einsum("kij,kij->kj", roots, roots) * (grams.diagonal(0, 1, 2) + 1)
-    traces = np.einsum("kij,kij->k", roots @ grams, roots)
-    if (is_open := ~(inflations < _WORST_INFLATION).all(axis=1)).any():
-        s = np.linalg.svd(np.nan_to_num(columns * scales[is_open, None]), compute_uv=False)[:, :rank]
-        traces[is_open] = np.sum(1 / (1 + 1 / (s * s)), axis=1)
-    return traces

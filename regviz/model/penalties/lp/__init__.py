@@ -12,11 +12,11 @@ from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.path import Path
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
-from regviz.model.penalties.lp.plain_steps import plain_steps
-from regviz.model.penalties.lp.proximal import power_proximal
-from regviz.model.penalties.lp.square import SquarePath
+from regviz.model.penalties.lp.square import AT_THE_BOUND, SquarePath
 from regviz.model.penalties.lp.star import StarPath
 from regviz.model.penalties.smooth import SmoothPenalty
+from regviz.model.solvers.pure_newton import pure_newton
+from regviz.model.solvers.root_finding import power_proximal
 
 LEAST_P, DEFAULT_P, GREATEST_FINITE_P = 0.5, 1.5, 100.0
 _CUSP = 40.0  # a cusp's cone of normals is a half plane; edges this steep stand for it
@@ -57,43 +57,43 @@ class Lp(SmoothPenalty):
     def size(self, cost: Array) -> Array:
         return cost ** (1 / self.p)
 
-    def proximal(self, v: Array, price: Array | float) -> Array:
-        return power_proximal(v, price, self.p)
+    def proximal(self, v: Array, strength: Array | float) -> Array:
+        return power_proximal(v, strength, self.p)
 
     def stretch(self, rays: Array, gamma: Array, budget: float) -> Array:
         return self.size(np.array(budget)) / self.size(self.value(rays, gamma))
 
     def support(self, z: Array, gamma: Array, budget: float) -> Array:
-        """Hölder: the dual norm, with 1/p + 1/q = 1. Below p = 1 a vertex is best, as at p = 1."""
+        """By Hölder's inequality it is the dual norm, with 1/p + 1/q = 1. Below p = 1 a vertex is best, as at p = 1."""
         scaled = np.abs(z) / self.size(gamma)
         largest = scaled.max(axis=-1)
         if self.p > 1:
             q = self.p / (self.p - 1)
-            largest = largest * np.sum((scaled / np.where(largest > 0, largest, 1.0)[..., None]) ** q, axis=-1) ** (
-                1 / q
-            )
+            shares = scaled / np.where(largest > 0, largest, 1.0)[..., None]  # so that their powers stay in range
+            largest = largest * np.sum(shares**q, axis=-1) ** (1 / q)
         return largest * self.size(np.array(budget))
 
     def descent_in_size(self, descent: Array, w: Array, gamma: Array) -> Array:
         return self.support(descent, gamma, 1.0)
 
     def rim(self, ring: Array) -> Array:
-        """Closer together where the boundary turns."""
+        """The directions are closer together where the boundary turns."""
         return np.sign(ring) * np.abs(ring) ** (2 / min(self.p, 4))
 
     def unit_for(self, w: Array) -> float:
         return float(np.abs(w).max())
 
-    def quick_solutions(self, A: Array, b: Array, prices: Array) -> Array:
-        return plain_steps(A, b, prices, self.p) if 1 < self.p < math.inf else super().quick_solutions(A, b, prices)
+    def quick_solutions(self, A: Array, b: Array, strengths: Array) -> Array:
+        return (
+            pure_newton(A, b, strengths, self.p) if 1 < self.p < math.inf else super().quick_solutions(A, b, strengths)
+        )
 
     def first_guesses(self, problem: Problem) -> Array:
-        """From the nearer of the two exact paths too."""
+        """Far from p = 2, points on the nearer of the two piecewise-linear paths are added."""
         if 1.4 < self.p < 4:
             return super().first_guesses(problem)
-        knots = (
-            (L1 if self.p < 2 else Square(self.name, math.inf)).path(problem).stations(math.inf)[:, problem.penalized]
-        )
+        nearer = L1 if self.p < 2 else Square(self.name, math.inf)
+        knots = nearer.path(problem).nodes(math.inf)[:, problem.penalized]
         between = knots[:-1] + np.array([0.01, 0.1, 0.3, 0.6, 0.9])[:, None, None] * np.diff(knots, axis=0)
         return np.vstack([super().first_guesses(problem), knots, *between])
 
@@ -104,7 +104,7 @@ class Lp(SmoothPenalty):
 
 
 class Star(Lp):
-    """Below p = 1."""
+    """The penalty below p = 1, where it is not convex."""
 
     dimension_meaning = L1.dimension_meaning
 
@@ -137,7 +137,7 @@ class Star(Lp):
 
 
 class Square(Lp):
-    """At p = ∞."""
+    """The penalty at p = ∞."""
 
     formula, reach_formula = "max @|w_q|", "{}"
     dimension_meaning = later("the weights below the bound, and one for all those at it")
@@ -167,17 +167,17 @@ class Square(Lp):
     def value(self, w: Array, gamma: Array) -> Array:
         return (gamma * np.abs(w)).max(axis=-1, initial=0.0)
 
-    def proximal(self, v: Array, price: Array | float) -> Array:
-        return L1.proximal(v, price)
+    def proximal(self, v: Array, strength: Array | float) -> Array:
+        return L1.proximal(v, strength)
 
-    def joint_proximal(self, v: Array, price: float, gamma: Array) -> Array:
-        """The costliest weights are cut to one bound, at which Σ(what is cut off)/γ equals the price."""
+    def joint_proximal(self, v: Array, strength: float, gamma: Array) -> Array:
+        """The costliest weights are cut to one bound, at which Σ(what is cut off)/γ equals the strength."""
         is_penalized, w = gamma > 0, v.copy()
         factors = gamma[is_penalized]
         costs = np.abs(v[is_penalized]) * factors
         order = np.argsort(-costs)
-        softness = factors[order] ** -2.0
-        bound = ((np.cumsum(costs[order] * softness) - price) / softness.cumsum()).max(initial=0.0)
+        inverse_squares = factors[order] ** -2.0
+        bound = ((np.cumsum(costs[order] * inverse_squares) - strength) / inverse_squares.cumsum()).max(initial=0.0)
         w[is_penalized] = v[is_penalized].clip(-bound / factors, bound / factors)
         return w
 
@@ -188,7 +188,7 @@ class Square(Lp):
         return np.sign(ring[::16])
 
     def _at_the_bound(self, w: Array, gamma: Array) -> Mask:
-        return (gamma * np.abs(w) >= self.value(w, gamma) * (1 - 1e-9)) & (gamma > 0)
+        return (gamma * np.abs(w) >= self.value(w, gamma) * AT_THE_BOUND) & (gamma > 0)
 
     def normals(self, point: Array, gamma: Array) -> Array:
         return np.diag(np.sign(point))[self._at_the_bound(point, gamma)]
@@ -196,14 +196,14 @@ class Square(Lp):
     def place(self, w: Array, gamma: Array) -> str:
         return {0: "vertex", 1: "edge"}.get(int(np.sum(~self._at_the_bound(w, gamma))), "face")
 
-    def excess_pull(self, pulls: Array, w: Array, gamma: Array, lam: float, scale: Array) -> Array:
-        """Only the weights at the bound are pulled, outward, and their pulls over γ sum to λ."""
+    def kkt_violation(self, descent: Array, w: Array, gamma: Array, lam: float, scale: Array) -> Array:
+        """Only the weights at the bound have a gradient. It points inward, and its entries over γ sum to λ."""
         is_held = self._at_the_bound(w, gamma)
-        excess = np.where(is_held, -pulls * np.sign(w), np.abs(pulls))
+        excess = np.where(is_held, -descent * np.sign(w), np.abs(descent))
         if not is_held.any():
             return excess
-        surplus = float(np.sum(np.abs(pulls[is_held]) / gamma[is_held])) - lam
-        norms = np.where(is_held, 1 / scale, 0.0)  # the surplus is shared out as the pulls' rounding is
+        surplus = float(np.sum(np.abs(descent[is_held]) / gamma[is_held])) - lam
+        norms = np.where(is_held, 1 / scale, 0.0)  # the surplus is shared out as the gradient's rounding is
         shares = norms / np.sum(norms[is_held] / gamma[is_held])
         return np.maximum(excess, shares * (abs(surplus) if w[is_held].any() else surplus))
 

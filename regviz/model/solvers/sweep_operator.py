@@ -1,0 +1,91 @@
+"""Minimise ‖Av − b‖² + 2μ·‖v‖₁ at every μ, by the homotopy method with the sweep operator.
+
+A tableau starts as Aᵀ[−A b]. When a weight joins or leaves the active set, it is swept: one Gauss–Jordan pivot
+exchanges that weight with its correlation. A knot thus costs O(size²), where `lasso_homotopy` pays for a QR
+factorisation. But rounding builds up in the tableau, so the finished path is checked against A itself.
+"""
+
+import numpy as np
+from scipy.linalg import blas
+
+from regviz.model.arrays import Array
+from regviz.model.solvers.lasso_homotopy import Knots
+from regviz.model.solvers.linalg import column_norms
+
+_LEAST_PIVOT = 1e-7  # the share of a joining column's squared length that the active ones must leave
+_TOLERANCE = 1e-8  # of a correlation, relative to μ; the path keeps at least these digits
+_CLEAR_OF_ROUNDING = 1e-9  # a smaller weight, or gap between knots, may be rounding; b is about 1 long
+_KNOTS_A_WEIGHT = 10  # a longer path is left to the exact method
+
+
+@np.errstate(all="ignore")
+def swept_knots(system: Array, rank: int, least_mu: float, budget: float) -> Knots | None:
+    """Returns what `lasso_knots` does for `system` = [A b], or None at a tie or where digits are lost."""
+    A, b, size = system[:, :-1], system[:, -1], system.shape[1] - 1
+    tableau = np.asfortranarray(A.T @ system)
+    tableau[:, :size] *= -1
+    least_pivots = _LEAST_PIVOT * tableau.diagonal()
+    signs, is_inactive, active_count = np.zeros(size), np.ones(size), 0
+    mus, points, slopes = [], [], []
+    for _ in range(_KNOTS_A_WEIGHT * size):
+        # Active weights, and the correlations of the others, are ends + μ·rates.
+        ends, rates = tableau[:, size], tableau[:, :size].dot(signs)
+        events = ends / (np.copysign(is_inactive, ends) - rates)
+        events[ends * signs > 0 if active_count < rank else ends * signs >= 0] = 0.0
+        index = int(events.argmax())
+        mu = max(float(events[index]), least_mu)
+        slope = np.where(signs, rates, 0.0)
+        point = np.where(signs, ends, 0.0) + mu * slope
+        if mu > least_mu:
+            point[index] = 0.0
+        mus.append(mu)
+        slopes.append(slope)
+        points.append(point)
+        if mu == least_mu or (budget < np.inf and np.abs(point).sum() > budget):
+            return _checked(A, b, np.array(mus), np.array(points), np.array(slopes))
+        if signs[index]:
+            signs[index], is_inactive[index] = 0.0, 1.0
+            active_count -= 1
+        elif tableau[index, index] < least_pivots[index]:  # both are negative
+            signs[index], is_inactive[index] = 1.0 if ends[index] > 0 else -1.0, 0.0
+            active_count += 1
+        else:
+            break
+        _sweep(tableau, index)
+    return None
+
+
+def _sweep(tableau: Array, index: int) -> None:
+    """Pivots a tableau on one diagonal entry, in place. It must be in Fortran order."""
+    pivot = tableau[index, index]
+    column, row = tableau[:, index] / pivot, tableau[index].copy()
+    blas.dger(alpha=-1.0, x=column, y=row, a=tableau, overwrite_x=False, overwrite_y=False, overwrite_a=True)
+    tableau[:, index] = column
+    tableau[index] = row / -pivot
+    tableau[index, index] = 1 / pivot
+
+
+def _checked(A: Array, b: Array, mus: Array, points: Array, slopes: Array) -> Knots | None:
+    """Returns the path if it is clearly optimal. `points` and `slopes`, dv/dμ above each knot, are knots × size."""
+    if len(mus) < 2 or not (mus[1:] < mus[:-1] * (1 - _CLEAR_OF_ROUNDING)).all():
+        return None
+    residuals = b - points @ A.T
+    is_clear = (np.abs(points) * column_norms(A) > _CLEAR_OF_ROUNDING) | (points == 0)
+    if not (is_clear.all() and _is_optimal(mus, points, residuals @ A)):
+        return None
+    rates = slopes[1:] @ A.T
+    at_zero = column_norms((residuals[1:] + mus[1:, None] * rates).T)
+    return Knots(mus.tolist(), list(points), at_zero.tolist(), column_norms(rates.T).tolist(), [True] * len(rates))
+
+
+def _is_optimal(mus: Array, points: Array, correlations: Array) -> bool:
+    """Returns whether the KKT conditions hold at both ends of every segment, and so all along it, with no ties."""
+    bounds = mus[:, None]
+    slack = _TOLERANCE * np.maximum(bounds, mus[-2])
+    if not ((np.abs(correlations) <= bounds + slack).all() and (points[1:] * points[:-1] >= 0).all()):
+        return False
+    signs = np.sign(points[1:] + points[:-1])
+    is_bound_above = np.abs(correlations[:-1] - bounds[:-1] * signs) <= slack[:-1]
+    is_bound_below = np.abs(correlations[1:] - bounds[1:] * signs) <= slack[1:]
+    is_within = np.abs(correlations[1:] + correlations[:-1]) < bounds[1:] + bounds[:-1] - 4 * slack[:-1]
+    return bool(np.where(signs, is_bound_above & is_bound_below, is_within).all())
