@@ -9,6 +9,7 @@ from regviz.model.actions import edits
 from regviz.model.actions.animation import slide_scenes
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.fold import Fold
+from regviz.model.geometry.landscape import WarmStarts
 from regviz.model.geometry.space import fold_weight, landscape_for
 from regviz.model.jobs import INLINE, QuickWorker
 from regviz.model.penalties.l1 import L1
@@ -161,10 +162,11 @@ def test_a_first_survey_follows_the_noise_to_within_a_pixel(scene, monkeypatch):
     scene = scene.replace(across=fold_weight(Analysis(scene)))
     box = home_box(Analysis(scene), landscape_for(Analysis(scene), scene.regularizer))
     monkeypatch.setattr(Fold, "relief_from", lambda _, profiles, box: profiles)
+    warm_starts = WarmStarts()
     for share in (1.01, 1.6, 0.5):
         analysis = Analysis(scene.replace(noise=scene.noise * share))
         fold, problem = landscape_for(analysis, scene.regularizer), analysis.prepared.problem
-        profiles = fold.relief(box, QuickWorker())
+        profiles = fold.relief(box, QuickWorker(), warm_starts)
         assert len(profiles) >= 5
         for w in np.concatenate([rows[1::3] for rows in profiles.values()]):
             best = fold.weights_at(fold.locate(w))

@@ -16,6 +16,7 @@ from regviz.model.scene.data import Data, Source
 from regviz.model.solvers.active_set import elastic_net
 from regviz.model.solvers.lasso_homotopy import lasso_knots
 from regviz.model.studies.folds import CrossValidation
+from regviz.model.studies.repeats import omissions
 
 LAMBDAS = np.array([0.0, 1e-9, 1e-2, 0.3, 2.0, 8.0, 30.0, 100.0, 1e4])
 
@@ -80,7 +81,7 @@ def test_validation_refits_only_what_the_shortcut_leaves(penalty):
     Z[:, -1] = np.arange(30) == 7
     data = Data(Z, y, x_names=tuple("abcde"), source=Source(fingerprint=""))
     analysis = Analysis(with_data(Scene(), data).replace(penalty=penalty))
-    job = CrossValidation(analysis.prepared, analysis.penalty, 0, tuple(LAMBDAS[2:]))
+    job = CrossValidation(analysis.prepared, analysis.penalty, 0, omissions(analysis.prepared), tuple(LAMBDAS[2:]))
     shortcut = analysis.penalty.leave_one_out(analysis.prepared.unreduced, LAMBDAS[2:])
     assert penalty == "elastic" or np.flatnonzero(np.isnan(shortcut).any(axis=1)).tolist() == [7]
     assert job.run(ignore_progress).mean == pytest.approx(replace(job, folds=30).run(ignore_progress).mean, rel=1e-9)

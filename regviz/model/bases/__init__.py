@@ -18,7 +18,7 @@ BASES: dict[str, type[Family]] = {
 
 
 def features(x: ArrayLike, degree: int, basis: str = "legendre", *, domain: ArrayLike | None = None) -> Array:
-    """The N × (degree + 1) matrix of a basis's functions, such as x^q. x is not scaled.
+    """Return the N × (degree + 1) matrix of a basis's functions, such as x^q. x is not scaled.
 
     Gaussian bumps are spread over `domain`, which is [−1, 1] unless it is given.
     """

@@ -19,7 +19,7 @@ class Polynomials(Family):
 
     @abstractmethod
     def _next_order(self, q: int, times_x: Array, previous: Array) -> Array:
-        """The coefficients of order q + 1, from those of x times order q, and of order q − 1."""
+        """Returns the coefficients of order q + 1, from those of x times order q, and of order q − 1."""
 
     def rank(self, x: Array) -> int | None:
         """With orders missing it depends on the inputs: L₂ and L₄ cannot tell x from −x."""
@@ -51,7 +51,7 @@ class Legendre(Polynomials):
         return np.asarray(legendre.legvander(x, self.degree), float)
 
     def _next_order(self, q: int, times_x: Array, previous: Array) -> Array:
-        """Bonnet: (q + 1)·L_{q+1} = (2q + 1)·x·L_q − q·L_{q−1}."""
+        """This is Bonnet's recursion, (q + 1)·L_{q+1} = (2q + 1)·x·L_q − q·L_{q−1}."""
         return ((2 * q + 1) * times_x - q * previous) / (q + 1)
 
 

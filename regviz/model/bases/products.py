@@ -50,13 +50,15 @@ class Products(Basis):
         )
 
     def has_infinite_variance(self, n: int) -> bool:
-        """For two inputs. They fall within ε of a line with probability ε^(N−2), and the variance is then
-        ε^(−2·degree). Or they all but lie on a curve where a hypothesis is 0, with probability ε^(N − size + 1).
+        """This holds for two inputs, which can bunch in two ways.
+
+        They fall within ε of a line with probability ε^(N−2), and the variance is then ε^(−2·degree). Or they all but
+        lie on a curve where a hypothesis is 0, with probability ε^(N − size + 1).
         """
         return self.degree > 0 and 2 <= n <= max(2 * self.degree + 2, self.size + 1)
 
     def conversions(self, centres: Array, scales: Array) -> Array:
-        """For each row of other centres and scales, the matrix that turns weights under them into this basis's.
+        """Returns, for each row of other centres and scales, the matrix that turns their weights into this basis's.
 
         The result is rows × size × size, and weights multiply it from the left.
         """

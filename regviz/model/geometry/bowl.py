@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from regviz.model.arrays import Array, Box
+from regviz.model.arrays import HUGE, Array, Box
 from regviz.model.fitting.path import Path
 from regviz.model.geometry.landscape import Landscape, Relief, corners
 from regviz.model.geometry.space import WeightSpace
@@ -19,12 +19,14 @@ _FIRST_STEPS = np.arange(len(_RAYS)) * len(_STEPS)  # of each ray, in a flattene
 _RINGS = np.linspace(0, 1, 9)
 _GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, 21)] * 2), axis=-1).reshape(-1, 2)
 _NEEDLE = 0.01  # of the floor
+_ON_THE_EDGE = 1e-9  # a point no farther beyond the floor is on it, but for rounding
+_LEAST_RISE = 1e-12  # keeps heights strictly rising along a ray, so that they can be inverted
 HEIGHT = 1.5  # of the box, whose floor runs from −1 to 1 across
 
 
 @dataclass(frozen=True, eq=False)
 class Bowl:
-    """In the box's coordinates. Each surface is rings × rays × 3, and its ring 0 is its lowest point on the floor."""
+    """Three surfaces in the box's coordinates. Each is rings × rays × 3, and ring 0 is its lowest point."""
 
     e_in: Array
     penalty: Array
@@ -34,12 +36,12 @@ class Bowl:
     half: float  # and from there across to its edge
 
     def on_floor(self, points: Array) -> Array:
-        """Points of weight space in the box's coordinates. Those beyond the floor move to its edge."""
+        """Returns points of weight space in the box's coordinates. Those beyond the floor move to its edge."""
         return np.clip((points - self.middle) / self.half, self.floor[0], self.floor[2])
 
 
 def floor_box(space: WeightSpace, home: Box) -> Box:
-    """The frame of the flat pictures, moved toward w_LIN so that both bowls have room."""
+    """Returns the frame of the flat pictures, moved toward w_LIN so that both bowls have room."""
     (left, right, bottom, top), landscape = home, space.landscape
     reach = (right - left) / 2
     if landscape.is_half:
@@ -53,15 +55,15 @@ def floor_box(space: WeightSpace, home: Box) -> Box:
 
 @np.errstate(divide="ignore", over="ignore", invalid="ignore")
 def bowl_over(space: WeightSpace, relief: Relief) -> Bowl:
-    """The floor is the relief's box. Heights start from the least E_in, on a scale that does not depend on λ."""
+    """Returns the surfaces over the relief's box. Heights start at the least E_in, on a scale that ignores λ."""
     problem, landscape = space.problem, space.landscape
     ground = _ground(space.path, landscape, relief)
-    middle, half, top, price = ground.middle, ground.half, ground.top, space.fit.lam / problem.n
-    if math.isinf(price):  # the limit is a needle, drawn just wide enough to see
-        price = top * (top / (float(space.region.size(np.full(2, _NEEDLE * half))) or 1.0))
+    middle, half, top, strength = ground.middle, ground.half, ground.top, space.fit.lam / problem.n
+    if math.isinf(strength):  # the limit is a needle, drawn just wide enough to see
+        strength = top * (top / (float(space.region.size(np.full(2, _NEEDLE * half))) or 1.0))
 
     def penalty(points: Array) -> Array:
-        return price * (space.region.size(points * half + middle) / top / top)
+        return strength * (space.region.size(points * half + middle) / top / top)
 
     cheapest = np.where(landscape.gamma > 0, 0.0, space.optimum)
     total = ground.surface(lambda points: ground.e_in(points) + penalty(points), space.optimum)
@@ -84,7 +86,7 @@ class _Ground:
 
     def surface(self, height: Callable[[Array], Array], lowest: Array | None) -> Array:
         floor, start = self.floor, None if lowest is None else (lowest - self.middle) / self.half
-        if start is None or not (np.abs(start) <= floor[2] + 1e-9).all():
+        if start is None or not (np.abs(start) <= floor[2] + _ON_THE_EDGE).all():
             grid = floor[0] + _GRID * (floor[2] - floor[0])
             start = grid[np.fmin(height(grid), np.inf).argmin()]
         return _level_rings(height, np.minimum(np.maximum(start, floor[0]), floor[2]), floor[2])
@@ -94,12 +96,12 @@ _ground = lru_cache(maxsize=2)(_Ground)
 
 
 def _level_rings(height: Callable[[Array], Array], start: Array, corner: Array) -> Array:
-    """Level curves around the lowest point, up to the rim. Where one would leave the floor it follows the edge."""
+    """Returns level curves from the lowest point up to the rim, as rings × rays × 3. They keep within the floor."""
     edges = np.where(_RAYS == 0, np.inf, (np.sign(_RAYS) * corner - start) / _RAYS).min(axis=1).clip(min=0)
     radii = edges[:, None] * _STEPS
-    heights = np.fmin(np.fmax(height(_along(start, radii.T)).T, 0.0), 1e300)
+    heights = np.fmin(np.fmax(height(_along(start, radii.T)).T, 0.0), HUGE)
     rises = np.sqrt(np.maximum(heights - heights[:, :1], 0.0))  # nearly linear along a ray, so it interpolates well
-    rises = np.maximum.accumulate(rises, axis=1) + 1e-12 * _STEPS
+    rises = np.maximum.accumulate(rises, axis=1) + _LEAST_RISE * _STEPS
     rim = math.sqrt(max(1 - heights[0, 0], 0.1))
     levels = _RINGS[:, None] * rim
     below = np.maximum((rises[:, :-1] <= levels[..., None]).sum(axis=2) - 1, 0) + _FIRST_STEPS
@@ -109,13 +111,13 @@ def _level_rings(height: Callable[[Array], Array], start: Array, corner: Array) 
 
 
 def _along(start: Array, radii: Array) -> Array:
-    """The points at rows of radii, one for each ray. Each coordinate lies together, which numpy handles faster."""
+    """Returns the points at rows of radii, one for each ray. Each coordinate lies together, which is quicker."""
     return (start[:, None, None] + radii * _RAYS.T[:, None]).transpose(1, 2, 0)
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def bowl_numbers(space: WeightSpace, box: Box) -> dict[str, Array]:
-    """The three heights in their true units, on a grid over the floor."""
+    """Returns the three heights in their true units, on a grid over the floor."""
     ends, problem = corners(box), space.problem
     points = ends[0] + _GRID * (ends[2] - ends[0])
     w = np.array([space.landscape.weights_at(point) for point in points])
@@ -126,7 +128,7 @@ def bowl_numbers(space: WeightSpace, box: Box) -> dict[str, Array]:
 
 
 def project(points: Array, turn: float, tilt: float) -> Array:
-    """Page coordinates of points in the box or on its floor. Angles are in degrees."""
+    """Returns the page coordinates (… × 2) of points in the box or on its floor. Angles are in degrees."""
     turn, tilt = math.radians(turn), math.radians(tilt)
     across = math.cos(turn), -math.sin(turn), 0.0
     up = math.sin(turn) * math.sin(tilt), math.cos(turn) * math.sin(tilt), math.cos(tilt)
@@ -134,5 +136,5 @@ def project(points: Array, turn: float, tilt: float) -> Array:
 
 
 def silhouette(points: Array) -> Array:
-    """The outline of a projected convex surface: its farthest point in each direction."""
+    """Returns the outline of a projected convex surface, which is its farthest point in each direction."""
     return points[np.argmax(_RAYS @ points.T, axis=1)]

@@ -10,13 +10,14 @@ import numpy as np
 from regviz.model.arrays import Array, Box
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.path import Fit
-from regviz.model.geometry.features import Features
-from regviz.model.geometry.landscape import NO_POINTS, Landscape, LevelSet, Relief, Touch, corners
+from regviz.model.geometry.landscape import NO_POINTS, Landscape, LevelSet, Relief, Touch, WarmStarts, corners
 from regviz.model.geometry.region import Region, unit
 from regviz.model.jobs import Worker
 from regviz.model.solvers.linalg import RankRevealed, Svd, graded_svd
 
 _ARC = 24  # points on each arc that is seen
+_LEVELS = 14  # across the view's diagonal, at the steepest
+_FARTHEST_LEVEL = 1e14  # from the centre; beyond it, floats cannot tell one level from the next
 _BREAK = complex(math.nan, math.nan)
 _QUARTERS = [turn * math.pi / 2 for turn in range(5)]
 
@@ -51,11 +52,11 @@ class Quadratic(Landscape):
     def descent_of(self, w: Array) -> Array:
         return self.descents(self.locate(w))
 
-    def relief(self, box: Box, worker: Worker) -> Relief:
+    def relief(self, box: Box, worker: Worker, warm_starts: WarmStarts | None = None) -> Relief:
         return self._relief(box)
 
     def valley(self, box: Box) -> Array:
-        """Where two columns are dependent, the ends of the line of least E_in, beyond the box."""
+        """Returns the ends of the line of least E_in, beyond the box, if the two columns are dependent."""
         if len(self.steepness) != 1:
             return NO_POINTS
         (x, y), middle = self.directions[:, 0], corners(box).mean(axis=0)
@@ -64,25 +65,17 @@ class Quadratic(Landscape):
         return nearest + np.outer([-1, 1], along) * math.hypot(box[1] - box[0], box[3] - box[2])
 
     def basins(self, region: Region, box: Box) -> list[Array]:
-        """For each vertex, the wedge of contour centres whose optimum is that vertex: vertex + H⁻¹·cone."""
+        """Returns, for each vertex, the wedge of contour centres whose optimum is that vertex: vertex + H⁻¹·cone."""
         if self.is_singular:
             return []
-        wedges, softness = [], (self.steepness[-1] / self.steepness) ** 2
+        wedges, inverse_curvatures = [], (self.steepness[-1] / self.steepness) ** 2
         for vertex in region.vertices:
-            one, other = (unit(self.directions @ (n @ self.directions * softness)) for n in region.normals(vertex))
+            one, other = (
+                unit(self.directions @ (n @ self.directions * inverse_curvatures)) for n in region.normals(vertex)
+            )
             far = 2 * float(np.hypot(*(corners(box) - vertex).T).max())
             wedges.append(vertex + far * np.array([(0, 0), one, unit(one + other), other]))
         return wedges
-
-
-@lru_cache(maxsize=4)
-def _plane_factors(features: Features, pair: tuple[int, int]) -> tuple[Svd, Svd]:
-    """Of the other columns, and of what they cannot explain of the pair."""
-    problem = features.problem
-    refit, columns = graded_svd(np.delete(problem.Z, pair, axis=1)), problem.Z[:, list(pair)]
-    for _ in range(2):  # the second pass removes the first one's rounding
-        columns = columns - refit.left @ (refit.left.T @ columns)
-    return refit, RankRevealed(columns, problem.all_norms[list(pair)], problem.n - len(refit.values)).svd()
 
 
 class Plane(Quadratic):
@@ -90,8 +83,11 @@ class Plane(Quadratic):
 
     def __init__(self, problem: Problem, pair: tuple[int, int]) -> None:
         self._problem, self._others = problem, [q for q in range(problem.size) if q not in pair]
-        refit, svd = _plane_factors(Features.of(problem), pair)
-        self._refit = refit
+        self._refit = refit = graded_svd(problem.Z[:, self._others])
+        columns = problem.Z[:, list(pair)]
+        for _ in range(2):  # the second pass removes the first one's rounding
+            columns = columns - refit.left @ (refit.left.T @ columns)
+        svd = RankRevealed(columns, problem.all_norms[list(pair)], problem.n - len(refit.values)).svd()
         unexplained = problem.y - refit.left @ (refit.left.T @ problem.y)
         super().__init__(problem, pair, svd, svd.right @ (svd.left.T @ unexplained / svd.values))
 
@@ -137,11 +133,11 @@ class Ellipses(Relief):
     def levels(self) -> list[float]:
         left, right, bottom, top = self.box
         highest = max(self.heights(corners(self.box)).tolist())
-        step = self._steepest * math.hypot(right - left, top - bottom) / 14
-        if not (0 < step < math.inf and highest < 1e14 * step):
+        step = self._steepest * math.hypot(right - left, top - bottom) / _LEVELS
+        if not (0 < step < math.inf and highest < _FARTHEST_LEVEL * step):
             return []
         last = math.floor(highest / step)
-        return [step * count for count in range(max(last - 14, 1), last + 1)]
+        return [step * count for count in range(max(last - _LEVELS, 1), last + 1)]
 
     @cached_property
     def _seen(self) -> Box:
@@ -165,7 +161,10 @@ class Ellipses(Relief):
         ]
 
     def _ellipses(self, radii: list[tuple[float, float]]) -> list[LevelSet]:
-        """End to end in one array. An arc out of view keeps only its start, for the polygon, and breaks the line."""
+        """Returns the ellipses with these radii, which are worked out end to end in one array.
+
+        An arc out of view keeps only its start, for the polygon, and breaks the line.
+        """
         if not radii:
             return []
         arcs, breaks, ends, place = [], [], [0], 0
@@ -185,6 +184,7 @@ class Ellipses(Relief):
         return [(lines[first:last], polygons[first:last]) for first, last in pairwise(ends)]
 
     def _band(self, across: float) -> LevelSet:
+        """Returns the two lines at this distance from the valley, and the band between them."""
         if not 0 < across < math.inf:
             return NO_POINTS, NO_POINTS
         (left, right, bottom, top), sides = self._seen, np.repeat([across, -across], 3)
@@ -192,7 +192,7 @@ class Ellipses(Relief):
         return self._placed(sides, np.array([bottom, top, top, top, bottom, bottom]), breaks)
 
     def _placed(self, steep: Array, gentle: Array, breaks: list[int]) -> LevelSet:
-        """From offsets along the two axes of the ellipses, cut to the box around the view."""
+        """Returns a contour from its offsets along the two axes of the ellipses, cut to the box around the view."""
         (left, right, bottom, top), landscape = self._seen, self._landscape
         cut = np.minimum(np.maximum(steep, left), right) + 1j * np.minimum(np.maximum(gentle, bottom), top)
         polygon = cut * complex(*landscape.directions[:, 0].tolist()) + complex(*landscape.centre.tolist())
@@ -202,9 +202,9 @@ class Ellipses(Relief):
 
 
 def _arcs(across: float, up: float, box: Box) -> Iterator[tuple[float, float, bool]]:
-    """An ellipse, cut at its axes and at a box's sides, so that a huge one is drawn exactly.
+    """Yields an ellipse's arcs, cut at its axes and at a box's sides, so that a huge one is drawn exactly.
 
-    Each arc's first angle, its turn, and whether it is in the box. The last has no turn, and closes the ellipse.
+    Each has its first angle, its turn, and whether it is in the box. The last has no turn, and closes the ellipse.
     """
     left, right, bottom, top = box[0] / across, box[1] / across, box[2] / up, box[3] / up
     breaks = list(_QUARTERS)

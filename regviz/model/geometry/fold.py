@@ -3,11 +3,12 @@
 The size b is what one weight would need in order to cost as much as they do: √Σγw² for L2, and Σγ|w| for L1.
 The height comes from F(a, b), the least E_in with that weight at a and the others' size at most b. F is convex and
 does not depend on λ, and H(C) is exactly half a disc or half a diamond.
+
+A profile is the regularization path of the other weights at one a, and a survey is the profiles across a view.
 """
 
 import math
 from abc import abstractmethod
-from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -20,22 +21,19 @@ from regviz.model.fitting.loss import LossProblem
 from regviz.model.fitting.path import Fit, Path
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.fold_relief import Flat, FoldRelief, Outline, Profiles
-from regviz.model.geometry.landscape import Landscape, Relief
+from regviz.model.geometry.landscape import Landscape, Relief, WarmStarts
 from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.model.solvers.primal_dual_newton import Error, Iterates, PrimalDualNewton
 
 HEADROOM = 1.2  # times the view's height: how far b is followed
 FINE = 49  # values of a
 _ROUGH = 5  # values of a in a first survey; they are among the fine one's
-_NODES = np.append(1e-4, 0.93 * np.linspace(0, 1, 9)[1:] ** 1.5)  # its shares of b; the first stands for 0
+_NEAR_ZERO = 1e-4  # a share of b that is under a pixel, and stands for 0, where Newton's method has no room
+_NODES = np.append(_NEAR_ZERO, 0.93 * np.linspace(0, 1, 9)[1:] ** 1.5)  # a first survey's shares of b
+_MOSTLY = 0.9  # a survey in which a smaller share converged is no warm start
+_GREATEST_BUDGET = 1e306  # sums of a few still fit in a float
 _STEEPEST = 2.0**12  # what doubling a weight may do to its cost, if Newton's method is to cope
 _QUICK_SIZE = 31  # with more weights than this, even a first survey takes longer than a frame
-
-
-@lru_cache(maxsize=8)
-def _last_survey(*_picture: Hashable) -> list[Iterates]:
-    """Where it ended, if there was one. A drag changes the problem little, so the next starts from there."""
-    return []
 
 
 def _suits_newton(penalty: Penalty) -> bool:
@@ -52,7 +50,7 @@ def _paired(across: Array, up: Array) -> Array:
 
 @np.errstate(over="ignore", invalid="ignore")
 def folded_descent(problem: LossProblem, penalty: Penalty, across: int, w: Array) -> Array:
-    """−∇E_in along a and b."""
+    """Returns −∇E_in along a and b, as … × 2, for weights along the last axis."""
     descent, others = problem.descent(w), problem.penalized[problem.penalized != across]
     up = penalty.descent_in_size(descent[..., others], w[..., others], problem.gamma[others])
     return _paired(descent[..., across], up)
@@ -90,6 +88,7 @@ class Fold(Landscape):
         return self._whole(self._inner_path(a, budget).at(C=budget).w, a)
 
     def _whole(self, others: Array, a: Array | float) -> Array:
+        """Returns all the weights, given the others along the last axis and the one across."""
         w = np.empty((*others.shape[:-1], self._problem.size))
         w[..., self._others], w[..., self._across] = others, a
         return w
@@ -98,16 +97,16 @@ class Fold(Landscape):
         return math.sqrt(max(self._problem.e_in(w) - self._least_e_in, 0.0))
 
     def descent_of(self, w: Array) -> Array:
-        """Takes rows of weights too."""
+        """This one takes rows of weights too."""
         return folded_descent(self._problem, self._penalty, self._across, w)
 
-    def relief(self, box: Box, worker: Worker) -> Relief:
+    def relief(self, box: Box, worker: Worker, warm_starts: WarmStarts | None = None) -> Relief:
         """It takes a path for each value of a, so it is rough at first and sharpens in the background."""
         if not box[3] > 0:
             return Flat(box)
         with suppress(Unavailable):
             return worker.progress(Survey(self, box), wait=False).result
-        return self._at_once(box) if self._is_quick else Flat(box)
+        return self._at_once(box, warm_starts) if self._is_quick else Flat(box)
 
     @property
     def _is_quick(self) -> bool:
@@ -115,7 +114,7 @@ class Fold(Landscape):
 
     def _cost(self, b: float) -> float:
         with np.errstate(over="ignore"):
-            return min(float(self._penalty.cost(np.array(b))), 1e306)
+            return min(float(self._penalty.cost(np.array(b))), _GREATEST_BUDGET)
 
     @cached_property
     def _least_e_in(self) -> float:
@@ -123,7 +122,7 @@ class Fold(Landscape):
 
     @abstractmethod
     def _inner_path(self, a: float, budget: float) -> Path:
-        """Of the other weights, as far as this budget."""
+        """Returns the path of the other weights at this a, as far as this budget."""
 
     @property
     @abstractmethod
@@ -134,20 +133,23 @@ class Fold(Landscape):
     def _error(self) -> Error: ...
 
     def places(self, box: Box, count: int) -> Array:
-        """Rising values of a across the box, and last the valley's if that is in it."""
+        """Returns rising values of a across the box, and last the valley's if that is in it."""
         left, right, valley = box[0], box[1], self.outline.valley
         even = left + (right - left) * (np.arange(count) / (count - 1) * 1.04 - 0.02)
         return np.append(even, valley) if left < valley < right and valley not in even else even
 
     def profile(self, a: float, top: float) -> Array:
-        """The weights as b rises at this a, until it is well past `top`: nodes × size."""
+        """Returns the weights as b rises at this a, until it is well past `top`, as nodes × size."""
         budget = self._cost(HEADROOM * top)
         return self._whole(self._inner_path(a, budget).nodes(budget), a)
 
     @np.errstate(all="ignore")
-    def _survey_now(self, box: Box) -> Relief:
+    def _survey_now(self, box: Box, warm_starts: WarmStarts | None) -> Relief:
+        """Returns a rough relief within a frame: by the shortcut, and by short paths where that fails."""
         places = self.places(box, _ROUGH)
-        profiles = self._solved_together(places, box) if _suits_newton(self._penalty) else {}
+        profiles = (
+            self._solved_together(places, box, warm_starts or WarmStarts()) if _suits_newton(self._penalty) else {}
+        )
         if left := [a for a in places.tolist() if a not in profiles]:
             profiles.update(zip(left, self._rough_profiles(left, box[3]), strict=True))
         return self.relief_from(profiles, box)
@@ -155,19 +157,22 @@ class Fold(Landscape):
     def _rough_profiles(self, places: list[float], top: float) -> list[Array]:
         return [self.profile(a, top) for a in places]
 
-    def _solved_together(self, places: Array, box: Box) -> dict[float, Array]:
-        """The profiles that settle, by their values of a."""
+    def _solved_together(self, places: Array, box: Box, warm_starts: WarmStarts) -> dict[float, Array]:
+        """Returns the profiles on which the primal-dual Newton method converges, by their values of a."""
         ends, top = self._saturated_weights(places), HEADROOM * box[3]
         tops = np.full(len(places), top) if ends is None else np.fmin(self.locate(ends)[:, 1], top)
-        a, b = places.repeat(len(_NODES)), np.outer(np.maximum(tops, 1e-4 * top), _NODES).ravel()
+        a, b = places.repeat(len(_NODES)), np.outer(np.maximum(tops, _NEAR_ZERO * top), _NODES).ravel()
         solver = PrimalDualNewton(self._error, self._penalty, self._factors)
-        last = _last_survey(self._penalty, self._problem.loss, self._across, self._factors.tobytes(), box)
-        if last and len(last[0].w) >= len(a):
-            start = Iterates(*(each[: len(a)] for each in last[0]))
+        picture = self._penalty, self._problem.loss, self._across, self._factors.tobytes(), box
+        last = warm_starts.take(picture)
+        if last is not None and len(last.w) >= len(a):
+            start = Iterates(*(each[: len(a)] for each in last))
         else:
             start = solver.cold_start(self._problem.base[self._others], a, b)
         found, is_converged = solver.solve(start, a, b)
-        last[:] = [found] if np.isfinite(found.w).all() and is_converged.mean() > 0.9 else []
+        if np.isfinite(found.w).all() and is_converged.mean() > _MOSTLY:
+            warm_starts.keep(picture, found)
+
         w = self._whole(found.w, a).reshape(len(places), len(_NODES), -1)
         w[:, 0, self._others[self._factors > 0]] = 0.0
         if ends is not None:
@@ -176,7 +181,7 @@ class Fold(Landscape):
         return dict(zip(places[is_done].tolist(), w[is_done], strict=True))
 
     def _saturated_weights(self, places: Array) -> Array | None:
-        """At each a, the best weights of any size, if a formula gives them."""
+        """Returns the best weights of any size at each a, as places × size, if a formula gives them."""
         return None
 
     def relief_from(self, profiles: dict[float, Array], box: Box) -> Relief:
@@ -186,7 +191,7 @@ class Fold(Landscape):
 
     @np.errstate(over="ignore", invalid="ignore")
     def _tabulate(self, w: Array) -> Profiles:
-        """`w` is values of a × nodes × size."""
+        """Returns b, F and −∇F for weights that are values of a × nodes × size."""
         shape, rows = w.shape[:2], w.reshape(-1, w.shape[2])
         excess = np.maximum(self._problem.e_in_of_rows(rows) - self._least_e_in, 0.0).reshape(shape)
         b = np.maximum.accumulate(self.locate(w)[..., 1], axis=1)

@@ -8,10 +8,9 @@ import numpy as np
 from regviz.model.arrays import Array, Box
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.path import Path
-from regviz.model.geometry.features import Features
 from regviz.model.geometry.fold import FINE, HEADROOM, Fold
 from regviz.model.geometry.fold_relief import FoldRelief, Outline
-from regviz.model.geometry.landscape import Relief
+from regviz.model.geometry.landscape import Relief, WarmStarts
 from regviz.model.jobs import Worker
 from regviz.model.losses.margin_problem import MarginProblem
 from regviz.model.penalties.l2 import RidgePath
@@ -19,15 +18,15 @@ from regviz.model.solvers.linalg import column_norms
 from regviz.model.solvers.primal_dual_newton import Error
 
 _QUICK_CELLS = 200_000  # rows × weights²; with more, even a first survey of a margin loss takes longer than a frame
+_LEAST_CURVATURE = 1e-6  # of a point's slope; far on the wrong side it has next to none, and the step would be endless
 
 
 class _Others:
     """How the other weights stand in for the one across. The outputs play no part in it."""
 
-    def __init__(self, features: Features, across: int) -> None:
-        problem = features.problem
-        self.column, columns = problem.Z[:, across], np.delete(problem.Z, across, axis=1)
-        self.problem = Problem(columns, self.column, np.delete(problem.gamma, across), problem.n)
+    def __init__(self, Z: Array, gamma: Array, n: int, across: int) -> None:
+        self.column = Z[:, across]
+        self.problem = Problem(np.delete(Z, across, axis=1), self.column, np.delete(gamma, across), n)
         self._ridge = RidgePath(self.problem)
         self.best = self._ridge.at(lam=0)
 
@@ -52,13 +51,10 @@ class _SquaredError:
         return self._residuals(w, a) @ self._columns * (2 / self._n), self._hessian[None].repeat(len(w), axis=0)
 
 
-_others_of = lru_cache(maxsize=4)(_Others)
-
-
 @lru_cache(maxsize=4)
-def _inner_ridge(problem: Problem, across: int) -> RidgePath:
-    """Of the other weights at a = 0. The folds of every penalty share it."""
-    return RidgePath(_others_of(Features.of(problem), across).problem.with_outputs(problem.y))
+def _others_of(features: bytes, gamma: tuple[float, ...], n: int, across: int) -> _Others:
+    """Returns them for Z, given as its bytes. Their SVD thus outlasts a drag of the noise."""
+    return _Others(np.frombuffer(features).reshape(-1, len(gamma)), np.array(gamma), n, across)
 
 
 class SquaredFold(Fold):
@@ -66,11 +62,13 @@ class SquaredFold(Fold):
 
     @cached_property
     def _stand_ins(self) -> _Others:
-        return _others_of(Features.of(self._problem), self._across)
+        problem = self._problem
+        return _others_of(problem.Z.tobytes(), tuple(problem.gamma.tolist()), problem.n, self._across)
 
     @cached_property
     def _ridge(self) -> RidgePath:
-        return _inner_ridge(self._problem, self._across)
+        """The ridge path of the other weights at a = 0."""
+        return RidgePath(self._holding(0.0))
 
     @cached_property
     def _fitted(self) -> Array:
@@ -99,25 +97,27 @@ class SquaredFold(Fold):
         problem, inner, own = self._problem, self._ridge.problem, self._stand_ins.problem
         length, root_n = float(column_norms(own.target)), math.sqrt(problem.n)
         lowest = float(inner.target @ (own.target / length) / length) if length else 0.0
-        miss = float(column_norms(inner.target - lowest * own.target)) / root_n
+        floor = float(column_norms(inner.target - lowest * own.target)) / root_n
         is_bounded = inner.rank < problem.rank and self.minimum is not None
         return Outline(
             lowest,
             length / root_n,
-            math.sqrt(max(miss * miss - self._least_e_in, 0.0)),
+            math.sqrt(max(floor * floor - self._least_e_in, 0.0)),
             float(self.minimum[0]) if self.minimum is not None else lowest,
             math.sqrt(self._stand_ins.best.e_in) if is_bounded else 0.0,
             lambda places: self.locate(self._saturated_weights(places))[:, 1],
         )
 
-    def relief(self, box: Box, worker: Worker) -> Relief:
-        return self._at_once(box) if self._penalty.is_quadratic and box[3] > 0 else super().relief(box, worker)
+    def relief(self, box: Box, worker: Worker, warm_starts: WarmStarts | None = None) -> Relief:
+        if self._penalty.is_quadratic and box[3] > 0:
+            return self._at_once(box, None)
+        return super().relief(box, worker, warm_starts)
 
     @np.errstate(all="ignore")
-    def _survey_now(self, box: Box) -> Relief:
+    def _survey_now(self, box: Box, warm_starts: WarmStarts | None) -> Relief:
         """At each inner λ, L2's weights are linear in a, so its first survey is the fine one."""
         if not self._penalty.is_quadratic:
-            return super()._survey_now(box)
+            return super()._survey_now(box, warm_starts)
         a = np.sort(self.places(box, FINE))[:, None]
         first, slope = self._whole(self._ridge.nodes(math.inf), 0.0), self._whole(-self._stand_ins.nodes, 1.0)
         return FoldRelief(self._tabulate(first + a[..., None] * slope), self.outline, box)
@@ -136,13 +136,9 @@ class _MarginError:
         return self._loss.cost(self._margins(w, a)).sum(axis=-1) / self._n
 
     def derivatives(self, w: Array, a: Array) -> tuple[Array, Array]:
-        """A point far on the wrong side pulls but hardly bends, which would make the step endless."""
-        pulls, bends = self._loss.derivatives(self._margins(w, a))
-        hessians = (bends + 1e-6 * pulls) @ self._products
-        return pulls @ self._columns / self._n, hessians.reshape(*w.shape, -1)
-
-
-_margin_error = lru_cache(maxsize=1)(_MarginError)
+        slopes, curvatures = self._loss.derivatives(self._margins(w, a))
+        hessians = (curvatures + _LEAST_CURVATURE * slopes) @ self._products
+        return slopes @ self._columns / self._n, hessians.reshape(*w.shape, -1)
 
 
 class MarginFold(Fold):
@@ -154,7 +150,7 @@ class MarginFold(Fold):
 
     @property
     def _error(self) -> Error:
-        return _margin_error(self._problem, self._across)
+        return _MarginError(self._problem, self._across)
 
     def _inner_path(self, a: float, budget: float) -> Path:
         return self._problem.holding(self._across, a).path(self._penalty)

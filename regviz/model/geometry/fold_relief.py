@@ -18,6 +18,7 @@ from regviz.model.geometry.landscape import NO_POINTS, LevelSet, Relief, Touch
 _LEVELS = np.append(0.5 ** np.arange(4, 0, -1), np.arange(1, 10)) / 9.5  # closer together low down, where the valley is
 _BETWEEN = np.linspace(0, 1, 7)[:-1]
 _BEZIER = np.array([(1 - _BETWEEN) ** 2, 2 * _BETWEEN * (1 - _BETWEEN), _BETWEEN**2], complex)
+_ROUNDING = 1e-9  # of a chord: a control point may lie so far beyond its end
 _SIDES = np.array([-1.0, 1.0])
 _GRID = np.linspace(0, 1, 41) ** 2
 
@@ -48,7 +49,7 @@ class Outline:
 
 
 class Flat(Relief):
-    """Nothing to draw yet."""
+    """A relief with nothing to draw yet."""
 
     @property
     def levels(self) -> list[float]:
@@ -71,14 +72,14 @@ class FoldRelief(Relief):
 
     @property
     def levels(self) -> list[float]:
-        """Set by the heights along b = 0, which are the same for every penalty."""
+        """The levels are set by the heights along b = 0, which are the same for every penalty."""
         outline = self._outline
         highest = max(math.hypot(outline.floor, outline.slope * (a - outline.lowest)) for a in self.box[:2])
         highest = highest or math.sqrt(self._profiles.excess[:, 0].max())
         return (highest * _LEVELS).tolist() if 0 < highest < math.inf else []
 
     def _on_grid(self, values: Array) -> Array:
-        """From each row's own stations to the same values of b for all."""
+        """Returns the values, which are at each profile's own b, interpolated to the same b for all."""
         places = self.box[3] * _GRID
         return np.array([np.interp(places, b, row) for b, row in zip(self._profiles.b, values, strict=True)])
 
@@ -87,6 +88,7 @@ class FoldRelief(Relief):
         return self._on_grid(np.sqrt(self._profiles.excess))
 
     def _interpolated(self, grid: Array, points: Array) -> Array:
+        """Returns the bilinear interpolation of an `_on_grid` result at points (… × 2)."""
         a, width = self._profiles.a, len(_GRID)
         row = np.fmax(np.interp(points[..., 0], a, np.arange(len(a))), 0.0)
         column = np.fmax(np.interp(points[..., 1], self.box[3] * _GRID, np.arange(width)), 0.0)
@@ -123,7 +125,7 @@ class FoldRelief(Relief):
         ]
 
     def _nodes(self, heights: Array, through: Touch | None) -> tuple[Array, Indices]:
-        """Rows of a, b and the descent, for each contour from left to right; and how many each contour has.
+        """Returns rows of a, b and the descent for each contour from left to right, and how many each contour has.
 
         They are its crossings, its two ends and its two feet. `heights` is a column.
         """
@@ -145,9 +147,10 @@ class FoldRelief(Relief):
         return kept[np.lexsort((kept[:, 0], contours))], is_kept.sum(axis=1)
 
     def _ends(self, heights: Array, crossings: Array) -> tuple[Array, Array]:
-        """The least and the greatest a on each contour, where it turns straight up, and the b at which it does so.
+        """Returns the least and the greatest a of each contour, where it turns straight up, and the b there.
 
-        Without a formula they lie between a solved a that comes down to this height and one that never does.
+        Both are contours × 2. Without a formula they lie between a solved a that comes down to this height and one that
+        never does.
         """
         outline, profiles = self._outline, self._profiles
         if outline.slope or outline.far_slope:
@@ -162,7 +165,7 @@ class FoldRelief(Relief):
         return ends, np.interp(ends, a, profiles.b[:, -1])
 
     def _feet(self, heights: Array) -> tuple[Array, Array, Array]:
-        """The two values of a at which each contour meets b = 0, or NaN, and the two parts of the descent there."""
+        """Returns the a at which each contour meets b = 0, or NaN, and the descent's two parts, all as contours × 2."""
         outline, profiles = self._outline, self._profiles
         a, excess, (across, up) = profiles.a, profiles.excess[:, 0], profiles.descents[:, 0].T
         if outline.slope:
@@ -175,27 +178,27 @@ class FoldRelief(Relief):
         return feet, np.interp(feet, a, across), np.interp(feet, a, up)
 
     def _crossings(self, excess: Array) -> tuple[Array, Array]:
-        """For each level in a column and each a: the b at which F falls to that level (or NaN), and the descent there.
+        """Returns the b at which F falls to each level, or NaN, as levels × a, and the descent there.
 
-        Between stations the slope g = −∂F/∂b is linear in b, exactly so for L1. Then g² is linear in F.
+        Between nodes the slope g = −∂F/∂b is linear in b, exactly so for L1. Then g² is linear in F.
         """
         profiles = self._profiles
         rows, count = profiles.b.shape
         above, firsts = (profiles.excess > excess[..., None]).sum(axis=2), np.arange(0, rows * count, count)
-        stations = firsts + np.array([np.maximum(above - 1, 0), np.minimum(above, count - 1)])
-        (b0, b1), (e0, e1) = profiles.b.take(stations), profiles.excess.take(stations)
-        d0, d1 = profiles.descents.reshape(-1, 2).take(stations, axis=0)
+        nodes = firsts + np.array([np.maximum(above - 1, 0), np.minimum(above, count - 1)])
+        (b0, b1), (e0, e1) = profiles.b.take(nodes), profiles.excess.take(nodes)
+        d0, d1 = profiles.descents.reshape(-1, 2).take(nodes, axis=0)
         fallen, ratio = (e0 - excess) / (e0 - e1), d1[..., 1] / d0[..., 1]
         share = fallen * (1 + ratio) / (1 + np.sqrt(1 + fallen * (ratio * ratio - 1)))
         share = np.fmin(np.fmax(share, 0.0), 1.0)
         b = b0 + share * (b1 - b0)
-        # Past the last station, which is above the view, the tangent is good enough.
+        # Past the last node, which is above the view, the tangent is good enough.
         beyond = np.where(b1 > self.box[3], b1 + (e1 - excess) / d1[..., 1], np.nan)
         return np.where(above == count, beyond, b * (above > 0)), d0 + share[..., None] * (d1 - d0)
 
 
 def _edges(is_inside: Mask) -> tuple[Indices, Indices, Mask]:
-    """In each row, the first and the last place inside, their neighbours outside, and whether those exist."""
+    """Returns each row's first and last place inside, their neighbours outside, and whether those exist."""
     last = is_inside.shape[1] - 1
     inner = np.array([is_inside.argmax(axis=1), last - is_inside[:, ::-1].argmax(axis=1)]).T
     outer = np.minimum(np.maximum(inner + np.array([-1, 1]), 0), last)
@@ -203,7 +206,7 @@ def _edges(is_inside: Mask) -> tuple[Indices, Indices, Mask]:
 
 
 def _closed(curves: Array, lines: Array, first: int, last: int, sky: float) -> LevelSet:
-    """The contour in these rows, with its ends going straight up to at least this height."""
+    """Returns the contour in these rows, with its ends going straight up to at least this height."""
     both = np.empty((2, last - first + 2, 2))
     both[0, 1:-1], both[1, 1:-1] = lines[first:last], curves[first:last]
     (left, low), (right, high) = curves[first].tolist(), curves[last - 1].tolist()
@@ -213,15 +216,15 @@ def _closed(curves: Array, lines: Array, first: int, last: int, sky: float) -> L
 
 
 def _smooth(points: Array, normals: Array) -> Array:
-    """A convex curve through points with these normals: parabolas whose control points are where the tangents meet.
+    """Returns a convex curve through points with these normals, as points × 2. Both are given as a + ib.
 
-    Both are given as a + ib, and the curve is rows of two.
+    It is made of quadratic Bézier curves, whose control points are where the tangents meet.
     """
     normals = normals / np.abs(normals)
     start, end, tangents, facing = points[:-1], points[1:], -1j * normals[:-1], normals[1:].conj()
     chords = end - start
     lead = tangents * ((chords * facing).real / (tangents * facing).real)
-    is_curved = np.abs(lead.real - chords.real / 2) <= (0.5 + 1e-9) * chords.real
+    is_curved = np.abs(lead.real - chords.real / 2) <= (0.5 + _ROUNDING) * chords.real
     is_curved &= (start.imag > 0) | (end.imag > 0)
     parabolas = np.array([start, start + np.where(is_curved, lead, chords / 2), end]).T @ _BEZIER
     curve = np.append(parabolas, points[-1]).view(float).reshape(-1, 2)

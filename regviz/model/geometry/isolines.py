@@ -6,11 +6,12 @@ from regviz.model.arrays import Array, Box, Indices
 from regviz.model.geometry.landscape import NO_POINTS
 
 _TO_COMPLEX = np.array([1, 1j])
+_LARGEST = 1e150  # the tracer's products of two values must not overflow
 _GAP = np.full((1, 2), np.nan)
 
 
 def grid_over(box: Box, columns: int, rows: int) -> tuple[Array, Array]:
-    """The nodes across and up. They reach a little beyond the box, so that no edge of the grid is seen."""
+    """Returns the nodes across and up. They reach a little beyond the box, so that no edge of the grid is seen."""
     left, right, bottom, top = box
     across, up = (right - left) / 100, (top - bottom) / 100
     return np.linspace(left - across, right + across, columns), np.linspace(bottom - up, top + up, rows)
@@ -21,7 +22,7 @@ class Isolines:
         """`values` is up × across."""
         from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-        finite = np.fmax(np.minimum(np.where(np.isnan(values), 0.0, values), 1e150), -1e150)
+        finite = np.fmax(np.minimum(np.where(np.isnan(values), 0.0, values), _LARGEST), -_LARGEST)
         self._generator = SerialContourGenerator(  # `contour_generator` spends longer on masks than this on tracing
             across[None].repeat(len(up), axis=0),
             up[:, None].repeat(len(across), axis=1),
@@ -35,19 +36,19 @@ class Isolines:
         )
 
     def line(self, level: float) -> Array:
-        """Broken by NaN."""
+        """Returns the contour at this level as points × 2, with NaN between its pieces."""
         points = self._generator.lines(level)[0][0]
         return NO_POINTS if points is None else np.asarray(points)
 
     def band(self, low: float, high: float) -> Array:
-        """All that lies between two levels, as polygons that NaN parts."""
+        """Returns all that lies between two levels, as polygons with NaN between them."""
         islands = zip(*self._generator.filled(low, high), strict=True)
         parts = [part for rings, starts in islands for part in (_GAP, _bridged(np.asarray(rings), np.asarray(starts)))]
         return parts[1] if len(parts) == 2 else np.concatenate([NO_POINTS, *parts[1:]])
 
 
 def _bridged(rings: Array, starts: Indices) -> Array:
-    """An outline and its holes as one polygon. A bridge has no width, and is short so that it crosses no hole."""
+    """Returns an outline and its holes as one polygon. A bridge has no width, and is too short to cross a hole."""
     if len(starts) == 2:
         return rings
     outline, *holes = np.split(rings, starts[1:-1])

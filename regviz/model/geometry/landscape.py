@@ -1,22 +1,44 @@
 """E_in over a two-dimensional view of weight space."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
 
 from regviz.model.arrays import Array, Box
 from regviz.model.jobs import Worker
+from regviz.model.solvers.primal_dual_newton import Iterates
 
 NO_POINTS = np.zeros((0, 2))
 _FIELD_ROWS = 8
+_WARM_STARTS = 8  # enough for the pictures that share a view, and their insets
 LevelSet = tuple[Array, Array]  # a contour as a line that NaN breaks, and the polygon of all that lies below it
 Touch = tuple[Array, Array]  # a point known to be on a contour, and the descent there
 
 
 def corners(box: Box) -> Array:
+    """Returns the box's corners as 4 × 2, anticlockwise from the bottom left."""
     left, right, bottom, top = box
     return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+
+class WarmStarts:
+    """Where the last solves ended, by picture. A drag changes the problem little, so the next frame starts there.
+
+    Whoever draws frame after frame keeps one, and hands it to `Landscape.relief`.
+    """
+
+    def __init__(self) -> None:
+        self._iterates: dict[Hashable, Iterates] = {}
+
+    def take(self, picture: Hashable) -> Iterates | None:
+        return self._iterates.pop(picture, None)
+
+    def keep(self, picture: Hashable, iterates: Iterates) -> None:
+        self._iterates[picture] = iterates
+        if len(self._iterates) > _WARM_STARTS:
+            del self._iterates[next(iter(self._iterates))]
 
 
 class Landscape(ABC):
@@ -34,23 +56,23 @@ class Landscape(ABC):
 
     @abstractmethod
     def locate(self, w: Array) -> Array:
-        """The points (… × 2) of these weights (… × size)."""
+        """Returns the points (… × 2) of these weights (… × size)."""
 
     @abstractmethod
     def weights_at(self, point: Array) -> Array:
-        """The hypothesis at a point: the best of those that belong there."""
+        """Returns the hypothesis at a point, which is the best of those that belong there."""
 
     @abstractmethod
     def height_of(self, w: Array) -> float:
-        """For a result of `weights_at`, or a solution."""
+        """Returns the height of a solution, or of a result of `weights_at`."""
 
     @abstractmethod
     def descent_of(self, w: Array) -> Array:
-        """−∇E_in along the two axes, for a result of `weights_at`, or a solution."""
+        """Returns −∇E_in along the two axes, for a solution or a result of `weights_at`."""
 
     @abstractmethod
-    def relief(self, box: Box, worker: Worker) -> "Relief":
-        """The part of the landscape that a view shows."""
+    def relief(self, box: Box, worker: Worker, warm_starts: WarmStarts | None = None) -> "Relief":
+        """Returns the part of the landscape that a view shows."""
 
 
 class Relief(ABC):
@@ -67,22 +89,22 @@ class Relief(ABC):
 
     @abstractmethod
     def heights(self, points: Array) -> Array:
-        """At points (… × 2) inside the box."""
+        """Returns the height at points (… × 2) inside the box."""
 
     @abstractmethod
     def descents(self, points: Array) -> Array:
-        """−∇E_in at points (… × 2) inside the box."""
+        """Returns −∇E_in (… × 2) at points (… × 2) inside the box."""
 
     @abstractmethod
     def level_sets(self, heights: list[float], through: Touch | None = None) -> list[LevelSet]:
-        """All together, since each alone is mostly the cost of calling numpy."""
+        """Returns the contour at each height. They are found together, since one alone is mostly numpy's overhead."""
 
     def level_set(self, height: float, through: Touch | None = None) -> LevelSet:
         return self.level_sets([height], through)[0]
 
     @cached_property
     def contours(self) -> tuple[Array, list[Array]]:
-        """`level_set` at every level: the lines joined by NaN, and the polygons from the highest down."""
+        """The lines of every level, joined by NaN, and their polygons from the highest down."""
         gap, sets = np.full((1, 2), np.nan), self.level_sets(self.levels[::-1])
         lines = np.concatenate([NO_POINTS, *(part for line, _ in sets for part in (line, gap))])
         return lines, [polygon for _, polygon in sets]

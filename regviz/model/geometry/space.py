@@ -22,6 +22,8 @@ from regviz.model.penalties import COMPARED
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import Scene
 
+_SAME_POINT = 1e-6  # of their distance from 0; it is far below a pixel, and above a solver's error
+
 
 def _chosen_pair(scene: Scene) -> tuple[int, int] | None:
     pair = scene.plane
@@ -29,7 +31,7 @@ def _chosen_pair(scene: Scene) -> tuple[int, int] | None:
 
 
 def plane_pair(scene: Scene) -> tuple[int, int] | None:
-    """The two weights whose plane is all of weight space. None if there are too many, or a slice leaves one out."""
+    """Returns the two weights whose plane is all of weight space, or None if there are more or a slice omits one."""
     penalized = {q for q, factor in enumerate(scene.gamma) if factor > 0}
     chosen = _chosen_pair(scene)
     if chosen is not None and penalized <= set(chosen):
@@ -41,7 +43,7 @@ def plane_pair(scene: Scene) -> tuple[int, int] | None:
 
 
 def slice_pair(analysis: Analysis) -> tuple[int, int]:
-    """By default, L1's largest weight and the largest of L2's that L1 removes."""
+    """Returns a slice's two weights. By default they are L1's largest, and the largest of L2's that L1 removes."""
     scene, gamma = analysis.scene, analysis.gamma
     if chosen := _chosen_pair(scene):
         return chosen
@@ -53,7 +55,7 @@ def slice_pair(analysis: Analysis) -> tuple[int, int]:
 
 
 def fold_weight(analysis: Analysis) -> int:
-    """By default, the first weight that L1 admits."""
+    """Returns the weight across a fold. By default it is the first that L1 admits."""
     across, problem = analysis.scene.across, analysis.prepared.problem
     if across is not None and across in problem.penalized:
         return across
@@ -90,7 +92,7 @@ def landscape_for(analysis: Analysis, penalty: Penalty) -> Landscape:
 
 
 def target_weights(analysis: Analysis) -> Array | None:
-    """Of the hypothesis nearest to the target, if the target is known and shown."""
+    """Returns the weights of the hypothesis nearest to the target, if the target is known and shown."""
     prepared = analysis.prepared
     if prepared.target is None or not analysis.scene.show_target:
         return None
@@ -98,7 +100,7 @@ def target_weights(analysis: Analysis) -> Array | None:
 
 
 def _is_same(point: Array, other: Array) -> bool:
-    return math.dist(point, other) <= 1e-6 * math.hypot(*other)
+    return math.dist(point, other) <= _SAME_POINT * math.hypot(*other)
 
 
 class WeightSpace:
@@ -117,7 +119,7 @@ class WeightSpace:
         self.probe = self._resting_place(np.array(scene.probe)) if is_probed else None
 
     def _resting_place(self, probe: Array) -> Array:
-        """A probe that was left on w_REG rides with it when the budget changes."""
+        """Returns where the probe is. One that was left on w_REG rides with it when the budget changes."""
         if self.is_active and self.landscape.is_whole and self.penalty.is_convex:
             budget = float(self.region.size(probe))
             with suppress(Unavailable):
@@ -132,7 +134,7 @@ class WeightSpace:
 
     @cached_property
     def downhill(self) -> Array:
-        """−∇E_in at the optimum. The penalty's pull there is exactly its opposite."""
+        """−∇E_in at the optimum. It equals the penalty's gradient there."""
         return self.landscape.descent_of(self.fit.w)
 
     @cached_property
@@ -144,14 +146,14 @@ class WeightSpace:
         return self.landscape.descent_of(self.landscape.weights_at(point))
 
     def place_probe(self, point: Array) -> Array:
-        """Where a probe dropped at `point` comes to rest: on the boundary, or inside if that is inactive."""
+        """Returns where a probe dropped at `point` comes to rest: on the boundary, or inside if that is inactive."""
         point = self.region.above_the_axis(point)
         if not self.is_active and self.region.size(point) < self.region.budget:
             return point
         return self.region.onto_boundary(point)
 
     def slide(self, start: Array, steps: int) -> Array:
-        """Points from a probe to the optimum, along the boundary, by the way that climbs least."""
+        """Returns steps × 2 points from a probe to the optimum, along the boundary, by the way that climbs least."""
         shares, landscape = np.linspace(0, 1, steps)[:, None], self.landscape
         if not self.is_active or not self.region.is_bounded or self.region.budget == 0:
             return start + shares * (self.optimum - start)
@@ -177,7 +179,7 @@ class WeightSpace:
 
 
 def probe_weights(analysis: Analysis, only_apart: bool = False) -> Array | None:
-    """All the weights of the probe, if there is one. `only_apart` leaves out one that rests on w_REG."""
+    """Returns all the weights of the probe, if there is one. `only_apart` leaves out one that rests on w_REG."""
     if analysis.scene.probe is None:
         return None
     space = WeightSpace(analysis, analysis.scene.penalty_named(analysis.scene.probe_on))

@@ -6,14 +6,18 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from regviz.model.arrays import Array, Box
+from regviz.model.arrays import TINY, Array, Box
 from regviz.model.geometry.isolines import Isolines, grid_over
-from regviz.model.geometry.landscape import NO_POINTS, Landscape, LevelSet, Relief, Touch
+from regviz.model.geometry.landscape import NO_POINTS, Landscape, LevelSet, Relief, Touch, WarmStarts
 from regviz.model.jobs import Report, Worker, ignore_progress
 from regviz.model.losses.margin_problem import MarginProblem
+from regviz.model.solvers.proximal_newton import LEAST_CURVATURE
 
 _CELLS_A_CHUNK = 16_000  # points × rows; it stays in the processor's cache
 _QUICK_CELLS = 1_500_000  # a grid with more is left to the background
+_LAST_STEP = 1e-7  # in margins; it leaves an error of about its square
+_LAST_GRID_STEP = 0.5  # likewise, and it leaves a height about five digits
+_MOST_STEPS = 100
 _LEVELS = 13
 _LEAST_SIDE, _CLOSE_SIDE = 25, 33
 
@@ -57,7 +61,7 @@ class Traced(Landscape):
     def descent_of(self, w: Array) -> Array:
         return self.locate(self.problem.descent(w))
 
-    def relief(self, box: Box, worker: Worker) -> Relief:
+    def relief(self, box: Box, worker: Worker, warm_starts: WarmStarts | None = None) -> Relief:
         """A slice is traced again at every λ, so its grid is coarser."""
         cells, finest = (600_000, 61) if self.is_whole else (130_000, 41)
         job = Tracing(self, box, min(max(math.isqrt(cells // self.problem.n), _LEAST_SIDE), finest))
@@ -65,40 +69,39 @@ class Traced(Landscape):
 
     @np.errstate(all="ignore")
     def _refitted(self, points: Array, start: Array | None = None) -> tuple[Array, Array]:
-        """The margins at each point (points × rows), and the free weights' shift in orthonormal coordinates.
+        """Returns the margins at each point (points × rows), and the free weights' shift in orthonormal coordinates.
 
-        It is Newton's method for all the points at once. A point's steps are capped, and the cap shrinks when they
-        turn back, which keeps them from bouncing across a sharp valley.
+        It is Newton's method for all the points at once. Each has a trust radius, which shrinks when its steps turn
+        back, so that they do not bounce across a sharp valley.
         """
         loss, basis = self.problem.loss, self._refit.left
         fixed, count = points @ self._columns + self._offset, basis.shape[1]
         shifts = np.zeros((len(points), count)) if start is None else start.copy()
         if not count:
             return fixed, shifts
-        squares = (basis[:, :, None] * basis[:, None]).reshape(len(basis), -1)
+        outer_products = (basis[:, :, None] * basis[:, None]).reshape(len(basis), -1)
         rows, largest = np.arange(len(points)), np.abs(basis).max(axis=0)
-        caps, last = np.full(len(points), 2.0), np.zeros_like(shifts)
-        for _ in range(100):
-            pulls, bends = loss.derivatives(fixed[rows] + np.dot(shifts[rows], basis.T))
-            hessians = (bends @ squares).reshape(-1, count, count)
-            hessians += (1e-12 * pulls.max(axis=1) + 1e-300)[:, None, None] * np.eye(count)
+        radii, last = np.full(len(points), 2.0), np.zeros_like(shifts)
+        for _ in range(_MOST_STEPS):
+            slopes, curvatures = loss.derivatives(fixed[rows] + np.dot(shifts[rows], basis.T))
+            hessians = (curvatures @ outer_products).reshape(-1, count, count)
+            hessians += (LEAST_CURVATURE * slopes.max(axis=1) + TINY)[:, None, None] * np.eye(count)
             if count == 1:  # an intercept alone, which is usual
-                steps: Array = pulls @ basis / hessians[:, 0]
+                steps: Array = slopes @ basis / hessians[:, 0]
             else:
-                steps = np.linalg.solve(np.nan_to_num(hessians), (pulls @ basis)[..., None])[..., 0].astype(float)
+                steps = np.linalg.solve(np.nan_to_num(hessians), (slopes @ basis)[..., None])[..., 0].astype(float)
             reach = np.abs(steps) @ largest
-            caps[rows] *= np.where(np.vecdot(steps, last[rows]) < 0, 0.4, 1.6)
-            last[rows] = steps * np.minimum(caps[rows] / reach, 1.0)[:, None]
+            radii[rows] *= np.where(np.vecdot(steps, last[rows]) < 0, 0.4, 1.6)
+            last[rows] = steps * np.minimum(radii[rows] / reach, 1.0)[:, None]
             shifts[rows] += last[rows]
-            # A last step of 0.5 leaves a height about five digits.
-            rows = rows[np.minimum(reach, caps[rows]) > (1e-7 if len(points) == 1 else 0.5)]
+            rows = rows[np.minimum(reach, radii[rows]) > (_LAST_STEP if len(points) == 1 else _LAST_GRID_STEP)]
             if not len(rows):
                 break
         return fixed + np.dot(shifts, basis.T), shifts
 
     @np.errstate(all="ignore")
     def heights_on(self, across: Array, up: Array, report: Report = ignore_progress) -> Array:
-        """On a grid: up × across. Each strip's free weights start on the line through the two rows before."""
+        """Returns the heights on a grid, as up × across. Each strip's warm start is extrapolated from the last rows."""
         strips, start, grid = [], None, (across + 1j * up[:, None]).view(float).reshape(-1, 2)
         step = max(_CELLS_A_CHUNK // (len(across) * self.problem.n), 1)
         count, ahead = len(self._refit.values), np.arange(1, step + 1)[:, None, None]
@@ -114,8 +117,8 @@ class Traced(Landscape):
         return np.sqrt(excess.clip(min=0)).reshape(len(up), len(across))
 
     def descents(self, points: Array) -> Array:
-        pulls = self.problem.loss.derivatives(self._refitted(points.reshape(-1, 2))[0])[0]
-        return (pulls @ self._columns.T / self.problem.n).reshape(points.shape)
+        slopes = self.problem.loss.derivatives(self._refitted(points.reshape(-1, 2))[0])[0]
+        return (slopes @ self._columns.T / self.problem.n).reshape(points.shape)
 
 
 @dataclass(frozen=True)
@@ -161,7 +164,7 @@ class TracedRelief(Relief):
         return [self._traced(height, through) for height in heights]
 
     def _traced(self, height: float, through: Touch | None) -> LevelSet:
-        """A contour through a given point is traced again on a grid of its own, if it spans only a few cells."""
+        """Returns one contour. One through a given point is traced again on a finer grid, if it spans few cells."""
         if not 0 < height < math.inf:
             return NO_POINTS, NO_POINTS
         isolines, minimum = self._isolines, self._landscape.minimum
