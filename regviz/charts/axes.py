@@ -3,6 +3,7 @@
 import math
 from datetime import date
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from regviz.charts.style.markup import number, power_of_ten
@@ -17,6 +18,7 @@ class Axis(NamedTuple):
     log: bool = False
     pad: float = 0.06
     names: tuple[str, ...] | None = None  # the labels of positions 0, 1, 2…, instead of round numbers
+    places: tuple[float, ...] | None = None  # the positions of those names, if they are others
     steady: bool = True  # False: at rest, always show exactly the span
     subject: Span | None = None  # what moves with λ or C; the view widens for it once the hand lets go
     floor: float = -math.inf  # nothing exists below this, so it gets no ticks and no spare room
@@ -95,6 +97,12 @@ def ticks(low: float, high: float, most: int, log: bool, names: tuple[str, ...] 
     decimals = max(exponent - math.floor(math.log10(step) + 1e-9), 0)
     labels = (f"{round((value - offset) / 10.0**exponent, decimals) + 0.0:.{decimals}f}" for value in values)
     return Ticks(tuple(values), tuple(text.replace("-", "−") if float(text) else "0" for text in labels), note.strip())
+
+
+def placed_ticks(low: float, high: float, places: tuple[float, ...], names: tuple[str, ...]) -> Ticks:
+    """Return a tick for each name whose place is in view."""
+    in_view = [low <= place <= high for place in places]
+    return Ticks(tuple(compress(places, in_view)), tuple(compress(names, in_view)))
 
 
 def _round_values(low: float, high: float, most: int) -> tuple[list[float], float]:

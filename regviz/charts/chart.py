@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from regviz.charts.axes import Axis, Ticks, ticks
+from regviz.charts.axes import Axis, Ticks, placed_ticks, ticks
 from regviz.charts.camera import Motion, Viewports
 from regviz.charts.company import Company
 from regviz.charts.date_ticks import date_ticks
@@ -93,6 +93,14 @@ class Frame(NamedTuple):
     bare: bool
 
 
+def _ticks_of(axis: Axis, low: float, high: float, most: int) -> Ticks:
+    if axis.origin is not None:
+        return date_ticks(low, high, most, axis.origin)
+    if axis.names is not None and axis.places is not None:
+        return placed_ticks(low, high, axis.places, axis.names)
+    return ticks(low, high, most, axis.log, axis.names)
+
+
 class Plot:
     def __init__(self, rect: Rect, box: Box, x: Axis, y: Axis, title: str, kind: str, typesetter: Typesetter) -> None:
         self.typesetter = typesetter
@@ -133,16 +141,10 @@ class Plot:
     def frame(self) -> Frame:
         x, y, rect = self.x, self.y, self.rect
         room = 66.0 if x.names is None else max(self.typesetter.width(name, SMALL) for name in x.names) + 7
-        if x.origin is None:
-            x_ticks = ticks(*self.box[:2], max(int(rect.width / room), 3 if x.names is None else 1), x.log, x.names)
-        else:
-            x_ticks = date_ticks(*self.box[:2], max(int(rect.width / room), 2), x.origin)
+        fewest = 2 if x.origin is not None else 3 if x.names is None else 1
+        x_ticks = _ticks_of(x, *self.box[:2], max(int(rect.width / room), fewest))
         most = max(int(rect.height / (38 if y.names is None else 13)), 5 if rect.height > 95 else 3)
-        y_ticks = (
-            ticks(*self.box[2:], most, y.log, y.names)
-            if y.origin is None
-            else date_ticks(*self.box[2:], most, y.origin)
-        )
+        y_ticks = _ticks_of(y, *self.box[2:], most)
         if y.floor > self.box[2]:
             kept = sum(position < y.floor for position in y_ticks.positions)
             y_ticks = y_ticks._replace(positions=y_ticks.positions[kept:], labels=y_ticks.labels[kept:])

@@ -1,10 +1,17 @@
 """How weights and errors are named in labels."""
 
+from functools import lru_cache
+
+import numpy as np
+
+from regviz.charts.shortening import shortened
 from regviz.charts.style.markup import literal, number
 from regviz.files.part_names import feature_ids, spelled
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
 from regviz.model.bases import BASES
+from regviz.model.bases.base import Basis
 from regviz.model.bases.family import Family
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.formulas.tokens import MAX_LENGTH
@@ -13,26 +20,44 @@ from regviz.model.samples.targets import TARGETS, TWINS
 from regviz.model.scene import Scene
 
 _PARAMETER_SYMBOLS = {"l1_ratio": "r"}
-_ROOM_FOR_LEVEL = 6
+_LONGEST = 1000  # letters of a name, beyond which no picture has room
+_LONGEST_IN_TEXT = 32  # letters, where other words share the line and must still be read
 
 
-def weight_name(analysis: Analysis, index: int, limit: int = 18) -> str:
-    """w with its order, or the feature's own name where there are several inputs."""
+def own_name(name: str) -> str:
+    """Return a name from the user's table as markup, at its full length."""
+    return literal(name, _LONGEST)
+
+
+def weight_names(analysis: Analysis) -> tuple[str, ...]:
+    """Return each weight's full name: w with its order, or the feature's own name where there are several inputs."""
     scene = analysis.scene
     if scene.inputs == 1:
-        return f"$w_{{{scene.orders[index]}}}$"
+        return tuple(f"$w_{{{order}}}$" for order in scene.orders)
     if not scene.imported and scene.degree == 1:
-        return f"$w_{index}$"
-    if index == 0:
-        return tr("intercept")
-    name = scene.raw_basis.feature_name(index, analysis.sample.data.x_names)
-    column, bracket, level = name.partition("[")
-    if not bracket:
-        return literal(name, limit)
-    # The indicators of one category differ only at the end, so they get more room, and are shortened in the middle.
-    limit += _ROOM_FOR_LEVEL
-    kept = max(limit - len(level) - 2, 3)
-    return literal(f"{column[:kept]}…[{level}" if len(column) > kept + 1 else name, limit)
+        return tuple(f"$w_{index}$" for index in range(scene.size))
+    return tr("intercept"), *_feature_names(scene.raw_basis, analysis.sample.data.x_names)
+
+
+@lru_cache(maxsize=4)
+def _feature_names(basis: Basis, input_names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(own_name(basis.feature_name(index, input_names)) for index in range(1, len(basis.orders)))
+
+
+def weight_name(analysis: Analysis, index: int) -> str:
+    """Return a weight's name for use in a sentence or a menu. No other weight has the same."""
+    return _for_text(weight_names(analysis))[index]
+
+
+@lru_cache(maxsize=4)
+def _for_text(names: tuple[str, ...]) -> list[str]:
+    return shortened(names, len, _LONGEST_IN_TEXT)
+
+
+def nonzero_count(analysis: Analysis, w: Array) -> tuple[int, int]:
+    """Return how many of the weights are not 0, and out of how many. A free intercept is in neither count."""
+    counted = w[int(analysis.has_free_intercept) :]
+    return int(np.count_nonzero(counted)), len(counted)
 
 
 def weight_id(analysis: Analysis, index: int) -> str:
@@ -77,9 +102,10 @@ def parameter_values(penalty: Penalty) -> list[str]:
 
 def axis_names(analysis: Analysis, landscape: Landscape) -> tuple[str, str]:
     """Across and up, in a picture of weight space."""
-    across = weight_name(analysis, landscape.axes[0])
+    names = weight_names(analysis)
+    across = names[landscape.axes[0]]
     if not landscape.is_half:
-        return across, weight_name(analysis, landscape.axes[1])
+        return across, names[landscape.axes[1]]
     return across, "$b$: " + tr("size of the other {count}", count=sum(factor > 0 for factor in analysis.gamma) - 1)
 
 

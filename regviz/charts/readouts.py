@@ -4,9 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple, get_args
 
-import numpy as np
-
-from regviz.charts.names import e_out_name
+from regviz.charts.names import e_out_name, nonzero_count
 from regviz.charts.on_show import is_read, penalties_on_show
 from regviz.charts.panels import company_of
 from regviz.charts.style.markup import number
@@ -63,7 +61,8 @@ def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tupl
     if wants_validation and not analysis.scene.folds and (e_cv := quick_leave_one_out_error(analysis)) is not None:
         named["e_cv"] = "$E_{cv}$", number(e_cv, 5)
     named |= {"omega": ("$Ω(𝐰)$", number(fit.omega)), "d_eff": ("$d_{eff}$", number(fit.d_eff))}
-    named["nonzero"] = tr("non-zero"), f"{np.count_nonzero(fit.w)}/{len(fit.w)}"
+    count, size = nonzero_count(analysis, fit.w)
+    named["nonzero"] = tr("non-zero"), f"{count}/{size}"
     found = [reading for name, reading in named.items() if name in shown]
     if analysis.scene.has_classes:
         text = "…"

@@ -119,8 +119,7 @@ def test_the_arrows_balance_and_share_one_scale(launch, scene):
         for name in ("l2", "l1"):
             plot = plot_of(window, name)
             descent, pull = (
-                points_of(plot, Arrows, pen)[0]
-                for pen in (theme.DESCENT, theme.DESCENT._replace(ink=name, name="pull"))
+                points_of(plot, Arrows, pen)[0] for pen in (theme.DESCENT, theme.DESCENT._replace(ink=name))
             )
             assert descent[1] - descent[0] == pytest.approx(pull[0] - pull[1])
             gradient = space_of(window.store.analysis, name).downhill

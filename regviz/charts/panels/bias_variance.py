@@ -60,7 +60,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot.still.append(Dots(xy(*best), Marker("truth", 4.0, "diamond"), "best-lambda", Role.RESULT))
     plot.label(tr("best $λ$ = {lam}", lam=number(best[0], 2)), best, "truth", (0, 1), theme.SMALL + 1, id="best-lambda")
     plot.obstacles += [xy(lambdas, values) for *_, values in lines]
-    cursor = add_cursor(plot, lam)
+    is_in_view = add_cursor(plot, lam)
     columns: list[Column] = [
         ("lambda", lambdas.tolist()),
         ("bias", bias.tolist()),
@@ -77,8 +77,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return
     if cloud is not None:
         columns += _draw_mean(analysis, cloud, x, moment)
-    plot.marks.append(on_cursor(xy(cursor, moment.bias), Marker("bias", 3.6)))
-    plot.marks.append(on_cursor(xy(cursor, moment.variance), Marker(analysis.penalty.ink, 3.6)))
+    if is_in_view:
+        plot.marks.append(on_cursor(xy(lam, moment.bias), Marker("bias", 3.6)))
+        plot.marks.append(on_cursor(xy(lam, moment.variance), Marker(analysis.penalty.ink, 3.6)))
     values = {"lam": lam, "bias": moment.bias, "variance": moment.variance, "noise": scene.noise}
     chart.status = tr(
         "At $λ$ = {lam}: bias {bias}, variance {variance}, noise {noise}",

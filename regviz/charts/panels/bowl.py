@@ -11,6 +11,7 @@ from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Area, Arrows, Dots, Handle, KeyEntry, Line, Role, guide, joined
 from regviz.charts.names import axis_columns, axis_names
 from regviz.charts.panel import SPACE_SETTINGS, Panel
+from regviz.charts.shortening import fitted
 from regviz.charts.style.theme import EM, HAIRLINE, LEAST_SQUARES, Marker, Pen, Wash
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
@@ -45,7 +46,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         ("$(λ/N)Ω$", Pen("muted", HAIRLINE, opacity=0.35), 0.06, "lambda-n-omega", Role.CONTEXT),
         (tr("their sum $E_{aug}$"), Pen(analysis.penalty.ink, 1.0, opacity=0.85), 0.2, "their-sum-e-aug", Role.RESULT),
     ]
-    edge_names = axis_names(analysis, landscape)
+    edge_names = fitted(axis_names(analysis, landscape), chart.typesetter, chart.width / 3, EM)
     if landscape.is_half:  # the full name is too long to stand beside the floor
         chart.explain(edge_names[1])
         edge_names = edge_names[0], "$b$"

@@ -5,9 +5,9 @@ import numpy as np
 from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import KeyEntry, Line, Role, guide, xy
+from regviz.charts.marks import Dots, KeyEntry, Line, Role, guide, xy
 from regviz.charts.panel import Panel
-from regviz.charts.plots.pointers import mark_point
+from regviz.charts.plots.pointers import mark_on_graph
 from regviz.charts.plots.strength_axis import add_cursor
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
@@ -91,7 +91,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             (plot.still if row < 2 else plot.marks).append(Line(xy(curve.places, values), pen, id, Role.RESULT))
             columns += [(key, curve.places.tolist())] if row == 0 else []
             columns.append((f"{heading} by {key}", values.tolist()))
-        if medians[1].min() < plot.seen[2]:
+        if medians[1].min() < min(plot.seen[2], usual / _BELOW):
             corner = plot.seen[1], plot.seen[2]
             plot.note(tr("below the axis: nearly exact"), corner, "muted", (-1, 1), id="below-the-axis")
         _name_the_peak(plot, curve.places, medians[1], peak)
@@ -99,10 +99,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 
 def _name_the_peak(plot: Plot, places: Array, e_out: Array, peak: int) -> None:
-    """Where it is far above the view."""
+    """Give the peak's height where it is above the view."""
     if peak in places and (height := float(e_out[places == peak][0])) > plot.seen[3]:
-        above = np.array([peak, plot.seen[3] * 1.01])
-        mark_point(plot, above, Marker("e_in"), number(height, 2), (1, -1), id="value", role=Role.CONTEXT)
+        place, _ = mark_on_graph(plot, Dots(xy(peak, height), Marker("e_in"), "value", Role.CONTEXT))
+        plot.label(number(height, 2), place, "e_in", (1, -1), id="value")
 
 
 PANEL = Panel(

@@ -33,7 +33,8 @@ def _draw_by_size(analysis: Analysis, chart: Chart) -> None:
     plot, points = _plot_under_the_bound(analysis, chart, size_axis(subsets)), xy(subsets.sizes, subsets.d_eff)
     plot.still.append(Line(points, Pen(analysis.penalty.ink, 1.2), "l0-lines", Role.RESULT))
     plot.still.append(Dots(points, Marker(analysis.penalty.ink, 2.8), "l0-dots", Role.CONTEXT))
-    plot.marks.append(on_cursor(xy(add_cursor(plot, fit.C, drag_size), fit.d_eff), Marker(analysis.penalty.ink, 4.5)))
+    if add_cursor(plot, fit.C, drag_size):
+        plot.marks.append(on_cursor(xy(fit.C, fit.d_eff), Marker(analysis.penalty.ink, 4.5)))
     chart.numbers = lambda: [("C", subsets.sizes.tolist()), ("d_eff", subsets.d_eff.tolist())]
 
 
@@ -53,7 +54,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         between = np.maximum(curve.d_eff[1:], curve.d_eff[:-1])
         points = xy(np.repeat(curve.lambdas, 2)[1:-1], np.repeat(between, 2))
     plot.still.append(Line(points, fit_pen(analysis.penalty.ink), "d-eff", Role.RESULT))
-    plot.marks.append(on_cursor(xy(add_cursor(plot, fit.lam), fit.d_eff), Marker(analysis.penalty.ink, 4.5)))
+    if add_cursor(plot, fit.lam):
+        plot.marks.append(on_cursor(xy(fit.lam, fit.d_eff), Marker(analysis.penalty.ink, 4.5)))
 
     places = np.arange(len(kept), dtype=float)
     # The most that there can be, because a drag may change how many there are.

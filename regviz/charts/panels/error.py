@@ -13,6 +13,7 @@ from regviz.charts.chart import Chart, Column, Plot, Rect
 from regviz.charts.marks import Dots, Drag, KeyEntry, Line, Role, joined, on_cursor, xy
 from regviz.charts.names import e_out_id, e_out_name
 from regviz.charts.panel import Panel
+from regviz.charts.plots.pointers import mark_on_graph
 from regviz.charts.plots.strength_axis import (
     add_cursor,
     drag_lambda,
@@ -101,7 +102,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if outside:
         _name_the_sides(plot, *diagnose(analysis, outside[0]))
     drag = drag_size if is_subset else drag_lambda
-    if add_cursor(plot, now, drag) == now:
+    if add_cursor(plot, now, drag):
         plot.marks += [on_cursor(xy(now, e.now), Marker(e.pen.ink, 3.4)) for e in errors if e.now is not None]
     counted = _draw_mistakes(analysis, chart, axis, cells[1], along, weights, now, drag) if scene.has_classes else {}
 
@@ -133,7 +134,7 @@ def _draw_mistakes(
     most = max(float(values.max()) for *_, values in shown)
     plot = chart.plot(axis, Axis(tr("0/1 error"), (0.0, max(most, 0.1)), pad=0.07), cell)
     plot.still += [Line(xy(along, values), pen, id, Role.RESULT) for _, id, pen, values in shown]
-    if add_cursor(plot, now, drag) == now:
+    if add_cursor(plot, now, drag):
         with suppress(Unavailable):
             shares = zip(shown, misclassified(analysis) or (), strict=False)
             plot.marks += [on_cursor(xy(now, share or 0.0), Marker(pen.ink, 3.4)) for (_, _, pen, _), share in shares]
@@ -200,12 +201,10 @@ def _clear_of_the_curves(plot: Plot, text: str, corner: tuple[float, float], tow
 def _mark_choice(
     plot: Plot, strength: float, error: float, marker: Marker, name: str, side: tuple[int, int], id: str
 ) -> None:
-    """A choice beyond the axis, such as λ = 0, or below the scale, stands at the edge."""
-    rect = plot.rect
-    left, bottom = plot.from_page(rect.left + 4, rect.bottom - 4)
-    point = min(max(strength, left), plot.from_page(rect.right - 4, 0)[0]), max(error, bottom)
-    plot.still.append(Dots(xy(*point), marker, id, Role.RESULT))
-    plot.label(f"{name}: $λ$ = 0" if plot.x.log and strength == 0 else name, point, marker.ink, side, SMALL, id=id)
+    """Mark a choice of strength. One that is out of view, as λ = 0 always is, gets a pointer that gives its value."""
+    place, is_in_view = mark_on_graph(plot, Dots(xy(strength, error), marker, id, Role.RESULT))
+    text = name if is_in_view else f"{name}: {'$λ$' if plot.x.log else '$k$'} = {number(strength)}"
+    plot.label(text, place, marker.ink, side, SMALL, id=id)
 
 
 def _draw_validation(plot: Plot, validation: Validation) -> None:

@@ -218,8 +218,8 @@ def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
         parts.append(class_space.shading_note(analysis))
     if chart.layout.disclosure == "groups":
         parts.insert(1, predictions.groups_note(grouped_rows(analysis)))
-    elif (count := len(class_space.drawn_rows(analysis))) < len(analysis.sample.base):
-        parts.append(tr("a random {count} drawn", count=count))
+    elif len(class_space.drawn_rows(analysis)) < len(analysis.sample.base):
+        parts.append(class_space.thinning_note(analysis, chart))
     chart.status = (
         tr("No fit at $λ$ = 0: the points are separable, so $𝐰_{LIN}$ runs off to infinity.")
         if is_running_off

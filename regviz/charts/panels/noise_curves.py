@@ -7,6 +7,7 @@ from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Dots, Line, Role, xy
 from regviz.charts.panel import Panel
+from regviz.charts.plots.pointers import mark_on_graph
 from regviz.charts.plots.strength_axis import add_cursor
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import SMALL, Dash, Marker, Pen
@@ -66,9 +67,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 def _draw_curve(plot: Plot, curve: NoiseCurve, name: str, pen: Pen, id: str) -> None:
     points = xy(curve.lambdas, curve.e_out)
-    left, right = plot.seen[:2]
-    best = np.array([min(max(points[curve.best, 0], left), right), points[curve.best, 1]])
-    plot.still += [Line(points, pen, id, Role.RESULT), Dots(best[None], Marker(pen.ink, 4.5), id, Role.RESULT)]
+    plot.still.append(Line(points, pen, id, Role.RESULT))
+    best, _ = mark_on_graph(plot, Dots(points[[curve.best]], Marker(pen.ink, 4.5), id, Role.RESULT))
     plot.obstacles.append(points)
     text = tr("{name}: best $λ$ = {lam}", name=name, lam=number(curve.lambdas[curve.best]))
     anchor = best if curve.best or plot.x.log else points[len(points) // 2]  # a corner has no room for the words

@@ -7,7 +7,7 @@ import numpy as np
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Drag, Line, Role, family, guide, joined, on_cursor, xy
-from regviz.charts.names import weight_id, weight_name
+from regviz.charts.names import weight_id, weight_names
 from regviz.charts.panel import Panel
 from regviz.charts.plots.strength_axis import (
     add_cursor,
@@ -18,6 +18,7 @@ from regviz.charts.plots.strength_axis import (
     size_axis,
     sizes_note,
 )
+from regviz.charts.shortening import fitted
 from regviz.charts.style.theme import GUIDE, SERIES, SMALL, Marker, Pen, series_pen
 from regviz.language import later, tr
 from regviz.model.actions.edits import changed
@@ -30,6 +31,9 @@ from regviz.model.studies.subsets import subset_path
 
 _PITCH = 12.5
 _LABEL_ROOM = 44.0  # logical pixels left free for the names at the curves' ends
+_ROOM_FOR_NAMES = 0.3  # of the panel's width, at most, for the names of a table's columns
+_FOLLOWED = 100.0  # the axis follows λ this many times below its span; farther, the paths would be squeezed
+_AROUND_THE_PLOT = 110.0  # pixels of the panel's width that its axis and margins may take
 
 
 class _Paths(NamedTuple):
@@ -91,24 +95,51 @@ def _by_size(analysis: Analysis, first: int) -> _Paths:
     )
 
 
+def _with_room_for_names(analysis: Analysis, chart: Chart, paths: _Paths, names: tuple[str, ...]) -> Axis:
+    """Return the axis, lengthened beyond the least regularized end of the paths, where their names go."""
+    axis, (low, high) = paths.axis, paths.axis.span
+    is_followed = axis.log and analysis.lambda_span[0] / _FOLLOWED <= paths.now < low
+    if axis.log and low > analysis.lambda_span[0]:  # the curves run on out of view, and their ends need no room
+        return axis._replace(subject=(paths.now, high)) if is_followed else axis
+    width = chart.width - _AROUND_THE_PLOT
+    share = _LABEL_ROOM / max(width, 100)
+    if analysis.scene.inputs > 1:
+        widest = max(chart.typesetter.width(name, SMALL) for name in names) + 15
+        share = max(share, widest / max(width - widest, 100))
+    if not axis.log:
+        return axis._replace(span=(low, high * (1 + share)))
+    if is_followed or low * (low / high) ** share < paths.now < low:
+        low = paths.now  # the paths will reach the cursor, and the names stand beyond it
+    return axis._replace(span=(low * (low / high) ** share, high))
+
+
+def _drawn_part(analysis: Analysis, plot: Plot, paths: _Paths, w: Array) -> tuple[Array, Array, Indices]:
+    """Return the places along the axis, the weights at each, and the rows that follow a jump.
+
+    They reach the cursor whenever it is in view, by way of the current weights `w` if it is beyond the last solved.
+    """
+    is_log, is_in_view = paths.axis.log, plot.seen[0] <= paths.now <= plot.seen[1]
+    skipped = 0
+    if is_log:
+        start = min(analysis.lambda_span[0], paths.now) if is_in_view else analysis.lambda_span[0]
+        skipped = int(np.argmax(paths.along >= start))
+    x, weights, jumps = paths.along[skipped:], paths.weights[skipped:], paths.jumps[paths.jumps > skipped] - skipped
+    if is_in_view and (paths.now < x[0] if is_log else paths.now > x.max()):
+        return np.r_[paths.now, x], np.vstack([w, weights]), jumps + 1
+    return x, weights, jumps
+
+
 def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
     is_parked = has_no_solution(analysis) and scene.path_axis == "lambda"  # the paths stay, and show why
     w = np.zeros(scene.size) if is_parked else analysis.fit.w
     first = int(analysis.has_free_intercept and scene.size > 1)  # a free intercept could dwarf the rest
     paths = (_by_size if analysis.penalty.counts_weights else _by_strength)(analysis, first)
-    axis, (low, high) = paths.axis, paths.axis.span
-    is_cut = axis.log and low > analysis.lambda_span[0]  # then the curves run on, and their ends need no room
-    rows = (paths.along >= analysis.lambda_span[0]) if axis.log else np.ones(len(paths.along), bool)
-    x, weights = paths.along[rows], paths.weights[rows][:, first:]
-    share = _LABEL_ROOM * (1 if scene.inputs == 1 else 2.2) / max(chart.width - 110, 100)
-    names = [weight_name(analysis, q, 11) for q in range(first, scene.size)]
-    if scene.inputs > 1:  # a category's names are long
-        widest = chart.typesetter.width(max(names, key=len), SMALL) + 15
-        share = max(share, widest / max(chart.width - 110 - widest, 100))
-    share = 0.0 if is_cut else share
-    axis = axis._replace(span=(low * (low / high) ** share, high) if axis.log else (low, high * (1 + share)))
-    plot = chart.plot(axis, Axis(tr("weight"), paths.span, subject=(w[first:].min(), w[first:].max())))
+    names = fitted(weight_names(analysis)[first:], chart.typesetter, chart.width * _ROOM_FOR_NAMES)
+    across = _with_room_for_names(analysis, chart, paths, names)
+    plot = chart.plot(across, Axis(tr("weight"), paths.span, subject=(w[first:].min(), w[first:].max())))
+    x, weights, jumps = _drawn_part(analysis, plot, paths, w)
+    weights = weights[:, first:]
 
     bottom, top = plot.seen[2:]
     ticks = np.stack([xy(paths.knots, bottom), xy(paths.knots, bottom + (top - bottom) / 28)], axis=1)
@@ -116,8 +147,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot.still.append(guide(xy(x[[0, -1]], 0.0)))
     pens = [series_pen(index, scene.size - first) for index in range(scene.size - first)]
     ids = [f"path-{weight_id(analysis, q)}" for q in range(first, scene.size)]
-    jumps = paths.jumps - int(np.argmax(rows))
-    broken_x, broken = (np.insert(values, jumps[jumps > 0], np.nan, axis=0) for values in (x, weights))
+    broken_x, broken = (np.insert(values, jumps, np.nan, axis=0) for values in (x, weights))
     if chart.layout.is_figure:  # each path is a part of its own
         for curve, pen, id in zip(broken.T, pens, ids, strict=True):
             plot.still.append(Line(family(broken_x, curve[None]), pen, id, Role.RESULT))
@@ -127,7 +157,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             plot.still.append(Line(family(broken_x, curves), pen, "paths", Role.RESULT))
     if chart.lit is not None and chart.lit >= first:
         plot.marks.append(Line(xy(x, weights[:, chart.lit - first]), Pen("hand", 3.0), "pointed-at", Role.CONTEXT))
-    if add_cursor(plot, paths.now, paths.drag) == paths.now:
+    if add_cursor(plot, paths.now, paths.drag):
         for index, pen in enumerate(pens[: len(SERIES)]):
             plot.marks.append(on_cursor(xy(paths.now, w[first + index :: len(SERIES)]), Marker(pen.ink, 2.8)))
     inks = ["hand" if index + first == chart.lit else pen.ink for index, pen in enumerate(pens)]
@@ -145,14 +175,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         chart.status = no_solution_note()
     chart.numbers = lambda: [
         *paths.columns,
-        *(
-            (chart.typesetter.plain(weight_name(analysis, q, 1000)), column.tolist())
-            for q, column in enumerate(paths.weights.T)
-        ),
+        *zip(map(chart.typesetter.plain, weight_names(analysis)), paths.weights.T.tolist(), strict=True),
     ]
 
 
-def _name_the_ends(plot: Plot, ends: Array, names: list[str], inks: list[str], ids: list[str]) -> None:
+def _name_the_ends(plot: Plot, ends: Array, names: tuple[str, ...], inks: list[str], ids: list[str]) -> None:
     """A column of names, pushed apart where the curves end close together. If room is short, the largest get it."""
     rect, side = plot.rect, -1 if plot.x.log else 1
     visible = [row for row, end in enumerate(ends) if plot.shows(end)]
@@ -170,7 +197,9 @@ def _name_the_ends(plot: Plot, ends: Array, names: list[str], inks: list[str], i
         plot.label(names[row], middle, inks[row], (0, 0), SMALL, id=ids[row])
 
 
-def _name_the_exits(plot: Plot, x: Array, weights: Array, names: list[str], inks: list[str], ids: list[str]) -> None:
+def _name_the_exits(
+    plot: Plot, x: Array, weights: Array, names: tuple[str, ...], inks: list[str], ids: list[str]
+) -> None:
     """A curve that ends out of view is named where it first leaves."""
     left, right, bottom, top = plot.seen
     margin = (top - bottom) / 14

@@ -71,7 +71,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     chart.status = tr(
         "If {weight}'s column stood alone: {values}",
-        weight=weight_name(analysis, column.index, 12),
+        weight=weight_name(analysis, column.index),
         values=" · ".join(f"{penalty.symbol} → {number(float(lowest[0]), 2)}" for penalty, lowest in minima.items()),
     )
     chart.numbers = lambda: columns

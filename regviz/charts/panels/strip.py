@@ -1,7 +1,9 @@
-"""Fits at four strengths, from none to too much: values of λ or, for the best subset, sizes."""
+"""Fits at four strengths, from the least to the most: values of λ or, for the best subset, sizes."""
 
 from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from regviz.charts import needs
 from regviz.charts.chart import Chart
@@ -19,6 +21,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.scene import Scene
 from regviz.model.studies.boundary import still_decision
+from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.strip import strip_fits
 from regviz.model.studies.subsets import subset_path
 
@@ -33,23 +36,38 @@ def _choose(setting: str, strength: float, analysis: Analysis, *_: object) -> Sc
     return changed(analysis, **{setting: strength})
 
 
-def _by_size(analysis: Analysis, chart: Chart) -> list[_Tile]:
-    """With fewer than three weights there are fewer than four sizes."""
+def _by_size(analysis: Analysis) -> tuple[list[_Tile], str]:
+    """Return up to four sizes, from the largest to none, and a note if larger ones could not be searched."""
     subsets = subset_path(analysis).result
     note, most = sizes_note(analysis, subsets), len(subsets.sizes) - 1
-    chart.status = note or chart.status
     sizes = range(most, -1, -1) if most < 4 else [most, round(most**0.5), 1, 0]
-    return [_Tile(size, subsets.weights[size], size < most or bool(note)) for size in sizes]
+    return [_Tile(size, subsets.weights[size], size < most or bool(note)) for size in sizes], note
+
+
+def _verdict(analysis: Analysis, tiles: list[_Tile]) -> str:
+    """Return what the errors that these fits show bear out. E_in alone cannot tell overfitting from a good fit."""
+    errors = [None if tile.w is None else analysis.prepared.e_out(tile.w) for tile in tiles]
+    overfits = underfits = False
+    if all(error is not None for error in errors):
+        overfits, underfits = diagnose(analysis, np.array(errors))
+    if overfits and underfits:
+        return tr("From overfitting to underfitting.")
+    if overfits:
+        return tr("The first fit overfits.")
+    return tr("The last fit underfits.") if underfits else tr("From the least regularization to the most.")
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    is_chosen = analysis.scene.strip_lambdas is not None and not analysis.penalty.counts_weights
-    chart.hint(tr("At the values of $λ$ that you chose.") if is_chosen else tr("From overfitting to underfitting."))
     if analysis.penalty.counts_weights:
-        setting, symbol, heading, tiles = "C", "$k$", "k", _by_size(analysis, chart)
+        setting, symbol, heading = "C", "$k$", "k"
+        tiles, note = _by_size(analysis)
+        chart.hint(_verdict(analysis, tiles))
+        chart.status = note or chart.status
     else:
         setting, symbol, heading = "lam", "$λ$", "lambda"
         tiles = [_Tile(lam, None if fit is None else fit.w, lam > 0) for lam, fit, _ in strip_fits(analysis)]
+        is_chosen = analysis.scene.strip_lambdas is not None
+        chart.hint(tr("At the values of $λ$ that you chose.") if is_chosen else _verdict(analysis, tiles))
     columns: dict[str, list[float]] = {}
     for (strength, w, is_regularized), cell in zip(
         tiles, chart.tiles(len(tiles), shares_y=not class_space.has_boundary(analysis)), strict=True

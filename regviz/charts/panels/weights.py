@@ -7,8 +7,9 @@ import numpy as np
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column
 from regviz.charts.marks import Arrows, Bars, Dots, KeyEntry, Role, guide
-from regviz.charts.names import penalty_id, weight_name
+from regviz.charts.names import nonzero_count, penalty_id, weight_names
 from regviz.charts.panel import Panel
+from regviz.charts.shortening import fitted
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import SMALL, Marker, Pen, Wash
 from regviz.errors import Unavailable
@@ -21,6 +22,7 @@ from regviz.model.penalties.l2 import L2
 from regviz.model.studies.paths import tame_weight_span
 
 _READS = "probe", "probe_on", "show_unregularized", "show_other", "zeros_up_to"
+_ROOM_FOR_NAMES = 0.4  # of the panel's width
 _UNREGULARIZED = Marker("e_in", 2.8, "cross")
 
 
@@ -51,7 +53,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     count, sideways = scene.size - first + len(dropped), scene.inputs > 1  # column names need the room of the y axis
     order = slice(None, None, -1 if sideways else 1)
     shown = {penalty: w[first:].tolist()[order] + zeros for penalty, w in fits.items()}
-    names = tuple(weight_name(analysis, q, 14) for q in range(first, scene.size))[order]
+    names = fitted(weight_names(analysis)[first:], chart.typesetter, chart.width * _ROOM_FOR_NAMES)[order]
     names += tuple(f"$w_{{{q}}}$" for q in dropped)
     extent = min(0.0, *map(min, shown.values())), max(0.0, *map(max, shown.values()))
     values = Axis(tr("weight"), extent, pad=0.1, subject=extent)
@@ -99,23 +101,20 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return weights_in_order[place] if 0 <= place < len(weights_in_order) else None
 
     plot.weight_at = weight_at
-    parts = [
-        tr(
-            "{penalty}: {count} of {size} non-zero",
-            penalty=penalty.symbol,
-            count=np.count_nonzero(w),
-            size=len(w) + len(dropped),
-        )
-        for penalty, w in fits.items()
-    ]
-    if scene.lam == 0 and len(fits) == 1:  # no penalty acts
-        parts = [tr("{count} of {size} non-zero", count=np.count_nonzero(analysis.fit.w), size=count + first)]
+    parts = []
+    for penalty, w in fits.items():
+        nonzero, size = nonzero_count(analysis, w)
+        size += len(dropped)
+        if scene.lam == 0 and len(fits) == 1:  # no penalty acts
+            parts.append(tr("{count} of {size} non-zero", count=nonzero, size=size))
+        else:
+            parts.append(tr("{penalty}: {count} of {size} non-zero", penalty=penalty.symbol, count=nonzero, size=size))
     if first:
         parts.append(tr("free $w_0$ = {value}", value=number(analysis.fit.w[0], 4)))
     chart.status = " · ".join(parts)
 
     def numbers() -> list[Column]:
-        labels = [chart.typesetter.plain(weight_name(analysis, q, 1000)) for q in range(scene.size)]
+        labels = list(map(chart.typesetter.plain, weight_names(analysis)))
         extra = [] if least_squares is None else [("λ = 0", least_squares.tolist())]
         return [("weight", labels), *((penalty.symbol, w.tolist()) for penalty, w in fits.items()), *extra]
 

@@ -5,13 +5,15 @@ import numpy as np
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Plot, Rect
 from regviz.charts.marks import Area, Dots, KeyEntry, Mark, Role
-from regviz.charts.plots.data_space import MAX_DOTS
-from regviz.charts.style.markup import literal, number
+from regviz.charts.names import own_name
+from regviz.charts.plots.data_space import MAX_DOTS, class_names
+from regviz.charts.shortening import fit_titles
 from regviz.charts.style.theme import Marker, Wash
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Indices, Mask
 from regviz.model.studies.boundary import SHARES, Decision, input_box
+from regviz.model.studies.thinning import favoured_class, thinned_rows
 
 _MARKERS = Marker("lower class", 3.0, "cross"), Marker("upper class", 3.5)
 _IDS = "lower-class", "upper-class"
@@ -30,16 +32,8 @@ def has_boundary(analysis: Analysis) -> bool:
     return analysis.scene.inputs == 2 and analysis.scene.has_classes
 
 
-def class_names(analysis: Analysis) -> list[str]:
-    """The lower and the upper."""
-    sample = analysis.sample
-    if sample.data.y_levels is not None:
-        return [literal(name, 16) for name in sample.data.y_levels]
-    return ["−1", "+1"] if sample.levels == (-1, 1) else [number(level, 6) for level in sample.levels or ()]
-
-
-def class_keys(analysis: Analysis) -> list[KeyEntry]:
-    lower, upper = map(KeyEntry, class_names(analysis), _MARKERS, _IDS)
+def class_keys(analysis: Analysis, chart: Chart) -> list[KeyEntry]:
+    lower, upper = map(KeyEntry, class_names(analysis, chart), _MARKERS, _IDS)
     held_out = KeyEntry(tr("held out"), _HELD_OUT[1]._replace(ink="muted"), "held-out")
     return [upper, lower, held_out] if len(analysis.sample.test) else [upper, lower]
 
@@ -53,7 +47,23 @@ def shading_note(analysis: Analysis) -> str:
 
 def drawn_rows(analysis: Analysis) -> Indices:
     count = len(analysis.sample.base)
-    return np.arange(count) if count <= MAX_DOTS else analysis.sample.shown
+    return np.arange(count) if count <= MAX_DOTS else thinned_rows(analysis.sample)
+
+
+def thinning_note(analysis: Analysis, chart: Chart) -> str:
+    """Say how the drawn rows were chosen. Where a rare class got more than its share, give its count."""
+    count, rare = len(thinned_rows(analysis.sample)), favoured_class(analysis.sample)
+    if rare is None:
+        return tr("a random {count} drawn", count=count)
+    values = {
+        "count": count,
+        "kept": rare.kept,
+        "total": rare.total,
+        "name": class_names(analysis, chart)[rare.is_upper],
+    }
+    if rare.kept == rare.total:
+        return tr("{count} drawn, with all {total} of class {name}", **values)
+    return tr("{count} drawn, with {kept} of the {total:,} of class {name}", **values)
 
 
 def class_dots(analysis: Analysis, points: Array, scale: float = 1.0) -> list[Mark]:
@@ -75,7 +85,7 @@ def labelled_dots(points: Array, labels: Array, held_out: Mask, scale: float) ->
 def input_plane(analysis: Analysis, chart: Chart, cell: Rect | None = None, title: str | None = None) -> Plot:
     """The two inputs, with the points on them. Generated inputs share a unit, so circles are round if there is room."""
     box, sample, is_table = input_box(analysis), analysis.sample, analysis.scene.imported
-    across, up = map(literal, sample.data.x_names) if is_table else ("$x_1$", "$x_2$")
+    across, up = map(own_name, sample.data.x_names) if is_table else ("$x_1$", "$x_2$")
     cell = cell or chart.cells(1)[0]
     flatness = cell.width / max(cell.height, 1) / _WIDEST
     spare = 0.0 if is_table else max(flatness - 1, 0.0) / 2  # so that a ring is never stretched out of recognition
@@ -83,6 +93,7 @@ def input_plane(analysis: Analysis, chart: Chart, cell: Rect | None = None, titl
     origins = sample.data.x_origins or (None, None)
     axes = Axis(across, box[:2], pad=0.06 + spare, origin=origins[0]), Axis(up, box[2:], origin=origins[1])
     plot = chart.plot(*axes, cell, title, kind)
+    fit_titles(plot)
     scale = min(max(min(plot.rect.width, plot.rect.height) / 300, 0.7), 1.0)
     plot.still += class_dots(analysis, sample.x[drawn_rows(analysis)], scale)
     return plot

@@ -5,11 +5,12 @@ import numpy as np
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Handle, guide, xy
+from regviz.charts.names import own_name
 from regviz.charts.plots import class_space
-from regviz.charts.plots.data_space import data_plot, input_headings
+from regviz.charts.plots.data_space import class_names, data_plot, input_headings
 from regviz.charts.plots.hypothesis import Hypothesis
+from regviz.charts.shortening import fit_titles
 from regviz.charts.style import theme
-from regviz.charts.style.markup import literal
 from regviz.language import tr
 from regviz.model.actions import class_edits, edits
 from regviz.model.analysis import Analysis
@@ -29,7 +30,7 @@ def applies(analysis: Analysis) -> bool:
 def draw(analysis: Analysis, chart: Chart, fits: list[Hypothesis], held: list[Hypothesis], main: Array | None) -> None:
     """`fits` are named in the key and `held` in the plot. `main` is the one to shade, if it exists."""
     inputs = analysis.scene.inputs
-    chart.key(*class_space.class_keys(analysis), *(fit.key_entry for fit in fits if inputs <= 2))
+    chart.key(*class_space.class_keys(analysis, chart), *(fit.key_entry for fit in fits if inputs <= 2))
     if inputs == 1:
         plot, columns = _draw_sigmoids(analysis, chart, [*fits, *held])
     elif inputs == 2:
@@ -53,8 +54,8 @@ def draw(analysis: Analysis, chart: Chart, fits: list[Hypothesis], held: list[Hy
     chart.numbers = numbers
 
 
-def _probability_name(analysis: Analysis) -> str:
-    return tr("probability of {name}", name=class_space.class_names(analysis)[1])
+def _probability_name(analysis: Analysis, chart: Chart) -> str:
+    return tr("probability of {name}", name=class_names(analysis, chart)[1])
 
 
 def _draw_boundaries(
@@ -91,7 +92,7 @@ def _draw_boundaries(
 
 def _draw_sigmoids(analysis: Analysis, chart: Chart, hypotheses: list[Hypothesis]) -> tuple[Plot, dict[str, Array]]:
     plot, x = data_plot(analysis, chart, y_span=_PROBABILITIES, with_points=False)
-    plot.y = plot.y._replace(label=_probability_name(analysis))
+    plot.y = plot.y._replace(label=_probability_name(analysis, chart))
     sample, rows = analysis.sample, class_space.drawn_rows(analysis)
     points = xy(sample.x[rows, 0], (sample.labels[rows] + 1) / 2)
     plot.still += [guide(xy(list(plot.box[:2]), 0.5)), *class_space.class_dots(analysis, points)]
@@ -111,9 +112,10 @@ def _draw_sigmoids(analysis: Analysis, chart: Chart, hypotheses: list[Hypothesis
 
 def _draw_probabilities(analysis: Analysis, chart: Chart, w: Array | None) -> Plot:
     """Each class has a row, and its points slide along it."""
-    sample, rows, names = analysis.sample, class_space.drawn_rows(analysis), class_space.class_names(analysis)
-    observed = Axis(literal(sample.data.y_name), (-0.5, 1.5), pad=0.0, names=tuple(names), steady=False)
-    plot = chart.plot(Axis(_probability_name(analysis), (0.0, 1.0), pad=0.03), observed, kind="table")
+    sample, rows, names = analysis.sample, class_space.drawn_rows(analysis), class_names(analysis, chart)
+    observed = Axis(own_name(sample.data.y_name), (-0.5, 1.5), pad=0.0, names=names, steady=False)
+    plot = chart.plot(Axis(_probability_name(analysis, chart), (0.0, 1.0), pad=0.03), observed, kind="table")
+    fit_titles(plot)
     plot.still.append(guide(xy(0.5, list(plot.box[2:]))))
     if w is None:
         return plot

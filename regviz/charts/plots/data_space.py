@@ -9,8 +9,10 @@ import numpy as np
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Plot, Rect
 from regviz.charts.marks import Density, Dots, Line, Mark, Role, xy
+from regviz.charts.names import own_name
 from regviz.charts.plots.pointers import point_at_strays
-from regviz.charts.style.markup import as_written, literal
+from regviz.charts.shortening import fit_titles, fitted
+from regviz.charts.style.markup import as_written, number
 from regviz.charts.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box, Span
@@ -19,12 +21,29 @@ from regviz.model.studies.summaries import curve_frame, density
 
 MAX_DOTS = 2000
 _MAX_POINTED = 60  # with more points, one that has left the view is not missed
+_ROOM_FOR_CLASS = 0.25  # of the panel's width, for the name of a class
 
 
 def variable_names(analysis: Analysis) -> tuple[str, str]:
     data = analysis.sample.data
-    x, y = (f"${name}$" if name in ("x", "y") else literal(name) for name in (data.x_names[0], data.y_name))
+    x, y = (f"${name}$" if name in ("x", "y") else own_name(name) for name in (data.x_names[0], data.y_name))
     return (as_written(x), as_written(y)) if analysis.scene.imported else (x, y)
+
+
+def class_names(analysis: Analysis, chart: Chart) -> tuple[str, ...]:
+    """Return the names of the lower class and the upper."""
+    sample = analysis.sample
+    if sample.data.y_levels is not None:
+        return fitted(tuple(map(own_name, sample.data.y_levels)), chart.typesetter, chart.width * _ROOM_FOR_CLASS)
+    return ("−1", "+1") if sample.levels == (-1, 1) else tuple(number(level, 6) for level in sample.levels or ())
+
+
+def with_class_names(axis: Axis, analysis: Analysis, chart: Chart) -> Axis:
+    """Return an axis of outputs. If the table gave them as two words, it is ticked with those and not their codes."""
+    sample = analysis.sample
+    if sample.data.y_levels is None or sample.levels is None:
+        return axis
+    return axis._replace(names=class_names(analysis, chart), places=sample.levels)
 
 
 def sized(marker: Marker, count: int) -> Marker:
@@ -52,9 +71,12 @@ def data_plot(
     x_name, y_name = variable_names(analysis)
     x_axis = Axis(x_name, analysis.x_span, pad=0.025, origin=analysis.sample.data.x_origin)
     y_axis = Axis(y_name if with_y_label else "", pad=0.12)
+    if with_points:
+        y_axis = with_class_names(y_axis, analysis, chart)
     if not chart.is_held(x_axis, y_axis):
         y_axis = y_axis._replace(span=y_span or curve_frame(analysis), subject=subject and subject())
     plot = chart.plot(x_axis, y_axis, cell, title)
+    fit_titles(plot)
     # Curves end with the data, unless the user has panned or zoomed to look elsewhere.
     low, high = plot.box[:2] if chart.viewports[len(chart.plots) - 1].by_hand else analysis.x_span
     count = int(min(plot.rect.width / 3, 60 + 9 * analysis.scene.degree))

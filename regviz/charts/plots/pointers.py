@@ -8,6 +8,8 @@ from regviz.charts.style.theme import Marker, Pen
 from regviz.model.arrays import Array, Box
 
 _APART = 16.0  # pixels between two pointers
+_LENGTH, _INSET = 17.0, 3.0  # pixels: a pointer's length, and its distance from the edge
+ON_THE_EDGE = 0.5  # pixels: rounding may put a point at an axis's very end this far outside
 
 
 def _beside_the_others(plot: Plot, tip: Array, middle: Array, half: Array) -> Array:
@@ -33,11 +35,29 @@ def mark_point(
     way = np.clip(np.nan_to_num(plot.to_page(point) - middle), -1e150, 1e150)
     if not way.any():
         return
-    tip = _beside_the_others(plot, middle + way / np.max(np.abs(way) / np.maximum(half - 3, 1)), middle, half)
-    tail = tip - way / np.hypot(*way) * 17
+    tip = _beside_the_others(plot, middle + way / np.max(np.abs(way) / np.maximum(half - _INSET, 1)), middle, half)
+    tail = tip - way / np.hypot(*way) * _LENGTH
     ends = np.array([plot.from_page(*tail), plot.from_page(*tip)])
     plot.marks.append(Arrows(ends, Pen(marker.ink, 2.4), id, role))
     plot.label(away or text, ends[0], marker.ink, (-way[0], way[1]), id=id)
+
+
+def mark_on_graph(plot: Plot, dot: Dots) -> tuple[Array, bool]:
+    """Draw a single dot where it belongs or, if that is out of view, an arrow at the edge that points to it.
+
+    Unlike `mark_point`'s pointer, the arrow keeps whichever coordinate is in view, such as the error at λ = 0.
+    Return the place for a label, and whether the dot itself is drawn.
+    """
+    rect, place = plot.rect, plot.to_page(dot.points)[0]
+    least, most = np.array([rect.left, rect.top]), np.array([rect.right, rect.bottom])
+    way = (place > most + ON_THE_EDGE).astype(float) - (place < least - ON_THE_EDGE)
+    if not way.any():
+        plot.still.append(dot)
+        return dot.points[0], True
+    tip = place.clip(least + _INSET, most - _INSET)
+    ends = np.array([plot.from_page(*tip - way / np.hypot(*way) * _LENGTH), plot.from_page(*tip)])
+    plot.still.append(Arrows(ends, Pen(dot.style.ink, 2.4), dot.id, dot.role))
+    return ends[0], False
 
 
 def point_at_curve(plot: Plot, line: Line, text: str) -> None:

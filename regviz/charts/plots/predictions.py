@@ -7,11 +7,13 @@ import numpy as np
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Rect
 from regviz.charts.marks import Dots, KeyEntry, Line, Role, xy
-from regviz.charts.plots.data_space import sized
+from regviz.charts.names import own_name
+from regviz.charts.plots.class_space import thinning_note
+from regviz.charts.plots.data_space import sized, with_class_names
 from regviz.charts.plots.hypothesis import Hypothesis
 from regviz.charts.plots.pointers import point_at_strays
+from regviz.charts.shortening import fit_titles
 from regviz.charts.style import theme
-from regviz.charts.style.markup import literal
 from regviz.charts.style.theme import Marker
 from regviz.errors import Unavailable
 from regviz.language import tr
@@ -53,11 +55,14 @@ def draw(analysis: Analysis, chart: Chart, w: Array, in_hand: list[Hypothesis]) 
             keys.append(KeyEntry("$λ = 0$", _UNREGULARIZED, "unregularized"))
     chart.key(*keys)
 
-    name, span, cell = literal(sample.data.y_name), analysis.prepared.y_span, None
+    name, span, cell = own_name(sample.data.y_name), analysis.prepared.y_span, None
     if not scene.imported:
         beside, cell = chart.tiles(2)
         _draw_twins(analysis, chart, beside)
-    plot = chart.plot(Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12), cell)
+    axes = Axis(tr("observed {name}", name=name), span), Axis(tr("predicted"), span, pad=0.12)
+    across, up = (with_class_names(axis, analysis, chart) for axis in axes)
+    plot = chart.plot(across, up, cell)
+    fit_titles(plot)
     plot.still += [
         Line(xy(list(plot.box[:2]), list(plot.box[:2])), theme.TARGET, "target", Role.CONTEXT),
         *unregularized,
@@ -76,7 +81,7 @@ def draw(analysis: Analysis, chart: Chart, w: Array, in_hand: list[Hypothesis]) 
     ]
     if is_grouped:
         return groups_note(rows)
-    return tr("a random {count} drawn", count=count) if count < len(sample.base) else ""
+    return thinning_note(analysis, chart) if count < len(sample.base) else ""
 
 
 def _draw_twins(analysis: Analysis, chart: Chart, cell: Rect) -> None:

@@ -1,8 +1,11 @@
 """Plots against the strength of the regularizer, with a cursor that drags it."""
 
+import numpy as np
+
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Plot
-from regviz.charts.marks import Drag, Handle, Line, Role, xy
+from regviz.charts.marks import Arrows, Drag, Handle, Line, Role, xy
+from regviz.charts.plots.pointers import ON_THE_EDGE
 from regviz.charts.style.theme import CURSOR
 from regviz.language import tr
 from regviz.model.actions.edits import changed
@@ -11,6 +14,8 @@ from regviz.model.arrays import Array, whole_decades
 from regviz.model.scene import Scene
 from regviz.model.studies.paths import useful_lambdas
 from regviz.model.studies.subsets import SubsetPath
+
+_ARROW = 12.0  # pixels: the length of a waiting cursor's arrow, and its height above the axis
 
 
 def lambda_axis(analysis: Analysis, *quoted: float) -> Axis:
@@ -50,15 +55,23 @@ def drag_size(analysis: Analysis, pointer: Array, *_: object) -> Scene:
     return changed(analysis, C=max(round(pointer[0]), 0))
 
 
-def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda, tip: str = "") -> float:
-    """A position off the axis, such as λ = 0, parks the cursor at the edge. Returns where it stands."""
+def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda, tip: str = "") -> bool:
+    """Draw the cursor, and say whether its position is in view.
+
+    At one that is not, such as λ = 0, it waits at the edge, where it is dotted and has an arrow that points beyond.
+    """
     rect, (_, _, bottom, top) = plot.rect, plot.seen
+    across = plot.page_point(position, bottom)[0]
+    is_in_view = rect.left - ON_THE_EDGE <= across <= rect.right + ON_THE_EDGE
     left, right = plot.from_page(rect.left + 1, 0)[0], plot.from_page(rect.right - 1, 0)[0]
-    x = float(min(max(position, left), right))
-    plot.cursor, plot.cursor_value = x, position
-    points = xy(x, [bottom, top])
-    plot.marks.append(Line(points, CURSOR if x == position else CURSOR._replace(dash="dotted"), "cursor", Role.CURSOR))
+    plot.cursor, plot.cursor_value = float(min(max(position, left), right)), position
+    points = xy(plot.cursor, [bottom, top])
+    if not is_in_view:
+        edge, inward = (rect.left + 2, _ARROW) if across < rect.left else (rect.right - 2, -_ARROW)
+        ends = [plot.from_page(x, rect.bottom - _ARROW) for x in (edge + inward, edge)]
+        plot.marks.append(Arrows(np.array(ends), CURSOR, "cursor", Role.CURSOR))
+    plot.marks.append(Line(points, CURSOR if is_in_view else CURSOR._replace(dash="dotted"), "cursor", Role.CURSOR))
     plot.handles.append(
         Handle(points, drag, tip or tr("Drag to change the strength."), is_line=True, takes_clicks=True)
     )
-    return x
+    return is_in_view

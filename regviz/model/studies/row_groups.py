@@ -15,6 +15,7 @@ import numpy as np
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Indices, Mask
 from regviz.model.samples.sample import Sample, centre_and_spread
+from regviz.model.studies.thinning import thinned_rows
 
 GROUP_SIZE = 5
 _MOST_ROWS = 500  # of each class, and of its held-out rows
@@ -38,7 +39,7 @@ def has_private_inputs(analysis: Analysis) -> bool:
 @per_problem
 def single_rows(analysis: Analysis) -> DrawnRows:
     sample, prepared = analysis.sample, analysis.prepared
-    rows = sample.shown
+    rows = thinned_rows(sample)
     features = prepared.basis.features(sample.x[rows])
     return DrawnRows(features, sample.y(prepared.noise, rows), sample.labels[rows], sample.held_out[rows])
 

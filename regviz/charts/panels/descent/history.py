@@ -8,8 +8,9 @@ import numpy as np
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot, Rect
 from regviz.charts.marks import Bars, Dots, KeyEntry, Line, Role, guide, on_cursor, xy
-from regviz.charts.names import e_out_name, weight_id, weight_name
+from regviz.charts.names import e_out_name, weight_id, weight_names
 from regviz.charts.plots.strength_axis import add_cursor, rounded
+from regviz.charts.shortening import fitted
 from regviz.charts.style import theme
 from regviz.charts.style.theme import SMALL, Marker, Pen, Wash
 from regviz.language import tr
@@ -101,7 +102,8 @@ def draw_weights(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent)
         id = weight_id(analysis, q) if is_named else f"series-{place % len(theme.SERIES)}-lines"
         plot.still.append(Line(points, pen, id, Role.RESULT))
         if is_named and plot.shows(points[end]):
-            plot.label(weight_name(analysis, q), points[end], pen.ink, (-1, 1), SMALL + 1, optional=True, id=id)
+            name = fitted(weight_names(analysis), chart.typesetter, plot.rect.width * 0.7, SMALL + 1)[q]
+            plot.label(name, points[end], pen.ink, (-1, 1), SMALL + 1, optional=True, id=id)
 
 
 def draw_kept(chart: Chart, cell: Rect, descent: Descent) -> list[Column]:

@@ -10,6 +10,7 @@ from regviz.charts.marks import Arrows, Dots, Handle, KeyEntry, Line, Role
 from regviz.charts.names import axis_names
 from regviz.charts.plots.contours import draw_contours
 from regviz.charts.plots.pointers import mark_point
+from regviz.charts.shortening import fit_titles
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import SMALL, Marker, Pen
@@ -52,6 +53,7 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
         home = _frame(descent)
         across, up = across._replace(span=home[:2]), up._replace(span=home[2:])
     plot = chart.plot(across, up, cell, kind="plane")
+    fit_titles(plot)
     draw_contours(plot, landscape, landscape.relief(plot.box, analysis.worker))
 
     path, done = landscape.locate(descent.iterates), descent.steps <= descent.step

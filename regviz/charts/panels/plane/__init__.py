@@ -15,6 +15,7 @@ from regviz.charts.panel import SPACE_SETTINGS, Panel
 from regviz.charts.panels.plane import arrows, cloud, ground, handles, regions, wording
 from regviz.charts.plots.pointers import mark_point
 from regviz.charts.plots.strength_axis import no_solution_note
+from regviz.charts.shortening import fit_titles
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import HAIRLINE, Marker, Pen
@@ -121,7 +122,9 @@ def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: Weig
         compared = {penalty, *chart.company.regions} if follows else set()
         home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared)
         x, y = x._replace(span=home[:2], subject=subject[:2]), y._replace(span=home[2:], subject=subject[2:])
-    return chart.plot(x, y, kind="plane")
+    plot = chart.plot(x, y, kind="plane")
+    fit_titles(plot)
+    return plot
 
 
 def _draw_solutions(

@@ -1,9 +1,7 @@
 """The state of a constraint, and how to read its picture, in words."""
 
-import numpy as np
-
 from regviz.charts.chart import Chart
-from regviz.charts.names import parameter_values, weight_name
+from regviz.charts.names import nonzero_count, parameter_values, weight_name
 from regviz.charts.style.markup import number
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -31,7 +29,7 @@ def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSp
         chart.explain(
             tr(
                 "Across: {weight}. Up: $b$. The other weights fit their best with size at most $b$.",
-                weight=weight_name(analysis, landscape.axes[0], 12),
+                weight=weight_name(analysis, landscape.axes[0]),
             )
         )
     elif not landscape.is_whole:
@@ -81,4 +79,5 @@ def _state(analysis: Analysis, space: WeightSpace) -> str:
     if space.optimum[1] == 0:
         return tr("on a vertex: {zeros}", zeros=tr("the others = 0"))
     # The fold's top corner is no true vertex, so count instead.
-    return tr("{count} of {size} non-zero", count=np.count_nonzero(space.fit.w), size=space.problem.size)
+    count, size = nonzero_count(analysis, space.fit.w)
+    return tr("{count} of {size} non-zero", count=count, size=size)

@@ -11,6 +11,7 @@ from regviz.charts.names import axis_columns, axis_names
 from regviz.charts.panel import Panel
 from regviz.charts.plots.contours import draw_axes
 from regviz.charts.plots.pointers import mark_point
+from regviz.charts.shortening import fit_titles
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Wash
@@ -106,6 +107,7 @@ def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, 
     for place, (cell, title) in enumerate(zip(chart.tiles(3), titles, strict=True)):
         chart.viewports[place] = chart.viewports[0]
         plots.append(plot := chart.plot(across, up, cell, title, "plane"))
+        fit_titles(plot)
         draw_axes(plot, planes.landscape)
         plot.hypothesis_at = planes.landscape.weights_at
         if chart.pointed is not None:
