@@ -1,4 +1,4 @@
-"""Axes: what they must show, and their ticks."""
+"""An axis says what it must show, and its ticks are chosen here."""
 
 import math
 from datetime import date
@@ -26,15 +26,15 @@ class Axis(NamedTuple):
 
     @property
     def meaning(self) -> tuple[object, ...]:
-        """A view along an axis is kept only while this stays the same."""
+        """Return what must stay the same for a view along this axis to be kept."""
         return self.label, self.log, self.names
 
     def wanted(self) -> Span:
-        """A good view, in the plot's own coordinates."""
+        """Return a good view, in the plot's own coordinates."""
         return self._padded(self.pad, _HEADROOM)
 
     def needed(self) -> Span:
-        """The least that a view must hold."""
+        """Return the least that a view must hold."""
         return self._padded(self.pad / 3, 0.0)
 
     def _own(self, span: Span) -> Span:
@@ -43,7 +43,7 @@ class Axis(NamedTuple):
         return low, high
 
     def _padded(self, pad: float, headroom: float) -> Span:
-        """Never empty."""
+        """Return the span with room around it and around the subject. It is never empty."""
         low, high = self._own(self.span)
         size = max(abs(low), abs(high))
         if high - low > max(size * 2e-12, 1e-299):
@@ -66,7 +66,7 @@ class Ticks(NamedTuple):
 
 @lru_cache(maxsize=256)
 def ticks(low: float, high: float, most: int, log: bool, names: tuple[str, ...] | None = None) -> Ticks:
-    """At most about `most` round values."""
+    """Return at most about `most` round values."""
     if log and abs(low) < 9 and 0.9 <= high - low <= most / 2.2:  # there is room for 1, 2 and 5 in each decade
         steps = [factor * 10.0**power for power in range(math.floor(low), math.ceil(high)) for factor in (1, 2, 5)]
         values = [value for value in steps if low <= math.log10(value) <= high]

@@ -1,4 +1,4 @@
-"""What each plot shows: it holds still under a hand, and afterwards glides to its subject."""
+"""A plot's camera holds still under a hand, and afterwards glides to its subject."""
 
 import math
 from collections import defaultdict
@@ -17,7 +17,7 @@ _TOO_SMALL = 0.6  # the share of the view below which its contents are worth fra
 
 @dataclass
 class Viewport:
-    """What one plot showed last time."""
+    """A viewport remembers what one plot showed last time."""
 
     box: Box | None = None
     by_hand: bool = False
@@ -47,11 +47,11 @@ class Viewport:
         return _with_aspect(self.box, aspect, y)
 
     def shows(self, x: Axis, y: Axis) -> bool:
-        """Whether it has a view along these axes already, whatever their spans."""
+        """Say whether it has a view along these axes already, whatever their spans."""
         return self.box is not None and self.meaning == _meaning(x, y)
 
     def go_home(self) -> None:
-        """The next `follow` frames the plot afresh."""
+        """Have the next `follow` frame the plot afresh."""
         self.by_hand, self.is_homing = False, True
 
     def advance(self, share: float) -> None:
@@ -71,7 +71,7 @@ def _meaning(x: Axis, y: Axis) -> tuple[object, ...]:
 
 
 def _between(start: tuple[float, float], goal: tuple[float, float], share: float) -> tuple[float, float]:
-    """The size changes by equal factors, so that a deep zoom looks steady."""
+    """Return a span on the way to the goal. Its size changes by equal factors, so that a deep zoom looks steady."""
     growth = math.log(goal[1] - goal[0]) - math.log(start[1] - start[0])
     if 1e-6 < abs(growth) < 600:
         share = math.expm1(share * growth) / math.expm1(growth)
@@ -101,7 +101,7 @@ def _with_aspect(box: Box, aspect: float | None, up: Axis) -> Box:
 
 
 def is_drawable(box: Box) -> bool:
-    """False for a view so deep or so wide that floats cannot place marks in it."""
+    """Say whether floats can place marks in this view, which they cannot if it is too deep or too wide."""
     spans = (box[:2], box[2:])
     return all(max(abs(low) * 1e-12, 1e-300) < high - low < 1e306 and abs(low) < 1e306 for low, high in spans)
 
@@ -110,7 +110,7 @@ Viewports = defaultdict[int, Viewport]  # by the plot's place in its panel
 
 
 class Cameras:
-    """The viewports of every panel. The pictures of weight space are compared, so they share theirs."""
+    """These are the viewports of every panel. The pictures of weight space are compared, so they share theirs."""
 
     def __init__(self, views: tuple[View, ...] = ()) -> None:
         self._viewports: defaultdict[str, Viewports] = defaultdict(lambda: defaultdict(Viewport))
@@ -122,7 +122,7 @@ class Cameras:
         return self._viewports[REGIONS[0] if panel in REGIONS else panel]
 
     def saved(self, panels: tuple[str, ...]) -> tuple[View, ...]:
-        """A view in mid-glide is saved where it is heading."""
+        """Return the views of these panels. One that is gliding is saved where it is heading."""
         views = []
         for panel in panels:
             for index, viewport in self.of(panel).items():

@@ -1,4 +1,4 @@
-"""A scene's settings in words, for a figure's caption and a ghost's label."""
+"""These functions put a scene's settings into words, for a figure's caption and a ghost's label."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""What a panel fills in: a title, a status line, a key and some plots. It is laid out here, and painted later."""
+"""A panel fills a Chart with a title, a status line, a key and some plots. It is laid out here, and painted later."""
 
 import math
 from collections.abc import Callable
@@ -56,7 +56,7 @@ class Rect(NamedTuple):
 
 
 class Pointing(NamedTuple):
-    """What the pointer is on, in any panel."""
+    """This is what the pointer is on, in any panel."""
 
     weight: int | None = None
     hypothesis: tuple[float, ...] | None = None
@@ -68,7 +68,7 @@ Disclosure = Literal["rows", "one fit", "groups"]
 
 
 class Layout(NamedTuple):
-    """What a chart's surroundings decide about it."""
+    """This is what a chart's surroundings decide about it."""
 
     top: float | None = None  # of the body, if not just below the chart's own words
     left: float = 0.0  # the least for the axis of a plot in the first column
@@ -81,7 +81,7 @@ ON_SCREEN = Layout()
 
 
 class Frame(NamedTuple):
-    """All that decides how a plot's axes look."""
+    """A frame holds all that decides how a plot's axes look."""
 
     rect: Rect
     box: Box
@@ -133,7 +133,7 @@ class Plot:
 
     @property
     def outline(self) -> object:
-        """All that decides its frame."""
+        """Return all that decides its frame."""
         x, y = self.x, self.y
         return self.rect, self.box, self.kind, x.meaning, x.origin, y.meaning, y.origin, y.floor
 
@@ -159,7 +159,7 @@ class Plot:
         return page
 
     def page_point(self, x: float, y: float) -> tuple[float, float]:
-        """`to_page` for one point, which is several times quicker without numpy."""
+        """Return one point's place on the page, which is several times quicker than `to_page`."""
         if self.x.log:
             x = math.log10(max(x, 1e-308))
         if self.y.log:
@@ -256,7 +256,7 @@ class Chart:
 
     @property
     def description(self) -> str:
-        """In plain words, for a screen reader."""
+        """Return the chart in plain words, for a screen reader."""
         parts = [
             self.refusal or self.status,
             " ".join(self.explanation),
@@ -275,7 +275,7 @@ class Chart:
         self.keys += keys
 
     def hint(self, text: str) -> None:
-        """A status that guides the eye and reports no result, so that a figure leaves it out."""
+        """Set a status that guides the eye and reports no result, so that a figure leaves it out."""
         self.status = self._hint = text
 
     @property
@@ -316,7 +316,7 @@ class Chart:
         return Rect(PAD / 2, top, self.width - PAD, self.height - top - 4)
 
     def cells(self, columns: int | list[float], rows: int | list[float] = 1) -> list[Rect]:
-        """The body divided into a grid, row by row. A list gives relative sizes."""
+        """Return the body divided into a grid, row by row. A list gives relative sizes."""
         left, top, across, down = self._body
         widths, heights = ([1.0] * n if isinstance(n, int) else n for n in (columns, rows))
         across, down = across / sum(widths), down / sum(heights)
@@ -332,7 +332,7 @@ class Chart:
         ]
 
     def tiles(self, count: int, shares_y: bool = False) -> list[Rect]:
-        """Cells for equal plots, side by side or stacked, whichever leaves them least thin.
+        """Return cells for equal plots, side by side or stacked, whichever leaves them least thin.
 
         With `shares_y`, only the first column has room for a title on its y axis.
         """
@@ -346,7 +346,7 @@ class Chart:
         return self.cells([width + extra, *[width] * (columns - 1)], count // columns)
 
     def is_held(self, x: Axis, y: Axis) -> bool:
-        """Whether the next plot keeps its view under a hand, so that costly spans need not be found for these axes."""
+        """Say whether the next plot keeps its view under a hand, so that these axes' costly spans are not needed."""
         return self.motion == "hold" and self.viewports[len(self.plots)].shows(x, y)
 
     def plot(
@@ -357,7 +357,10 @@ class Chart:
         title: str | None = None,
         kind: str = "graph",
     ) -> Plot:
-        """`kind` is "graph", "plane" (round circles, no grid), "table" (no grid) or "bare" (round, no axes)."""
+        """Add a plot in this cell, or in the whole body, and return it.
+
+        `kind` is "graph", "plane" (round circles, no grid), "table" (no grid) or "bare" (round, no axes).
+        """
         cell = cell or self._body
         names = 0.0 if y.names is None else max(self.typesetter.width(name, SMALL) for name in y.names) - 28
         left, bottom = (4.0, 2.0) if kind == "bare" else (58.0 + max(names, 0), 36.0)

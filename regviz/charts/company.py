@@ -1,4 +1,4 @@
-"""What the panels on show mean for each other. A panel learns it from here, and never looks for another by name."""
+"""A panel learns here what the others on show mean for it, and never looks for one by name."""
 
 from enum import Enum, auto
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The pinned setting in any panel: the panel draws it once more, and its results are laid in grey over the chart."""
+"""A panel draws the pinned setting too, and the results are laid in grey over its chart."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -21,7 +21,7 @@ _ID = "ghost"
 
 
 class GhostLayer:
-    """One panel's ghost. It is drawn again only when the pinned scene or the view changes."""
+    """This is one panel's ghost. It is drawn again only when the pinned scene or the view changes."""
 
     def __init__(self, panel: str) -> None:
         self._panel = panel
@@ -63,7 +63,7 @@ class GhostLayer:
         return self._drawn[1:]
 
     def _label(self, pinned: Analysis, now: Analysis) -> str:
-        """Its penalty and strength, and whatever else sets it apart."""
+        """Return the ghost's penalty and strength, and whatever else sets it apart."""
         penalty = pinned.scene.penalty_named(self._panel) if self._panel in REGIONS else pinned.penalty
         current, strength = problem_phrases(now), strength_phrases(pinned, penalty)
         if pinned.lambda_ratio(penalty) != 1:  # this λ was never typed
@@ -75,12 +75,12 @@ class GhostLayer:
 
 
 def _cameras(chart: Chart, plot: int) -> list[int]:
-    """A plot's own, and any that belongs to no plot, such as that of the bowl's floor."""
+    """Return the index of a plot's own camera, and of any that belongs to no plot, such as that of the bowl's floor."""
     return [plot, *(index for index in chart.viewports if index >= len(chart.plots))]
 
 
 def _agree(one: Viewport, other: Viewport) -> bool:
-    """Whether a place means the same in both. A list of names, such as the weights', may run further in one."""
+    """Say whether a place means the same in both. A list of names, such as the weights', may run further in one."""
     return all(
         all(a == b for a, b in zip(mine, theirs, strict=False))
         if isinstance(mine, tuple) and isinstance(theirs, tuple)
@@ -108,7 +108,7 @@ def _greyed(mark: Mark) -> Mark | None:
 
 
 def _add_marks(plot: Plot, earlier: Plot) -> None:
-    """Over the washes, which would hide them, and under the current fit."""
+    """Add the ghost's marks over the washes, which would hide them, and under the current fit."""
     current, ghosts = [*plot.still, *plot.marks], []
     for mark in [*earlier.still, *earlier.marks]:
         if (ghost := _greyed(mark)) and not any(is_same(mark, other) for other in current):
@@ -119,7 +119,7 @@ def _add_marks(plot: Plot, earlier: Plot) -> None:
 
 
 def _add_numbers(plot: Plot, earlier: Plot) -> None:
-    """In a picture made of numbers, each one that has changed gets its pinned value beneath it."""
+    """In a picture made of numbers, write the pinned value beneath each one that has changed."""
     current = {label.at: label.text for label in plot.labels if label.role is Role.RESULT}
     for label in earlier.labels:
         if current.get(label.at, label.text) != label.text:

@@ -1,4 +1,4 @@
-"""Placing labels beside their anchors, off each other and, where possible, off the bold marks."""
+"""Labels are placed beside their anchors, off each other and, where possible, off the bold marks."""
 
 import math
 import operator
@@ -34,7 +34,7 @@ Side = tuple[int, int, float]  # a direction on the page, and a gap
 
 
 class Sides(NamedTuple):
-    """Where each label was put. Under a hand they stay there a while, which is calmer and saves the search."""
+    """This records where each label was put. In a drag they stay there a while, which is calmer and quicker."""
 
     kinds: list[tuple[str, int]]  # the ink and the size of each label that was free to move
     anchors: list[complex]
@@ -48,7 +48,7 @@ class Sides(NamedTuple):
 
 @lru_cache(maxsize=8)
 def _candidates(eighth: int) -> list[tuple[Side, float]]:
-    """With their costs, cheapest first."""
+    """Return the sides to try with their costs, cheapest first."""
     options = []
     for ring, gap in enumerate(_GAPS):
         for turn in _TURNS:
@@ -58,7 +58,7 @@ def _candidates(eighth: int) -> list[tuple[Side, float]]:
 
 
 def _ink_table(rect: Rect, lines: list[Array], most: int) -> Array:
-    """A summed-area table of the cells that the lines pass through, as far as `most` cells along them."""
+    """Return a summed-area table of the cells that the lines pass through, as far as `most` cells along them."""
     columns, rows = int(rect.width / _CELL) + 3, int(rect.height / _CELL) + 3
     inked = np.zeros((columns, rows), np.int16)
     if lines:
@@ -77,7 +77,7 @@ def _boxes_around(markers: list[Array]) -> list[Edges]:
 
 
 class _Room:
-    """What is left of a plot as its labels go in."""
+    """This is what is left of a plot as its labels go in."""
 
     def __init__(self, plot: Plot, markers: list[Array]) -> None:
         self._area, self._typesetter = plot.rect, plot.typesetter
@@ -89,7 +89,7 @@ class _Room:
         return placed
 
     def fixed(self, label: Label, x: float, y: float) -> Placed:
-        """A label that is centred on its anchor, or that stays where it was dragged, inside the plot."""
+        """Place a label that is centred on its anchor, or that stays where it was dragged, inside the plot."""
         text, area = self._typesetter.line(label.text, label.size), self._area
         width, height = text.width + 2, text.height - 1
         if label.offset is None:
@@ -100,7 +100,7 @@ class _Room:
         return Placed(label, Rect(left, top, width, height), (x, y) if label.is_tied and gap > 12 else None)
 
     def free_at(self, text: TextLine, x: float, y: float, side: Side) -> Edges | None:
-        """The place on this side of the anchor, if it is inside the plot and nothing has taken it."""
+        """Return the place on this side of the anchor, if it is inside the plot and nothing has taken it."""
         (dx, dy, gap), (left_edge, top_edge, across, down) = side, self._area
         width, height, reach = text.width + 2, text.height - 1, gap * 0.7 if dx and dy else gap
         left, top = x + dx * reach + (dx - 1) * width / 2, y + dy * reach + (dy - 1) * height / 2
@@ -115,7 +115,7 @@ class _Room:
         return left, top, right, bottom
 
     def beside(self, label: Label, x: float, y: float, side: Side) -> Placed | None:
-        """Take that place, if it is free."""
+        """Take the place on this side of the anchor, if it is free."""
         if (edges := self.free_at(self._typesetter.line(label.text, label.size), x, y, side)) is None:
             return None
         left, top, right, bottom = edges
@@ -124,7 +124,7 @@ class _Room:
 
 
 class _Search:
-    """Finding the side on which a label covers least."""
+    """A search finds the side on which a label covers least."""
 
     def __init__(self, plot: Plot, room: _Room, lines: list[Array]) -> None:
         is_careful = plot.crowding != "none"
@@ -153,7 +153,7 @@ class _Search:
         return None if is_optional and least > 6 else best
 
     def if_clear(self, label: Label, x: float, y: float) -> tuple[Label, Side | None]:
-        """A minor label in a cramped figure: whole, or only its words before a colon, or not at all."""
+        """Return a cramped figure's minor label and its side: whole, cut at its colon, or with no side at all."""
         if side := self.best_side(label, x, y, _TOLERATED):
             return label, side
         brief = label._replace(text=re.split("[:：]", label.text)[0])
@@ -163,7 +163,10 @@ class _Search:
 def place(
     plot: Plot, lines: Callable[[], list[Array]], markers: list[Array], before: Sides | None = None
 ) -> tuple[list[Placed], Sides]:
-    """`lines` gives the marks to avoid, and `markers` are points that must stay clear, all on the page."""
+    """Return the labels' places, and their sides for the next frame.
+
+    `lines` gives the marks to avoid, and `markers` are points that must stay clear, all on the page.
+    """
     left, top, width, height = plot.rect
     fixed: list[tuple[Label, float, float]] = []
     free: list[tuple[Label, float, float]] = []

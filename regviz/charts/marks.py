@@ -1,4 +1,4 @@
-"""The things that a plot can hold. Points are rows of (x, y) in data units; a row of NaN breaks a line.
+"""These are the things that a plot can hold. Points are rows of (x, y) in data units; a row of NaN breaks a line.
 
 Each has an `id` and a `role`. The ID is its public name, by which a figure hides or moves it, so it is the same in
 every language and at every λ. Marks with one ID are one part, and the label and the key entry with that ID go with it.
@@ -92,7 +92,7 @@ def is_same(one: Mark, other: Mark) -> bool:
 
 
 def shared_start(these: list[Mark], those: list[Mark]) -> int:
-    """How many marks, from the first, the two lists have in common."""
+    """Return how many marks, from the first, the two lists have in common."""
     for count, (one, other) in enumerate(zip(these, those, strict=False)):
         if one is not other and not is_same(one, other):
             return count
@@ -106,12 +106,12 @@ def xy(x: Array | list[float] | float, y: Array | list[float] | float) -> Array:
 
 
 def joined(lines: Array) -> Array:
-    """lines × points × 2 as one broken line, which is far cheaper to draw than many."""
+    """Return an array of lines × points × 2 as one broken line, which is far cheaper to draw than many."""
     return np.concatenate([lines, np.full((len(lines), 1, 2), np.nan)], axis=1).reshape(-1, 2)
 
 
 def family(x: Array, curves: Array) -> Array:
-    """One curve for each row of `curves`, as one broken line."""
+    """Return one curve for each row of `curves`, as one broken line."""
     return joined(np.stack(np.broadcast_arrays(x, curves), axis=-1))
 
 
@@ -153,7 +153,7 @@ Drag = Callable[[Analysis, Array, Array, int], Scene]
 
 @dataclass(frozen=True)
 class Handle:
-    """Something to drag."""
+    """A handle is something to drag."""
 
     points: Array | None  # None: anywhere in the plot
     drag: Drag

@@ -1,4 +1,4 @@
-"""How weights and errors are named in labels."""
+"""These functions name weights, penalties and errors in labels, and give the IDs of their marks."""
 
 from functools import lru_cache
 
@@ -76,7 +76,7 @@ def penalty_id(penalty: Penalty) -> str:
 
 
 def hypothesis_form(scene: Scene) -> str:
-    """For a single input: the degree, or the terms that are kept."""
+    """Return, for a single input, the degree or the terms that are kept."""
     basis = scene.raw_basis
     if isinstance(basis, Family) and (summary := basis.summary()):
         return summary
@@ -89,19 +89,19 @@ def hypothesis_form(scene: Scene) -> str:
 
 
 def target_form(scene: Scene, target: str) -> str:
-    """A typed formula is the user's own text, and is never read as markup."""
+    """Return the target's name. A typed formula is the user's own text, and is never read as markup."""
     if target == TWINS:
         return "$x_1 + x_2$" if scene.units == 1 else "$x_1 + x_2/u$"
     return tr(TARGETS[target]) if target in TARGETS else literal(target, MAX_LENGTH)
 
 
 def parameter_values(penalty: Penalty) -> list[str]:
-    """Such as "r = 0.5"."""
+    """Return a phrase for each of the penalty's parameters, such as "r = 0.5"."""
     return [f"${_PARAMETER_SYMBOLS.get(name, name)}$ = {number(value)}" for name, value in penalty.parameters.items()]
 
 
 def axis_names(analysis: Analysis, landscape: Landscape) -> tuple[str, str]:
-    """Across and up, in a picture of weight space."""
+    """Return the names of the axes across and up in a picture of weight space."""
     names = weight_names(analysis)
     across = names[landscape.axes[0]]
     if not landscape.is_half:
@@ -110,7 +110,7 @@ def axis_names(analysis: Analysis, landscape: Landscape) -> tuple[str, str]:
 
 
 def axis_columns(analysis: Analysis, landscape: Landscape) -> list[str]:
-    """The same two, as the headings of a CSV file."""
+    """Return the names of the two axes of weight space as the headings of a CSV file."""
     scene = analysis.scene
     return [*(f"w{scene.orders[q] if scene.inputs == 1 else q}" for q in landscape.axes), "others"][:2]
 

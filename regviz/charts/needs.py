@@ -1,4 +1,4 @@
-"""What a panel can need of a scene. Each need raises Unavailable with the reason, and none solves or draws anything."""
+"""A panel lists what it needs of a scene. Each need raises Unavailable with the reason, and solves nothing."""
 
 from collections.abc import Callable
 

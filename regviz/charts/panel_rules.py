@@ -1,4 +1,4 @@
-"""What a caller's settings imply for the panels, and which of them the panels would ignore."""
+"""These rules say what a caller's settings imply for the panels, and which of them the panels would ignore."""
 
 from collections.abc import Mapping
 from typing import Any

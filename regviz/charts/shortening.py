@@ -1,4 +1,4 @@
-"""Shortening a table's own names to the room that there is, so that no two come out the same."""
+"""A table's own names are shortened to the room that there is, and no two come out the same."""
 
 import os
 from collections import defaultdict

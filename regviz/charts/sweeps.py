@@ -1,4 +1,4 @@
-"""The scenes of a sweep, in which one control moves from end to end."""
+"""A sweep is a sequence of scenes in which one control moves from end to end."""
 
 import numpy as np
 

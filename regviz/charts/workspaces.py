@@ -1,4 +1,4 @@
-"""Named sets of panels, and the grid that lays panels out, on screen and in a figure alike."""
+"""A workspace is a named set of panels. One grid lays panels out, on screen and in a figure alike."""
 
 import math
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ def workspace_chosen(analysis: Analysis, panels: tuple[str, ...]) -> Scene:
 
 
 def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: int | None = None) -> list[list[str]]:
-    """Unless the number of columns is given, a wide panel has a row to itself and the rest keep a good shape.
+    """Return the panels row by row. Unless `columns` is given, a wide one has a row to itself.
 
     The pictures of weight space are compared, so they stand side by side, where their axes come out the same.
     """
@@ -62,7 +62,7 @@ def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: in
         return rows
 
     def room(rows: list[list[str]]) -> float:
-        """The product of the largest well-shaped pictures that fit in the cells."""
+        """Return the product of the largest well-shaped pictures that fit in the cells."""
         sizes = (min(width / len(row) / PANELS[name].aspect, height / len(rows)) for row in rows for name in row)
         return math.prod(sizes)
 

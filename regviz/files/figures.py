@@ -1,4 +1,4 @@
-"""The scene that an exported figure carries: one ASCII stamp, the same in PNG, SVG and PDF metadata."""
+"""An exported figure carries its scene as one ASCII stamp, the same in PNG, SVG and PDF metadata."""
 
 import base64
 import os
@@ -20,7 +20,7 @@ _STAMP = re.compile(rb"regviz-scene:([A-Za-z0-9+/=]*);")
 
 
 def stamp(scene: Scene, with_imported_rows: bool) -> list[str]:
-    """The pieces of text to put, in order, in a figure's metadata."""
+    """Return the pieces of text to put, in order, in a figure's metadata."""
     content = encode(scene, with_imported_rows)
     if len(content) > _MAX_SCENE_BYTES:
         raise InputError(tr("The data are too large to embed in a figure. Save the scene instead."))
@@ -29,12 +29,12 @@ def stamp(scene: Scene, with_imported_rows: bool) -> list[str]:
 
 
 def frame_mark(number: int) -> str:
-    """Goes beside the stamp of a sweep's frame, so that a later sweep can tell it from a figure to keep."""
+    """Return what goes beside the stamp of a sweep's frame, so that a later sweep can tell it from a figure to keep."""
     return f"regviz-frame:{number};"
 
 
 def _content(path: Path) -> bytes:
-    """Nothing for what regviz cannot have written under this name: a link, a folder, or a file it may not read."""
+    """Return the file's bytes, or none for what regviz cannot have written: a link, a folder or an unreadable file."""
     if os.path.islink(path) or not os.path.isfile(path):  # noqa: PTH113, PTH114  (pathlib's raise on a long name)
         return b""
     try:

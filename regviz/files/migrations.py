@@ -1,4 +1,4 @@
-"""Scenes saved in older formats, as scenes of today with the same numbers and the same picture."""
+"""Scenes saved in older formats become scenes of today, with the same numbers and the same picture."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ _PART = re.compile(r"(?P<scope>(?:.*\.)?)(?P<id>.*?)(?P<label>-label(?:-(?P<numb
 
 
 def scene_from_version_1(settings: dict[str, Any], data: Data | None) -> Scene:
-    """Format 1 drew slices, ignored the degree of several inputs, and mapped x by its training rows alone."""
+    """Return a scene as format 1 drew it: a slice, linear in several inputs, with x mapped by its training rows."""
     linear = {"degree": 1} if data is not None and data.x.shape[1] > 1 else {}
     scene = Scene.checked({**settings, **linear, "space": "slice", "data": data})
     if not (scene.imported and scene.inputs == 1 and scene.scale == "auto"):

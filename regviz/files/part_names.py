@@ -1,4 +1,4 @@
-"""The public names of a figure's parts that come from a table's own words, as saved scenes spell them."""
+"""Some parts of a figure are named after a table's own words, and saved scenes spell those names as is done here."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""A scene as one readable, versioned JSON document. Reading one only ever parses and validates."""
+"""A scene is saved as one readable, versioned JSON document. Reading one only ever parses and validates."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -36,7 +36,7 @@ Numbers = Annotated[list[float], WrapValidator(_unless_read_already)]
 
 
 class Labels(CheckedModel):
-    """All of Data but the numbers."""
+    """These are all the fields of Data but the numbers."""
 
     x_names: tuple[str, ...] = ("x",)
     y_name: str = "y"
@@ -55,7 +55,7 @@ class Labels(CheckedModel):
 
 
 class Rows(Labels):
-    """Data as they are written down: x is a list of columns."""
+    """These are data as they are written down, where x is a list of columns."""
 
     x: list[Numbers]
     y: Numbers
@@ -75,7 +75,7 @@ class Rows(Labels):
 
 
 class Withheld(CheckedModel):
-    """What stands in for imported rows that a figure does not carry."""
+    """This stands in for imported rows that a figure does not carry."""
 
     source: Source
     edited: bool = False
@@ -91,7 +91,7 @@ class _Document(CheckedModel):
 
 @dataclass(frozen=True)
 class AwaitingData:
-    """A figure's settings, which become a scene again once the user supplies the table."""
+    """These are a figure's settings, which become a scene again once the user supplies the table."""
 
     settings: dict[str, Any]
     withheld: Withheld
@@ -158,7 +158,7 @@ def _decoded(blocks: Iterable[bytes], name: str) -> Scene | AwaitingData:
 
 
 def save_scene(scene: Scene, path: Path, report: Report = ignore_progress) -> bytes:
-    """Returns the file's SHA-256 digest. If `report` cancels, the old file stays."""
+    """Write the scene, and return the file's SHA-256 digest. If `report` cancels, the old file stays."""
     digest = hashlib.sha256()
 
     def content() -> Iterator[bytes]:

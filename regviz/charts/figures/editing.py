@@ -1,4 +1,4 @@
-"""One panel as a figure shows it: without the screen's furniture, and with the user's edits."""
+"""A figure shows a panel without the screen's furniture, and with the user's edits."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -67,7 +67,7 @@ class EditedPanel:
         return not part.aliases.isdisjoint(self._scene.keep)
 
     def _shows(self, part: Part) -> bool:
-        """The narrowest name decides, so one part can be kept out of a group that is hidden."""
+        """Say whether a part is drawn. The narrowest name decides, so one part can be kept out of a hidden group."""
         if part.address in self._scene.keep and part.address not in self._scene.hide:
             return True
         return part.aliases.isdisjoint(self._scene.hide) and (
@@ -79,7 +79,7 @@ class EditedPanel:
         return self.shown[part]
 
     def _text(self, named: ChartParts, name: str, text: str, kind: Kind = "title", plot: int | None = None) -> str:
-        """What these words become. Empty if they are hidden."""
+        """Return what these words become, which is nothing if they are hidden."""
         if not text:
             return ""
         part = named.part(
@@ -99,7 +99,7 @@ class EditedPanel:
         return tr("{title}: {penalty}", title=draft.title, penalty=names)
 
     def _heading(self, named: ChartParts) -> Chart:
-        """A chart with all that stands above the plots, and no plots yet."""
+        """Return a chart with all that stands above the plots, and no plots yet."""
         draft, scene = named.chart, self._scene
         title = self._text(named, "title", self._title(draft))
         if scene.title == "" or (scene.title is not None and len(scene.panels) == 1):
@@ -133,7 +133,7 @@ class EditedPanel:
                 chart.status, chart.status_lines, self.shown[part] = "", 0, False
 
     def _key(self, named: ChartParts) -> list[KeyEntry]:
-        """An entry goes with the last of its marks. Dots that have lost their cursor get one."""
+        """Return the key's entries. Each goes with the last of its marks, and dots without their cursor get one."""
         parts = [part for plot in named.marks for part in plot]
 
         def is_drawn(entry: KeyEntry) -> bool:
@@ -149,7 +149,7 @@ class EditedPanel:
         return entries
 
     def finish(self, top: float, left: float) -> None:
-        """The body starts at `top`, and its first plots at `left` or beyond."""
+        """Draw the plots in a body that starts at `top`, with the first ones at `left` or beyond."""
         named = self._named(self._viewports, Layout(top, left, is_figure=True))
         chart, built = self.chart, named.chart
         chart.plots, chart.refusal, chart.fraction = built.plots, built.refusal, built.fraction

@@ -1,4 +1,4 @@
-"""Naming the parts of a chart, the same in every language and at every λ, so that a figure can hide or move them."""
+"""A chart's parts are addressed by their panel, their plot and their ID, so that a figure can hide or move them."""
 
 from collections import Counter
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""The panels. Each is a function that fills a Chart from an Analysis, and one line in this registry."""
+"""Each panel is a function that fills a Chart from an Analysis, and one line in this registry."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The nested sets H(C) in data space: the band of curves that each budget allows."""
+"""This panel shows the nested sets H(C) in data space: the band of curves that each budget allows."""
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         low, high = min(low, -high), max(high, -low)
 
     def subject() -> Span:
-        """The outlined band, over most of the inputs."""
+        """Return the span of the outlined band, over most of the inputs."""
         inputs = np.linspace(*analysis.x_span, 33)
         level, most = analysis.curves(fit.w * is_free, inputs), np.quantile(band(analysis, inputs, fit.C), 0.8)
         return float(level.min() - most), float(level.max() + most)

@@ -1,4 +1,4 @@
-"""Legendre polynomials beside another basis: the functions, their Gram matrices, and a fit in each at one λ."""
+"""This panel compares Legendre polynomials with another basis: their functions, Gram matrices and fits."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The cloud of fits over resampled data, and bias, variance and noise against λ."""
+"""This panel shows the cloud of fits over resampled data, and bias, variance and noise against λ."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""E_in, the penalty and their sum in three dimensions, drawn with plain lines."""
+"""This panel shows E_in, the penalty and their sum in three dimensions, drawn with plain lines."""
 
 import math
 from collections.abc import Callable
@@ -26,7 +26,7 @@ _EDGES = np.array([[(0, 1), (3, 2)], [(0, 3), (1, 2)]])  # the floor's corners: 
 
 
 def _floor(analysis: Analysis, chart: Chart, space: WeightSpace) -> Box:
-    """It is a view of weight space too, so it holds still and glides like one. It takes the next plot's camera."""
+    """Return the view of weight space that the floor covers. It holds and glides on the next plot's camera."""
     landscape, camera = space.landscape, chart.viewports[len(chart.plots)]
     x, y = (Axis(name, pad=0.0, steady=False) for name in axis_names(analysis, landscape))
     if not chart.is_held(x, y):
@@ -109,14 +109,14 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 
 def _name_an_edge(plot: Plot, edges: Array, name: str, ink: str) -> None:
-    """Outside the nearer of two edges, where no surface rises over the words."""
+    """Write the name outside the nearer of two edges, where no surface rises over the words."""
     near, far = edges[np.argsort(edges[..., 1].sum(axis=1), kind="stable")]
     plot.marks.append(Arrows(near, Pen("muted", 1.0), "floor", Role.CONTEXT))
     plot.note(name, near.mean(axis=0), ink, near[0] - far[0], EM, id="edge")
 
 
 def _mark_lowest(plot: Plot, bowl: Bowl, seen: Callable[[Array], Array], dot: Dots, mesh: Array, name: str) -> None:
-    """A surface's lowest point and its place on the floor or, if that is beyond the floor, an arrow toward it."""
+    """Draw a surface's lowest point and its place on the floor or, if that is beyond the floor, an arrow toward it."""
     (point,), marker, id = dot.points, dot.style, dot.id
     lowest, place = mesh[0, 0], (point - bowl.middle) / bowl.half
     drop = seen(np.array([lowest, lowest * (1, 1, 0)]))

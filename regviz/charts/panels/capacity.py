@@ -1,4 +1,4 @@
-"""E_in and E_out against the degree and against the number of points, with and without the penalty."""
+"""This panel shows E_in and E_out against the degree and against the number of points, with and without the penalty."""
 
 import numpy as np
 
@@ -45,7 +45,7 @@ def _drag_count(live: Analysis, pointer: Array, *_: object) -> Scene:
 
 
 def _curve(analysis: Analysis, chart: Chart, study: CapacityStudy) -> Curve | None:
-    """Also sets the status, which says why there is none."""
+    """Return the study's curve so far, if there is one. Also set the status, which says why there is none."""
     progress: Progress[Curve | None]
     try:
         progress = analysis.worker.progress(study, wait=False)  # its first result is a single point, and no line

@@ -1,4 +1,4 @@
-"""The low orders only, the best few weights, and a soft budget, side by side on one data set."""
+"""This panel shows the low orders only, the best few weights, and a soft budget, side by side on one data set."""
 
 import numpy as np
 
@@ -20,7 +20,10 @@ from regviz.model.studies.rivals import Rival, hard_and_soft
 
 
 def _hard_titles(scene: Scene, size: int, best: Rival) -> tuple[str, str]:
-    """ℋ_Q means every polynomial up to degree Q, so chosen terms and bumps are named by their weights."""
+    """Return the titles of the two hard constraints.
+
+    ℋ_Q means every polynomial up to degree Q, so chosen terms and bumps are named by their weights.
+    """
     chosen = [] if best.fit is None else np.flatnonzero(best.fit.w).tolist()
     basis, anything = scene.raw_basis, tr("any {count}", count=size)
     if isinstance(basis, Family) and basis.is_nested and basis.is_complete:

@@ -1,4 +1,4 @@
-"""d_eff against λ beside d_VC, and how far L2 shrinks each singular direction."""
+"""This panel shows d_eff against λ beside d_VC, and how far L2 shrinks each singular direction."""
 
 import numpy as np
 

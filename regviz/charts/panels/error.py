@@ -1,4 +1,4 @@
-"""E_in, E_aug, E_out and the cross-validation error against λ, or for the best subset against its size.
+"""This panel shows E_in, E_aug, E_out and E_cv against λ, or for the best subset against its size.
 
 Points of two classes also get their 0/1 error.
 """
@@ -120,7 +120,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 def _draw_mistakes(
     analysis: Analysis, chart: Chart, axis: Axis, cell: Rect, along: Array, weights: Array, now: float, drag: Drag
 ) -> dict[str, Array]:
-    """The 0/1 error of each row of weights, in the pens of E_in and E_out. Returns its columns."""
+    """Draw the 0/1 error of each row of weights in the pens of E_in and E_out, and return its columns."""
     scene = analysis.scene
     try:
         curves = mistakes(analysis, weights)
@@ -142,7 +142,7 @@ def _draw_mistakes(
 
 
 def _validation(analysis: Analysis, chart: Chart) -> Validation | None:
-    """Also sets the status: validation's choices, or why there are none."""
+    """Return the cross-validation, if there is one. Also set the status to its choices, or to why there are none."""
     try:
         progress = validate(analysis)
     except Unavailable as reason:
@@ -162,7 +162,7 @@ def _validation(analysis: Analysis, chart: Chart) -> Validation | None:
 
 
 def _error_span(analysis: Analysis, e_in: Array, outside: list[Array]) -> Span:
-    """The curves' own range, except that an interpolant's E_in and an overfit's E_out run off the scale.
+    """Return the curves' own range, except that an interpolant's E_in and an overfit's E_out run off the scale.
 
     The axis holds still while the noise is dragged, so it also has room for the curves at both ends of that slider.
     """
@@ -188,7 +188,7 @@ def _name_the_sides(plot: Plot, overfits: bool, underfits: bool) -> None:
 
 
 def _clear_of_the_curves(plot: Plot, text: str, corner: tuple[float, float], toward: tuple[int, int]) -> Array:
-    """The place nearest to this corner, along its side of the plot, where the fewest curves cross the text."""
+    """Return the place nearest to this corner, along its side of the plot, where the fewest curves cross the text."""
     line, (x, y) = plot.typesetter.line(text, SMALL + 1), plot.to_page(np.array(corner))
     across, height = x + toward[0] * np.linspace(0, line.width + 10, 40), line.height + 10
     curves = [points[np.argsort(points[:, 0])].T for points in map(plot.to_page, plot.obstacles)]

@@ -1,4 +1,4 @@
-"""The points, the target and the fitted curves; with several inputs, predicted against observed."""
+"""This panel shows the points, the target and the fitted curves or, with several inputs, predicted against observed."""
 
 from contextlib import suppress
 
@@ -135,7 +135,7 @@ def _unregularized(name: str, w: Array) -> Hypothesis:
 
 
 def _level_of(analysis: Analysis) -> Span:
-    """The fit's typical height. The view follows that, and not the ends of a wild curve."""
+    """Return the fit's typical height. The view follows that, and not the ends of a wild curve."""
     level = float(np.median(analysis.curves(analysis.fit.w, analysis.sample.x[analysis.sample.shown])))
     return level, level
 

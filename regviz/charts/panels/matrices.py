@@ -1,4 +1,4 @@
-"""(ZᵀZ + λΓ)·w = Zᵀy with its live numbers, for a problem small enough to read."""
+"""This panel shows (ZᵀZ + λΓ)·w = Zᵀy with its live numbers, for a problem small enough to read."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Expected E_out against λ, for more stochastic noise and for more deterministic noise."""
+"""This panel shows expected E_out against λ, for more stochastic noise and for more deterministic noise."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _DASHES: tuple[Dash, ...] = ("dotted", "dashed", "solid")
 
 
 def _own_curves_apply(scene: Scene) -> None:
-    """The lecture's curves need nothing, because they follow no setting."""
+    """Refuse a scene whose own curves cannot be drawn. The lecture's need nothing, because they follow no setting."""
     if scene.noise_curves == "lecture":
         return
     needs.known_target(scene)

@@ -1,4 +1,4 @@
-"""Every weight against λ, C or d_eff, or for the best subset against its size."""
+"""This panel shows every weight against λ, C or d_eff, or for the best subset against its size."""
 
 from typing import NamedTuple
 
@@ -180,7 +180,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 
 def _name_the_ends(plot: Plot, ends: Array, names: tuple[str, ...], inks: list[str], ids: list[str]) -> None:
-    """A column of names, pushed apart where the curves end close together. If room is short, the largest get it."""
+    """Write a column of names, pushed apart where the curves end close together. The largest weights go first."""
     rect, side = plot.rect, -1 if plot.x.log else 1
     visible = [row for row, end in enumerate(ends) if plot.shows(end)]
     rows = sorted(visible, key=lambda row: (inks[row] != "hand", -abs(ends[row, 1])))[
@@ -200,7 +200,7 @@ def _name_the_ends(plot: Plot, ends: Array, names: tuple[str, ...], inks: list[s
 def _name_the_exits(
     plot: Plot, x: Array, weights: Array, names: tuple[str, ...], inks: list[str], ids: list[str]
 ) -> None:
-    """A curve that ends out of view is named where it first leaves."""
+    """Name each curve that ends out of view where it first leaves."""
     left, right, bottom, top = plot.seen
     margin = (top - bottom) / 14
     is_out = (weights < bottom + margin) | (weights > top - margin) | ((x < left) | (x > right))[:, None]

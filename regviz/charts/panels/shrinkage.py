@@ -1,4 +1,4 @@
-"""w_REG against w_LIN for one orthogonal column, and the one-dimensional objective behind it."""
+"""This panel shows w_REG against w_LIN for one orthogonal column, and the one-dimensional objective behind it."""
 
 import numpy as np
 
@@ -78,7 +78,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 
 def _broken_at_jumps(points: Array, penalty: Penalty) -> Array:
-    """A penalty that is not convex leaps from 0, and no weight lies between."""
+    """Return the points, broken where a penalty that is not convex leaps from 0, because no weight lies between."""
     jumps = np.flatnonzero(np.diff(points[:, 1] == 0)) + 1
     return points if penalty.is_convex else np.insert(points, jumps, np.nan, axis=0)
 

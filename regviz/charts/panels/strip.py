@@ -1,4 +1,4 @@
-"""Fits at four strengths, from the least to the most: values of λ or, for the best subset, sizes."""
+"""This panel shows fits at four strengths, from the least to the most: values of λ or, for the best subset, sizes."""
 
 from functools import partial
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A bar for each weight, with exact zeros marked."""
+"""This panel shows a bar for each weight, with exact zeros marked."""
 
 from contextlib import suppress
 
@@ -64,7 +64,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     low, high = plot.seen[:2] if sideways else plot.seen[2:]
 
     def at(*pairs: tuple[float, float]) -> Array:
-        """Points from (place, value) pairs."""
+        """Return points from (place, value) pairs."""
         return np.array(pairs, float).reshape(-1, 2)[:, order]
 
     plot.still.append(guide(at((-1, 0), (count, 0))))
@@ -122,7 +122,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 
 def _home(analysis: Analysis, penalties: list[Penalty], first: int) -> Span | None:
-    """The range of the tame weights at every λ, unless rounding defeats the whole path."""
+    """Return the range of the tame weights at every λ, unless rounding defeats the whole path."""
     spans: list[float] = []
     for penalty in penalties:
         with suppress(Unavailable):
@@ -131,7 +131,7 @@ def _home(analysis: Analysis, penalties: list[Penalty], first: int) -> Span | No
 
 
 def _wash(penalty: Penalty, count: int) -> Wash:
-    """With two sets of bars L2's are the paler, so that greyscale tells them apart."""
+    """Return the fill of a penalty's bars. Of two sets L2's are the paler, so that greyscale tells them apart."""
     return Wash(penalty.ink, 0.6 if count > 1 and penalty.is_quadratic else 1.0)
 
 

@@ -1,1 +1,1 @@
-"""Plots and marks that several panels share."""
+"""Several panels share these plots and marks."""

@@ -1,4 +1,4 @@
-"""What the posterior adds to the picture of the fit: curves drawn at random, and the predictive band."""
+"""The posterior adds curves drawn at random, and the predictive band, to the picture of the fit."""
 
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Area, KeyEntry, Line, Mark, Role, between, family
@@ -57,6 +57,6 @@ def draw(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> list[Column]
 
 
 def y_span(analysis: Analysis) -> Span:
-    """Room for the band around the points."""
+    """Return a span that has room for the band around the points."""
     low, high = curve_frame(analysis)
     return low - (high - low) / 5, high + (high - low) / 5

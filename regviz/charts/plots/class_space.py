@@ -1,4 +1,4 @@
-"""Plots of points of two classes, shared by every panel that draws a classifier."""
+"""Every panel that draws a classifier shares these plots of points of two classes."""
 
 import numpy as np
 
@@ -83,7 +83,10 @@ def labelled_dots(points: Array, labels: Array, held_out: Mask, scale: float) ->
 
 
 def input_plane(analysis: Analysis, chart: Chart, cell: Rect | None = None, title: str | None = None) -> Plot:
-    """The two inputs, with the points on them. Generated inputs share a unit, so circles are round if there is room."""
+    """Return a plot of the two inputs with the points on it.
+
+    Generated inputs share a unit, so circles are round if there is room.
+    """
     box, sample, is_table = input_box(analysis), analysis.sample, analysis.scene.imported
     across, up = map(own_name, sample.data.x_names) if is_table else ("$x_1$", "$x_2$")
     cell = cell or chart.cells(1)[0]
@@ -100,7 +103,7 @@ def input_plane(analysis: Analysis, chart: Chart, cell: Rect | None = None, titl
 
 
 def grid_of(plot: Plot) -> tuple[int, int]:
-    """Columns and rows."""
+    """Return how many columns and rows a grid over the plot should have."""
     cell = max(_CELL, (plot.rect.width * plot.rect.height / _MOST_CELLS) ** 0.5)
     return int(plot.rect.width / cell) + 2, int(plot.rect.height / cell) + 2
 

@@ -1,4 +1,4 @@
-"""The picture of a fit to two classes: a boundary for two inputs, a sigmoid for one, and probabilities for more."""
+"""A fit to two classes is drawn as a boundary for two inputs, a sigmoid for one, and probabilities for more."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def applies(analysis: Analysis) -> bool:
 
 
 def draw(analysis: Analysis, chart: Chart, fits: list[Hypothesis], held: list[Hypothesis], main: Array | None) -> None:
-    """`fits` are named in the key and `held` in the plot. `main` is the one to shade, if it exists."""
+    """Draw the `fits`, named in the key, and those `held`, named in the plot. `main` is shaded, if it exists."""
     inputs = analysis.scene.inputs
     chart.key(*class_space.class_keys(analysis, chart), *(fit.key_entry for fit in fits if inputs <= 2))
     if inputs == 1:
@@ -111,7 +111,7 @@ def _draw_sigmoids(analysis: Analysis, chart: Chart, hypotheses: list[Hypothesis
 
 
 def _draw_probabilities(analysis: Analysis, chart: Chart, w: Array | None) -> Plot:
-    """Each class has a row, and its points slide along it."""
+    """Return a plot in which each class has a row, and its points slide along it."""
     sample, rows, names = analysis.sample, class_space.drawn_rows(analysis), class_names(analysis, chart)
     observed = Axis(own_name(sample.data.y_name), (-0.5, 1.5), pad=0.0, names=names, steady=False)
     plot = chart.plot(Axis(_probability_name(analysis, chart), (0.0, 1.0), pad=0.03), observed, kind="table")

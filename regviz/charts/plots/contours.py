@@ -1,4 +1,4 @@
-"""The shaded contours of E_in and the axes through 0, under any picture of weight space."""
+"""The shaded contours of E_in and the axes through 0 lie under any picture of weight space."""
 
 from functools import cache, lru_cache
 
@@ -40,7 +40,7 @@ def _shades(count: int) -> list[Wash]:
 
 
 def draw_contours(plot: Plot, landscape: Landscape, relief: Relief) -> list[Mark]:
-    """Returns the layer that they are in."""
+    """Draw the contours and the axes, and return the layer that they are in."""
     layer = plot.still if landscape.is_whole else plot.marks  # a slice's contours move with λ
     layer += _shaded(relief)
     layer.append(guide(axis_lines(plot, landscape)))

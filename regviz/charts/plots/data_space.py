@@ -1,4 +1,4 @@
-"""Plots of y against x, shared by every panel that draws hypotheses as curves."""
+"""Every panel that draws hypotheses as curves shares these plots of y against x."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -47,12 +47,12 @@ def with_class_names(axis: Axis, analysis: Analysis, chart: Chart) -> Axis:
 
 
 def sized(marker: Marker, count: int) -> Marker:
-    """Smaller and fainter as the points crowd."""
+    """Return the marker, made smaller and fainter as the points crowd."""
     return marker if count <= 60 else marker._replace(radius=2.4 if count <= 300 else 1.7, opacity=0.6)
 
 
 def input_headings(data: Data) -> list[str]:
-    """For a file of numbers, where a date is a count of days."""
+    """Return the inputs' headings for a file of numbers, where a date is a count of days."""
     pairs = zip_longest(data.x_names, data.x_origins)
     return [f"{name} (days from {written_origin(origin)})" if origin else name for name, origin in pairs]
 
@@ -67,7 +67,7 @@ def data_plot(
     with_y_label: bool = True,
     subject: Callable[[], Span] | None = None,
 ) -> tuple[Plot, Array]:
-    """A plot with the points and the target on it, and the inputs to draw curves over."""
+    """Return a plot with the points and the target on it, and the inputs to draw curves over."""
     x_name, y_name = variable_names(analysis)
     x_axis = Axis(x_name, analysis.x_span, pad=0.025, origin=analysis.sample.data.x_origin)
     y_axis = Axis(y_name if with_y_label else "", pad=0.12)
@@ -90,7 +90,7 @@ def data_plot(
 
 @lru_cache(maxsize=16)
 def _denser_at_the_ends(low: float, high: float, count: int) -> Array:
-    """Polynomials turn fastest near the ends of their interval."""
+    """Return inputs that crowd toward the ends of the interval, where polynomials turn fastest."""
     even = np.linspace(-1, 1, count)
     return (low + high) / 2 + (high - low) / 2 * (0.3 * even + 0.7 * np.sin(even * np.pi / 2))
 

@@ -1,4 +1,4 @@
-"""A hypothesis as the picture of the fit draws it, whether as a curve or as a boundary."""
+"""The picture of the fit draws a hypothesis as a curve or as a boundary."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A marked point, or a pointer to it at the plot's edge when it is out of view."""
+"""A marked point that is out of view gets a pointer at the plot's edge."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ ON_THE_EDGE = 0.5  # pixels: rounding may put a point at an axis's very end this
 
 
 def _beside_the_others(plot: Plot, tip: Array, middle: Array, half: Array) -> Array:
-    """Points that are far away in one direction would share a pointer, so a later one steps along the edge."""
+    """Return a tip for a pointer, stepped along the edge if an earlier one has its place."""
     along = int(np.argmin(np.abs(tip - middle) / half))
     step = np.eye(2)[along] * (_APART if tip[along] < middle[along] else -_APART)
     while any(np.hypot(*(tip - other)) < _APART - 1 for other in plot.pointers):
@@ -61,7 +61,7 @@ def mark_on_graph(plot: Plot, dot: Dots) -> tuple[Array, bool]:
 
 
 def point_at_curve(plot: Plot, line: Line, text: str) -> None:
-    """If no part of the curve is in view, a pointer at the edge says where it went."""
+    """If no part of the curve is in view, draw a pointer at the edge that says where it went."""
     curve = line.points
     if plot.shows(curve[len(curve) // 2]):
         return
@@ -73,7 +73,7 @@ def point_at_curve(plot: Plot, line: Line, text: str) -> None:
 
 
 def point_at_strays(seen: Box, rect: Rect, points: Array, ink: str) -> Arrows:
-    """Small arrows at a plot's edge, for the points that are above or below the view."""
+    """Return small arrows at a plot's edge, for the points that are above or below the view."""
     bottom, top = seen[2:]
     length = 11 * (top - bottom) / rect.height
     edges = [(x, top, -length) if y > top else (x, bottom, length) for x, y in points.tolist() if y > top or y < bottom]

@@ -1,4 +1,4 @@
-"""Predicted against observed y, which is the picture of a fit to several inputs."""
+"""A fit to several inputs is drawn as predicted against observed y."""
 
 from contextlib import suppress
 

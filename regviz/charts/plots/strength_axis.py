@@ -1,4 +1,4 @@
-"""Plots against the strength of the regularizer, with a cursor that drags it."""
+"""Plots against the strength of the regularizer share these axes, and a cursor that drags it."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _ARROW = 12.0  # pixels: the length of a waiting cursor's arrow, and its height 
 
 
 def lambda_axis(analysis: Analysis, *quoted: float) -> Axis:
-    """It also holds the values of λ that the panel quotes."""
+    """Return the axis of λ, which also holds the values that the panel quotes."""
     ends = [*useful_lambdas(analysis), *(lam for lam in quoted if 0 < lam < 1e300)]
     low, high = whole_decades((min(ends), max(ends)))
     lam = max(analysis.attempt.lam or low, analysis.lambda_span[0])  # λ = 0 parks at the edge
@@ -32,7 +32,7 @@ def size_axis(subsets: SubsetPath) -> Axis:
 
 
 def sizes_note(analysis: Analysis, subsets: SubsetPath) -> str:
-    """Why the axis stops short, if it does."""
+    """Say why the axis stops short, if it does."""
     if subsets.sizes[-1] >= analysis.prepared.least_squares.penalized_rank:
         return ""
     return tr("Sizes above {count:g} cannot be searched.", count=subsets.sizes[-1])
@@ -43,7 +43,7 @@ def no_solution_note() -> str:
 
 
 def rounded(value: float) -> float:
-    """Three digits, as a slider would give."""
+    """Return the value to three digits, as a slider would give it."""
     return float(f"{max(value, 0.0):.3g}")
 
 

@@ -1,4 +1,4 @@
-"""Every colour and type size, and the shared pens. The hues are Okabe and Ito's, each with one meaning everywhere."""
+"""These are all the colours, type sizes and shared pens. The hues are Okabe and Ito's, each with one meaning."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -64,7 +64,7 @@ SERIES = {
 
 
 def _theme(is_dark: bool) -> Theme:
-    """Each ink also gets a tint, mostly paper, which keeps its hue when it lies over another colour."""
+    """Return a theme. Each ink also gets a tint, mostly paper, which keeps its hue over another colour."""
     inks = {ink: pair[is_dark] for ink, pair in (_INKS | SERIES).items()}
 
     def on_paper(ink: str, share: float) -> str:
@@ -122,7 +122,7 @@ HELD_OUT = Marker("validation", 3.6, "triangle")
 
 
 def shade(depth: float) -> Wash:
-    """Between two contours, from 0 on the heights to 1 at the lowest point. Opaque, so that every format agrees."""
+    """Return the fill between two contours, at a depth from 0 to 1. It is opaque, so that every format agrees."""
     return Wash(f"shade {round(depth * _SHADES)}", 1.0, is_outlined=True)
 
 
@@ -131,7 +131,7 @@ def region_wash(ink: str) -> Wash:
 
 
 def series_pen(index: int, count: int) -> Pen:
-    """For one of `count` paths. Once the colours are used up they come round again, dashed."""
+    """Return the pen for one of `count` paths. Once the colours are used up they come round again, dashed."""
     lap, place = divmod(index, len(SERIES))
     return Pen(f"series-{place}", 1.6 if count < 13 else 1.0, "dashed" if lap % 2 and count <= 32 else "solid")
 

@@ -1,4 +1,4 @@
-"""Four fits, from no regularization to too much."""
+"""Four fits run from the least regularization to the most."""
 
 import math
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from regviz.model.studies.paths import sweep
 
 @per_problem
 def strip_lambdas(analysis: Analysis, penalty: Penalty) -> list[float]:
-    """0, then three round values from a little regularization to too much."""
+    """Return four round values of λ, rising. The first is 0, unless that has no solution."""
     curve = sweep(analysis, penalty)
     if not analysis.loss.is_quadratic:  # d_eff levels off early, and λ = 0 may have no solution
         most = curve.lambdas[np.argmax(curve.e_in >= 0.4 * curve.e_in[0] + 0.6 * curve.e_in[-1])]
@@ -43,7 +43,7 @@ class StripFit(NamedTuple):
 
 
 def strip_fits(analysis: Analysis) -> list[StripFit]:
-    """At the user's values of λ, if there are any."""
+    """Return the four fits, at the user's values of λ if there are any."""
     fits = []
     for lam in analysis.scene.strip_lambdas or strip_lambdas(analysis, analysis.penalty):
         try:

@@ -1,4 +1,4 @@
-"""The rows that a picture draws when there are too many to draw them all."""
+"""A picture draws only some of the rows when there are too many."""
 
 from functools import lru_cache
 from typing import NamedTuple

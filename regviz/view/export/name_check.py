@@ -1,4 +1,4 @@
-"""Refusing a name that a caller gave for a part which the figure does not have."""
+"""A caller's name for a part is refused if the figure has no such part."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,7 +17,7 @@ _KINDS = {"hide": None, "keep": None, "titles": "title", "moved": "label"}  # wh
 
 
 def check_names(analyses: Sequence[Analysis], options: FigureOptions, settings: Mapping[str, Any]) -> None:
-    """A name may be in any of the figures. A saved scene's own are not in `settings`, and may be stale."""
+    """Refuse a name that is in none of the figures. A saved scene's own are not in `settings`, and may be stale."""
     given = Scene().replace(**{setting: settings[setting] for setting in _KINDS if setting in settings})
     application(needs_window=False)
     parts = [
@@ -35,7 +35,7 @@ def check_names(analyses: Sequence[Analysis], options: FigureOptions, settings: 
 
 
 def _listed(parts: list[Part]) -> str:
-    """Panel by panel, with numbered labels under their common name."""
+    """Return the parts' names panel by panel, with numbered labels under their common name."""
     panels: dict[str, list[str]] = {}
     for part in parts:
         panels.setdefault(part.panel, []).append(part.groups[0] if part.kind == "label" else part.name)

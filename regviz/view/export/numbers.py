@@ -1,4 +1,4 @@
-"""The numbers behind a panel, as CSV."""
+"""The numbers behind a panel are written as CSV."""
 
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -14,7 +14,7 @@ from regviz.view.painting.text import FONTS
 
 
 def write_numbers(analysis: Analysis, panel: str, path: Path) -> None:
-    """Columns may differ in length: a panel's points and its curves, say."""
+    """Write a panel's columns, which may differ in length, as its points and its curves do."""
     check_panels((panel,))
     typesetter = typesetter_for(analysis.scene, FONTS)
     chart = build_chart(panel, analysis, typesetter, (1200, 800), Cameras(analysis.scene.views).of(panel))

@@ -1,4 +1,4 @@
-"""Which part of a painted figure lies under the pointer."""
+"""These functions find the part of a painted figure that lies under the pointer."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class Pick(NamedTuple):
 
 @np.errstate(all="ignore")
 def pick(figure: Figure, x: float, y: float) -> Pick | None:
-    """Words come first, then the nearest line or dot, then the uppermost wash."""
+    """Return what is at this place: words first, then the nearest line or dot, then the uppermost wash."""
     if figure.heading_place.holds(x, y) and figure.heading:
         return Pick(HEADING, figure.heading_place)
     for name, panel in figure.panels.items():
@@ -56,7 +56,7 @@ def _mark_at(panel: EditedPanel, x: float, y: float) -> Pick | None:
 
 
 def _distance(mark: Mark, plot: Plot, x: float, y: float) -> float:
-    """From the mark's edge, so a bold one wins over a hairline. A wash is as far as anything can be and still count."""
+    """Return the distance from the mark's edge, so that a bold one wins over a hairline. A wash only just counts."""
     if isinstance(mark, Density):
         return _NEAR
     points = plot.to_page(mark.points)

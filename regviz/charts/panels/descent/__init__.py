@@ -1,4 +1,4 @@
-"""Gradient descent: its walk over the contours, its errors against the step, and what it does to each weight."""
+"""This panel shows gradient descent: its walk over the contours, its errors, and what it does to each weight."""
 
 from regviz.charts import needs
 from regviz.charts.chart import Chart, Column, Rect
@@ -50,7 +50,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
 
 def _cells(chart: Chart) -> list[Rect]:
-    """The plane is large. The two graphs stand beside it, or under it in a tall panel."""
+    """Return a large cell for the plane, and two for the graphs beside it or, in a tall panel, under it."""
     if chart.width > 2.4 * chart.height:
         return chart.cells(3)
     if chart.width > 1.35 * chart.height:

@@ -1,4 +1,4 @@
-"""The errors and the weights against the step, and how much of each direction the steps have reached."""
+"""These plots show the errors and the weights against the step, and how much of each direction has been reached."""
 
 import math
 from dataclasses import replace
@@ -54,7 +54,7 @@ def _step_axis(descent: Descent) -> Axis:
 
 
 def _against_the_step(chart: Chart, cell: Rect, descent: Descent, y: Axis) -> tuple[Plot, Array]:
-    """A plot with a cursor, and where on it each of `descent.steps` lies."""
+    """Return a plot with a cursor, and where on it each of `descent.steps` lies."""
     plot = chart.plot(_step_axis(descent), y, cell)
     add_cursor(plot, max(descent.step, _STEP_ZERO), _drag_step, tr("Drag to change the step."))
     plot.handles[-1] = replace(plot.handles[-1], step=stepped)

@@ -1,4 +1,4 @@
-"""The iterates on the contours of E_in, with the next step in its two parts, or beside the ridge trail."""
+"""This plot shows the iterates on the contours of E_in, with the next step in its two parts or the ridge trail."""
 
 import math
 

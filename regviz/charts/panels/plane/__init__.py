@@ -1,4 +1,4 @@
-"""Weight space: the constraint region, the contours of E_in and the arrows, for one penalty."""
+"""This panel shows weight space: the constraint region, the contours of E_in and the arrows, for one penalty."""
 
 import math
 from contextlib import suppress
@@ -88,7 +88,7 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
 
 
 def _draw_without_a_solution(analysis: Analysis, chart: Chart, penalty: Penalty) -> None:
-    """λ = 0 on separable points. The ground stays as it is for any other λ, and the trail leads out of view."""
+    """Draw λ = 0 on separable points. The ground stays as it is for any other λ, and the trail leads out of view."""
     near = nearly_unregularized(analysis)
     space = WeightSpace(near, penalty)
     if not space.landscape.is_whole:
@@ -114,7 +114,7 @@ def _point_to_infinity(
 
 
 def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, follows: bool = True) -> Plot:
-    """Every picture of weight space on show asks for the same axes. It `follows` solutions that leave them."""
+    """Return a plot with the axes that all the regions on show share. It `follows` solutions that leave them."""
     landscape = space.landscape
     across, up = axis_names(analysis, landscape)
     x, y = Axis(across, pad=0.13), Axis(up, pad=0.07, floor=0.0 if landscape.is_half else -math.inf)
@@ -168,7 +168,7 @@ def _draw_pointed(plot: Plot, space: WeightSpace, w: Array) -> None:
 
 
 def panel_for(name: str) -> Panel:
-    """The picture of weight space for the penalty of this name."""
+    """Return the picture of weight space for the penalty of this name."""
 
     def loss_takes_it(scene: Scene) -> None:
         scene.error_measure.check_penalty(scene.penalty_named(name))

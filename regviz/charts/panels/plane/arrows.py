@@ -1,4 +1,4 @@
-"""−∇E_in against the penalty's pull at the optimum, or split along the boundary at the probe."""
+"""Arrows show −∇E_in against the penalty's pull at the optimum, or split along the boundary at the probe."""
 
 import math
 
@@ -22,17 +22,17 @@ _NAMED = 15.0  # pixels: a shorter arrow hardly shows from under its point's mar
 
 
 def heading(space: WeightSpace) -> Array:
-    """The direction of −∇E_in at the optimum."""
+    """Return the direction of −∇E_in at the optimum."""
     return unit(space.downhill) if math.isfinite(math.hypot(*space.downhill.tolist())) else np.zeros(2)
 
 
 def _room(width: float, height: float, is_half: bool) -> tuple[float, float]:
-    """Across and down from w = 0 to the edges of a framed view. The longest arrows must keep their heads in it."""
+    """Return the room across and down from w = 0 to the edges of a framed view, which must hold the longest arrows."""
     return 0.47 * width, 0.1 * (height + min(height, width / 2)) if is_half else 0.47 * height
 
 
 def _steepest(analysis: Analysis, landscape: Landscape, room: tuple[float, float]) -> float:
-    """The gradient whose arrow is the longest allowed."""
+    """Return the gradient whose arrow is the longest allowed."""
     steepest = max(
         gradient_norm_at_origin(analysis), _LONGEST * float((gradient_at_origin(analysis, landscape) / room).max())
     )
@@ -40,7 +40,7 @@ def _steepest(analysis: Analysis, landscape: Landscape, room: tuple[float, float
 
 
 class Quiver:
-    """Draws gradients on one scale, which does not depend on λ or on the penalty."""
+    """A quiver draws gradients on one scale, which does not depend on λ or on the penalty."""
 
     def __init__(self, plot: Plot, ink: str, analysis: Analysis, landscape: Landscape) -> None:
         self._plot, self._ink = plot, ink
@@ -61,7 +61,7 @@ class Quiver:
             plot.label(text, tip, pen.ink, (dx, dy), size, id=id)
 
     def _cone(self, space: WeightSpace, point: Array) -> None:
-        """At a vertex every direction between the two edges' normals is a normal."""
+        """Draw the cone of normals at a vertex, where every direction between the two edges' normals is a normal."""
         penalty = space.region.penalty
         if not (penalty.is_convex and len(penalty.corners) and len(normals := space.region.normals(point)) == 2):
             return
@@ -74,7 +74,7 @@ class Quiver:
         plot.label(tr("cone of normals"), rim[far], self._ink, normals[far], SMALL, optional=True, id="cone")
 
     def at_optimum(self, space: WeightSpace) -> None:
-        """The two balance exactly."""
+        """Draw −∇E_in and the penalty's pull, which balance exactly at the optimum."""
         if not space.is_active:
             return
         point, descent = space.optimum, self._scaled(space.downhill)

@@ -1,4 +1,4 @@
-"""Where w_LIN and w_REG land for many other data sets."""
+"""The cloud shows where w_LIN and w_REG land for many other data sets."""
 
 from regviz.charts.chart import Plot
 from regviz.charts.marks import Dots, KeyEntry, Role
@@ -19,13 +19,13 @@ def keys(penalty: Penalty) -> list[KeyEntry]:
 
 
 def summary(count: int, share: float | None) -> str:
-    """`share` of them land on a vertex, if the region has any."""
+    """Return the cloud in words. `share` of its solutions land on a vertex, if the region has any."""
     text = tr("{count} data sets at this $λ$", count=count)
     return text if share is None else f"{text} · " + tr("{share:.0%} on a vertex", share=share)
 
 
 def draw(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace) -> str:
-    """Returns words for the status line."""
+    """Draw the cloud, and return words for the status line."""
     try:
         cloud = analysis.worker.progress(Resampling.of(analysis, penalty)).result
     except Unavailable as reason:

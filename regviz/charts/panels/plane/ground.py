@@ -1,4 +1,4 @@
-"""The ground of the picture: the shaded contours, the field of descent and the solution's trail."""
+"""The ground of the picture is the shaded contours, the field of descent and the solution's trail."""
 
 from contextlib import suppress
 
@@ -50,7 +50,7 @@ def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSp
 
 
 def _draw_jumps(plot: Plot, penalty: Penalty, trail: Array, rows: Indices) -> Array:
-    """Each is from one of these rows to the next. Returns the trail, broken there."""
+    """Draw a jump from each of these rows to the next, and return the trail broken there."""
     for start, end in zip(trail[rows], trail[rows + 1], strict=True):
         plot.marks.append(Arrows(np.array([start, end]), Pen(penalty.ink, 1.0, opacity=0.75), "jump", Role.CONTEXT))
         plot.marks.append(Dots(np.array([start, end]), Marker(penalty.ink, 2.4, hollow=True), "jump", Role.CONTEXT))

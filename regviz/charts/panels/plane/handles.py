@@ -1,4 +1,4 @@
-"""What can be dragged in weight space: the probe, the contours' centre and the boundary."""
+"""The probe, the contours' centre and the boundary can be dragged in weight space."""
 
 from regviz.charts.chart import Plot
 from regviz.charts.marks import Handle

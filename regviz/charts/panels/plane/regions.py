@@ -1,4 +1,4 @@
-"""The region itself: filled where the slice allows it, outlined at the full budget, with its measurements."""
+"""The region is filled where the slice allows it, outlined at the full budget, and measured."""
 
 import math
 from itertools import compress
@@ -83,7 +83,7 @@ def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) ->
 
 
 def _mark_radius(plot: Plot, space: WeightSpace, penalty: Penalty) -> None:
-    """Clear of the solution and of the penalty's pull: any radius of a circle, otherwise the longest bounded axis."""
+    """Draw a radius of a circle, or else the longest bounded axis, clear of the solution and the penalty's pull."""
     full, lowest = space.full_region, space.landscape.minimum
     x, y = (space.optimum if lowest is None or full.is_half else lowest).tolist()
     gamma, away = full.gamma.tolist(), (-1.0 if x > 0 else 1.0, 1.0 if y >= 0 else -1.0)

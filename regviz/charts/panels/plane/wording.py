@@ -1,4 +1,4 @@
-"""The state of a constraint, and how to read its picture, in words."""
+"""These functions say what state a constraint is in, and how to read its picture."""
 
 from regviz.charts.chart import Chart
 from regviz.charts.names import nonzero_count, parameter_values, weight_name
@@ -12,7 +12,7 @@ from regviz.model.geometry.space import WeightSpace
 
 
 def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSpace, more: str) -> None:
-    """Call before the key. The room reserved is the same for every penalty, so that their plots align.
+    """Set the status and the explanation, before the key. Every penalty reserves the same room, so that plots align.
 
     `more` is as long as anything that the caller will add to the status.
     """
@@ -42,14 +42,14 @@ def _in_units_of_y(power: float) -> str:
 
 
 def minimum_name(space: WeightSpace) -> str:
-    """Empty where the lowest points form a valley."""
+    """Return the name of the lowest point, or nothing where the lowest points form a valley."""
     if isinstance(space.landscape, Quadratic) and space.landscape.is_singular:
         return ""
     return "$𝐰_{LIN}$" if space.landscape.is_whole else tr("slice minimum")
 
 
 def place(space: WeightSpace, point: Array) -> str:
-    """Where a point that is out of view lies. In a fold it has nearly always left by the top."""
+    """Say where a point that is out of view lies. In a fold it has nearly always left by the top."""
     across, up = point.tolist()
     return (
         f"$b$ = {number(up)}" if space.landscape.is_half and up > abs(across) else f"({number(across)}, {number(up)})"

@@ -1,4 +1,4 @@
-"""Prior × likelihood ∝ posterior, as three shaded planes on the same axes."""
+"""This panel shows prior × likelihood ∝ posterior, as three shaded planes on the same axes."""
 
 import numpy as np
 
@@ -97,7 +97,7 @@ def _status(analysis: Analysis, beliefs: Beliefs) -> str:
 
 
 def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, ...]) -> list[Plot]:
-    """They share one camera, so a pan or a zoom moves all three."""
+    """Return the three plots. They share one camera, so a pan or a zoom moves them all."""
     names, (x, y) = axis_names(analysis, planes.landscape), planes.mode.tolist()
     across, up = Axis(names[0], subject=(x, x), pad=0.0), Axis(names[1], subject=(y, y), pad=0.0)
     if not chart.is_held(across, up):
