@@ -74,11 +74,8 @@ def per_problem(
 
     @wraps(compute)
     def remembering(analysis: "Analysis", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Value:
-        memo, key = analysis.memos.setdefault(compute, {}), (*arguments, *named.items())
-        value = memo[key] = memo.pop(key) if key in memo else compute(analysis, *arguments, **named)
-        if len(memo) > _MEMOS:
-            del memo[next(iter(memo))]
-        return value
+        key = (*arguments, *named.items())
+        return analysis.remembered(compute, key, lambda: compute(analysis, *arguments, **named))
 
     return remembering
 
@@ -114,9 +111,20 @@ class Analysis:
         return prepare(reduced, self.scene.noise, self.gamma, self.loss)
 
     @cached_property
-    def memos(self) -> Memos:
-        """Those of `per_problem`, shared by every Analysis of this problem."""
+    def _memos(self) -> Memos:
         return _memos_of(self.prepared)
+
+    def remembered(self, owner: Hashable, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Return the value that is kept under this key for the prepared problem, and compute it if there is none.
+
+        Every Analysis of the problem shares it. Each owner, usually a function, keeps its most recently used values.
+        """
+        memo = self._memos.setdefault(owner, {})
+        value = memo.pop(key) if key in memo else compute()
+        memo[key] = value  # a dict keeps its order, so the least recently used comes first
+        if len(memo) > _MEMOS:
+            del memo[next(iter(memo))]
+        return value
 
     @cached_property
     def penalty(self) -> Penalty:

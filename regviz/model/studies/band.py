@@ -7,7 +7,10 @@ from regviz.model.arrays import Array
 
 
 def band(analysis: Analysis, x: Array, budget: float) -> Array:
-    """How far above or below the free weights' own curve a hypothesis with Ω(w) ≤ budget can be at each x."""
+    """Return how far from the free weights' own curve a hypothesis with Ω(w) ≤ budget can be, at each x.
+
+    That is the support function of the constraint region, in the direction of x's features.
+    """
     problem = analysis.prepared.least_squares
     if budget == 0 or not len(problem.penalized):
         return np.zeros(len(x))

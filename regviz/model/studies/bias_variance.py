@@ -17,7 +17,11 @@ from regviz.model.solvers.linalg import mean_square
 from regviz.model.studies.trials import Ensemble, Recipe, weights_at
 
 CLOUD = 40  # fits drawn
-_PER_DECADE = 8
+_PER_DECADE, _MOST_LAMBDAS = 8, 240  # of the grid of λ
+_LOGARITHM_RANGE = 1e-308, 1e308  # λ = 0 and λ = ∞ are moved to these, which have logarithms
+_LEAST_LAMBDA = 1e-300  # a smaller one counts as 0, and does not stretch the grid
+_ON_GRID = 1e-9  # of a grid step; so near to a grid point its neighbour, which may be NaN, takes no part
+_LOOSEST_MEAN = 0.02  # times 1 + σ²; if the mean fit's own variance is greater, the bias is not reported
 _MAX_WEIGHTS = 40  # their covariance is kept at every λ
 
 
@@ -33,39 +37,44 @@ class Moment:
 
 @dataclass(frozen=True, eq=False)
 class BiasVariance:
+    """The fits' moments on a grid of λ."""
+
     lambdas: Array
     bias: Array
     variance: Array
-    means: Array  # these two are in whitened coordinates
-    covariances: Array
+    means: Array  # (λ, weights), in whitened coordinates
+    covariances: Array  # (λ, weights, weights), likewise
     unwhitener: Array
     first_fits: tuple[Ensemble, ...]
     diverges_at_zero: bool
 
     def at(self, lam: float) -> Moment:
-        """The moments are interpolated in log λ between grid points."""
+        """Return the moments at λ, interpolated in log λ between grid points."""
         if lam == 0 and self.diverges_at_zero:
             raise Unavailable(
                 tr("At λ = 0 the variance is infinite: now and then the noisy points bunch together. Raise λ.")
             )
-        logs = np.log(self.lambdas.clip(1e-308, 1e308))
-        place = float(np.interp(math.log(min(max(lam, 1e-308), 1e308)), logs, np.arange(len(logs))))
-        near = [math.floor(place + 1e-9), math.ceil(place - 1e-9)]
+        least, most = _LOGARITHM_RANGE
+        logs = np.log(self.lambdas.clip(least, most))
+        place = float(np.interp(math.log(min(max(lam, least), most)), logs, np.arange(len(logs))))
+        near = [math.floor(place + _ON_GRID), math.ceil(place - _ON_GRID)]
         shares = np.array([1 - (place - near[0]), place - near[0]])
         bias, variance, mean, covariance = (
             np.tensordot(shares, values[near], 1) for values in (self.bias, self.variance, self.means, self.covariances)
         )
-        spreads, axes = np.linalg.eigh(covariance)
-        root = (self.unwhitener @ axes * np.sqrt(spreads.clip(min=0))).T
+        eigenvalues, eigenvectors = np.linalg.eigh(covariance)
+        root = (self.unwhitener @ eigenvectors * np.sqrt(eigenvalues.clip(min=0))).T
         return Moment(float(bias), float(variance), self.unwhitener @ mean, root)
 
     def first_fits_at(self, lam: float) -> Array:
-        """The weights of the first few data sets, one a row."""
+        """Return the solutions of the first few data sets, of shape (data sets, weights)."""
         return weights_at(self.first_fits, lam)
 
 
 @dataclass(frozen=True)
 class BiasVarianceExperiment:
+    """The job of estimating bias and variance by Monte Carlo."""
+
     recipe: Recipe
     target: Target
     noise: float
@@ -77,13 +86,10 @@ class BiasVarianceExperiment:
         assert analysis.prepared.target is not None
         lambdas = [lam]
         if whole_curve:
-            ends = [*analysis.lambda_span, *([lam] if 1e-300 < lam < math.inf else [])]
+            ends = [*analysis.lambda_span, *([lam] if _LEAST_LAMBDA < lam < math.inf else [])]
             low, high = (round(math.log10(end)) for end in whole_decades((min(ends), max(ends))))
-            lambdas = [
-                0.0,
-                *np.logspace(low, high, min((high - low) * _PER_DECADE, 240) + 1).tolist(),
-                math.inf,
-            ]
+            count = min((high - low) * _PER_DECADE, _MOST_LAMBDAS) + 1
+            lambdas = [0.0, *np.logspace(low, high, count).tolist(), math.inf]
         return cls(recipe, analysis.prepared.target, analysis.scene.noise, tuple(lambdas))
 
     @np.errstate(over="ignore", invalid="ignore")
@@ -94,35 +100,59 @@ class BiasVarianceExperiment:
         best, gap = best_in_class(recipe.basis, recipe.domain, self.target)
         if len(best) > _MAX_WEIGHTS:
             raise Unavailable(tr("Bias and variance are averaged for up to {limit} weights.", limit=_MAX_WEIGHTS))
-        cells = recipe.n * len(best)
-        if recipe.penalty.is_quadratic:
-            trials, size = min(max(400_000 // cells, 400), 20_000), min(max(8000 // cells, 2), CLOUD)
-        else:
-            trials, size = min(max(40_000 // cells, 200), 2000) if recipe.penalty.is_looked_up else 120, 1
-        mean, scatter = np.zeros((len(lambdas), len(best))), np.zeros((len(lambdas), len(best), len(best)))
+        trials, size = _trials_and_batch_size(recipe)
+        moments = _RunningMoments(len(lambdas), len(best))
         first_fits: list[Ensemble] = []
-        done = 0
 
         def so_far() -> BiasVariance:
-            covariances = scatter / max(done - 1, 1)
-            variance, bias = np.einsum("lii->l", covariances), mean_square(mean - whitener @ best, 1) + gap
-            bias[variance / done > 0.02 + 0.02 * self.noise] = np.nan
+            mean, covariances = moments.mean, moments.covariances
+            variance = np.einsum("lii->l", covariances)
+            bias = mean_square(mean - whitener @ best, 1) + gap
+            bias[variance / moments.count > _LOOSEST_MEAN * (1 + self.noise)] = np.nan
             diverges = recipe.diverges_at_zero(self.noise)
             return BiasVariance(lambdas, bias, variance, mean, covariances, unwhitener, tuple(first_fits), diverges)
 
         for rng, x in recipe.batches(trials, size):
             y = self.target(x) + math.sqrt(self.noise) * rng.standard_normal(x.shape[:2])
             fits = recipe.fits(x, y)
-            if done < CLOUD:
+            if moments.count < CLOUD:
                 first_fits.append(fits)
-            # Merge this batch's moments about its own mean, which avoids subtracting large squares.
-            batch = (fits.weights(lambdas) @ whitener.T).transpose(1, 0, 2)
-            centre = batch.mean(axis=1)
-            offsets, shift = batch - centre[:, None], centre - mean
-            share = len(x) / (done + len(x))
-            scatter += offsets.mT @ offsets + shift[:, :, None] * shift[:, None] * (done * share)
-            if not np.isfinite(scatter).all():
-                raise Unavailable(tr("The numbers are too large to square. Rescale x or y."))
-            mean, done = mean + shift * share, done + len(x)
-            report(done / (trials + 1), so_far() if done > 1 else None)
+            moments.add((fits.weights(lambdas) @ whitener.T).transpose(1, 0, 2))
+            report(moments.count / (trials + 1), so_far() if moments.count > 1 else None)
         return so_far()
+
+
+def _trials_and_batch_size(recipe: Recipe) -> tuple[int, int]:
+    """Return how many data sets to fit, and how many at a time. Smaller and cheaper problems get more."""
+    cells = recipe.n * len(recipe.gamma)
+    if recipe.penalty.is_quadratic:
+        return min(max(400_000 // cells, 400), 20_000), min(max(8000 // cells, 2), CLOUD)
+    if recipe.penalty.is_looked_up:
+        return min(max(40_000 // cells, 200), 2000), 1
+    return 120, 1
+
+
+class _RunningMoments:
+    """The weights' mean and covariance at each λ, by Chan's pairwise update, which subtracts no large squares."""
+
+    def __init__(self, lambdas: int, size: int) -> None:
+        self.count = 0
+        self.mean = np.zeros((lambdas, size))
+        self._scatter = np.zeros((lambdas, size, size))
+
+    @property
+    def covariances(self) -> Array:
+        return self._scatter / max(self.count - 1, 1)
+
+    def add(self, batch: Array) -> None:
+        """Take in a batch of fits, of shape (λ, trials, weights)."""
+        trials = batch.shape[1]
+        batch_mean = batch.mean(axis=1)
+        offsets = batch - batch_mean[:, None]
+        shift = batch_mean - self.mean
+        share = trials / (self.count + trials)
+        self._scatter += offsets.mT @ offsets + shift[:, :, None] * shift[:, None] * (self.count * share)
+        if not np.isfinite(self._scatter).all():
+            raise Unavailable(tr("The numbers are too large to square. Rescale x or y."))
+        self.mean = self.mean + shift * share  # a new array, since earlier results hold the old one
+        self.count += trials

@@ -11,11 +11,13 @@ from regviz.model.bases.base import Basis
 from regviz.model.geometry.isolines import Isolines, grid_over
 
 SHARES = 0.1, 0.25, 0.5, 0.75, 0.9  # of the way from the lower class to the upper, where one band meets the next
+_BEYOND_ANY_SCORE = 1e200  # closes the outermost bands; it is finite so that it can be interpolated
 _LEAST_REACH = 1.0  # of the frame round generated classes
 
 
 @lru_cache(maxsize=6)
 def _grid_features(basis: Basis, box: Box, columns: int, rows: int) -> tuple[Array, Array, Array]:
+    """Return the grid's two axes, and the features of its nodes, of shape (rows × columns, weights)."""
     across, up = grid_over(box, columns, rows)
     return across, up, basis.features(np.column_stack([np.tile(across, rows), up.repeat(columns)]))
 
@@ -36,13 +38,14 @@ class Decision:
 
     @cached_property
     def bands(self) -> list[Array]:
-        """A polygon for each, from the surest of the lower class to the surest of the upper."""
-        return [self._isolines.band(low, high) for low, high in pairwise([-1e200, *self._levels, 1e200])]
+        """Return a polygon for each band, from the surest of the lower class to the surest of the upper."""
+        levels = [-_BEYOND_ANY_SCORE, *self._levels, _BEYOND_ANY_SCORE]
+        return [self._isolines.band(low, high) for low, high in pairwise(levels)]
 
 
 @per_problem
 def still_decision(analysis: Analysis, w: bytes, box: Box, columns: int, rows: int) -> Decision:
-    """For a hypothesis that does not move with λ, and so is traced once."""
+    """Return the Decision of a hypothesis that does not move with λ, and so is traced once."""
     return Decision(analysis, np.frombuffer(w), box, columns, rows)
 
 
@@ -55,6 +58,6 @@ def input_box(analysis: Analysis) -> Box:
 
 
 def upper_shares(analysis: Analysis, w: Array, x: Array) -> Array:
-    """The probability of the upper class at x. Under the squared error it is not confined to [0, 1]."""
+    """Return the probability of the upper class at each x. Under the squared error it may leave [0, 1]."""
     low, high = analysis.sample.levels or analysis.prepared.y_span
     return (analysis.curves(w, x) - low) / (high - low)

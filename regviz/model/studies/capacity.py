@@ -25,15 +25,20 @@ from regviz.model.scene.settings import MAX_POINTS
 from regviz.model.solvers.linalg import mean_square
 from regviz.model.studies.trials import Ensemble, Recipe, RidgeModes, weights_at
 
-_MOST_DEGREE = 60
+_MOST_DEGREE = 60  # for Legendre polynomials, which stay well conditioned that far
 _PLACES = 22  # along an axis, besides those at the peak
+_POINTS_IN_ALL = 4000  # over the data sets at the greatest N
+_FEWEST_TRIALS, _MOST_TRIALS = 11, 41  # odd, so that a median is one data set's error
+_USUAL_NOISE = 0.25  # σ² at the middle of its slider
 
 
 class Cell:
     """Many data sets at one degree and one N. Their fits are exact at any λ, and for L2 at any noise."""
 
     def __init__(self, recipe: Recipe, target: Target, x: Array, draws: Array, noise: float) -> None:
-        Z, outputs, self._n = recipe.features(x), np.stack([target(x), draws]), x.shape[1]
+        self._n = x.shape[1]
+        Z = recipe.features(x)
+        outputs = np.stack([target(x), draws])  # the target's part of y, and the noise's at σ = 1
         # E_in needs only R of these columns, so that a frame's cost does not grow with N.
         self._rows = np.concatenate([Z, outputs.transpose(1, 2, 0)], axis=2)
         if self._n > self._rows.shape[2]:
@@ -49,31 +54,33 @@ class Cell:
             self._fits = Ensemble(recipe, Z, target(x) + math.sqrt(noise) * draws)
 
     def errors(self, lam: float, noise: float) -> Array:
-        """E_in and E_out of each data set, as 2 × trials."""
+        """Return E_in and E_out of each data set, of shape (2, trials)."""
         root = math.sqrt(noise)
         if self._fits is None:
             projections = self._projections[0] + root * self._projections[1]
             w = ((self._modes.filters(np.array([lam]))[0] * projections) @ self._modes.directions.mT)[:, 0]
         else:
             w = weights_at((self._fits,), lam)
-        misses = (self._rows[..., :-2] @ w[..., None])[..., 0] - self._rows[..., -2] - root * self._rows[..., -1]
+        residuals = (self._rows[..., :-2] @ w[..., None])[..., 0] - self._rows[..., -2] - root * self._rows[..., -1]
         e_out = mean_square((w - self._best) @ self._whitener.T, 1) + self._gap + noise
-        return np.array([mean_square(misses, self._n), e_out])
+        return np.array([mean_square(residuals, self._n), e_out])
 
 
 class Curve:
+    """The cells at several degrees, or at several numbers of points."""
+
     def __init__(self, places: Array, cells: list[Cell]) -> None:
         self.places, self._cells = places, cells
         self.medians = lru_cache(maxsize=4)(self._medians)
 
     def _medians(self, lam: float, noise: float) -> Array:
-        """E_in and E_out, as 2 × places."""
+        """Return the median E_in and E_out, of shape (2, places)."""
         return np.median([cell.errors(lam, noise) for cell in self._cells], axis=2).T
 
 
 @dataclass(frozen=True)
 class CapacityStudy:
-    """One curve. Each data set keeps its points along it, and gains more as N grows."""
+    """The job of one curve. Each data set keeps its points along it, and gains more as N grows."""
 
     recipes: tuple[Recipe, ...]
     places: tuple[int, ...]
@@ -113,7 +120,9 @@ class CapacityStudy:
     @np.errstate(all="ignore")
     def run(self, report: Report) -> Curve:
         first, most = self.recipes[0], max(recipe.n for recipe in self.recipes)
-        trials = min(max(4000 // most, 11), 41) if first.penalty.is_quadratic else 11
+        trials = _FEWEST_TRIALS
+        if first.penalty.is_quadratic:
+            trials = min(max(_POINTS_IN_ALL // most, _FEWEST_TRIALS), _MOST_TRIALS)
         x = first.domain.draw(stream(first.seed, "trials", 1), (most, trials)).T
         draws = stream(first.seed, "trials", 2).standard_normal((most, trials)).T
         cells: list[Cell] = []
@@ -126,21 +135,21 @@ class CapacityStudy:
 
 @lru_cache(maxsize=256)
 def _features(name: str, degree: int, domain: Span, factors: str | tuple[float, ...], intercept: str) -> dict[str, Any]:
-    """Every order up to the degree, which may pass what a scene allows."""
+    """Return a Recipe's basis and γ for every order up to the degree, which may pass what a scene allows."""
     orders = tuple(range(degree + 1))
     basis = BASES[name](terms=orders).spread_over(domain, degree)
     return {"basis": basis, "gamma": gamma_for(factors, orders, intercept == "free")}
 
 
 def _places(first: int, last: int, peak: int) -> tuple[int, ...]:
-    """Whole numbers that thin out toward the end, with every one around the peak."""
+    """Return whole numbers that thin out toward the end, with every one around the peak."""
     spread = first + (last - first) * np.linspace(0, 1, _PLACES) ** 1.5
     return tuple(np.unique(np.r_[spread.round(), peak + np.arange(-2, 3)].clip(first, last)).astype(int).tolist())
 
 
 def usual_error(analysis: Analysis) -> float:
-    """Of guessing 0, at the middle of the noise slider. It sets the scale of the errors."""
+    """Return the error of always guessing 0, with at least the usual noise. It sets the scale of the errors."""
     prepared = analysis.prepared
     assert prepared.target is not None
     nodes, weights = prepared.domain.quadrature()
-    return float(weights @ prepared.target(nodes) ** 2) + max(analysis.scene.noise, 0.25)
+    return float(weights @ prepared.target(nodes) ** 2) + max(analysis.scene.noise, _USUAL_NOISE)

@@ -14,7 +14,9 @@ from regviz.model.jobs import Report
 from regviz.model.samples.targets import Target
 from regviz.model.studies.trials import Ensemble, Recipe, weights_at
 
-_BATCH = 20
+_BATCH = 20  # data sets between two reports
+_DATA_SETS = 200
+_SOLVED_DATA_SETS = 60  # where each is solved again at every λ
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,7 @@ class Cloud:
     batches: tuple[Ensemble, ...]
 
     def at(self, lam: float) -> Array:
-        """data sets × weights."""
+        """Return every data set's solution at λ, of shape (data sets, weights)."""
         return weights_at(self.batches, lam)
 
     @cached_property
@@ -32,6 +34,8 @@ class Cloud:
 
 @dataclass(frozen=True)
 class Resampling:
+    """The job of drawing and fitting the data sets."""
+
     recipe: Recipe
     target: Target
     noise: float
@@ -44,7 +48,7 @@ class Resampling:
 
     def run(self, report: Report) -> Cloud:
         recipe, batches = self.recipe, []
-        count = 200 if recipe.penalty.is_looked_up else 60  # others are solved again at each λ
+        count = _DATA_SETS if recipe.penalty.is_looked_up else _SOLVED_DATA_SETS
         for rng, x in recipe.batches(count, _BATCH):
             y = self.target(x) + math.sqrt(self.noise) * rng.standard_normal(x.shape[:2])
             batches.append(recipe.fits(x, y))
@@ -53,5 +57,5 @@ class Resampling:
 
 
 def vertex_share(weights: Array, gamma: Array) -> float:
-    """The share of these rows that have exactly one penalized weight that is not zero."""
+    """Return the share of the rows of weights that have exactly one penalized weight that is not zero."""
     return float(np.mean(np.count_nonzero(weights[:, gamma > 0], axis=1) == 1))

@@ -19,14 +19,14 @@ from regviz.model.scene import Scene
 from regviz.model.studies.repeats import omissions
 from regviz.model.studies.validation import over_lambdas
 
-_NEARLY_LEAST = 1.1
+_NEARLY_LEAST = 1.1  # times the least score
 _WIGGLE_WEIGHT = 2.0  # nothing has tested a wiggle, so it counts for more than an error that was measured
-_PLACES = 300
+_PLACES = 300  # at which the wiggle is measured
 _MOST_ROWS = 2000  # more would not change the choice
 
 
 def chooses_degree(scene: Scene) -> bool:
-    """Several inputs and a classifier open at degree 1, where nothing can run wild between the points."""
+    """Return whether validation picks the degree. Several inputs and a classifier open at a safe degree 1."""
     return scene.inputs == 1 and not scene.error_measure.classifies
 
 
@@ -62,7 +62,7 @@ def _wiggle(analysis: Analysis, w: Array) -> float:
 
 
 def _has_solver(analysis: Analysis) -> bool:
-    """Lp below p = 1 takes only a few weights."""
+    """Return whether the scene can be fitted at all. Lp below p = 1 takes only a few weights."""
     try:
         return analysis.attempt is not None
     except Unavailable:

@@ -48,19 +48,22 @@ class Validation:
 
     @property
     def best(self) -> int:
-        """Ties, up to rounding, go to the stronger. But a λ that does no better than 0, and little else, is 0."""
+        """Return the index of the strength with the least error.
+
+        Ties, up to rounding, go to the stronger. But if λ = 0 is among them and the strongest is not, it is 0.
+        """
         tied = self._allowed_up_to(self.mean[~self.is_wild].min() * (1 + _TIE) + self.rounding)
         is_needless = self.setting == "lam" and self.strengths[tied[0]] == 0 and tied[-1] < len(self.mean) - 1
         return int(tied[0] if is_needless else tied[-1])
 
     @property
     def one_standard_error(self) -> int:
-        """The strongest whose error is within one standard error of the least."""
+        """Return the index of the strongest setting whose error is within one standard error of the least."""
         return int(self._allowed_up_to(self.mean[self.best] + self.standard_error[self.best])[-1])
 
     @property
     def passes_over_least(self) -> bool:
-        """Whether a wild fit has a lower error than the one that is chosen."""
+        """Return whether a wild fit has a lower error than the one that is chosen."""
         return bool(self.mean.min() * (1 + _TIE) + self.rounding < self.mean[self.best])
 
     def _allowed_up_to(self, error: float) -> Indices:
@@ -82,7 +85,10 @@ class Validation:
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """Leave-one-out uses a formula where there is one, and refits only the parts for which that fails."""
+    """The job of k-fold or leave-one-out cross-validation.
+
+    Leave-one-out uses a formula where there is one, and refits only the parts for which that fails.
+    """
 
     prepared: PreparedProblem
     penalty: Penalty
@@ -118,7 +124,8 @@ class CrossValidation:
         is_done = ~np.isnan(errors).any(axis=1)
         waiting = np.count_nonzero(~is_done)
         for done, fold in enumerate(self._refit(folds, errors, report)):
-            is_done[fold], rough = True, None
+            is_done[fold] = True
+            rough = None
             if done and done % (waiting // _ROUGH_RESULTS + 1) == 0:
                 known = np.where(is_done[:, None], errors, np.nan if estimates is None else estimates)
                 is_known = is_done | (estimates is not None)
@@ -145,9 +152,10 @@ class CrossValidation:
         return overshoots(self.prepared, self._solve(self.prepared.problem, strengths, lambda *_: report(0.0)))
 
     def _summary(self, is_wild: Mask, errors: Array, sizes: Indices) -> Validation:
-        """`errors` has a row for each fold, and `sizes` the number of rows in it."""
-        errors, problem = np.nan_to_num(errors, nan=_FAILED).clip(max=_LARGEST_ERROR), self.prepared.problem
-        mean, count = sizes / sizes.sum() @ errors, len(errors)
+        """Return the result, from `errors` of shape (folds, strengths) and each fold's number of rows."""
+        problem, count = self.prepared.problem, len(errors)
+        errors = np.nan_to_num(errors, nan=_FAILED).clip(max=_LARGEST_ERROR)
+        mean = sizes / sizes.sum() @ errors
         is_subset = self.penalty.counts_weights
         is_exact = can_overshoot(self.prepared) and math.sqrt(mean.min() / _EXACT) < self.prepared.sample.y_spread
         return Validation(
@@ -213,7 +221,8 @@ class CrossValidation:
             return np.array([BestSubset(problem, None, size).run(report).w for size in strengths.tolist()])
         if isinstance(problem, Problem):
             return self.penalty.weights(problem, strengths)
-        path, rows = problem.path(self.penalty, down_to=float(strengths.min())), []
+        path = problem.path(self.penalty, down_to=float(strengths.min()))
+        rows = []
         for lam in strengths[::-1, None]:  # each is a solve of its own, so the job can stand aside between them
             report(0.0)
             rows.append(path.weights(lam)[0])

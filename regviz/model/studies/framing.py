@@ -16,11 +16,12 @@ from regviz.model.penalties import COMPARED
 from regviz.model.studies.paths import sweep
 
 _WORTH_A_STEP_BACK = 1.6  # a fold grows by up to this factor to take in w_LIN
+_NEAR_ENOUGH = 3  # any picture grows by up to this factor to take in the target's weights
 _BELOW_A_FOLD = 0.2  # of its height: room for the names of the vertices, and for the penalty's gradient
 
 
 def _reach(landscape: Landscape, anchor: Array, w: Array) -> float:
-    """Returns how far from the anchor the farthest row of weights is drawn, or a slice's whole budget reaches."""
+    """Return how far from the anchor the farthest row of `w` is drawn, or in a slice how far it really is."""
     offsets = landscape.locate(w) - landscape.locate(anchor) if landscape.is_whole else (w - anchor)
     return float(np.nan_to_num(np.hypot.reduce(offsets, axis=-1), posinf=0.0).max(initial=0.0))
 
@@ -31,26 +32,33 @@ def _box(landscape: Landscape, anchor: Array, reach: float) -> Box:
 
 
 def _shared(analysis: Analysis, landscape: Landscape) -> Landscape:
-    """Each penalty folds in its own way, so the first one's fold stands for all."""
+    """Return the landscape that frames every penalty. Each folds in its own way, so the first stands for all."""
     return landscape_for(analysis, COMPARED[0]) if landscape.is_half else landscape
 
 
 def home_box(analysis: Analysis, landscape: Landscape) -> Box:
-    """Returns a box around the most regularized solution that reaches w_LIN, or as far as the weights are tame."""
-    anchor, star = analysis.prepared.problem.base, target_weights(analysis)
+    """Return a box around the most regularized solution that reaches w_LIN, or as far as the weights are tame."""
+    anchor = analysis.prepared.problem.base
     reach = _tame_reach(analysis, landscape.axes, landscape.is_half, landscape.is_whole)
-    if star is not None and (distance := _reach(_shared(analysis, landscape), anchor, star)) < 3 * reach:
-        reach = max(reach, distance)
+    target = target_weights(analysis)
+    if target is not None:
+        distance = _reach(_shared(analysis, landscape), anchor, target)
+        if distance < _NEAR_ENOUGH * reach:
+            reach = max(reach, distance)
     return _box(landscape, anchor, reach or math.hypot(*landscape.locate(anchor)) / 2 or 1.0)
 
 
 @per_problem
 def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
-    """Returns the farthest that a tame solution of either compared penalty is drawn, or a fold's nearby w_LIN."""
+    """Return the farthest that a tame solution of either compared penalty is drawn, or a fold's nearby w_LIN.
+
+    The other arguments are only the key under which the result is remembered.
+    """
     reach, minima = 0.0, []
     for penalty in COMPARED:
         with unless_impossible():
-            curve, landscape = sweep(analysis, penalty), landscape_for(analysis, penalty)
+            curve = sweep(analysis, penalty)
+            landscape = landscape_for(analysis, penalty)
             reach = max(reach, _reach(landscape, analysis.prepared.problem.base, curve.weights[curve.is_tame]))
             if landscape.is_half and landscape.minimum is not None:
                 minima.append(float(np.abs(landscape.minimum).max()))
@@ -58,7 +66,7 @@ def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
 
 
 def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty]) -> Box:
-    """Returns the box of the same shape that just holds these penalties' solutions."""
+    """Return the box of the same shape that just holds these penalties' solutions."""
     anchor, reach = analysis.prepared.problem.base, 0.0
     for penalty in penalties:
         with suppress(Unavailable):
@@ -69,7 +77,7 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
 
 @per_problem
 def gradient_at_origin(analysis: Analysis, landscape: Landscape) -> Array:
-    """Returns |∇E_in| along the two axes where every penalized weight is 0. Of two folds, the greater counts."""
+    """Return |∇E_in| along the two axes where every penalized weight is 0. Of two folds, the greater counts."""
     problem = analysis.prepared.problem
     if not landscape.is_half:
         return np.abs(landscape.descent_of(problem.base))
@@ -78,6 +86,6 @@ def gradient_at_origin(analysis: Analysis, landscape: Landscape) -> Array:
 
 
 def gradient_norm_at_origin(analysis: Analysis) -> float:
-    """Returns ‖∇E_in‖ where every penalized weight is 0. It sets the one scale of the arrows at the solution."""
+    """Return ‖∇E_in‖ where every penalized weight is 0. It sets the one scale of the arrows at the solution."""
     problem = analysis.prepared.problem
     return math.hypot(*problem.descent(problem.base))

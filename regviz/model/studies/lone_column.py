@@ -15,7 +15,7 @@ from regviz.model.solvers.linalg import column_norms
 
 @dataclass(frozen=True)
 class LoneColumn:
-    """Then N·E_in = s²·(w − w_LIN)² plus a constant, where s is the column's length."""
+    """An orthogonal column of length s, for which N·E_in = s²·(w − w_LIN)² plus a constant."""
 
     index: int
     length: float
@@ -26,12 +26,12 @@ class LoneColumn:
 
     @np.errstate(all="ignore")
     def shrunk(self, penalty: Penalty, lam: float, least_squares: Array) -> Array:
-        """w_REG for each of these values of w_LIN."""
+        """Return w_REG for each of these values of w_LIN, by the penalty's proximal operator."""
         factor = 1.0 if penalty.counts_weights else self.factor
         return np.nan_to_num(penalty.proximal(least_squares, np.array(lam * factor / 2) / self.length / self.length))
 
     def e_in(self, w: Array) -> Array:
-        """Above its least value."""
+        """Return how far E_in is above its least value, at each value of the weight."""
         return ((w - self.least_squares) * self.length) ** 2 / self.n
 
     @np.errstate(all="ignore")
@@ -41,12 +41,14 @@ class LoneColumn:
 
 
 def lone_column(analysis: Analysis) -> LoneColumn:
-    """The column of the fold's weight."""
+    """Return the column of the weight that the fold keeps as an axis."""
     problem = analysis.prepared.least_squares
     if not problem.penalized_rank:
         raise Unavailable(tr("No weight is penalized, so nothing shrinks."))
     place = problem.penalized.tolist().index(fold_weight(analysis))
-    length = float(column_norms(problem.columns[:, place])) or 1.0
-    own, chosen = float(problem.target @ (problem.columns[:, place] / length) / length), analysis.scene.lone_weight
+    column = problem.columns[:, place]
+    length = float(column_norms(column)) or 1.0
+    own = float(problem.target @ (column / length) / length)
+    chosen = analysis.scene.lone_weight
     index, factor = int(problem.penalized[place]), float(problem.factors[place])
     return LoneColumn(index, length, factor, problem.n, own, own if chosen is None else chosen)

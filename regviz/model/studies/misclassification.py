@@ -10,7 +10,9 @@ from regviz.model.arrays import Array, Indices
 from regviz.model.jobs import Report
 from regviz.model.prepared import PreparedProblem
 
-_SCORES_A_CHUNK = 100_000
+_SCORES_A_CHUNK = 100_000  # few enough to stay in the processor's cache
+_ROWS_A_CHUNK = 5000  # at most, between two reports
+_QUICK_INPUTS = 5000  # rows × inputs; so many are counted within a frame
 
 
 class Mistakes(NamedTuple):
@@ -22,13 +24,16 @@ class Mistakes(NamedTuple):
 
 @dataclass(frozen=True)
 class Misclassification:
+    """The job of counting the mistakes of several hypotheses."""
+
     prepared: PreparedProblem
     weights: bytes  # rows × size
 
     def run(self, report: Report) -> Mistakes:
         prepared, sample = self.prepared, self.prepared.sample
         weights = np.frombuffer(self.weights).reshape(-1, prepared.problem.size)
-        boundary, step = float(prepared.scores_at(np.array(0.5))), min(_SCORES_A_CHUNK // len(weights), 5000)
+        boundary = float(prepared.scores_at(np.array(0.5)))
+        step = min(_SCORES_A_CHUNK // len(weights), _ROWS_A_CHUNK)
 
         def count(Z: Array, labels: Array) -> Array:
             groups = np.array_split(weights, len(weights) * len(Z) // _SCORES_A_CHUNK + 1)
@@ -51,15 +56,15 @@ class Misclassification:
 
 
 def mistakes(analysis: Analysis, weights: Array) -> Mistakes:
-    """For points of two classes. A large table's are counted in the background."""
+    """Return the 0/1 errors of each row of weights. A large table's are counted in the background."""
     job = Misclassification(analysis.prepared, weights.tobytes())
-    if analysis.sample.x.size > 5000 and (analysis.loss.is_quadratic or weights.ndim > 1):
+    if analysis.sample.x.size > _QUICK_INPUTS and (analysis.loss.is_quadratic or weights.ndim > 1):
         return analysis.worker.progress(job, wait=False).result
     return analysis.quick_or_slow(job, is_slow=False).result
 
 
 def misclassified(analysis: Analysis) -> tuple[float, float | None] | None:
-    """By the fit. None unless the points are of two classes."""
+    """Return the fit's 0/1 error in and out of sample, or None unless the points are of two classes."""
     if not analysis.scene.has_classes:
         return None
     train, outside = mistakes(analysis, analysis.fit.w)

@@ -11,7 +11,7 @@ _PLACES = (1 - np.cos(np.linspace(0, np.pi, 257))) / 2  # they crowd at the ends
 
 
 def can_overshoot(prepared: PreparedProblem) -> bool:
-    """A classifier's curve is bounded, and several inputs have no curve."""
+    """Return whether the fit is a curve through a table. A classifier's is bounded, and several inputs have none."""
     sample = prepared.sample
     return sample.data.source is not None and sample.x.shape[1] == 1 and not prepared.loss.classifies
 
@@ -19,9 +19,11 @@ def can_overshoot(prepared: PreparedProblem) -> bool:
 @np.errstate(all="ignore")
 def overshoots(prepared: PreparedProblem, weights: Array) -> Mask:
     """Return for each row of weights whether its curve strays too far. Those that stray least never count."""
-    sample, (least_x, greatest_x) = prepared.sample, prepared.sample.x_span
+    sample = prepared.sample
+    least_x, greatest_x = sample.x_span
     train_x, train_y = sample.x[sample.train, 0], prepared.y[sample.train]
-    left, right, low, high = train_x.min(), train_x.max(), train_y.min(), train_y.max()
+    left, right = train_x.min(), train_x.max()
+    low, high = train_y.min(), train_y.max()
     if left == right or low == high:
         return np.zeros(len(weights), bool)
     x = np.concatenate([left + (right - left) * _PLACES, least_x + (greatest_x - least_x) * _PLACES])

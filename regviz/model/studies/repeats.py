@@ -13,7 +13,7 @@ from regviz.model.prepared import PreparedProblem
 from regviz.model.samples.sample import Sample
 
 _INPUTS_A_WEIGHT = 3  # with this many distinct inputs for each weight, single rows serve, as in the textbooks
-_FEWEST_GROUPS = 4  # with fewer, the rest could not even show whether the curve bends
+_FEWEST_GROUPS = 4  # with fewer, the rest could not even show whether the points lie on a line
 _COPIED = 0.75  # with a smaller share of distinct rows, the copies are no coincidence
 _GLANCE = 5000  # rows; so many usually show that a long table has distinct inputs enough
 
@@ -28,7 +28,8 @@ def _distinct_inputs(x: Array) -> tuple[int, Indices]:
 def equal_inputs(sample: Sample, weights: int) -> Indices | None:
     """Return each training row's group, numbered from 0, or None if a model of so many weights needs no groups."""
     enough = _INPUTS_A_WEIGHT * weights
-    is_long, glanced = len(sample.train) > _GLANCE, sample.train[:: len(sample.train) // _GLANCE + 1]
+    is_long = len(sample.train) > _GLANCE
+    glanced = sample.train[:: len(sample.train) // _GLANCE + 1]
     if sample.data.source is None or (is_long and _distinct_inputs(sample.x[glanced])[0] >= enough):
         return None
     x = sample.x[sample.train]
@@ -37,9 +38,11 @@ def equal_inputs(sample: Sample, weights: int) -> Indices | None:
     count, groups = _distinct_inputs(x)
     if not _FEWEST_GROUPS <= count < len(x):
         return None
-    distinct_rows = _distinct_inputs(np.column_stack([groups, sample.base[sample.train]]))[0] if count >= enough else 0
+    if count < enough:
+        return groups
+    distinct_rows, _ = _distinct_inputs(np.column_stack([groups, sample.base[sample.train]]))
     are_copies = distinct_rows == count <= _COPIED * len(x)
-    return groups if count < enough or are_copies else None
+    return groups if are_copies else None
 
 
 class Omissions:
@@ -68,7 +71,10 @@ class Omissions:
 
     @cached_property
     def least_squares(self) -> Problem:
-        """The problem with one row for each part. A group is its mean, weighted by its size: the fit is the same."""
+        """Return the problem with one row for each part.
+
+        A group's row is its mean, weighted by its size, which leaves the fit the same.
+        """
         prepared = self._prepared
         if self._groups is None:
             return prepared.unreduced

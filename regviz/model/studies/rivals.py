@@ -21,7 +21,7 @@ class Rival:
 
 
 def hard_and_soft(analysis: Analysis) -> tuple[Rival, Rival, Rival]:
-    """The first k weights only, the best k weights, and the scene's own constraint."""
+    """Return the fits with the first k weights only, with the best k, and under the scene's own constraint."""
     scene = analysis.scene
     analysis.loss.require_quadratic()
     if scene.inputs > 1:

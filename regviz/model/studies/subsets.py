@@ -13,6 +13,8 @@ from regviz.model.jobs import Progress, Report
 from regviz.model.penalties.subset import MAX_SUBSETS, SubsetSearch
 from regviz.model.prepared import PreparedProblem
 
+_QUICK_SUBSETS = 2100  # all 2,048 subsets of 11 weights can be tried within a frame
+
 
 @dataclass(frozen=True, eq=False)
 class SubsetPath:
@@ -29,7 +31,7 @@ class SubsetPath:
 
 
 def largest_size(problem: Problem, subsets: float = MAX_SUBSETS) -> int:
-    """The greatest k for which searching every size up to k tries at most this many subsets."""
+    """Return the greatest k for which searching every size up to k tries at most this many subsets."""
     search = SubsetSearch(problem)
     totals = accumulate(search.count(size) for size in range(problem.penalized_rank + 1))
     return max(sum(total <= subsets for total in totals) - 1, 0)
@@ -37,10 +39,13 @@ def largest_size(problem: Problem, subsets: float = MAX_SUBSETS) -> int:
 
 @dataclass(frozen=True)
 class EverySize:
+    """The job of finding the best subset of each size, until rounding defeats one."""
+
     prepared: PreparedProblem
 
     def run(self, report: Report) -> SubsetPath:
-        prepared, most = self.prepared, largest_size(self.prepared.least_squares)
+        prepared = self.prepared
+        most = largest_size(prepared.least_squares)
         fits: list[Fit] = []
         for size in range(most + 1):
             fit = SubsetSearch(prepared.least_squares, lambda *_: report(len(fits) / (most + 1))).at(C=size)
@@ -48,11 +53,12 @@ class EverySize:
                 break
             fits.append(trusted(fit))
         weights = np.array([fit.w for fit in fits])
-        return SubsetPath(
-            weights, prepared.e_in(weights), prepared.e_out(weights), np.array([fit.d_eff for fit in fits])
-        )
+        d_eff = np.array([fit.d_eff for fit in fits])
+        return SubsetPath(weights, prepared.e_in(weights), prepared.e_out(weights), d_eff)
 
 
 def subset_path(analysis: Analysis) -> Progress[SubsetPath]:
     job = EverySize(analysis.prepared)
-    return analysis.quick_or_slow(job, is_slow=SubsetSearch(analysis.prepared.least_squares).count_all() > 2100)
+    return analysis.quick_or_slow(
+        job, is_slow=SubsetSearch(analysis.prepared.least_squares).count_all() > _QUICK_SUBSETS
+    )

@@ -9,29 +9,34 @@ from regviz.model.arrays import Array, Box, Indices, Span
 from regviz.model.prepared import prepare
 from regviz.model.samples.sample import Sample
 
+_TARGET_POINTS = 65  # at which the target's range is measured
+_MOST_STRETCH = 3  # a frame grows by at most this factor to take in y = 0
+_FAINTEST = 0.25  # the density of a cell with one point is at least this, so that the point can be seen
+
 
 @per_problem
 def output_span(analysis: Analysis) -> Span:
-    """The range of the outputs and of the target."""
+    """Return the range of the outputs and of the target."""
     prepared = analysis.prepared
     low, high = prepared.y_span
     if prepared.target is None or analysis.scene.inputs > 1:
         return low, high
-    values = prepared.target(analysis.target_inputs(np.linspace(*analysis.scene.domain, 65)))
+    values = prepared.target(analysis.target_inputs(np.linspace(*analysis.scene.domain, _TARGET_POINTS)))
     return min(low, float(values.min())), max(high, float(values.max()))
 
 
 def curve_frame(analysis: Analysis) -> Span:
-    """`output_span`, stretched to the line y = 0 that a penalized fit shrinks to, unless that flattens the data."""
+    """Return `output_span`, stretched to the y = 0 that a penalized fit shrinks to unless that flattens the data."""
     low, high = output_span(analysis)
-    if analysis.has_free_intercept or analysis.loss.classifies or max(high, 0.0) - min(low, 0.0) > 3 * (high - low):
+    is_far_from_zero = max(high, 0.0) - min(low, 0.0) > _MOST_STRETCH * (high - low)
+    if analysis.has_free_intercept or analysis.loss.classifies or is_far_from_zero:
         return low, high
     return min(low, 0.0), max(high, 0.0)
 
 
 @np.errstate(over="ignore")
 def _cells(values: Array, start: float, end: float, count: int) -> Indices:
-    """From 1 to `count` between start and end, and 0 or count + 1 outside."""
+    """Return each value's cell: from 1 to `count` between start and end, and 0 or count + 1 outside."""
     places = values - start
     places /= (end - start) / count
     places += 1
@@ -40,26 +45,30 @@ def _cells(values: Array, start: float, end: float, count: int) -> Indices:
 
 @lru_cache(maxsize=2)
 def _columns(sample: Sample, left: float, right: float, count: int) -> Indices:
-    """They stay the same while the noise moves."""
+    """Return each point's column of cells. It stays the same while the noise moves."""
     return _cells(sample.x[:, 0], left, right, count)
 
 
 @per_problem
 def density(analysis: Analysis, box: Box, shape: tuple[int, int]) -> Array:
-    """How crowded each cell of a grid over the box is, from 0 to 1 on a logarithmic scale, top row first."""
-    (left, right, bottom, top), (rows, columns) = box, shape
+    """Return how crowded each cell of a grid over the box is, from 0 to 1 on a logarithmic scale.
+
+    The result has this shape, with the top row first.
+    """
+    left, right, bottom, top = box
+    rows, columns = shape
     across = _columns(analysis.sample, left, right, columns)
     counts = np.zeros((rows + 2) * (columns + 2), np.intp)  # a border of cells takes what is out of view
     for chunk, y in analysis.prepared.y_in_chunks():
         np.add.at(counts, _cells(y, top, bottom, rows) * (columns + 2) + across[chunk], 1)
     counts = counts.reshape(rows + 2, -1)[1:-1, 1:-1]
-    return np.where(counts > 0, 0.25 + 0.75 * np.log1p(counts) / np.log1p(max(counts.max(), 1)), 0.0)
+    return np.where(counts > 0, _FAINTEST + (1 - _FAINTEST) * np.log1p(counts) / np.log1p(max(counts.max(), 1)), 0.0)
 
 
 def flat_errors_over_noise(analysis: Analysis) -> Span | None:
-    """The error that the strongest regularization leaves, at the two ends of the noise slider.
+    """Return the range of the error that the strongest regularization leaves, from end to end of the noise slider.
 
-    None where the noise does not raise it, or for a table that has none added.
+    It is None where the noise does not raise it, or for a table that has none added.
     """
     scene = analysis.scene
     if scene.generates_classes or analysis.loss.classifies or (scene.imported and not scene.noise):

@@ -14,7 +14,7 @@ from regviz.model.studies.paths import FINE_GRID, lambda_grid, sweep
 
 @per_problem
 def trail_corners(analysis: Analysis, penalty: Penalty) -> Array | None:
-    """Returns rows of weights at rising λ between which every trail is straight, or None if that needs a sweep."""
+    """Return rows of weights at rising λ between which every trail is straight, or None if that needs a sweep."""
     path = analysis.path_for(penalty)
     if penalty.is_quadratic and analysis.loss.is_quadratic:
         return path.weights(lambda_grid(path, FINE_GRID))
@@ -25,10 +25,15 @@ def trail_corners(analysis: Analysis, penalty: Penalty) -> Array | None:
 
 
 def trail_box(analysis: Analysis, landscape: Landscape, room: float) -> Box:
-    """Returns a box around the ridge trail and the target, within `home_box`, with this share of its size to spare."""
-    spans, star = np.reshape(home_box(analysis, landscape), (2, 2)), target_weights(analysis)
-    weights = np.vstack([sweep(analysis, L2).weights, *([] if star is None else [star])])
+    """Return a box around the ridge trail and the target, within `home_box`, with this share of its size to spare."""
+    spans = np.reshape(home_box(analysis, landscape), (2, 2))
+    target = target_weights(analysis)
+    weights = sweep(analysis, L2).weights
+    if target is not None:
+        weights = np.vstack([weights, target])
     points = landscape.locate(weights).clip(*spans.T)
-    (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-    spare = room * max(right - left, top - bottom, float(spans[0, 1] - spans[0, 0]) / 10)
+    left, bottom = points.min(axis=0).tolist()
+    right, top = points.max(axis=0).tolist()
+    home_width = float(spans[0, 1] - spans[0, 0])
+    spare = room * max(right - left, top - bottom, home_width / 10)
     return left - spare, right + spare, bottom - spare, top + spare

@@ -20,9 +20,14 @@ from regviz.model.samples.domains import Domain, Interval
 from regviz.model.samples.streams import stream
 from regviz.model.solvers.linalg import DEPENDENT, triangle
 
+_LATTICE_STEPS = np.sqrt([2, 3, 5])  # irrational and unrelated, so that their multiples fill a cube evenly
+_LARGEST_LAMBDA = 1e300  # stands in for an infinite λ, which would make NaN of a free direction
+
 
 @dataclass(frozen=True)
 class Recipe:
+    """How a data set's inputs are drawn, and how it is fitted."""
+
     n: int
     basis: Basis
     domain: Domain
@@ -33,6 +38,7 @@ class Recipe:
 
     @classmethod
     def of(cls, analysis: Analysis, penalty: Penalty | None = None) -> Self:
+        """Return the scene's own recipe, with this penalty or the selected one."""
         scene, prepared = analysis.scene, analysis.prepared
         if scene.generates_classes:
             raise Unavailable(
@@ -46,28 +52,28 @@ class Recipe:
         return cls(n, prepared.basis, prepared.domain, analysis.gamma, simplest, scene.seed, standardises)
 
     def diverges_at_zero(self, noise: float) -> bool:
-        """Whether least squares has infinite variance."""
+        """Return whether least squares has infinite variance."""
         return noise > 0 and self.basis.has_infinite_variance(self.n)
 
     def batches(self, trials: int, size: int) -> Iterator[tuple[np.random.Generator, Array]]:
-        """A generator of random numbers, and the inputs (trials × N, or × 2 for the twins), for each batch."""
+        """Yield for each batch a generator of random numbers, and inputs of shape (trials, N) or (trials, N, 2)."""
         shift = stream(self.seed, "trials").random(self.n)
         for index, start in enumerate(range(0, trials, size)):
             rng, count = stream(self.seed, "trials", index + 1), min(size, trials - start)
-            if self.n <= 3 and isinstance(self.domain, Interval):
+            if self.n <= len(_LATTICE_STEPS) and isinstance(self.domain, Interval):
                 # In so few dimensions a shifted Kronecker lattice converges far faster than chance.
                 low, high = self.domain.span
-                places = (np.arange(start, start + count)[:, None] * np.sqrt([2, 3, 5][: self.n]) + shift) % 1
+                places = (np.arange(start, start + count)[:, None] * _LATTICE_STEPS[: self.n] + shift) % 1
                 yield rng, low + (high - low) * places
             else:
                 yield rng, self.domain.draw(rng, (count, self.n))
 
     def features(self, x: Array) -> Array:
-        """trials × N × weights."""
+        """Return the features of a batch of inputs, of shape (trials, N, weights)."""
         return self.basis.features(x.reshape(len(x) * self.n, -1)).reshape(len(x), self.n, -1)
 
     def fits(self, x: Array, y: Array) -> "Ensemble":
-        """However each data set is scaled for its fit, its weights come out in the recipe's basis."""
+        """Return a batch's fits. However each data set is scaled, its weights come out in the recipe's basis."""
         if not (self.standardises and isinstance(self.basis, Products)):
             return Ensemble(self, self.features(x), y)
         centres, scales = x.mean(axis=1), x.std(axis=1)
@@ -77,7 +83,11 @@ class Recipe:
 
 
 class RidgeModes:
-    """A stack of L2 problems, each diagonalised: Z·directions = left·diag(values), and Ω is diagonal too."""
+    """A stack of ridge problems, each diagonalised by an SVD: Z·directions = left·diag(values), and Ω is diagonal too.
+
+    Z and `left` have shape (trials, N, weights), `values` (trials, weights), and `directions` (trials, weights,
+    weights). The free weights' directions come first, and are projected out of the penalized columns.
+    """
 
     def __init__(self, Z: Array, gamma: Array) -> None:
         trials, rows, size = Z.shape
@@ -99,14 +109,16 @@ class RidgeModes:
         self.directions[:, free, split:] = -(free_right * inverse[:, None]) @ explained @ right
 
     def filters(self, lambdas: Array) -> tuple[Array, Array]:
-        """s/(s² + λ) and λ/(s² + λ), as trials × λ × directions."""
-        s, costs = self.values[:, None], np.minimum(lambdas, 1e300)[:, None] * self.is_penalized
-        unseen = s == 0
-        inverse = 1 / (s * s + unseen + costs)
-        return s * inverse, (costs + unseen) * inverse
+        """Return s/(s² + λ) and λ/(s² + λ) for the singular values s, each of shape (trials, λ, directions)."""
+        s = self.values[:, None]
+        ridge = np.minimum(lambdas, _LARGEST_LAMBDA)[:, None] * self.is_penalized
+        is_null = s == 0  # such a direction gives 0 and 1, also at λ = 0
+        inverse = 1 / (s * s + is_null + ridge)
+        return s * inverse, (ridge + is_null) * inverse
 
 
 def _svd(stack: Array, original: Array) -> tuple[Array, Array, Array]:
+    """Return U, s and V for each matrix, with zeros for the directions that are only rounding beside `original`."""
     left, values, right = np.linalg.svd(stack, full_matrices=False)
     real = values > DEPENDENT * np.abs(original).max(axis=(1, 2), initial=0.0)[:, None]
     return left * real[:, None], values * real, right.mT
@@ -127,7 +139,7 @@ class Ensemble:
             self.paths = [recipe.penalty.path(problem) for problem in problems]
 
     def weights(self, lambdas: Array) -> Array:
-        """trials × λ × weights."""
+        """Return the solutions, of shape (trials, λ, weights)."""
         if self._modes is None:
             weights = np.array([path.weights(lambdas) for path in self.paths])
         else:
@@ -135,12 +147,12 @@ class Ensemble:
         return self.converted(weights)
 
     def converted(self, weights: Array) -> Array:
-        """To the recipe's basis, from each data set's own."""
+        """Return the weights in the recipe's basis, given them in each data set's own."""
         return weights if self._conversions is None else weights @ self._conversions
 
 
 def weights_at(batches: tuple[Ensemble, ...], lam: float) -> Array:
-    """data sets × weights."""
+    """Return every data set's solution at λ, of shape (data sets, weights)."""
     paths = [path for fits in batches for path in fits.paths]
     if not paths:
         return np.concatenate([fits.weights(np.array([lam]))[:, 0] for fits in batches])

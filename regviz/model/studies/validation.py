@@ -10,14 +10,15 @@ from regviz.model.jobs import Progress
 from regviz.model.penalties.subset import L0, MAX_SUBSETS, BestSubset, SubsetSearch
 from regviz.model.prepared import PreparedProblem
 from regviz.model.studies.folds import CrossValidation, Validation
-from regviz.model.studies.paths import lambda_grid
+from regviz.model.studies.paths import COARSE_GRID, FINE_GRID, lambda_grid
 from regviz.model.studies.repeats import Omissions, omissions
 from regviz.model.studies.subsets import largest_size
 
 DEFAULT_FOLDS = 10
 _MAX_VALIDATED_SUBSETS = 5 * MAX_SUBSETS  # over all the folds
 _NO_FIT = 1e290  # a larger mean error includes a fold that could not be fitted
-_QUICK_ROWS = 1000
+_QUICK_ROWS = 1000  # for which the closed form takes less than a frame
+_BELOW_GRID = np.logspace(-10, 0, 31)[:-1]  # shares of the grid's least λ: three a decade, for ten decades
 _SUBSETS_A_SIZE = 100  # what solving for one size's weights costs, in subsets tried
 
 
@@ -33,6 +34,7 @@ def validate(analysis: Analysis) -> Progress[Validation]:
 
 
 def validation_job(analysis: Analysis) -> CrossValidation:
+    """Return the job that validates the scene's penalty, with the scene's folds or the default ones."""
     parts = omissions(analysis.prepared)
     folds = analysis.scene.folds or (DEFAULT_FOLDS if parts.count > analysis.loss.max_leave_one_out else 0)
     if analysis.penalty.counts_weights:
@@ -52,10 +54,11 @@ def over_lambdas(analysis: Analysis, penalty: Penalty, folds: int, parts: Omissi
     """Return the job for a grid of λ. Sparser values go on down to 0, since leaving rows out can make them matter."""
     path = analysis.path_for(penalty)
     if not analysis.loss.is_quadratic:  # every fit costs, and at λ = 0 a fold may have none
-        return CrossValidation(analysis.prepared, path.penalty, folds, parts, tuple(lambda_grid(path, 61).tolist()))
-    grid = lambda_grid(path, 161)
-    lower = np.append(0.0, grid[0] * np.logspace(-10, 0, 31)[:-1])
-    lambdas = np.union1d(lower[lower >= path.floor], grid)
+        lambdas = lambda_grid(path, COARSE_GRID)
+    else:
+        grid = lambda_grid(path, FINE_GRID)
+        lower = np.append(0.0, grid[0] * _BELOW_GRID)
+        lambdas = np.union1d(lower[lower >= path.floor], grid)
     return CrossValidation(analysis.prepared, path.penalty, folds, parts, tuple(lambdas.tolist()))
 
 

@@ -1,4 +1,8 @@
-"""Gradient descent on E_aug. L2 decays the weights as it steps; any other penalty steps and then shrinks them."""
+"""Gradient descent on E_aug, with a constant learning rate η.
+
+Under L2 a step is weight decay and then a gradient step. Under any other penalty it is a proximal gradient step (ISTA,
+for L1). With L2 and the squared error the iterates have a closed form in the Hessian's eigenvectors.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -15,6 +19,9 @@ from regviz.model.jobs import Report
 from regviz.model.losses.margin_problem import MarginProblem
 from regviz.model.scene.settings import MAX_STEPS
 
+LARGEST_LAMBDA = 1e200  # stands in for an infinite λ, which would make NaN of a weight or a factor that is 0
+_NEAR_OVERFLOW = 1e300  # rates and steps stay below it
+_CONVERGED = 1e-16  # a step that is a smaller share of the weights is lost in rounding
 _EXPLODED = 1e100  # a run ends once it has grown by this factor
 _BLOCK = 100  # steps between two looks at whether a run has ended
 _CELLS_A_BLOCK = 5_000_000  # steps × rows × weights: a tall table reports more often
@@ -22,7 +29,7 @@ _CELLS_A_BLOCK = 5_000_000  # steps × rows × weights: a tall table reports mor
 
 @dataclass(frozen=True)
 class Rule:
-    """How one step is taken."""
+    """The update rule, which says how one step is taken."""
 
     problem: LossProblem
     penalty: Penalty
@@ -31,7 +38,7 @@ class Rule:
 
     @cached_property
     def decays(self) -> bool:
-        """Whether the penalty's part of a step comes first, as weight decay."""
+        """Return whether the penalty's part of a step comes first, as weight decay."""
         return self.penalty.is_quadratic or self.lam == 0
 
     @property
@@ -39,42 +46,53 @@ class Rule:
         return self.decays and self.problem.loss.is_quadratic
 
     @cached_property
-    def price(self) -> float:
-        return self.rate * min(self.lam, 1e200) / self.problem.n
+    def penalty_step(self) -> float:
+        """Return ηλ/N, the step size that applies to Ω."""
+        return self.rate * min(self.lam, LARGEST_LAMBDA) / self.problem.n
 
     @cached_property
     def _decay(self) -> Array:
-        return 1 - 2 * self.price * self.problem.gamma
+        return 1 - 2 * self.penalty_step * self.problem.gamma
 
     @cached_property
-    def _move(self) -> Callable[[Array], Array]:
-        """−η∇E_in at one w. What can be is multiplied out beforehand, as a step's time goes on calling numpy."""
+    def _gradient_step(self) -> Callable[[Array], Array]:
+        """Return the function from one w to −η∇E_in(w).
+
+        What can be is multiplied out beforehand, since most of a step's time goes on calling numpy.
+        """
         problem, rate = self.problem, self.rate
         if problem.loss.is_quadratic:
-            Z, y, gain = problem.Z, problem.y, problem.Z.T * (2 * rate / problem.n)
-            return lambda w: gain.dot(y - Z.dot(w))
+            Z, y = problem.Z, problem.y
+            scaled = Z.T * (2 * rate / problem.n)
+            return lambda w: scaled.dot(y - Z.dot(w))
         if isinstance(problem, MarginProblem):
-            signed, gain, derivatives = problem.signed, problem.signed.T * (rate / problem.n), problem.loss.derivatives
-            return lambda w: gain.dot(derivatives(signed.dot(w))[0])
+            signed, derivatives = problem.signed, problem.loss.derivatives
+            scaled = signed.T * (rate / problem.n)
+            return lambda w: scaled.dot(derivatives(signed.dot(w))[0])
         return lambda w: rate * problem.descent(w)
 
     def step(self, w: Array) -> tuple[Array, Array]:
-        """Where its first part leads, and where it ends."""
+        """Return the weights after the first part of a step from w, and after all of it."""
         if self.decays:
-            return (decayed := self._decay * w), decayed + self._move(w)
-        return (moved := w + self._move(w)), self.penalty.joint_proximal(moved, self.price, self.problem.gamma)
+            decayed = self._decay * w
+            return decayed, decayed + self._gradient_step(w)
+        moved = w + self._gradient_step(w)
+        return moved, self.penalty.joint_proximal(moved, self.penalty_step, self.problem.gamma)
 
     @property
-    def stacked(self) -> Array:
-        """The A for which 2·AᵀA/N is the Hessian of what a step descends, or a bound on it."""
-        roots = np.sqrt(min(self.lam, 1e200) * self.decays * self.problem.gamma)
+    def hessian_root(self) -> Array:
+        """Return the A, of shape (rows + weights, weights), for which 2·AᵀA/N is the Hessian or a bound on it.
+
+        The Hessian is that of the smooth part of the objective.
+        """
+        roots = np.sqrt(min(self.lam, LARGEST_LAMBDA) * self.decays * self.problem.gamma)
         return np.vstack([self.problem.Z * math.sqrt(self.problem.loss.max_curvature / 2), np.diag(roots)])
 
     @cached_property
     def rate_limit(self) -> float:
-        """Any smaller rate converges. For L2 with γ = 1 it is N/(s²_max + λ)."""
-        steepest = float(np.linalg.norm(self.stacked, 2))
-        return min(self.problem.n / steepest / steepest, 1e300) if steepest else 1.0
+        """Return the learning rate below which descent converges. For L2 with γ = 1 it is N/(s²_max + λ)."""
+        spectral_norm = float(np.linalg.norm(self.hessian_root, 2))
+        return min(self.problem.n / spectral_norm / spectral_norm, _NEAR_OVERFLOW) if spectral_norm else 1.0
 
 
 class Run(ABC):
@@ -85,17 +103,19 @@ class Run(ABC):
 
     @abstractmethod
     def at(self, steps: Indices) -> Array:
-        """One row of weights for each step. Steps beyond `last` give the last."""
+        """Return the iterates, of shape (steps, weights). Steps beyond `last` give the last."""
 
 
 class LinearRun(Run):
     """Where a step is linear in w, each eigenvector of the Hessian closes a fixed share of its gap at every step."""
 
     def __init__(self, rule: Rule, start: Array) -> None:
-        problem, self._start = rule.problem, start
-        _, values, self._directions = np.linalg.svd(rule.stacked, full_matrices=False)
-        self._shares = 2 * rule.rate / problem.n * values * values
-        self._first = self._directions @ (rule.rate * problem.descent(start) - 2 * rule.price * problem.gamma * start)
+        problem = rule.problem
+        self._start = start
+        _, singular_values, self._directions = np.linalg.svd(rule.hessian_root, full_matrices=False)
+        self._shares = 2 * rule.rate / problem.n * singular_values * singular_values  # η times each eigenvalue
+        first_step = rule.rate * problem.descent(start) - 2 * rule.penalty_step * problem.gamma * start
+        self._first = self._directions @ first_step
         growth = float(self._shares.max()) - 1
         self.diverges = growth > 1 and bool(self._first.any())
         self.last = min(int(math.log(_EXPLODED) / math.log(growth)), MAX_STEPS) if growth > 1 else MAX_STEPS
@@ -109,11 +129,13 @@ class LinearRun(Run):
 
 @np.errstate(all="ignore")
 def gap_closed(shares: Array, steps: Indices | int) -> Array:
-    """1 − (1 − share)^t, without losing a tiny share to rounding."""
+    """Return 1 − (1 − share)^t, broadcast over shares and steps t, without losing a tiny share to rounding."""
     return np.where(shares < 0.5, -np.expm1(steps * np.log1p(-shares)), 1 - (1 - shares) ** steps)
 
 
 class SteppedRun(Run):
+    """Iterates that were computed one by one, with a row for each step."""
+
     def __init__(self, rows: Array, is_settled: bool, diverges: bool) -> None:
         self._rows, self.diverges = rows, diverges
         self.last = MAX_STEPS if is_settled else len(rows) - 1
@@ -132,22 +154,25 @@ class Stepping:
 
     @np.errstate(all="ignore")
     def run(self, report: Report) -> Run:
+        step, problem = self.rule.step, self.rule.problem
         rows = np.empty((self.steps + 1, len(self.start)))
         rows[0] = w = np.array(self.start)
-        step, first = self.rule.step, math.dist(self.rule.step(w)[1], w)
-        stride = max(min(_BLOCK, _CELLS_A_BLOCK // self.rule.problem.Z.size), 1)
+        first_length = math.dist(step(w)[1], w)
+        longest = min(_EXPLODED * first_length, _NEAR_OVERFLOW)
+        stride = max(min(_BLOCK, _CELLS_A_BLOCK // problem.Z.size), 1)
         for done in range(0, self.steps, stride):
             report(done / self.steps)
             block = rows[done : done + stride + 1]
             for row in range(1, len(block)):
                 block[row] = w = step(w)[1]
-            lengths, sizes = (np.abs(each).max(axis=1) for each in (block[1:] - block[:-1], block[:-1]))
-            is_settled = lengths <= 1e-16 * sizes
-            if (has_ended := is_settled | ~(lengths <= min(_EXPLODED * first, 1e300))).any():
-                settles = bool(is_settled[last := int(has_ended.argmax())])
+            lengths = np.abs(np.diff(block, axis=0)).max(axis=1)
+            is_settled = lengths <= _CONVERGED * np.abs(block[:-1]).max(axis=1)
+            has_ended = is_settled | ~(lengths <= longest)  # a NaN ends it too
+            if has_ended.any():
+                last = int(has_ended.argmax())
+                settles = bool(is_settled[last])
                 return SteppedRun(rows[: done + last + 1 + settles], is_settled=settles, diverges=not settles)
         # Below the limit no step is longer than the one before. Only least squares has no bound on its gradient.
-        is_unstable = self.rule.problem.loss.is_quadratic and self.rule.rate > self.rule.rate_limit
-        return SteppedRun(
-            rows, is_settled=False, diverges=is_unstable and self.steps > 0 and math.dist(*rows[-2:]) > first
-        )
+        is_unstable = problem.loss.is_quadratic and self.rule.rate > self.rule.rate_limit
+        has_grown = self.steps > 0 and math.dist(*rows[-2:]) > first_length
+        return SteppedRun(rows, is_settled=False, diverges=is_unstable and has_grown)

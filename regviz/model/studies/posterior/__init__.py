@@ -15,10 +15,12 @@ from regviz.model.studies.posterior.gaussian import Posterior, gaussian_posterio
 
 DRAWS = 12
 _NEGLIGIBLE = 1e-250  # a smaller variance or λ is drawn as 0, and its inverse as ∞
+_LARGEST_LAMBDA = 1e300  # that a scene takes
+_FAR_TAIL = 1e4  # deviations; beyond so many a Gaussian's tail is exponential, and its quantiles lose their digits
 
 
 def noise_variance(analysis: Analysis) -> float:
-    """The scene's σ², or for a table its unbiased estimate from least squares, which does not move with λ."""
+    """Return the scene's σ², or for a table its unbiased estimate from least squares, whatever λ is."""
     if not analysis.scene.imported:
         return analysis.scene.noise
     problem = analysis.prepared.problem
@@ -28,8 +30,12 @@ def noise_variance(analysis: Analysis) -> float:
 
 
 class Beliefs:
+    """The prior and the posterior over a scene's weights. The fit is the posterior's mode."""
+
     def __init__(self, analysis: Analysis) -> None:
-        self._analysis, self.penalty, self.problem = analysis, analysis.penalty, analysis.prepared.least_squares
+        self._analysis = analysis
+        self.penalty = analysis.penalty
+        self.problem = analysis.prepared.least_squares
         self.lam = analysis.lambda_for(self.penalty)
         if not self.penalty.is_convex:
             raise Unavailable(tr("Below p = 1 the posterior has several peaks. Choose a convex penalty for this view."))
@@ -41,16 +47,20 @@ class Beliefs:
         self.is_pinned = self.lam > 1 / _NEGLIGIBLE
 
     def width_at(self, lam: float) -> float:
-        """For γ = 1: L2's standard deviation σ/√λ. Otherwise the size at which the density has fallen by a factor e."""
+        """Return the prior's width for γ = 1.
+
+        For L2 it is the standard deviation σ/√λ, and otherwise the size at which the density has fallen by a factor e.
+        """
         if lam == 0:
             return math.inf
         return float(self.penalty.size(np.array(self._e_folds * self.noise / lam)))
 
     def lambda_at(self, width: float) -> float:
+        """Return the λ at which the prior has this width."""
         if width == math.inf:
             return 0.0
         with np.errstate(divide="ignore", over="ignore"):
-            return min(float(self._e_folds * self.noise / self.penalty.cost(np.array(width))), 1e300)
+            return min(float(self._e_folds * self.noise / self.penalty.cost(np.array(width))), _LARGEST_LAMBDA)
 
     @property
     def _e_folds(self) -> float:
@@ -58,7 +68,7 @@ class Beliefs:
 
     @cached_property
     def gaussian(self) -> Posterior | None:
-        """The posterior, where it is one."""
+        """Return the posterior if it is Gaussian, and otherwise None."""
         if not (self.penalty.l1_share == 0 or self.is_flat or self.is_pinned or self.is_noiseless):
             return None
         return gaussian_posterior(self.problem, self.mode, self.lam, self.noise)
@@ -72,24 +82,25 @@ class Beliefs:
         return self.penalty.l1_share
 
     def prior_draws(self) -> Array:
-        """DRAWS × size. A free weight has no prior to draw from, and stays where it fits best alone."""
+        """Return draws from the prior, of shape (DRAWS, weights). A free weight stays where it fits best alone."""
         if self.is_flat:
             raise Unavailable(tr("The prior is flat, so no curves can be drawn from it."))
-        problem, share, w = self.problem, self._l1_share(), np.tile(self.problem.base, (DRAWS, 1))
+        problem, share = self.problem, self._l1_share()
+        w = np.tile(self.problem.base, (DRAWS, 1))
         if not (self.is_noiseless or self.is_pinned):
             normal = self._random().standard_normal((problem.size, DRAWS)).T[:, problem.penalized]
-            prices = self.lam * problem.factors / (2 * self.noise)
-            w[:, problem.penalized] = np.sign(normal) * _as_rare(np.abs(normal), prices, share)
+            rates = self.lam * problem.factors / (2 * self.noise)
+            w[:, problem.penalized] = np.sign(normal) * _matching_quantile(np.abs(normal), rates, share)
         return w
 
     def posterior_draws(self) -> Array:
-        """DRAWS × size."""
+        """Return draws from the posterior, of shape (DRAWS, weights)."""
         if self.gaussian is not None:
             return self.mode + (self.gaussian.root @ self._random().standard_normal((len(self.mode), DRAWS))).T
         return laplace_draws(self.problem, self.mode, self.lam, self.noise, self._l1_share(), self._random(), DRAWS)
 
     def band(self, x: Array) -> tuple[Array, Array] | None:
-        """The bounds within which a new y falls 95% of the time, where the posterior is Gaussian."""
+        """Return the 95% predictive interval's two ends at each x, or None unless the prior is Gaussian."""
         if self.gaussian is None or self.penalty.l1_share != 0:
             return None
         spread = np.hypot(column_norms(self._analysis.curves(self.gaussian.root.T, x)), math.sqrt(self.noise))
@@ -97,16 +108,20 @@ class Beliefs:
         return mean - reach, mean + reach
 
 
-def _as_rare(normal: Array, prices: Array, l1_share: float) -> Array:
-    """The |w| that is as rare under the density exp(−price·(r|w| + (1 − r)w²)) as this size of a standard normal."""
+def _matching_quantile(normal: Array, rates: Array, l1_share: float) -> Array:
+    """Return the |w| that is as rare under exp(−rate·(r|w| + (1 − r)w²)) as each size of a standard normal.
+
+    This is inverse transform sampling. `normal` and the result have shape (draws, weights), and `rates` (weights,).
+    """
     if l1_share == 0:
-        return normal / np.sqrt(2 * prices)
+        return normal / np.sqrt(2 * rates)
     from scipy.special import log_ndtr, ndtr, ndtri_exp
 
     chance = 2 * ndtr(-normal)
     if l1_share == 1:
-        return -np.log(chance) / prices
-    deviation = 1 / np.sqrt(2 * prices * (1 - l1_share))
-    cut = prices * l1_share * deviation  # |w| is a Gaussian's tail beyond this many deviations
+        return -np.log(chance) / rates
+    deviation = 1 / np.sqrt(2 * rates * (1 - l1_share))
+    cut = rates * l1_share * deviation  # |w| is a Gaussian's tail beyond this many deviations
     tail = deviation * (-ndtri_exp(np.log(chance) + log_ndtr(-cut)) - cut)
-    return np.where(cut < 1e4, tail, -np.log(chance) * deviation / np.maximum(cut, 1.0))  # far out it is exponential
+    exponential_tail = -np.log(chance) * deviation / np.maximum(cut, 1.0)
+    return np.where(cut < _FAR_TAIL, tail, exponential_tail)

@@ -21,10 +21,11 @@ _ALL_OF_IT = 7.0  # deviations that hold all but a billionth of the mass
 _ANGLES = np.linspace(0, 2 * np.pi, 161)
 _RING = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(40)
+_BISECTIONS, _FIRST_STEP = 15, 8.0  # in the logarithm of a radius: within a factor e¹⁶, to a part in a thousand
 
 
 class Planes:
-    """Beyond two penalized weights it is a slice, where the product and its peak are still exact."""
+    """The three densities in a plane. Beyond two penalized weights it is a slice, in which they are still exact."""
 
     def __init__(self, analysis: Analysis, beliefs: Beliefs) -> None:
         self.sliced = analysis if plane_pair(analysis.scene) else analysis.variant(space="slice")
@@ -35,7 +36,7 @@ class Planes:
         self.is_flat = beliefs.is_flat or not landscape.gamma.any()
 
     def prior(self, box: Box) -> list[Array]:
-        """Polygons, from the widest in."""
+        """Return the prior's regions from the widest in, as polygons of shape (corners, 2)."""
         beliefs = self._beliefs
         if self.is_flat:
             return []
@@ -57,7 +58,7 @@ class Planes:
 
     @property
     def mean(self) -> Array | None:
-        """Of the posterior, by quadrature along each ray from the mode. None where it is the mode."""
+        """Return the posterior's mean, by Gauss–Legendre quadrature along each ray, or None where it is the mode."""
         if self.is_flat or self._beliefs.gaussian is not None:
             return None
         reach = self._reaches[0, :-1]
@@ -67,7 +68,7 @@ class Planes:
 
     @cached_property
     def _rays(self) -> Array:
-        """Directions from the mode, in which the posterior is about equally wide."""
+        """Return directions from the mode in which the posterior is about equally wide, of shape (rays, 2)."""
         beliefs, landscape = self._beliefs, self.landscape
         widths = np.array([beliefs.width_at(beliefs.lam * factor) for factor in landscape.gamma.tolist()])
         slopes = (landscape.directions * landscape.steepness).T * math.sqrt(self._n / beliefs.noise)
@@ -76,14 +77,15 @@ class Planes:
 
     @cached_property
     def _along_rays(self) -> tuple[Array, Array]:
-        """The rise of E_in along each ray is a·r² + b·r."""
+        """Return a and b for each ray, such that E_in rises by a·r² + b·r at radius r."""
         landscape = self.landscape
         steep = self._rays @ landscape.directions * landscape.steepness
         return np.sum(steep * steep, axis=1), -self._rays @ landscape.descents(self.mode)
 
     def _rise(self, radii: Array, rays: slice = slice(None)) -> Array:
-        """Of −2·ln(density) from the mode, at rows of radii, one for each ray."""
-        beliefs, gamma, (a, b) = self._beliefs, self.landscape.gamma, self._along_rays
+        """Return the rise of −2·ln(density) from the mode. `radii` and the result have shape (rows, rays)."""
+        beliefs, gamma = self._beliefs, self.landscape.gamma
+        a, b = self._along_rays
         places = self.mode[:, None, None] + radii * self._rays[rays].T[:, None]  # weights first, which is far quicker
         costs = beliefs.penalty.value(places.transpose(1, 2, 0), gamma)
         extra = beliefs.lam * (costs - beliefs.penalty.value(self.mode, gamma))
@@ -91,12 +93,16 @@ class Planes:
 
     @cached_property
     def _reaches(self) -> Array:
-        """How far along each ray all of the mass, and then each region, ends. The rise is convex, so bisect."""
+        """Return the radii at which all of the mass, and then each region, ends, of shape (1 + regions, rays).
+
+        The rise is convex along a ray, so they are found by bisection.
+        """
         levels = np.r_[_ALL_OF_IT, DEVIATIONS][:, None]
         if self._beliefs.gaussian is not None:
             return levels * np.ones(len(_RING))
-        logs, step = np.zeros((len(levels), len(_RING))), 8.0
-        for _ in range(15):
+        logs = np.zeros((len(levels), len(_RING)))
+        step = _FIRST_STEP
+        for _ in range(_BISECTIONS):
             logs += np.where(self._rise(np.exp(logs)) < levels * levels, step, -step)
             step /= 2
         return np.exp(logs)
