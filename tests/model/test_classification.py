@@ -24,7 +24,7 @@ from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.streams import stream
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
-from regviz.model.studies.descent import Terrain
+from regviz.model.studies.descent import Subproblem
 from regviz.model.studies.framing import home_box
 from regviz.model.studies.library_calls import glmnet_call
 from regviz.model.studies.misclassification import misclassified
@@ -141,7 +141,7 @@ def test_descent_and_the_rate_limit_agree_with_differences(loss):
     slopes = [(problem.e_in(w - step) - problem.e_in(w + step)) / 2e-5 for step in steps]
     assert problem.descent(w) == pytest.approx(slopes, rel=1e-6)
     hessian_at_zero = (problem.descent(-steps) - problem.descent(steps)) / 2e-5
-    assert Terrain(problem).rate_limit == pytest.approx(2 / np.linalg.eigvalsh(hessian_at_zero).max())
+    assert Subproblem(problem).rate_limit == pytest.approx(2 / np.linalg.eigvalsh(hessian_at_zero).max())
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -84,7 +84,7 @@ def draw_errors(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) 
 
 
 def draw_weights(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None:
-    shown = descent.terrain.moving[:32]
+    shown = descent.subproblem.moving[:32]
     y = Axis(tr("weights"), pad=0.1)
     if not chart.is_held(_step_axis(descent), y):
         (low, high), start = tame_weight_span(analysis, descent.penalty, int(shown[0])), descent.iterates[0, shown]
@@ -119,5 +119,5 @@ def draw_kept(chart: Chart, cell: Rect, descent: Descent) -> list[Column]:
     for offset, shares, ink, id in bars:
         corners = np.hstack([xy(places + offset, 0.0), xy(places + offset + 0.4, shares)])
         plot.marks.append(Bars(corners.reshape(-1, 2), Wash(ink, 1.0), id, Role.RESULT))
-    values = descent.terrain.directions.values
+    values = descent.subproblem.directions.values
     return [("singular value", values.tolist()), ("descent keeps", reached.tolist()), ("ridge keeps", kept.tolist())]

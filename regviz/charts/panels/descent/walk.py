@@ -118,7 +118,9 @@ def _draw_parts(plot: Plot, descent: Descent) -> None:
 
 
 def _draw_ridge(plot: Plot, descent: Descent) -> None:
-    plot.still.append(Line(descent.landscape.locate(descent.terrain.ridge_trail), _RIDGE_TRAIL, "ridge", Role.RESULT))
+    plot.still.append(
+        Line(descent.landscape.locate(descent.subproblem.ridge_trail), _RIDGE_TRAIL, "ridge", Role.RESULT)
+    )
     if descent.matching_ridge is not None:
         match = descent.landscape.locate(descent.matching_ridge)
         text = f"$λ$ = {number(descent.matching_lambda)}"

@@ -35,7 +35,7 @@ _FINER_STEPS = 500  # at most, tried around the best of the drawn steps
 _DEEPEST_E_IN, _DEEPEST_E_OUT = 1e-4, 1e-6  # of the first error: where a logarithmic axis ends at the latest
 
 
-class Terrain:
+class Subproblem:
     """The weights that descend, and the problem that they descend."""
 
     def __init__(self, problem: LossProblem) -> None:
@@ -66,7 +66,7 @@ class Terrain:
         return graded_svd(self.problem.Z)
 
 
-class RefittedTerrain(Terrain):
+class ProfiledSubproblem(Subproblem):
     """Under the squared error, a free weight that is not shown is refitted at each step, as in the contours."""
 
     def __init__(self, whole: Problem, shown: tuple[int, ...]) -> None:
@@ -82,9 +82,13 @@ class RefittedTerrain(Terrain):
 
 
 @per_problem
-def _terrain(analysis: Analysis, shown: tuple[int, ...]) -> Terrain:
+def _subproblem(analysis: Analysis, shown: tuple[int, ...]) -> Subproblem:
     prepared = analysis.prepared
-    return RefittedTerrain(prepared.least_squares, shown) if prepared.loss.is_quadratic else Terrain(prepared.problem)
+    return (
+        ProfiledSubproblem(prepared.least_squares, shown)
+        if prepared.loss.is_quadratic
+        else Subproblem(prepared.problem)
+    )
 
 
 class Descent:
@@ -97,16 +101,16 @@ class Descent:
         self.folded = analysis.variant(space="fold") if scene.space == "slice" else analysis
         self.penalty = L2 if self.stops_early else analysis.penalty
         self.lam = 0.0 if self.stops_early else analysis.lambda_for(self.penalty)
-        self.terrain = _terrain(analysis, (plane_pair(self.folded.scene) or ()) if scene.size > 1 else ())
-        penalized = Rule(self.terrain.problem, self.penalty, self.lam, 0.0)
-        self.rate_limit = penalized.rate_limit if penalized.decays and self.lam else self.terrain.rate_limit
-        self.rule = Rule(self.terrain.problem, self.penalty, self.lam, scene.rate or self._default_rate())
+        self.subproblem = _subproblem(analysis, (plane_pair(self.folded.scene) or ()) if scene.size > 1 else ())
+        penalized = Rule(self.subproblem.problem, self.penalty, self.lam, 0.0)
+        self.rate_limit = penalized.rate_limit if penalized.decays and self.lam else self.subproblem.rate_limit
+        self.rule = Rule(self.subproblem.problem, self.penalty, self.lam, scene.rate or self._default_rate())
 
     def _default_rate(self) -> float:
         """Return a round learning rate that stays the same as λ moves, until λ would make it overshoot."""
         # The curvature of any other loss is mostly far below its bound.
         share = _USUAL_RATE if self._analysis.loss.is_quadratic else _BOLDEST_RATE
-        usual = float(f"{share * self.terrain.rate_limit:.1g}")
+        usual = float(f"{share * self.subproblem.rate_limit:.1g}")
         boldest = float(f"{_BOLDEST_RATE * self.rate_limit:.2g}")
         return min(usual, boldest)
 
@@ -118,8 +122,8 @@ class Descent:
     def _start(self) -> Array:
         point, problem = self._analysis.scene.start, self._analysis.prepared.problem
         if point is None or problem.size < 2:
-            return np.zeros(len(self.terrain.moving))
-        return self.landscape.weights_at(np.array(point))[self.terrain.moving]
+            return np.zeros(len(self.subproblem.moving))
+        return self.landscape.weights_at(np.array(point))[self.subproblem.moving]
 
     @cached_property
     def run(self) -> Run:
@@ -154,7 +158,7 @@ class Descent:
 
     def weights(self, steps: Indices) -> Array:
         """Return the iterates at these steps, of shape (steps, weights)."""
-        return self.terrain.weights(self.run.at(steps))
+        return self.subproblem.weights(self.run.at(steps))
 
     @cached_property
     def w(self) -> Array:
@@ -164,7 +168,7 @@ class Descent:
     def next_step(self) -> Array:
         """Return three rows of weights: now, after the next step's first part, and after all of it."""
         now = self.run.at(np.array([self.step]))[0]
-        return self.terrain.weights(np.array([now, *self.rule.step(now)]))
+        return self.subproblem.weights(np.array([now, *self.rule.step(now)]))
 
     @property
     def first_move(self) -> float:
@@ -186,8 +190,8 @@ class Descent:
     def horizon(self) -> int:
         """Return a power of ten of steps by which even the flattest direction has converged without a penalty."""
         problem = self.rule.problem
-        flattest = float(self.terrain.directions.values.min(initial=np.inf))
-        share = 2 * min(self.rule.rate, self.terrain.rate_limit) / problem.n * flattest * flattest
+        flattest = float(self.subproblem.directions.values.min(initial=np.inf))
+        share = 2 * min(self.rule.rate, self.subproblem.rate_limit) / problem.n * flattest * flattest
         if not problem.loss.is_quadratic:  # its curvature falls as the fit grows sure
             share /= 100
         needed = max(_TIME_CONSTANTS / max(share, _LEAST_SHARE), 100)
@@ -215,7 +219,7 @@ class Descent:
         """Return the ridge weights at `matching_lambda`, or None unless the run stops early and starts at 0."""
         if not self.stops_early or self._start.any():
             return None
-        return self.terrain.ridge.at(lam=self.matching_lambda).w
+        return self.subproblem.ridge.at(lam=self.matching_lambda).w
 
     @property
     def is_trapped(self) -> bool:
@@ -227,7 +231,7 @@ class Descent:
     @property
     def kept(self) -> tuple[Array, Array]:
         """Return the filter factors of these steps and of the matching ridge, one for each singular direction."""
-        squares = self.terrain.directions.values**2
+        squares = self.subproblem.directions.values**2
         reached = gap_closed(2 * self.rule.rate / self.rule.problem.n * squares, self.step)
         return reached, squares / (squares + self.matching_lambda)
 
@@ -250,7 +254,7 @@ class Descent:
     @property
     def error_span(self) -> Span:
         """Return the range from a little under the best E_out to the first error, whatever λ and η are."""
-        prepared, trail = self._analysis.prepared, self.terrain.ridge_trail
+        prepared, trail = self._analysis.prepared, self.subproblem.ridge_trail
         e_in, e_out = prepared.e_in(trail), prepared.e_out(trail)
         top = max(float(e_in[-1]), float(self.e_in[0])) or 1.0
         if e_out is None:
