@@ -15,6 +15,7 @@ from regviz.errors import InputError, Unavailable
 from regviz.files.disk import read_bytes
 from regviz.files.documents import is_scene
 from regviz.files.lesson_folder import LessonFolder, Table
+from regviz.files.migrations import with_full_curve_names
 from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.language import language, tr
 from regviz.model.actions.edits import with_data
@@ -91,7 +92,8 @@ class Step(CheckedModel):
         return self.model_copy(update={"scene": {"notation": name} | self.scene})
 
     def opening(self) -> Scene:
-        return with_settings(self._start or preset(self.preset), self.scene)
+        scene = with_settings(self._start or preset(self.preset), self.scene)
+        return with_full_curve_names(scene, may_be_current=True)
 
     def solved(self) -> Scene:
         return with_settings(self.opening(), self.task.solution if self.task else {})

@@ -31,11 +31,17 @@ def scene_from_version_1(settings: dict[str, Any], data: Data | None) -> Scene:
     return scene.replace(x_range=(low, high))
 
 
-def with_full_curve_names(scene: Scene) -> Scene:
-    """Return the scene with its figure edits addressed by the columns' full names, which format 2 shortened."""
+def with_full_curve_names(scene: Scene, may_be_current: bool = False) -> Scene:
+    """Return the scene with its figure edits addressed by the columns' full names, which format 2 shortened.
+
+    A lesson has no version, so its names `may_be_current`. Then one that is a curve's full name means that curve alone.
+    """
     if scene.data is None or scene.inputs == 1 or not (scene.hide or scene.keep or scene.moved):
         return scene
     curves = _curves_by_old_id(scene, scene.data.x_names)
+    if may_be_current:
+        current = {id for ids in curves.values() for id in ids}
+        curves = {old: ids for old, ids in curves.items() if old not in current}
 
     def renamed(names: tuple[str, ...]) -> list[str]:
         return list(dict.fromkeys(new for name in names for new in _new_names(name, curves)))

@@ -12,6 +12,7 @@ from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.marks import Role
 from regviz.charts.panels import PANELS, error
+from regviz.files.lessons import Step
 from regviz.files.presets import preset
 from regviz.files.scenes import decode, encode
 from regviz.model.analysis import Analysis
@@ -137,3 +138,9 @@ def test_older_labels_stay_moved_and_kept_and_other_names_are_left_alone():
     }
     assert (opened.keep, opened.hide) == (("path-ratio-a-to-b-label", "cursor"), ("target",))
     assert saved_as(3, scene).moved == scene.moved
+
+
+def test_a_lesson_may_use_a_shortened_name_or_a_full_one():
+    step = Step(title="t", text="t", scene={"hide": ["path.path-ratio", "path.path-pay-30k"]})
+    step._start = table([*LONG, "pay[<=30K]", "pay[>30K]"])
+    assert step.opening().hide == ("path.path-ratio-a-to-b", "path.path-pay-30k")
