@@ -2,11 +2,12 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from regviz.charts.axes import Axis
 from regviz.model.arrays import Box
+from regviz.model.geometry.landscape import WarmStarts
 from regviz.model.penalties import REGIONS
 from regviz.model.scene.settings import View
 
@@ -25,6 +26,7 @@ class Viewport:
     glide: tuple[Box, Box] | None = None  # from where to where
     progress: float = 0.0  # of the glide
     is_homing: bool = False
+    warm_starts: WarmStarts = field(default_factory=WarmStarts, compare=False)  # for the next frame's contours
 
     def follow(self, x: Axis, y: Axis, aspect: float | None, motion: Motion) -> Box:
         """Keep the view unless what it must show has left it or become too small. `aspect` makes circles round."""

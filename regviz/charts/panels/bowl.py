@@ -59,7 +59,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     across, up = (Axis("", span, pad=0.02, steady=False) for span in ((-1.4, 1.4), (-rise - 0.1, depth + 0.8 * rise)))
     plot = chart.plot(across, up, kind="bare")
     box = _floor(analysis, chart, space)
-    bowl = bowl_over(space, landscape.relief(box, analysis.worker))
+    bowl = bowl_over(space, landscape.relief(box, analysis.worker, chart.viewports[0].warm_starts))
     floor = seen(bowl.floor[[0, 1, 2, 3, 0]])
     plot.still += [Area(floor, Wash("muted", 0.07), "floor", Role.CONTEXT), guide(floor)]
     axes = seen(bowl.on_floor(np.array([[(box[0], 0), (box[1], 0)], [(0, box[2]), (0, box[3])]])))
