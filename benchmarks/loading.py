@@ -84,7 +84,7 @@ def measure_scene(path: Path, action: str) -> tuple[float, float, float]:
     pulse.timeout.connect(lambda: moments.append(time.perf_counter()))
     pulse.start()
     if action == "save":
-        window.documents.path = path
+        window.documents.current.path = path
         window.documents.save()
     else:
         assert window.documents.open(path)

@@ -41,21 +41,34 @@ def _start(x: ArrayLike | None, y: ArrayLike | None, preset: str | None, setting
     return data_from_arrays(x, y, **names)
 
 
-def show(x: ArrayLike | None = None, y: ArrayLike | None = None, *, preset: str | None = None, **settings: Any) -> None:
+def show(
+    x: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    *,
+    preset: str | None = None,
+    topic: str | None = None,
+    **settings: Any,
+) -> None:
     """Open the window on these arrays, or on a preset, and return when it closes. Call it from the main thread.
 
     x has one column for each input. `settings` are a scene's, such as degree=5, penalty="l1" or lam=0.1,
     and `x_names`, `y_name`, `category`, `positive` and `negative`. Without `lam` or `C`, data open at the strength
-    that validation picks.
+    that validation picks. `topic` is the tab to open on.
     Ctrl+C, or a notebook's Interrupt, closes the window and raises KeyboardInterrupt.
     """
     if reason := why_qt_is_unsafe_here():
         raise InputError(tr("The window cannot open here: {cause}.", cause=reason))
     with explaining_missing_libraries():
+        from regviz.charts.openings import default_start, opening
         from regviz.charts.panel_rules import PANEL_RULES
         from regviz.view.launch import open_window, run
 
-    run(open_window(requested_scene(_start(x, y, preset, settings), settings, "window", rules=PANEL_RULES)))
+    start = _start(x, y, preset, settings)
+    if isinstance(start, Scene) and preset is None:
+        start = default_start(settings, topic)
+    scene = requested_scene(start, settings, "window", rules=PANEL_RULES)
+    scene, topic = opening(Analysis(scene), topic, settings, is_whole=preset is not None and "penalty" not in settings)
+    run(open_window(scene, topic=topic))
 
 
 def export(

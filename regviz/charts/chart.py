@@ -238,6 +238,7 @@ class Chart:
         self.status = ""
         self.status_lines = 1
         self.refusal = ""  # why there is no picture
+        self.is_pending = False  # the picture is still being computed
         self.fraction = 1.0  # below 1 while the result is rough
         self.key_entries: list[KeyEntry] = []
         self.keys: list[Key] = []  # the same entries, laid out

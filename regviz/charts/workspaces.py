@@ -1,4 +1,4 @@
-"""A workspace is a named set of panels. One grid lays panels out, on screen and in a figure alike."""
+"""The grid that lays panels out, on screen and in a figure alike."""
 
 import math
 from collections.abc import Sequence
@@ -6,24 +6,7 @@ from itertools import product
 
 from regviz.charts.chart import Rect
 from regviz.charts.panels import PANELS
-from regviz.language import later
-from regviz.model.actions.edits import changed
-from regviz.model.analysis import Analysis
 from regviz.model.penalties import COMPARED, REGIONS
-from regviz.model.scene import Scene
-
-WORKSPACES = {
-    later("Geometry"): ("fit", "weights", "l2", "l1"),
-    later("Choosing λ"): ("fit", "error", "path", "d-eff"),
-    later("Four fits"): ("strip", "fit", "error"),
-    later("Penalties"): ("lp", "bowl", "shrinkage", "fit"),
-    later("Descent"): ("descent", "fit"),
-    later("Priors"): ("posterior", "fit"),
-    later("Noise"): ("noise-curves", "fit", "error"),
-    later("Variance"): ("bias-variance", "capacity"),
-    later("Constraints"): ("constraints", "band", "weights"),
-    later("Bases"): ("basis",),
-}
 
 
 def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
@@ -38,10 +21,6 @@ def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
 def with_own_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
     """Return the panels that `with_region` gives, without taking any away."""
     return tuple(dict.fromkeys([*panels, *with_region(panels, penalty)]))
-
-
-def workspace_chosen(analysis: Analysis, panels: tuple[str, ...]) -> Scene:
-    return changed(analysis, panels=with_own_region(panels, analysis.scene.penalty))
 
 
 def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: int | None = None) -> list[list[str]]:

@@ -13,6 +13,7 @@ from regviz.cli.streams import say
 from regviz.errors import InputError
 from regviz.files.presets import presets
 from regviz.files.relevance import NoEffect
+from regviz.files.topics import topics
 from regviz.language import LANGUAGES, environment_language, later, set_language, tr
 from regviz.model.actions.animation import SWEEPS
 from regviz.model.bases import BASES
@@ -198,6 +199,9 @@ def parser_for(command: str | None) -> _Parser:
     parser.set_defaults(command=command, file=None, test=None, data=None)
     if command is None:
         parser.epilog = tr("Other commands, each with its own --help: {names}.", names=", ".join(COMMANDS))
+        parser.add_argument(
+            "--topic", type=str.lower, metavar="ID", help=tr("the tab to open: {names}", names=", ".join(topics()))
+        )
         parser.add_argument("--version", action="version", version=f"regviz {__version__}")
     if command in (None, "export"):
         parser.add_argument("--panel", action="append", dest="panels", metavar="ID", help=tr("repeat it for several"))

@@ -25,7 +25,7 @@ from regviz.cli.streams import complain, say
 from regviz.files.disk import protect_inputs
 from regviz.files.documents import holds_scene, is_lesson
 from regviz.files.homework import student_names, write_homework
-from regviz.files.presets import DEFAULT, FIRST_SCREEN, preset
+from regviz.files.presets import preset
 from regviz.files.requests import left_to_validation, requested_scene
 from regviz.files.results import bias_variance_numbers, fit_numbers, noise_numbers, validated_numbers
 from regviz.files.tables import NeedsChoice, left_out_line
@@ -119,7 +119,7 @@ def _lesson_name(arguments: Namespace) -> str | None:
     is_file = arguments.file is not None and is_lesson(arguments.file)
     if arguments.lesson is None and not is_file:
         return None
-    options = ["lesson" if is_file else "file", "preset", *TABLE_OPTIONS, *scene_settings(arguments)]
+    options = ["lesson" if is_file else "file", "preset", "topic", *TABLE_OPTIONS, *scene_settings(arguments)]
     options = [name for name in options if name != "notation"]
     refuse_options(arguments, options, tr("a lesson sets its own scenes"))
     return str(arguments.file) if is_file else arguments.lesson
@@ -172,6 +172,7 @@ def _loading_for_good() -> Iterator[None]:
 
 def window(arguments: Namespace) -> None:
     with _loading_for_good():
+        from regviz.charts.openings import default_start, opening
         from regviz.charts.panel_rules import PANEL_RULES
         from regviz.view.launch import open_window, run
         from regviz.view.lessons.opening import find_lessons
@@ -179,24 +180,26 @@ def window(arguments: Namespace) -> None:
     if (lesson_name := _lesson_name(arguments)) is not None:
         faults: list[str] = []
         lesson = find_lessons(lesson_name, faults.append)[0]
-        own = preset(FIRST_SCREEN).replace(**scene_settings(arguments))
-        opened = open_window(own, arguments.lang, remembered_panels=True, remembered_notation=not arguments.notation)
+        own = default_start({}, None).replace(**scene_settings(arguments))
+        opened = open_window(own, arguments.lang, remembered_notation=not arguments.notation)
         run(opened, lambda window: window.documents.start_lesson(lesson, faults))
         return
-    default = preset(DEFAULT if scene_settings(arguments).keys() - {"panels", "notation"} else FIRST_SCREEN)
+    settings = scene_settings(arguments)
+    default = default_start(settings, arguments.topic)
     try:
         with progress_bar() as report:
             worker = InlineWorker(report)
             scene = scene_from(arguments, "window", worker, default, PANEL_RULES)
             note = _how_chosen(Analysis(scene, worker), arguments)
+            is_saved = arguments.file is not None and holds_scene(arguments.file)
+            is_whole = is_saved or (arguments.preset is not None and "penalty" not in settings)
+            scene, topic = opening(Analysis(scene, worker), arguments.topic, settings, is_whole)
     except (NeedsChoice, NeedsData):
         if given(arguments, TABLE_OPTIONS if holds_scene(arguments.file) else ["test"]):
             raise  # the window's dialogs would start afresh, without these
         _ask_in_window(arguments)
         return
-    has_notation = arguments.notation or (arguments.file is not None and holds_scene(arguments.file))
-    has_panels = given(arguments, ("file", "preset", "panels"))
-    opened = open_window(scene, arguments.lang, remembered_panels=not has_panels, remembered_notation=not has_notation)
+    opened = open_window(scene, arguments.lang, topic, remembered_notation=not (arguments.notation or is_saved))
     if arguments.file is not None:
         opened.documents.came_from(*input_files(arguments))
     _tell(opened, scene.data, note)
@@ -211,13 +214,14 @@ def _tell(window: "Window", data: Data | None, note: str | None = None) -> None:
 
 def _ask_in_window(arguments: Namespace) -> None:
     """The window asks how to read FILE, or for a figure's table, and then the options apply as usual."""
+    from regviz.charts.openings import opening
     from regviz.charts.panel_rules import PANEL_RULES
     from regviz.view.launch import open_window, run
     from regviz.view.state.waiting import wait_for
 
     def begin(window: "Window") -> None:
         documents, settings = window.documents, scene_settings(arguments)
-        if not documents.open(arguments.file, choices=table_choices(arguments)) or not settings:
+        if not documents.open(arguments.file, choices=table_choices(arguments)) or not (settings or arguments.topic):
             return
         opened = documents.snapshot()
         start = opened if holds_scene(arguments.file) or opened.data is None else opened.data
@@ -226,7 +230,8 @@ def _ask_in_window(arguments: Namespace) -> None:
             return requested_scene(start, settings, "window", InlineWorker(report), PANEL_RULES)
 
         with documents.explaining(), naming_options():
-            documents.adopt(wait_for(window, tr("Choosing λ…"), with_options), documents.name)
+            scene = wait_for(window, tr("Choosing λ…"), with_options)
+            documents.reopen(*opening(Analysis(scene), arguments.topic, settings, holds_scene(arguments.file)))
             _tell(window, start if isinstance(start, Data) else None)
 
     run(open_window(preset(), arguments.lang, remembered_notation=True), begin)

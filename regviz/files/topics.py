@@ -17,6 +17,8 @@ class Topic(Step):
     asks: Text
     penalties: tuple[str, ...] | None = None  # those that it offers; None: all of them
     classifies: bool = False
+    subject: str | None = None  # the panel without which it has no point to make
+    many_weights: str | None = None  # the preset behind *11 weights*, if it has two weights itself
 
     def offers(self, penalty: str) -> bool:
         return self.penalties is None or penalty in self.penalties

@@ -38,6 +38,10 @@ QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
 QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: transparent; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QLabel[role="heading"] {{ color: {muted}; font-weight: bold; margin-top: 3px; }}
+QLabel[role="question"] {{ font-weight: bold; }}
+QToolButton#more-settings {{ border: none; color: {muted}; }}
+QToolButton#more-settings:hover, QToolButton#more-settings:focus {{ color: {l2}; }}
+QTabBar#workspaces::tab:disabled {{ color: {rule}; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="error"] {{ color: {error}; }}
 QFrame[role="card"] {{ background: {paper}; border: 1px solid {rule}; border-radius: 6px; }}

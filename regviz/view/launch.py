@@ -11,10 +11,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 from threadpoolctl import threadpool_limits
 
-from regviz.charts.panels import check_panels
-from regviz.charts.workspaces import with_own_region
 from regviz.errors import InputError
-from regviz.files.presets import FIRST_SCREEN, preset
 from regviz.model.scene import Scene
 from regviz.view.appearance import apply_language
 from regviz.view.dialogs.help import CrashDialog
@@ -23,7 +20,6 @@ from regviz.view.qt import timer
 from regviz.view.shell.window import Window
 from regviz.view.state.preferences import Preferences
 
-_FIRST_RELEASE_PANELS = ("fit", "weights", "l2", "l1")
 _INTERRUPT_CHECK_MS = 200
 
 
@@ -87,28 +83,16 @@ def _closing_on_interrupt(window: Window) -> Iterator[None]:
         raise KeyboardInterrupt
 
 
-def _with_remembered_panels(scene: Scene, panels: tuple[str, ...]) -> Scene:
-    """The panels are stored at every exit, so a set that regviz itself opens with was no choice of the user's."""
-    if panels in (_FIRST_RELEASE_PANELS, preset(FIRST_SCREEN).panels):
-        return scene
-    with suppress(InputError):
-        check_panels(panels)
-        return scene.replace(panels=with_own_region(panels, scene.penalty))
-    return scene
-
-
 def open_window(
-    scene: Scene, language: str | None = None, remembered_panels: bool = False, remembered_notation: bool = False
+    scene: Scene, language: str | None = None, topic: str | None = None, remembered_notation: bool = False
 ) -> Window:
     application(needs_window=True)
     preferences = Preferences()
     apply_language(language or preferences.text("language"))
-    if remembered_panels:
-        scene = _with_remembered_panels(scene, tuple(preferences.lines("panels")))
     if remembered_notation:
         with suppress(InputError):
             scene = scene.replace(notation=preferences.text("notation"))
-    window = Window(scene)
+    window = Window(scene, topic)
     window.greet()
     window.show()
     return window

@@ -97,7 +97,7 @@ def test_paste_and_drop(window, table):
         QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), *rest))
     answer("Discard")
     QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), *rest))
-    wait_until(lambda: window.documents.name == "trees.csv")
+    wait_until(lambda: window.documents.current.name == "trees.csv")
 
 
 def test_an_ambiguous_table_asks(window, tmp_path):

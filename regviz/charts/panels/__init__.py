@@ -26,7 +26,7 @@ from regviz.charts.panels import (
     weights,
 )
 from regviz.charts.typesetting import Typesetter
-from regviz.errors import InputError, Unavailable
+from regviz.errors import InputError, Pending, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
@@ -92,9 +92,9 @@ def build_chart(
     """Return the panel's chart. If the panel cannot show this scene, the chart only says why."""
     panel, scene = PANELS[name], analysis.scene
 
-    def refused(reason: str) -> Chart:
+    def refused(reason: str, is_pending: bool = False) -> Chart:
         blank = Chart(*size, tr(panel.title), typesetter, viewports)
-        blank.refusal = reason
+        blank.refusal, blank.is_pending = reason, is_pending
         return blank
 
     if reason := panel.refusal(scene):
@@ -108,5 +108,5 @@ def build_chart(
     try:
         panel.draw(analysis, chart)
     except Unavailable as missing:
-        return refused(str(missing))
+        return refused(str(missing), isinstance(missing, Pending))
     return chart

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QGestureEvent, QPinchGesture, QToolTip, QWidget
 
 from regviz.charts.camera import Viewport
 from regviz.charts.chart import Plot, Pointing
+from regviz.charts.mending import mend_for
 from regviz.charts.style.glossary import explain
 from regviz.charts.style.theme import Pen
 from regviz.errors import Unavailable
@@ -62,6 +63,9 @@ class PanelView(Surface):
         self._home.setParent(self)
         self._home.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Ctrl+0 does the same
         self._home.hide()
+        self._mend = button("", lambda: store.apply(mend_for(name, store.analysis).change), "mend")
+        self._mend.setParent(self)
+        self._mend.hide()
 
     def rebuild(self) -> None:
         super().rebuild()
@@ -74,6 +78,16 @@ class PanelView(Surface):
             self._home.move(self.width() - self._home.width() - 4, self.height() - self._home.height() - 1)
         if is_moved == self._home.isHidden():
             self._home.setVisible(is_moved)
+        self._offer_mend()
+
+    def _offer_mend(self) -> None:
+        is_refused = bool(self.chart.refusal) and not self.chart.is_pending
+        if is_refused:
+            self._mend.setText(mend_for(self.objectName(), self.analysis).title)
+            self._mend.adjustSize()
+            self._mend.move((self.width() - self._mend.width()) // 2, round(self.height() / 2 + 40 * self.zoom))
+        if is_refused == self._mend.isHidden():
+            self._mend.setVisible(is_refused)
 
     def look_at(self, viewport: Viewport, box: Box) -> None:
         """A run of pans and zooms of one plot is one step of undo."""

@@ -61,6 +61,8 @@ def parse_number(text: str, name: str) -> float:
 
 
 class Control(QWidget):
+    shows_details = True  # False on a tab whose other settings are folded away
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store

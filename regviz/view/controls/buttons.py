@@ -18,7 +18,7 @@ from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker
 
 _TWO_TERMS = 2, 9
-_ELEVEN = {"degree": 10, "across": 2, "plane_chosen": True}  # the useful weight stays on the horizontal axis
+_ELEVEN: dict[str, object] = {"degree": 10, "across": 9, "plane_chosen": True}  # the wiggle, which L1 removes
 
 
 class Animations(Control):
@@ -70,21 +70,23 @@ class Validate(Control):
 
 
 class WeightCount(Control):
-    """It switches between the two weights of the exact plane and all eleven, on the same points."""
+    """It switches between the two weights of the exact plane and all eleven, on the tab's own scenes if it has both."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, choose_scene: Callable[[bool], bool]) -> None:
         super().__init__(store)
+        self._choose_scene = choose_scene
         two = tr("Keep one useful term and one wiggle, so that weight space is a plane.")
         eleven = tr("Use every order up to 10. Weight space is then folded to fit the page.")
-        self._two = self.button(tr("2 weights"), lambda: self._choose(terms=_TWO_TERMS), "two-weights", two)
-        self._eleven = self.button(tr("11 weights"), lambda: self._choose(**_ELEVEN), "eleven-weights", eleven)
+        self._two = self.button(tr("2 weights"), lambda: self._choose(False), "two-weights", two)
+        self._eleven = self.button(tr("11 weights"), lambda: self._choose(True), "eleven-weights", eleven)
         for each in (self._two, self._eleven):
             each.setCheckable(True)
             each.setProperty("segment", True)
         row(self._two, self._eleven, parent=self).setSpacing(2)
 
-    def _choose(self, **features: object) -> None:
-        self.store.edit(**features)
+    def _choose(self, are_many: bool) -> None:
+        if not self._choose_scene(are_many):
+            self.store.edit(**(_ELEVEN if are_many else {"terms": _TWO_TERMS}))
         self.sync(self.store.analysis)
 
     def sync(self, analysis: Analysis) -> None:

@@ -30,6 +30,8 @@ class Kit:
     store: Store
     player: Player
     reset: Callable[[], None]
+    offers: Callable[[str, object], bool]  # whether the tab offers this value of a setting
+    choose_weights: Callable[[bool], bool]  # goes to the tab's scene of many weights or of two, if it has one
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Entry:
     make: Callable[[Kit], Control]
     applies: Callable[[Scene], bool] = lambda scene: True
     drawn: str = ""  # a setting; the control matters only while a panel that reads it is shown
+    unfolds: Callable[[Scene], bool] = lambda scene: True  # if not, it shows only where a lesson names it
 
     def matters(self, scene: Scene) -> bool:
         return self.applies(scene) and (not self.drawn or is_read(self.drawn, scene))
@@ -47,7 +50,7 @@ def _slider(name: str) -> Callable[[Kit], Control]:
 
 
 def _choice(name: str) -> Callable[[Kit], Control]:
-    return lambda kit: ChoiceControl(kit.store, CHOICES[name])
+    return lambda kit: ChoiceControl(kit.store, CHOICES[name], kit.offers)
 
 
 def _counter(name: str) -> Callable[[Kit], Control]:
@@ -120,7 +123,11 @@ def _can_split(scene: Scene) -> bool:
 
 SECTIONS: dict[str, dict[str, Entry]] = {
     "": {
-        "task": Entry(lambda kit: TaskChoice(kit.store), lambda scene: scene.has_classes or not scene.imported),
+        "task": Entry(
+            lambda kit: TaskChoice(kit.store),
+            lambda scene: scene.has_classes or not scene.imported,
+            unfolds=lambda scene: scene.imported,
+        ),
         "lambda": Entry(_slider("lambda"), _has_strength),
         "C": Entry(_slider("C"), _has_strength),
         "noise": Entry(_slider("noise"), lambda scene: scene.takes_noise),
@@ -144,7 +151,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "subset-size": Entry(_counter("subset-size"), drawn="subset_size"),
     },
     later("Model"): {
-        "weight-count": Entry(lambda kit: WeightCount(kit.store), _can_switch_weights),
+        "weight-count": Entry(lambda kit: WeightCount(kit.store, kit.choose_weights), _can_switch_weights),
         "loss": Entry(_choice("loss"), lambda scene: scene.generates_classes),
         "penalty": Entry(_choice("penalty"), _has_strength),
         "l1-ratio": Entry(_slider("l1-ratio"), lambda scene: "l1_ratio" in scene.parameters_in_use),
@@ -157,8 +164,8 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "gamma": Entry(lambda kit: FactorsEntry(kit.store), lambda scene: scene.factors != "uniform"),
     },
     later("Data"): {
-        "target": Entry(lambda kit: TargetControl(kit.store), _has_target_function),
-        "shape": Entry(lambda kit: ShapeControl(kit.store), lambda scene: scene.generates_classes),
+        "target": Entry(lambda kit: TargetControl(kit.store, kit.offers), _has_target_function),
+        "shape": Entry(lambda kit: ShapeControl(kit.store, kit.offers), lambda scene: scene.generates_classes),
         "formula": Entry(lambda kit: FormulaEntry(kit.store), lambda scene: is_formula(scene.target)),
         "target-degree": Entry(_counter("target-degree"), lambda scene: scene.target == RANDOM),
         "n": Entry(_counter("n"), _is_generated),

@@ -1,5 +1,7 @@
 """The plain controls: each shows and sets one field of the Scene."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
@@ -17,9 +19,10 @@ from regviz.view.state.store import Store
 
 
 class ChoiceControl(Control):
-    def __init__(self, store: Store, choice: Choice) -> None:
+    def __init__(self, store: Store, choice: Choice, offers: Callable[[str, object], bool]) -> None:
         super().__init__(store)
-        self._choice, self._values = choice, list(choice.options)
+        self._offers = offers
+        self._choice, self._values = choice, list(choice.options)  # as they are listed in the box
         self.box = configured(QComboBox(), objectName=f"{choice.field}-choice")
         self.box.addItems([choice.name_of(value, self.notation) for value in self._values])
         self.box.view().setMinimumWidth(self.box.sizeHint().width())
@@ -35,10 +38,13 @@ class ChoiceControl(Control):
 
     def sync(self, analysis: Analysis) -> None:
         value = self._choice.value(analysis)
+        offered = [each for each in self._choice.options if each == value or self._offers(self._choice.field, each)]
+        offered += [] if value in offered else [value]
         with QSignalBlocker(self.box):
-            if value not in self._values:
-                self._values.append(value)
-                self.box.addItem(self._choice.name_of(value, self.notation))
+            if offered != self._values:
+                self._values = offered
+                self.box.clear()
+                self.box.addItems([self._choice.name_of(each, self.notation) for each in offered])
             self.box.setCurrentIndex(self._values.index(value))
 
 

@@ -37,17 +37,23 @@ class Readouts(QWidget):
         self._labels: list[tuple[TextLine, Rect, str]] = []
         self._numbers: list[tuple[TextLine, float, float]] = []
         self._typesetter = Typesetter(LIN, FONTS)
+        self._top = _ROW  # of the readings
         self.set_look(THEMES["light"], 1.0)
 
     def set_look(self, theme: Theme, zoom: float) -> None:
         self._theme, self._zoom = theme, zoom
-        self.setFixedHeight(round((2 * _ROW + 8) * zoom))
+        self.setFixedHeight(round((self._top + _ROW + 8) * zoom))
         self.setAccessibleName(tr("Read-outs"))
         self.update()
 
-    def sync(self, analysis: Analysis, only: Collection[Readout] | None = None) -> None:
+    def sync(self, analysis: Analysis, only: Collection[Readout] | None = None, has_headline: bool = True) -> None:
         self._typesetter = typesetter_for(analysis.scene, FONTS)
         self.headline, self.readings = read_outs(analysis, only)
+        if not has_headline and self.readings:  # with no readings, the headline may say why
+            self.headline = ""
+        if (top := _ROW * has_headline) != self._top:
+            self._top = top
+            self.set_look(self._theme, self._zoom)
         source = analysis.sample.data.source
         self.note = (
             "" if source is None else tr("Rows left out for a missing value: {count:,}", count=source.dropped_rows)
@@ -85,9 +91,9 @@ class Readouts(QWidget):
         stretch, rest = min(width / (sum(shares) or 1), 1.35), sum(widths)
         for (name, value), own, share in zip(self.readings, widths, shares, strict=True):
             x = max(x, min(even, PAD + width - rest))
-            self._labels.append((typeset(name, size), Rect(x - 1, 6 + _ROW, 0, 0), "muted"))
-            self._numbers.append((typeset(value, size, True), x + typeset(name, size).width + 6, 5 + _ROW))
-            self.texts.append((Rect(x - 1, 6 + _ROW, own, LINE), name))
+            self._labels.append((typeset(name, size), Rect(x - 1, 6 + self._top, 0, 0), "muted"))
+            self._numbers.append((typeset(value, size, True), x + typeset(name, size).width + 6, 5 + self._top))
+            self.texts.append((Rect(x - 1, 6 + self._top, own, LINE), name))
             x, even, rest = x + own, even + share * stretch, rest - own
         self.update()
 

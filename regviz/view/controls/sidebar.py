@@ -1,8 +1,9 @@
-"""The column of controls. Each shows only while it matters."""
+"""The column of controls: a topic's or a step's own few, and the rest behind *More settings*."""
 
 from collections.abc import Collection
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -10,82 +11,102 @@ from regviz.view.controls.catalogue import CONTROLS, SECTIONS, Kit
 from regviz.view.controls.fields import Check
 from regviz.view.qt import configured
 
-_SLID_SETTINGS = (
-    "lam",
-    "C",
-    "noise",
-    "p",
-    "l1_ratio",
-    "correlation",
-    "units",
-    "step",
-    "rate",
-    "start",
-)  # no control comes or goes with these
-_LIVE_CONTROLS = (
-    "lambda",
-    "C",
-    "noise",
-    "p",
-    "l1-ratio",
-    "correlation",
-    "units",
-    "play",
-    "plane",
-    "step",
-    "rate",
-    "descend",
-    "prior-width",
-)
+# No control comes or goes with these settings, and only these controls change with them.
+_SLID_SETTINGS = ("lam", "C", "prior_width", "noise", "p", "l1_ratio", "correlation", "units", "step", "rate", "start")
+_LIVE_CONTROLS = {"lambda", "C", "noise", "p", "l1-ratio", "correlation", "units", "prior-width"}
+_LIVE_CONTROLS |= {"play", "plane", "step", "rate", "descend"}
+_NARROW_TICK = 9.7  # ems; two such fit in a row
 
 
 class Sidebar(QWidget):
-    def __init__(self, kit: Kit) -> None:
+    unfolded = Signal(bool)
+    rearranged = Signal()
+
+    def __init__(self, kit: Kit, is_unfolded: bool) -> None:
         super().__init__()
         self.controls = {name: entry.make(kit) for name, entry in CONTROLS.items()}
-        self._headings: dict[str, QLabel] = {}
+        self._headings = {title: QLabel(tr(title), self) for title in SECTIONS if title}
+        for heading in self._headings.values():
+            heading.setProperty("role", "heading")
+        for control in self.controls.values():
+            control.setParent(self)
+        self._more = configured(QToolButton(self), objectName="more-settings", autoRaise=True, text=tr("More settings"))
+        self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._more.setCheckable(True)
+        self._more.setChecked(is_unfolded)
+        self._more.toggled.connect(self.unfolded)
         self._settings: object = None
+        self._arrangement: object = None
         self._shown: list[str] = []
-        layout = configured(QVBoxLayout(self), spacing=2)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for title, section in SECTIONS.items():
-            if title:
-                self._headings[title] = QLabel(tr(title))
-                self._headings[title].setProperty("role", "heading")
-                layout.addWidget(self._headings[title])
-            for name in section:
-                if not isinstance(self.controls[name], Check):
-                    layout.addWidget(self.controls[name])
-        self._checks = configured(QGridLayout(), spacing=3)
-        layout.addLayout(self._checks)
-        self._pack_checks(list(CONTROLS))
+        self._rows = configured(QVBoxLayout(self), spacing=2)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._in_order: list[QWidget] = []
 
-    def _pack_checks(self, names: list[str]) -> None:
-        """Put the ticks two to a row, to fit a small screen. The shortest go left, so that none is clipped."""
-        checks = [self.controls[name] for name in names if isinstance(self.controls[name], Check)]
-        checks.sort(key=lambda check: check.sizeHint().width())
-        pairs = sum(check.sizeHint().width() <= 9.7 * self.font().pixelSize() for check in checks) // 2
-        for place, check in enumerate(checks):
-            self._checks.removeWidget(check)
-            if place < 2 * pairs:
-                self._checks.addWidget(check, place % pairs, place // pairs)
-            else:
-                self._checks.addWidget(check, place - pairs, 0, 1, 2)
+    @property
+    def is_unfolded(self) -> bool:
+        return self._more.isChecked()
 
-    def sync(self, analysis: Analysis, only: Collection[str] | None = None) -> None:
-        """`only` limits the controls to those that a lesson's step needs."""
-        scene = analysis.scene
-        settings = only, vars(scene) | dict.fromkeys(_SLID_SETTINGS)
+    def in_tab_order(self) -> list[QWidget]:
+        return self._in_order
+
+    def sync(self, analysis: Analysis, own: Collection[str], can_unfold: bool) -> None:
+        """Show those of the `own` controls that matter to this scene, and any others if they are unfolded."""
+        scene, is_unfolded = analysis.scene, can_unfold and self.is_unfolded
+        settings = own, can_unfold, is_unfolded, vars(scene) | dict.fromkeys(_SLID_SETTINGS)
         is_new = settings != self._settings
         if is_new:
             self._settings = settings
-            self._shown = [name for name, entry in CONTROLS.items() if entry.matters(scene)]
-            self._shown = [name for name in self._shown if only is None or name in only]
-            for name, control in self.controls.items():
-                control.setVisible(name in self._shown)
-            self._pack_checks(self._shown)
-            for title, heading in self._headings.items():
-                heading.setVisible(only is None and not SECTIONS[title].keys().isdisjoint(self._shown))
+            mattering = [name for name, entry in CONTROLS.items() if entry.matters(scene)]
+            first = [name for name in mattering if name in own]
+            rest = [name for name in mattering if is_unfolded and name not in own and CONTROLS[name].unfolds(scene)]
+            self._shown = [*first, *rest]
+            if (arrangement := (first, rest, can_unfold)) != self._arrangement:
+                self._arrangement = arrangement
+                self._arrange(first, rest, can_unfold)
+            for name in self._shown:
+                self.controls[name].shows_details = is_unfolded or not can_unfold
         for name in self._shown:
             if is_new or name in _LIVE_CONTROLS:
                 self.controls[name].sync(analysis)
+
+    def _arrange(self, first: list[str], rest: list[str], can_unfold: bool) -> None:
+        before, self._in_order = [*self.controls.values(), *self._headings.values(), self._more], []
+        while item := self._rows.takeAt(0):
+            if (ticks := item.layout()) is not None:
+                ticks.deleteLater()
+        self._add_controls(first)
+        if can_unfold:
+            self._more.setArrowType(Qt.ArrowType.DownArrow if self.is_unfolded else Qt.ArrowType.RightArrow)
+            self._rows.addSpacing(6)
+            self._add(self._more)
+        for title, section in SECTIONS.items():
+            names = [name for name in section if name in rest]
+            if names and title:
+                self._add(self._headings[title])
+            self._add_controls(names)
+        for widget in before:
+            widget.setVisible(widget in self._in_order)
+        self.rearranged.emit()
+
+    def _add(self, widget: QWidget) -> None:
+        self._rows.addWidget(widget)
+        self._in_order.append(widget)
+
+    def _add_controls(self, names: list[str]) -> None:
+        """Ticks go last, two to a row to fit a small screen. The shortest go left, so that none is clipped."""
+        controls = [self.controls[name] for name in names]
+        for control in controls:
+            if not isinstance(control, Check):
+                self._add(control)
+        ticks = sorted((each for each in controls if isinstance(each, Check)), key=lambda tick: tick.sizeHint().width())
+        if not ticks:
+            return
+        grid = configured(QGridLayout(), spacing=3)
+        self._rows.addLayout(grid)
+        pairs = sum(tick.sizeHint().width() <= _NARROW_TICK * self.font().pixelSize() for tick in ticks) // 2
+        for place, tick in enumerate(ticks):
+            if place < 2 * pairs:
+                grid.addWidget(tick, place % pairs, place // pairs)
+            else:
+                grid.addWidget(tick, place - pairs, 0, 1, 2)
+        self._in_order += ticks

@@ -51,7 +51,7 @@ class SliderControl(Control):
             QLineEdit(), objectName=f"{name}-entry", alignment=Qt.AlignmentFlag.AlignRight, maxLength=40
         )
         self._entry.setFixedWidth(round(6.3 * self.font().pixelSize()))
-        self._held = rich_label(tr("held"), self.notation, "muted")
+        self._held = rich_label(tr("kept"), self.notation, "muted")
         self._held.setToolTip(tr("It was set last, so it stays as it is when the data change."))
         self._held.hide()
         self._caption, self._label = rich_label("", self.notation), ""
@@ -82,7 +82,7 @@ class SliderControl(Control):
 
     def sync(self, analysis: Analysis) -> None:
         self._show_label(self._slider.label(analysis))
-        self._held.setVisible(self._slider.is_held(analysis))
+        self._held.setVisible(self.shows_details and self._slider.is_held(analysis))
         self.setEnabled(self._slider.is_enabled(analysis))
         if not self._track.isSliderDown():
             self._place_handle(analysis)

@@ -1,5 +1,6 @@
 """Choosing the target, or typing it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from regviz.charts.sliders import CHOICES
@@ -18,8 +19,8 @@ from regviz.view.state.store import Store
 class TargetControl(ChoiceControl):
     """It brings back the last formula when the user returns to a typed one."""
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, CHOICES["target"])
+    def __init__(self, store: Store, offers: Callable[[str, object], bool]) -> None:
+        super().__init__(store, CHOICES["target"], offers)
         self._last_formula: str | None = None
 
     def chosen(self, analysis: Analysis, value: object) -> Scene:
@@ -37,8 +38,8 @@ class TargetControl(ChoiceControl):
 class ShapeControl(ChoiceControl):
     """It takes the target's place for generated classes."""
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, CHOICES["shape"])
+    def __init__(self, store: Store, offers: Callable[[str, object], bool]) -> None:
+        super().__init__(store, CHOICES["shape"], offers)
         self.box.setObjectName("shape-choice")
 
 

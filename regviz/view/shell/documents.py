@@ -32,13 +32,18 @@ from regviz.view.dialogs.import_table import ImportDialog
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.shell.notice import Notice
-from regviz.view.shell.origins import Origins, digest
+from regviz.view.shell.origins import Document, digest
 from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import wait_for
 
 _NO_CHOICES = TableChoices()
 _DIGEST_SHARE = 0.15  # of the time that opening a scene takes
+
+
+# Given a scene, whether its panels are its own, any topic that it must open on, and whether the user has agreed to
+# discard the work in front, it goes to the scene's tab. It returns the scene to show, or None if the user refuses.
+MakeRoom = Callable[[Scene, bool, str | None, bool], Scene | None]
 
 
 class Documents:
@@ -53,14 +58,13 @@ class Documents:
     ) -> None:
         self._window, self._store, self._grid, self._course = window, store, grid, course
         self._notice, self._preferences = notice, preferences
-        self.origins = Origins(store.scene)
+        self.current = Document(store.scene)
         self.files = FileDialogs(window, preferences)
-        self.name = ""
-        self.path: Path | None = None  # the scene file that Save writes to
-        self._digest: bytes | None = None  # of that file, when it was read or written
         self._tables_read: list[Path] = []  # by the opening that is under way
+        self._is_bare_table = False  # so its panels are the tab's
         self._table_note: str | None = None  # on the table that is being opened
-        self.opened = store.scene  # what Reset goes back to
+        self.make_room: MakeRoom = lambda scene, *_: scene
+        self.keeps_panels: Callable[[], bool] = lambda: True  # through Reset
         store.allows = self._allows
 
     @contextmanager
@@ -81,46 +85,53 @@ class Documents:
         check_panels(scene.panels)
         self._course.leave()
         self._notice.hide()
-        self.name, self.path = name, None
-        self.opened = scene.replace(views=())
-        self.origins.start_from(self.opened)
+        self.current.name, self.current.path = name, None
+        self.current.opened = scene.replace(views=())
+        self.current.origins.start_from(self.current.opened)
         self._store.interrupted.emit()
-        self._store.show(self.opened)
+        self._store.show(self.current.opened)
         self._grid.set_views(scene.views)
         self._store.changed.emit()
 
     def reset(self) -> None:
         if self.is_in_lesson:
             self._course.restart_step()
-        elif self._store.apply(lambda now: self.opened.replace(panels=now.scene.panels, notation=now.scene.notation)):
+            return
+        opened, now = self.current.opened, self._store.scene
+        if self.keeps_panels():
+            opened = opened.replace(panels=now.panels)
+        if self._store.apply(lambda _: opened.replace(notation=now.notation)):
             self._grid.set_views()
             self._store.changed.emit()
 
     @property
     def has_unsaved_work(self) -> bool:
-        return self.origins.is_unsaved(self._store.own_scene)
+        return self.current.origins.is_unsaved(self._store.own_scene)
 
     @property
     def is_in_lesson(self) -> bool:
         return self._course.lesson is not None
 
+    def leave_lesson(self) -> None:
+        self._course.leave()
+
     def _allows(self, scene: Scene) -> bool:
         """Resample, Reset and a new N or target replace the points. In a lesson they are only the step's."""
         old, new = self._store.own_scene.data, scene.data
-        keeps_points = new is old or (new is not None and new.edited and new is not self.opened.data)
-        is_harmless = keeps_points or self.is_in_lesson or not self.origins.has_unsaved_points(old)
+        keeps_points = new is old or (new is not None and new.edited and new is not self.current.opened.data)
+        is_harmless = keeps_points or self.is_in_lesson or not self.current.origins.has_unsaved_points(old)
         return is_harmless or self.may_discard()
 
     def may_discard(self) -> bool:
         if not self.has_unsaved_work:
             return True
         data = self._store.own_scene.data
-        has_unsaved_points = self.origins.has_unsaved_points(data)
+        has_unsaved_points = self.current.origins.has_unsaved_points(data)
         if has_unsaved_points and data is not None and data.edited:
             text = tr("You have edited points that are not saved. Save the scene first?")
         elif has_unsaved_points:
             text = tr("This table was pasted or recovered, and is not saved. Save the scene first?")
-        elif self.origins.has_unsaved_edits(self._store.own_scene):
+        elif self.current.origins.has_unsaved_edits(self._store.own_scene):
             text = tr("Your edits to the figure are not saved. Save the scene first?")
         else:
             text = tr("The scene has changes that are not saved. Save it first?")
@@ -131,17 +142,25 @@ class Documents:
             self.save()
         return answer == buttons.Discard or not self.has_unsaved_work
 
-    def _replace_with(self, load: Callable[[], Scene], name: str, has_asked: bool = False) -> bool:
+    def _replace_with(
+        self, load: Callable[[], Scene], name: str, has_asked: bool = False, topic: str | None = None
+    ) -> bool:
         with self.explaining():
-            self._tables_read, self._table_note = [], None
+            self._tables_read, self._table_note, self._is_bare_table = [], None, False
             scene = load()
-            if has_asked or self.may_discard():
-                self.adopt(scene, name)
-                self.origins.inputs = self._tables_read
+            check_panels(scene.panels)
+            if shown := self.make_room(scene, not self._is_bare_table, topic, has_asked):
+                self.adopt(shown, name)
+                self.current.origins.inputs = self._tables_read
                 if self._table_note:
                     self._notice.tell(self._table_note)
                 return True
         return False
+
+    def reopen(self, scene: Scene, topic: str) -> None:
+        """Show other settings for the file that has just been opened."""
+        if self.make_room(scene, True, topic, True):
+            self.adopt(scene, self.current.name)
 
     def open_preset(self, name: str) -> None:
         self._replace_with(lambda: preset(name).replace(notation=self._store.own_scene.notation), "")
@@ -195,30 +214,30 @@ class Documents:
             self._notice.tell("\n".join(faults))
 
     def _is_the_scene_file(self, path: Path) -> bool:
-        return self.path is not None and is_same_place(path, self.path)
+        return self.current.path is not None and is_same_place(path, self.current.path)
 
     def came_from(self, path: Path, *others: Path | None, read: bytes | None = None) -> None:
         """`others` were read along with the file. `read` is the file's digest from just before it was read."""
-        self.name, self.path = path.name, path if is_scene(path) else None
-        self.origins.inputs += filter(None, others)
-        if self.path is None:
-            self.origins.inputs.append(path)
+        self.current.name, self.current.path = path.name, path if is_scene(path) else None
+        self.current.origins.inputs += filter(None, others)
+        if self.current.path is None:
+            self.current.origins.inputs.append(path)
         else:
-            self._digest = read or digest(path)
+            self.current.digest = read or digest(path)
             self._store.history.past.clear()  # or Undo and Save would write an unrelated scene over this file
             self._store.history.future.clear()
         if holds_scene(path):
-            self.origins.note_stored(self._store.own_scene)
+            self.current.origins.note_stored(self._store.own_scene)
         self._preferences.remember_file(path)
         self._store.changed.emit()
 
-    def restore(self, path: Path) -> bool:
-        return self._open_only_copy(lambda: self._document(path, load_copy), "")
+    def restore(self, path: Path, topic: str | None) -> bool:
+        return self._open_only_copy(lambda: self._document(path, load_copy), "", topic)
 
-    def _open_only_copy(self, load: Callable[[], Scene], name: str) -> bool:
-        is_open = self._replace_with(load, name)
+    def _open_only_copy(self, load: Callable[[], Scene], name: str, topic: str | None = None) -> bool:
+        is_open = self._replace_with(load, name, topic=topic)
         if is_open:
-            self.origins.note_only_copy(self.opened)
+            self.current.origins.note_only_copy(self.current.opened)
             self._store.changed.emit()
         return is_open
 
@@ -264,7 +283,7 @@ class Documents:
 
     def _scene_for(self, data: Data, degree: int | None = None) -> Scene:
         """Return the table's default fit. An example comes with a degree of its own."""
-        start = with_data(self._store.own_scene, data)
+        start, self._is_bare_table = with_data(self._store.own_scene, data), True
 
         def choose(report: Report) -> tuple[Scene, str | None]:
             worker = InlineWorker(report)
@@ -304,21 +323,21 @@ class Documents:
         """A lesson's scene is saved as a copy, and never over the user's own file unless they name it."""
         with self.explaining():
             is_own = not self.is_in_lesson
-            path = self._destination(self.path if is_own and not ask else None)
+            path = self._destination(self.current.path if is_own and not ask else None)
             saved, scene = self._store.scene, self.snapshot()
             written = wait_for(self._window, tr("Saving…"), partial(save_scene, scene, path))
             self._preferences.remember_file(path)
             if is_own:
-                self.name, self.path, self._digest = path.name, path, written
-                self.origins.note_stored(saved)
+                self.current.name, self.current.path, self.current.digest = path.name, path, written
+                self.current.origins.note_stored(saved)
             elif self._is_the_scene_file(path):
-                self.origins.note_only_copy(self._store.own_scene)
+                self.current.origins.note_only_copy(self._store.own_scene)
             self._store.changed.emit()
 
     def _destination(self, path: Path | None) -> Path:
         while True:
-            path = path or self.files.to_write(tr("Save the scene"), Path(self.name).stem or "scene", [".json"])
-            self.origins.refuse_to_replace_inputs([path])
+            path = path or self.files.to_write(tr("Save the scene"), Path(self.current.name).stem or "scene", [".json"])
+            self.current.origins.refuse_to_replace_inputs([path])
             if not self._has_changed_on_disk(path) or self.files.prefers_replacing_changed(path):
                 return path
             path = None
@@ -326,4 +345,4 @@ class Documents:
     def _has_changed_on_disk(self, path: Path) -> bool:
         if not (self._is_the_scene_file(path) and path.exists()):
             return False
-        return wait_for(self._window, tr("Saving…"), partial(digest, path)) != self._digest
+        return wait_for(self._window, tr("Saving…"), partial(digest, path)) != self.current.digest

@@ -60,7 +60,7 @@ class Exports:
 
     def _destination(self, title: str, stem: str, suffixes: list[str]) -> Path:
         path = self._documents.files.to_write(title, stem, suffixes)
-        self._documents.origins.refuse_to_replace_inputs([path])
+        self._documents.current.origins.refuse_to_replace_inputs([path])
         return path
 
     def _saved(self, path: Path) -> None:
@@ -95,15 +95,21 @@ class Exports:
             if swept is None:
                 write_figure(Figure(self._finished(scene), FONTS, options), path)
                 if can_keep and self._store.scene.title in (None, scene.title):  # the file carries every edit
-                    self._documents.origins.note_edits_stored(self._store.scene)
+                    self._documents.current.origins.note_edits_stored(self._store.scene)
                     self._store.redraw_wanted.emit()
             else:
                 if path.suffix.lower() not in ONE_FILE_SWEEPS:
-                    self._documents.origins.refuse_to_replace_inputs(frame_paths(path, frames))
+                    self._documents.current.origins.refuse_to_replace_inputs(frame_paths(path, frames))
                     self._documents.files.confirm_overwrite(frame_paths(path, frames))
                 with progress_dialog(self._window, tr("Drawing the frames…")) as report:
                     write_sweep(
-                        self._finished(scene), options, swept, frames, path, report, self._documents.origins.inputs
+                        self._finished(scene),
+                        options,
+                        swept,
+                        frames,
+                        path,
+                        report,
+                        self._documents.current.origins.inputs,
                     )
             self._saved(path)
 

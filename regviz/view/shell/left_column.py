@@ -1,4 +1,4 @@
-"""The left column: a lesson's step, if one is open, above the controls."""
+"""The left column: the topic's question, or a lesson's step, above the controls."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
@@ -13,20 +13,25 @@ from regviz.view.controls.sidebar import Sidebar
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.held_keys import HeldKeys
 from regviz.view.lessons.pane import StepBar, StepPane
+from regviz.view.lessons.prose import converted
 from regviz.view.qt import configured
-
-_PRESENTED = ("lambda", "C", "noise", "play", "validate", "penalty", "l1-ratio", "p", "degree", "n", "resample")
-_PRESENTED_TWINS = ("lambda", "C", "noise", "correlation", "units", "penalty", "l1-ratio", "p", "scale", "resample")
+from regviz.view.shell.tabs import Tabs
 
 
 class LeftColumn(QWidget):
-    def __init__(self, kit: Kit, course: Course, theme: Theme, is_presenting: bool) -> None:
+    def __init__(
+        self, kit: Kit, course: Course, tabs: Tabs, theme: Theme, is_presenting: bool, is_unfolded: bool
+    ) -> None:
         super().__init__()
         self._store, self._course, self._theme, self._is_presenting = kit.store, course, theme, is_presenting
-        self.sidebar, self._bar = Sidebar(kit), StepBar(course, is_presenting)
+        self.sidebar, self._bar = Sidebar(kit, is_unfolded), StepBar(course, is_presenting)
         self.arrowed = self._bar.arrowed
         HeldKeys(self.sidebar).changed.connect(course.hold_key)
         self._title = rich_label("", notation_of(kit.store.scene), "muted", wraps=True)
+        self._tabs, self._topic_shown = tabs, ""
+        self._question = rich_label("", notation_of(kit.store.scene), "question", wraps=True)
+        self._advice = rich_label("", notation_of(kit.store.scene), "muted", wraps=True)
+        self._question.setObjectName("topic-question")
         self.pane: StepPane | None = None
         self._scroll = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -35,7 +40,9 @@ class LeftColumn(QWidget):
         content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._scrolled = configured(QVBoxLayout(content), spacing=2)
         self._scrolled.setContentsMargins(12, 8, 10, 4)
-        self._scrolled.addWidget(self._title)
+        for label in (self._title, self._question, self._advice):
+            self._scrolled.addWidget(label)
+        self._advice.setContentsMargins(0, 0, 0, 8)
         self._scrolled.addStretch(1)
         self._scroll.setWidget(content)
         self._foot = configured(QVBoxLayout(), spacing=6)
@@ -57,7 +64,7 @@ class LeftColumn(QWidget):
         self.pane = None if lesson is None else StepPane(self._course, self._theme)
         if self.pane is not None:
             self.pane.focus_freed.connect(self._bar.take_focus)
-        self._scrolled.insertWidget(1, self.pane or self.sidebar)
+        self._scrolled.insertWidget(3, self.pane or self.sidebar)
         self.sync()  # only the scroll area may hold all the controls: in the foot they would stretch the window
         if lesson is not None:
             self._foot.insertWidget(0, self.sidebar)
@@ -66,6 +73,8 @@ class LeftColumn(QWidget):
             widget.show()
         self._title.setVisible(lesson is not None)
         self._bar.setVisible(lesson is not None)
+        self._question.setVisible(lesson is None)
+        self._advice.setVisible(lesson is None and not self._is_presenting)
         self._bar.sync()
         self._scroll.verticalScrollBar().setValue(0)
         ems = 20 if lesson is None else 27.5 if self._is_presenting else 30
@@ -74,12 +83,18 @@ class LeftColumn(QWidget):
     def take_focus(self) -> None:
         """A lesson may hide λ, and a hidden slider would still answer the keys."""
         if self._course.lesson is None:
-            self.sidebar.controls["lambda"].setFocus()
+            self.sidebar.in_tab_order()[0].setFocus()
         else:
             self._bar.take_focus()
 
     def in_tab_order(self) -> list[QWidget]:
-        return [*([self.pane] if self.pane else []), self.sidebar, self._bar]
+        return [*([self.pane] if self.pane else []), *self.sidebar.in_tab_order(), self._bar]
+
+    def _show_topic(self) -> None:
+        if self._tabs.name != self._topic_shown:
+            self._topic_shown, topic, notation = self._tabs.name, self._tabs.topic, notation_of(self._store.scene)
+            set_markup(self._question, wording(topic.asks), notation)
+            set_markup(self._advice, converted(wording(topic.text), []), notation)
 
     def _reveal(self) -> None:
         bar = self._scroll.verticalScrollBar()
@@ -87,8 +102,11 @@ class LeftColumn(QWidget):
 
     def sync(self) -> None:
         step = self._course.step
-        presented = _PRESENTED_TWINS if self._store.scene.target == TWINS else _PRESENTED
-        only = step.controls if step is not None else presented if self._is_presenting else None
-        self.sidebar.sync(self._store.analysis, only)
+        if step is None:
+            self._show_topic()
+        controls = (step or self._tabs.topic).controls
+        if step is None and self._store.scene.target == TWINS:
+            controls = [*controls, "correlation", "units", "scale"]
+        self.sidebar.sync(self._store.analysis, controls, can_unfold=step is None and not self._is_presenting)
         if self.pane is not None:
             self.pane.sync()

@@ -9,13 +9,15 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from regviz.charts.on_show import is_read
 from regviz.charts.panels import PANELS
 from regviz.charts.style.markup import plain
 from regviz.charts.style.notation import BOOKS, notation_of
-from regviz.charts.workspaces import WORKSPACES, workspace_chosen
+from regviz.charts.topic_rules import topic_for
 from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import lessons, wording
 from regviz.files.presets import presets
+from regviz.files.topics import topics
 from regviz.language import LANGUAGES, tr
 from regviz.model.actions.animation import probed_penalty
 from regviz.model.actions.edits import probe_stepped, resampled
@@ -27,6 +29,7 @@ from regviz.view.lessons.progress import LessonProgress
 from regviz.view.qt import configured
 from regviz.view.shell.documents import Documents
 from regviz.view.shell.exports import Exports
+from regviz.view.shell.tabs import Tabs
 from regviz.view.state.player import Player
 from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
@@ -45,6 +48,7 @@ class WindowParts:
     exports: Exports
     preferences: Preferences
     progress: LessonProgress
+    tabs: Tabs
     is_presenting: bool
     present: Callable[[bool], None]
     prefer: Callable[[str, str], None]
@@ -127,29 +131,35 @@ class Menus(QMenuBar):
         menu.addSeparator()
         self._add(menu, "resample", tr("Resample"), partial(store.apply, resampled), "R")
         self._add(menu, "reset", tr("Reset"), window.documents.reset, "Ctrl+R")
+        self._add(menu, "share", tr("Use these data in every tab"), self._share).setCheckable(True)
         self._add(menu, "pin", tr("Pin as a ghost"), partial(store.apply, pinned), "G")
         self._add(menu, "unpin", tr("Unpin"), partial(store.edit, ghost=None), "Shift+G")
-        self._add(menu, "play", tr("Play or stop"), window.player.toggle_sweep, "P")
+        self._add(menu, "play", tr("Play or stop"), self._play, "P")
         menu.addSeparator()
         self._add(menu, "probe-left", tr("Probe anticlockwise"), partial(self._step_probe, -1), "[")
         self._add(menu, "probe-right", tr("Probe clockwise"), partial(self._step_probe, 1), "]")
         self._add(menu, "slide", tr("Slide down"), window.player.slide_down, "S")
         self._add(menu, "probe-away", tr("Put the probe away"), partial(store.edit, probe=None), "Shift+S")
 
+    def _play(self) -> None:
+        player, is_descent = self._window.player, is_read("step", self._window.store.scene)
+        if is_descent and not player.is_sweeping:
+            player.toggle_descent()
+        else:
+            player.toggle_sweep()
+
+    def _share(self) -> None:
+        self._window.tabs.share(not self._window.tabs.is_shared)
+
     def _step_probe(self, way: int) -> None:
         self._window.store.apply(lambda now: probe_stepped(now, probed_penalty(now.scene), way))
 
     def _view(self, menu: QMenu) -> None:
-        window, store = self._window, self._window.store
-        spaces = menu.addMenu(tr("Workspaces"))
-        for number, (title, panels) in enumerate(WORKSPACES.items(), 1):
-            self._add(
-                spaces,
-                f"workspace-{number}",
-                tr(title),
-                partial(store.apply, partial(workspace_chosen, panels=panels)),
-                f"Ctrl+{number}" if number < 10 else "",
-            )
+        window = self._window
+        tabs = menu.addMenu(tr("Topics"))
+        for number, (name, topic) in enumerate(topics().items(), 1):
+            keys = (f"Ctrl+{number}", str(number)) if number < 10 else ()
+            self._add(tabs, f"topic-{name}", wording(topic.title), partial(window.tabs.choose, name), *keys)
         chooser = menu.addMenu(tr("Panels"))
         for name, panel in PANELS.items():
             self._add(chooser, f"panel-{name}", tr(panel.title), partial(self._toggle_panel, name)).setCheckable(True)
@@ -194,8 +204,13 @@ class Menus(QMenuBar):
         self._window.store.edit(show_target=not self._window.store.scene.show_target)
 
     def _presets(self, menu: QMenu) -> None:
-        for name, preset in presets().items():
-            self._add(menu, f"preset-{name}", tr(preset.title), partial(self._window.documents.open_preset, name))
+        homes = {name: topic_for(preset.scene) for name, preset in presets().items()}
+        for home in (name for name in topics() if name in homes.values()):
+            heading = menu.addAction(wording(topics()[home].title))
+            heading.setEnabled(False)
+            for name in (name for name in homes if homes[name] == home):
+                title = "    " + tr(presets()[name].title)
+                self._add(menu, f"preset-{name}", title, partial(self._window.documents.open_preset, name))
 
     def _lessons(self, menu: QMenu) -> None:
         window, course = self._window, self._window.course
@@ -266,5 +281,7 @@ class Menus(QMenuBar):
             "leave": in_lesson,
         }
         states |= dict.fromkeys(("next", "back"), in_lesson or window.is_presenting)
+        states["share"] = not in_lesson
+        self.commands["share"].setChecked(window.tabs.is_shared)
         for name, is_enabled in states.items():
             self.commands[name].setEnabled(is_enabled)

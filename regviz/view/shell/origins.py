@@ -32,6 +32,17 @@ def digest(path: Path, report: Report = ignore_progress) -> bytes | None:
         return None
 
 
+class Document:
+    """What one tab's work was opened from, and where it is saved."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.opened = scene  # what Reset goes back to
+        self.origins = Origins(scene)
+        self.name = ""
+        self.path: Path | None = None  # the scene file that Save writes to
+        self.digest: bytes | None = None  # of that file, when it was read or written
+
+
 class Origins:
     def __init__(self, scene: Scene) -> None:
         self.inputs: list[Path] = []  # the tables and the figure that are open

@@ -1,6 +1,7 @@
 """A copy of the user's work, written shortly after each edit and deleted on a clean exit."""
 
 import secrets
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -20,22 +21,29 @@ _DELAY_MS, _RETRY_MS = 1500, 5000
 
 
 def _lock_for(path: Path) -> QLockFile:
-    lock = QLockFile(str(path.with_suffix(".lock")))
+    """A copy's name is its window's, a hyphen and its tab's. All the copies of a window share one lock."""
+    lock = QLockFile(str(path.with_name(f"{path.stem.partition('-')[0]}.lock")))
     lock.setStaleLockTime(0)  # stale only once its process has gone
     return lock
+
+
+def work_name(path: Path) -> str:
+    """Return the name that a copy's scene had among its window's work."""
+    return path.stem.partition("-")[2]
 
 
 class Recovery(QObject):
     tried = Signal(str)  # why the copy could not be written, or nothing if it was
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, work: Callable[[], dict[str, Scene]]) -> None:
+        """`work` gives the scenes to keep by name, with the one in front last."""
         super().__init__(store)
-        self._store = store
+        self._work = work
         self._folder = home() / "recovery"
-        self.path = self._folder / f"{secrets.token_hex(8)}.json"
+        self._window_name = secrets.token_hex(8)
         self._lock = _lock_for(self.path)
-        self._asked = store.own_scene
-        self._written: Scene | None = None  # belongs to the writer's thread
+        self._asked = work()
+        self._written: dict[str, Scene] = {}  # belongs to the writer's thread
         self._is_closed = False
         self._writer = ThreadPoolExecutor(1, "regviz recovery")
         self._writing: Future[bool] | None = None
@@ -44,6 +52,14 @@ class Recovery(QObject):
         store.changed.connect(self._schedule)
         self.tried.connect(self._retry_after)
 
+    @property
+    def path(self) -> Path:
+        """The copy of the scene in front."""
+        return self._path_for(list(self._work())[-1])
+
+    def _path_for(self, name: str) -> Path:
+        return self._folder / f"{self._window_name}-{name}.json"
+
     def _schedule(self) -> None:
         if not self._timer.isActive():  # restarting it would put the copy off for as long as a sweep plays
             self._timer.start()
@@ -51,15 +67,15 @@ class Recovery(QObject):
     def _write_behind(self) -> None:
         if self._writing is not None and not self._writing.done():
             self._schedule()
-        elif self._store.own_scene != self._asked:
+        elif self._work() != self._asked:
             self._start_writing()
 
     def _start_writing(self) -> None:
         if not self._is_closed:
-            self._asked = self._store.own_scene
+            self._asked = self._work()
             self._writing = self._writer.submit(self._write, self._asked)
 
-    def _write(self, scene: Scene) -> bool:
+    def _write(self, work: dict[str, Scene]) -> bool:
         """Write the copy on the writer's thread. A full or read-only home must not stop the work itself."""
         problem = ""
         try:
@@ -67,8 +83,13 @@ class Recovery(QObject):
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 if not (self._lock.isLocked() or self._lock.tryLock(0)):
                     raise InputError(tr("Cannot make a file in {folder}.", folder=self._folder))
-                write_copy(scene, self.path, self._written)
-            self._written = scene
+                for name, scene in work.items():
+                    if scene != self._written.get(name):
+                        write_copy(scene, self._path_for(name), self._written.get(name))
+                        self._written[name] = scene
+            for name in self._written.keys() - work.keys():
+                delete_copy(self._path_for(name))
+                del self._written[name]
         except InputError as error:
             problem = str(error)
         self.tried.emit(problem)
@@ -99,6 +120,11 @@ class Recovery(QObject):
             found.sort(key=lambda path: -path.stat().st_mtime)
         return found
 
+    def last_crash(self) -> list[Path]:
+        """Return the copies of the latest window that left any, one for each tab, with the newest last."""
+        orphans = self.orphans()
+        return [path for path in reversed(orphans) if _lock_for(path).fileName() == _lock_for(orphans[0]).fileName()]
+
     def close(self, keeps_copy: bool = False) -> None:
         if self._is_closed:
             return
@@ -107,5 +133,6 @@ class Recovery(QObject):
         self._retry.stop()
         self._writer.shutdown()
         if not keeps_copy:
-            delete_copy(self.path)
+            for name in {*self._written, *self._asked}:
+                delete_copy(self._path_for(name))
         self._lock.unlock()

@@ -12,7 +12,7 @@ from regviz.bundled import RESOURCES
 from regviz.charts.panels import check_panels
 from regviz.charts.style.notation import notation_of
 from regviz.charts.style.theme import PRESENTATION_ZOOM, Theme
-from regviz.charts.workspaces import WORKSPACES, workspace_chosen
+from regviz.charts.topic_rules import is_offered, topic_for
 from regviz.files.copies import delete_copy
 from regviz.files.lessons import lessons
 from regviz.language import tr
@@ -32,7 +32,8 @@ from regviz.view.shell.exports import Exports
 from regviz.view.shell.left_column import LeftColumn
 from regviz.view.shell.menus import Menus, WindowParts
 from regviz.view.shell.notice import Notice
-from regviz.view.shell.recovery import Recovery
+from regviz.view.shell.recovery import Recovery, work_name
+from regviz.view.shell.tabs import Tabs
 from regviz.view.shell.top_bar import TopBar
 from regviz.view.state.player import Player
 from regviz.view.state.preferences import Preferences
@@ -41,8 +42,13 @@ from regviz.view.state.store import Store
 _TITLE_BAR = QSize(4, 32)
 
 
+def _delete_copies(copies: list[Path]) -> None:
+    for copy in copies:
+        delete_copy(copy)
+
+
 class Window(QMainWindow):
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, topic: str | None = None) -> None:
         check_panels(scene.panels)
         super().__init__()
         configured(self, objectName="regviz", acceptDrops=True, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
@@ -51,9 +57,11 @@ class Window(QMainWindow):
         self.is_presenting = self._leaves_recovery_copy = self._has_warned_of_recovery = False
         self._apply_look()
         self.store = store = Store(scene.replace(views=()), self)
-        self.course, self.player, self.recovery = Course(store), Player(store), Recovery(store)
+        self.course, self.player = Course(store), Player(store)
         self.grid, self.readouts, self.notice = PanelGrid(store), Readouts(), Notice()
         self.documents = Documents(self, store, self.grid, self.course, self.notice, self.preferences)
+        self.tabs = Tabs(self, store, self.documents, self.grid, self.preferences, topic or topic_for(scene))
+        self.recovery = Recovery(store, self.tabs.work)
         self.exports = Exports(self, store, self.documents, self.notice.tell)
         self._own_views: tuple[View, ...] = ()
         self._frame = Soon(self, self.refresh)
@@ -80,6 +88,7 @@ class Window(QMainWindow):
         store.refused.connect(self.notice.complain)
         store.titles_removed.connect(self._offer_titles_back)
         self.recovery.tried.connect(self._report_recovery)
+        self.tabs.moved.connect(self._frame.start)
         self.course.entering.connect(self._keep_own_views)
         self.course.moved.connect(self._show_step)
         self.course.answered.connect(self._frame.start)
@@ -106,28 +115,47 @@ class Window(QMainWindow):
         for widget in self._chrome:
             widget.hide()
             widget.deleteLater()
-        self.left_column = LeftColumn(
-            Kit(self.store, self.player, self.documents.reset), self.course, theme, self.is_presenting
-        )
-        self.top_bar, self.menus = TopBar(self.store), Menus(self._parts())
+        kit = Kit(self.store, self.player, self.documents.reset, self._offers, self.tabs.choose_weights)
+        is_unfolded = bool(self.preferences.text("more-settings"))
+        self.left_column = LeftColumn(kit, self.course, self.tabs, theme, self.is_presenting, is_unfolded)
+        self.top_bar, self.menus = TopBar(self.store, self.tabs), Menus(self._parts())
         self._chrome = [self.left_column, self.top_bar]
         self._columns.insertWidget(0, self.left_column)
         self._rows.insertWidget(0, self.top_bar)
         self.setMenuBar(self.menus)
         self.menus.setVisible(not self.is_presenting)
         self.left_column.arrowed.connect(self.turn_page)
+        self.left_column.sidebar.unfolded.connect(self._unfold)
+        self.left_column.sidebar.rearranged.connect(self.order_tabs)
         self.grid.menu_requested.connect(self.menus.show_panel_menu)
         self.refresh()
         self.order_tabs()
         self.left_column.take_focus()
 
+    def _offers(self, setting: str, value: object) -> bool:
+        return self.course.lesson is not None or is_offered(self.tabs.topic, self.store.scene, setting, value)
+
+    def _unfold(self, is_unfolded: bool) -> None:
+        self.preferences.set("more-settings", "yes" if is_unfolded else "")
+        self._frame.start()
+
+    def _sync_readouts(self) -> None:
+        """A topic shows its own few, and the objective comes with *More settings*."""
+        if self.course.lesson is not None:
+            self.readouts.sync(self.store.analysis, self.course.readouts)
+        elif self.left_column.sidebar.is_unfolded and not self.is_presenting:
+            self.readouts.sync(self.store.analysis)
+        else:
+            shown = self.tabs.topic.readouts
+            self.readouts.sync(self.store.analysis, shown, has_headline=shown is None or "e_aug" in shown)
+
     def _parts(self) -> WindowParts:
         parts = self.store, self.player, self.course, self.grid, self.documents, self.exports, self.preferences
         commands = self.present, self.prefer, self.turn_page, self.reset_views, self.choose_notation, self.add_step
-        return WindowParts(self, *parts, self.progress, self.is_presenting, *commands)
+        return WindowParts(self, *parts, self.progress, self.tabs, self.is_presenting, *commands)
 
     def order_tabs(self) -> None:
-        """Tab goes down the sidebar, then through the workspaces and the panels."""
+        """Tab goes down the sidebar, then through the tabs and the panels."""
         parts = self.left_column.in_tab_order(), [self.top_bar, self.notice], self.grid.shown()
         widgets = [w for part in parts for parent in part for w in (parent, *parent.findChildren(QWidget))]
         stops = [w for w in widgets if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.window() is self]
@@ -144,14 +172,14 @@ class Window(QMainWindow):
             self.left_column.sync()
             if self.grid.isVisible():
                 self.grid.refresh()
-            self.readouts.sync(store.analysis, self.course.readouts)
+            self._sync_readouts()
         self.menus.sync()
         if QApplication.activeModalWidget() is None:  # the export dialog's preview has jobs of its own
             store.worker.drop_unwanted()
         self.top_bar.sync()
         self._show_bars()
-        title = " — ".join(filter(None, (self.documents.name, "regviz")))
-        self.setWindowTitle(f"*{title}" if self.documents.has_unsaved_work else title)
+        title = " — ".join(filter(None, (self.documents.current.name, "regviz")))
+        self.setWindowTitle(f"*{title}" if self.tabs.has_unsaved_work else title)
 
     def _respell(self) -> None:
         """Another loss may rename the errors, and the control that chose it keeps the focus."""
@@ -177,35 +205,32 @@ class Window(QMainWindow):
         if self._has_warned_of_recovery and not problem:
             self._has_warned_of_recovery = False
             self._clear_outdated_notice()
-        elif (
-            problem
-            and self.documents.has_unsaved_work
-            and not (self._has_warned_of_recovery or self.store.is_in_gesture)
-        ):
+        elif problem and self.tabs.has_unsaved_work and not (self._has_warned_of_recovery or self.store.is_in_gesture):
             self._has_warned_of_recovery = True
             text = tr("No recovery copy can be kept, so a crash would lose your unsaved work. {reason}", reason=problem)
             self.notice.tell(text, (tr("Save the scene"), self.documents.save))
-            self.notice.hide_when(lambda: not (self._has_warned_of_recovery and self.documents.has_unsaved_work))
+            self.notice.hide_when(lambda: not (self._has_warned_of_recovery and self.tabs.has_unsaved_work))
 
     def _show_bars(self) -> None:
         in_lesson = self.course.lesson is not None
-        self.top_bar.setVisible(not (self.is_presenting or in_lesson))
+        self.top_bar.setVisible(not in_lesson)
         self.readouts.setVisible(not (self.is_presenting and in_lesson))
 
     def greet(self) -> None:
         """Offer what a crash left behind or, on the first launch, the first lesson."""
-        if orphans := self.recovery.orphans():
-            forget = partial(delete_copy, orphans[0])
+        if copies := self.recovery.last_crash():
+            forget = partial(_delete_copies, copies)
             text = tr("regviz did not close properly last time. Your work was kept.")
-            self.notice.tell(text, (tr("Restore it"), lambda: self._restore(orphans[0])), (tr("Discard it"), forget))
+            self.notice.tell(text, (tr("Restore it"), lambda: self._restore(copies)), (tr("Discard it"), forget))
         elif not self.preferences.text("greeted") and self.course.lesson is None:
             text = tr("New here? Drag λ and watch, or let the lessons take you through it.")
             self.notice.tell(text, (tr("Start lesson 1"), lambda: self.course.go_to(next(iter(lessons().values())))))
             self.preferences.set("greeted", "yes")
 
-    def _restore(self, orphan: Path) -> None:
-        if self.documents.restore(orphan) and self.recovery.write():
-            delete_copy(orphan)
+    def _restore(self, copies: list[Path]) -> None:
+        for copy in copies:
+            if self.documents.restore(copy, Tabs.topic_of_work(work_name(copy))) and self.recovery.write():
+                delete_copy(copy)
 
     def prefer(self, key: str, value: str) -> None:
         self.preferences.set(key, value)
@@ -243,12 +268,10 @@ class Window(QMainWindow):
             self.setWindowState(state | full if is_on else state & ~full)
 
     def turn_page(self, way: int) -> None:
-        """A clicker steps through the lesson, revealing each answer on its way, or else through the workspaces."""
+        """A clicker steps through the lesson, revealing each answer on its way, or else through the tabs."""
         step = self.course.step
         if step is None:
-            spaces = list(WORKSPACES.values())
-            following = spaces[(self.top_bar.tabs.currentIndex() + way) % len(spaces)]
-            self.store.apply(lambda now: workspace_chosen(now, following))
+            self.tabs.turn(way)
         elif self.is_presenting and way > 0 and step.question and self.course.demonstration is None:
             self.course.answer(None)
         else:
@@ -291,19 +314,19 @@ class Window(QMainWindow):
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.player.stop()
-        self._leaves_recovery_copy = self.documents.has_unsaved_work and self.recovery.write()
+        self._leaves_recovery_copy = self.tabs.has_unsaved_work and self.recovery.write()
         self.close()
         return self._leaves_recovery_copy or not self.isVisible()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()
-        may_close = self._leaves_recovery_copy or self.documents.may_discard()
+        may_close = self._leaves_recovery_copy or self.tabs.may_discard_all()
         if not (may_close or self._leaves_recovery_copy):  # the window may have been abandoned while it asked
             event.ignore()
             return
         if not self.is_presenting:
             self.preferences.set("geometry", self.saveGeometry())
-        self.preferences.set("panels", "\n".join(self.store.own_scene.panels))
+        self.tabs.remember_own_panels()
         self._frame.stop()
         self.store.worker.close()
         self.recovery.close(keeps_copy=self._leaves_recovery_copy)

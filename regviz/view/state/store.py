@@ -161,6 +161,13 @@ class Store(QObject):
         self.history = History(scene)
         self._set(scene)
 
+    def exchange(self, history: History) -> History:
+        """Take up another tab's work in the current notation, and return the work that it replaces."""
+        self._settle()
+        left, self.history = self.history, history
+        self.choose_notation(left.scene.notation)
+        return left
+
     def give_back(self) -> None:
         self._settle()
         self.history, self._set_aside = self._set_aside or self.history, None

@@ -1,0 +1,105 @@
+"""Which tab suits a scene, and what a tab shows of data that were not chosen for it."""
+
+from contextlib import suppress
+from typing import Any
+
+from regviz.charts.panels import PANELS
+from regviz.charts.workspaces import with_own_region
+from regviz.errors import InputError
+from regviz.files.topics import FIRST_TOPIC, OWN_TOPIC, Topic, topics
+from regviz.language import tr
+from regviz.model.actions.class_edits import task_chosen
+from regviz.model.actions.edits import changed
+from regviz.model.analysis import Analysis
+from regviz.model.losses import FOR_CLASSES
+from regviz.model.prepared import check_rows
+from regviz.model.scene import Scene
+
+_LEAST_OVERLAP = 0.3  # of a scene's panels with a topic's, as a share of them all
+
+
+def topic_for(scene: Scene) -> str:
+    """Return the ID of the topic whose panels are most like the scene's, among those that could have it on show."""
+
+    def overlap(name: str) -> float:
+        topic, shown = topics()[name], set(scene.panels)
+        if name == OWN_TOPIC or not topic.offers(scene.penalty):
+            return 0.0
+        own = set(topic.opening().panels)
+        return len(shown & own) / len(shown | own) + (topic.subject in shown) * _LEAST_OVERLAP
+
+    if scene.generates_classes or scene.error_measure.classifies:
+        return _classifying_topic()
+    best = max((name for name, topic in topics().items() if not topic.classifies), key=overlap)
+    return best if overlap(best) >= _LEAST_OVERLAP else OWN_TOPIC
+
+
+def _classifying_topic() -> str:
+    return next(name for name, topic in topics().items() if topic.classifies)
+
+
+def topic_for_model(scene: Scene, preferred: str = FIRST_TOPIC) -> str:
+    """Return the ID of a topic that can show this scene's model as it is, whatever its panels."""
+    if scene.generates_classes or scene.error_measure.classifies:
+        preferred = _classifying_topic()
+    for name in (preferred, *topics()):
+        topic = topics()[name]
+        is_unchanged = topic.offers(scene.penalty) and (name == preferred or not topic.classifies)
+        if is_unchanged and not why_not(topic, scene) and _loss_for(topic, scene) == scene.loss:
+            return name
+    return OWN_TOPIC
+
+
+def _loss_for(topic: Topic, scene: Scene) -> str:
+    return FOR_CLASSES if topic.classifies and scene.imported else scene.loss
+
+
+def _penalty_for(topic: Topic, scene: Scene) -> str:
+    return scene.penalty if topic.offers(scene.penalty) else topic.opening().penalty
+
+
+def why_not(topic: Topic, scene: Scene) -> str:
+    """Return why the topic cannot make its point on this scene's data, or nothing if it can."""
+    if topic.classifies and not scene.has_classes:
+        return tr("It needs a y with exactly two values.")
+    try:
+        tried = scene.replace(loss=_loss_for(topic, scene))
+        tried = tried.replace(penalty=_penalty_for(topic, tried), lam=1.0)
+        if tried.data is not None:
+            check_rows(tried.error_measure, len(tried.data.y), tried.size, tried.has_classes)
+    except InputError as reason:
+        return str(reason)
+    return "" if topic.subject is None else PANELS[topic.subject].refusal(tried)
+
+
+def with_topics_panels(topic: Topic, scene: Scene, panels: tuple[str, ...] | None = None) -> Scene:
+    """Return the scene with those of the topic's panels, or of `panels`, that can show it."""
+    wanted = with_own_region(panels or topic.opening().panels, scene.penalty)
+    return scene.replace(panels=tuple(name for name in wanted if not PANELS[name].refusal(scene)) or wanted, views=())
+
+
+def on_these_data(topic: Topic, analysis: Analysis, panels: tuple[str, ...] | None = None) -> Scene:
+    """Return the scene as this topic shows it: with its panels, a penalty that it offers, and its way of drawing."""
+    if reason := why_not(topic, analysis.scene):
+        raise InputError(reason)
+    scene = task_chosen(analysis, classifies=True) if topic.classifies else analysis.scene
+    if (penalty := _penalty_for(topic, scene)) != scene.penalty:
+        scene = changed(Analysis(scene, analysis.worker), penalty=penalty)
+    return with_topics_panels(topic, scene.replace(**drawing_settings(topic)), panels)
+
+
+def drawing_settings(topic: Topic) -> dict[str, Any]:
+    """Return those of the topic's settings that say how to draw, and so suit any data."""
+    return {name: value for name, value in topic.scene.items() if name.startswith("show_") or name == "noise_curves"}
+
+
+def is_offered(topic: Topic, scene: Scene, setting: str, value: object) -> bool:
+    """Say whether the tab offers this choice. It does not if that would blank one of its panels."""
+    if topic.penalties is None or getattr(scene, setting) == value:
+        return True
+    if setting == "penalty" and not topic.offers(str(value)):
+        return False
+    with suppress(InputError):
+        other = scene.replace(**{setting: value, "lam": 1.0})
+        return not any(PANELS[name].refusal(other) and not PANELS[name].refusal(scene) for name in scene.panels)
+    return setting != "penalty"  # any other choice, such as a typed one, explains itself
