@@ -8,6 +8,8 @@ from regviz.charts.chart import Rect
 from regviz.charts.panels import PANELS
 from regviz.model.penalties import COMPARED, REGIONS
 
+_LARGE_SHARE = 0.54  # of the width
+
 
 def with_region(panels: tuple[str, ...], penalty: str) -> tuple[str, ...]:
     """Return the panels for this penalty: beside the circle or the diamond, any other region comes and goes with it."""
@@ -56,6 +58,18 @@ def panel_rows(panels: tuple[str, ...], width: float, height: float, columns: in
         for block, rest in product(blocks, (packed(others, across) for across in counts)):
             layouts.append(block + rest if panels[0] in planes else rest + block)
     return max(layouts, key=room)
+
+
+def arrange_on_screen(panels: tuple[str, ...], width: float, height: float, gap: float) -> dict[str, Rect]:
+    """Return each panel's place. Of three, the first is the large picture, with the others stacked beside it."""
+    are_compared = sum(name in REGIONS for name in panels) > 1
+    if len(panels) != 3 or are_compared or width < 1.2 * height or any(PANELS[name].is_wide for name in panels):
+        return arrange(panels, width, height, gap=gap)
+    left = round(width * _LARGE_SHARE)
+    beside = arrange(panels[1:], width - left, height, columns=1, gap=gap)
+    return {panels[0]: Rect(0, 0, left - gap, height)} | {
+        name: place._replace(left=left) for name, place in beside.items()
+    }
 
 
 def arrange(

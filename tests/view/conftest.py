@@ -2,8 +2,10 @@ import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from regviz.files.presets import preset
+from regviz.files.topics import OWN_TOPIC
 from regviz.view.appearance import apply_language
 from regviz.view.launch import open_window
+from regviz.view.state.preferences import Preferences
 from tests.view.driving import settle
 
 
@@ -12,8 +14,10 @@ def launch(qapp, monkeypatch):
     """Opens windows, and afterwards checks that closing them leaves no widget behind."""
     before, windows = set(QApplication.topLevelWidgets()), []
 
-    def opened(scene=None, **settings):
-        windows.append(window := open_window(scene or preset(), "en", **settings))
+    def opened(scene=None, is_unfolded=True, topic=OWN_TOPIC, **settings):
+        """By default every control and every choice is on show."""
+        Preferences().set("more-settings", "yes" * is_unfolded)
+        windows.append(window := open_window(scene or preset(), "en", topic, **settings))
         window.resize(1280, 720)
         window.activateWindow()
         settle()

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF
 
 from regviz.charts.marks import Area, Dots, Line
 from regviz.charts.panels.descent.walk import ITERATE
-from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
 from tests.view.driving import (
     child,
@@ -21,8 +20,9 @@ from tests.view.driving import (
     type_into,
     wait_until,
 )
+from tests.view.panel_sets import PANEL_SETS
 
-PRIORS = preset("two-terms").replace(panels=WORKSPACES["Priors"])
+PRIORS = preset("two-terms").replace(panels=PANEL_SETS["Priors"])
 
 
 def iterate(window):
@@ -52,7 +52,7 @@ def test_a_click_starts_the_walk_and_the_buttons_take_it(launch):
 
 
 def test_a_millionth_step_and_a_diverging_rate(launch):
-    window = launch(preset().replace(panels=WORKSPACES["Descent"]))
+    window = launch(preset().replace(panels=PANEL_SETS["Descent"]))
     click(window, "early-stopping")
     type_into(window, "step-entry", "1000000")
     view = child(window, "descent")
@@ -132,7 +132,7 @@ def test_every_workspace_is_a_tab_or_in_the_menu_and_they_fit(window):
     for entry in child(window, "more-workspaces").menu().actions()[:-1]:
         entry.trigger()
         settle()
-        assert window.store.scene.panels == WORKSPACES[entry.text()]
+        assert window.store.scene.panels == PANEL_SETS[entry.text()]
         assert tabs.tabText(tabs.currentIndex()) == entry.text()
         assert sum(map(tabs.isTabVisible, range(tabs.count()))) == 9
         assert tabs.sizeHint().width() <= tabs.width()
@@ -142,7 +142,7 @@ def test_early_stopping_shows_the_matching_ridge_only_from_zero(launch):
     window = launch(preset("descent"))
     click(window, "early-stopping")
     view = child(window, "descent")
-    assert "like ridge" in view.chart.status
+    assert "roughly ridge" in view.chart.status
     assert "matching ridge" in labels(child(window, "fit"))
     assert "E_{aug}" not in window.readouts.headline
     click_at(view, pixel(view, (0.3, 0.9)))
@@ -151,7 +151,7 @@ def test_early_stopping_shows_the_matching_ridge_only_from_zero(launch):
 
 
 def test_the_posteriors_axes_keep_their_weights_in_a_drag(launch):
-    window = launch(preset().replace(panels=WORKSPACES["Priors"], lam=0.5))
+    window = launch(preset().replace(panels=PANEL_SETS["Priors"], lam=0.5))
     seen, slider = set(), child(window, "noise")
 
     def note():

@@ -11,13 +11,13 @@ from regviz.charts.marks import Area, Arrows, Line
 from regviz.charts.panel import Panel
 from regviz.charts.panels import PANELS
 from regviz.charts.style import theme
-from regviz.charts.workspaces import WORKSPACES
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
 from regviz.model.actions.edits import with_data
 from tests.penalties import space_of
 from tests.view import driving
 from tests.view.driving import child, click, command, drag, labels, pixel, rest, settle, type_into
+from tests.view.panel_sets import PANEL_SETS
 
 FIRST = preset("two-terms")
 
@@ -86,11 +86,11 @@ def test_the_camera_and_the_contours_hold_while_the_regions_grow_and_touch(launc
 
 
 @pytest.mark.parametrize("slider", ["lambda", "noise"])
-@pytest.mark.parametrize("workspace", WORKSPACES)
+@pytest.mark.parametrize("workspace", PANEL_SETS)
 @pytest.mark.parametrize("is_table", [False, True])
 def test_no_axis_changes_in_any_panel(launch, workspace, slider, is_table):
     scene = with_data(FIRST, EXAMPLES["engel"].load()).replace(degree=5) if is_table else preset().replace(seed=3)
-    window = launch(scene.replace(panels=WORKSPACES[workspace]))
+    window = launch(scene.replace(panels=PANEL_SETS[workspace]))
     rest(window)
     before = set(axes(window))
     assert all(set(frame) <= before for frame in sweep_slider(window, slider, lambda: axes(window), steps=5))
@@ -211,7 +211,7 @@ def test_just_missing_a_handle_still_takes_it(launch):
 
 
 def test_a_pan_is_shared_undone_first_and_has_a_way_back(launch):
-    window = launch(FIRST.replace(panels=WORKSPACES["Penalties"]))
+    window = launch(FIRST.replace(panels=PANEL_SETS["Penalties"]))
     command(window, "workspace-1")
     view, home = child(window, "l2"), axes(window)
     for way_back in (lambda: command(window, "undo"), lambda: click(view, "reset-view")):

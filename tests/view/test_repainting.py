@@ -9,13 +9,13 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from regviz.charts.sketch import sketch
-from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
 from tests.view.driving import child, rest, settle, wait_until
+from tests.view.panel_sets import PANEL_SETS
 
 FIRST = preset("two-terms")
 SCENES = {
-    **{space: FIRST.replace(panels=panels) for space, panels in WORKSPACES.items()},
+    **{space: FIRST.replace(panels=panels) for space, panels in PANEL_SETS.items()},
     "fold": preset(),
     "slice": preset().replace(space="slice"),
     "classes": preset("moons"),

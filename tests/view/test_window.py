@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from regviz.charts import panels
 from regviz.charts.marks import Line
-from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
 from regviz.model.penalties.l1 import L1
 from regviz.view.canvas import surface
 from tests.penalties import space_of
 from tests.view import driving
 from tests.view.driving import child, click, command, drag, labels, pixel, press, settle, type_into, wait_until
+from tests.view.panel_sets import PANEL_SETS
 
 Key = Qt.Key
 
@@ -208,9 +208,9 @@ def test_play_sweeps_with_steady_axes_and_is_one_step(window):
     assert window.store.scene == preset()
 
 
-@pytest.mark.parametrize("workspace", WORKSPACES)
+@pytest.mark.parametrize("workspace", PANEL_SETS)
 def test_no_label_covers_another(window, workspace):
-    window.store.edit(panels=WORKSPACES[workspace])
+    window.store.edit(panels=PANEL_SETS[workspace])
     driving.finish_jobs(window)
     settle()
     for view in window.grid.shown():

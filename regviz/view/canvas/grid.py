@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from regviz.charts.camera import Cameras
 from regviz.charts.chart import Pointing
 from regviz.charts.style.theme import THEMES, Theme
-from regviz.charts.workspaces import arrange
+from regviz.charts.workspaces import arrange_on_screen
 from regviz.model.scene.settings import View
 from regviz.view.canvas.panel_view import PanelView
 from regviz.view.qt import timer
@@ -86,7 +86,7 @@ class PanelGrid(QWidget):
             if name not in self._shown:
                 view.let_go()
                 view.hide()
-        for name, place in arrange(self._shown, self.width(), self.height(), gap=_GAP).items():
+        for name, place in arrange_on_screen(self._shown, self.width(), self.height(), _GAP).items():
             view = self.view(name)
             view.setGeometry(*(int(length) for length in place))
             view.show()
