@@ -9,7 +9,7 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.language import tr
-from regviz.model.arrays import Array, Span, whole_decades
+from regviz.model.arrays import HUGE, TINY, Array, Span, whole_decades
 from regviz.model.bases.base import Basis
 from regviz.model.fitting.loss import Loss
 from regviz.model.fitting.path import Fit, Path, trusted
@@ -25,7 +25,11 @@ from regviz.model.samples.sample import Sample, sample_of
 from regviz.model.samples.targets import Target, is_formula
 from regviz.model.scene import Scene
 
-_MEMOS = 12  # for each function
+_MEMOS = 12  # values that are remembered for each function
+_DOMAIN_ROUNDING = 1e-12  # an x that is this little outside the domain is on its edge
+_NOISE_LIMIT_RANGE = 1e-300, 1e301  # keeps the square of y's spread from being 0 or infinite
+_TARGET_POINTS = 1000  # over all of a formula's smooth pieces, but from 7 to 25 on each
+_INSIDE_A_PIECE = 1e-6  # of its width, so that each side of a step is drawn at its own height
 
 
 @lru_cache(maxsize=6)
@@ -45,7 +49,7 @@ def _target_values(target: Target, domain: Span, x: bytes) -> Array:
     if not is_formula(target.name):
         return target(inputs)
     inside = inputs.clip(*domain)  # a formula is known to be finite only there
-    return np.where(np.abs(inside - inputs) < 1e-12, target(inside), np.nan)
+    return np.where(np.abs(inside - inputs) < _DOMAIN_ROUNDING, target(inside), np.nan)
 
 
 def _refuse_counts(penalty: Penalty) -> None:
@@ -60,16 +64,20 @@ Memos = dict[Hashable, dict[Hashable, Any]]
 
 @lru_cache(maxsize=6)
 def _memos_of(prepared: PreparedProblem) -> Memos:
-    """Not kept in the problem: many refer to it, and a drag's cycles would pile up until a full garbage collection."""
+    """Return the store of what is remembered for this problem.
+
+    The problem does not hold it. Many values refer to the problem, so a drag's reference cycles would pile up until a
+    full garbage collection.
+    """
     return {}
 
 
 def per_problem(
     compute: Callable[Concatenate["Analysis", Arguments], Value],
 ) -> Callable[Concatenate["Analysis", Arguments], Value]:
-    """Compute once for each prepared problem and each set of the other arguments, which are hashable.
+    """Return the function, remembered for each prepared problem and each set of its other, hashable arguments.
 
-    The function may read λ-independent things from the Analysis. Any other setting must be one of its arguments.
+    It may read λ-independent things from the Analysis. Any other setting must be one of its arguments.
     """
 
     @wraps(compute)
@@ -88,6 +96,7 @@ class Analysis:
         self._fits: dict[Penalty, Fit] = {}
 
     def variant(self, **changes: object) -> "Analysis":
+        """Return the analysis of this scene with some settings changed."""
         return Analysis(self.scene.replace(**changes), self.worker)
 
     @cached_property
@@ -128,7 +137,7 @@ class Analysis:
 
     @cached_property
     def penalty(self) -> Penalty:
-        """The selected one."""
+        """Return the selected penalty."""
         return self.scene.regularizer
 
     @per_problem
@@ -142,7 +151,7 @@ class Analysis:
 
     @cached_property
     def attempt(self) -> Fit:
-        """The solver's answer, even where rounding makes it worthless."""
+        """Return the solver's answer, even where rounding makes it worthless."""
         scene = self.scene
         if self.penalty.counts_weights:
             job = BestSubset(self.prepared.least_squares, scene.lam, scene.C)
@@ -154,7 +163,7 @@ class Analysis:
         return trusted(self.attempt)
 
     def quick_or_slow(self, job: Job[Result], is_slow: bool) -> Progress[Result]:
-        """A slow job goes to the worker. A quick one runs now, once for this problem."""
+        """Return the job's progress. A slow one goes to the worker, and a quick one runs now, once a problem."""
         return self.worker.progress(job) if is_slow else Progress(self._run_now(job))
 
     @per_problem
@@ -162,22 +171,23 @@ class Analysis:
         return job.run(ignore_progress)
 
     def lambda_ratio(self, penalty: Penalty) -> float:
-        """Another penalty's λ over the selected one's, when the two are compared.
+        """Return another penalty's λ over the selected one's, when the two are compared.
 
         It is 1, except that L1's λ carries y's unit, so imported data compare them as if y were standardised.
         """
         if not (self.scene.imported and self.scene.scale == "auto") or self.loss.classifies:
             return 1.0
         with np.errstate(over="ignore"):
-            return float(np.power(self.sample.y_spread, penalty.y_power - self.penalty.y_power).clip(1e-300, 1e300))
+            ratio = np.power(self.sample.y_spread, penalty.y_power - self.penalty.y_power)
+        return float(ratio.clip(TINY, HUGE))
 
     def lambda_for(self, penalty: Penalty) -> float:
-        """The λ at which another penalty is compared with the selected one."""
+        """Return the λ at which another penalty is compared with the selected one."""
         _refuse_counts(self.penalty)
         return self.attempt.lam * self.lambda_ratio(penalty)
 
     def fit_for(self, penalty: Penalty) -> Fit:
-        """Another penalty's solution at the same λ."""
+        """Return another penalty's solution at `lambda_for` it."""
         if penalty == self.penalty:
             return self.fit
         if penalty not in self._fits:
@@ -186,7 +196,7 @@ class Analysis:
 
     @per_problem
     def fit_at(self, penalty: Penalty, lam: float) -> Fit:
-        """For a λ that does not follow the slider. It may be unreliable."""
+        """Return the solution at a λ that does not follow the slider. It may be unreliable."""
         return self.path_for(penalty).checked_at(lam=lam)
 
     @property
@@ -207,7 +217,7 @@ class Analysis:
 
     @property
     def state(self) -> str:
-        """Where the optimum lies: inactive, not unique, origin, boundary, vertex, edge or face."""
+        """Return where the optimum lies: inactive, not unique, origin, boundary, vertex, edge or face."""
         fit, problem = self.fit, self.prepared.problem
         is_subset = self.penalty.counts_weights
         if fit.lam == 0 or not len(problem.penalized) or (is_subset and fit.d_eff >= problem.rank):
@@ -225,15 +235,16 @@ class Analysis:
 
     @property
     def noise_limit(self) -> float:
-        """Where the noise slider ends."""
+        """Return the σ² at which the noise slider ends."""
         if self.scene.generates_classes:
             return MOST_NOISE
         spread = self.sample.y_spread if self.scene.imported else 1.0
-        return float(f"{min(max(spread * spread, 1e-300), 1e301):.0e}")
+        variance = np.clip(spread * spread, *_NOISE_LIMIT_RANGE)
+        return float(f"{variance:.0e}")
 
     @property
     def x_span(self) -> Span:
-        """The inputs that a curve is drawn over."""
+        """Return the range of inputs that a curve is drawn over."""
         low, high = self.sample.x_span
         if not self.scene.imported:
             return min(low, self.scene.domain[0]), max(high, self.scene.domain[1])
@@ -241,34 +252,34 @@ class Analysis:
         return low - reach, high + reach
 
     def curves(self, w: Array, x: Array) -> Array:
-        """What the hypotheses with these weights predict at x, in y's units."""
+        """Return the predictions in y's units for weights of shape (..., weights), with shape (..., points)."""
         return self.prepared.predictions(self.scores(w, x))
 
     def scores(self, w: Array, x: Array) -> Array:
-        """wᵀz at x."""
+        """Return wᵀz at each x for weights of shape (..., weights), with shape (..., points)."""
         with np.errstate(over="ignore", invalid="ignore"):
             return w @ _features(self.prepared.basis, self.scene.inputs, x.tobytes()).T
 
     @property
     def coefficients(self) -> list[float]:
-        """The fit in the data's own units, constant first."""
+        """Return the fit's coefficients in the data's own units, with the constant first."""
         sample = self.sample
         rows = np.r_[sample.shown, sample.x.argmin(axis=0), sample.x.argmax(axis=0)]
-        return self.prepared.basis.coefficients(
-            self.fit.w, sample.x[rows], 1.0 if self.loss.classifies else sample.y_spread
-        )
+        spread = 1.0 if self.loss.classifies else sample.y_spread
+        return self.prepared.basis.coefficients(self.fit.w, sample.x[rows], spread)
 
     @property
     def has_free_intercept(self) -> bool:
         return self.scene.orders[0] == 0 and self.gamma[0] == 0
 
     def target_inputs(self, x: Array) -> Array:
-        """The inputs to draw the target over: `x`, or for a formula enough to trace its every step and wave."""
+        """Return the inputs to draw the target over: `x`, or for a formula enough to trace every step and wave."""
         scene = self.scene
         if scene.target is None or not is_formula(scene.target):
             return x
         edges = smooth_pieces(scene.target, scene.domain)
-        places = np.linspace(1e-6, 1 - 1e-6, min(max(1000 // len(edges), 7), 25))
+        count = min(max(_TARGET_POINTS // len(edges), 7), 25)
+        places = np.linspace(_INSIDE_A_PIECE, 1 - _INSIDE_A_PIECE, count)
         return (edges[:-1, None] + np.diff(edges)[:, None] * places).ravel()
 
     def target_curve(self, x: Array) -> Array | None:

@@ -12,13 +12,13 @@ Result = TypeVar("Result", covariant=True)
 
 
 class Report(Protocol):
-    """Told of progress every few milliseconds, with a rough result if there is one. May raise Cancelled."""
+    """A callback that hears of progress every few milliseconds, and of any rough result. It may raise Cancelled."""
 
     def __call__(self, fraction: float, rough: Any = None, /) -> None: ...
 
 
 def ignore_progress(fraction: float, rough: Any = None, /) -> None:
-    """The Report of a caller that only wants the end result."""
+    """Do nothing. This is the Report of a caller that only wants the end result."""
 
 
 class Job(Hashable, Protocol[Result]):
@@ -35,11 +35,11 @@ class Progress(Generic[Result]):
 
 class Worker(Protocol):
     def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
-        """The best result so far, after a moment's wait for a first one. Raises Pending if there is none."""
+        """Return the best result so far, after a moment's wait for a first one. Raises Pending if there is none."""
 
 
 class InlineWorker:
-    """Finishes each job before it answers."""
+    """A Worker that finishes each job before it answers."""
 
     def __init__(self, report: Report = ignore_progress) -> None:
         self._run = lru_cache(maxsize=16)(lambda job: job.run(report))
@@ -52,7 +52,7 @@ INLINE = InlineWorker()
 
 
 class FinishedOnly:
-    """Treats a rough result as no result."""
+    """A Worker that treats another's rough result as no result."""
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
@@ -65,7 +65,7 @@ class FinishedOnly:
 
 
 class QuickWorker:
-    """Runs nothing, for callers that only want what is ready at once."""
+    """A Worker that runs nothing, for callers that only want what is ready at once."""
 
     def progress(self, job: Job[Result], wait: bool = True) -> Progress[Result]:
         raise Pending(tr("Computing…"))

@@ -1,6 +1,4 @@
-"""A problem with everything that does not depend on λ or C. Moving either reuses it whole,
-so nothing is factorised again.
-"""
+"""A problem with everything that does not depend on λ or C, so that moving either factorises nothing again."""
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -40,7 +38,7 @@ def origin_of(scene: Scene) -> Origin:
 
 @lru_cache(maxsize=6)
 def _factorised(reduced: Reduced, gamma: tuple[float, ...]) -> Problem:
-    """The noise moves only the outputs, so all its levels share this problem's factorisations."""
+    """Return the noiseless problem. Noise moves only the outputs, so all its levels share these factorisations."""
     return Problem(*with_noise(reduced.train, 0.0), np.array(gamma), len(reduced.sample.train), reduced.rank)
 
 
@@ -59,27 +57,27 @@ class PreparedProblem:
 
     @property
     def least_squares(self) -> Problem:
-        """The problem, for what only the squared error allows. Under another loss it says so."""
+        """Return the problem as one of least squares. Raises Unavailable under any other loss."""
         self.loss.require_quadratic()
         assert isinstance(self.problem, Problem)
         return self.problem
 
     @cached_property
     def y(self) -> Array:
-        """In the data's own units."""
+        """Return every row's output with its noise, in the data's own units."""
         return self.sample.y(self.noise)
 
     def rows(self, rows: Indices) -> tuple[Array, Array]:
-        """The features of these rows, and the outputs that the loss is given."""
+        """Return these rows' features, of shape (rows, weights), and the outputs that the loss is given."""
         return self.basis.features(self.sample.x[rows]), (self.sample.labels if self.loss.classifies else self.y)[rows]
 
     @cached_property
     def unreduced(self) -> Problem:
-        """The least-squares problem with a row for each training point, for leaving one out."""
+        """Return the least-squares problem with a row for each training point, for leaving one out."""
         return Problem(*self.rows(self.sample.train), self.least_squares.gamma, rank=self.reduced.rank)
 
     def y_in_chunks(self) -> Iterator[tuple[slice, Array]]:
-        """Rows with their y. For a long table that is quicker than making all of `y`."""
+        """Yield slices of the rows with their y. For a long table that is quicker than making all of `y`."""
         for start in range(0, len(self.sample.base), _ROWS_A_CHUNK):
             rows = slice(start, start + _ROWS_A_CHUNK)
             yield rows, self.sample.y(self.noise, rows)
@@ -90,20 +88,20 @@ class PreparedProblem:
         return float(min(lows)), float(max(highs))
 
     def predictions(self, scores: Array) -> Array:
-        """The expected y at each score wᵀz, in the data's own units."""
+        """Return the expected y at each score wᵀz, in the data's own units."""
         if not self.loss.classifies:
             return scores
         low, high = self.y_span
         return low + (high - low) * (self.loss.prediction(scores) + 1) / 2
 
     def scores_at(self, shares: Array) -> Array:
-        """The scores that predict these shares of the way from the lower class to the upper. ½ is the boundary."""
+        """Return the scores that predict these shares of the way up from the lower class. ½ is the boundary."""
         low, high = (-1.0, 1.0) if self.loss.classifies else self.sample.levels or self.y_span
         return self.loss.score_for(low + (high - low) * shares)
 
     @cached_property
     def fresh(self) -> tuple[Array, Array] | None:
-        """For generated classes, the features and the labels of points that no fit has seen."""
+        """Return the features and labels of points that no fit has seen, or None unless classes are generated."""
         if self.reduced.origin.classes is None:
             return None
         x, y = self.reduced.origin.classes.fresh()
@@ -114,11 +112,14 @@ class PreparedProblem:
         return with_noise(self.reduced.test, self.noise) if self.loss.is_quadratic else self.rows(self.sample.test)
 
     def e_in(self, w: Array) -> Array:
-        """For each row of weights."""
+        """Return E_in for weights of shape (..., weights), with shape (...)."""
         return self.problem.e_in_of_rows(w)
 
     def e_out(self, w: Array) -> Array | None:
-        """For each row of weights: exact with a known target, else the error on fresh or held-out rows, else None."""
+        """Return E_out for weights of shape (..., weights), with shape (...).
+
+        It is exact with a known target. Otherwise it is the error on fresh or held-out rows, or None if there are none.
+        """
         if self.target is not None:
             best, gap = best_in_class(self.basis, self.domain, self.target)
             whitener = average_over(self.basis, self.domain).whitener
@@ -133,7 +134,7 @@ class PreparedProblem:
 
 
 def check_rows(loss: Loss, rows: int, size: int, has_classes: bool) -> None:
-    """Before any features are built."""
+    """Raise Unavailable if the loss cannot take these data, before any features are built."""
     name = tr(loss.error_name)
     if loss.classifies and not has_classes:
         raise Unavailable(tr("The {loss} needs two classes, but y does not have exactly two values.", loss=name))

@@ -14,7 +14,10 @@ from regviz.model.scene import Scene
 
 
 def task_chosen(analysis: Analysis, classifies: bool) -> Scene:
-    """A table keeps its points and gets a λ for its new loss. Generated points give way to ones of the other kind."""
+    """Return the scene turned to classification, or to regression.
+
+    A table keeps its points and gets a λ for its new loss. Generated points give way to ones of the other kind.
+    """
     scene = analysis.scene
     if not scene.imported:
         is_same = scene.generates_classes == classifies
@@ -33,7 +36,7 @@ def _keeping_both_classes(analysis: Analysis, x: Array, base: Array, draws: Arra
 
 
 def _unblurred(analysis: Analysis, place: Array, draw: float) -> Array:
-    """Where a point must be kept, for the noise to carry it to this place."""
+    """Return where a point must be kept, for the noise to carry it to this place."""
     classes = origin_of(analysis.scene).classes
     return place if classes is None else place - classes.blur(np.array([draw]))[0]
 

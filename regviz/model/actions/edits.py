@@ -28,50 +28,71 @@ from regviz.model.studies.validation import validate
 
 MAX_EDITABLE = 2000
 _HIGHEST_DEFAULT_DEGREE = 10
+_LARGEST_LAMBDA, _LARGEST_BUDGET = 1e300, 1e306  # that a scene takes
+_FINITE_DIFFERENCE = 0.01  # of the drag's length: the step that measures how the contours' centre follows y
+_LEAST_RESPONSE = 0.05  # of the strongest; a direction in which the centre follows less than this is left alone
+_LONGEST_STEP = 10  # times the drag's length
+_PROBE_STEP = math.radians(5)
 _NEW_POINTS = {"n", "seed", "target", "target_degree"}
 _NEW_PROBLEM = _NEW_POINTS | {"degree", "terms", "basis", "scale", "x_range", "intercept", "factors", "loss"}
 
 
-def changed(analysis: Analysis, **changes: Any) -> Scene:
-    """Apply a control's change. The axes of weight space stay put, unless regviz picked them for another problem."""
+def changed(analysis: Analysis, **given: Any) -> Scene:
+    """Return the scene after a control's change, with the other changes that it implies."""
     scene = analysis.scene
-    if "degree" in changes:  # even the same degree brings back every order
-        changes.setdefault("terms", None)
-    given, changes = changes, {name: value for name, value in changes.items() if getattr(scene, name) != value}
-    implied: dict[str, Any] = {}
-    if changes.keys() & _NEW_POINTS and not scene.imported:
-        implied["data"] = None
-    elif changes.keys() & {"correlation", "units"} and scene.target == TWINS and scene.data is not None:
-        implied["data"] = _carried_along(scene.data, origin_of(scene), origin_of(scene.replace(**changes)))
-    if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
-        implied |= {"probe": None, "lone_weight": None, "start": None}
-    if changes.keys() & (_NEW_PROBLEM | {"correlation", "units", "test_share"}):  # the old one may now diverge
-        implied["rate"] = None
-    if changes.get("early_stop"):  # it resembles ridge only from 0
-        implied["start"] = None
-    changes_inputs = "target" in changes and TWINS in (scene.target, changes["target"])
-    changes_inputs |= "target" in changes and scene.generates_classes != (changes["target"] in SHAPES)
-    if "terms" in changes or changes_inputs:  # an index now means another weight
-        implied |= {"plane": None, "across": None, "plane_chosen": False}
-    elif changes.keys() & (_NEW_PROBLEM | {"space"}):
-        if not scene.plane_chosen:
-            implied |= {"plane": None, "across": None}
-    elif changes:
-        implied |= _pinned_axes(analysis)
+    if "degree" in given:  # even the same degree brings back every order
+        given.setdefault("terms", None)
+    changes = {name: value for name, value in given.items() if getattr(scene, name) != value}
+    implied = _implied_data(scene, changes) | _implied_resets(changes) | _implied_axes(analysis, changes)
     if "penalty" in changes and not changes.keys() & {"lam", "C"}:
         implied |= _same_strength(analysis, changes["penalty"])
-    return scene.replace(**implied | {name: given[name] for name in given if name in changes or name in implied})
+    wanted = {name: value for name, value in given.items() if name in changes or name in implied}
+    return scene.replace(**implied | wanted)
+
+
+def _implied_data(scene: Scene, changes: dict[str, Any]) -> dict[str, Any]:
+    """Return what becomes of generated points that the user has edited."""
+    if changes.keys() & _NEW_POINTS and not scene.imported:
+        return {"data": None}
+    if changes.keys() & {"correlation", "units"} and scene.target == TWINS and scene.data is not None:
+        return {"data": _carried_along(scene.data, origin_of(scene), origin_of(scene.replace(**changes)))}
+    return {}
+
+
+def _implied_resets(changes: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings that go back to their defaults, because they belonged to another problem or picture."""
+    resets: dict[str, Any] = {}
+    if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
+        resets |= {"probe": None, "lone_weight": None, "start": None}
+    if changes.keys() & (_NEW_PROBLEM | {"correlation", "units", "test_share"}):  # the old one may now diverge
+        resets["rate"] = None
+    if changes.get("early_stop"):  # it resembles ridge only from 0
+        resets["start"] = None
+    return resets
+
+
+def _implied_axes(analysis: Analysis, changes: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings of weight space's axes. They stay put, unless regviz picked them for another problem."""
+    scene = analysis.scene
+    changes_inputs = "target" in changes and (
+        TWINS in (scene.target, changes["target"]) or scene.generates_classes != (changes["target"] in SHAPES)
+    )
+    if "terms" in changes or changes_inputs:  # an index now means another weight
+        return {"plane": None, "across": None, "plane_chosen": False}
+    if changes.keys() & (_NEW_PROBLEM | {"space"}):
+        return {} if scene.plane_chosen else {"plane": None, "across": None}
+    return _pinned_axes(analysis) if changes else {}
 
 
 def _carried_along(data: Data, old: Origin, new: Origin) -> Data:
-    """Edited twins glide like the others, each keeping its distance from the target."""
+    """Return edited twins moved to a new correlation or unit, each keeping its distance from the target."""
     assert isinstance(old.domain, Twins) and isinstance(new.domain, Twins) and old.target and new.target
     x = data.x @ np.linalg.solve(old.domain.mixing, new.domain.mixing)
     return replace(data, x=x, y=data.y - old.target(data.x) + new.target(x))
 
 
 def _pinned_axes(analysis: Analysis) -> dict[str, object]:
-    """The weights that regviz picked for the fold and the slice, as settings, so that no drag can swap them."""
+    """Return the weights that regviz picked for the fold and the slice, as settings, so that no drag swaps them."""
     scene = analysis.scene
     pinned: dict[str, object] = {}
     if plane_pair(scene) is None:
@@ -82,7 +103,7 @@ def _pinned_axes(analysis: Analysis) -> dict[str, object]:
 
 
 def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:
-    """The strength under another penalty that leaves the circle and the diamond where they are."""
+    """Return the strength under another penalty that leaves the circle and the diamond where they are."""
     scene = analysis.scene
     if name not in PENALTIES:
         return {}  # the Scene explains
@@ -95,8 +116,8 @@ def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:
             low, high = analysis.path_for(penalty).lambda_span
             return {"lam": float(f"{math.sqrt(low) * math.sqrt(high):.1g}")}
         if scene.C is not None:
-            return {"C": min(analysis.fit_for(penalty).C, 1e306)}
-        return {"lam": min(analysis.lambda_for(penalty), 1e300)}
+            return {"C": min(analysis.fit_for(penalty).C, _LARGEST_BUDGET)}
+        return {"lam": min(analysis.lambda_for(penalty), _LARGEST_LAMBDA)}
     except Unavailable:
         return {}
 
@@ -125,7 +146,7 @@ def default_fit(analysis: Analysis) -> Scene:
 
 
 def validated(analysis: Analysis, cautious: bool = False) -> Scene:
-    """The scene at the λ that cross-validation picks, or for the best subset at the C.
+    """Return the scene at the λ that cross-validation picks, or for the best subset at the C.
 
     `cautious` takes the strongest within one standard error of the best. A single point, or a problem that rounding
     defeats, has nothing to choose between, and gets λ = 0, or 1 under a loss that may have no minimum.
@@ -142,12 +163,14 @@ def is_editable(analysis: Analysis) -> bool:
 
 
 def with_rows(analysis: Analysis, x: Array, base: Array, draws: Array, held_out: Array) -> Scene:
+    """Return the scene with these rows as its points, marked as edited."""
     flags = held_out.astype(bool) if held_out.any() else None
     data = replace(analysis.sample.data, x=x, y=base, draws=draws, held_out=flags, edited=True)
     return changed(analysis, data=data)
 
 
 def columns_of(analysis: Analysis) -> list[Array]:
+    """Return the sample's x, base, draws and held-out flags, as `with_rows` takes them. The first two are copies."""
     sample = analysis.sample
     return [sample.data.x.copy(), sample.base.copy(), sample.draws, sample.held_out.astype(float)]
 
@@ -164,7 +187,7 @@ def point_moved(analysis: Analysis, row: int, x: float, y: float) -> Scene:
 
 
 def new_draw(analysis: Analysis) -> float:
-    """An added point gets a draw of its own, so that it glides with the others."""
+    """Return an added point's own draw of noise, so that it glides with the others."""
     if len(analysis.sample.base) >= MAX_EDITABLE:
         raise InputError(tr("Points can be edited in data sets of up to {limit:,} rows.", limit=MAX_EDITABLE))
     return float(np.random.default_rng([analysis.scene.seed, len(analysis.sample.base)]).standard_normal())
@@ -182,7 +205,7 @@ def point_deleted(analysis: Analysis, row: int) -> Scene:
 
 
 def centre_moved(analysis: Analysis, penalty: Penalty, goal: Array) -> Scene:
-    """Add to y a combination of the two features shown, chosen to bring the contours' centre to `goal`."""
+    """Return the scene with a combination of the two shown features added to y, to centre the contours on `goal`."""
     landscape = WeightSpace(analysis, penalty).landscape
     if not isinstance(landscape, Quadratic):
         return analysis.scene
@@ -195,14 +218,19 @@ def centre_moved(analysis: Analysis, penalty: Penalty, goal: Array) -> Scene:
     step = goal - landscape.centre
     size = math.hypot(*step)
     if size and not landscape.is_whole:  # the other weights respond too, so measure how the centre follows
-        moved = [WeightSpace(Analysis(shifted(trial)), penalty).landscape.minimum for trial in np.eye(2) * size / 100]
-        step = np.linalg.lstsq((np.array(moved) - landscape.centre).T * 100 / size, step, rcond=0.05)[0].astype(float)
-        step *= min(1.0, 10 * size / (math.hypot(*step) or size))
+        nudge = _FINITE_DIFFERENCE * size
+        moved = [WeightSpace(Analysis(shifted(trial)), penalty).landscape.minimum for trial in nudge * np.eye(2)]
+        jacobian = (np.array(moved) - landscape.centre).T / nudge
+        step = np.linalg.lstsq(jacobian, step, rcond=_LEAST_RESPONSE)[0].astype(float)
+        step *= min(1.0, _LONGEST_STEP * size / (math.hypot(*step) or size))
     return shifted(step)
 
 
 def probe_moved(analysis: Analysis, penalty: Penalty, point: Array, snap: float = 0.0) -> Scene:
-    """Within `snap` of a vertex or of the optimum the probe lands exactly on it, which no hand could manage."""
+    """Return the scene with the probe at this point.
+
+    Within `snap` of a vertex or of the optimum it lands exactly there, which no hand could manage.
+    """
     space = WeightSpace(analysis, penalty)
     point = space.place_probe(point)
     for special in (space.optimum, *space.region.vertices):
@@ -213,8 +241,8 @@ def probe_moved(analysis: Analysis, penalty: Penalty, point: Array, snap: float 
 
 
 def probe_stepped(analysis: Analysis, penalty: Penalty, way: int) -> Scene:
-    """Move the probe five degrees round the boundary: clockwise if `way` is positive."""
+    """Return the scene with the probe a step farther round the boundary, clockwise if `way` is positive."""
     space = WeightSpace(analysis, penalty)
     start = space.region.onto_boundary(space.optimum if space.probe is None else space.probe)
-    point = start + way * math.radians(5) * np.array([start[1], -start[0]])
+    point = start + way * _PROBE_STEP * np.array([start[1], -start[0]])
     return probe_moved(analysis, penalty, space.region.onto_boundary(point), math.hypot(*start) / 40)

@@ -8,7 +8,10 @@ from regviz.model.scene import PINNABLE, Scene
 
 
 def pinned(analysis: Analysis) -> Scene:
-    """Imported rows are never copied into a ghost, which every figure carries among its settings."""
+    """Return the scene with its current setting as its ghost.
+
+    Imported rows are never copied into a ghost, which every figure carries among its settings.
+    """
     scene, sample = analysis.scene, analysis.sample
     ghost = scene.model_dump(mode="json", include=set(PINNABLE))
     if scene.data is None:
@@ -20,13 +23,16 @@ def pinned(analysis: Analysis) -> Scene:
 
 
 def ghost_scene(analysis: Analysis) -> Scene:
-    """The pinned setting, seen along the same axes of weight space as the current one."""
+    """Return the pinned setting, seen along the same axes of weight space as the current one."""
     ghost = analysis.scene.ghost
     return changed(analysis, ghost=None).replace(probe=None, show_cloud=False, **(ghost.changes() if ghost else {}))
 
 
 def typed_ghost(entries: list[str]) -> dict[str, object]:
-    """From words such as `lambda=0.1` and `terms=2,9`. The Scene checks them, and reads numbers from text."""
+    """Return a ghost's settings from words such as `lambda=0.1` and `terms=2,9`.
+
+    The Scene checks them, and reads numbers from text.
+    """
     ghost: dict[str, object] = {}
     for entry in entries:
         name, is_pair, value = entry.partition("=")

@@ -26,14 +26,13 @@ class Formula:
         return self.parts(x)[self]
 
     def parts(self, x: Array) -> dict["Formula", Array]:
-        """The values at x of every part of the formula, itself included. Each has x's shape."""
+        """Return the values at x of every part of the formula, itself included. Each has x's shape."""
         values: dict[Formula, Array] = {}
 
         def evaluate(part: Formula) -> Array:
             if part not in values:
-                values[part] = np.asarray(
-                    part.operation(*map(evaluate, part.operands) if part.operands else [x]), float
-                )
+                operands = [evaluate(operand) for operand in part.operands] or [x]
+                values[part] = np.asarray(part.operation(*operands), float)
             return values[part]
 
         with np.errstate(all="ignore"):
@@ -50,11 +49,14 @@ def _times(left: Formula, right: Formula) -> Formula:
 
 
 class _Parser:
-    """Recursive descent, loosest binding first. What people read in two ways, such as 1/2x, is refused."""
+    """A recursive descent parser, loosest binding first. What people read in two ways, such as 1/2x, is refused."""
 
     def __init__(self, text: str) -> None:
-        self._text, self._tokens, self._index = text, tokens_of(text), 0
-        self._depth, self._is_between_bars = 0, False
+        self._text = text
+        self._tokens = tokens_of(text)
+        self._index = 0
+        self._depth = 0
+        self._is_between_bars = False
 
     def whole(self) -> Formula:
         formula = self._comparison()
@@ -92,12 +94,12 @@ class _Parser:
         return formula
 
     def _starts_factor(self) -> bool:
-        """Whether a factor follows with no sign between. A number may not: x2 could mean x²."""
+        """Return whether a factor follows with no sign between. A number may not, since x2 could mean x²."""
         token = self._next
         return token.kind == "name" or token.word == "(" or (token.word == "|" and not self._is_between_bars)
 
     def _comparison(self) -> Formula:
-        """1 where it holds and 0 elsewhere. In a chain such as 0 < x < 1, every link must hold."""
+        """Return a sum, or a test that is 1 where it holds and 0 elsewhere. In 0 < x < 1 both links must hold."""
         sides, tests = [self._sum()], []
         while self._next.word in COMPARISONS:
             tests.append(COMPARISONS[self._take().word])
@@ -170,7 +172,7 @@ class _Parser:
         return formula
 
     def _argument(self) -> Formula:
-        """In brackets, or a plain product as in sin 2πx."""
+        """Return a function's argument, which is in brackets or is a plain product, as in sin 2πx."""
         if self._next.word == "(":
             self._take()
             return self._up_to(")")
@@ -185,7 +187,7 @@ class _Parser:
 
 
 def _compared(test: Operation, left: Formula, right: Formula) -> Formula:
-    """By way of the difference, whose change of sign marks the step."""
+    """Return the comparison as a test of the difference, whose change of sign marks the step."""
     return Formula(lambda gap: test(gap, 0), (Formula(ARITHMETIC["-"], (left, right)),))
 
 

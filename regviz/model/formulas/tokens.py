@@ -12,6 +12,7 @@ from regviz.language import tr
 from regviz.model.formulas.arithmetic import ELEMENTARY, Operation
 
 MAX_LENGTH = 200
+_QUOTED_BEFORE, _QUOTED_AFTER = 30, 20  # characters around a mistake
 CONSTANTS = {"pi": math.pi, "e": math.e}
 OF_ONE: dict[str, Operation] = {
     **ELEMENTARY,
@@ -65,9 +66,11 @@ class Token(NamedTuple):
 
 
 def fault_at(text: str, place: int, reason: str) -> FormulaError:
+    """Return the error for a mistake at this index, with the text around it quoted."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text)
-    before = ("…" if place > 30 else "") + shown[max(place - 30, 0) : place]
-    after = shown[place : place + 20] + ("…" if len(text) > place + 20 else "")
+    start, end = max(place - _QUOTED_BEFORE, 0), place + _QUOTED_AFTER
+    before = ("…" if start > 0 else "") + shown[start:place]
+    after = shown[place:end] + ("…" if end < len(text) else "")
     message = tr(
         "The target has a mistake at character {place}, in “{marked}”: {reason}.",
         place=place + 1,
@@ -80,7 +83,7 @@ def fault_at(text: str, place: int, reason: str) -> FormulaError:
 
 
 def _folded(letter: str) -> str:
-    """Lower case and ordinary width, one letter for one, so that places stay as they were typed."""
+    """Return the letter in lower case and ordinary width. It stays one letter, so places stay as they were typed."""
     plain = unicodedata.normalize("NFKC", letter).lower()
     return plain if len(plain) == 1 and unicodedata.category(letter) != "No" and letter != "⁻" else letter
 
@@ -98,7 +101,10 @@ def _follows_function(tokens: list[Token], place: int) -> bool:
 
 
 def tokens_of(text: str) -> list[Token]:
-    """They end with one of the kind "end". Letters that run together, as in 2pix, are the longest known names."""
+    """Return the formula's tokens, the last of which is of the kind "end".
+
+    Letters that run together, as in 2pix, are read as the longest known names.
+    """
     if len(text) > MAX_LENGTH:
         raise fault_at(text, MAX_LENGTH, tr("a formula can have {limit} characters", limit=MAX_LENGTH))
     folded = "".join(map(_folded, text))

@@ -21,6 +21,7 @@ from regviz.model.studies.validation import leave_one_out_error, validate
 
 
 def _tangential(analysis: Analysis) -> float | None:
+    """Return the share of the gradient at the probe that lies along the boundary. It is 0 at the optimum."""
     scene = analysis.scene
     if scene.probe is None:
         return None
@@ -52,6 +53,7 @@ def _moment(analysis: Analysis) -> Moment:
 
 
 def _noise_minima(analysis: Analysis) -> np.ndarray:
+    """Return the best λ and its E_out for each noise curve, of shape (curves, 2)."""
     curves = analysis.worker.progress(noise_figures(analysis)).result
     return np.array([(curve.lambdas[curve.best], curve.e_out[curve.best]) for curve in curves])
 
@@ -62,6 +64,7 @@ def _deterministic_noise(analysis: Analysis) -> float | None:
 
 
 def _gram(analysis: Analysis) -> tuple[np.ndarray, float]:
+    """Return the Gram matrix of the scene's basis, and its condition number."""
     scene = analysis.scene
     family = BASES[scene.basis](terms=scene.orders)
     return gram(family.spread_over((-1.0, 1.0), scene.degree) if scene.inputs == 1 else family)

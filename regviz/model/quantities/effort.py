@@ -8,6 +8,9 @@ from regviz.model.scene import Scene
 
 _SEARCHES = {"best_lam", "cv_lam", "one_se_lam", "e_cv", "subsets", "bias", "variance", "best_stop", "peak_e_out"}
 _FITS_A_SEARCH = 4
+_FITTED_ROWS = 1000  # add a unit for each weight of a fit
+_NODE_EFFORT = 0.01  # of one operation on plain numbers
+_COMPUTED_ROWS = 100_000  # add a unit to one operation
 
 
 def _rows(scene: Scene) -> int:
@@ -15,7 +18,7 @@ def _rows(scene: Scene) -> int:
 
 
 def fitting_effort(scene: Scene) -> float:
-    return scene.size * (scene.regularizer.effort + _rows(scene) / 1000)
+    return scene.size * (scene.regularizer.effort + _rows(scene) / _FITTED_ROWS)
 
 
 def expression_effort(text: str, scene: Scene) -> float:
@@ -23,7 +26,7 @@ def expression_effort(text: str, scene: Scene) -> float:
 
 
 def _effort(node: ast.AST, scene: Scene) -> float:
-    own = 0.01 + _rows(scene) / 100_000
+    own = _NODE_EFFORT + _rows(scene) / _COMPUTED_ROWS
     match node:
         case ast.Call(func=ast.Name(id="at"), keywords=keywords):
             scene = _changed(scene, keywords)
@@ -34,7 +37,7 @@ def _effort(node: ast.AST, scene: Scene) -> float:
 
 
 def _changed(scene: Scene, keywords: list[ast.keyword]) -> Scene:
-    """With the settings that are written as constants. Evaluation reports those that are wrong."""
+    """Return the scene with the settings that are written as constants. Evaluation reports any that are wrong."""
     for keyword in keywords:
         with suppress(ValueError, TypeError):
             scene = scene.replace(**{str(keyword.arg): ast.literal_eval(keyword.value)})

@@ -17,8 +17,9 @@ from regviz.model.formulas.arithmetic import ARITHMETIC, COMPARISONS, ELEMENTARY
 from regviz.model.quantities.catalogue import QUANTITIES
 from regviz.model.scene import Scene
 
-_MAX_LENGTH = 400
-_MAX_ENTRIES = 10**6
+_MAX_LENGTH, _MAX_BRACKETS = 400, 40  # so that no expression can exhaust Python's parser
+_MAX_ENTRIES = 10**6  # in any array, so that none can exhaust the memory
+_ROUNDING = 1e-12  # a number this small is near 0
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: ARITHMETIC["+"],
     ast.Sub: ARITHMETIC["-"],
@@ -38,11 +39,11 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 
 def _near(one: Array, other: Array, share: float = 0.01) -> bool:
     one, other, share = _paired(one, other, share)
-    return bool(np.allclose(one, other, rtol=share, atol=1e-12))
+    return bool(np.allclose(one, other, rtol=share, atol=_ROUNDING))
 
 
 def _of_one(function: Callable[[Array], Any]) -> Callable[[Array], Any]:
-    """numpy would take a second argument as an array to write into."""
+    """Return the function limited to one argument, since numpy would take a second as an array to write into."""
     return lambda values: function(values)
 
 
@@ -58,30 +59,33 @@ _SYNTAX = (ast.Constant, ast.Name, ast.Call, ast.keyword, ast.Subscript, ast.Lis
 _COMPOUND = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare)
 
 
+def _unusable(text: str) -> InputError:
+    return InputError(tr("{text!r} is not an expression that a lesson can use.", text=text[:80]))
+
+
 @lru_cache(maxsize=1024)
 def parse(text: str) -> ast.expr:
+    """Return the expression's syntax tree. Raises InputError if it has syntax or a name that lessons may not use."""
+    if len(text) > _MAX_LENGTH or text.count("(") > _MAX_BRACKETS:
+        raise _unusable(text)
     try:
-        if len(text) > _MAX_LENGTH or text.count("(") > 40:
-            raise ValueError
         tree = ast.parse(text.strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise InputError(tr("{text!r} is not an expression that a lesson can use.", text=text[:80])) from None
+        raise _unusable(text) from None
+    names = {*QUANTITIES, *FUNCTIONS, *Scene.model_fields, "at", "start"}
     for node in ast.walk(tree):
         if not isinstance(node, (*_SYNTAX, *_COMPOUND, *_OPERATORS)):
-            raise InputError(tr("{text!r} is not an expression that a lesson can use.", text=text[:80]))
-        if isinstance(node, ast.Name) and node.id not in {
-            *QUANTITIES,
-            *FUNCTIONS,
-            *Scene.model_fields,
-            "at",
-            "start",
-        }:
+            raise _unusable(text)
+        if isinstance(node, ast.Name) and node.id not in names:
             raise InputError(tr("{name!r} is not a known quantity.", name=node.id))
     return tree
 
 
 def evaluate(text: str, now: Analysis, start: Analysis) -> Any:
-    """`start(…)` looks at the step's opening scene, and `at(…, lam=0)` at the scene with settings changed."""
+    """Return the expression's value for the scene of `now`.
+
+    `start(…)` looks at the step's opening scene, and `at(…, lam=0)` at the scene with settings changed.
+    """
     tree = parse(text)
     try:
         with np.errstate(all="ignore"):
@@ -89,10 +93,11 @@ def evaluate(text: str, now: Analysis, start: Analysis) -> Any:
     except InputError:
         raise
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError, RecursionError):
-        raise InputError(tr("{text!r} is not an expression that a lesson can use.", text=text[:80])) from None
+        raise _unusable(text) from None
 
 
 def holds(text: str, now: Analysis, start: Analysis) -> bool:
+    """Return whether the expression is true. One whose value does not exist, or is not ready, is false."""
     try:
         return _is_true(evaluate(text, now, start))
     except Unavailable:
@@ -104,7 +109,7 @@ def _is_true(value: Any) -> bool:
 
 
 def _quotable(value: Any) -> Any:
-    """A number, a word, or a list of either. Raises TypeError for a setting such as the data."""
+    """Return the value if it is a number, a word, or a list of either. Raises TypeError for such as the data."""
     if np.asarray(value).dtype.kind not in "biufU":
         raise TypeError
     return value
@@ -116,7 +121,7 @@ def _limit_entries(count: int) -> None:
 
 
 def _paired(*operands: Any) -> tuple[Any, ...]:
-    """Operands that meet entry by entry. A row against a column multiplies their sizes."""
+    """Return operands that meet entry by entry, once their broadcast size is known to be within the limit."""
     _limit_entries(math.prod(np.broadcast_shapes(*map(np.shape, operands))))
     return operands
 

@@ -36,6 +36,7 @@ def _posterior_mean(analysis: Analysis) -> Array:
 
 
 def _curve_spread(analysis: Analysis) -> float | None:
+    """Return the root mean square distance of the posterior's curves from their mean, over the inputs."""
     gaussian, prepared = Beliefs(analysis).gaussian, analysis.prepared
     if gaussian is None or prepared.target is None:
         return None
@@ -43,6 +44,7 @@ def _curve_spread(analysis: Analysis) -> float | None:
 
 
 def _peak_e_out(analysis: Analysis) -> float:
+    """Return the median E_out at N = Q + 1, where the unpenalized fit just interpolates."""
     curve = analysis.worker.progress(CapacityStudy.against_points(analysis)).result
     errors = curve.medians(analysis.fit.lam, analysis.scene.noise)[1]
     return float(np.interp(analysis.scene.degree + 1, curve.places, errors))

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 MOST_NOISE = 0.2  # where the noise slider ends: the shapes have all but dissolved
 FRESH_POINTS = 4000  # on which E_out is measured
+_LEADING_BITS = 20  # of a normal draw; the bits after them are as good as an independent uniform draw
+_RAREST = 1e-6  # keeps a uniform draw away from 0 and 1, whose normal quantiles are infinite
 
 
 def _polar(radius: Array | float, turns: Array) -> Array:
@@ -24,7 +26,7 @@ def _polar(radius: Array | float, turns: Array) -> Array:
 
 
 def _blobs(y: Array, u: Array, v: Array) -> Array:
-    """Long discs on a slant, so that the input which tells less still helps."""
+    """Return points in two long discs on a slant, so that the input which tells less still helps."""
     return np.outer(y, (0.4, 0.1)) + _polar(np.sqrt(u), v) @ np.array([(0.25, 0.0), (-0.2, 0.75)])
 
 
@@ -64,25 +66,26 @@ class Classes:
     noise: float
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-        """The inputs before they are blurred, and the classes, which alternate."""
+        """Return the inputs before they are blurred, of shape (count, 2), and the classes, which alternate."""
         y = np.where(np.arange(count) % 2, -1.0, 1.0)
         return SHAPES[self.shape].place(y, *rng.random((count, 2)).T), y
 
     def blur(self, draws: Array) -> Array:
-        """How far each point moves: points × 2."""
+        """Return how far the noise moves each point, of shape (points, 2)."""
         return math.sqrt(self.noise) * _normal_pairs(draws)
 
     def fresh(self) -> tuple[Array, Array]:
-        """Points that no fit has seen. They are the same for every seed."""
+        """Return the inputs and classes of points that no fit has seen. They are the same for every seed."""
         x, y, pairs = _fresh_draws(self.shape)
         return x + math.sqrt(self.noise) * pairs, y
 
 
 def _normal_pairs(draws: Array) -> Array:
-    """A row keeps one normal draw, whose later digits supply a second."""
+    """Return two normal draws for each one, of shape (draws, 2). Its later digits supply the second."""
     from scipy.special import ndtri
 
-    return np.column_stack([draws, ndtri((np.abs(draws) * 2**20 % 1).clip(1e-6, 1 - 1e-6))])
+    uniform = (np.abs(draws) * 2**_LEADING_BITS % 1).clip(_RAREST, 1 - _RAREST)
+    return np.column_stack([draws, ndtri(uniform)])
 
 
 @lru_cache(maxsize=len(SHAPES))
@@ -93,7 +96,7 @@ def _fresh_draws(shape: str) -> tuple[Array, Array, Array]:
 
 @lru_cache(maxsize=3)
 def two_values(data: "Data") -> Span | None:
-    """The lower and the higher, if y takes exactly two."""
+    """Return the lower and the higher value of y if it takes exactly two, and otherwise None."""
     y = data.y
     low, high = float(y.min()), float(y.max())
     return (low, high) if low < high and bool(((y == low) | (y == high)).all()) else None

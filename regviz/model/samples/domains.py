@@ -11,7 +11,7 @@ from regviz.model.arrays import Array, Span
 from regviz.model.bases.quadrature import quadrature
 
 MAX_CORRELATION = 0.999  # at 1 the target's weights would not be unique
-MAX_UNITS = 1e6
+MAX_UNITS = 1e6  # times the first input's scale; far more than it takes to show that a penalty depends on units
 _NODES = 128  # exact for the square of a degree-100 target
 _NODES_AN_AXIS = 24  # exact for the square of a product of degree 23, the highest that two inputs may have
 
@@ -27,6 +27,7 @@ class Interval:
         return rng.uniform(*self.span, shape)
 
     def quadrature(self) -> tuple[Array, Array]:
+        """Return Gauss–Legendre nodes, and weights that sum to 1."""
         return quadrature(self.span, _NODES)
 
 
@@ -40,13 +41,17 @@ class Twins:
 
     @property
     def mixing(self) -> Array:
-        """Independent draws times this are the inputs. The draws stay the same, so points glide as it changes."""
+        """Return the 2 × 2 matrix that turns rows of independent draws into inputs.
+
+        The draws stay the same, so the points glide as it changes.
+        """
         return np.array([[1.0, self.correlation], [0.0, math.sqrt(1 - self.correlation**2)]]) * [1.0, self.units]
 
     def draw(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
         return rng.standard_normal((*shape, 2)) @ self.mixing
 
     def quadrature(self) -> tuple[Array, Array]:
+        """Return Gauss–Hermite nodes of shape (nodes, 2), and weights that sum to 1."""
         nodes, weights = hermite_e.hermegauss(_NODES_AN_AXIS)
         grid = np.stack(np.meshgrid(nodes, nodes), axis=-1).reshape(-1, 2)
         return grid @ self.mixing, np.outer(weights, weights).ravel() / weights.sum() ** 2

@@ -11,11 +11,14 @@ from regviz.model.jobs import Report, ignore_progress
 from regviz.model.samples.sample import Origin, Sample, centre_and_half_width, centre_and_spread, sample_of
 from regviz.model.solvers.linalg import triangle
 
-_CELLS_A_CHUNK = 100_000
+_CELLS_A_CHUNK = 100_000  # rows × columns that are factorised between two reports
 
 
 def reduce_rows(sample: Sample, basis: Basis, rows: Indices, report: Report = ignore_progress) -> Array:
-    """R of [Z, base, draws] over these rows, a chunk at a time."""
+    """Return the R of a QR factorisation of [Z, base, draws] over these rows, found a chunk at a time.
+
+    It has weights + 2 columns, and at most as many rows.
+    """
     factor = np.zeros((0, basis.size + 2))
     step = _CELLS_A_CHUNK // factor.shape[1]
     for start in range(0, len(rows), step):
@@ -27,18 +30,20 @@ def reduce_rows(sample: Sample, basis: Basis, rows: Indices, report: Report = ig
 
 
 def _widened(span: Span) -> Span:
-    """A single value gets the room that rescaling would give it."""
+    """Return the span, or for a single value the room around it that rescaling would give."""
     low, high = span
     return span if low < high else (low - 1, high + 1)
 
 
 def with_noise(factor: Array, noise: float) -> tuple[Array, Array]:
-    """Z and y from a result of `reduce_rows`."""
+    """Return the reduced Z and y at this noise variance, from a result of `reduce_rows`."""
     return factor[:, :-2], factor[:, -2] + np.sqrt(noise) * factor[:, -1]
 
 
 @dataclass(frozen=True, eq=False)
 class Reduced:
+    """A sample with its scaled basis. `train` and `test` are results of `reduce_rows`."""
+
     origin: Origin
     sample: Sample
     basis: Basis
@@ -70,9 +75,10 @@ class Reduction:
         return Reduced(self.origin, sample, basis, train, test, rank)
 
     def _scaled_basis(self, sample: Sample) -> Basis:
-        """One input is mapped by the range of all rows, because a polynomial explodes outside [−1, 1].
+        """Return the basis with the centres and scales that suit the sample's inputs.
 
-        Several are standardised by the training rows.
+        One input is mapped by the range of all rows, because a polynomial explodes outside [−1, 1]. Several are
+        standardised by the training rows.
         """
         is_table = sample.data.source is not None
         if self.scale == "none" and is_table and isinstance(self.basis, Family):

@@ -5,12 +5,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from regviz.model.arrays import Array, Indices, Span
+from regviz.model.arrays import Array, Indices, Mask, Span
 from regviz.model.samples.classes import Classes, two_values
 from regviz.model.samples.domains import Domain, Twins
 from regviz.model.samples.streams import stream
 from regviz.model.samples.targets import Target
 from regviz.model.scene.data import Data
+
+_MOST_SHOWN = 400  # points that can be redrawn in every frame
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,25 @@ class Origin:
     classes: Classes | None = None  # instead of a target and a domain; their noise moves the inputs
 
 
+def _generated(origin: Origin) -> Data:
+    """Return the points that the origin's classes or target give, before any noise."""
+    rng = stream(origin.seed, "inputs")
+    if origin.classes is not None:
+        return Data(*origin.classes.draw(rng, origin.n), Twins.names)
+    assert origin.target is not None
+    x = origin.domain.draw(rng, (origin.n,))
+    return Data(x.reshape(origin.n, -1), origin.target(x), origin.domain.names)
+
+
+def _random_split(origin: Origin, rows: int) -> Mask:
+    """Return which rows are held out. If any are to be, each side gets at least one."""
+    held_out = np.zeros(rows, bool)
+    if origin.test_share and rows > 1:
+        count = min(max(round(origin.test_share * rows), 1), rows - 1)
+        held_out[stream(origin.seed, "split").permutation(rows)[:count]] = True
+    return held_out
+
+
 class Sample:
     """All the rows. y = base + σ·draws, so that points glide when the noise changes.
 
@@ -33,24 +54,17 @@ class Sample:
     """
 
     def __init__(self, origin: Origin) -> None:
-        data = origin.data
-        if data is None and origin.classes is not None:
-            data = Data(*origin.classes.draw(stream(origin.seed, "inputs"), origin.n), Twins.names)
-        elif data is None:
-            assert origin.target is not None
-            x = origin.domain.draw(stream(origin.seed, "inputs"), (origin.n,))
-            data = Data(x.reshape(origin.n, -1), origin.target(x), origin.domain.names)
-        self.data, self.x, self.base = data, data.x, data.y
+        self.data = data = _generated(origin) if origin.data is None else origin.data
+        self.x, self.base = data.x, data.y
         rows = len(data.y)
         self.draws = stream(origin.seed, "noise").standard_normal(rows) if data.draws is None else data.draws
         self.output_draws = self.draws
         if origin.classes is not None:
-            self.x, self.output_draws = data.x + origin.classes.blur(self.draws), np.zeros(rows)
-        self.held_out = np.zeros(rows, bool) if data.held_out is None else data.held_out
-        if data.held_out is None and origin.test_share and rows > 1:
-            count = min(max(round(origin.test_share * rows), 1), rows - 1)
-            self.held_out[stream(origin.seed, "split").permutation(rows)[:count]] = True
-        self.train, self.test = np.flatnonzero(~self.held_out), np.flatnonzero(self.held_out)
+            self.x = data.x + origin.classes.blur(self.draws)
+            self.output_draws = np.zeros(rows)
+        self.held_out = _random_split(origin, rows) if data.held_out is None else data.held_out
+        self.train = np.flatnonzero(~self.held_out)
+        self.test = np.flatnonzero(self.held_out)
 
     def y(self, noise: float, rows: Indices | slice = slice(None)) -> Array:
         y = np.sqrt(noise) * self.output_draws[rows]
@@ -63,23 +77,23 @@ class Sample:
 
     @cached_property
     def y_spread(self) -> float:
-        """The training outputs' standard deviation before any noise is added, or 1 if they are all equal."""
+        """Return the training outputs' standard deviation before any noise is added, or 1 if they are all equal."""
         return centre_and_spread(self.base[self.train])[1]
 
     @cached_property
     def levels(self) -> Span | None:
-        """The two values of y, if it has exactly two."""
+        """Return the two values of y if it has exactly two, and otherwise None."""
         return two_values(self.data)
 
     @cached_property
     def labels(self) -> Array:
-        """+1 where y has its higher value, and −1 elsewhere."""
+        """Return +1 where y has its higher value, and −1 elsewhere."""
         return np.where(self.base == self.base.max(), 1.0, -1.0)
 
     @cached_property
     def shown(self) -> Indices:
-        """A seeded choice of rows, few enough to redraw in every frame."""
-        return np.sort(stream(0, "display").choice(len(self.base), min(len(self.base), 400), replace=False))
+        """Return a seeded choice of rows, few enough to redraw in every frame."""
+        return np.sort(stream(0, "display").choice(len(self.base), min(len(self.base), _MOST_SHOWN), replace=False))
 
 
 sample_of = lru_cache(maxsize=3)(Sample)
@@ -91,6 +105,7 @@ def centre_and_half_width(column: Array) -> Span:
 
 
 def centre_and_spread(column: Array) -> Span:
+    """Return the column's mean and standard deviation. A constant column's spread counts as 1."""
     middle, half = centre_and_half_width(column)
     unit = (column - middle) / half  # squares of the raw values might overflow
     return middle + half * float(unit.mean()), half * float(unit.std()) or 1.0

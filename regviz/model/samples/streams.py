@@ -8,5 +8,5 @@ Purpose = Literal["inputs", "noise", "target", "split", "folds", "trials", "disp
 
 
 def stream(seed: int, purpose: Purpose, batch: int = 0) -> np.random.Generator:
-    """Each purpose has its own stream, so that raising N keeps the points already drawn."""
+    """Return the generator for one purpose. Each has its own, so that raising N keeps the points already drawn."""
     return np.random.default_rng([seed, get_args(Purpose).index(purpose), batch])

@@ -40,16 +40,17 @@ _FORMULAS: dict[str, Callable[[Array], Array]] = {
 
 
 def is_formula(target: str | None) -> bool:
-    """Whether a scene's target is typed, and not one of the named ones."""
+    """Return whether a scene's target is typed, and not one of the named ones."""
     return target is not None and target not in TARGETS
 
 
 def tidy_target(text: str) -> str:
-    """A name in any case, or a formula as it was typed."""
+    """Return a target's name in lower case, or a formula as it was typed, without the spaces around it."""
     return text.strip().lower() if text.strip().lower() in TARGETS else text.strip()
 
 
 def check_formula(text: str, domain: Span) -> None:
+    """Raise InputError unless the formula can be a target on this domain. A misspelled name is told the names."""
     try:
         smooth_pieces(text, domain)
     except FormulaError as error:
@@ -74,6 +75,7 @@ class Target:
     units: float = 1.0  # of the second of the twins
 
     def modes(self, x: Array) -> Array:
+        """Return each mode's value at each point of x, with the modes along a new last axis."""
         if self.name == TWINS:
             return x[..., :1] + x[..., 1:] / self.units
         if is_formula(self.name):
@@ -84,6 +86,7 @@ class Target:
         return legendre.legvander(x, self.degree) / np.sqrt(np.sum(1 / (2 * orders + 1)))
 
     def amplitudes(self, rng: np.random.Generator, count: int) -> Array:
+        """Return the amplitudes of `count` drawn targets, of shape (count, modes)."""
         return rng.standard_normal((count, self.degree + 1)) if self.name == RANDOM else np.ones((count, 1))
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, whole_decades
+from regviz.model.arrays import TINY, Array, whole_decades
 from regviz.model.jobs import Report
 from regviz.model.samples.averages import average_over, best_in_class
 from regviz.model.samples.targets import Target
@@ -19,7 +19,6 @@ from regviz.model.studies.trials import Ensemble, Recipe, weights_at
 CLOUD = 40  # fits drawn
 _PER_DECADE, _MOST_LAMBDAS = 8, 240  # of the grid of λ
 _LOGARITHM_RANGE = 1e-308, 1e308  # λ = 0 and λ = ∞ are moved to these, which have logarithms
-_LEAST_LAMBDA = 1e-300  # a smaller one counts as 0, and does not stretch the grid
 _ON_GRID = 1e-9  # of a grid step; so near to a grid point its neighbour, which may be NaN, takes no part
 _LOOSEST_MEAN = 0.02  # times 1 + σ²; if the mean fit's own variance is greater, the bias is not reported
 _MAX_WEIGHTS = 40  # their covariance is kept at every λ
@@ -86,7 +85,7 @@ class BiasVarianceExperiment:
         assert analysis.prepared.target is not None
         lambdas = [lam]
         if whole_curve:
-            ends = [*analysis.lambda_span, *([lam] if _LEAST_LAMBDA < lam < math.inf else [])]
+            ends = [*analysis.lambda_span, *([lam] if TINY < lam < math.inf else [])]
             low, high = (round(math.log10(end)) for end in whole_decades((min(ends), max(ends))))
             count = min((high - low) * _PER_DECADE, _MOST_LAMBDAS) + 1
             lambdas = [0.0, *np.logspace(low, high, count).tolist(), math.inf]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Indices, Mask, Span
+from regviz.model.arrays import HUGE, Array, Indices, Mask, Span
 from regviz.model.fitting.path import Path, trusted
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Report, ignore_progress
@@ -16,7 +16,6 @@ from regviz.model.prepared import PreparedProblem
 FINE_GRID = 161  # values of λ, where any is nearly free
 _SOLVED_GRID = 91  # where each λ takes a solve of its own
 COARSE_GRID = 61  # where each also visits every row
-_LARGEST_LAMBDA = 1e300  # a solver can still multiply by it without overflow
 _SLOW_CELLS = 40_000  # rows × weights; with more, a loss that visits every row is swept in the background
 _E_OUT_PARTS = 5  # so that the scores of every fresh point stay in the processor's cache
 _COSTLY_SIZE = 10  # with more weights, its sweep takes longer than a frame
@@ -60,7 +59,7 @@ def lambda_grid(path: Path, count: int) -> Array:
     low = max(low / 10, path.floor)
     high = max(high, low) * 10
     if path.problem.loss.is_quadratic:  # another loss is quick to solve there only by way of the whole path
-        trusted(path.at(lam=min(low, _LARGEST_LAMBDA)))
+        trusted(path.at(lam=min(low, HUGE)))
     shares = np.arange(count) / max(count - 1, 1)
     return low ** (1 - shares) * high**shares  # geomspace is ten times slower
 

@@ -10,7 +10,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array
+from regviz.model.arrays import HUGE, Array
 from regviz.model.bases.base import Basis
 from regviz.model.bases.products import Products
 from regviz.model.fitting.least_squares import Problem
@@ -21,7 +21,6 @@ from regviz.model.samples.streams import stream
 from regviz.model.solvers.linalg import DEPENDENT, triangle
 
 _LATTICE_STEPS = np.sqrt([2, 3, 5])  # irrational and unrelated, so that their multiples fill a cube evenly
-_LARGEST_LAMBDA = 1e300  # stands in for an infinite λ, which would make NaN of a free direction
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ class RidgeModes:
     def filters(self, lambdas: Array) -> tuple[Array, Array]:
         """Return s/(s² + λ) and λ/(s² + λ) for the singular values s, each of shape (trials, λ, directions)."""
         s = self.values[:, None]
-        ridge = np.minimum(lambdas, _LARGEST_LAMBDA)[:, None] * self.is_penalized
+        ridge = np.minimum(lambdas, HUGE)[:, None] * self.is_penalized  # since ∞·0 is NaN
         is_null = s == 0  # such a direction gives 0 and 1, also at λ = 0
         inverse = 1 / (s * s + is_null + ridge)
         return s * inverse, (ridge + is_null) * inverse

@@ -8,7 +8,7 @@ import numpy as np
 
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis, per_problem
-from regviz.model.arrays import Array, Indices, Span
+from regviz.model.arrays import TINY, Array, Indices, Span
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.loss import LossProblem
 from regviz.model.fitting.path import Path
@@ -26,7 +26,6 @@ _USUAL_RATE, _BOLDEST_RATE = 0.15, 0.45  # shares of the limit: slow enough to w
 _WHOLE_RUN = np.unique(np.r_[np.arange(60), np.geomspace(60, MAX_STEPS, 200).round()].astype(np.intp))
 _SOLVED_TRAIL = 31  # values of λ on the ridge trail, where each takes a solve of its own
 _TIME_CONSTANTS = 4  # after so many, a direction has closed 98% of its gap
-_LEAST_SHARE = 1e-300  # keeps a direction with no curvature from dividing by 0
 _VISIBLE_GAP = 1e-3  # of the first gap; a smaller one is under a pixel
 _OUT_OF_SIGHT = 100  # first steps; a diverging run has left the picture by then
 _SAME_MINIMUM = 1e-4  # relative; a run that ends this close to the fit has found it
@@ -194,7 +193,7 @@ class Descent:
         share = 2 * min(self.rule.rate, self.subproblem.rate_limit) / problem.n * flattest * flattest
         if not problem.loss.is_quadratic:  # its curvature falls as the fit grows sure
             share /= 100
-        needed = max(_TIME_CONSTANTS / max(share, _LEAST_SHARE), 100)
+        needed = max(_TIME_CONSTANTS / max(share, TINY), 100)
         most = MAX_STEPS if self.penalty.is_quadratic and problem.loss.is_quadratic else MAX_STEPPED
         return int(10 ** math.ceil(math.log10(min(needed, most))))
 

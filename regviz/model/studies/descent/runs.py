@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regviz.model.arrays import Array, Indices
+from regviz.model.arrays import HUGE, Array, Indices
 from regviz.model.fitting.loss import LossProblem
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Report
@@ -20,7 +20,6 @@ from regviz.model.losses.margin_problem import MarginProblem
 from regviz.model.scene.settings import MAX_STEPS
 
 LARGEST_LAMBDA = 1e200  # stands in for an infinite λ, which would make NaN of a weight or a factor that is 0
-_NEAR_OVERFLOW = 1e300  # rates and steps stay below it
 _CONVERGED = 1e-16  # a step that is a smaller share of the weights is lost in rounding
 _EXPLODED = 1e100  # a run ends once it has grown by this factor
 _BLOCK = 100  # steps between two looks at whether a run has ended
@@ -92,7 +91,7 @@ class Rule:
     def rate_limit(self) -> float:
         """Return the learning rate below which descent converges. For L2 with γ = 1 it is N/(s²_max + λ)."""
         spectral_norm = float(np.linalg.norm(self.hessian_root, 2))
-        return min(self.problem.n / spectral_norm / spectral_norm, _NEAR_OVERFLOW) if spectral_norm else 1.0
+        return min(self.problem.n / spectral_norm / spectral_norm, HUGE) if spectral_norm else 1.0
 
 
 class Run(ABC):
@@ -158,7 +157,7 @@ class Stepping:
         rows = np.empty((self.steps + 1, len(self.start)))
         rows[0] = w = np.array(self.start)
         first_length = math.dist(step(w)[1], w)
-        longest = min(_EXPLODED * first_length, _NEAR_OVERFLOW)
+        longest = min(_EXPLODED * first_length, HUGE)
         stride = max(min(_BLOCK, _CELLS_A_BLOCK // problem.Z.size), 1)
         for done in range(0, self.steps, stride):
             report(done / self.steps)

@@ -12,13 +12,12 @@ from scipy.linalg import solve_triangular
 
 from regviz.errors import Unavailable
 from regviz.language import tr
-from regviz.model.arrays import Array
+from regviz.model.arrays import TINY, Array
 from regviz.model.fitting.least_squares import Problem
 
 _SWEEPS = 30  # of each Gibbs chain, which starts near the mode
 _FARTHEST_START = 1e3  # times the mode's largest weight, however wide the prior is
 _MOST_PRECISION = 1e290  # stands in for an infinite one, and leaves room to add to it
-_LEAST_VARIANCE = 1e-300  # keeps a weight that is exactly 0 from dividing by 0
 _LEAST_CURVATURE = 1e-9  # of ZᵀZ with unit columns; it leaves a draw about six digits
 
 
@@ -88,7 +87,7 @@ def laplace_draws(
     w = mode + prior_widths.clip(max=_FARTHEST_START * np.abs(mode).max() + deviation)
     for sweep in range(_SWEEPS):
         variance = _mixing_variance(rates * np.abs(w), normals[sweep], uniforms[sweep])
-        precision = np.minimum(noise * rates * rates / np.maximum(variance, _LEAST_VARIANCE) + ridge, _MOST_PRECISION)
+        precision = np.minimum(noise * rates * rates / np.maximum(variance, TINY) + ridge, _MOST_PRECISION)
         # A ridge fit to perturbed outputs, with a perturbed prior mean, is a draw from the Gaussian posterior.
         w = solve(precision, deviation * prior_noise[sweep], problem.y + deviation * output_noise[sweep])
     return w
