@@ -10,7 +10,6 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import HUGE, TINY, Array, Span, whole_decades
-from regviz.model.bases.base import Basis
 from regviz.model.fitting.loss import Loss
 from regviz.model.fitting.path import Fit, Path, trusted
 from regviz.model.fitting.penalty import Penalty
@@ -22,7 +21,7 @@ from regviz.model.prepared import PreparedProblem, check_rows, origin_of, prepar
 from regviz.model.samples.classes import MOST_NOISE
 from regviz.model.samples.reduction import Reduced, Reduction
 from regviz.model.samples.sample import Sample, sample_of
-from regviz.model.samples.targets import Target, is_formula
+from regviz.model.samples.targets import is_formula
 from regviz.model.scene import Scene
 
 _MEMOS = 12  # values that are remembered for each function
@@ -35,21 +34,6 @@ _INSIDE_A_PIECE = 1e-6  # of its width, so that each side of a step is drawn at 
 @lru_cache(maxsize=6)
 def _reduce_now(reduction: Reduction) -> Reduced:
     return reduction.run(ignore_progress)
-
-
-@lru_cache(maxsize=_MEMOS)
-def _features(basis: Basis, inputs: int, x: bytes) -> Array:
-    """They outlast a change of the noise."""
-    return basis.features(np.frombuffer(x).reshape(-1, inputs))
-
-
-@lru_cache(maxsize=_MEMOS)
-def _target_values(target: Target, domain: Span, x: bytes) -> Array:
-    inputs = np.frombuffer(x)
-    if not is_formula(target.name):
-        return target(inputs)
-    inside = inputs.clip(*domain)  # a formula is known to be finite only there
-    return np.where(np.abs(inside - inputs) < _DOMAIN_ROUNDING, target(inside), np.nan)
 
 
 def _refuse_counts(penalty: Penalty) -> None:
@@ -258,7 +242,7 @@ class Analysis:
     def scores(self, w: Array, x: Array) -> Array:
         """Return wᵀz at each x for weights of shape (..., weights), with shape (..., points)."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return w @ _features(self.prepared.basis, self.scene.inputs, x.tobytes()).T
+            return w @ self.prepared.basis.features(x.reshape(-1, self.scene.inputs)).T
 
     @property
     def coefficients(self) -> list[float]:
@@ -283,5 +267,11 @@ class Analysis:
         return (edges[:-1, None] + np.diff(edges)[:, None] * places).ravel()
 
     def target_curve(self, x: Array) -> Array | None:
+        """Return the target's values at x, or None if there is no target. A formula is NaN outside its domain."""
         target = self.prepared.target
-        return None if target is None else _target_values(target, self.scene.domain, x.tobytes())
+        if target is None:
+            return None
+        if not is_formula(target.name):
+            return target(x)
+        inside = x.clip(*self.scene.domain)  # a formula is known to be finite only there
+        return np.where(np.abs(inside - x) < _DOMAIN_ROUNDING, target(inside), np.nan)

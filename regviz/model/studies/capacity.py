@@ -133,7 +133,6 @@ class CapacityStudy:
         return curve
 
 
-@lru_cache(maxsize=256)
 def _features(name: str, degree: int, domain: Span, factors: str | tuple[float, ...], intercept: str) -> dict[str, Any]:
     """Return a Recipe's basis and γ for every order up to the degree, which may pass what a scene allows."""
     orders = tuple(range(degree + 1))

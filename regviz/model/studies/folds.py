@@ -157,7 +157,9 @@ class CrossValidation:
         errors = np.nan_to_num(errors, nan=_FAILED).clip(max=_LARGEST_ERROR)
         mean = sizes / sizes.sum() @ errors
         is_subset = self.penalty.counts_weights
-        is_exact = can_overshoot(self.prepared) and math.sqrt(mean.min() / _EXACT) < self.prepared.sample.y_spread
+        is_exact = (
+            can_overshoot(self.prepared) and math.sqrt(mean.min()) < math.sqrt(_EXACT) * self.prepared.sample.y_spread
+        )
         return Validation(
             setting="C" if is_subset else "lam",
             strengths=np.array(self.strengths),
