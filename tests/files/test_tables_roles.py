@@ -136,6 +136,11 @@ def test_every_column_and_row_is_accounted_for():
     assert load(Pasted(HOUSES), data.source.choices) == data
 
 
+@pytest.mark.parametrize(("name", "cells"), [("PASSENGERID", "1|2|3|4"), ("PassengerId", "7.0|2.0|9.0|4.0")])
+def test_a_key_is_no_input_however_it_is_written(name, cells):
+    assert paste(table(**{name: cells}, a="1.5|3|2|7", y="1|4|2|8"), all_inputs=True).x_names == ("a",)
+
+
 def test_columns_that_the_user_left_out_are_listed_but_not_announced():
     data = paste("a,b,c\n1,2,3\n4,6,5\n", x=["a"], y="c")
     assert (entries(data), left_out_line(data)) == ([("b", "not-chosen", None)], "")
@@ -264,6 +269,7 @@ def test_yes_and_no_under_test_may_be_an_input(name):
     [
         '"Source","Survey",\n\n"Updated","2020-05-04",\n\n"Land","Measure","2001","2002","2003","2004",\n',
         "Source,Survey,,,,\nUpdated,2020-05-04,,,,\n,,,,,\nLand,Measure,2001,2002,2003,2004\n",
+        "Details,,Values,,,\nLand,Measure,2001,2002,2003,2004\n",
         "Land,Measure,1990 [YR1990],2002 [YR2002],2003 [YR2003],2004 [YR2004]\n",
     ],
 )

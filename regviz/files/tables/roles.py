@@ -21,9 +21,11 @@ Role = Literal["output", "number", "category", "date", "flag", "aside"]
 
 FLAG_NAMES = ("train", "test", "split", "set")
 _KEY_NAME = re.compile(r"(?i:(?:.+[ ._])?(?:id|names?)|[psu]id|surname|who|姓名|名字)|.*[a-z](?:I[dD]|Name)")
+_FRACTION = re.compile(r"[.,](?!0$)")
 _INDEX_NAME = re.compile(r"id|idx|index|row[ ._]?(?:names?|id|number)|unnamed: 0|#|序号|编号", re.IGNORECASE)
 _COUNTER_NAME = re.compile(
-    r"|i|n|(?:no|nr|num|obs)\.?|number|order|row|observation|sample|case|record|subject|.+[ ._]id", re.IGNORECASE
+    r"|i|n|(?:no|nr|num|obs)\.?|number|order|row|observation|sample|case|record|subject|.+[ ._]id|.{4,}id",
+    re.IGNORECASE,
 )
 
 
@@ -122,8 +124,8 @@ def _why_unfit(column: Column, columns: Sequence[Column]) -> AsideReason | None:
         return "constant"
     if column.has_levels and not are_levels(cells):
         return "many-levels" if 2 * len(cells) <= cells.total() else "label"
-    is_whole = column.kind == "numbers" and not any("." in cell or "," in cell for cell in cells)
-    return "label" if is_whole and _KEY_NAME.fullmatch(column.name) else None
+    is_key = column.kind == "numbers" and bool(_KEY_NAME.fullmatch(column.name))
+    return "label" if is_key and not any(_FRACTION.search(cell) for cell in cells) else None
 
 
 def _is_index(column: Column, columns: Sequence[Column]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from regviz.files.tables.cells import is_comment, mostly, starts_like_number
+from regviz.files.tables.cells import is_comment, is_number, mostly, starts_like_number
 from regviz.files.tables.source import Row
 
 _YEAR_NAME = re.compile(r"((?:18|19|20|21)\d\d)( \[YR\d{4}\])?")  # the World Bank's DataBank adds the bracket
@@ -12,7 +12,7 @@ _MOST_NOTES = 10  # lines above such a header
 
 
 def line_of_years(head: list[Row]) -> int | None:
-    """Returns the line of a row of years with nothing above them, and other values below."""
+    """Returns the line of a row of years with no names or numbers above them, and other values below."""
     lines, rows = [], []
     for line, cells in head:
         if not is_comment(cells):
@@ -20,10 +20,15 @@ def line_of_years(head: list[Row]) -> int | None:
             rows.append(cells)
     for index, cells in enumerate(rows[:-1][: _MOST_NOTES + 1]):
         if positions := _timeline_in(cells):
-            above, below = _cells_at(positions, rows[:index]), _cells_at(positions, rows[index + 1 :])
-            if not any(above) and not mostly(lambda cell: bool(_YEAR_NAME.fullmatch(cell)), below):
+            below = _cells_at(positions, rows[index + 1 :])
+            are_notes_above = all(_is_note(_cells_at(positions, [row]), len(positions)) for row in rows[:index])
+            if are_notes_above and not mostly(lambda cell: bool(_YEAR_NAME.fullmatch(cell)), below):
                 return lines[index]
     return None
+
+
+def _is_note(cells_over_years: list[str], years: int) -> bool:
+    return 2 * sum(map(bool, cells_over_years)) <= years and not any(map(is_number, cells_over_years))
 
 
 def _cells_at(positions: list[int], rows: list[list[str]]) -> list[str]:
