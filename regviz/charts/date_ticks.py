@@ -8,16 +8,20 @@ from regviz.charts.axes import Ticks, ticks
 from regviz.language import language, later, tr
 from regviz.model.scene.data import NO_YEAR
 
-_DAY = 86_400
+_DAY = 86_400  # seconds
+_FINEST = 0.2  # seconds between ticks; a closer view would hold too few whole seconds
+_MEAN_MONTH = 30.5  # days
 _SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
 _DAYS_OF_MONTH = {1: range(1, 32), 2: range(1, 30, 2), 4: (1, 5, 10, 15, 20, 25), 7: (1, 8, 15, 22), 15: (1, 15)}
 _MONTHS = (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)))
 _MONTH_NAMES = later("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
 _CYCLE = 2000  # the calendar repeats after so many years
 
+_Moments = tuple[list[datetime], list[str], str]  # the ticks, their labels, and a note
+
 
 def date_ticks(low: float, high: float, most: int, origin: date) -> Ticks:
-    """At most about `most`, for a view from `low` to `high` days after `origin`."""
+    """Return at most about `most` ticks, for a view from `low` to `high` days after `origin`."""
     return _date_ticks(low, high, most, origin, language())
 
 
@@ -39,29 +43,41 @@ def _date_ticks(low: float, high: float, most: int, origin: date, _language: str
     return Ticks(tuple((moment - zero) / timedelta(1) for moment in moments), tuple(labels), note)
 
 
-def _round_moments(
-    first: datetime, last: datetime, least: float, has_years: bool
-) -> tuple[list[datetime], list[str], str]:
-    """Ticks at least `least` days apart, their labels, and what those leave out."""
-    if least * _DAY < 0.2:
+def _round_moments(first: datetime, last: datetime, least: float, has_years: bool) -> _Moments:
+    """Return ticks at least `least` days apart, their labels, and a note of what those leave out."""
+    if least * _DAY < _FINEST:
         return [], [], ""
-    midnight = datetime(first.year, first.month, first.day)
     if seconds := next((step for step in _SECONDS if step >= least * _DAY), 0):
-        start, end = ((moment - midnight).total_seconds() / seconds for moment in (first, last))
-        moments = [midnight + timedelta(seconds=k * seconds) for k in range(math.ceil(start), math.floor(end) + 1)]
-        clock = "%H:%M:%S" if seconds < 60 else "%H:%M"
-        labels = [_day(moment) if moment.time() == midnight.time() else moment.strftime(clock) for moment in moments]
-        is_one_day = first.date() == last.date()
-        return moments, labels, written_day(first) if is_one_day and has_years else _years(moments, has_years)
+        return _times_of_day(first, last, seconds, has_years)
     if days := next((step for step in _DAYS_OF_MONTH if step >= least), 0):
-        every_day = (midnight + timedelta(k) for k in range((last - midnight).days + 1))
-        moments = [day for day in every_day if day >= first and day.day in _DAYS_OF_MONTH[days]]
-        return moments, list(map(_day, moments)), _years(moments, has_years)
-    step = next((step for step in _MONTHS if 30.5 * step >= least), _MONTHS[-1])
+        return _days_of_month(first, last, days, has_years)
+    months = next((step for step in _MONTHS if _MEAN_MONTH * step >= least), _MONTHS[-1])
+    return _firsts_of_month(first, last, months, has_years)
+
+
+def _times_of_day(first: datetime, last: datetime, seconds: int, has_years: bool) -> _Moments:
+    midnight = datetime(first.year, first.month, first.day)
+    start, end = ((moment - midnight).total_seconds() / seconds for moment in (first, last))
+    moments = [midnight + timedelta(seconds=k * seconds) for k in range(math.ceil(start), math.floor(end) + 1)]
+    clock = "%H:%M:%S" if seconds < 60 else "%H:%M"
+    labels = [_day(moment) if moment.time() == midnight.time() else moment.strftime(clock) for moment in moments]
+    is_one_day = first.date() == last.date()
+    return moments, labels, written_day(first) if is_one_day and has_years else _years(moments, has_years)
+
+
+def _days_of_month(first: datetime, last: datetime, days: int, has_years: bool) -> _Moments:
+    midnight = datetime(first.year, first.month, first.day)
+    every_day = (midnight + timedelta(k) for k in range((last - midnight).days + 1))
+    moments = [day for day in every_day if day >= first and day.day in _DAYS_OF_MONTH[days]]
+    return moments, list(map(_day, moments)), _years(moments, has_years)
+
+
+def _firsts_of_month(first: datetime, last: datetime, months: int, has_years: bool) -> _Moments:
     start, end = (12 * moment.year + moment.month - 1 for moment in (first, last))
-    starts = (datetime(k // 12, k % 12 + 1, 1) for k in range(math.ceil(start / step) * step, end + 1, step))
+    counts = range(math.ceil(start / months) * months, end + 1, months)
+    starts = (datetime(count // 12, count % 12 + 1, 1) for count in counts)
     moments = [moment for moment in starts if moment >= first]
-    if has_years and step >= 12:
+    if has_years and months >= 12:
         return moments, [str(moment.year) for moment in moments], ""
     if not has_years or len({moment.year for moment in moments}) == 1:
         return moments, list(map(_month, moments)), _years(moments, has_years)

@@ -61,7 +61,7 @@ class TextLine:
 
 
 class Typesetter:
-    """Turns markup, which is written in Lin's symbols, into lines in the symbols of `notation`."""
+    """A Typesetter turns markup, which is written in Lin's symbols, into lines in the symbols of `notation`."""
 
     def __init__(self, notation: Notation, fonts: Fonts) -> None:
         self.notation, self.fonts = notation, fonts

@@ -20,11 +20,14 @@ from regviz.model.jobs import Report, ignore_progress
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
 
-_MAX_INLINE_CELLS = 2000
+_MAX_INLINE_CELLS = 2000  # so many are written as JSON with no wait
 
 
 def _rows_path(path: Path, source: Source) -> Path:
-    """Each table has its own name, so a crash between the two writes leaves the older copy whole."""
+    """Return the file for this table's rows.
+
+    Each table has its own name, so a crash between the two writes leaves the older copy whole.
+    """
     return path.with_suffix(f".{hashlib.sha256(ascii(source.fingerprint).encode()).hexdigest()[:16]}.rows")
 
 
@@ -46,7 +49,7 @@ def _delete_rows(path: Path, keep: Path | None = None) -> None:
 
 
 def write_copy(scene: Scene, path: Path, previous: Scene | None) -> None:
-    """`previous` is what the copy holds now."""
+    """Write the scene's recovery copy. `previous` is what the copy holds now, whose rows need no rewriting."""
     data, rows = scene.data, None
     if data is not None and data.source is not None and data.x.size > _MAX_INLINE_CELLS and not data.source.is_public:
         rows = _rows_path(path, data.source)

@@ -37,7 +37,7 @@ def too_much_data() -> InputError:
 
 
 class LessonFolder:
-    """Each file is read once, however many steps use it."""
+    """A lesson's folder, in which each file is read once however many steps use it."""
 
     def __init__(self, lesson: Path) -> None:
         self._folder = Path(os.path.realpath(lesson.parent))
@@ -46,6 +46,7 @@ class LessonFolder:
         self._bytes = 0
 
     def _admitted(self, name: str) -> Path:
+        """Return the path of the named file. Raises InputError if it is outside the folder, or too large."""
         outside = InputError(tr("A lesson can read only files in its own folder, and {name!r} is not one.", name=name))
         spelled = PureWindowsPath(name)  # it knows both kinds of slash, drives and network shares
         # The spelling is judged first, because merely resolving a share's name would contact its host.
@@ -64,7 +65,7 @@ class LessonFolder:
             raise too_much_data()
 
     def expect(self, name: str, scene: Scene, size: int) -> None:
-        """A scene that is about to be saved here."""
+        """Count and remember a scene that is about to be saved here, as if it had been read."""
         self._count(size)
         self._scenes[name] = scene
 

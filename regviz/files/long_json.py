@@ -18,18 +18,21 @@ from regviz.model.arrays import Array
 
 PIECE_NUMBERS = 4000  # a repaint waits for the end of a piece at each of hundreds of calls
 LONG_LIST_BYTES = 16_000  # far more than any setting or name takes
-_MAX_NUMBER_BYTES = 1_000_000
+_MAX_NUMBER_BYTES = 1_000_000  # so much text with no comma is no number, and is not held any longer
 _LONG_LIST = re.compile(rb"\[(?=[-+.,0-9eE\s]{%d})" % LONG_LIST_BYTES)
 
 
 @cache
 def _numbers() -> TypeAdapter[list[float]]:
-    """Pydantic converts numbers several times faster than `json`, and as exactly."""
+    """Return pydantic's converter for lists of numbers, which is several times faster than `json` and as exact."""
     return TypeAdapter(list[float], config=ConfigDict(strict=True, allow_inf_nan=False))
 
 
 def pieces_of(value: object, indent: str = "") -> Iterator[tuple[bytes, int]]:
-    """The text, and how many of the arrays' numbers each piece holds. It is indented, with an array on one line."""
+    """Yield the value's JSON in pieces, each with the count of the arrays' numbers in it.
+
+    The text is indented, with each array on one line.
+    """
     if isinstance(value, dict):
         inner = indent + "  "
         for place, (key, item) in enumerate(value.items()):
@@ -51,7 +54,7 @@ def pieces_of(value: object, indent: str = "") -> Iterator[tuple[bytes, int]]:
 
 
 def parsed(blocks: Iterable[bytes]) -> Any:
-    """As `json.loads`, except that a long list of numbers becomes an array. Raises ValueError."""
+    """Return what `json.loads` would, except that a long list of numbers becomes an array. Raises ValueError."""
     key = secrets.token_hex()  # marks the place of a list that was taken out
     arrays: list[Array] = []
     outline, unread = bytearray(), b""

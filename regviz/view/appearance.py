@@ -59,7 +59,7 @@ _ROLES = {
 
 
 def chosen_theme(choice: str) -> Theme:
-    """`choice` is light, dark or system."""
+    """Return the theme for a choice of light, dark or system."""
     if choice in THEMES:
         return THEMES[choice]
     return THEMES["dark" if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"]
@@ -97,7 +97,7 @@ def _qt_chinese() -> QTranslator:
 
 
 def apply_language(choice: str) -> None:
-    """`choice` is a language's code, or anything else for the system's."""
+    """Switch regviz and Qt to the language with this code, or for any other choice to the system's."""
     code = choice if choice in LANGUAGES else language_of(QLocale.system().uiLanguages()[0])
     set_language(code)
     QApplication.removeTranslator(_qt_chinese())

@@ -176,7 +176,7 @@ def test_the_objective_is_the_books_and_its_numbers_are_true(book, start, error_
 
 
 @pytest.mark.parametrize(
-    ("book", "error", "price", "mean"),
+    ("book", "error", "coefficient", "mean"),
     [
         ("lin", "E_{in} = (1/N)Σln", "(λ/N)", None),
         ("islr", "−ℓ(𝐰) = Σln", "λ", "NLL_{train}"),
@@ -184,10 +184,10 @@ def test_the_objective_is_the_books_and_its_numbers_are_true(book, start, error_
         ("ng", "E_{in} = (1/N)Σln", "(λ/N)", "J_{train}"),
     ],
 )
-def test_logistic_objectives_in_lins_symbols(book, error, price, mean):
+def test_logistic_objectives_in_lins_symbols(book, error, coefficient, mean):
     logistic = notation(book, "logistic")
     assert error_definition(logistic).startswith(error)
-    assert (logistic.objective.price, logistic.symbols.get("E_{in}")) == (price, mean)
+    assert (logistic.objective.coefficient, logistic.symbols.get("E_{in}")) == (coefficient, mean)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ DOLLAR = "\ue000"  # stands in for a user's own $ while markup is parsed
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(.))")
 _UPRIGHT = re.compile(f"({UPRIGHT})")
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}  # these stand in for upright characters
+_WRITTEN_OUT = 1e5  # a smaller whole number is shorter without a power of ten
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _ITALIC = {
     **{ord("A") + i: 0x1D434 + i for i in range(26)},
@@ -36,18 +37,18 @@ class Run(NamedTuple):
 
 
 def literal(text: str, limit: int = 28) -> str:
-    """A user's text, made safe to put in markup: one line, not too long, and never read as mathematics."""
+    """Return a user's text made safe to put in markup: one line, not too long, and never read as mathematics."""
     line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
     return (line if len(line) <= limit else line[: limit - 1] + "…").replace("$", DOLLAR)
 
 
 def as_written(markup: str) -> str:
-    """A user's own markup, whose symbols no notation replaces."""
+    """Return a user's own markup, marked so that no notation replaces its symbols."""
     return re.sub(r"\$([^$]*\$)", rf"${AS_WRITTEN}\1", markup)
 
 
 def upright(text: str) -> str:
-    """For use inside mathematics: it is not slanted, replaced or read as markup."""
+    """Return the text in a form that is not slanted, replaced or read as markup inside mathematics."""
     return text.translate(_FULL_WIDTH)
 
 
@@ -58,7 +59,9 @@ def _italic(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def _math_runs(lins: str, notation: Notation) -> list[Run]:
-    formula, found, end = respelled(lins, notation), [], 0
+    formula = respelled(lins, notation)
+    found = []
+    end = 0
     for script in _SCRIPT.finditer(formula):
         text = script[2] or script[3] or ""
         is_word = text.isalpha() and max(text) < "\uff00" and (len(text) > 1 or (text == "T" and script[1] == "^"))
@@ -69,6 +72,7 @@ def _math_runs(lins: str, notation: Notation) -> list[Run]:
 
 
 def runs(markup: str, notation: Notation) -> list[Run]:
+    """Return the markup as stretches of text that each have one font and one level."""
     found = []
     for index, part in enumerate(markup.split("$")):
         if index % 2:
@@ -89,7 +93,7 @@ def plain(markup: str, notation: Notation) -> str:
 
 
 def rich(markup: str, notation: Notation, size: float) -> str:
-    """Qt's rich text, for prose of this pixel size. Everything that is not markup is escaped."""
+    """Return the markup as Qt's rich text, for prose of this pixel size. Everything that is not markup is escaped."""
     pieces = []
     for run in runs(markup, notation):
         text = html.escape(run.text)
@@ -102,13 +106,13 @@ def rich(markup: str, notation: Notation, size: float) -> str:
 
 
 def number(value: float | None, digits: int = 3) -> str:
-    """A number as a textbook prints it."""
+    """Return the number as a textbook prints it."""
     if value is None or math.isnan(value):
         return "—"
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     text = f"{value + 0.0:.{digits}g}"
-    if 1 <= abs(value) < 1e5 and "e" in text:
+    if 1 <= abs(value) < _WRITTEN_OUT and "e" in text:
         text = f"{value:.0f}"
     mantissa, _, exponent = text.partition("e")
     if exponent:

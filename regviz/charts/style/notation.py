@@ -15,7 +15,7 @@ from regviz.model.scene import Scene
 
 
 class Objective(NamedTuple):
-    """error + price·Ω, which is E_aug times a constant. Like all text, it is written with Lin's letters."""
+    """A book's error + coefficient·Ω, which is E_aug times a constant. Like all text, it has Lin's letters."""
 
     name: str  # empty where the book has none
     error: str
@@ -23,19 +23,22 @@ class Objective(NamedTuple):
     is_halved: bool = False
 
     def scale(self, n: int) -> float:
-        """What E_in and E_aug are multiplied by."""
+        """Return what E_in and E_aug are multiplied by."""
         return (n if self.is_sum else 1) / (2 if self.is_halved else 1)
 
     def divisor(self, n: int) -> int:
-        """What λ is divided by."""
+        """Return what λ is divided by."""
         return (1 if self.is_sum else n) * (2 if self.is_halved else 1)
 
     @property
-    def price(self) -> str:
-        return [["(λ/N)", "(λ/(2N))"], ["λ", "(λ/2)"]][self.is_sum][self.is_halved]
+    def coefficient(self) -> str:
+        """Return what Ω is multiplied by, as a formula."""
+        if self.is_sum:
+            return "(λ/2)" if self.is_halved else "λ"
+        return "(λ/(2N))" if self.is_halved else "(λ/N)"
 
     def scaled(self, mean: str) -> str:
-        """`scale` times this symbol, as a formula."""
+        """Return `scale` times this symbol, as a formula."""
         return f"{'N·' if self.is_sum else ''}{mean}{'/2' if self.is_halved else ''}"
 
 

@@ -5,6 +5,7 @@ from regviz.charts.style.notation import Notation, notation_of
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 
+_ON_BOUNDARY = 1e-9  # Ω falls short of an active budget by less than this share, through rounding
 _POINT_ERRORS = {"squared": "(h(x_n) − y_n)^2", "logistic": "ln(1 + exp(−y_n𝐰^T𝐳_n))"}
 
 
@@ -13,15 +14,15 @@ def penalty_formula(analysis: Analysis) -> str:
 
 
 def error_definition(notation: Notation) -> str:
-    """The objective's first term, written out."""
+    """Return the objective's first term, written out."""
     objective = notation.objective
-    share = "" if objective.price == "λ" else objective.price.replace("λ", "1")
+    share = "" if objective.coefficient == "λ" else objective.coefficient.replace("λ", "1")
     return f"{objective.error} = {share}Σ{_POINT_ERRORS.get(notation.loss, 'err(h(x_n), y_n)')}"
 
 
 def penalized_formula(analysis: Analysis) -> str:
     objective = notation_of(analysis.scene).objective
-    total = f"{objective.error} + {objective.price} {penalty_formula(analysis)}"
+    total = f"{objective.error} + {objective.coefficient} {penalty_formula(analysis)}"
     return f"{objective.name} = {total}" if objective.name else total
 
 
@@ -39,16 +40,18 @@ def within_budget(analysis: Analysis) -> str:
         penalty=f"${penalty_formula(analysis)}$",
         value=number(fit.e_in * objective.scale(analysis.prepared.problem.n)),
         omega=f"$Ω$ = {number(fit.omega)}",
-        relation="≤" if fit.omega < fit.C * (1 - 1e-9) else "=",
+        relation="≤" if fit.omega < fit.C * (1 - _ON_BOUNDARY) else "=",
     )
 
 
 def at_a_price(analysis: Analysis) -> str:
-    objective, fit, n = notation_of(analysis.scene).objective, analysis.fit, analysis.prepared.problem.n
+    """Return the penalized objective as a sentence, with the fit's numbers put in."""
+    objective = notation_of(analysis.scene).objective
+    fit, n = analysis.fit, analysis.prepared.problem.n
     scale = objective.scale(n)
-    price = number(fit.lam) if objective.price == "λ" else f"({number(fit.lam)}/{objective.divisor(n)})"
+    coefficient = number(fit.lam) if objective.coefficient == "λ" else f"({number(fit.lam)}/{objective.divisor(n)})"
     total = number(analysis.e_aug and analysis.e_aug * scale)
-    sums = f"{number(fit.e_in * scale)} + {price} × {number(fit.omega)} = {total}"
+    sums = f"{number(fit.e_in * scale)} + {coefficient} × {number(fit.omega)} = {total}"
     mean = objective.scaled("E_{aug}")  # ties it to the read-out
     formula = f"${penalized_formula(analysis)}$ = {sums}{'' if mean == objective.name else f' = ${mean}$'}"
     return tr("Minimise {formula}", formula=formula)

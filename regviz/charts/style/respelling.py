@@ -71,7 +71,7 @@ def _latex_pattern(phrase: str) -> str:
 
 
 def _around_phrases(formula: str, phrases: Mapping[str, str], respell: Callable[[str], str]) -> str:
-    """Replace each phrase, which is given as a pattern, and `respell` what lies between them."""
+    """Return the formula with each phrase, given as a pattern, replaced, and the rest passed to `respell`."""
     for pattern, spelling in phrases.items():
         if found := re.search(rf"(?<![\d.^]){pattern}", formula):
             before, after = formula[: found.start()], formula[found.end() :]
@@ -80,12 +80,12 @@ def _around_phrases(formula: str, phrases: Mapping[str, str], respell: Callable[
 
 
 def _bracketed(spelling: str, found: re.Match[str]) -> str:
-    """A fraction such as λ/2 needs brackets where it is a factor."""
+    """Return the spelling, in brackets if it is a fraction such as λ/2 that stands as a factor."""
     is_factor = _BINDS_BEFORE.search(found.string, 0, found.start()) or _BINDS_AFTER.match(found.string, found.end())
     return f"({spelling})" if "/" in spelling and is_factor else spelling
 
 
 def _as_latex(symbol: str) -> str:
-    """The space keeps it apart from a command that comes before."""
+    """Return the symbol as LaTeX, after a space that keeps it apart from a command before it."""
     upright = re.sub(r"[A-Za-z]{2,}", r"\\mathrm{\g<0>}", symbol)
     return " " + re.sub("(.)\u0302", r"\\hat{\1}", upright)

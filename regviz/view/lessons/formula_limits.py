@@ -23,7 +23,7 @@ _EM_IN = {"in": 7.2, "cm": 2.8, "mm": 0.28, "pt": 0.1, "px": 0.1, "ex": 0.5, "mu
 
 @contextmanager
 def typesetting(latex: str) -> Iterator[None]:
-    """Around any use of the LaTeX libraries."""
+    """Turn any failure of the LaTeX libraries into an InputError that quotes the formula."""
     try:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of their own imports
             yield
@@ -33,7 +33,7 @@ def typesetting(latex: str) -> Iterator[None]:
 
 @lru_cache(maxsize=512)
 def checked_placings(latex: str) -> int:
-    """How many times the typesetter would place a symbol."""
+    """Return how many times the typesetter would place a symbol. Raises InputError past any limit."""
     shown = latex[:80]
     if len(latex) > _MAX_LENGTH:
         raise InputError(tr("A formula can have at most {limit:,} characters.", limit=_MAX_LENGTH))
@@ -54,18 +54,19 @@ def checked_placings(latex: str) -> int:
 
 
 def _as_xml(mathml: str) -> str:
-    """The converter leaves & and < bare where they are symbols."""
+    """Return the MathML as well-formed XML. The converter leaves & and < bare where they are symbols."""
     return re.sub(r"&|<(?![A-Za-z/])", "?", mathml)
 
 
 def _could_multiply(latex: str) -> bool:
+    """Return whether the formula's macros could expand it exponentially."""
     bodies = _DEFINITION.split(latex)[1:]
     uses = (count for body in bodies for count in Counter(re.findall(r"#\s*(\d)", body)).values())
     return len(bodies) > _MAX_MACROS or any(count > 1 for count in uses)
 
 
 def _placings(element: Element) -> int:
-    """Every row is laid out twice, first to measure it, so each level of nesting doubles the work."""
+    """Return how many placings the element takes. Each row is laid out twice, so nesting doubles the work."""
     kind = element.tag.rpartition("}")[2]
     is_wrapper = kind in ("math", "msqrt", "menclose", "mpadded", "mphantom")
     is_row = kind in ("mrow", "mtd") or (is_wrapper and len(element) > 1)

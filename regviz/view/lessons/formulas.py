@@ -1,5 +1,6 @@
 """Displayed formulas, typeset from LaTeX as vectors."""
 
+import math
 from functools import lru_cache
 from xml.etree.ElementTree import tostring
 
@@ -32,7 +33,7 @@ class Formula:
         self._size = self._renderer.viewBoxF().size() * (1.2 * size / _DESIGN_SIZE)
 
     def height(self, width: float) -> float:
-        """A formula wider than its column shrinks to fit."""
+        """Return the height in a column of this width. A wider formula shrinks to fit."""
         return self._size.height() * min(1.0, width / max(self._size.width(), 1))
 
     def paint(self, painter: QPainter, left: float, top: float, width: float) -> None:
@@ -48,7 +49,7 @@ class FormulaView(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(100, round(self._formula.height(1e6)) + 4)
+        return QSize(100, round(self._formula.height(math.inf)) + 4)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -8,7 +8,8 @@ from regviz.charts.style.markup import upright
 from regviz.errors import InputError
 from regviz.language import tr
 
-_MAX_LENGTH = 500
+_MAX_LENGTH, _MAX_GROUPS = 500, 40  # so that no formula can exhaust the stack
+_THIN_SPACE = "\u2009"
 _TOKEN = re.compile(r"\\(?:text[a-z]*|operatorname)\s*\{[^{}\\]*\}|\\[A-Za-z]+|\\.|\S")
 _PLAIN = re.compile(r"(?:[^_^\\]|[_^](?:\{[^{}_^\\]*\}|[^{}_^\\]))*")  # markup that needs no converting
 _FUNCTIONS = "sin cos tan tanh exp log ln min max arg argmin argmax det sup inf lim Pr".split()  # noqa: SIM905
@@ -26,16 +27,16 @@ _SIGN = re.compile(r"(?<=[^\s(\[=<>≤≥≠≈∈∼→←,])([-+−±×])")
 
 
 class _Unfit(Exception):
-    """Its argument is the piece that cannot be set, if one is to blame."""
+    """The formula cannot be set on one line. The argument is the piece to blame, if there is one."""
 
 
 @lru_cache(maxsize=1024)
 def inline_markup(formula: str) -> str:
-    """Raises InputError for what only a displayed formula can show."""
+    """Return the LaTeX as markup. Raises InputError for what only a displayed formula can show."""
     if _PLAIN.fullmatch(formula):
         return formula
     try:
-        if len(formula) > _MAX_LENGTH or formula.count("{") > 40:
+        if len(formula) > _MAX_LENGTH or formula.count("{") > _MAX_GROUPS:
             raise _Unfit
         tokens = _TOKEN.findall(formula)[::-1]
         text = _row(tokens, is_script=False)
@@ -50,30 +51,38 @@ def inline_markup(formula: str) -> str:
 
 
 def _row(tokens: list[str], is_script: bool) -> str:
-    """Up to a closing brace or the end. `tokens` is a stack."""
+    """Return the markup up to a closing brace or the end, popping its tokens from the stack."""
     text = ""
     while tokens and tokens[-1] != "}":
-        token = tokens[-1]
-        if token in "_^":
+        if tokens[-1] in "_^":
             if is_script:
                 raise _Unfit
-            tokens.pop()
-            script = _item(tokens, is_script=True)
-            word = unicodedata.normalize("NFKC", script)
-            is_word = word.isascii() and word.isalpha() and script == upright(word) and (len(word) > 1 or word == "T")
-            text = (
-                f"{text.removesuffix(chr(0x2009))}{token}{{{word if is_word else script}}}"  # words are upright there
-            )
-        elif is_script:
-            text += _item(tokens, is_script)
-        else:
-            item = _item(tokens, is_script)
-            is_infix = _RELATION.fullmatch(item) or (text and _SIGN.match(text[-1] + item, 1) and len(item) == 1)
-            text += f" {item} " if is_infix else ", " if item == "," else item
+            text = text.removesuffix(_THIN_SPACE) + _script(tokens)
+            continue
+        item = _item(tokens, is_script)
+        text += item if is_script else _spaced(item, text)
     return text
 
 
+def _script(tokens: list[str]) -> str:
+    """Return the subscript or superscript whose sign is on top of the stack."""
+    sign = tokens.pop()
+    script = _item(tokens, is_script=True)
+    word = unicodedata.normalize("NFKC", script)
+    is_word = word.isascii() and word.isalpha() and script == upright(word) and (len(word) > 1 or word == "T")
+    return f"{sign}{{{word if is_word else script}}}"  # markup sets the words of a script upright anyway
+
+
+def _spaced(item: str, before: str) -> str:
+    """Return the item with the spaces that it takes after this text."""
+    is_binary_sign = before and len(item) == 1 and _SIGN.match(before[-1] + item, 1)
+    if is_binary_sign or _RELATION.fullmatch(item):
+        return f" {item} "
+    return ", " if item == "," else item
+
+
 def _item(tokens: list[str], is_script: bool) -> str:
+    """Return the markup of the next symbol, group or command, popping its tokens from the stack."""
     if not tokens or tokens[-1] in "}_^":
         raise _Unfit
     token = tokens.pop()
@@ -85,6 +94,11 @@ def _item(tokens: list[str], is_script: bool) -> str:
         return text
     if not token.startswith("\\"):
         return token
+    return _command(token, tokens, is_script)
+
+
+def _command(token: str, tokens: list[str], is_script: bool) -> str:
+    """Return the markup of a command, popping its arguments from the stack."""
     name = token[1:]
     if token.endswith("}") and len(token) > 2:
         return upright(token.partition("{")[2][:-1])
@@ -95,7 +109,8 @@ def _item(tokens: list[str], is_script: bool) -> str:
     if name in _FACES:
         return "".join(_in_face(letter, _FACES[name]) for letter in _item(tokens, is_script))
     if name in _ACCENTS:
-        letter, script = (accented := _item(tokens, is_script))[:1], accented[1:]
+        accented = _item(tokens, is_script)
+        letter, script = accented[:1], accented[1:]
         if not letter or script[:1] not in ("", "_"):
             raise _Unfit
         return letter + _ACCENTS[name] + script

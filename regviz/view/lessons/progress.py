@@ -27,7 +27,7 @@ class LessonProgress:
         return 0 if self.is_finished(name) else max(self.steps_seen(name) - 1, 0)
 
     def note(self, lesson: Lesson, index: int) -> None:
-        """Steps count only in order, or Back from the next lesson would finish this one."""
+        """Record that this step was seen. Steps count only in order, or Back from the next lesson would end this."""
         for name, bundled in lessons().items():
             if bundled is lesson and index == self.steps_seen(name):
                 counts = self._counts() | {name: index + 1}

@@ -27,7 +27,7 @@ _OTHER_MARKUP = re.compile(
 
 
 def converted(text: str, faults: list[str]) -> str:
-    """With its inline LaTeX as markup. Mathematics that cannot be set stays as it was typed, and joins `faults`."""
+    """Return the text with its inline LaTeX as markup. What cannot be set stays as typed, and joins `faults`."""
     mark = AS_WRITTEN if text.startswith(AS_WRITTEN) else ""
 
     def convert(found: re.Match[str]) -> str:
@@ -49,7 +49,7 @@ def converted(text: str, faults: list[str]) -> str:
 
 
 def markup_faults(text: str) -> list[str]:
-    """What will be shown as it was typed, though it looks like markup."""
+    """Return a message for each piece that looks like markup but will be shown as it was typed."""
     faults: list[str] = []
     text = QUOTED.sub("0", text)
     converted(text, faults)
@@ -77,7 +77,7 @@ def filled(text: Text, now: Analysis, start: Analysis) -> str:
 
 
 def _blocks(markup: str) -> Iterator[tuple[str, list[str]]]:
-    """Each paragraph or list, as the opening of its tag and its items."""
+    """Yield each paragraph or list, as the opening of its tag and its items."""
     for paragraph in _BREAK.split(markup)[::2]:
         tag, items = "p", list[str]()
         for line in paragraph.split("\n"):
@@ -103,10 +103,14 @@ def _rich_line(markup: str, notation: Notation, size: float) -> str:
 
 
 def paragraphs(markup: str, notation: Notation, size: float) -> str:
-    """A blank line starts a paragraph, "- " or "1. " starts an item of a list, and **stars** make bold."""
+    """Return the markup as Qt's rich text.
+
+    A blank line starts a paragraph, "- " or "1. " starts an item of a list, and **stars** make bold.
+    """
     pieces: list[str] = []
     for tag, items in _blocks(markup):
-        lines, gap = [_rich_line(item, notation, size) for item in items], 0.6 * size * bool(pieces)
+        lines = [_rich_line(item, notation, size) for item in items]
+        gap = 0.6 * size if pieces else 0.0
         if tag == "p":
             pieces.append(f"<p style='margin:{gap:.0f}px 0 0 0;line-height:112%'>{lines[0]}</p>")
             continue

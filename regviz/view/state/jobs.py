@@ -17,7 +17,8 @@ _FIRST_LOOK = 0.02  # seconds that a frame waits for a new job's first rough res
 _QUIET = 0.12  # seconds after an edit in which jobs stand aside, because they share the interpreter with it
 _MISSES = 2  # first looks in a row that find nothing, after which a drag stops waiting for that kind of job
 _NEW_DRAG = 0.4  # seconds without such a job, after which it is waited for again
-_KEPT = 12
+_KEPT = 12  # finished results that nobody wants now, for a return to an earlier setting
+_UNFINISHED = 0.99  # the most progress that a running job shows, since 1 means that its result is final
 
 
 class Run:
@@ -43,7 +44,7 @@ class Run:
         self.ended.set()
 
     def _report(self, fraction: float, rough: Any = None, /) -> None:
-        self.fraction = max(self.fraction, min(fraction, 0.99))
+        self.fraction = max(self.fraction, min(fraction, _UNFINISHED))
         if rough is not None:
             self.latest = Progress(rough, self.fraction)
             self.is_awaited = False
@@ -59,7 +60,7 @@ class Run:
 
 
 class BackgroundWorker(QObject):
-    """Results are looked up by job, and a job holds all its inputs, so a stale result cannot be shown."""
+    """The window's Worker. Results are looked up by job, which holds all its inputs, so none is stale."""
 
     advanced = Signal()
 
@@ -88,9 +89,9 @@ class BackgroundWorker(QObject):
             raise error
         if run.latest is not None:
             return run.latest
-        raise (
-            Unavailable(tr("Stopped before it had a result.")) if run.cancelled.is_set() else Pending(tr("Computing…"))
-        )
+        if run.cancelled.is_set():
+            raise Unavailable(tr("Stopped before it had a result."))
+        raise Pending(tr("Computing…"))
 
     def _start(self, job: Job[Any], wait: bool) -> Run:
         misses, when = self._misses.get(type(job), (0, 0.0))
@@ -120,7 +121,7 @@ class BackgroundWorker(QObject):
 
     @contextmanager
     def frame(self) -> Iterator[None]:
-        """Jobs stand aside for all of a frame, however long it takes."""
+        """Make jobs stand aside for all of a frame, however long it takes."""
         follows_edit, self._is_drawing = self._is_busy(), True
         try:
             yield
@@ -139,7 +140,10 @@ class BackgroundWorker(QObject):
             self.advanced.emit()
 
     def drop_unwanted(self) -> None:
-        """Call after each redraw: what nobody asked for since the last call is cancelled, or kept a while if done."""
+        """Cancel the jobs that nobody asked for since the last call, which follows each redraw.
+
+        Those that have finished are kept for a while.
+        """
         spare = [job for job in self._runs if job not in self._wanted]
         finished = [job for job in spare if self._runs[job].is_finished]
         self._drop([job for job in spare if job not in finished[-_KEPT:]])
@@ -156,7 +160,7 @@ class BackgroundWorker(QObject):
 
     @property
     def fraction(self) -> float | None:
-        """How far the running jobs are, or None if there are none."""
+        """Return how far the slowest running job is, or None if there is none."""
         fractions = [run.fraction for run in self._unfinished() if not run.cancelled.is_set()]
         return min(fractions, default=None)
 
