@@ -9,17 +9,16 @@ from numpy.typing import ArrayLike
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.arrays import finite_array
-from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.loss import Loss, LossProblem
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.losses import LOSSES
 from regviz.model.penalties import PENALTIES, make_penalty
 from regviz.model.penalties.lp import DEFAULT_P
 from regviz.model.scene.settings import RegularizerSettings
-from regviz.model.solvers.linalg import triangle_with
 
 
 def problem_from(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None, loss: Loss) -> LossProblem:
+    """Return the problem for a caller's Z (rows × size), y and γ, or raise InputError."""
     matrix, outputs = finite_array(Z, "Z"), finite_array(y, "y")
     if matrix.ndim != 2 or matrix.size == 0 or outputs.shape != matrix.shape[:1]:
         raise InputError(
@@ -33,13 +32,7 @@ def problem_from(Z: ArrayLike, y: ArrayLike, gamma: ArrayLike | None, loss: Loss
     factors = np.ones(size) if gamma is None else finite_array(gamma, "gamma").copy()
     if factors.shape != (size,) or factors.min() < 0:
         raise InputError(tr("γ needs one factor of at least 0 for each of the {size} weights.", size=size))
-    if not loss.is_quadratic:
-        return loss.problem(matrix.copy(), outputs.copy(), factors)
-    reduced = triangle_with(matrix, outputs)
-    problem = Problem(reduced[:, :-1], reduced[:, -1], factors, n=len(outputs))
-    if problem.has_lost_rank and len(np.unique(matrix[matrix.any(axis=1)], axis=0)) == problem.rank:
-        return Problem(problem.Z, problem.y, factors, problem.n, problem.rank)  # repeated rows explain it
-    return problem
+    return loss.problem_of_rows(matrix, outputs, factors)
 
 
 def loss_named(name: str) -> Loss:
@@ -61,6 +54,7 @@ def non_negative(value: float, name: str) -> float:
 
 
 def penalty_from(name: str, l1_ratio: float, p: float | None) -> Penalty:
+    """Return the penalty of this name with these parameters, or raise InputError."""
     check_penalty(name, list(PENALTIES))
     if not 0 <= l1_ratio <= 1:
         raise InputError(tr("The L1 ratio must be from 0 to 1."))

@@ -21,7 +21,7 @@ _ON_A_DECADE = 1e-9  # a logarithm this near to a whole number is one, but for r
 
 
 def finite_array(values: ArrayLike | None, name: str) -> Array:
-    """Returns the values as floats. Anything that stands for a missing value is refused, since numpy would fit it."""
+    """Return the values as floats. Anything that stands for a missing value is refused, since numpy would fit it."""
     try:
         rows = values if isinstance(values, list | tuple) else [values]
         is_masked = any(np.ma.is_masked(row) for row in rows)
@@ -46,6 +46,6 @@ def _holds_missing_time(values: object) -> bool:
 
 
 def whole_decades(span: Span) -> Span:
-    """Returns the least span between powers of ten that holds this one."""
+    """Return the least span between powers of ten that holds this one."""
     low, high = (math.log10(end) for end in span)
     return float(f"1e{math.floor(low + _ON_A_DECADE)}"), float(f"1e{math.ceil(high - _ON_A_DECADE)}")

@@ -245,3 +245,9 @@ def test_a_grid_of_lambda_can_span_more_than_a_float_can():
     logs = np.log10(lambda_grid(Analysis(scene).path, 9))
     assert logs[-1] - logs[0] > 310
     assert np.diff(logs) == pytest.approx((logs[-1] - logs[0]) / 8)
+
+
+def test_a_lambda_that_overflows_beside_tiny_outputs_still_removes_every_weight():
+    rng = np.random.default_rng(0)
+    fit = regviz.solve(rng.normal(size=(12, 5)), 1e-140 * rng.normal(size=12), penalty="lp", lam=1e300)
+    assert fit.reliable and not fit.w.any()

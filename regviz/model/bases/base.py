@@ -29,18 +29,18 @@ class Basis(ABC):
 
     @abstractmethod
     def feature_name(self, index: int, input_names: tuple[str, ...]) -> str:
-        """Returns a feature's name in plain text, such as "L2(x)" or "heat·stir"."""
+        """Return a feature's name in plain text, such as "L2(x)" or "heat·stir"."""
 
     @abstractmethod
     def _of_scaled(self, scaled: Array) -> Array:
-        """Returns the features (rows × size) of scaled inputs (rows × inputs)."""
+        """Return the features (rows × size) of scaled inputs (rows × inputs)."""
 
     def _expand(self, weights: list[Fraction], offsets: list[Fraction], slopes: list[Fraction]) -> list[Fraction]:
-        """Returns the coefficients in raw inputs, where each scaled input is offset + slope·x."""
+        """Return the coefficients in raw inputs, where each scaled input is offset + slope·x."""
         raise Unavailable(tr("This basis is not polynomial, so the fit has weights but no coefficients."))
 
     def _evaluate_raw(self, coefficients: Array, x: Array) -> Array:
-        """Returns what a user gets from `coefficients` at raw inputs (rows × inputs), in floats."""
+        """Return what a user gets from `coefficients` at raw inputs (rows × inputs), in floats."""
         raise NotImplementedError
 
     @property
@@ -54,11 +54,11 @@ class Basis(ABC):
         return self.orders[0] == 0
 
     def rank(self, x: Array) -> int | None:
-        """Returns the rank of these rows' features in exact arithmetic, where that is known."""
+        """Return the rank of these rows' features in exact arithmetic, where that is known."""
         return None
 
     def has_infinite_variance(self, n: int) -> bool:
-        """Returns whether least squares on n noisy points is known to have infinite variance.
+        """Return whether least squares on n noisy points is known to have infinite variance.
 
         It has if the inputs bunch often enough. They all fall within ε of each other with probability ε^(N−1), and for
         any smooth features of one input the variance is then ε^(−2(size − 1)).
@@ -66,17 +66,17 @@ class Basis(ABC):
         return 1 <= n - 1 <= 2 * (self.size - 1)
 
     def python_lines(self, scaled: str) -> list[str]:
-        """Returns code that sets Z from this expression for the scaled inputs. With none, a script lists Z itself."""
+        """Return code that sets Z from this expression for the scaled inputs. With none, a script lists Z itself."""
         return []
 
     def features(self, x: Array) -> Array:
-        """Returns Z, as rows × size. `x` is rows × inputs, or a vector for a single input."""
+        """Return Z, as rows × size. `x` is rows × inputs, or a vector for a single input."""
         with np.errstate(over="ignore"):
             scaled = ((x.reshape(len(x), len(self.centres)) - self.centres) / self.scales).clip(-HUGE, HUGE)
         return self._of_scaled(scaled)
 
     def coefficients(self, w: Array, x: Array, y_spread: float) -> list[float]:
-        """Returns the same function in the data's own units, constant first, if floats reproduce it at the rows `x`.
+        """Return the same function in the data's own units, constant first, if floats reproduce it at the rows `x`.
 
         Fractions keep the expansion exact: it cancels heavily when x is far from zero.
         """

@@ -19,7 +19,7 @@ _ORTHOGONAL = 1e-13  # a smaller inner product is the quadrature's rounding
 
 
 def parse_terms(text: str) -> tuple[int, ...] | None:
-    """Returns the orders that people type, as in "2, 9" or "0-3 7", or None for nothing or "all"."""
+    """Return the orders that people type, as in "2, 9" or "0-3 7", or None for nothing or "all"."""
     typed = re.sub(r"\s*[-–]\s*", "-", text.strip().lower())
     if typed in ("", "all", tr("all")):
         return None
@@ -47,7 +47,7 @@ class Family(Basis):
 
     @abstractmethod
     def columns(self, x: Array) -> Array:
-        """Returns every order up to `degree` at these scaled inputs, as len(x) × (degree + 1)."""
+        """Return every order up to `degree` at these scaled inputs, as len(x) × (degree + 1)."""
 
     @property
     def orders(self) -> tuple[int, ...]:
@@ -63,11 +63,11 @@ class Family(Basis):
         return self.size == self.degree + 1
 
     def spread_over(self, span: Span, degree: int) -> Self:
-        """Returns the same terms of a family of this degree on these scaled inputs. A nested one ignores both."""
+        """Return the same terms of a family of this degree on these scaled inputs. A nested one ignores both."""
         return self
 
     def summary(self) -> str:
-        """Returns words for the hypothesis set, in the markup of labels, where its degree and orders would not do."""
+        """Return words for the hypothesis set, in the markup of labels, where its degree and orders would not do."""
         return ""
 
     def feature_name(self, index: int, input_names: tuple[str, ...]) -> str:
@@ -84,7 +84,7 @@ class Family(Basis):
 
 @lru_cache(maxsize=8)
 def gram(basis: Family) -> tuple[Array, float]:
-    """Returns E[z zᵀ] for x uniform on [−1, 1], as size × size, and its condition number."""
+    """Return E[z zᵀ] for x uniform on [−1, 1], as size × size, and its condition number."""
     nodes, weights = quadrature((-1.0, 1.0), MAX_DEGREE + 2)
     root = basis.features(nodes) * np.sqrt(weights)[:, None]
     matrix = root.T @ root

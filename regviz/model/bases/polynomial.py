@@ -19,7 +19,7 @@ class Polynomials(Family):
 
     @abstractmethod
     def _next_order(self, q: int, times_x: Array, previous: Array) -> Array:
-        """Returns the coefficients of order q + 1, from those of x times order q, and of order q − 1."""
+        """Return the coefficients of order q + 1, from those of x times order q, and of order q − 1."""
 
     def rank(self, x: Array) -> int | None:
         """With orders missing it depends on the inputs: L₂ and L₄ cannot tell x from −x."""

@@ -58,7 +58,7 @@ class Products(Basis):
         return self.degree > 0 and 2 <= n <= max(2 * self.degree + 2, self.size + 1)
 
     def conversions(self, centres: Array, scales: Array) -> Array:
-        """Returns, for each row of other centres and scales, the matrix that turns their weights into this basis's.
+        """Return, for each row of other centres and scales, the matrix that turns their weights into this basis's.
 
         The result is rows × size × size, and weights multiply it from the left.
         """

@@ -11,7 +11,7 @@ from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.arrays import Array, Span
 from regviz.model.fitting.loss import Loss, LossProblem
-from regviz.model.solvers.linalg import ROUNDING, RankRevealed, Svd, column_norms, mean_square
+from regviz.model.solvers.linalg import ROUNDING, RankRevealed, Svd, column_norms, mean_square, triangle_with
 from regviz.model.solvers.numerical_rank import DISTINCT, has_lost_rank
 
 if TYPE_CHECKING:
@@ -47,8 +47,16 @@ class Squared(Loss):
     def problem(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None) -> LossProblem:
         return Problem(Z, y, gamma, n, rank)
 
+    def problem_of_rows(self, Z: Array, y: Array, gamma: Array) -> "Problem":
+        """QR reduces the rows first, so that nothing later depends on their number."""
+        reduced = triangle_with(Z, y)
+        problem = Problem(reduced[:, :-1], reduced[:, -1], gamma, n=len(y))
+        if problem.has_lost_rank and len(np.unique(Z[Z.any(axis=1)], axis=0)) == problem.rank:
+            return Problem(problem.Z, problem.y, gamma, problem.n, problem.rank)  # repeated rows explain it
+        return problem
+
     def guess_e_out(self, e_in: Array, d_eff: Array, n: int) -> Array:
-        """Returns generalised cross-validation's estimate, where enough points are to spare."""
+        """Return generalised cross-validation's estimate, where enough points are to spare."""
         return np.where(d_eff < min(0.7 * n, n - 4), e_in / (1 - 1.4 * d_eff / n) ** 2, np.inf)
 
 
@@ -94,7 +102,7 @@ class Problem(LossProblem):
         self._take_outputs(y)
 
     def _take_outputs(self, y: Array) -> None:
-        """Sets `base`, the fit of the free weights alone, and `target`, which is what that leaves of y."""
+        """Set `base`, the fit of the free weights alone, and `target`, which is what that leaves of y."""
         self.y, self.y_norm = y, float(column_norms(y))
         check_size(self.y_norm)
         self.target, self.base = y, np.zeros(self.size)
@@ -104,7 +112,7 @@ class Problem(LossProblem):
                 self.target = np.zeros_like(y)
 
     def with_outputs(self, y: Array) -> "Problem":
-        """Returns the same features with other outputs. The two share their factorisations."""
+        """Return the same features with other outputs. The two share their factorisations."""
         other = copy.copy(self)
         other._take_outputs(y)
         return other
@@ -120,16 +128,16 @@ class Problem(LossProblem):
         return np.abs(self.target @ self.columns)
 
     def ample_size(self, penalty: "Penalty") -> float:
-        """Returns a little more than the size that would make a typical feature as large as y."""
+        """Return a little more than the size that would make a typical feature as large as y."""
         features = column_norms(self.columns) / penalty.size(self.factors)
         return 1.6 * float(column_norms(self.target) / column_norms(features)) * math.sqrt(len(features))
 
     def _refitted(self, values: Array) -> Array:
-        """Returns the free weights that best fit these values. An explicit inverse would not be backward stable."""
+        """Return the free weights that best fit these values. An explicit inverse would not be backward stable."""
         return (self.free.right / self.free.values) @ (self.free.left.T @ values)
 
     def _project(self, values: Array) -> Array:
-        """Returns what the free columns cannot explain of these values."""
+        """Return what the free columns cannot explain of these values."""
         for _ in range(2):  # the second pass removes the first one's rounding
             values = values - self.free.left @ (self.free.left.T @ values)
         return values
@@ -170,7 +178,7 @@ class Problem(LossProblem):
         return has_lost_rank(self.Z[:, self.gamma == 0], self._max_rank, self.free_rank)
 
     def floor(self, when_ill_conditioned: float) -> float:
-        """Returns the least λ at which rounding leaves a solution worth showing."""
+        """Return the least λ at which rounding leaves a solution worth showing."""
         if self._free_part.smallest_pivot < ILL_CONDITIONED or self._has_lost_free_rank:
             return math.inf
         if self.has_lost_rank or self._penalized_part.smallest_pivot < ILL_CONDITIONED:
@@ -215,7 +223,7 @@ class Problem(LossProblem):
             return abs(math.hypot(*self.Z @ w - self.y) - promised) <= _PROMISE_KEPT * self.y_norm
 
     def weights(self, penalized: Array) -> Array:
-        """Returns all the weights, as … × size, given the penalized ones along the last axis."""
+        """Return all the weights, as … × size, given the penalized ones along the last axis."""
         return self.base + penalized @ self.lift.T
 
     def e_in(self, w: Array) -> float:
@@ -223,5 +231,5 @@ class Problem(LossProblem):
         return length * (length / self.n)
 
     def descent(self, w: Array) -> Array:
-        """Returns −∇E_in, for weights along the last axis."""
+        """Return −∇E_in, for weights along the last axis."""
         return (self.y - w @ self.Z.T) @ self.Z * (2 / self.n)

@@ -30,26 +30,30 @@ class Loss(ABC):
 
     @abstractmethod
     def mean_error(self, scores: Array, y: Array, count: int) -> Array:
-        """Returns the errors summed along the last axis, over `count`."""
+        """Return the errors summed along the last axis, over `count`."""
 
     @abstractmethod
     def prediction(self, scores: Array) -> Array:
-        """Returns the expected y at each score."""
+        """Return the expected y at each score."""
 
     @abstractmethod
     def score_for(self, predictions: Array) -> Array:
-        """Returns the score that gives each prediction."""
+        """Return the score that gives each prediction."""
 
     @abstractmethod
     def problem(self, Z: Array, y: Array, gamma: Array, n: int | None = None, rank: int | None = None) -> "LossProblem":
-        """Returns this loss on these rows. `n` counts them before reduction, and `rank` is the exact one if known."""
+        """Return this loss on these rows. `n` counts them before reduction, and `rank` is the exact one if known."""
+
+    def problem_of_rows(self, Z: Array, y: Array, gamma: Array) -> "LossProblem":
+        """Return this loss on unreduced rows, which the caller may change afterwards."""
+        return self.problem(Z.copy(), y.copy(), gamma)
 
     @abstractmethod
     def guess_e_out(self, e_in: Array, d_eff: Array, n: int) -> Array:
-        """Returns a cautious estimate that needs no refitting, for framing a picture, or ∞ where there is none."""
+        """Return a cautious estimate that needs no refitting, for framing a picture, or ∞ where there is none."""
 
     def takes(self, penalty: "Penalty") -> bool:
-        """Returns whether its solver handles this penalty."""
+        """Return whether its solver handles this penalty."""
         return True
 
     def check_penalty(self, penalty: "Penalty") -> None:
@@ -83,15 +87,15 @@ class LossProblem(ABC):
 
     @abstractmethod
     def path(self, penalty: "Penalty", down_to: float = 0.0, up_to: float = math.inf) -> "Path":
-        """Returns the solutions. They need not reach below the λ `down_to`, or beyond the budget `up_to`."""
+        """Return the solutions. They need not reach below the λ `down_to`, or beyond the budget `up_to`."""
 
     @abstractmethod
     def descent(self, w: Array) -> Array:
-        """Returns −∇E_in, shaped like w."""
+        """Return −∇E_in, shaped like w."""
 
     @abstractmethod
     def least_squares_near(self, w: Array) -> "Problem":
-        """Returns the least-squares problem that has this one's gradient and Hessian at w."""
+        """Return the least-squares problem that has this one's gradient and Hessian at w."""
 
     def e_in_of_rows(self, w: Array) -> Array:
         return self.loss.mean_error(w @ self.Z.T, self.y, self.n)
@@ -110,9 +114,9 @@ class LossProblem(ABC):
         return np.abs(self.descent(self.base)[self.penalized])
 
     def ample_size(self, penalty: "Penalty") -> float:
-        """Returns a size of w beyond which a picture of many weights has nothing useful to show."""
+        """Return a size of w beyond which a picture of many weights has nothing useful to show."""
         return math.inf
 
     def bears_out(self, w: Array, e_in: float, lam: float) -> bool:
-        """Returns whether these weights really have this error, and at λ = 0 the least one."""
+        """Return whether these weights really have this error, and at λ = 0 the least one."""
         return True

@@ -72,14 +72,14 @@ class Path(ABC):
         return self.penalty.is_looked_up
 
     def at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
-        """Returns the solution for a multiplier λ or for a budget C."""
+        """Return the solution for a multiplier λ or for a budget C."""
         if (lam is None) == (C is None):
             raise InputError(tr("Give λ or C, but not both."))
         fit = self._at_lambda(_strength(lam, "λ")) if C is None else self._at_budget(_strength(C, "C"))
         return fit if self.review is None else self.review(fit)
 
     def checked_at(self, *, lam: float | None = None, C: float | None = None) -> Fit:
-        """Returns `at`, marked unreliable if it misses the KKT conditions."""
+        """Return `at`, marked unreliable if it misses the KKT conditions."""
         fit = self.at(lam=lam, C=C)
         fit.reliable = fit.reliable and (fit.lam > _BEYOND_CHECKING or self._is_optimal(fit))
         fit.reliable = fit.reliable and self.problem.bears_out(fit.w, fit.e_in, fit.lam)
@@ -101,26 +101,26 @@ class Path(ABC):
         return not (is_binding and abs(fit.omega - fit.C) > NEAR_BUDGET * fit.C + _LEAST_BUDGET)
 
     def weights(self, lambdas: Array) -> Array:
-        """Returns the weights at each λ, as λ × size."""
+        """Return the weights at each λ, as λ × size."""
         return np.array([self._at_lambda(lam).w for lam in lambdas.tolist()])
 
     def weights_at(self, lam: float) -> Array:
         return self.weights(np.array([lam]))[0]
 
     def weights_and_dimensions(self, lambdas: Array) -> tuple[Array, Array]:
-        """Returns `weights`, and d_eff at each λ."""
+        """Return `weights`, and d_eff at each λ."""
         fits = [self._at_lambda(lam) for lam in lambdas.tolist()]
         return np.array([fit.w for fit in fits]), np.array([fit.d_eff for fit in fits])
 
     def rough_left_out(self, rows: Callable[[], Problem], lambdas: Array) -> Array | None:
-        """Returns an estimate of the leave-one-out residuals as rows × λ, if one costs about a single refit.
+        """Return an estimate of the leave-one-out residuals as rows × λ, if one costs about a single refit.
 
         `rows` gives the problem before it was reduced.
         """
         return None
 
     def nodes(self, budget: float) -> Array:
-        """Returns weights close enough to interpolate, as nodes × size, from Ω = 0 until past the budget or the end."""
+        """Return weights close enough to interpolate, as nodes × size, from Ω = 0 until past the budget or the end."""
         (low, high), rows = self.lambda_span, []
         lam = high / math.sqrt(NODE_RATIO)
         while lam:
@@ -147,7 +147,7 @@ class Path(ABC):
         return fit
 
     def _multiplier(self, budget: float) -> float:
-        """Returns the λ at which Ω(w) is this budget, or 0 if it is inactive. Write this, or else `_at_budget`."""
+        """Return the λ at which Ω(w) is this budget, or 0 if it is inactive. Write this, or else `_at_budget`."""
         raise NotImplementedError
 
 
@@ -158,12 +158,12 @@ class LeastSquaresPath(Path):
 
 
 def overspend(omega: float, budget: float) -> float:
-    """Returns a number from −1 to 1 with the sign of Ω − C. A root finder can use it even where Ω is infinite."""
+    """Return a number from −1 to 1 with the sign of Ω − C. A root finder can use it even where Ω is infinite."""
     return 1 - 2 * budget / (omega + budget)
 
 
 def usable_span(span: Span, floor: float) -> Span:
-    """Returns a span of λ that starts above the floor if it can, and is from 3 to 16 decades wide."""
+    """Return a span of λ that starts above the floor if it can, and is from 3 to 16 decades wide."""
     low, high = span
     if not TINY < high < HUGE:
         return _USUAL_SPAN
@@ -179,7 +179,7 @@ def rounding_message() -> str:
 
 
 def trusted(fit: Fit) -> Fit:
-    """Returns the fit, or raises Unavailable if rounding has made it worthless."""
+    """Return the fit, or raise Unavailable if rounding has made it worthless."""
     if not (fit.reliable and math.isfinite(fit.e_in)):
         raise Unavailable(fit.failure or rounding_message())
     return fit

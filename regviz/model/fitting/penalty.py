@@ -49,38 +49,38 @@ class Penalty(ABC):
 
     @abstractmethod
     def cost(self, size: Array) -> Array:
-        """Returns the cost of one weight of each size, with γ = 1."""
+        """Return the cost of one weight of each size, with γ = 1."""
 
     @abstractmethod
     def slope(self, size: Array) -> Array:
-        """Returns the derivative of `cost`. At 0 it is the limit from above."""
+        """Return the derivative of `cost`. At 0 it is the limit from above."""
 
     @abstractmethod
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> "Path":
-        """Returns the problem's solutions. They need not reach below the λ `down_to`, or beyond the budget `up_to`."""
+        """Return the problem's solutions. They need not reach below the λ `down_to`, or beyond the budget `up_to`."""
 
     def weights(self, problem: Problem, lambdas: Array) -> Array:
-        """Returns the weights as λ × size, to the eight digits or so that validation needs."""
+        """Return the weights as λ × size, to the eight digits or so that validation needs."""
         return self.path(problem, down_to=float(lambdas.min())).weights(lambdas)
 
     def leave_one_out(self, problem: Problem, lambdas: Array, report: Report = ignore_progress) -> Array:
-        """Returns the residual of each row when it is left out, as rows × λ, with NaN where that takes a refit.
+        """Return the residual of each row when it is left out, as rows × λ, with NaN where that takes a refit.
 
         The problem must have all its rows, with no QR reduction.
         """
         return np.full((len(problem.y), len(lambdas)), np.nan)
 
     def weights_of_each(self, paths: list["Path"], lam: float) -> Array:
-        """Returns the weights of its paths at one λ, as paths × size. Their problems have one shape and the same γ."""
+        """Return the weights of its paths at one λ, as paths × size. Their problems have one shape and the same γ."""
         return np.array([path.weights_at(lam) for path in paths])
 
     def rough_nodes(self, problems: list[Problem], budget: float) -> list[Array]:
-        """Returns `Path.nodes`, or fewer of them, for each of several problems that differ only in their outputs."""
+        """Return `Path.nodes`, or fewer of them, for each of several problems that differ only in their outputs."""
         return [self.path(problem, up_to=budget).nodes(budget) for problem in problems]
 
     @classmethod
     def create(cls, name: str, **parameters: float) -> "Penalty":
-        """Returns the penalty with these parameters. A family whose members differ in kind chooses a subclass here."""
+        """Return the penalty with these parameters. A family whose members differ in kind chooses a subclass here."""
         return cls(name, **parameters)
 
     @classmethod
@@ -116,30 +116,30 @@ class Penalty(ABC):
         return 0.0
 
     def check_budget(self, budget: float) -> None:  # noqa: B027  (most accept any)
-        """Raises InputError for a C that has no meaning."""
+        """Raise InputError for a C that has no meaning."""
 
     def value(self, w: Array, gamma: Array) -> Array:
-        """Returns Ω(w), for weights along the last axis."""
+        """Return Ω(w), for weights along the last axis."""
         return np.vecdot(self.cost(np.abs(w)), gamma)
 
     def size(self, cost: Array) -> Array:
-        """Returns the size of a weight with each cost, which is the inverse of `cost`."""
+        """Return the size of a weight with each cost, which is the inverse of `cost`."""
         return inverted(self.cost, cost)
 
     def proximal(self, v: Array, strength: Array | float) -> Array:
-        """Returns the w that minimises ½(w − v)² + strength·cost(|w|), entry by entry."""
+        """Return the w that minimises ½(w − v)² + strength·cost(|w|), entry by entry."""
         return np.sign(v) * inverted(lambda size: size + strength * self.slope(size), np.abs(v))
 
     def joint_proximal(self, v: Array, strength: float, gamma: Array) -> Array:
-        """Returns the w that minimises ½‖w − v‖² + strength·Ω(w)."""
+        """Return the w that minimises ½‖w − v‖² + strength·Ω(w)."""
         return self.proximal(v, strength * gamma)
 
     def stretch(self, rays: Array, gamma: Array, budget: float) -> Array:
-        """Returns, for each ray along the last axis, the t with Ω(t·ray) = budget."""
+        """Return, for each ray along the last axis, the t with Ω(t·ray) = budget."""
         return inverted(lambda t: self.value(t[..., None] * rays, gamma), np.full(rays.shape[:-1], budget))
 
     def support(self, z: Array, gamma: Array, budget: float) -> Array:
-        """Returns the region's support function: for each row of z ≥ 0, the greatest wᵀz with Ω(w) ≤ budget.
+        """Return the region's support function: for each row of z ≥ 0, the greatest wᵀz with Ω(w) ≤ budget.
 
         Every factor is positive. At the maximiser γ·slope(w) is a multiple of z, and this bisects on that multiple.
         """
@@ -152,7 +152,7 @@ class Penalty(ABC):
         return np.sum(w * z, axis=1) * self.stretch(w, gamma, budget)
 
     def descent_in_size(self, descent: Array, w: Array, gamma: Array) -> Array:
-        """Returns how fast the least E_in falls as the size allowed to these weights grows, given −∇E_in there.
+        """Return how fast the least E_in falls as the size allowed to these weights grows, given −∇E_in there.
 
         It is the multiplier λ/N, times the slope of the cost at that size.
         """
@@ -166,7 +166,7 @@ class Penalty(ABC):
         return np.where(size > 0, multiplier * self.slope(size), at_zero)
 
     def rim(self, ring: Array) -> Array:
-        """Returns the directions in which to draw the boundary, given points spread evenly round the unit circle."""
+        """Return the directions in which to draw the boundary, given points spread evenly round the unit circle."""
         return ring
 
     @property
@@ -175,20 +175,20 @@ class Penalty(ABC):
         return _AXES if self.is_sparse else _AXES[:0]
 
     def normals(self, point: Array, gamma: Array) -> Array:
-        """Returns ∇Ω at a boundary point in a plane as 1 × 2, or a corner's two extreme normals, at any length."""
+        """Return ∇Ω at a boundary point in a plane as 1 × 2, or a corner's two extreme normals, at any length."""
         slopes = gamma * self.slope(np.abs(point))
         smooth, kink = slopes * np.sign(point), slopes * (point == 0)
         return np.array([smooth + kink, smooth - kink]) if kink.any() else smooth[None]
 
     def place(self, w: Array, gamma: Array) -> str:
-        """Returns where on the boundary these penalized weights lie: "vertex", "edge", "face" or just "boundary"."""
+        """Return where on the boundary these penalized weights lie: "vertex", "edge", "face" or just "boundary"."""
         count = np.count_nonzero(w)
         if self.is_sparse and (count == 1 or self.has_flat_sides):
             return {1: "vertex", 2: "edge"}.get(int(count), "face")
         return "boundary"
 
     def kkt_violation(self, descent: Array, w: Array, gamma: Array, lam: float, scale: Array) -> Array:
-        """Returns how far each entry of `descent`, −∇‖Zw − y‖², lies outside λ·∂Ω(w). `scale` is a typical |w|."""
+        """Return how far each entry of `descent`, −∇‖Zw − y‖², lies outside λ·∂Ω(w). `scale` is a typical |w|."""
         ends, strengths = np.array([w - _SLACK * scale, w + _SLACK * scale]), lam * gamma
         slopes = np.where(strengths > 0, strengths * np.sign(ends) * self.slope(np.abs(ends)), 0.0)
         lowest, highest = np.sort(slopes, axis=0)  # a concave cost's slope falls

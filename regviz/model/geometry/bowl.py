@@ -36,12 +36,12 @@ class Bowl:
     half: float  # and from there across to its edge
 
     def on_floor(self, points: Array) -> Array:
-        """Returns points of weight space in the box's coordinates. Those beyond the floor move to its edge."""
+        """Return points of weight space in the box's coordinates. Those beyond the floor move to its edge."""
         return np.clip((points - self.middle) / self.half, self.floor[0], self.floor[2])
 
 
 def floor_box(space: WeightSpace, home: Box) -> Box:
-    """Returns the frame of the flat pictures, moved toward w_LIN so that both bowls have room."""
+    """Return the frame of the flat pictures, moved toward w_LIN so that both bowls have room."""
     (left, right, bottom, top), landscape = home, space.landscape
     reach = (right - left) / 2
     if landscape.is_half:
@@ -55,7 +55,7 @@ def floor_box(space: WeightSpace, home: Box) -> Box:
 
 @np.errstate(divide="ignore", over="ignore", invalid="ignore")
 def bowl_over(space: WeightSpace, relief: Relief) -> Bowl:
-    """Returns the surfaces over the relief's box. Heights start at the least E_in, on a scale that ignores λ."""
+    """Return the surfaces over the relief's box. Heights start at the least E_in, on a scale that ignores λ."""
     problem, landscape = space.problem, space.landscape
     ground = _ground(space.path, landscape, relief)
     middle, half, top, strength = ground.middle, ground.half, ground.top, space.fit.lam / problem.n
@@ -96,7 +96,7 @@ _ground = lru_cache(maxsize=2)(_Ground)
 
 
 def _level_rings(height: Callable[[Array], Array], start: Array, corner: Array) -> Array:
-    """Returns level curves from the lowest point up to the rim, as rings × rays × 3. They keep within the floor."""
+    """Return level curves from the lowest point up to the rim, as rings × rays × 3. They keep within the floor."""
     edges = np.where(_RAYS == 0, np.inf, (np.sign(_RAYS) * corner - start) / _RAYS).min(axis=1).clip(min=0)
     radii = edges[:, None] * _STEPS
     heights = np.fmin(np.fmax(height(_along(start, radii.T)).T, 0.0), HUGE)
@@ -111,13 +111,13 @@ def _level_rings(height: Callable[[Array], Array], start: Array, corner: Array) 
 
 
 def _along(start: Array, radii: Array) -> Array:
-    """Returns the points at rows of radii, one for each ray. Each coordinate lies together, which is quicker."""
+    """Return the points at rows of radii, one for each ray. Each coordinate lies together, which is quicker."""
     return (start[:, None, None] + radii * _RAYS.T[:, None]).transpose(1, 2, 0)
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def bowl_numbers(space: WeightSpace, box: Box) -> dict[str, Array]:
-    """Returns the three heights in their true units, on a grid over the floor."""
+    """Return the three heights in their true units, on a grid over the floor."""
     ends, problem = corners(box), space.problem
     points = ends[0] + _GRID * (ends[2] - ends[0])
     w = np.array([space.landscape.weights_at(point) for point in points])
@@ -128,7 +128,7 @@ def bowl_numbers(space: WeightSpace, box: Box) -> dict[str, Array]:
 
 
 def project(points: Array, turn: float, tilt: float) -> Array:
-    """Returns the page coordinates (… × 2) of points in the box or on its floor. Angles are in degrees."""
+    """Return the page coordinates (… × 2) of points in the box or on its floor. Angles are in degrees."""
     turn, tilt = math.radians(turn), math.radians(tilt)
     across = math.cos(turn), -math.sin(turn), 0.0
     up = math.sin(turn) * math.sin(tilt), math.cos(turn) * math.sin(tilt), math.cos(tilt)
@@ -136,5 +136,5 @@ def project(points: Array, turn: float, tilt: float) -> Array:
 
 
 def silhouette(points: Array) -> Array:
-    """Returns the outline of a projected convex surface, which is its farthest point in each direction."""
+    """Return the outline of a projected convex surface, which is its farthest point in each direction."""
     return points[np.argmax(_RAYS @ points.T, axis=1)]

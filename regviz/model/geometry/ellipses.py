@@ -56,7 +56,7 @@ class Quadratic(Landscape):
         return self._relief(box)
 
     def valley(self, box: Box) -> Array:
-        """Returns the ends of the line of least E_in, beyond the box, if the two columns are dependent."""
+        """Return the ends of the line of least E_in, beyond the box, if the two columns are dependent."""
         if len(self.steepness) != 1:
             return NO_POINTS
         (x, y), middle = self.directions[:, 0], corners(box).mean(axis=0)
@@ -65,7 +65,7 @@ class Quadratic(Landscape):
         return nearest + np.outer([-1, 1], along) * math.hypot(box[1] - box[0], box[3] - box[2])
 
     def basins(self, region: Region, box: Box) -> list[Array]:
-        """Returns, for each vertex, the wedge of contour centres whose optimum is that vertex: vertex + H⁻¹·cone."""
+        """Return, for each vertex, the wedge of contour centres whose optimum is that vertex: vertex + H⁻¹·cone."""
         if self.is_singular:
             return []
         wedges, inverse_curvatures = [], (self.steepness[-1] / self.steepness) ** 2
@@ -161,7 +161,7 @@ class Ellipses(Relief):
         ]
 
     def _ellipses(self, radii: list[tuple[float, float]]) -> list[LevelSet]:
-        """Returns the ellipses with these radii, which are worked out end to end in one array.
+        """Return the ellipses with these radii, which are worked out end to end in one array.
 
         An arc out of view keeps only its start, for the polygon, and breaks the line.
         """
@@ -184,7 +184,7 @@ class Ellipses(Relief):
         return [(lines[first:last], polygons[first:last]) for first, last in pairwise(ends)]
 
     def _band(self, across: float) -> LevelSet:
-        """Returns the two lines at this distance from the valley, and the band between them."""
+        """Return the two lines at this distance from the valley, and the band between them."""
         if not 0 < across < math.inf:
             return NO_POINTS, NO_POINTS
         (left, right, bottom, top), sides = self._seen, np.repeat([across, -across], 3)
@@ -192,7 +192,7 @@ class Ellipses(Relief):
         return self._placed(sides, np.array([bottom, top, top, top, bottom, bottom]), breaks)
 
     def _placed(self, steep: Array, gentle: Array, breaks: list[int]) -> LevelSet:
-        """Returns a contour from its offsets along the two axes of the ellipses, cut to the box around the view."""
+        """Return a contour from its offsets along the two axes of the ellipses, cut to the box around the view."""
         (left, right, bottom, top), landscape = self._seen, self._landscape
         cut = np.minimum(np.maximum(steep, left), right) + 1j * np.minimum(np.maximum(gentle, bottom), top)
         polygon = cut * complex(*landscape.directions[:, 0].tolist()) + complex(*landscape.centre.tolist())
@@ -202,7 +202,7 @@ class Ellipses(Relief):
 
 
 def _arcs(across: float, up: float, box: Box) -> Iterator[tuple[float, float, bool]]:
-    """Yields an ellipse's arcs, cut at its axes and at a box's sides, so that a huge one is drawn exactly.
+    """Yield an ellipse's arcs, cut at its axes and at a box's sides, so that a huge one is drawn exactly.
 
     Each has its first angle, its turn, and whether it is in the box. The last has no turn, and closes the ellipse.
     """

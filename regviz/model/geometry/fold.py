@@ -37,7 +37,7 @@ _QUICK_SIZE = 31  # with more weights than this, even a first survey takes longe
 
 
 def _suits_newton(penalty: Penalty) -> bool:
-    """Returns whether it is convex, has no kink but at a weight of 0, and is not so steep as to be nearly a square."""
+    """Return whether it is convex, has no kink but at a weight of 0, and is not so steep as to be nearly a square."""
     is_rounded = penalty.is_convex and (penalty.is_sparse or not penalty.has_flat_sides)
     return is_rounded and bool(penalty.cost(np.array(2.0)) <= _STEEPEST * penalty.cost(np.array(1.0)))
 
@@ -50,7 +50,7 @@ def _paired(across: Array, up: Array) -> Array:
 
 @np.errstate(over="ignore", invalid="ignore")
 def folded_descent(problem: LossProblem, penalty: Penalty, across: int, w: Array) -> Array:
-    """Returns −∇E_in along a and b, as … × 2, for weights along the last axis."""
+    """Return −∇E_in along a and b, as … × 2, for weights along the last axis."""
     descent, others = problem.descent(w), problem.penalized[problem.penalized != across]
     up = penalty.descent_in_size(descent[..., others], w[..., others], problem.gamma[others])
     return _paired(descent[..., across], up)
@@ -88,7 +88,7 @@ class Fold(Landscape):
         return self._whole(self._inner_path(a, budget).at(C=budget).w, a)
 
     def _whole(self, others: Array, a: Array | float) -> Array:
-        """Returns all the weights, given the others along the last axis and the one across."""
+        """Return all the weights, given the others along the last axis and the one across."""
         w = np.empty((*others.shape[:-1], self._problem.size))
         w[..., self._others], w[..., self._across] = others, a
         return w
@@ -122,7 +122,7 @@ class Fold(Landscape):
 
     @abstractmethod
     def _inner_path(self, a: float, budget: float) -> Path:
-        """Returns the path of the other weights at this a, as far as this budget."""
+        """Return the path of the other weights at this a, as far as this budget."""
 
     @property
     @abstractmethod
@@ -133,19 +133,19 @@ class Fold(Landscape):
     def _error(self) -> Error: ...
 
     def places(self, box: Box, count: int) -> Array:
-        """Returns rising values of a across the box, and last the valley's if that is in it."""
+        """Return rising values of a across the box, and last the valley's if that is in it."""
         left, right, valley = box[0], box[1], self.outline.valley
         even = left + (right - left) * (np.arange(count) / (count - 1) * 1.04 - 0.02)
         return np.append(even, valley) if left < valley < right and valley not in even else even
 
     def profile(self, a: float, top: float) -> Array:
-        """Returns the weights as b rises at this a, until it is well past `top`, as nodes × size."""
+        """Return the weights as b rises at this a, until it is well past `top`, as nodes × size."""
         budget = self._cost(HEADROOM * top)
         return self._whole(self._inner_path(a, budget).nodes(budget), a)
 
     @np.errstate(all="ignore")
     def _survey_now(self, box: Box, warm_starts: WarmStarts | None) -> Relief:
-        """Returns a rough relief within a frame: by the shortcut, and by short paths where that fails."""
+        """Return a rough relief within a frame: by the shortcut, and by short paths where that fails."""
         places = self.places(box, _ROUGH)
         profiles = (
             self._solved_together(places, box, warm_starts or WarmStarts()) if _suits_newton(self._penalty) else {}
@@ -158,7 +158,7 @@ class Fold(Landscape):
         return [self.profile(a, top) for a in places]
 
     def _solved_together(self, places: Array, box: Box, warm_starts: WarmStarts) -> dict[float, Array]:
-        """Returns the profiles on which the primal-dual Newton method converges, by their values of a."""
+        """Return the profiles on which the primal-dual Newton method converges, by their values of a."""
         ends, top = self._saturated_weights(places), HEADROOM * box[3]
         tops = np.full(len(places), top) if ends is None else np.fmin(self.locate(ends)[:, 1], top)
         a, b = places.repeat(len(_NODES)), np.outer(np.maximum(tops, _NEAR_ZERO * top), _NODES).ravel()
@@ -181,7 +181,7 @@ class Fold(Landscape):
         return dict(zip(places[is_done].tolist(), w[is_done], strict=True))
 
     def _saturated_weights(self, places: Array) -> Array | None:
-        """Returns the best weights of any size at each a, as places × size, if a formula gives them."""
+        """Return the best weights of any size at each a, as places × size, if a formula gives them."""
         return None
 
     def relief_from(self, profiles: dict[float, Array], box: Box) -> Relief:
@@ -191,7 +191,7 @@ class Fold(Landscape):
 
     @np.errstate(over="ignore", invalid="ignore")
     def _tabulate(self, w: Array) -> Profiles:
-        """Returns b, F and −∇F for weights that are values of a × nodes × size."""
+        """Return b, F and −∇F for weights that are values of a × nodes × size."""
         shape, rows = w.shape[:2], w.reshape(-1, w.shape[2])
         excess = np.maximum(self._problem.e_in_of_rows(rows) - self._least_e_in, 0.0).reshape(shape)
         b = np.maximum.accumulate(self.locate(w)[..., 1], axis=1)

@@ -53,7 +53,7 @@ class _SquaredError:
 
 @lru_cache(maxsize=4)
 def _others_of(features: bytes, gamma: tuple[float, ...], n: int, across: int) -> _Others:
-    """Returns them for Z, given as its bytes. Their SVD thus outlasts a drag of the noise."""
+    """Return them for Z, given as its bytes. Their SVD thus outlasts a drag of the noise."""
     return _Others(np.frombuffer(features).reshape(-1, len(gamma)), np.array(gamma), n, across)
 
 

@@ -79,7 +79,7 @@ class FoldRelief(Relief):
         return (highest * _LEVELS).tolist() if 0 < highest < math.inf else []
 
     def _on_grid(self, values: Array) -> Array:
-        """Returns the values, which are at each profile's own b, interpolated to the same b for all."""
+        """Return the values, which are at each profile's own b, interpolated to the same b for all."""
         places = self.box[3] * _GRID
         return np.array([np.interp(places, b, row) for b, row in zip(self._profiles.b, values, strict=True)])
 
@@ -88,7 +88,7 @@ class FoldRelief(Relief):
         return self._on_grid(np.sqrt(self._profiles.excess))
 
     def _interpolated(self, grid: Array, points: Array) -> Array:
-        """Returns the bilinear interpolation of an `_on_grid` result at points (… × 2)."""
+        """Return the bilinear interpolation of an `_on_grid` result at points (… × 2)."""
         a, width = self._profiles.a, len(_GRID)
         row = np.fmax(np.interp(points[..., 0], a, np.arange(len(a))), 0.0)
         column = np.fmax(np.interp(points[..., 1], self.box[3] * _GRID, np.arange(width)), 0.0)
@@ -125,7 +125,7 @@ class FoldRelief(Relief):
         ]
 
     def _nodes(self, heights: Array, through: Touch | None) -> tuple[Array, Indices]:
-        """Returns rows of a, b and the descent for each contour from left to right, and how many each contour has.
+        """Return rows of a, b and the descent for each contour from left to right, and how many each contour has.
 
         They are its crossings, its two ends and its two feet. `heights` is a column.
         """
@@ -147,7 +147,7 @@ class FoldRelief(Relief):
         return kept[np.lexsort((kept[:, 0], contours))], is_kept.sum(axis=1)
 
     def _ends(self, heights: Array, crossings: Array) -> tuple[Array, Array]:
-        """Returns the least and the greatest a of each contour, where it turns straight up, and the b there.
+        """Return the least and the greatest a of each contour, where it turns straight up, and the b there.
 
         Both are contours × 2. Without a formula they lie between a solved a that comes down to this height and one that
         never does.
@@ -165,7 +165,7 @@ class FoldRelief(Relief):
         return ends, np.interp(ends, a, profiles.b[:, -1])
 
     def _feet(self, heights: Array) -> tuple[Array, Array, Array]:
-        """Returns the a at which each contour meets b = 0, or NaN, and the descent's two parts, all as contours × 2."""
+        """Return the a at which each contour meets b = 0, or NaN, and the descent's two parts, all as contours × 2."""
         outline, profiles = self._outline, self._profiles
         a, excess, (across, up) = profiles.a, profiles.excess[:, 0], profiles.descents[:, 0].T
         if outline.slope:
@@ -178,7 +178,7 @@ class FoldRelief(Relief):
         return feet, np.interp(feet, a, across), np.interp(feet, a, up)
 
     def _crossings(self, excess: Array) -> tuple[Array, Array]:
-        """Returns the b at which F falls to each level, or NaN, as levels × a, and the descent there.
+        """Return the b at which F falls to each level, or NaN, as levels × a, and the descent there.
 
         Between nodes the slope g = −∂F/∂b is linear in b, exactly so for L1. Then g² is linear in F.
         """
@@ -198,7 +198,7 @@ class FoldRelief(Relief):
 
 
 def _edges(is_inside: Mask) -> tuple[Indices, Indices, Mask]:
-    """Returns each row's first and last place inside, their neighbours outside, and whether those exist."""
+    """Return each row's first and last place inside, their neighbours outside, and whether those exist."""
     last = is_inside.shape[1] - 1
     inner = np.array([is_inside.argmax(axis=1), last - is_inside[:, ::-1].argmax(axis=1)]).T
     outer = np.minimum(np.maximum(inner + np.array([-1, 1]), 0), last)
@@ -206,7 +206,7 @@ def _edges(is_inside: Mask) -> tuple[Indices, Indices, Mask]:
 
 
 def _closed(curves: Array, lines: Array, first: int, last: int, sky: float) -> LevelSet:
-    """Returns the contour in these rows, with its ends going straight up to at least this height."""
+    """Return the contour in these rows, with its ends going straight up to at least this height."""
     both = np.empty((2, last - first + 2, 2))
     both[0, 1:-1], both[1, 1:-1] = lines[first:last], curves[first:last]
     (left, low), (right, high) = curves[first].tolist(), curves[last - 1].tolist()
@@ -216,7 +216,7 @@ def _closed(curves: Array, lines: Array, first: int, last: int, sky: float) -> L
 
 
 def _smooth(points: Array, normals: Array) -> Array:
-    """Returns a convex curve through points with these normals, as points × 2. Both are given as a + ib.
+    """Return a convex curve through points with these normals, as points × 2. Both are given as a + ib.
 
     It is made of quadratic Bézier curves, whose control points are where the tangents meet.
     """

@@ -11,7 +11,7 @@ _GAP = np.full((1, 2), np.nan)
 
 
 def grid_over(box: Box, columns: int, rows: int) -> tuple[Array, Array]:
-    """Returns the nodes across and up. They reach a little beyond the box, so that no edge of the grid is seen."""
+    """Return the nodes across and up. They reach a little beyond the box, so that no edge of the grid is seen."""
     left, right, bottom, top = box
     across, up = (right - left) / 100, (top - bottom) / 100
     return np.linspace(left - across, right + across, columns), np.linspace(bottom - up, top + up, rows)
@@ -36,19 +36,19 @@ class Isolines:
         )
 
     def line(self, level: float) -> Array:
-        """Returns the contour at this level as points × 2, with NaN between its pieces."""
+        """Return the contour at this level as points × 2, with NaN between its pieces."""
         points = self._generator.lines(level)[0][0]
         return NO_POINTS if points is None else np.asarray(points)
 
     def band(self, low: float, high: float) -> Array:
-        """Returns all that lies between two levels, as polygons with NaN between them."""
+        """Return all that lies between two levels, as polygons with NaN between them."""
         islands = zip(*self._generator.filled(low, high), strict=True)
         parts = [part for rings, starts in islands for part in (_GAP, _bridged(np.asarray(rings), np.asarray(starts)))]
         return parts[1] if len(parts) == 2 else np.concatenate([NO_POINTS, *parts[1:]])
 
 
 def _bridged(rings: Array, starts: Indices) -> Array:
-    """Returns an outline and its holes as one polygon. A bridge has no width, and is too short to cross a hole."""
+    """Return an outline and its holes as one polygon. A bridge has no width, and is too short to cross a hole."""
     if len(starts) == 2:
         return rings
     outline, *holes = np.split(rings, starts[1:-1])

@@ -18,7 +18,7 @@ Touch = tuple[Array, Array]  # a point known to be on a contour, and the descent
 
 
 def corners(box: Box) -> Array:
-    """Returns the box's corners as 4 × 2, anticlockwise from the bottom left."""
+    """Return the box's corners as 4 × 2, anticlockwise from the bottom left."""
     left, right, bottom, top = box
     return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
 
@@ -56,23 +56,23 @@ class Landscape(ABC):
 
     @abstractmethod
     def locate(self, w: Array) -> Array:
-        """Returns the points (… × 2) of these weights (… × size)."""
+        """Return the points (… × 2) of these weights (… × size)."""
 
     @abstractmethod
     def weights_at(self, point: Array) -> Array:
-        """Returns the hypothesis at a point, which is the best of those that belong there."""
+        """Return the hypothesis at a point, which is the best of those that belong there."""
 
     @abstractmethod
     def height_of(self, w: Array) -> float:
-        """Returns the height of a solution, or of a result of `weights_at`."""
+        """Return the height of a solution, or of a result of `weights_at`."""
 
     @abstractmethod
     def descent_of(self, w: Array) -> Array:
-        """Returns −∇E_in along the two axes, for a solution or a result of `weights_at`."""
+        """Return −∇E_in along the two axes, for a solution or a result of `weights_at`."""
 
     @abstractmethod
     def relief(self, box: Box, worker: Worker, warm_starts: WarmStarts | None = None) -> "Relief":
-        """Returns the part of the landscape that a view shows."""
+        """Return the part of the landscape that a view shows."""
 
 
 class Relief(ABC):
@@ -89,15 +89,15 @@ class Relief(ABC):
 
     @abstractmethod
     def heights(self, points: Array) -> Array:
-        """Returns the height at points (… × 2) inside the box."""
+        """Return the height at points (… × 2) inside the box."""
 
     @abstractmethod
     def descents(self, points: Array) -> Array:
-        """Returns −∇E_in (… × 2) at points (… × 2) inside the box."""
+        """Return −∇E_in (… × 2) at points (… × 2) inside the box."""
 
     @abstractmethod
     def level_sets(self, heights: list[float], through: Touch | None = None) -> list[LevelSet]:
-        """Returns the contour at each height. They are found together, since one alone is mostly numpy's overhead."""
+        """Return the contour at each height. They are found together, since one alone is mostly numpy's overhead."""
 
     def level_set(self, height: float, through: Touch | None = None) -> LevelSet:
         return self.level_sets([height], through)[0]

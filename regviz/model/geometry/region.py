@@ -41,7 +41,7 @@ class Region:
         return all(self.gamma.tolist())
 
     def size(self, points: Array) -> Array:
-        """Returns Ω at points (… × 2)."""
+        """Return Ω at points (… × 2)."""
         with np.errstate(over="ignore", invalid="ignore"):
             return self.penalty.value(points, self.gamma)
 
@@ -49,7 +49,7 @@ class Region:
         return points.clip((-np.inf, 0.0)) if self.is_half else points
 
     def onto_boundary(self, points: Array) -> Array:
-        """Returns the points (… × 2), with their penalized coordinates stretched until they use the whole budget."""
+        """Return the points (… × 2), with their penalized coordinates stretched until they use the whole budget."""
         penalized = self.gamma > 0
         if not penalized.any():
             return points
@@ -75,7 +75,7 @@ class Region:
         return self.onto_boundary(_directions(self.penalty, self.is_half) * self.reach)
 
     def outline(self, box: Box) -> Array:
-        """Returns a closed polygon, or the open rim of a half. An unbounded region closes well outside the box."""
+        """Return a closed polygon, or the open rim of a half. An unbounded region closes well outside the box."""
         if self.is_bounded:
             return self._rim
         sides = []
@@ -93,14 +93,14 @@ class Region:
         return (corners[corners[:, 1] >= 0] if self.is_half else corners) * self.reach
 
     def normals(self, point: Array) -> Array:
-        """Returns the outward unit normal at a boundary point as 1 × 2, or at a corner its cone's edges as 2 × 2."""
+        """Return the outward unit normal at a boundary point as 1 × 2, or at a corner its cone's edges as 2 × 2."""
         if not (point * self.gamma).any():
             return np.zeros((0, 2))
         with np.errstate(all="ignore"):
             return np.array([unit(normal) for normal in self.penalty.normals(point, self.gamma)])
 
     def split(self, point: Array, descent: Array) -> tuple[Array, Array]:
-        """Returns `descent` as a part along the normal and a part along the boundary."""
+        """Return `descent` as a part along the normal and a part along the boundary."""
         normals = self.normals(point)
         if len(normals) == 0 or (len(normals) == 2 and np.linalg.solve(normals.T, descent).min() >= 0):
             return descent, np.zeros(2)

@@ -31,7 +31,7 @@ def _chosen_pair(scene: Scene) -> tuple[int, int] | None:
 
 
 def plane_pair(scene: Scene) -> tuple[int, int] | None:
-    """Returns the two weights whose plane is all of weight space, or None if there are more or a slice omits one."""
+    """Return the two weights whose plane is all of weight space, or None if there are more or a slice omits one."""
     penalized = {q for q, factor in enumerate(scene.gamma) if factor > 0}
     chosen = _chosen_pair(scene)
     if chosen is not None and penalized <= set(chosen):
@@ -43,7 +43,7 @@ def plane_pair(scene: Scene) -> tuple[int, int] | None:
 
 
 def slice_pair(analysis: Analysis) -> tuple[int, int]:
-    """Returns a slice's two weights. By default they are L1's largest, and the largest of L2's that L1 removes."""
+    """Return a slice's two weights. By default they are L1's largest, and the largest of L2's that L1 removes."""
     scene, gamma = analysis.scene, analysis.gamma
     if chosen := _chosen_pair(scene):
         return chosen
@@ -55,7 +55,7 @@ def slice_pair(analysis: Analysis) -> tuple[int, int]:
 
 
 def fold_weight(analysis: Analysis) -> int:
-    """Returns the weight across a fold. By default it is the first that L1 admits."""
+    """Return the weight across a fold. By default it is the first that L1 admits."""
     across, problem = analysis.scene.across, analysis.prepared.problem
     if across is not None and across in problem.penalized:
         return across
@@ -92,7 +92,7 @@ def landscape_for(analysis: Analysis, penalty: Penalty) -> Landscape:
 
 
 def target_weights(analysis: Analysis) -> Array | None:
-    """Returns the weights of the hypothesis nearest to the target, if the target is known and shown."""
+    """Return the weights of the hypothesis nearest to the target, if the target is known and shown."""
     prepared = analysis.prepared
     if prepared.target is None or not analysis.scene.show_target:
         return None
@@ -119,7 +119,7 @@ class WeightSpace:
         self.probe = self._resting_place(np.array(scene.probe)) if is_probed else None
 
     def _resting_place(self, probe: Array) -> Array:
-        """Returns where the probe is. One that was left on w_REG rides with it when the budget changes."""
+        """Return where the probe is. One that was left on w_REG rides with it when the budget changes."""
         if self.is_active and self.landscape.is_whole and self.penalty.is_convex:
             budget = float(self.region.size(probe))
             with suppress(Unavailable):
@@ -146,14 +146,14 @@ class WeightSpace:
         return self.landscape.descent_of(self.landscape.weights_at(point))
 
     def place_probe(self, point: Array) -> Array:
-        """Returns where a probe dropped at `point` comes to rest: on the boundary, or inside if that is inactive."""
+        """Return where a probe dropped at `point` comes to rest: on the boundary, or inside if that is inactive."""
         point = self.region.above_the_axis(point)
         if not self.is_active and self.region.size(point) < self.region.budget:
             return point
         return self.region.onto_boundary(point)
 
     def slide(self, start: Array, steps: int) -> Array:
-        """Returns steps × 2 points from a probe to the optimum, along the boundary, by the way that climbs least."""
+        """Return steps × 2 points from a probe to the optimum, along the boundary, by the way that climbs least."""
         shares, landscape = np.linspace(0, 1, steps)[:, None], self.landscape
         if not self.is_active or not self.region.is_bounded or self.region.budget == 0:
             return start + shares * (self.optimum - start)
@@ -179,7 +179,7 @@ class WeightSpace:
 
 
 def probe_weights(analysis: Analysis, only_apart: bool = False) -> Array | None:
-    """Returns all the weights of the probe, if there is one. `only_apart` leaves out one that rests on w_REG."""
+    """Return all the weights of the probe, if there is one. `only_apart` leaves out one that rests on w_REG."""
     if analysis.scene.probe is None:
         return None
     space = WeightSpace(analysis, analysis.scene.penalty_named(analysis.scene.probe_on))

@@ -69,7 +69,7 @@ class Traced(Landscape):
 
     @np.errstate(all="ignore")
     def _refitted(self, points: Array, start: Array | None = None) -> tuple[Array, Array]:
-        """Returns the margins at each point (points × rows), and the free weights' shift in orthonormal coordinates.
+        """Return the margins at each point (points × rows), and the free weights' shift in orthonormal coordinates.
 
         It is Newton's method for all the points at once. Each has a trust radius, which shrinks when its steps turn
         back, so that they do not bounce across a sharp valley.
@@ -101,7 +101,7 @@ class Traced(Landscape):
 
     @np.errstate(all="ignore")
     def heights_on(self, across: Array, up: Array, report: Report = ignore_progress) -> Array:
-        """Returns the heights on a grid, as up × across. Each strip's warm start is extrapolated from the last rows."""
+        """Return the heights on a grid, as up × across. Each strip's warm start is extrapolated from the last rows."""
         strips, start, grid = [], None, (across + 1j * up[:, None]).view(float).reshape(-1, 2)
         step = max(_CELLS_A_CHUNK // (len(across) * self.problem.n), 1)
         count, ahead = len(self._refit.values), np.arange(1, step + 1)[:, None, None]
@@ -164,7 +164,7 @@ class TracedRelief(Relief):
         return [self._traced(height, through) for height in heights]
 
     def _traced(self, height: float, through: Touch | None) -> LevelSet:
-        """Returns one contour. One through a given point is traced again on a finer grid, if it spans few cells."""
+        """Return one contour. One through a given point is traced again on a finer grid, if it spans few cells."""
         if not 0 < height < math.inf:
             return NO_POINTS, NO_POINTS
         isolines, minimum = self._isolines, self._landscape.minimum

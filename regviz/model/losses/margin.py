@@ -20,11 +20,11 @@ class MarginLoss(Loss):
 
     @abstractmethod
     def cost(self, margins: Array) -> Array:
-        """Returns the error at each margin."""
+        """Return the error at each margin."""
 
     @abstractmethod
     def derivatives(self, margins: Array) -> tuple[Array, Array]:
-        """Returns minus the first derivative of `cost`, and the second, at each margin."""
+        """Return minus the first derivative of `cost`, and the second, at each margin."""
 
     def mean_error(self, scores: Array, y: Array, count: int) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -42,7 +42,7 @@ class MarginLoss(Loss):
         return MarginProblem(self, Z, y, gamma, rank)
 
     def guess_e_out(self, e_in: Array, d_eff: Array, n: int) -> Array:
-        """Returns Akaike's criterion, until the errors are too few to support so many effective weights."""
+        """Return Akaike's criterion, until the errors are too few to support so many effective weights."""
         return np.where(d_eff < 2 * n * e_in, e_in + 1.4 * d_eff / n, np.inf)
 
     def takes(self, penalty: "Penalty") -> bool:

@@ -76,7 +76,7 @@ class MarginPath(Path):
         return self.problem.design.ridge_floor
 
     def _starts(self, log: float) -> tuple[Array, Array]:
-        """Returns the nearest solution, and a prediction along its tangent or by cubic Hermite extrapolation.
+        """Return the nearest solution, and a prediction along its tangent or by cubic Hermite extrapolation.
 
         A solution at a far smaller λ is no help, and is passed over.
         """
@@ -101,7 +101,7 @@ class MarginPath(Path):
         return w, w + (guess - w) * (w[crossing] / (w - guess)[crossing]).min()
 
     def _solve(self, lam: float, tolerance: float = CONVERGED) -> _Solution:
-        """Returns the solution at λ > 0, over the independent weights."""
+        """Return the solution at λ > 0, over the independent weights."""
         if lam >= self._lambda_max * (1 - SAME_VALUE) or not self._gradient:
             return _Solution(self._base, 0 * self._base, float(np.count_nonzero(self._gamma == 0)))
         log = math.log(lam)
@@ -116,9 +116,7 @@ class MarginPath(Path):
         return self._solved[log]
 
     def _approach(self, log: float, tolerance: float) -> None:
-        """Solves a decade at a time down to this log λ while the margins still grow, which costs far less than one
-        leap.
-        """
+        """Solve a decade at a time down to this log λ while the margins still grow. One leap costs far more."""
         while (place := bisect_left(self._logs, log - _DECADE)) < len(self._logs):
             above = self._logs[place]
             if above < log + 1.5 * _DECADE or np.abs(self._signed @ self._solved[above].tangent).max() < 1:
@@ -127,7 +125,7 @@ class MarginPath(Path):
                 return
 
     def _strengths(self, lam: float | Array) -> tuple[Array, Array]:
-        """Returns the L2 and the L1 strength on each weight, for one λ or a column of them."""
+        """Return the L2 and the L1 strength on each weight, for one λ or a column of them."""
         strengths = lam * np.minimum(self._gamma, _GREATEST_STRENGTH / np.maximum(lam, 1.0))
         return 2 * (1 - self._ratio) * strengths, self._ratio * strengths
 
@@ -139,7 +137,7 @@ class MarginPath(Path):
         insort(self._logs, log)
 
     def _solve_together(self, lambdas: Array) -> None:
-        """Solves these λ at once and remembers those that converge, if the problem is small enough to gain by it."""
+        """Solve these λ at once and remember those that converge, if the problem is small enough to gain by it."""
         if not self._gradient or len(self._gamma) > _BATCHED_SIZE or self.problem.n > _BATCHED_ROWS:
             return
         wanted = {math.log(lam): lam for lam in lambdas.tolist() if 0 < lam < self._lambda_max * (1 - SAME_VALUE)}
@@ -152,7 +150,7 @@ class MarginPath(Path):
                     self._remember(log, _Solution(w, tangent, float(d_eff)))
 
     def _spread(self, w: Array) -> Array:
-        """Returns all the weights, with zeros for the free ones that depend on others."""
+        """Return all the weights, with zeros for the free ones that depend on others."""
         weights = np.zeros(self.problem.size)
         weights[self.problem.independent] = w
         return weights
@@ -185,7 +183,7 @@ class MarginPath(Path):
         return Fit(w, lam, size, self.problem.e_in(w), d_eff, size, self._is_unique(w, lam), is_sound)
 
     def _is_unique(self, w: Array, lam: float) -> bool:
-        """Returns whether w is the only solution. Under L1 it is not if the equicorrelated columns are dependent."""
+        """Return whether w is the only solution. Under L1 it is not if the equicorrelated columns are dependent."""
         problem = self.problem
         if self._ratio < 1 or problem.rank == problem.size or lam >= self._lambda_max:
             return len(problem.independent) == problem.size

@@ -66,7 +66,7 @@ class MarginProblem(LossProblem):
             self.base[free[kept]] = alone.w
 
     def holding(self, index: int, value: float) -> "MarginProblem":
-        """Returns the problem of the other weights, while this one is fixed."""
+        """Return the problem of the other weights, while this one is fixed."""
         Z, gamma = np.delete(self.Z, index, axis=1), np.delete(self.gamma, index)
         return MarginProblem(self.loss, Z, self.y, gamma, held=self.held + value * self.Z[:, index])
 
@@ -75,11 +75,11 @@ class MarginProblem(LossProblem):
         return MarginPath(self, penalty)
 
     def margins(self, w: Array) -> Array:
-        """Returns y times the score of each row, as … × rows, for weights along the last axis."""
+        """Return y times the score of each row, as … × rows, for weights along the last axis."""
         return w @ self.signed.T + self.held * self.y
 
     def _is_too_many(self, w: Array) -> bool:
-        """Returns whether these are too many rows of weights to hold all their margins at once."""
+        """Return whether these are too many rows of weights to hold all their margins at once."""
         return w.ndim > 1 and len(w) * self.n > _MOST_MARGINS
 
     def e_in_of_rows(self, w: Array) -> Array:
@@ -119,11 +119,11 @@ class MarginProblem(LossProblem):
         return self.unpenalized.is_separable
 
     def span_of(self, columns: Indices) -> Svd:
-        """Returns the SVD of these columns, with each row times its y."""
+        """Return the SVD of these columns, with each row times its y."""
         return RankRevealed(self.signed[:, columns], self.all_norms[columns], self._exact_rank or self.n).svd()
 
     def lowest(self, columns: Indices, held: Array | float, near: Array | None = None) -> Unpenalized:
-        """Returns the least E_in over these weights, searching from the weights `near`, or else from 0.
+        """Return the least E_in over these weights, searching from the weights `near`, or else from 0.
 
         It works in orthonormal coordinates, so that the features' conditioning does not matter.
         """

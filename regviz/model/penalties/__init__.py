@@ -22,11 +22,11 @@ COMPARED = L2, L1  # the lecture's pair, which share a frame and are drawn side 
 
 
 def make_penalty(name: str, settings: Mapping[str, Any]) -> Penalty:
-    """Returns the penalty of this name. `settings` holds a value for each of its parameters."""
+    """Return the penalty of this name. `settings` holds a value for each of its parameters."""
     kind = PENALTIES[name]
     return kind.create(name, **{parameter: settings[parameter] for parameter in kind.parameter_names()})
 
 
 def counterpart(penalty: Penalty) -> Penalty:
-    """Returns the penalty that this one is compared with."""
+    """Return the penalty that this one is compared with."""
     return L1 if penalty == L2 else L2

@@ -55,7 +55,7 @@ class ElasticNet(Penalty):
         return self.l1_ratio + 2 * (1 - self.l1_ratio) * size
 
     def size(self, cost: Array) -> Array:
-        """Returns the root of r·b + (1 − r)·b² = cost, in the form that does not cancel."""
+        """Return the root of r·b + (1 − r)·b² = cost, in the form that does not cancel."""
         root = np.sqrt(cost)
         share = self.l1_ratio / np.maximum(root, TINY)
         return 2 * root / (share + np.hypot(share, 2 * math.sqrt(1 - self.l1_ratio)))
@@ -101,7 +101,7 @@ class ElasticNetPath(LeastSquaresPath):
         return primal_pivoting(self.problem, self._ratio)
 
     def _penalized(self, lambdas: Array) -> Array:
-        """Returns the penalized weights, as λ × weights. What the shortcut leaves is solved from the top down."""
+        """Return the penalized weights, as λ × weights. What the shortcut leaves is solved from the top down."""
         rows = self._pivoted(lambdas)
         rows[lambdas >= self._lambda_max * (1 - SAME_VALUE)] = 0.0
         falling = np.argsort(-lambdas)
@@ -112,7 +112,7 @@ class ElasticNetPath(LeastSquaresPath):
         return rows
 
     def _pivoted(self, lambdas: Array) -> Array:
-        """Returns `_penalized` by block pivoting, with NaN where it fails. A single fit must keep twelve digits."""
+        """Return `_penalized` by block pivoting, with NaN where it fails. A single fit must keep twelve digits."""
         problem, is_grid = self.problem, len(lambdas) >= _LEAST_GRID
         is_wide = len(problem.factors) > max(problem.penalized_rank, _FEW_WEIGHTS)
         if is_grid and is_wide and problem.penalized_rank and problem.is_resolved:
@@ -130,7 +130,7 @@ class ElasticNetPath(LeastSquaresPath):
         return self._warm_start
 
     def _starts(self, lam: float) -> Iterator[Array]:
-        """Yields the last solution, and then, if the homotopy would be slow, the nearest that pivoting can find."""
+        """Yield the last solution, and then, if the homotopy would be slow, the nearest that pivoting can find."""
         yield self._warm_start
         if len(self.problem.factors) > _FEW_WEIGHTS and self._pivoting is not None:
             yield self._pivoting.weights(np.array([max(lam, self._pivoting.least_lambda)]))[0]
@@ -157,7 +157,7 @@ class ElasticNetPath(LeastSquaresPath):
 
     @np.errstate(over="ignore")
     def _dimensions(self, rows: Array, lambdas: Array) -> Array:
-        """Returns d_eff at each λ, which is ridge's over the active columns."""
+        """Return d_eff at each λ, which is ridge's over the active columns."""
         problem, d_eff = self.problem, np.full(len(rows), float(self.problem.free_rank))
         columns, is_active = problem.columns / np.sqrt(problem.factors), rows != 0
         starts = [0, *(np.flatnonzero(np.diff(is_active, axis=0).any(axis=1)) + 1).tolist(), len(rows)]

@@ -27,7 +27,7 @@ FACTORS = {
 
 @lru_cache(maxsize=16)
 def gamma_for(factors: str | tuple[float, ...], orders: tuple[int, ...], free_intercept: bool) -> tuple[float, ...]:
-    """Returns γ for each weight. Typed factors are cut, or continued with their last value, to fit the weights."""
+    """Return γ for each weight. Typed factors are cut, or continued with their last value, to fit the weights."""
     if isinstance(factors, str):
         gamma = [FACTORS[factors].of_order(q) for q in orders]
     else:

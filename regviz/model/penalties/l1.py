@@ -76,14 +76,14 @@ L1 = Lasso("l1")
 
 
 def primal_pivoting(problem: Problem, l1_share: float) -> PrimalPivoting | None:
-    """Returns the shortcut for r·L1 + (1 − r)·L2, unless rounding has blurred the columns or none is penalized."""
+    """Return the shortcut for r·L1 + (1 − r)·L2, unless rounding has blurred the columns or none is penalized."""
     if not (problem.is_resolved and len(problem.penalized)):
         return None
     return PrimalPivoting(problem.columns, problem.target, problem.factors, l1_share, problem.norms, problem.y_norm)
 
 
 def pivoted_leave_one_out(penalty: Penalty, problem: Problem, lambdas: Array, report: Report) -> Array:
-    """Returns `Penalty.leave_one_out` for L1 or an elastic net."""
+    """Return `Penalty.leave_one_out` for L1 or an elastic net."""
     pivoting = None if penalty.l1_share is None else primal_pivoting(problem, penalty.l1_share)
     if pivoting is None:
         return Penalty.leave_one_out(penalty, problem, lambdas)

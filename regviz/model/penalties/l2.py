@@ -75,7 +75,7 @@ class RidgePath(LeastSquaresPath):
         self.floor = problem.ridge_floor
 
     def shrinkage(self, lam: float | Array) -> Array:
-        """Returns s²/(s² + λ), the share of each singular direction that survives, along the last axis."""
+        """Return s²/(s² + λ), the share of each singular direction that survives, along the last axis."""
         s = self.singular_values
         with np.errstate(over="ignore"):
             return s / (s + np.divide.outer(lam, s))
@@ -113,7 +113,7 @@ class RidgePath(LeastSquaresPath):
 
 
 def least_costly_least_squares(ridge: RidgePath, solve: Callable[[Array, Array, Array], Array]) -> Array:
-    """Returns the penalized weights of the least-squares solution with the least Ω under another penalty.
+    """Return the penalized weights of the least-squares solution with the least Ω under another penalty.
 
     `solve(rows, target, shortest)` minimises ‖rows·w − target‖² with a vanishing λ. The rows are the whitened normal
     equations, and `shortest` is L2's solution of them.

@@ -17,17 +17,17 @@ class PiecewisePath(LeastSquaresPath):
     """A path whose `knots` hold the λ at which it turns, largest first, and then the λ at which it ends."""
 
     def _set_knots(self, problem: Problem, knots: Array, penalized: Array, budgets: Array) -> None:
-        """Takes the λ of each knot, the penalized weights there as knots × weights, and Ω there."""
+        """Take the λ of each knot, the penalized weights there as knots × weights, and Ω there."""
         self.problem, self.knots, self.knot_weights = problem, knots, problem.weights(penalized)
         self._rises, self._falling = np.diff(self.knot_weights, axis=0), (-knots).tolist()
         self._budgets: list[float] = np.maximum.accumulate(budgets).tolist()
 
     @abstractmethod
     def _fit(self, knot: int, share: float, lam: float) -> Fit:
-        """Returns the solution at this share of the way from a knot to the next."""
+        """Return the solution at this share of the way from a knot to the next."""
 
     def _between(self, knot: int, share: float) -> tuple[Array, float]:
-        """Returns the weights and Ω at this share of the way from a knot to the next."""
+        """Return the weights and Ω at this share of the way from a knot to the next."""
         size = self._budgets[knot]
         if not share:
             return self.knot_weights[knot].copy(), size
@@ -65,7 +65,7 @@ class PiecewisePath(LeastSquaresPath):
 
 
 def _locate(rising: list[float], value: float) -> tuple[int, float]:
-    """Returns the knot at or before `value`, and the share of the way from there to the next."""
+    """Return the knot at or before `value`, and the share of the way from there to the next."""
     knot = bisect_right(rising, value) - 1
     if knot < 0 or knot == len(rising) - 1:
         return max(knot, 0), 0.0

@@ -32,21 +32,21 @@ class SmoothPenalty(Penalty):
 
     @abstractmethod
     def curvature(self, size: Array) -> Array:
-        """Returns the derivative of `slope`."""
+        """Return the derivative of `slope`."""
 
     def unit_for(self, w: Array) -> float:
-        """Returns what weights near w may be divided by, so that their costs do not underflow but keep their order."""
+        """Return what weights near w may be divided by, so that their costs do not underflow but keep their order."""
         return 1.0
 
     def quick_solutions(self, A: Array, b: Array, strengths: Array) -> Array:
-        """Returns the minimiser of ‖Aw − b‖² + Σ strengths·cost(|w|) for each row of strengths, or NaN.
+        """Return the minimiser of ‖Aw − b‖² + Σ strengths·cost(|w|) for each row of strengths, or NaN.
 
         This is the place for a shortcut. There is one `A` and one `b`, or one for each.
         """
         return np.full(strengths.shape, np.nan)
 
     def first_guesses(self, problem: Problem) -> Array:
-        """Returns rows of penalized weights. Each λ starts from the one with the least objective."""
+        """Return rows of penalized weights. Each λ starts from the one with the least objective."""
         return RidgePath(problem).nodes(math.inf)[:, problem.penalized]
 
     def path(self, problem: Problem, down_to: float = 0.0, up_to: float = math.inf) -> Path:
@@ -100,7 +100,7 @@ class NewtonPath(LeastSquaresPath):
 
     @np.errstate(all="ignore")
     def _like_ridge(self, lam: float) -> float:
-        """Returns the λ at which this penalty's slope along ridge's solution equals ridge's own at `lam`."""
+        """Return the λ at which this penalty's slope along ridge's solution equals ridge's own at `lam`."""
         sizes, gamma = np.abs(self._ridge.at(lam=lam).w[self.problem.penalized]), self.problem.factors
         return float(np.nan_to_num(2 * lam * (gamma @ (sizes * sizes)) / (gamma @ (self.penalty.slope(sizes) * sizes))))
 
@@ -144,9 +144,8 @@ class NewtonPath(LeastSquaresPath):
         if not (self.penalty.is_convex and self.is_nontrivial and size < n <= 2 * _CELLS_A_BATCH / size**2):
             return None
         problem, penalized = rows(), self._penalized(lambdas)
-        leverages = hat_diagonals(
-            problem.columns, _column_scales(problem, self._curvatures(penalized), penalized, lambdas)
-        )
+        scales = _column_scales(problem, self._curvatures(penalized), penalized, lambdas)
+        leverages = hat_diagonals(problem.columns, scales)
         spare = 1 - np.vecdot(problem.free.left, problem.free.left) - leverages
         return ((problem.target - penalized @ problem.columns.T) / spare).T if (spare > _LEAST_SPARE).all() else None
 
@@ -154,7 +153,7 @@ class NewtonPath(LeastSquaresPath):
         return self.weights(np.array([math.inf, *self.node_lambdas(budget, _NODES), 0.0]))
 
     def node_lambdas(self, budget: float, count: int) -> Array:
-        """Returns so many falling values of λ, which end a little beyond this budget."""
+        """Return so many falling values of λ, which end a little beyond this budget."""
         low, high = self.lambda_span
         ridge = self._ridge.nodes(budget)
         sizes = self.penalty.value(ridge, self.problem.gamma)
@@ -172,7 +171,7 @@ class NewtonPath(LeastSquaresPath):
 
     @np.errstate(all="ignore")
     def starts(self, lambdas: Array, guesses: Array | None = None) -> Array:
-        """Returns, for each λ, the guess with the least objective, as λ × penalized weights."""
+        """Return, for each λ, the guess with the least objective, as λ × penalized weights."""
         problem, guesses = self.problem, self._guesses if guesses is None else guesses
         unit = binary_unit(float(column_norms(problem.target)))
         residuals = (guesses @ problem.columns.T - problem.target) / unit
@@ -182,7 +181,7 @@ class NewtonPath(LeastSquaresPath):
 
     @np.errstate(over="ignore")
     def _solved(self, lambdas: Array, guesses: Array | None = None) -> Array:
-        """Returns the penalized weights at positive, finite λ: by the shortcut, or else by damped Newton steps."""
+        """Return the penalized weights at positive, finite λ: by the shortcut, or else by damped Newton steps."""
         A, b, gamma = self.problem.columns, self.problem.target, self.problem.factors
         solved = self.penalty.quick_solutions(A, b, lambdas[:, None] * gamma)
         if len(rows := _unsolved(solved)):
@@ -190,7 +189,7 @@ class NewtonPath(LeastSquaresPath):
         return solved
 
     def _penalized(self, lambdas: Array) -> Array:
-        """Returns the penalized weights at any λ, as λ × weights."""
+        """Return the penalized weights at any λ, as λ × weights."""
         problem = self.problem
         w = np.zeros((len(lambdas), len(problem.penalized)))
         is_solved = (lambdas > 0) & (lambdas < math.inf)
@@ -257,7 +256,7 @@ def _unsolved(rows: Array) -> Indices:
 
 @np.errstate(all="ignore")
 def hat_dimensions(problem: Problem, curvatures: Array, penalized: Array, lambdas: Array) -> Array:
-    """Returns d_eff = tr Z(ZᵀZ + (λ/2)·∇²Ω)⁻¹Zᵀ over the non-zero weights, at each λ.
+    """Return d_eff = tr Z(ZᵀZ + (λ/2)·∇²Ω)⁻¹Zᵀ over the non-zero weights, at each λ.
 
     `penalized` is λ × weights, and `curvatures` holds the cost's second derivative at each of those.
     """
@@ -269,6 +268,6 @@ def hat_dimensions(problem: Problem, curvatures: Array, penalized: Array, lambda
 
 
 def _column_scales(problem: Problem, curvatures: Array, penalized: Array, lambdas: Array) -> Array:
-    """Returns the diagonal of ((λ/2)·∇²Ω)^(−1/2), as λ × weights, with 0 for a weight that is 0."""
+    """Return the diagonal of ((λ/2)·∇²Ω)^(−1/2), as λ × weights, with 0 for a weight that is 0."""
     diagonals = np.fmin(lambdas[:, None] / 2 * problem.factors * curvatures, np.inf)
     return np.where(penalized == 0, 0.0, 1 / np.sqrt(diagonals.clip(min=(EPS * problem.norms) ** 2 + TINY)))

@@ -69,7 +69,7 @@ class SubsetSearch(LeastSquaresPath):
         self._rank = problem.penalized_rank
 
     def count(self, allowed: float) -> int:
-        """Returns how many subsets a search with this budget tries."""
+        """Return how many subsets a search with this budget tries."""
         return math.comb(len(self.problem.penalized), int(min(allowed, self._rank)))
 
     def count_all(self) -> int:
@@ -94,7 +94,7 @@ class SubsetSearch(LeastSquaresPath):
         return fit
 
     def _best(self, size: int) -> Fit:
-        """Returns the best fit with this many penalized weights."""
+        """Return the best fit with this many penalized weights."""
         problem = self.problem
         target = problem.target / binary_unit(problem.y_norm)
         chosen, unique = best_subset(problem.columns, target, problem.norms, size, self._report)

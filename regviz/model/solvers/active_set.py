@@ -21,7 +21,7 @@ _CONTRACTIONS = 4  # each then gains six digits
 
 @np.errstate(over="ignore", invalid="ignore")
 def elastic_net(A: Array, b: Array, gamma: Array, l1_share: float, lam: float, starts: Iterable[Array]) -> Array:
-    """Returns the weights. `starts` yields guesses at them, and is read only as far as needed.
+    """Return the weights. `starts` yields guesses at them, and is read only as far as needed.
 
     The last step is always a solve with the right signs, so the digits do not depend on the guesses.
     """
@@ -46,7 +46,7 @@ def elastic_net(A: Array, b: Array, gamma: Array, l1_share: float, lam: float, s
 
 
 def _from_signs_of(start: Array, system: Array, mu: float, exchanges: int) -> Array | None:
-    """Returns the lasso's solution for `system` = [A b], or None unless so many exchanges make it clearly optimal."""
+    """Return the lasso's solution for `system` = [A b], or None unless so many exchanges make it clearly optimal."""
     signs = {index: math.copysign(1.0, value) for index, value in enumerate(start.tolist()) if abs(value) > 0}
     for _ in range(exchanges):
         segment = Segment(system, dict(sorted(signs.items())))
@@ -64,7 +64,7 @@ def _from_signs_of(start: Array, system: Array, mu: float, exchanges: int) -> Ar
 
 
 def _by_fixed_point(A: Array, b: Array, gamma: Array, l1_share: float, lam: float) -> Array:
-    """Returns the weights at a huge λ, where iterating the KKT conditions is a strong contraction."""
+    """Return the weights at a huge λ, where iterating the KKT conditions is a strong contraction."""
     w = np.zeros(A.shape[1])
     for _ in range(_CONTRACTIONS):
         correlations = 2 * ((b - A @ w) @ A) / lam / gamma

@@ -34,7 +34,7 @@ class _Faces(NamedTuple):
 
 @np.errstate(all="ignore")
 def least_penalized(A: Array, b: Array, strengths: Array, p: float, supports: list[list[int]]) -> Array:
-    """Returns v, as problems × size like `strengths`. There is one `A` and one `b`, or one for each.
+    """Return v, as problems × size like `strengths`. There is one `A` and one `b`, or one for each.
 
     A has unit columns, and `supports` lists its independent sets of them.
     """
@@ -59,14 +59,14 @@ def _times(matrices: Array, rows: Array) -> Array:
 
 
 def _objectives(A: Array, b: Array, strengths: Array, p: float, v: Array) -> Array:
-    """Returns ½‖Av − b‖² + Σ strengths·|v|^p for each row of v, or ∞ where v is no number."""
+    """Return ½‖Av − b‖² + Σ strengths·|v|^p for each row of v, or ∞ where v is no number."""
     residuals = _times(A, v) - b
     totals = np.vecdot(residuals, residuals) / 2 + np.sum(np.where(v == 0, 0.0, strengths * np.abs(v) ** p), axis=-1)
     return np.where(np.isnan(totals), np.inf, totals)
 
 
 def _minima_on_faces(A: Array, b: Array, strengths: Array, p: float, to_beat: Array) -> Array:
-    """Returns the minimum for every choice of signs, as choices × problems × size.
+    """Return the minimum for every choice of signs, as choices × problems × size.
 
     A face is given up once it cannot beat `to_beat`, or another face.
     """
@@ -96,7 +96,7 @@ def _minima_on_faces(A: Array, b: Array, strengths: Array, p: float, to_beat: Ar
 
 
 def _newton_step(faces: _Faces, v: Array, p: float, barrier: float) -> Array:
-    """Returns Newton's step for the objective less barrier·log det H, as problems × size."""
+    """Return Newton's step for the objective less barrier·log det H, as problems × size."""
     identity, costs = np.eye(v.shape[1]), faces.strengths * np.abs(v) ** p
     concavities = p * (1 - p) * costs / v / v  # d(v)
     falls = (2 - p) * concavities / v  # −d′(v)
@@ -113,7 +113,7 @@ def _newton_step(faces: _Faces, v: Array, p: float, barrier: float) -> Array:
 
 
 def _line_search(faces: _Faces, v: Array, step: Array, p: float, barrier: float) -> tuple[Array, Array]:
-    """Returns v after the best of `_STEP_LENGTHS`, and how much each problem has gained."""
+    """Return v after the best of `_STEP_LENGTHS`, and how much each problem has gained."""
     tried = v + _STEP_LENGTHS[..., None] * step
     shifts, residuals = _times(faces.A, step), faces.b - _times(faces.A, v)
     powers = (tried * faces.signs) ** p  # NaN off the face
@@ -128,7 +128,7 @@ def _line_search(faces: _Faces, v: Array, step: Array, p: float, barrier: float)
 
 
 def _log_determinant(gram: Array, concavities: Array) -> Array:
-    """Returns log det(gram − diag(concavities)) by Gaussian elimination, or NaN unless that is positive definite."""
+    """Return log det(gram − diag(concavities)) by Gaussian elimination, or NaN unless that is positive definite."""
     size = gram.shape[-1]
     entries = [[gram[:, i, j] - (concavities[..., i] if i == j else 0) for j in range(size)] for i in range(size)]
     total = np.zeros(concavities.shape[:-1])

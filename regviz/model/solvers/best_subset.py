@@ -14,7 +14,7 @@ _RECHECKED = 50  # of the best subsets; without pivoting, a dependent one can pa
 
 
 def best_subset(A: Array, b: Array, norms: Array, count: int, report: Report) -> tuple[list[int], bool]:
-    """Returns the best `count` independent columns, and whether no other subset ties with them.
+    """Return the best `count` independent columns, and whether no other subset ties with them.
 
     b is about 1 long, and the rounding errors of A's columns are relative to `norms`.
     """
@@ -36,7 +36,7 @@ def best_subset(A: Array, b: Array, norms: Array, count: int, report: Report) ->
 
 
 def _residual_norms(A: Array, b: Array, count: int, report: Report) -> Array:
-    """Returns ‖Av − b‖ for each subset of unit columns in lexicographic order, or ∞ where they are dependent."""
+    """Return ‖Av − b‖ for each subset of unit columns in lexicographic order, or ∞ where they are dependent."""
     system = np.column_stack([A, b])
     columns = np.vstack([system, np.zeros(system.shape[1])]).T  # the spare row keeps every R square
     subsets, total = combinations(range(A.shape[1]), count), math.comb(A.shape[1], count)

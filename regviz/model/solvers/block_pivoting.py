@@ -38,7 +38,7 @@ class PrimalPivoting:
 
     @np.errstate(all="ignore")
     def weights(self, lambdas: Array) -> Array:
-        """Returns w at each λ, as λ × size."""
+        """Return w at each λ, as λ × size."""
         return self.solutions(*self.strengths(lambdas)) * (self.b_unit / self._unit) / self._roots
 
     @property
@@ -48,14 +48,14 @@ class PrimalPivoting:
         return alpha * self._unit * self._unit / (1 - self._share)
 
     def strengths(self, lambdas: Array) -> tuple[Array, Array]:
-        """Returns α at each λ, or NaN where XᵀX + αI is ill conditioned, and the bounds as λ × size."""
+        """Return α at each λ, or NaN where XᵀX + αI is ill conditioned, and the bounds as λ × size."""
         scaled = lambdas / self._unit
         alphas = scaled * (1 - self._share) / self._unit
         alphas[~(self._scale + alphas < _WORST_CONDITION * (self.least_eigenvalue + alphas))] = np.nan
         return alphas, scaled[:, None] / self.b_unit * (self._share / 2) * self._roots
 
     def solutions(self, alphas: Array, bounds: Array) -> Array:
-        """Returns v for each of the `strengths`, as λ × size. The first guess is that ridge has the right signs."""
+        """Return v for each of the `strengths`, as λ × size. The first guess is that ridge has the right signs."""
         v = np.full(bounds.shape, np.nan)
         is_empty = (np.abs(self._moments) * (1 - SAME_VALUE) <= bounds).all(axis=1)
         v[is_empty] = 0.0
@@ -68,13 +68,13 @@ class PrimalPivoting:
         return v
 
     def hessian(self, active: Indices, alpha: float) -> Array:
-        """Returns XᵀX + αI over the active weights, in the order that LAPACK need not copy."""
+        """Return XᵀX + αI over the active weights, in the order that LAPACK need not copy."""
         block = self._gram.take(active, 0).take(active, 1)
         block.ravel()[:: len(active) + 1] += alpha
         return block.T
 
     def _with_ridge_signs(self, alphas: Array, bounds: Array) -> tuple[Array, Array]:
-        """Returns ridge's signs, and v if they hold. One eigendecomposition serves every λ, with one refinement."""
+        """Return ridge's signs, and v if they hold. One eigendecomposition serves every λ, with one refinement."""
 
         def solve(sides: Array) -> Array:
             return sides @ self._eigenvectors / (self._eigenvalues + alphas) @ self._eigenvectors.T
@@ -84,7 +84,7 @@ class PrimalPivoting:
         return signs, v + solve((self.b - v @ self.X.T) @ self.X - alphas * v - bounds * signs)
 
     def _pivoted(self, signs: Array, alphas: Array, bounds: Array) -> Array:
-        """Returns v from these guesses at its signs. After the block rounds, weights leave, or else one joins."""
+        """Return v from these guesses at its signs. After the block rounds, weights leave, or else one joins."""
         rows, solutions = np.arange(len(signs)), np.full(signs.shape, np.nan)
         for round_ in range(MOST_ROUNDS):
             if not len(rows):
@@ -102,7 +102,7 @@ class PrimalPivoting:
         return solutions
 
     def _with_signs(self, signs: Array, alphas: Array, bounds: Array) -> Array:
-        """Returns the v that meets the KKT equations of each row of signs."""
+        """Return the v that meets the KKT equations of each row of signs."""
         v, sides = np.zeros(signs.shape), self._moments - bounds * signs
         for row, is_active, side, alpha in zip(v, signs != 0, sides, alphas.tolist(), strict=True):
             active = is_active.nonzero()[0]
@@ -112,13 +112,13 @@ class PrimalPivoting:
 
 
 def _has_sign(v: Array, signs: Array) -> Mask:
-    """Returns where v has these signs by more than rounding, so that a zero is an exact one."""
+    """Return where v has these signs by more than rounding, so that a zero is an exact one."""
     return v * signs > SAME_VALUE * np.abs(v).max(axis=1, keepdims=True, initial=0.0)
 
 
 @np.errstate(all="ignore")
 def dual_pivoting(A: Array, b: Array, gamma: Array, l1_share: float, lambdas: Array) -> Array:
-    """Returns w at each λ of a fine grid, as λ × size, for r < 1. A's rows are independent.
+    """Return w at each λ of a fine grid, as λ × size, for r < 1. A's rows are independent.
 
     Here v is a soft threshold of Xᵀu, at levels that do not depend on λ.
     """
@@ -134,7 +134,7 @@ def dual_pivoting(A: Array, b: Array, gamma: Array, l1_share: float, lambdas: Ar
 
 
 def _dual_solutions(X: Array, b: Array, thresholds: Array, alphas: Array) -> Array:
-    """Returns u at each falling α, as α × rows. Each warm start is extrapolated from the last two solutions.
+    """Return u at each falling α, as α × rows. Each warm start is extrapolated from the last two solutions.
 
     With the active columns S and their signs, (X_S·X_Sᵀ + αI)·u = b + X·(thresholds·signs).
     """

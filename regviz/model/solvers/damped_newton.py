@@ -37,18 +37,26 @@ class SmoothCost(Protocol):
 
 @np.errstate(all="ignore")
 def damped_newton(A: Array, b: Array, gamma: Array, penalty: SmoothCost, lambdas: Array, starts: Array) -> Array:
-    """Returns the weights at each positive, finite λ, as λ × size like `starts`. There is one `b`, or one for each."""
+    """Return the weights at each positive, finite λ, as λ × size like `starts`. There is one `b`, or one for each."""
     b = np.broadcast_to(b, (len(lambdas), len(A)))
-    unit = binary_unit(float(column_norms(b.T).max()))  # of the residuals, so that their squares stay in range
-    A, b, strengths = A / unit, b / unit, lambdas[:, None] / unit / unit * gamma
     norms = column_norms(A)
-    scales = 1 / np.where(norms > 0, norms, norms.max())
-    w, rows = starts.copy(), np.arange(len(starts))
+    norms = np.where(norms > 0, norms, norms.max())
+    unit = binary_unit(float(column_norms(b.T).max()))  # of the residuals, so that their squares stay in range
+    w, strengths = starts.copy(), lambdas[:, None] / unit / unit * gamma
+    rows = np.arange(len(w))
+    if np.isinf(strengths).any():  # no step can be taken, but if every weight all but vanishes they are decoupled
+        unpenalized = b @ (A / norms) / norms
+        minima = penalty.proximal(unpenalized, lambdas[:, None] / norms / norms * gamma / 2)
+        is_decoupled = (np.abs(minima) <= EPS * np.abs(unpenalized)).all(axis=1)
+        w[is_decoupled] = minima[is_decoupled]
+        rows = rows[~is_decoupled]
+
+    A, b, scales = A / unit, b / unit, unit / norms
     for _ in range(_MOST_STEPS):
-        w[rows], is_done = _Iterate(A, b[rows], strengths[rows], penalty, w[rows], scales).advanced()
-        rows = rows[~is_done]
         if not len(rows):
             break
+        w[rows], is_done = _Iterate(A, b[rows], strengths[rows], penalty, w[rows], scales).advanced()
+        rows = rows[~is_done]
     return w
 
 
@@ -76,7 +84,7 @@ class _Iterate:
         )
 
     def advanced(self) -> tuple[Array, Mask]:
-        """Returns the weights after one step, and which rows have converged."""
+        """Return the weights after one step, and which rows have converged."""
         w, minima, scales = self._w, self._coordinate_minima, self._scales
         step, curvatures = self._newton_step()
         search = self._line_search(step)
@@ -97,7 +105,7 @@ class _Iterate:
         return np.where(is_decoupled, minima, moved), is_done & ~is_stalled
 
     def _newton_step(self) -> tuple[Array, Array]:
-        """Returns the step to the minimum of the quadratic model, and half the penalty's curvature in that model."""
+        """Return the step to the minimum of the quadratic model, and half the penalty's curvature in that model."""
         penalty, w, minima, scales = self._penalty, self._w, self._coordinate_minima, self._scales
         is_more_curved = penalty.curvature(np.abs(w)) > penalty.curvature(np.abs(minima))
         centres = np.where((np.abs(w) < _NEAR_ZERO * np.abs(minima)) & is_more_curved, minima, w)  # of the expansion
@@ -108,7 +116,7 @@ class _Iterate:
         return _ridge_steps(self._A, self._residuals, roots, gradient), curvatures
 
     def _line_search(self, step: Array) -> _Search:
-        """Returns the best of `_STEP_LENGTHS`. The change in the error is formed without subtracting two errors."""
+        """Return the best of `_STEP_LENGTHS`. The change in the error is formed without subtracting two errors."""
         w, strengths, cost = self._w, self._strengths, self._penalty.cost
         shifts = step @ self._A.T  # of the fit
         error_changes = _STEP_LENGTHS * (
@@ -132,14 +140,14 @@ class _Iterate:
         return _Search(_STEP_LENGTHS[best, 0], is_descent, is_flat, rounding)
 
     def _coordinate_gains(self) -> Array:
-        """Returns how far the objective would fall if each weight alone went to its coordinate minimum."""
+        """Return how far the objective would fall if each weight alone went to its coordinate minimum."""
         moves = self._coordinate_minima - self._w
         error_falls = moves * (2 * self._correlations - moves / self._scales / self._scales)
         return error_falls - self._strengths * (self._penalty.cost(np.abs(self._coordinate_minima)) - self._costs)
 
 
 def _ridge_steps(A: Array, residuals: Array, roots: Array, gradient: Array) -> Array:
-    """Returns, for each row, the step that minimises ‖A·step − residuals‖² + ‖roots·step‖² + 2·gradientᵀstep."""
+    """Return, for each row, the step that minimises ‖A·step − residuals‖² + ‖roots·step‖² + 2·gradientᵀstep."""
     (count, size), rows = roots.shape, len(A)
     systems, diagonal = np.zeros((count, rows + size, size + 1)), np.arange(size)
     systems[:, :rows, :size] = A

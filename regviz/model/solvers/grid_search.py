@@ -20,7 +20,7 @@ _ERROR_ROUNDING = 1e-14  # of ‖Av − b‖², where b has length 1
 
 
 def least_within(A: Array, targets: Array, factors: Array, p: float, budgets: Array) -> tuple[Array, Array]:
-    """Returns v, as problems × size, and its squared error, for each target and its budget. A has unit columns."""
+    """Return v, as problems × size, and its squared error, for each target and its budget. A has unit columns."""
     column, count = A[:, -1], len(budgets)
     if A.shape[1] == 1:
         reach = (budgets / factors[0]) ** (1 / p)
@@ -28,7 +28,7 @@ def least_within(A: Array, targets: Array, factors: Array, p: float, budgets: Ar
         return v, np.sum((targets - v * column) ** 2, axis=1)
 
     def spend(shares: Array) -> tuple[Array, Array]:
-        """Returns v and its error for each of the last weight's shares, which are problems × tries."""
+        """Return v and its error for each of the last weight's shares, which are problems × tries."""
         spent = np.abs(shares) * budgets[:, None]
         last = (np.sign(shares) * (spent / factors[-1]) ** (1 / p)).reshape(-1, 1)
         left = targets.repeat(shares.shape[1], axis=0) - last * column
@@ -49,7 +49,7 @@ def least_within(A: Array, targets: Array, factors: Array, p: float, budgets: Ar
 
 @np.errstate(all="ignore")
 def polished(A: Array, b: Array, factors: Array, p: float, budget: float, rough: Array) -> tuple[Array, float]:
-    """Returns the search's answer to full precision, and its Lagrange multiplier."""
+    """Return the search's answer to full precision, and its Lagrange multiplier."""
     support = np.flatnonzero(rough)
     if not len(support):
         return rough, math.inf

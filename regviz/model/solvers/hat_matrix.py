@@ -12,7 +12,7 @@ _WORST_INFLATION = 1e5  # of a variance; an inverse from squared columns then ha
 
 
 def _inverse_factors(grams: Array) -> Array:
-    """Returns, for each G of a stack, the inverse of the lower Cholesky factor of G + I, or NaN."""
+    """Return, for each G of a stack, the inverse of the lower Cholesky factor of G + I, or NaN."""
     factors = np.ascontiguousarray(grams + np.eye(grams.shape[-1]))
     for upper in factors.mT:  # in LAPACK's order, so both calls work in place
         if lapack.dpotrf(upper, clean=True, overwrite_a=True)[1] or lapack.dtrtri(upper, overwrite_c=True)[1]:
@@ -22,7 +22,7 @@ def _inverse_factors(grams: Array) -> Array:
 
 @np.errstate(all="ignore")
 def hat_diagonals(columns: Array, scales: Array) -> Array:
-    """Returns the leverages under each row of `scales`, as scalings × rows. Nearly dependent columns blur them."""
+    """Return the leverages under each row of `scales`, as scalings × rows. Nearly dependent columns blur them."""
     inverses = _inverse_factors(columns.T @ columns * scales[:, None] * scales[..., None])
     inverses *= scales[:, None]
     outer_products = np.einsum("ni,nj->nij", columns, columns).reshape(len(columns), -1)
@@ -31,7 +31,7 @@ def hat_diagonals(columns: Array, scales: Array) -> Array:
 
 @np.errstate(all="ignore")
 def hat_traces(columns: Array, scales: Array, rank: int) -> Array:
-    """Returns the trace under each row of `scales`: Σ s²/(s² + 1) over the singular values of the scaled columns.
+    """Return the trace under each row of `scales`: Σ s²/(s² + 1) over the singular values of the scaled columns.
 
     Where squaring them would lose digits, it takes the SVD after all.
     """

@@ -70,7 +70,7 @@ class Segment:
         self.slopes = self.equiangular.dot(factor[:k, k:-1])
 
     def point(self, mu: float) -> Array:
-        """Returns v at this μ, with exact zeros for the inactive weights."""
+        """Return v at this μ, with exact zeros for the inactive weights."""
         v = np.zeros(self.size)
         if self.active:
             v.put(self.active, lapack.dtrtrs(self._upper, self._fitted - mu * self.equiangular)[0])
@@ -78,7 +78,7 @@ class Segment:
 
 
 def most_events(size: int) -> int:
-    """Returns the number of events after which a path of so many weights is given up."""
+    """Return the number of events after which a path of so many weights is given up."""
     return _EVENTS_A_WEIGHT * size + 10
 
 
@@ -86,7 +86,7 @@ def most_events(size: int) -> int:
 def lasso_knots(
     system: Array, norms: Array, b_norm: float, rank: int, least_mu: float = 0.0, budget: float = math.inf
 ) -> Knots:
-    """Returns the path from v = 0 down to `least_mu`, or to the first knot at which ‖v‖₁ exceeds the budget.
+    """Return the path from v = 0 down to `least_mu`, or to the first knot at which ‖v‖₁ exceeds the budget.
 
     `system` is [A b], and `rank` is A's. The rounding errors of its columns are relative to `norms` and `b_norm`.
     """
@@ -126,7 +126,7 @@ def lasso_knots(
 
 
 def _next_event(events: list[Event]) -> Event:
-    """Returns the event of greatest μ. Of several at one knot the lowest weight goes first, which cannot cycle."""
+    """Return the event of greatest μ. Of several at one knot the lowest weight goes first, which cannot cycle."""
     if not events:
         return NO_EVENT
     mu = max(events).mu
@@ -136,7 +136,7 @@ def _next_event(events: list[Event]) -> Event:
 
 
 def _leaving(segment: Segment, mu: float, sizes: list[float], b_norm: float) -> tuple[list[Event], list[int]]:
-    """Returns the events at which active weights cross zero, and the weights that reach it exactly at μ = 0."""
+    """Return the events at which active weights cross zero, and the weights that reach it exactly at μ = 0."""
     events, vanishing = [], []
     weights = zip(segment.active, segment.signs.tolist(), segment.ends.tolist(), segment.rates.tolist(), strict=True)
     for position, (index, sign, end, rate) in enumerate(weights):
@@ -155,7 +155,7 @@ def _leaving(segment: Segment, mu: float, sizes: list[float], b_norm: float) -> 
 def _joining(
     segment: Segment, mu: float, sizes: list[float], b_norm: float, lengths: list[float]
 ) -> tuple[list[Event], list[int]]:
-    """Returns the events at which correlations reach ±μ, and the positions in `inactive` of those that stay at ±μ."""
+    """Return the events at which correlations reach ±μ, and the positions in `inactive` of those that stay at ±μ."""
     events, tied = [], []
     columns = zip(segment.inactive, segment.offsets.tolist(), segment.slopes.tolist(), strict=True)
     for position, (index, offset, slope) in enumerate(columns):
@@ -170,7 +170,7 @@ def _joining(
 
 
 def _is_unique(segment: Segment, tied: list[int], sizes: list[float]) -> bool:
-    """Returns False if some mixture of the tied columns, each with its own sign, lies in the active ones' span."""
+    """Return False if some mixture of the tied columns, each with its own sign, lies in the active ones' span."""
     scales = np.sign(segment.slopes[tied]) / [sizes[segment.inactive[position]] for position in tied]
     leftovers = segment.unexplained[:, tied] * scales
     if np.linalg.norm(leftovers, axis=0).min() < _TIED:

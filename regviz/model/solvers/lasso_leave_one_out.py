@@ -26,7 +26,7 @@ _CELLS_A_CHUNK = 40_000  # few enough to stay in the processor's cache
 
 @np.errstate(all="ignore")
 def left_out_residuals(pivoting: PrimalPivoting, free_leverages: Array, lambdas: Array, report: Report) -> Array:
-    """Returns each row's residual when it is left out, as rows × λ, with NaN where that takes a refit.
+    """Return each row's residual when it is left out, as rows × λ, with NaN where that takes a refit.
 
     `free_leverages` holds each row's leverage under the unpenalized weights, which have been eliminated.
     """
@@ -73,7 +73,7 @@ class _Deletions:
         self._chunk = _CELLS_A_CHUNK // len(v) + 1
 
     def residuals(self) -> Array:
-        """Returns each row's left-out residual, or NaN if its signs do not settle."""
+        """Return each row's left-out residual, or NaN if its signs do not settle."""
         residuals, by_output = self._with_same_signs.copy(), self._tableau.by_output
         chunks = (slice(start, start + self._chunk) for start in range(0, len(residuals), self._chunk))
         signs = np.vstack([self._signs_after(residuals[chunk, None] * by_output[chunk]) for chunk in chunks])
@@ -93,11 +93,11 @@ class _Deletions:
         return residuals
 
     def _signs_after(self, falls: Array) -> Signs:
-        """Returns the signs once the basic variables have fallen by so much. Both are rows × size."""
+        """Return the signs once the basic variables have fallen by so much. Both are rows × size."""
         return self._signs + (falls < self._least_fall) - (falls > self._most_fall)
 
     def _round(self, rows: Indices, signs: Signs) -> tuple[Array, Signs]:
-        """Returns `_with_signs` for any rows, by stacking those whose systems are of one size."""
+        """Return `_with_signs` for any rows, by stacking those whose systems are of one size."""
         counts = np.count_nonzero(signs != self._signs, axis=1)
         residuals, new_signs = np.empty(len(rows)), np.empty_like(signs)
         for count in set(counts.tolist()):
@@ -108,7 +108,7 @@ class _Deletions:
         return residuals, new_signs
 
     def _with_signs(self, rows: Indices, signs: Signs) -> tuple[Array, Signs]:
-        """Returns these rows' left-out residuals under these signs, and the signs that the KKT conditions then ask for.
+        """Return these rows' left-out residuals under these signs, and the signs that the KKT conditions then ask for.
 
         Every row of `signs` differs from the solution's in the same number of places.
         """

@@ -18,25 +18,25 @@ _BLOCK_ROWS = 1024  # a block of rows stays in the processor's cache, which make
 
 
 def column_norms(matrix: Array) -> Array:
-    """Returns the Euclidean norm of each column, or of a vector, with no overflow or underflow."""
+    """Return the Euclidean norm of each column, or of a vector, with no overflow or underflow."""
     return np.hypot.reduce(matrix, axis=0, initial=0.0)
 
 
 @lru_cache(maxsize=16)
 def upper_mask(shape: tuple[int, ...]) -> Array:
-    """Returns a shared array of ones on and above the diagonal. Multiplying by it is quicker than `np.triu`."""
+    """Return a shared array of ones on and above the diagonal. Multiplying by it is quicker than `np.triu`."""
     return np.asfortranarray(np.triu(np.ones(shape)))
 
 
 def triangle(matrix: Array) -> Array:
-    """Returns R of the QR factorisation, which is the same least-squares problem in at most as many rows as columns."""
+    """Return R of the QR factorisation, which is the same least-squares problem in at most as many rows as columns."""
     if len(matrix) > _BLOCK_ROWS and matrix.size:
         return triangle_with(matrix[:, :-1], matrix[:, -1])
     return _short_triangle(matrix)
 
 
 def triangle_with(Z: Array, y: Array) -> Array:
-    """Returns `triangle` of [Z y]. A tall Z is not copied, but taken a block of rows at a time."""
+    """Return `triangle` of [Z y]. A tall Z is not copied, but taken a block of rows at a time."""
     rows, columns = len(y), Z.shape[1] + 1
     if rows <= max(columns, _BLOCK_ROWS):
         return _short_triangle(np.column_stack([Z, y]))
@@ -51,7 +51,7 @@ def triangle_with(Z: Array, y: Array) -> Array:
 
 @np.errstate(all="ignore")
 def _by_cholesky(Z: Array, y: Array) -> Array | None:
-    """Returns R from the Gram matrix of [Z y], in a third of QR's time, or None if that would lose digits."""
+    """Return R from the Gram matrix of [Z y], in a third of QR's time, or None if that would lose digits."""
     gram = np.zeros((Z.shape[1] + 1, Z.shape[1] + 1))
     gram[:-1, :-1], gram[:-1, -1], gram[-1, -1] = Z.T @ Z, y @ Z, y @ y
     upper, failed = lapack.dpotrf(gram)
@@ -90,16 +90,16 @@ class RankRevealed:
             self.smallest_pivot = min(pivots[: self.rank], default=1.0)
 
     def split(self) -> tuple[Indices, Indices, Array]:
-        """Returns the independent columns, the rest, and R for the unit columns in that order, as rank × columns."""
+        """Return the independent columns, the rest, and R for the unit columns in that order, as rank × columns."""
         order = self._order - 1
         return order[: self.rank], order[self.rank :], np.triu(self._packed[: self.rank])
 
     def span(self) -> Array:
-        """Returns orthonormal columns that span the matrix's, as rows × rank. The rank must be positive."""
+        """Return orthonormal columns that span the matrix's, as rows × rank. The rank must be positive."""
         return lapack.dorgqr(self._packed[:, : self.rank], self._reflectors[: self.rank])[0]
 
     def svd(self, scales: Array | float = 1.0) -> Svd:
-        """Returns the SVD of the columns times `scales`, with small singular values kept to high relative accuracy."""
+        """Return the SVD of the columns times `scales`, with small singular values kept to high relative accuracy."""
         (rows, columns), rank = self._shape, self.rank
         if rank == 0:
             return Svd(np.zeros((rows, 0)), np.zeros(0), np.zeros((columns, 0)))
@@ -114,23 +114,23 @@ class RankRevealed:
 
 
 def graded_svd(matrix: Array) -> Svd:
-    """Returns the SVD of a matrix whose columns may differ in size by many orders of magnitude."""
+    """Return the SVD of a matrix whose columns may differ in size by many orders of magnitude."""
     return RankRevealed(matrix, column_norms(matrix), len(matrix)).svd()
 
 
 def mean_square(residuals: Array, count: int) -> Array:
-    """Returns Σ residuals² / count along the last axis. A sum too large for a float is infinite."""
+    """Return Σ residuals² / count along the last axis. A sum too large for a float is infinite."""
     with np.errstate(over="ignore", invalid="ignore"):
         return np.einsum("...i,...i", residuals, residuals / count)
 
 
 def binary_unit(value: float) -> float:
-    """Returns a power of two near `value`. Dividing by it rescales without rounding."""
+    """Return a power of two near `value`. Dividing by it rescales without rounding."""
     return math.ldexp(1.0, math.frexp(value)[1])
 
 
 def solve_each(systems: Array, sides: Array) -> Array:
-    """Returns the solutions of a stack of positive definite systems, shaped like `sides`, or NaN where one is not.
+    """Return the solutions of a stack of positive definite systems, shaped like `sides`, or NaN where one is not.
 
     Each system has one side, or rows of them, and is left holding its Cholesky factor in its lower triangle.
     """

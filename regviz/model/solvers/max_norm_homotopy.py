@@ -15,7 +15,7 @@ _PAST_THE_BOUND = 1e-12  # of C: a free weight that ends less far beyond the bou
 
 @np.errstate(all="ignore")
 def max_norm_knots(A: Array, b: Array, norms: Array, rank: int, budget: float) -> tuple[Array, Array, bool]:
-    """Returns μ at each knot, v there as knots × size, and whether the path got to its end.
+    """Return μ at each knot, v there as knots × size, and whether the path got to its end.
 
     It runs from the μ at which v leaves 0 down to μ = 0, or until max|v| exceeds the budget. b is about 1 long, and
     the rounding errors of A's columns are relative to `norms`.
@@ -46,7 +46,7 @@ def max_norm_knots(A: Array, b: Array, norms: Array, rank: int, budget: float) -
 
 
 def _reaching(segment: Segment, free: list[int], mu: float) -> list[Event]:
-    """Returns the events at which free weights meet the bound. The slack C − side·v of each is end − μ·rate."""
+    """Return the events at which free weights meet the bound. The slack C − side·v of each is end − μ·rate."""
     events = []
     for side in (1.0, -1.0):
         ends = segment.ends[-1] - side * segment.ends[:-1]
@@ -58,7 +58,7 @@ def _reaching(segment: Segment, free: list[int], mu: float) -> list[Event]:
 
 
 def _released(segment: Segment, signs: Array, norms: Array, mu: float) -> list[Event]:
-    """Returns the events at which the correlation of a weight at the bound, offset + μ·slope, turns inward."""
+    """Return the events at which the correlation of a weight at the bound, offset + μ·slope, turns inward."""
     events, lengths = [], column_norms(segment.unexplained).tolist()
     columns = zip(segment.inactive, segment.offsets.tolist(), segment.slopes.tolist(), lengths[:-1], strict=True)
     for index, offset, slope, length in columns:

@@ -14,7 +14,7 @@ DISTINCT = 1e-6  # pivots that fall by equal factors cannot get from above this 
 
 
 def has_lost_rank(matrix: Array, max_rank: int, found: int) -> bool:
-    """Returns whether true dependences fail to explain why a solver found only so many independent columns."""
+    """Return whether true dependences fail to explain why a solver found only so many independent columns."""
     norms = column_norms(matrix)
     units, norms = matrix[:, norms > 0] / norms[norms > 0], norms[norms > 0]
     whole = RankRevealed(units, np.ones(len(norms)), max_rank)
@@ -38,7 +38,7 @@ def has_lost_rank(matrix: Array, max_rank: int, found: int) -> bool:
 
 
 def _is_made_of_distinct(column: Array, parts: Array) -> bool:
-    """Returns whether the column is a combination of parts that are clearly distinct. All have length 1."""
+    """Return whether the column is a combination of parts that are clearly distinct. All have length 1."""
     count = parts.shape[1]
     alone = RankRevealed(parts, np.ones(count), count)
     together = RankRevealed(np.column_stack([parts, column]), np.ones(count + 1), count + 1)
@@ -46,5 +46,5 @@ def _is_made_of_distinct(column: Array, parts: Array) -> bool:
 
 
 def _is_plain_sum(column: Array, parts: Array, signs: Array) -> bool:
-    """Returns whether the column is the parts' sum with these signs. Rounding does not make factors of exactly ±1."""
+    """Return whether the column is the parts' sum with these signs. Rounding does not make factors of exactly ±1."""
     return bool(column_norms(column - parts @ signs) <= DEPENDENT * column_norms(parts).max(initial=0.0))

@@ -19,7 +19,7 @@ _WORST_INFLATION = 1e7  # of a variance; the inverse of such a Hessian still has
 def orthant_newton(
     loss: MarginCost, A: Array, offset: Array | float, start: Array, l2s: Array, l1s: Array
 ) -> tuple[Array, Array, Array]:
-    """Returns w and dw/d log λ, as λ × size like the strengths, and d_eff, which is NaN unless that λ converged."""
+    """Return w and dw/d log λ, as λ × size like the strengths, and d_eff, which is NaN unless that λ converged."""
     count, size = l2s.shape
     identity, outer_products = np.eye(size), (A[:, :, None] * A[:, None]).reshape(len(A), -1)
     weights, tangents, d_eff = np.tile(start, (count, 1)), np.zeros((count, size)), np.full(count, np.nan)

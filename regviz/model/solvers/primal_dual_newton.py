@@ -31,7 +31,7 @@ class Error(Protocol):
     def values(self, w: Array, a: Array) -> Array: ...
 
     def derivatives(self, w: Array, a: Array) -> tuple[Array, Array]:
-        """Returns minus the gradients, and the Hessians as a new array of problems × size × size."""
+        """Return minus the gradients, and the Hessians as a new array of problems × size × size."""
 
 
 class Constraint(Protocol):
@@ -59,7 +59,7 @@ class PrimalDualNewton:
 
     @np.errstate(all="ignore")
     def cold_start(self, base: Array, a: Array, b: Array) -> Iterates:
-        """Returns points part of the way down the gradient from `base`, where every penalized weight is 0."""
+        """Return points part of the way down the gradient from `base`, where every penalized weight is 0."""
         penalty, gamma, w = self._penalty, self._gamma, np.tile(base, (len(a), 1))
         descents = np.where(gamma > 0, self._error.derivatives(w, a)[0] / gamma, 0.0)
         largest = np.abs(descents).max(axis=1)
@@ -69,7 +69,7 @@ class PrimalDualNewton:
 
     @np.errstate(all="ignore")
     def solve(self, start: Iterates, a: Array, b: Array) -> tuple[Iterates, Mask]:
-        """Returns the last iterates, and which problems have converged."""
+        """Return the last iterates, and which problems have converged."""
         found, is_converged = Iterates(*map(np.array, start)), np.zeros(len(a), bool)
         errors, rows = self._error.values(start.w, a), np.arange(len(a))
         slack = _NEGLIGIBLE_OVERALL * errors.max()
@@ -83,7 +83,7 @@ class PrimalDualNewton:
         return found, is_converged
 
     def _step(self, now: Iterates, a: Array, b: Array, errors: Array, slack: float) -> tuple[Iterates, Array, Mask]:
-        """Returns the next iterates, the errors there, and for which problems this step is the last."""
+        """Return the next iterates, the errors there, and for which problems this step is the last."""
         w, penalty, gamma = now.w, self._penalty, self._gamma
         smoothing = self._smoothing * b[:, None]
         sizes = np.sqrt(w * w + smoothing * smoothing)
@@ -123,13 +123,13 @@ class PrimalDualNewton:
         return Iterates(w + lengths[:, None] * step, _within_one(now.signs, sign_step), multipliers), errors, is_last
 
     def _penalty_model(self, sizes: Array, smooth_signs: Array, agreement: Array) -> tuple[Array, Array]:
-        """Returns ∇Ω, and curvatures between the cost's secant from 0 and, where the signs agree, its true one."""
+        """Return ∇Ω, and curvatures between the cost's secant from 0 and, where the signs agree, its true one."""
         slopes = self._gamma * self._penalty.slope(sizes)
         rises = (self._gamma * self._penalty.slope((1 + _DIFFERENCE) * sizes) - slopes) / _DIFFERENCE
         return slopes * smooth_signs, (slopes + agreement * (rises - slopes)) / sizes
 
 
 def _within_one(signs: Array, step: Array) -> Array:
-    """Returns the signs after as much of each row's step as keeps them strictly between −1 and 1."""
+    """Return the signs after as much of each row's step as keeps them strictly between −1 and 1."""
     room = _TO_THE_BOUNDARY * (np.sign(step) - signs) / step
     return signs + np.fmin.reduce(room, axis=1, initial=1.0, where=step != 0)[:, None] * step

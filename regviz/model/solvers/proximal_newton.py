@@ -34,7 +34,7 @@ class MarginCost(Protocol):
     def cost(self, margins: Array) -> Array: ...
 
     def derivatives(self, margins: Array) -> tuple[Array, Array]:
-        """Returns minus the first derivative of `cost`, and the second."""
+        """Return minus the first derivative of `cost`, and the second."""
 
 
 class Minimum(NamedTuple):
@@ -44,7 +44,7 @@ class Minimum(NamedTuple):
     factor: Array  # its upper triangle is R, where RᵀR is the Hessian over those
 
     def tangent(self, l2: Array, l1: Array) -> Array:
-        """Returns dw/d log λ, where both strengths are proportional to λ."""
+        """Return dw/d log λ, where both strengths are proportional to λ."""
         tangent = np.zeros(len(l2))
         if len(self.active):
             penalty_gradient = l2 * self.w + np.copysign(l1, self.w)
@@ -52,7 +52,7 @@ class Minimum(NamedTuple):
         return tangent
 
     def dimension(self, l2: Array) -> float:
-        """Returns d_eff = tr (H + diag(l2))⁻¹H over the active weights, where H is the loss's Hessian."""
+        """Return d_eff = tr (H + diag(l2))⁻¹H over the active weights, where H is the loss's Hessian."""
         if not (len(self.active) and l2.any()):
             return float(len(self.active))
         inverse = lapack.dtrtri(self.factor)[0] * upper_mask(self.factor.shape)
@@ -68,7 +68,7 @@ class ProximalNewton:
     def minimise(
         self, w: Array, l2: Array, l1: Array, steps: int = _MOST_STEPS, tolerance: float = CONVERGED
     ) -> Minimum:
-        """Returns the minimum from the start `w`. With no penalty it gives up once Aw is positive in every row."""
+        """Return the minimum from the start `w`. With no penalty it gives up once Aw is positive in every row."""
         A, active, factor = self._A, np.arange(len(w)), np.zeros((0, 0))
         if not len(w):
             return Minimum(w, True, active, factor)
@@ -80,7 +80,9 @@ class ProximalNewton:
                 break
             margins = scores + self._offset
             slopes, curvatures = self._loss.derivatives(margins)
-            hessian = _Hessian(A * np.sqrt(np.maximum(curvatures, LEAST_CURVATURE * slopes))[:, None], l2)
+            if is_sparse:
+                active = np.logical_or(w, l1 == 0).nonzero()[0]
+            hessian = _Hessian(A, np.maximum(curvatures, LEAST_CURVATURE * slopes), l2, active)
             descent = slopes @ A - l2 * w
             if is_sparse:
                 goal, active, factor = _lasso_subproblem(hessian, descent, l1, w)
@@ -106,7 +108,7 @@ class ProximalNewton:
 
     @np.errstate(all="ignore")
     def better_start(self, known: Array, guess: Array, l2: Array, l1: Array) -> Array:
-        """Returns the guess unless it is worse. Where large weights cancel, one can throw points far across."""
+        """Return the guess unless it is worse. Where large weights cancel, one can throw points far across."""
         if np.abs(guess - known) @ self._norms < _SAFE_DISTANCE:
             return guess
         before, after = (self._objective(w, self._A @ w + self._offset, l2, l1) for w in (known, guess))
@@ -116,7 +118,7 @@ class ProximalNewton:
         return float(self._loss.cost(margins).sum() + (l2 * w) @ w / 2 + l1 @ np.abs(w))
 
     def _backtracked(self, w: Array, step: Array, margins: Array, shifts: Array, l2: Array, l1: Array) -> float:
-        """Returns the step's length, halved until the objective falls. It must once no margin moves by more than 1."""
+        """Return the step's length, halved until the objective falls. It must once no margin moves by more than 1."""
         length, safe = 1.0, 1 / float(np.abs(shifts).max())
         before = self._objective(w, margins, l2, l1) * (1 + _OBJECTIVE_ROUNDING)
         while length > safe and not self._objective(w + length * step, margins + length * shifts, l2, l1) <= before:
@@ -125,7 +127,7 @@ class ProximalNewton:
 
 
 def _surely_descends(distances: Array, curvatures: Array) -> bool:
-    """Returns whether a whole step, which moves the margins so far, must go down.
+    """Return whether a whole step, which moves the margins so far, must go down.
 
     A curvature grows by at most exp(distance). So it must if no margin moves by more than 1, where e − 1 < 1.8, and
     margins of little curvature may move much farther.
@@ -135,17 +137,32 @@ def _surely_descends(distances: Array, curvatures: Array) -> bool:
 
 
 class _Hessian:
-    """The matrix rootsᵀ·roots + diag(l2)."""
+    """The matrix Aᵀ·diag(curvatures)·A + diag(l2). An inactive weight's entries are formed when it joins."""
 
-    def __init__(self, roots: Array, l2: Array) -> None:
-        self._roots, self._l2, self._matrix = roots, l2, roots.T @ roots
+    def __init__(self, A: Array, curvatures: Array, l2: Array, active: Indices) -> None:
+        self._A, self._curvatures, self._l2 = A, curvatures, l2
+        self._root_curvatures = np.sqrt(curvatures)[:, None]
+        roots = self._roots(active)
+        if len(active) == len(l2):
+            self._matrix = roots.T @ roots
+        else:
+            self._matrix = np.zeros((len(l2), len(l2)))
+            self._matrix[active[:, None], active] = roots.T @ roots
         self._matrix.ravel()[:: len(l2) + 1] += l2
 
+    def _roots(self, active: Indices) -> Array:
+        return (self._A if len(active) == len(self._l2) else self._A.take(active, 1)) * self._root_curvatures
+
+    def join(self, index: int) -> None:
+        """Form one more weight's row and column."""
+        self._matrix[index] = self._matrix[:, index] = (self._curvatures * self._A[:, index]) @ self._A
+        self._matrix[index, index] += self._l2[index]
+
     def times(self, step: Array) -> Array:
-        return self._roots.dot(step).dot(self._roots) + self._l2 * step
+        return (self._curvatures * self._A.dot(step)).dot(self._A) + self._l2 * step
 
     def factor(self, active: Indices) -> Array:
-        """Returns R over the active weights: by Cholesky's method, or by QR where squaring lost too many digits."""
+        """Return R over the active weights: by Cholesky's method, or by QR where squaring lost too many digits."""
         block = self._matrix if len(active) == len(self._l2) else self._matrix.take(active, 0).take(active, 1)
         if not len(active):
             return block
@@ -154,11 +171,11 @@ class _Hessian:
         if not failed and (pivots * pivots > _SOUND_PIVOT * diagonal).all():
             return factor
         extra_rows = np.diag(np.sqrt(self._l2[active] + _JITTER * diagonal + TINY))
-        return np.triu(lapack.dgeqrf(np.vstack([self._roots[:, active], extra_rows]))[0][: len(active)])
+        return np.triu(lapack.dgeqrf(np.vstack([self._roots(active), extra_rows]))[0][: len(active)])
 
 
 def _lasso_subproblem(hessian: _Hessian, descent: Array, l1: Array, w: Array) -> tuple[Array, Indices, Array]:
-    """Returns the minimum of the quadratic model at w plus the L1 term, its active weights, and R over those.
+    """Return the minimum of the quadratic model at w plus the L1 term, its active weights, and R over those.
 
     Each pass solves with the signs fixed. It stops at the first weight to reach 0, which leaves. If none does, the
     zero weight whose gradient most exceeds its strength joins.
@@ -186,8 +203,9 @@ def _lasso_subproblem(hessian: _Hessian, descent: Array, l1: Array, w: Array) ->
                 continue
         excess = np.abs(model_descent) / l1
         excess[active] = 0.0
-        joining = excess.argmax()
+        joining = int(excess.argmax())
         if not excess[joining] > JOINS:
             break
+        hessian.join(joining)
         is_active[joining], subgradient[joining] = True, math.copysign(l1[joining], model_descent[joining])
     return goal, active, factor

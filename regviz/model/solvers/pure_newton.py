@@ -18,7 +18,7 @@ _SOUND_PIVOT = 1e-8  # of a Cholesky factor, squared, as a share of the diagonal
 
 @np.errstate(all="ignore")
 def pure_newton(A: Array, b: Array, strengths: Array, p: float) -> Array:
-    """Returns the weights, as problems × size like `strengths`. There is one `A` and one `b`, or one for each."""
+    """Return the weights, as problems × size like `strengths`. There is one `A` and one `b`, or one for each."""
     count = len(strengths)
     unit = binary_unit(float(np.abs(b).max()))  # of the residuals, so that their squares stay in range
     A, b = A / unit, np.broadcast_to(b / unit, (count, A.shape[-2]))
@@ -28,7 +28,7 @@ def pure_newton(A: Array, b: Array, strengths: Array, p: float) -> Array:
     error_curvatures = np.broadcast_to(gram.diagonal(0, -2, -1), strengths.shape)
 
     def size_bound(correlations: Array) -> Array:
-        """Returns the size at which the error alone, or the penalty alone, would stop a weight with no others."""
+        """Return the size at which the error alone, or the penalty alone, would stop a weight with no others."""
         sizes = np.abs(correlations)
         return np.minimum(sizes / error_curvatures, (sizes / factors) ** (1 / (p - 1)))
 
@@ -62,7 +62,7 @@ def pure_newton(A: Array, b: Array, strengths: Array, p: float) -> Array:
 
 
 def _solve_shifted(gram: Array, shifts: Array, sides: Array) -> tuple[Array, Array]:
-    """Returns the solution of (gram + diag(shifts))·x = sides for each row, and its Cholesky factor's diagonal."""
+    """Return the solution of (gram + diag(shifts))·x = sides for each row, and its Cholesky factor's diagonal."""
     count, size = sides.shape
     systems = np.empty((count, size, size))
     systems[:] = gram
@@ -72,5 +72,5 @@ def _solve_shifted(gram: Array, shifts: Array, sides: Array) -> tuple[Array, Arr
 
 
 def _times(rows: Array, matrices: Array) -> Array:
-    """Returns each row times the one matrix, or times its own."""
+    """Return each row times the one matrix, or times its own."""
     return rows @ matrices if matrices.ndim == 2 else (rows[:, None] @ matrices)[:, 0]

@@ -18,7 +18,7 @@ _NO_LEVERAGE = 1e-20  # so is a smaller h_ii
 
 
 def multiplier_for(values: Array, projections: Array, radius: float) -> float:
-    """Returns the λ at which ‖v‖ = radius, or 0 if least squares lies within it. `projections` is Uᵀb.
+    """Return the λ at which ‖v‖ = radius, or 0 if least squares lies within it. `projections` is Uᵀb.
 
     This is Newton's method on the secular equation 1/‖v(λ)‖ = 1/radius, as for a trust region. The left side is
     concave, so the steps rise to the root and never pass it. Plain floats overflow without a warning.
@@ -41,7 +41,7 @@ def multiplier_for(values: Array, projections: Array, radius: float) -> float:
 
 
 def leave_one_out(svd: Svd, b: Array, free_span: Array, lambdas: Array) -> Array:
-    """Returns each row's residual when it is left out, as rows × λ: r_i/(1 − h_ii), or its limit at λ = 0.
+    """Return each row's residual when it is left out, as rows × λ: r_i/(1 − h_ii), or its limit at λ = 0.
 
     `free_span` holds orthonormal columns for the unpenalized weights, which have been projected out of A and b.
     Both r_i and 1 − h_ii are built from what the fit misses, so neither is a difference of nearly equal numbers.

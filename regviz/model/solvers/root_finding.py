@@ -12,12 +12,12 @@ _CONVERGED = 1e-9  # a relative step of Newton's method that leaves an error of 
 
 
 def soft_threshold(v: Array, strength: Array | float) -> Array:
-    """Returns the w that minimises ½(w − v)² + strength·|w|."""
+    """Return the w that minimises ½(w − v)² + strength·|w|."""
     return np.sign(v) * (np.abs(v) - strength).clip(min=0)
 
 
 def inverted(rising: Callable[[Array], Array], values: Array) -> Array:
-    """Returns the x ≥ 0 at which an increasing function takes each value, or 0 if it starts above. It bisects log x."""
+    """Return the x ≥ 0 at which an increasing function takes each value, or 0 if it starts above. It bisects log x."""
     low, high = np.full(np.shape(values), -MAX_LOG), np.full(np.shape(values), MAX_LOG)
     with np.errstate(all="ignore"):
         for _ in range(_BISECTIONS):
@@ -29,7 +29,7 @@ def inverted(rising: Callable[[Array], Array], values: Array) -> Array:
 
 @np.errstate(all="ignore")
 def power_proximal(v: Array, strength: Array | float, p: float) -> Array:
-    """Returns the w that minimises ½(w − v)² + strength·|w|^p.
+    """Return the w that minimises ½(w − v)² + strength·|w|^p.
 
     Its size s solves s + strength·p·s^(p−1) = |v|. The logarithm of the left side is convex in log s, so Newton's
     method falls to the largest root. Below p = 1 that root beats w = 0 only from a threshold on.

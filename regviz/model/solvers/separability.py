@@ -15,7 +15,7 @@ _FEASIBLE = 1e-7  # the linear solver's own tolerance
 
 
 def is_separable(A: Array) -> bool:
-    """Returns whether some v has Av ≥ 0 and Av ≠ 0. A has orthonormal columns, and each row is times its label."""
+    """Return whether some v has Av ≥ 0 and Av ≠ 0. A has orthonormal columns, and each row is times its label."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     rows = A * math.sqrt(len(A))  # margins of at most 1 then keep v within ±1

@@ -20,7 +20,7 @@ _KNOTS_A_WEIGHT = 10  # a longer path is left to the exact method
 
 @np.errstate(all="ignore")
 def swept_knots(system: Array, rank: int, least_mu: float, budget: float) -> Knots | None:
-    """Returns what `lasso_knots` does for `system` = [A b], or None at a tie or where digits are lost."""
+    """Return what `lasso_knots` does for `system` = [A b], or None at a tie or where digits are lost."""
     A, b, size = system[:, :-1], system[:, -1], system.shape[1] - 1
     tableau = np.asfortranarray(A.T @ system)
     tableau[:, :size] *= -1
@@ -56,7 +56,7 @@ def swept_knots(system: Array, rank: int, least_mu: float, budget: float) -> Kno
 
 
 def _sweep(tableau: Array, index: int) -> None:
-    """Pivots a tableau on one diagonal entry, in place. It must be in Fortran order."""
+    """Pivot a tableau on one diagonal entry, in place. It must be in Fortran order."""
     pivot = tableau[index, index]
     column, row = tableau[:, index] / pivot, tableau[index].copy()
     blas.dger(alpha=-1.0, x=column, y=row, a=tableau, overwrite_x=False, overwrite_y=False, overwrite_a=True)
@@ -66,7 +66,7 @@ def _sweep(tableau: Array, index: int) -> None:
 
 
 def _checked(A: Array, b: Array, mus: Array, points: Array, slopes: Array) -> Knots | None:
-    """Returns the path if it is clearly optimal. `points` and `slopes`, dv/dμ above each knot, are knots × size."""
+    """Return the path if it is clearly optimal. `points` and `slopes`, dv/dμ above each knot, are knots × size."""
     if len(mus) < 2 or not (mus[1:] < mus[:-1] * (1 - _CLEAR_OF_ROUNDING)).all():
         return None
     residuals = b - points @ A.T
@@ -79,7 +79,7 @@ def _checked(A: Array, b: Array, mus: Array, points: Array, slopes: Array) -> Kn
 
 
 def _is_optimal(mus: Array, points: Array, correlations: Array) -> bool:
-    """Returns whether the KKT conditions hold at both ends of every segment, and so all along it, with no ties."""
+    """Return whether the KKT conditions hold at both ends of every segment, and so all along it, with no ties."""
     bounds = mus[:, None]
     slack = _TOLERANCE * np.maximum(bounds, mus[-2])
     if not ((np.abs(correlations) <= bounds + slack).all() and (points[1:] * points[:-1] >= 0).all()):

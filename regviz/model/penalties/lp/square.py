@@ -31,7 +31,7 @@ class SquarePath(PiecewisePath):
             self.floor = max(self.floor, float(self.knots[-1]) / AT_THE_BOUND)
 
     def _dimensions(self, weights: Array) -> Array:
-        """Returns d_eff for weights along the last axis: those below the bound, and one for all those at it."""
+        """Return d_eff for weights along the last axis: those below the bound, and one for all those at it."""
         problem = self.problem
         sizes = np.abs(weights[..., problem.penalized]) * problem.factors
         bound = sizes.max(axis=-1, initial=0.0, keepdims=True)

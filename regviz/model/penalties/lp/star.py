@@ -57,7 +57,7 @@ class StarPath(NewtonPath):
         self._supports = [s for s in subsets if np.linalg.matrix_rank(self._A[:, s], tol=_INDEPENDENT) == len(s)]
 
     def _unscaled(self, v: Array) -> Array:
-        """Returns the penalized weights, given the search's along the last axis."""
+        """Return the penalized weights, given the search's along the last axis."""
         w = np.zeros((*v.shape[:-1], len(self.problem.penalized)))
         w[..., self._used] = v * self._units
         return w
@@ -72,7 +72,7 @@ class StarPath(NewtonPath):
 
     @np.errstate(over="ignore")
     def search_each(self, paths: list["StarPath"], lam: float) -> Array | None:
-        """Returns the weights as paths × size from one search, or None unless all their columns are independent."""
+        """Return the weights as paths × size from one search, or None unless all their columns are independent."""
         if not 0 < lam < math.inf or any(len(path._supports) < 2 ** len(self.problem.penalized) - 1 for path in paths):
             return None
         A, b = np.array([path._A for path in paths]), np.array([path._b for path in paths])
@@ -131,13 +131,13 @@ class StarPath(NewtonPath):
         return fit
 
     def _is_beaten(self, fit: Fit) -> bool:
-        """Returns whether other weights have a lower E_aug at its multiplier."""
+        """Return whether other weights have a lower E_aug at its multiplier."""
         best = self._at_lambda(fit.lam)
         gap = self.problem.n * (fit.e_in - best.e_in) + fit.lam * (fit.omega - best.omega)
         return gap > _BEATEN * self._length**2
 
     def _jump_over(self, budget: float) -> float:
-        """Returns the λ at which solutions on either side of the budget tie. Each tie leads to a closer one."""
+        """Return the λ at which solutions on either side of the budget tie. Each tie leads to a closer one."""
         beyond, within, lam = *self._ends, math.nan
         for _ in range(_JUMP_STEPS):
             lam, last = self.problem.n * max(within.e_in - beyond.e_in, 0.0) / (beyond.omega - within.omega), lam
