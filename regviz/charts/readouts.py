@@ -8,7 +8,7 @@ from regviz.charts.names import e_out_name, nonzero_count
 from regviz.charts.on_show import is_read, penalties_on_show
 from regviz.charts.panels import company_of
 from regviz.charts.style.markup import number
-from regviz.charts.style.objective import at_a_price, error_alone, within_budget
+from regviz.charts.style.objective import error_alone, penalized_objective, within_budget
 from regviz.errors import Unavailable
 from regviz.files.lessons import Readout
 from regviz.language import tr
@@ -48,7 +48,7 @@ def objective(analysis: Analysis, shown: Collection[Readout] = _ALL) -> str:
         return error_alone(analysis)
     if "e_aug" not in shown and "omega" not in shown:
         return ""
-    return within_budget(analysis) if scene.C is not None or "e_aug" not in shown else at_a_price(analysis)
+    return within_budget(analysis) if scene.C is not None or "e_aug" not in shown else penalized_objective(analysis)
 
 
 def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tuple[str, str]]:

@@ -44,7 +44,7 @@ def within_budget(analysis: Analysis) -> str:
     )
 
 
-def at_a_price(analysis: Analysis) -> str:
+def penalized_objective(analysis: Analysis) -> str:
     """Return the penalized objective as a sentence, with the fit's numbers put in."""
     objective = notation_of(analysis.scene).objective
     fit, n = analysis.fit, analysis.prepared.problem.n

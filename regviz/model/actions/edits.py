@@ -22,13 +22,12 @@ from regviz.model.samples.sample import Origin
 from regviz.model.samples.targets import TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
-from regviz.model.scene.settings import MAX_SEED
+from regviz.model.scene.settings import MAX_BUDGET, MAX_LAMBDA, MAX_SEED
 from regviz.model.studies.degree import chooses_degree, validated_degree
 from regviz.model.studies.validation import validate
 
 MAX_EDITABLE = 2000
 _HIGHEST_DEFAULT_DEGREE = 10
-_LARGEST_LAMBDA, _LARGEST_BUDGET = 1e300, 1e306  # that a scene takes
 _FINITE_DIFFERENCE = 0.01  # of the drag's length: the step that measures how the contours' centre follows y
 _LEAST_RESPONSE = 0.05  # of the strongest; a direction in which the centre follows less than this is left alone
 _LONGEST_STEP = 10  # times the drag's length
@@ -116,8 +115,8 @@ def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:
             low, high = analysis.path_for(penalty).lambda_span
             return {"lam": float(f"{math.sqrt(low) * math.sqrt(high):.1g}")}
         if scene.C is not None:
-            return {"C": min(analysis.fit_for(penalty).C, _LARGEST_BUDGET)}
-        return {"lam": min(analysis.lambda_for(penalty), _LARGEST_LAMBDA)}
+            return {"C": min(analysis.fit_for(penalty).C, MAX_BUDGET)}
+        return {"lam": min(analysis.lambda_for(penalty), MAX_LAMBDA)}
     except Unavailable:
         return {}
 

@@ -25,6 +25,7 @@ from regviz.model.scene.figure import ComparisonSettings, FigureEdits
 
 MAX_POINTS = 1000
 MAX_SEED = 2**31 - 1
+MAX_LAMBDA, MAX_BUDGET = 1e300, 1e306  # near the largest float, with room left to scale them
 MAX_STEPS = 1_000_000
 Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
 Input = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
@@ -116,8 +117,8 @@ class RegularizerSettings(CheckedModel):
     l1_ratio: float = Field(default=0.5, ge=0, le=1)
     p: Annotated[float, AfterValidator(check_p)] = Field(default=DEFAULT_P, allow_inf_nan=True)
     factors: str | tuple[float, ...] = "uniform"
-    lam: float | None = Field(default=1.0, ge=0, le=1e300)
-    C: float | None = Field(default=None, ge=0, le=1e306)
+    lam: float | None = Field(default=1.0, ge=0, le=MAX_LAMBDA)
+    C: float | None = Field(default=None, ge=0, le=MAX_BUDGET)
     folds: int = Field(default=0, ge=0, le=100)  # 0 leaves one out
 
     @field_serializer("p", when_used="json")
