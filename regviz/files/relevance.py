@@ -9,6 +9,7 @@ from regviz.model.bases import BASES
 from regviz.model.penalties import PENALTIES
 from regviz.model.samples.targets import RANDOM, TWINS, tidy_target
 from regviz.model.scene import Scene
+from regviz.model.studies.validation import max_leave_one_out
 
 Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance"]
 Causes = Iterator[tuple[str, str]]  # a setting, and why it would do nothing
@@ -135,7 +136,7 @@ def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, va
         yield "folds", tr("nothing here is cross-validated")
     if scene.data is not None and scene.imported:
         has_random_folds = (
-            scene.folds or scene.regularizer.counts_weights or len(scene.data.y) > scene.error_measure.max_leave_one_out
+            scene.folds or scene.regularizer.counts_weights or len(scene.data.y) > max_leave_one_out(scene)
         )
         draws_noise = scene.noise and scene.data.draws is None
         if not (scene.test_share or draws_noise or (has_random_folds and (validates or reports_validation))):

@@ -10,9 +10,14 @@ from PySide6.QtCore import Qt
 import regviz
 from regviz.cli import main
 from regviz.errors import InputError
+from regviz.files.arrays import data_from_arrays
 from regviz.files.lesson_folder import LessonFolder, Table
 from regviz.files.tables import load
+from regviz.model.actions.edits import with_data
+from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene
 from regviz.model.scene.data import TableChoices
+from regviz.model.studies.validation import max_leave_one_out, validation_job
 from tests.files.test_tables_roles import MARCH, TESTED, TREES, with_hidden_rows
 from tests.view.driving import when_dialog_opens
 from tests.view.test_import_dialog import FLOWERS, part
@@ -75,3 +80,11 @@ def test_three_classes_are_two_clicks_from_a_classifier(window, qtbot, tmp_path)
     scene = window.store.scene
     assert (scene.loss, scene.inputs, scene.data.y_levels) == ("logistic", 3, ("not yew", "yew"))
     assert window.notice.label.text() == "Left out: 1 row with no value in length."
+
+
+@pytest.mark.parametrize(("inputs", "penalty", "folds"), [(100, "l1", 0), (101, "l1", 10), (300, "l2", 0)])
+def test_a_wide_table_is_not_refitted_for_every_row(inputs, penalty, folds):
+    x = np.random.default_rng(0).normal(size=(40, inputs))
+    scene = with_data(Scene(), data_from_arrays(x, x[:, 0])).replace(penalty=penalty)
+    assert validation_job(Analysis(scene)).folds == folds
+    assert (max_leave_one_out(scene) < 40) == bool(folds)

@@ -9,12 +9,14 @@ from regviz.model.fitting.penalty import Penalty
 from regviz.model.jobs import Progress
 from regviz.model.penalties.subset import L0, MAX_SUBSETS, BestSubset, SubsetSearch
 from regviz.model.prepared import PreparedProblem
+from regviz.model.scene import Scene
 from regviz.model.studies.folds import CrossValidation, Validation
 from regviz.model.studies.paths import COARSE_GRID, FINE_GRID, lambda_grid
 from regviz.model.studies.repeats import Omissions, omissions
 from regviz.model.studies.subsets import largest_size
 
 DEFAULT_FOLDS = 10
+_MOST_REFITTED_WEIGHTS = 101  # a path over more takes up to a second, and leave-one-out needs one for each row
 _MAX_VALIDATED_SUBSETS = 5 * MAX_SUBSETS  # over all the folds
 _NO_FIT = 1e290  # a larger mean error includes a fold that could not be fitted
 _QUICK_ROWS = 1000  # for which the closed form takes less than a frame
@@ -28,6 +30,12 @@ def _result(analysis: Analysis, job: CrossValidation) -> Progress[Validation]:
     return analysis.quick_or_slow(job, is_slow=not job.has_closed_form)
 
 
+def max_leave_one_out(scene: Scene) -> int:
+    """Return the most rows that are left out one at a time."""
+    needs_long_paths = not scene.regularizer.is_quadratic and scene.size > _MOST_REFITTED_WEIGHTS
+    return DEFAULT_FOLDS if needs_long_paths else scene.error_measure.max_leave_one_out
+
+
 def validate(analysis: Analysis) -> Progress[Validation]:
     """Return the validation error at every strength."""
     return _result(analysis, validation_job(analysis))
@@ -36,7 +44,7 @@ def validate(analysis: Analysis) -> Progress[Validation]:
 def validation_job(analysis: Analysis) -> CrossValidation:
     """Return the job that validates the scene's penalty, with the scene's folds or the default ones."""
     parts = omissions(analysis.prepared)
-    folds = analysis.scene.folds or (DEFAULT_FOLDS if parts.count > analysis.loss.max_leave_one_out else 0)
+    folds = analysis.scene.folds or (DEFAULT_FOLDS if parts.count > max_leave_one_out(analysis.scene) else 0)
     if analysis.penalty.counts_weights:
         return _over_sizes(analysis.prepared, folds, parts)
     return over_lambdas(analysis, analysis.penalty, folds, parts)
@@ -78,7 +86,7 @@ def leave_one_out_error(analysis: Analysis) -> float | None:
     prepared, fit = analysis.prepared, analysis.fit
     parts = omissions(prepared)
     rows, is_subset = parts.count, analysis.penalty.counts_weights
-    if not 2 <= rows <= analysis.loss.max_leave_one_out or not fit.has_lambda:
+    if not 2 <= rows <= max_leave_one_out(analysis.scene) or not fit.has_lambda:
         return None
     if is_subset and rows * BestSubset(prepared.least_squares, None, fit.C).count > _MAX_VALIDATED_SUBSETS:
         return None
