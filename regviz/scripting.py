@@ -52,8 +52,8 @@ def show(
     """Open the window on these arrays, or on a preset, and return when it closes. Call it from the main thread.
 
     x has one column for each input. `settings` are a scene's, such as degree=5, penalty="l1" or lam=0.1,
-    and `x_names`, `y_name`, `category`, `positive` and `negative`. Without `lam` or `C`, data open at the strength
-    that validation picks. `topic` is the tab to open on.
+    and `x_names`, `y_name`, `category`, `positive` and `negative`. Without `lam`, `C` or `prior_width`, data open at
+    the strength that validation picks. `topic` is the tab to open on.
     Ctrl+C, or a notebook's Interrupt, closes the window and raises KeyboardInterrupt.
     """
     if reason := why_qt_is_unsafe_here():

@@ -34,6 +34,7 @@ VALUES = {  # for each option, a value that no command below has already
     "--penalty": "l1",
     "--lambda": "0.37",
     "--C": "0.01",
+    "--prior-width": "0.6",
     "--l1-ratio": "0.2",
     "--p": "3",
     "--gamma": "low-order",
@@ -96,7 +97,7 @@ VALUES = {  # for each option, a value that no command below has already
 NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output", "--with-script"}
 SMALL = "--width 400 --height 300"
 MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
-STRENGTH = "--lambda --C"
+STRENGTH = "--lambda --C --prior-width"
 GENERATED = "--n --seed --target --target-degree --correlation --units"
 LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost --notation"
 TABLE = "--scale --x --all-inputs --y --test --flag --test-share --missing"
@@ -153,6 +154,7 @@ KEYWORDS = {
     "factors": "low-order",
     "lam": 0.37,
     "C": 0.01,
+    "prior_width": 0.6,
     "folds": 3,
     "panels": "d-eff",
     "space": "slice",

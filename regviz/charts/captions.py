@@ -21,6 +21,8 @@ def strength_phrases(analysis: Analysis, penalty: Penalty) -> list[str]:
     with suppress(Unavailable):
         fit = analysis.fit_for(penalty)
         parts += [f"$λ$ = {number(fit.lam)}"] * fit.has_lambda + [f"$C$ = {number(fit.C)}"]
+    if analysis.scene.prior_width is not None and penalty == analysis.penalty:
+        parts.append(f"$τ$ = {number(analysis.scene.prior_width)}")
     return parts
 
 

@@ -11,6 +11,7 @@ from regviz.files.topics import FIRST_TOPIC, topic, topics
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
+from regviz.model.scene.settings import STRENGTHS
 
 
 def default_start(settings: Mapping[str, Any], name: str | None) -> Scene:
@@ -39,4 +40,6 @@ def opening(analysis: Analysis, name: str | None, settings: Mapping[str, Any], i
         raise InputError(
             tr("{topic} cannot show these data. {reason}", topic=wording(chosen.title), reason=reason)
         ) from None
+    if settings.keys() & STRENGTHS and (shown.penalty, shown.loss) == (scene.penalty, scene.loss):
+        shown = shown.replace(**{strength: getattr(scene, strength) for strength in STRENGTHS})  # the caller's is held
     return shown, name

@@ -11,7 +11,7 @@ from regviz.language import tr
 from regviz.model.geometry.space import plane_pair
 from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
-from regviz.model.scene.settings import DescentSettings, PictureSettings
+from regviz.model.scene.settings import STRENGTHS, DescentSettings, PictureSettings
 
 _NOISE_EXPERIMENT = {
     *GENERATING,
@@ -23,8 +23,7 @@ _NOISE_EXPERIMENT = {
     "intercept",
     "penalty",
     "factors",
-    "lam",
-    "C",
+    *STRENGTHS,
 }
 
 

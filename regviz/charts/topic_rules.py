@@ -9,7 +9,7 @@ from regviz.errors import InputError
 from regviz.files.topics import FIRST_TOPIC, OWN_TOPIC, Topic, topics
 from regviz.language import tr
 from regviz.model.actions.class_edits import task_chosen
-from regviz.model.actions.edits import changed
+from regviz.model.actions.edits import changed, with_lambda_held, with_prior_width_held
 from regviz.model.analysis import Analysis
 from regviz.model.losses import FOR_CLASSES
 from regviz.model.prepared import check_rows
@@ -42,6 +42,8 @@ def topic_for_model(scene: Scene, preferred: str = FIRST_TOPIC) -> str:
     """Return the ID of a topic that can show this scene's model as it is, whatever its panels."""
     if scene.generates_classes or scene.error_measure.classifies:
         preferred = _classifying_topic()
+    elif scene.prior_width is not None:
+        preferred = next(name for name, topic in topics().items() if topic.holds_prior_width)
     for name in (preferred, *topics()):
         topic = topics()[name]
         is_unchanged = topic.offers(scene.penalty) and (name == preferred or not topic.classifies)
@@ -85,6 +87,10 @@ def on_these_data(topic: Topic, analysis: Analysis, panels: tuple[str, ...] | No
     scene = task_chosen(analysis, classifies=True) if topic.classifies else analysis.scene
     if (penalty := _penalty_for(topic, scene)) != scene.penalty:
         scene = changed(Analysis(scene, analysis.worker), penalty=penalty)
+    if topic.holds_prior_width:
+        scene = with_prior_width_held(Analysis(scene, analysis.worker))
+    elif topic.penalties is not None:  # such a tab has no slider for τ
+        scene = with_lambda_held(Analysis(scene, analysis.worker))
     return with_topics_panels(topic, scene.replace(**drawing_settings(topic)), panels)
 
 

@@ -81,6 +81,7 @@ def _scene_options(parser: _Parser) -> None:
         help=tr("for a table, the default is validation's choice"),
     )
     add("--C", type=float, help=tr("the budget, instead of --lambda"))
+    add("--prior-width", type=float, metavar="TAU", help=tr("the prior's width, instead of --lambda"))
     add("--l1-ratio", type=float, metavar="R", help=tr("the elastic net's share of L1"))
     add("--p", type=float, metavar="P", help=tr("the power of the penalty lp: from 0.5 to 100, or inf"))
     add(

@@ -21,6 +21,7 @@ from regviz.model.jobs import Worker
 from regviz.model.losses import LOSSES
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, TableChoices
+from regviz.model.scene.settings import STRENGTHS
 
 TABLE_OPTIONS = (*TableChoices.model_fields, "test", "data")
 
@@ -66,7 +67,7 @@ def scene_from(
     rules: PanelRules | None = None,
 ) -> Scene:
     """`default` is where to start without a file or a preset."""
-    Scene().replace(**given(arguments, ("lam", "C")))  # refuse a bad strength before a long read
+    Scene().replace(**given(arguments, STRENGTHS))  # refuse a bad strength before a long read
     start = _start(arguments, default or preset())
     return requested_scene(start, scene_settings(arguments), purpose, worker, rules)
 

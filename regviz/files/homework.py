@@ -81,7 +81,7 @@ def _student_settings(scene: Scene) -> dict[str, Any]:
         "terms": scene.terms,
         "loss": scene.loss if scene.generates_classes else None,
         "penalty": scene.penalty,
-        "lam": scene.lam,
+        "lam": Analysis(scene).given_lambda,  # τ would give another λ for a table, whose σ² is estimated
         "C": scene.C,
         "folds": scene.folds,
         **scene.regularizer.parameters,

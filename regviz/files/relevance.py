@@ -9,6 +9,7 @@ from regviz.model.bases import BASES
 from regviz.model.penalties import PENALTIES
 from regviz.model.samples.targets import RANDOM, TWINS, tidy_target
 from regviz.model.scene import Scene
+from regviz.model.scene.settings import STRENGTHS
 from regviz.model.studies.validation import max_leave_one_out
 
 Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance"]
@@ -129,7 +130,7 @@ def _purpose_causes(scene: Scene, given: Mapping[str, Any], purpose: Purpose, va
     if scene.regularizer.counts_weights and set(scene.gamma) - {0, 1}:
         yield "factors", tr("l0 only counts weights, so a factor must be 0 or 1")
     if purpose == "noise":
-        for setting in ("lam", "C"):
+        for setting in STRENGTHS:
             yield setting, tr("the noise experiment tries every λ")
     reports_validation = purpose == "homework" or (purpose == "fit" and "folds" in given)
     if not (validates or reports_validation):

@@ -14,7 +14,7 @@ from regviz.files.relevance import (
     refuse_settings_for_other_data,
 )
 from regviz.language import tr
-from regviz.model.actions.edits import changed, validated, with_data, with_validated_degree
+from regviz.model.actions.edits import changed, validated, with_data, with_lambda_held, with_validated_degree
 from regviz.model.actions.leading import leading_penalty, penalty_of_the_regions
 from regviz.model.actions.titles import stale_titles, without_titles
 from regviz.model.analysis import Analysis
@@ -26,8 +26,7 @@ from regviz.model.samples.targets import RANDOM, TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.figure import FigureEdits
-
-_STRENGTHS = {"lam", "C"}
+from regviz.model.scene.settings import STRENGTHS
 
 
 def requested_scene(
@@ -43,19 +42,22 @@ def requested_scene(
     `terms` and `factors` may be as typed.
     A figure or a window gives the `rules` of its panels.
     """
-    given = {name: value for name, value in settings.items() if not (name in _STRENGTHS and value is None)}
+    given = {name: value for name, value in settings.items() if not (name in STRENGTHS and value is None)}
     left_open = left_to_validation(given) if isinstance(start, Data) else ()
     needs_strength = "strength" in left_open
     before = with_data(Scene(), start) if isinstance(start, Data) else start
     refuse_settings_for_other_data(before, given)
     scene = _applied(before, given)
+    if before.prior_width is not None and scene.prior_width is None:  # λ then stays, unless another strength is given
+        before = with_lambda_held(Analysis(before, worker))
+        scene = _applied(before, given)
     if stale := stale_titles(before, scene):  # the caller's own titles stay, even if they repeat the saved ones
         scene = _applied(without_titles(before, stale), given)
     if rules is not None:
         scene = scene.replace(**rules.implied(scene, given))
     if "panels" in given and "penalty" not in given:
         scene = _with_penalty_of_its_regions(
-            scene, worker, keeps_picture=not (needs_strength or given.keys() & _STRENGTHS)
+            scene, worker, keeps_picture=not (needs_strength or given.keys() & STRENGTHS)
         )
     if rules is not None and "C" in given and leading_penalty(scene) != scene.regularizer:
         raise InputError(tr("C would be the budget of {penalty}, which no panel shows.", penalty=scene.penalty))
@@ -81,7 +83,7 @@ def left_to_validation(given: Mapping[str, Any]) -> tuple[str, ...]:
     named = {name for name, value in given.items() if value is not None}
     is_fixed = {
         "degree": has_typed_factors or named & {"degree", "terms", "across", "plane"},
-        "strength": named & _STRENGTHS,
+        "strength": named.intersection(STRENGTHS),
     }
     return tuple(name for name in is_fixed if not is_fixed[name])
 
@@ -104,7 +106,7 @@ def _applied(before: Scene, given: dict[str, Any]) -> Scene:
         changes.setdefault("target", TWINS)
     if not before.imported and given.keys() & {*GENERATING, "seed"}:
         changes["data"] = None
-    if _starts_counting(before, changes.get("penalty")) and not given.keys() & _STRENGTHS:
+    if _starts_counting(before, changes.get("penalty")) and not given.keys() & STRENGTHS:
         changes["C"] = changes.get("subset_size", before.subset_size)
     if given.keys() - {"panels", "notation", *FigureEdits.model_fields}:  # the saved views were of another picture
         changes.setdefault("views", ())

@@ -65,7 +65,7 @@ def regviz_lines(analysis: Analysis) -> list[str]:
     arguments: dict[str, object] = {"penalty": repr(scene.penalty)}
     if scene.loss != Scene().loss:
         arguments["loss"] = repr(scene.loss)
-    arguments |= {"lam": scene.lam} if scene.C is None else {"C": scene.C}
+    arguments |= {"lam": analysis.given_lambda} if scene.C is None else {"C": scene.C}
     if set(analysis.gamma) != {1}:
         arguments["gamma"] = list(analysis.gamma)
     for name, value in analysis.penalty.parameters.items():

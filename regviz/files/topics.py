@@ -20,6 +20,10 @@ class Topic(Step):
     subject: str | None = None  # the panel without which it has no point to make
     many_weights: str | None = None  # the preset behind *11 weights*, if it has two weights itself
 
+    @property
+    def holds_prior_width(self) -> bool:
+        return "prior_width" in self.scene
+
     def offers(self, penalty: str) -> bool:
         return self.penalties is None or penalty in self.penalties
 

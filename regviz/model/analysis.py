@@ -16,6 +16,7 @@ from regviz.model.fitting.penalty import Penalty
 from regviz.model.formulas.pieces import smooth_pieces
 from regviz.model.jobs import INLINE, Job, Progress, Result, Worker, ignore_progress
 from regviz.model.penalties.l2 import L2
+from regviz.model.penalties.prior import lambda_at
 from regviz.model.penalties.subset import BestSubset
 from regviz.model.prepared import PreparedProblem, check_rows, origin_of, prepare
 from regviz.model.samples.classes import MOST_NOISE
@@ -134,13 +135,30 @@ class Analysis:
         return self.path_for(self.penalty)
 
     @cached_property
+    def noise_variance(self) -> float:
+        """Return the scene's σ², or for a table its unbiased estimate from least squares, whatever λ is."""
+        if not self.scene.imported:
+            return self.scene.noise
+        problem = self.prepared.problem
+        if problem.n <= problem.rank:
+            raise Unavailable(tr("Least squares fits every point, so σ² cannot be estimated. Lower the degree."))
+        return self.unregularized.e_in * problem.n / (problem.n - problem.rank)
+
+    @property
+    def given_lambda(self) -> float | None:
+        """Return the λ that the scene holds or that its τ gives, or None if it holds C."""
+        if self.scene.prior_width is None:
+            return self.scene.lam
+        return lambda_at(self.penalty, self.noise_variance, self.scene.prior_width)
+
+    @cached_property
     def attempt(self) -> Fit:
         """Return the solver's answer, even where rounding makes it worthless."""
         scene = self.scene
         if self.penalty.counts_weights:
             job = BestSubset(self.prepared.least_squares, scene.lam, scene.C)
             return self.quick_or_slow(job, job.is_slow).result
-        return self.path.checked_at(lam=scene.lam, C=scene.C)
+        return self.path.checked_at(lam=self.given_lambda, C=scene.C)
 
     @property
     def fit(self) -> Fit:

@@ -13,7 +13,7 @@ from regviz.model.jobs import ignore_progress
 from regviz.model.penalties.elastic import ElasticNet
 from regviz.model.studies import posterior
 from regviz.model.studies.capacity import CapacityStudy
-from regviz.model.studies.posterior import Beliefs, noise_variance
+from regviz.model.studies.posterior import Beliefs
 from regviz.model.studies.posterior.planes import DEVIATIONS, Planes
 
 Z, Y = regviz.features([-1, 0, 1], 1), [1, 2, 6]
@@ -99,13 +99,13 @@ def test_the_band_and_the_width():
     assert (high - low) / 2 == pytest.approx(1.959964 * np.sqrt(variance))
     assert beliefs.width_at(2) == pytest.approx(np.sqrt(0.1 / 2))
     laplace = Beliefs(analysis.variant(penalty="l1"))
-    assert (laplace.width_at(2), laplace.lambda_at(0.1)) == pytest.approx((0.1, 2))
+    assert laplace.width_at(2) == pytest.approx(0.1)
 
 
 def test_a_tables_noise_is_estimated():
     data = EXAMPLES["engel"].load()
     residual = np.polyfit(data.x[:, 0], data.y, 1, full=True)[1][0]
-    assert noise_variance(Analysis(with_data(preset(), data).replace(degree=1))) == pytest.approx(
+    assert Analysis(with_data(preset(), data).replace(degree=1)).noise_variance == pytest.approx(
         residual / (len(data.y) - 2)
     )
 

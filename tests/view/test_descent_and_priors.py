@@ -88,7 +88,7 @@ def test_a_point_tightens_the_band_and_the_width_is_lambda(launch):
     assert np.all(band_width(window) <= before + 1e-12)
     assert band_width(window)[-1] < 0.98 * before[-1]
     type_into(window, "prior-width-entry", "0.25")
-    assert window.store.scene.lam == pytest.approx(4)
+    assert (window.store.scene.prior_width, window.store.analysis.fit.lam) == (0.25, 4)
 
 
 def test_the_three_planes_share_a_camera_and_the_likelihood_holds_still(launch):

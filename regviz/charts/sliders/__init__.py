@@ -25,7 +25,7 @@ from regviz.model.scene.settings import MAX_POINTS, MAX_SEED
 CONTINUOUS: dict[str, ContinuousSlider] = {
     "lambda": LambdaSlider("lam", "$λ$", later("strength")),
     "C": BudgetSlider("C", "$C$", later("budget")),
-    "prior-width": PriorWidthSlider("lam", "$τ$", later("prior width")),
+    "prior-width": PriorWidthSlider("prior_width", "$τ$", later("prior width")),
     "noise": NoiseSlider("noise", "$σ^2$", later("noise")),
     "correlation": CorrelationSlider("correlation", "$ρ$", later("correlation")),
     "units": UnitsSlider("units", "$u$", later("units of $x_2$")),

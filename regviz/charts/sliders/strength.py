@@ -5,14 +5,17 @@ from contextlib import suppress
 
 from regviz.charts.on_show import penalties_on_show
 from regviz.charts.sliders.continuous import ContinuousSlider, Scale
-from regviz.errors import InputError, Unavailable
+from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.actions.edits import changed
 from regviz.model.actions.leading import leading_penalty, with_leading_penalty
 from regviz.model.analysis import Analysis
+from regviz.model.penalties.prior import lambda_at, prior_width_at
 from regviz.model.scene import Scene
-from regviz.model.studies.posterior import Beliefs
+from regviz.model.studies.posterior import prior_width
 from regviz.model.studies.travel import travel
+
+_USUAL_NOISE = 0.25  # halfway along its slider
 
 
 class _StrengthSlider(ContinuousSlider):
@@ -73,30 +76,23 @@ class BudgetSlider(_StrengthSlider):
 
 
 class PriorWidthSlider(ContinuousSlider):
-    """It runs along λ's own travel, backwards."""
+    """It runs backwards along the travel that λ has at a fixed noise, so the noise does not move its handle."""
 
     def value(self, analysis: Analysis) -> float:
-        try:
-            beliefs = Beliefs(analysis)
-        except Unavailable:
-            return math.nan
-        return beliefs.width_at(beliefs.lam)
+        return prior_width(analysis)
 
     def scale(self, analysis: Analysis) -> Scale:
-        beliefs, table = Beliefs(analysis), travel(analysis)
+        usual = analysis.variant(lam=1.0, noise=0.0 if analysis.scene.imported else _USUAL_NOISE)
+        penalty, table = usual.penalty, travel(usual)
+        noise = usual.noise_variance or _USUAL_NOISE * analysis.noise_limit
         return Scale(
-            lambda place: beliefs.width_at(table.lambda_at(1 - place)),
-            lambda width: 1 - table.place_of_lambda(beliefs.lambda_at(width)) if width > 0 else 0.0,
+            lambda place: prior_width_at(penalty, noise, table.lambda_at(1 - place)),
+            lambda width: 1 - table.place_of_lambda(lambda_at(penalty, noise, width)) if width > 0 else 0.0,
             starts_at_zero=False,
         )
 
-    def with_value(self, analysis: Analysis, value: float) -> Scene:
-        if not value >= 0:
-            raise InputError(tr("{name} must be a number of at least 0, not {value}.", name="τ", value=value))
-        return changed(analysis, lam=float(f"{Beliefs(analysis).lambda_at(value):.6g}"))
-
     def is_enabled(self, analysis: Analysis) -> bool:
-        try:
-            return not Beliefs(analysis).is_noiseless
-        except Unavailable:
-            return False
+        return not math.isnan(self.known_value(analysis))
+
+    def is_held(self, analysis: Analysis) -> bool:
+        return analysis.scene.prior_width is not None

@@ -15,6 +15,7 @@ from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
 from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.prior import prior_width_at
 from regviz.model.prepared import origin_of
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.domains import Twins
@@ -22,7 +23,7 @@ from regviz.model.samples.sample import Origin
 from regviz.model.samples.targets import TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
-from regviz.model.scene.settings import MAX_BUDGET, MAX_LAMBDA, MAX_SEED
+from regviz.model.scene.settings import MAX_BUDGET, MAX_LAMBDA, MAX_SEED, STRENGTHS
 from regviz.model.studies.degree import chooses_degree, validated_degree
 from regviz.model.studies.validation import validate
 
@@ -43,10 +44,39 @@ def changed(analysis: Analysis, **given: Any) -> Scene:
         given.setdefault("terms", None)
     changes = {name: value for name, value in given.items() if getattr(scene, name) != value}
     implied = _implied_data(scene, changes) | _implied_resets(changes) | _implied_axes(analysis, changes)
-    if "penalty" in changes and not changes.keys() & {"lam", "C"}:
+    if "penalty" in changes and not changes.keys() & STRENGTHS:
         implied |= _same_strength(analysis, changes["penalty"])
     wanted = {name: value for name, value in given.items() if name in changes or name in implied}
-    return scene.replace(**implied | wanted)
+    edited = scene.replace(**implied | wanted)
+    has_lost_its_prior = scene.prior_width is not None and not edited.has_prior_width
+    if has_lost_its_prior and not (implied | wanted).keys() & STRENGTHS:
+        return with_lambda_held(analysis).replace(**implied | wanted)
+    return edited
+
+
+def with_lambda_held(analysis: Analysis) -> Scene:
+    """Return the same fit with λ held in place of τ. Where τ gives no λ, because σ² is unknown, λ is 1."""
+    scene = analysis.scene
+    if scene.prior_width is None:
+        return scene
+    try:
+        return scene.replace(lam=analysis.given_lambda)
+    except Unavailable:
+        return scene.replace(lam=1.0)
+
+
+def with_prior_width_held(analysis: Analysis) -> Scene:
+    """Return the same fit with τ held, or the scene as it is if no τ gives that fit."""
+    scene = analysis.scene
+    with suppress(Unavailable):
+        if scene.prior_width is None and scene.has_prior_width and analysis.noise_variance > 0:
+            return scene.replace(**_prior_width_under(analysis, analysis.penalty))
+    return scene
+
+
+def _prior_width_under(analysis: Analysis, penalty: Penalty) -> dict[str, float]:
+    """Return the τ at which a penalty has the λ that it is drawn with."""
+    return {"prior_width": prior_width_at(penalty, analysis.noise_variance, analysis.lambda_for(penalty))}
 
 
 def _implied_data(scene: Scene, changes: dict[str, Any]) -> dict[str, Any]:
@@ -114,6 +144,8 @@ def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:
         if analysis.penalty.counts_weights:
             low, high = analysis.path_for(penalty).lambda_span
             return {"lam": float(f"{math.sqrt(low) * math.sqrt(high):.1g}")}
+        if scene.prior_width is not None and penalty.is_convex:
+            return _prior_width_under(analysis, penalty) if name in scene.regions and analysis.noise_variance else {}
         if scene.C is not None:
             return {"C": min(analysis.fit_for(penalty).C, MAX_BUDGET)}
         return {"lam": min(analysis.lambda_for(penalty), MAX_LAMBDA)}

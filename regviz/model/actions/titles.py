@@ -8,11 +8,11 @@ import re
 from collections.abc import Collection
 
 from regviz.model.scene import Scene
-from regviz.model.scene.settings import DataSettings, DescentSettings, FeatureSettings, RegularizerSettings
+from regviz.model.scene.settings import STRENGTHS, DataSettings, DescentSettings, FeatureSettings, RegularizerSettings
 
 Title = tuple[str | None, str]  # the name of a part, or None for the whole figure, and the words
 
-_STRENGTH = {"lam", "C", "subset_size", "step", "rate"}
+_STRENGTH = {*STRENGTHS, "subset_size", "step", "rate"}
 _GROUPS = DataSettings, FeatureSettings, RegularizerSettings, DescentSettings
 _SUBJECT = {name for group in _GROUPS for name in group.model_fields} - _STRENGTH | {"path_axis", "noise_curves"}
 _NUMBER = re.compile(r"(?<![A-Za-z\d])\d|∞")  # but not the digit in a name such as L1

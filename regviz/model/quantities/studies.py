@@ -10,7 +10,7 @@ from regviz.model.arrays import Array
 from regviz.model.samples.averages import average_over
 from regviz.model.studies.capacity import CapacityStudy
 from regviz.model.studies.descent import Descent
-from regviz.model.studies.posterior import Beliefs
+from regviz.model.studies.posterior import Beliefs, prior_width
 from regviz.model.studies.posterior.planes import Planes
 
 
@@ -22,11 +22,6 @@ def _step_e_out(analysis: Analysis) -> float | None:
 def _best_stop(analysis: Analysis) -> int | None:
     best = Descent(analysis).best_stop
     return None if best is None else best[0]
-
-
-def _prior_width(analysis: Analysis) -> float:
-    beliefs = Beliefs(analysis)
-    return beliefs.width_at(beliefs.lam)
 
 
 def _posterior_mean(analysis: Analysis) -> Array:
@@ -58,7 +53,7 @@ STUDY_QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "step_e_out": _step_e_out,
     "best_stop": _best_stop,
     "matching_lam": lambda a: Descent(a).matching_lambda,
-    "prior_width": _prior_width,
+    "prior_width": prior_width,
     "posterior_mean": _posterior_mean,
     "curve_spread": _curve_spread,
     "peak_e_out": _peak_e_out,

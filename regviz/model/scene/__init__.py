@@ -22,6 +22,7 @@ from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.targets import TWINS, tidy_target
 from regviz.model.scene.data import Data
 from regviz.model.scene.settings import (
+    STRENGTHS,
     DataSettings,
     DescentSettings,
     FeatureSettings,
@@ -75,6 +76,12 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
         return self
 
     @model_validator(mode="after")
+    def _prior_width_has_a_meaning(self) -> Self:
+        if self.prior_width is not None and not self.has_prior_width:
+            raise InputError(tr("The prior's width τ needs a convex penalty, the squared error and noise in y."))
+        return self
+
+    @model_validator(mode="after")
     def _ghost_is_a_scene(self) -> Self:
         if self.ghost is None:
             return self
@@ -113,12 +120,22 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
         return not (self.imported and self.error_measure.classifies)
 
     @property
+    def has_prior_width(self) -> bool:
+        """Whether τ and σ² give a λ, as they do for a convex penalty and Gaussian noise in y."""
+        penalty = self.regularizer
+        has_gaussian_noise = self.error_measure.is_quadratic and not self.generates_classes
+        return has_gaussian_noise and penalty.is_convex and not penalty.counts_weights
+
+    @property
     def parameters_in_use(self) -> set[str]:
         """The settings that the selected penalty, or one whose region is on show, takes as parameters."""
         return {setting for name in (self.penalty, *self.regions) for setting in PENALTIES[name].parameter_names()}
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy. The settings that the changes imply change with them."""
+        if self.prior_width is not None and not changes.keys() & STRENGTHS:  # τ is held for as long as it has a meaning
+            other = self.replace(lam=1.0).replace(**changes)
+            return other.replace(prior_width=self.prior_width) if other.has_prior_width else other
         implied = _implied(changes)
         if self.target != TWINS:
             implied = _for_twins(changes) | implied
@@ -151,9 +168,9 @@ def _for_twins(changes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _implied(changes: Mapping[str, Any]) -> dict[str, Any]:
-    """λ and C let go of each other. Terms set the degree, and a degree alone brings back every order."""
+    """λ, C and τ let go of each other. Terms set the degree, and a degree alone brings back every order."""
     implied: dict[str, Any] = {
-        other: None for one, other in (("lam", "C"), ("C", "lam")) if changes.get(one) is not None
+        other: None for one in STRENGTHS for other in STRENGTHS if other != one and changes.get(one) is not None
     }
     if "degree" in changes:
         implied["terms"] = None

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from regviz.errors import InputError
 from regviz.language import tr
 
-_SYMBOLS = {"lam": "λ", "noise": "σ²", "n": "N", "factors": "γ"}
+_SYMBOLS = {"lam": "λ", "prior_width": "τ", "noise": "σ²", "n": "N", "factors": "γ"}
 
 
 def one_of(names: Collection[str]) -> AfterValidator:

@@ -27,6 +27,7 @@ MAX_POINTS = 1000
 MAX_SEED = 2**31 - 1
 MAX_LAMBDA, MAX_BUDGET = 1e300, 1e306  # near the largest float, with room left to scale them
 MAX_STEPS = 1_000_000
+STRENGTHS = ("lam", "C", "prior_width")  # a scene holds one of them, and the others follow
 Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
 Input = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 WeightIndex = Annotated[int, Field(ge=0)]
@@ -109,7 +110,7 @@ class FeatureSettings(CheckedModel):
 
 
 class RegularizerSettings(CheckedModel):
-    """The loss, the penalty and its strength. Exactly one of λ and C is set: the one that is held."""
+    """The loss, the penalty and its strength. Exactly one of λ, C and τ is set: the one that is held."""
 
     loss: Annotated[str, one_of(LOSSES)] = FOR_CURVES
     intercept: Literal["penalized", "free"] = "penalized"
@@ -119,11 +120,12 @@ class RegularizerSettings(CheckedModel):
     factors: str | tuple[float, ...] = "uniform"
     lam: float | None = Field(default=1.0, ge=0, le=MAX_LAMBDA)
     C: float | None = Field(default=None, ge=0, le=MAX_BUDGET)
+    prior_width: float | None = Field(default=None, ge=0, allow_inf_nan=True)  # τ; at ∞ the prior is flat
     folds: int = Field(default=0, ge=0, le=100)  # 0 leaves one out
 
-    @field_serializer("p", when_used="json")
-    def _p_as_json(self, p: float) -> float | str:
-        return "inf" if math.isinf(p) else p
+    @field_serializer("p", "prior_width", when_used="json")
+    def _infinity_as_json(self, value: float | None) -> float | str | None:
+        return "inf" if value == math.inf else value
 
     @field_validator("factors")
     @classmethod
@@ -137,7 +139,9 @@ class RegularizerSettings(CheckedModel):
 
     @model_validator(mode="after")
     def _consistent_strength(self) -> Self:
-        if (self.lam is None) == (self.C is None):
+        if self.prior_width is not None and (self.lam, self.C) != (None, None):
+            raise InputError(tr("The prior's width τ takes the place of λ and C, so give only one of them."))
+        if self.prior_width is None and (self.lam is None) == (self.C is None):
             raise InputError(tr("Give λ or C, but not both."))
         if self.C is not None:
             self.regularizer.check_budget(self.C)

@@ -113,6 +113,10 @@ def _has_strength(scene: Scene) -> bool:
     return not company_of(scene).stops_early
 
 
+def _shows_prior_width(scene: Scene) -> bool:
+    return is_read("show_prior", scene) or (scene.prior_width is not None and _has_strength(scene))
+
+
 def _can_descend(scene: Scene) -> bool:
     return scene.early_stop or not scene.regularizer.counts_weights
 
@@ -133,7 +137,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "noise": Entry(_slider("noise"), lambda scene: scene.takes_noise),
         "correlation": Entry(_slider("correlation"), _has_twins),
         "units": Entry(_slider("units"), _has_twins),
-        "prior-width": Entry(_slider("prior-width"), drawn="show_prior"),
+        "prior-width": Entry(_slider("prior-width"), _shows_prior_width),
         "early-stop": Entry(lambda kit: DescentMode(kit.store), drawn="early_stop"),
         "step": Entry(_slider("step"), _can_descend, drawn="step"),
         "rate": Entry(_slider("rate"), _can_descend, drawn="rate"),

@@ -52,7 +52,7 @@ class Sidebar(QWidget):
     def sync(self, analysis: Analysis, own: Collection[str], can_unfold: bool) -> None:
         """Show those of the `own` controls that matter to this scene, and any others if they are unfolded."""
         scene, is_unfolded = analysis.scene, can_unfold and self.is_unfolded
-        settings = own, can_unfold, is_unfolded, vars(scene) | dict.fromkeys(_SLID_SETTINGS)
+        settings = own, can_unfold, is_unfolded, scene.prior_width is None, vars(scene) | dict.fromkeys(_SLID_SETTINGS)
         is_new = settings != self._settings
         if is_new:
             self._settings = settings

@@ -14,10 +14,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regviz.charts.sliders import CONTINUOUS
 from regviz.charts.style.respelling import AS_WRITTEN
 from regviz.errors import InputError
 from regviz.files.lesson_writing import with_step
 from regviz.language import tr
+from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.controls.base import button, row
 from regviz.view.controls.catalogue import CONTROLS
@@ -52,7 +54,7 @@ class AddStepDialog(DraftDialog):
         self._controls = configured(QListWidget(), objectName="step-controls", wrapping=True)
         self._controls.setResizeMode(QListWidget.ResizeMode.Adjust)
         self._controls.setFixedHeight(round(11.5 * self.font().pixelSize()))
-        held = "lambda" if scene.C is None else "C"
+        held = next((name for name, slider in CONTINUOUS.items() if slider.is_held(Analysis(scene))), "C")
         for name in (name for name, entry in CONTROLS.items() if entry.matters(scene)):
             item = QListWidgetItem(name, self._controls)
             item.setCheckState(Qt.CheckState.Checked if name == held else Qt.CheckState.Unchecked)

@@ -19,6 +19,7 @@ from regviz.model.actions.animation import MAX_FRAMES, SWEEPS
 from regviz.model.analysis import Analysis
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.figure import FigureEdits
+from regviz.model.scene.settings import STRENGTHS
 from regviz.model.studies.row_groups import has_private_inputs
 
 FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
@@ -87,7 +88,7 @@ class ExportRequest:
             check_names([analysis, *(Analysis(frame, analysis.worker) for frame in frames)], self.options, settings)
         if self.sweep is None or self.path.suffix.lower() == PAGE:  # a page opens on the scene as it is given
             return
-        for setting in ("lam", "C") if self.sweep.sweep in ("lambda", "C") else ():
+        for setting in STRENGTHS if self.sweep.sweep in ("lambda", "C") else ():
             if settings.get(setting) is not None:
                 raise NoEffect(setting, tr("the sweep sets the strength"))
         if self.sweep.sweep == "step" and "step" in settings:

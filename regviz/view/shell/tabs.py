@@ -24,7 +24,7 @@ from regviz.files.presets import preset
 from regviz.files.topics import OWN_TOPIC, Topic, topics
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.scene.settings import View
+from regviz.model.scene.settings import STRENGTHS, View
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.shell.documents import Documents
 from regviz.view.shell.origins import Document
@@ -32,7 +32,7 @@ from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import History, Store
 from regviz.view.state.waiting import PatientWorker
 
-_MODEL_SETTINGS = ("penalty", "lam", "C")
+_MODEL_SETTINGS = ("penalty", *STRENGTHS)
 
 
 class Place(NamedTuple):

@@ -88,12 +88,12 @@ def _prior_name(beliefs: Beliefs) -> str:
 def _status(analysis: Analysis, beliefs: Beliefs) -> str:
     if beliefs.is_noiseless:
         return tr("With no noise, a fixed $λ$ leaves the prior no width, and all three shrink to points. Raise $σ^2$.")
-    noise = f"$σ^2$ = {number(beliefs.noise)}"
+    noise = f"$σ^2$ = {number(analysis.noise_variance)}"
     if analysis.scene.imported:
         noise = tr("$σ^2$ ≈ {noise}, estimated by least squares", noise=number(beliefs.noise))
     formula = {0.0: "τ = σ/√λ", 1.0: "τ = 2σ^2/λ", None: "τ"}
     width = f"${formula.get(beliefs.penalty.l1_share, 'τ')}$ = {number(beliefs.width_at(beliefs.lam))}"
-    return f"$λ$ = {number(beliefs.lam)} · {noise} · " + tr("prior width {width}", width=width)
+    return f"$λ$ = {number(analysis.fit.lam)} · {noise} · " + tr("prior width {width}", width=width)
 
 
 def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, ...]) -> list[Plot]:

@@ -10,61 +10,53 @@ from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
+from regviz.model.penalties.prior import lambda_at, prior_width_at
 from regviz.model.solvers.linalg import column_norms
 from regviz.model.studies.posterior.gaussian import Posterior, gaussian_posterior, laplace_draws
 
 DRAWS = 12
 _NEGLIGIBLE = 1e-250  # a smaller variance or λ is drawn as 0, and its inverse as ∞
-_LARGEST_LAMBDA = 1e300  # that a scene takes
+_VANISHING_NOISE = 1e-12  # of y's variance; it gives the limit of no noise, as far as can be seen
 _FAR_TAIL = 1e4  # deviations; beyond so many a Gaussian's tail is exponential, and its quantiles lose their digits
 
 
-def noise_variance(analysis: Analysis) -> float:
-    """Return the scene's σ², or for a table its unbiased estimate from least squares, whatever λ is."""
-    if not analysis.scene.imported:
-        return analysis.scene.noise
-    problem = analysis.prepared.problem
-    if problem.n <= problem.rank:
-        raise Unavailable(tr("Least squares fits every point, so σ² cannot be estimated. Lower the degree."))
-    return analysis.unregularized.e_in * problem.n / (problem.n - problem.rank)
+def prior_width(analysis: Analysis) -> float:
+    """Return τ: the one that is held, or else the one that λ and σ² give."""
+    scene, penalty = analysis.scene, analysis.penalty
+    if scene.prior_width is not None:
+        return scene.prior_width
+    _check_has_posterior(analysis)
+    return prior_width_at(penalty, analysis.noise_variance, analysis.fit.lam)
+
+
+def _check_has_posterior(analysis: Analysis) -> None:
+    analysis.loss.require_quadratic()
+    analysis.path_for(analysis.penalty)  # the best subset has none
+    if not analysis.penalty.is_convex:
+        raise Unavailable(tr("Below p = 1 the posterior has several peaks. Choose a convex penalty for this view."))
+    if analysis.scene.generates_classes:
+        raise Unavailable(tr("Generated classes have no Gaussian noise in y, which this view assumes."))
 
 
 class Beliefs:
     """The prior and the posterior over a scene's weights. The fit is the posterior's mode."""
 
     def __init__(self, analysis: Analysis) -> None:
+        _check_has_posterior(analysis)
         self._analysis = analysis
         self.penalty = analysis.penalty
         self.problem = analysis.prepared.least_squares
-        self.lam = analysis.lambda_for(self.penalty)
-        if not self.penalty.is_convex:
-            raise Unavailable(tr("Below p = 1 the posterior has several peaks. Choose a convex penalty for this view."))
-        if analysis.scene.generates_classes:
-            raise Unavailable(tr("Generated classes have no Gaussian noise in y, which this view assumes."))
-        self.mode, self.noise = analysis.fit.w, noise_variance(analysis)
+        self.mode, self.lam, self.noise = analysis.fit.w, analysis.fit.lam, analysis.noise_variance
+        if self.noise == 0 and (width := analysis.scene.prior_width):  # λ is 0 too, but their ratio still is the prior
+            self.noise = _VANISHING_NOISE * analysis.noise_limit
+            self.lam = lambda_at(self.penalty, self.noise, width)
         self.is_noiseless = self.noise < _NEGLIGIBLE
         self.is_flat = self.lam < _NEGLIGIBLE or not self.problem.gamma.any()
         self.is_pinned = self.lam > 1 / _NEGLIGIBLE
 
     def width_at(self, lam: float) -> float:
-        """Return the prior's width for γ = 1.
-
-        For L2 it is the standard deviation σ/√λ, and otherwise the size at which the density has fallen by a factor e.
-        """
-        if lam == 0:
-            return math.inf
-        return float(self.penalty.size(np.array(self._e_folds * self.noise / lam)))
-
-    def lambda_at(self, width: float) -> float:
-        """Return the λ at which the prior has this width."""
-        if width == math.inf:
-            return 0.0
-        with np.errstate(divide="ignore", over="ignore"):
-            return min(float(self._e_folds * self.noise / self.penalty.cost(np.array(width))), _LARGEST_LAMBDA)
-
-    @property
-    def _e_folds(self) -> float:
-        return 1.0 if self.penalty.is_quadratic else 2.0
+        """Return the prior's width at this λ, for γ = 1."""
+        return prior_width_at(self.penalty, self.noise, lam)
 
     @cached_property
     def gaussian(self) -> Posterior | None:
