@@ -50,6 +50,9 @@ if __name__ == "__main__":
         regviz.export(PICTURES / "fold.png", panels=["l2", "l1"], lam=0.4, show_field=True, width=1500, height=600)
         screenshot("window.png")
         screenshot(
-            "choosing.png", lambda window: window.menus.commands["workspace-2"].trigger(), theme="dark", scene=preset()
+            "choosing.png",
+            lambda window: window.menus.commands["topic-choosing"].trigger(),
+            theme="dark",
+            scene=preset(),
         )
         screenshot("lesson-zh.png", lambda window: window.course.go_to(lessons()["lagrange"], 1), "zh")

@@ -1,5 +1,6 @@
 """Which tab suits a scene, and what a tab shows of data that were not chosen for it."""
 
+from regviz.model.penalties import COMPARED
 from contextlib import suppress
 from typing import Any
 
@@ -21,8 +22,12 @@ _LEAST_OVERLAP = 0.3  # of a scene's panels with a topic's, as a share of them a
 def topic_for(scene: Scene) -> str:
     """Return the ID of the topic whose panels are most like the scene's, among those that could have it on show."""
 
+    shown, compared = set(scene.panels), {penalty.name for penalty in COMPARED}
+    if shown & compared:  # the circle and the diamond make one point
+        shown |= compared
+
     def overlap(name: str) -> float:
-        topic, shown = topics()[name], set(scene.panels)
+        topic = topics()[name]
         if name == OWN_TOPIC or not topic.offers(scene.penalty):
             return 0.0
         own = set(topic.opening().panels)

@@ -16,7 +16,6 @@ from tests.view.driving import (
     labels,
     pixel,
     rest,
-    settle,
     type_into,
     wait_until,
 )
@@ -125,17 +124,6 @@ def test_capacitys_cursors_set_the_degree_and_the_points(launch):
     rest(window)
     click_at(view, pixel(view, (40, 1), 1))
     assert (window.store.scene.degree, window.store.scene.n) == (20, 40)
-
-
-def test_every_workspace_is_a_tab_or_in_the_menu_and_they_fit(window):
-    tabs = window.top_bar.tabs
-    for entry in child(window, "more-workspaces").menu().actions()[:-1]:
-        entry.trigger()
-        settle()
-        assert window.store.scene.panels == PANEL_SETS[entry.text()]
-        assert tabs.tabText(tabs.currentIndex()) == entry.text()
-        assert sum(map(tabs.isTabVisible, range(tabs.count()))) == 9
-        assert tabs.sizeHint().width() <= tabs.width()
 
 
 def test_early_stopping_shows_the_matching_ridge_only_from_zero(launch):

@@ -176,7 +176,8 @@ def test_the_layout_is_remembered_and_the_lesson_offered_once(launch):
     assert QApplication.activeModalWidget() is None
     command(first, "panel-path")
     first.close()
-    second = launch(remembered_panels=True)
+    second = launch(topic="geometry")
+    command(second, "topic-my-panels")
     assert second.store.scene.panels == ("fit", "weights", "l2", "l1", "path")
     assert not second.notice.isVisible()
 

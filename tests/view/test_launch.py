@@ -1,17 +1,6 @@
-import pytest
-
 from regviz.cli import main
-from regviz.files.presets import preset
 from regviz.view import launch as launching
 from regviz.view.dialogs.import_table import ImportDialog
-from regviz.view.state.preferences import Preferences
-
-
-@pytest.mark.parametrize(("stored", "is_used"), [("fit weights l2 l1", False), ("l2 fit", True), ("gone", False)])
-def test_only_panels_that_the_user_chose_are_remembered(launch, stored, is_used):
-    Preferences().set("panels", stored.replace(" ", "\n"))
-    window = launch(preset().replace(panels=("path",)), remembered_panels=True)
-    assert window.store.scene.panels == (tuple(stored.split()) if is_used else ("path",))
 
 
 def test_options_apply_alike_when_the_window_has_to_ask_for_the_columns(launch, monkeypatch, tmp_path):

@@ -97,7 +97,7 @@ def test_no_axis_changes_in_any_panel(launch, workspace, slider, is_table):
 
 
 def test_the_first_screen(launch):
-    window = launch(FIRST)
+    window = launch(FIRST, is_unfolded=False, topic="geometry")
     areas = {view.objectName(): view.chart.plots[0].rect for view in window.grid.shown()}
     assert min(areas["l2"].width * areas["l2"].height, areas["l1"].width * areas["l1"].height) > 1.2 * max(
         areas[name].width * areas[name].height for name in ("fit", "weights")
@@ -147,10 +147,10 @@ def test_one_click_to_eleven_weights_and_back(launch):
     for _ in range(4):
         rest(window)
         space = space_of(window.store.analysis, "l2")
-        assert (len(space.fit.w), space.landscape.axes) == (11, (2,))
+        assert (len(space.fit.w), space.landscape.axes) == (11, (9,))
         assert plot_of(window, "l2").shows(space.optimum)
         assert space.region.reach[0] > 35 * plot_of(window, "l2").pixel
-        assert "Across: $w_{2}$" in child(window, "l2").chart.explanation[0]
+        assert "Across: $w_{9}$" in child(window, "l2").chart.explanation[0]
         click(window, "resample")
     click(window, "two-weights")
     assert window.store.scene == FIRST.replace(seed=FIRST.seed + 4)
@@ -212,7 +212,8 @@ def test_just_missing_a_handle_still_takes_it(launch):
 
 def test_a_pan_is_shared_undone_first_and_has_a_way_back(launch):
     window = launch(FIRST.replace(panels=PANEL_SETS["Penalties"]))
-    command(window, "workspace-1")
+    window.store.edit(panels=FIRST.panels)
+    settle()
     view, home = child(window, "l2"), axes(window)
     for way_back in (lambda: command(window, "undo"), lambda: click(view, "reset-view")):
         drag(view, pixel(view, (-2.2, -1.2)), pixel(view, (-1.5, -1.0)))

@@ -176,7 +176,8 @@ def test_hidden_panels_do_no_work(window, monkeypatch):
 
 
 def test_cursors_validation_and_hovering(window):
-    command(window, "workspace-2")
+    window.store.edit(panels=PANEL_SETS["Choosing λ"])
+    settle()
     error, path = child(window, "error"), child(window, "path")
     drag(error, pixel(error, (2, 1)), pixel(error, (0.01, 1)))
     assert window.store.scene.lam == pytest.approx(0.01)
@@ -190,7 +191,8 @@ def test_cursors_validation_and_hovering(window):
 
 
 def test_the_bowl_turns(window):
-    command(window, "workspace-4")
+    window.store.edit(panels=PANEL_SETS["Penalties"])
+    settle()
     view = child(window, "bowl")
     drag(view, QPointF(200, 150), QPointF(280, 180))
     assert window.store.scene.bowl_turn > preset().bowl_turn + 10

@@ -133,7 +133,7 @@ class Tabs(QObject):
         return scene.replace(notation=self._store.own_scene.notation)
 
     def _own_panels(self) -> tuple[str, ...]:
-        panels = tuple(self._preferences.lines("my-panels"))
+        panels = tuple(self._preferences.lines("panels"))
         with suppress(InputError):
             check_panels(panels)
             return panels
@@ -141,7 +141,7 @@ class Tabs(QObject):
 
     def remember_own_panels(self) -> None:
         if self.name == OWN_TOPIC:
-            self._preferences.set("my-panels", "\n".join(self._store.own_scene.panels))
+            self._preferences.set("panels", "\n".join(self._store.own_scene.panels))
 
     def _go_to(self, place: Place) -> None:
         if place == self._place:
@@ -233,4 +233,4 @@ class Tabs(QObject):
         self._place, self._shares_points = place, False
         self._forget_shared()
         self.moved.emit()
-        return scene if has_own_panels else with_topics_panels(topics()[name], scene)
+        return scene if has_own_panels or name == OWN_TOPIC else with_topics_panels(topics()[name], scene)

@@ -16,7 +16,7 @@ from regviz.view.launch import open_window
 from regviz.view.shell import exports
 from tests.view.driving import command, settle
 from tests.view.walk import commands, controls, files, panels
-from tests.view.walk.checks import check_optimality, checked_drawing
+from tests.view.walk.checks import check_no_dead_end, check_optimality, checked_drawing
 from tests.view.walk.dialogs import FRAMES, SIZE, User
 from tests.view.walk.inputs import TABLES
 
@@ -78,6 +78,7 @@ class Walk:
             raise faults[0]
         assert not self.window.findChildren(QDialog), "a dialog outlives its use"
         check_optimality(self.window.store.analysis)
+        check_no_dead_end(self.window)
 
     def usable(self, kind, parent=None):
         return [each for each in (parent or self.window).findChildren(kind) if each.isVisible() and each.isEnabled()]
@@ -89,7 +90,9 @@ class Walk:
         return QPointF(self.random.uniform(0, widget.width()), self.random.uniform(0, widget.height()))
 
     def choose_from(self, menu):
-        self.random.choice([action for action in menu.actions() if action.text() and action.isVisible()]).trigger()
+        self.random.choice(
+            [action for action in menu.actions() if action.text() and action.isVisible() and action.isEnabled()]
+        ).trigger()
 
     def is_slow(self, shown):
         """Whether exporting these panels would wait for long jobs, which would take most of the walk's time."""

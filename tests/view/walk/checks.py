@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from PySide6.QtWidgets import QPushButton
 
 from regviz.errors import Unavailable
 from regviz.view.painting import renderer, screen
@@ -37,6 +38,15 @@ def check_optimality(analysis):
             w != 0, np.abs(pull - fit.lam * mix * gamma * np.sign(w)), np.abs(pull) - fit.lam * mix * gamma
         )
         assert not np.any(excess > 1e-7 * norms * (problem.y_norm + norms @ np.abs(w)) + 1e-300), excess
+
+
+def check_no_dead_end(window):
+    """The tab in front is enabled, and each of its panels draws, is computing, or offers the button that mends it."""
+    tabs = window.top_bar.tabs
+    assert tabs.isTabEnabled(tabs.currentIndex())
+    for view in window.grid.shown():
+        mend = view.findChild(QPushButton, "mend")
+        assert view.chart.plots or view.chart.is_pending or mend.isVisibleTo(view), view.objectName()
 
 
 def checked_drawing():

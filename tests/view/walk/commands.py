@@ -11,7 +11,8 @@ COMMANDS = {
     **dict.fromkeys(
         ["resample", "reset", "reset-view", "target", "slide", "play", "pin", "next", "back", "answer"], 2.4
     ),
-    **{"probe-*": 7, "unpin": 5, "leave": 6, "copy-python": 2, "workspace-1": 3, "workspace-*": 7, "panel-*": 8},
+    **{"probe-*": 7, "unpin": 5, "leave": 6, "copy-python": 2, "panel-*": 8},
+    **{"topic-geometry": 3, "topic-my-panels": 3, "topic-*": 7, "share": 1.5},
     **{"preset-*": 12, "example-*": 2, "lesson-*": 1, "forget-progress": 0.2, "open-lesson": 0.3},
     **{"open": 1.5, "import": 1, "save": 1, "copy": 0.3, "code": 0.5, "shortcuts": 0.2, "about": 0.1},
     **{"theme-*": 0.3, "language-*": 0.3, "notation-*": 0.5, "present": 0.15, "unpresent": 0.5},

@@ -70,6 +70,12 @@ def choose_a_tab(walk):
         walk.choose_from(bar.findChild(QToolButton, "more-workspaces").menu())
 
 
+def unfold(walk):
+    for toggle in walk.usable(QToolButton, walk.window.left_column):
+        if not toggle.isChecked() or walk.random.random() < 0.3:
+            toggle.click()
+
+
 ACTIONS = {
     slide: 300,
     type_number: 50,
@@ -80,4 +86,5 @@ ACTIONS = {
     tick: 40,
     push: 36,
     choose_a_tab: 4,
+    unfold: 10,
 }

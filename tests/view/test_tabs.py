@@ -1,0 +1,251 @@
+"""Each tab has its own scene and its own few controls, and none is ever blank."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QMessageBox
+
+from regviz.charts.camera import Cameras
+from regviz.charts.panels import build_chart
+from regviz.charts.topic_rules import on_these_data, topic_for, why_not
+from regviz.cli import main
+from regviz.files.arrays import data_from_arrays
+from regviz.files.presets import preset, presets
+from regviz.files.requests import requested_scene
+from regviz.files.topics import topics
+from regviz.model.actions.edits import changed, point_added
+from regviz.model.analysis import Analysis
+from regviz.model.jobs import QuickWorker
+from regviz.view import launch as launching
+from tests.typesetter import TYPESETTER
+from tests.view.driving import LEFT, PLAIN, child, click, command, press, settle, type_into, wait_until
+
+RANDOM = np.random.default_rng(0)
+X = RANDOM.normal(size=(40, 4))
+SIGNAL = X[:, 0] - X[:, 1] + RANDOM.normal(size=40)
+TABLES = {
+    "curve": (X[:, 0], SIGNAL, {}),
+    "several": (X, SIGNAL, {}),
+    "classes": (X[:, :2], np.sign(SIGNAL), {"loss": "logistic"}),
+}
+
+
+def table_scene(name):
+    x, y, settings = TABLES[name]
+    return requested_scene(data_from_arrays(x, y), settings, "window")
+
+
+@pytest.fixture
+def fresh(launch):
+    window = launch(topics()["geometry"].opening(), is_unfolded=False, topic=None)
+    window.notice.hide()
+    settle()
+    return window
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """The user's answers to the questions about saving, which are taken in turn."""
+    queue = []
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton[queue.pop(0)])
+    return queue
+
+
+def click_tab(window, name):
+    bar = window.top_bar.tabs
+    QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(list(topics()).index(name)).center())
+    settle()
+
+
+def paste(window, x, y):
+    content = QMimeData()
+    content.setText("x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
+    window.documents.receive(content)
+    settle()
+
+
+def controls_on_show(window):
+    kinds = QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit
+    found = [each for kind in kinds for each in window.left_column.sidebar.findChildren(kind) if each.isVisible()]
+    return [each for each in found if not isinstance(each.parent(), QAbstractSpinBox)]
+
+
+def test_the_first_screen_has_few_controls_and_the_rest_are_remembered(fresh, launch):
+    assert len(controls_on_show(fresh)) <= 14
+    heights = {name: child(fresh, name).mapTo(fresh, child(fresh, name).pos() * 0).y() for name in ("lambda", "noise")}
+    assert heights["lambda"] < heights["noise"] < child(fresh, "resample").mapTo(fresh, fresh.pos() * 0).y()
+    assert "budget" in child(fresh, "topic-question").accessibleName()
+    click(fresh, "more-settings")
+    assert len(controls_on_show(fresh)) > 25
+    assert "E_{aug}" in fresh.readouts.headline
+    assert fresh.preferences.text("more-settings")
+
+
+def test_each_tab_keeps_its_scene_and_its_undo_and_reset_restores_its_own(fresh):
+    type_into(fresh, "lambda-entry", "3")
+    geometry = fresh.store.scene
+    click_tab(fresh, "classification")
+    assert fresh.store.scene == topics()["classification"].opening()
+    click(fresh, "resample")
+    command(fresh, "panel-path")
+    moved = fresh.store.scene
+    click_tab(fresh, "geometry")
+    assert fresh.store.scene == geometry
+    command(fresh, "undo")
+    assert fresh.store.scene == topics()["geometry"].opening()
+    click_tab(fresh, "classification")
+    assert fresh.store.scene == moved
+    click(fresh, "reset")
+    assert fresh.store.scene == topics()["classification"].opening()
+
+
+def test_eleven_weights_has_more_points_than_weights_and_goes_back_without_loss(fresh):
+    fresh.store.apply(lambda now: point_added(now, 0.1, 0.5))
+    edited = fresh.store.scene
+    click(fresh, "eleven-weights")
+    assert fresh.store.analysis.prepared.problem.n > fresh.store.scene.size == 11
+    click(fresh, "two-weights")
+    assert fresh.store.scene == edited
+
+
+def test_the_other_topics_are_in_the_menu_and_the_bar_fits(fresh):
+    bar = fresh.top_bar.tabs
+    entry = child(fresh, "more-workspaces").menu().actions()[-1]
+    entry.trigger()
+    settle()
+    assert (fresh.tabs.name, bar.tabText(bar.currentIndex())) == ("my-panels", entry.text())
+    assert sum(map(bar.isTabVisible, range(bar.count()))) == 8
+    assert bar.sizeHint().width() <= bar.width()
+
+
+def test_a_tab_offers_only_the_penalties_that_it_can_draw(fresh):
+    def offered():
+        box = child(fresh, "penalty-choice")
+        return " ".join(map(box.itemText, range(box.count())))
+
+    assert "L1" in offered()
+    assert "subset" not in offered()
+    command(fresh, "topic-my-panels")
+    assert "subset" in offered()
+
+
+def test_a_table_is_shared_and_a_tab_that_cannot_use_it_says_why(fresh, answers):
+    paste(fresh, X[:, 0], SIGNAL)
+    table, bar, names = fresh.store.scene, fresh.top_bar.tabs, list(topics())
+    for name in ("noise", "classification"):
+        assert not bar.isTabEnabled(names.index(name))
+    assert "two values" in bar.tabToolTip(names.index("classification"))
+    click_tab(fresh, "penalties")
+    assert (fresh.store.scene.data, fresh.store.scene.penalty) == (table.data, "lp")
+    click_tab(fresh, "choosing")
+    assert (fresh.store.scene.penalty, fresh.store.scene.lam) == ("l2", table.lam)
+    command(fresh, "undo")
+    assert fresh.tabs.name == "penalties"
+    answers.append("Discard")
+    command(fresh, "share")
+    assert fresh.store.scene == topics()["penalties"].opening()
+
+
+def test_generated_points_are_shared_on_request(fresh):
+    points = fresh.store.analysis.sample.x
+    command(fresh, "share")
+    click_tab(fresh, "choosing")
+    assert "error" in fresh.store.scene.panels
+    assert np.array_equal(fresh.store.analysis.sample.x, points)
+
+
+def test_unsaved_work_in_a_tab_behind_is_asked_about(fresh, answers):
+    fresh.store.apply(lambda now: point_added(now, 0.1, 0.5))
+    click_tab(fresh, "descent")
+    assert fresh.windowTitle().startswith("*")
+    for discard in (fresh.close, lambda: paste(fresh, [1, 2, 3], [1, 0, 2]), lambda: command(fresh, "preset-sparse")):
+        answers.append("Cancel")
+        discard()
+        assert not answers
+        assert fresh.isVisible()
+        click_tab(fresh, "geometry")
+        assert fresh.store.scene.data.edited
+        click_tab(fresh, "descent")
+
+
+def test_every_tabs_work_is_recovered(fresh, launch):
+    scenes = {}
+    for name in ("geometry", "choosing"):
+        click_tab(fresh, name)
+        fresh.store.apply(lambda now: point_added(now, 0.1, 0.5))
+        scenes[name] = fresh.store.scene
+    assert fresh.abandon()
+    second = launch(topic=None)
+    click(second, "notice-action")
+    assert second.recovery.orphans() == []
+    for name, scene in scenes.items():
+        click_tab(second, name)
+        assert second.store.scene == scene
+
+
+def test_a_preset_opens_on_its_tab_with_its_own_panels(fresh):
+    homes = {name: topic_for(each.scene) for name, each in presets().items()}
+    expected = {"two-terms": "geometry", "sparse": "geometry", "lp": "penalties", "two-points": "noise"}
+    assert expected.items() | {("descent", "descent"), ("double-descent", "capacity")} <= homes.items()
+    assert "my-panels" not in homes.values()
+    command(fresh, "preset-ring")
+    assert (fresh.tabs.name, fresh.store.scene) == ("classification", preset("ring"))
+
+
+def test_presenting_keeps_the_tabs_and_the_topics_controls(fresh):
+    command(fresh, "present")
+    click_tab(fresh, "priors")
+    assert child(fresh, "prior-width")
+    fresh.activateWindow()
+    press(fresh.focusWidget() or fresh, Qt.Key.Key_5)
+    assert fresh.tabs.name == "descent"
+    before = fresh.store.scene
+    command(fresh, "play")
+    wait_until(lambda: fresh.store.scene.step > before.step)
+    assert fresh.store.scene.lam == before.lam
+
+
+def test_a_refused_panel_offers_the_button_that_mends_it(launch):
+    window = launch(preset().replace(penalty="l0", C=3, panels=("l1",)))
+    assert child(window, "mend").text() == "Use L2"
+    click(window, "mend")
+    assert child(window, "l1").chart.plots
+
+
+@pytest.mark.parametrize(
+    ("line", "topic", "penalty"),
+    [
+        ("", "geometry", "l2"),
+        ("--topic priors --penalty l1", "priors", "l1"),
+        ("--penalty l0", "subsets", "l0"),
+        ("--target ring", "classification", "l2"),
+        ("--preset sparse --topic descent", "descent", "l1"),
+        ("--panel matrices --degree 2", "my-panels", "l2"),
+    ],
+)
+def test_the_command_line_opens_a_tab_that_suits(qapp, monkeypatch, line, topic, penalty):
+    opened = []
+    monkeypatch.setattr(launching, "open_window", lambda scene, _, name, **__: opened.append((name, scene.penalty)))
+    monkeypatch.setattr(launching, "run", lambda _: None)
+    assert main(line.split()) == 0
+    assert opened == [(topic, penalty)]
+
+
+@pytest.mark.parametrize("line", ["--topic nothing", "--topic penalties --penalty l1", "--preset moons --topic noise"])
+def test_a_topic_that_cannot_be_had_is_refused(qapp, line):
+    assert main(line.split()) == 2
+
+
+@pytest.mark.parametrize("data", [None, *TABLES])
+@pytest.mark.parametrize("name", topics())
+def test_no_enabled_tab_is_blank_under_any_penalty_that_it_offers(qapp, name, data):
+    topic = topics()[name]
+    if data is not None and why_not(topic, table_scene(data)):
+        return
+    scene = topic.opening() if data is None else on_these_data(topic, Analysis(table_scene(data)))
+    for penalty in filter(lambda each: scene.error_measure.takes(scene.penalty_named(each)), topic.penalties or ()):
+        analysis = Analysis(changed(Analysis(scene), penalty=penalty), QuickWorker())
+        for panel in scene.panels:
+            chart = build_chart(panel, analysis, TYPESETTER, (600, 400), Cameras().of(panel))
+            assert chart.plots or chart.is_pending, (penalty, panel, chart.refusal)
