@@ -1,6 +1,6 @@
 """Which tab suits a scene, and what a tab shows of data that were not chosen for it."""
 
-from regviz.model.penalties import COMPARED
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -13,10 +13,11 @@ from regviz.model.actions.class_edits import task_chosen
 from regviz.model.actions.edits import changed, with_lambda_held, with_prior_width_held
 from regviz.model.analysis import Analysis
 from regviz.model.losses import FOR_CLASSES
+from regviz.model.penalties import COMPARED
 from regviz.model.prepared import check_rows
 from regviz.model.scene import Scene
 
-_LEAST_OVERLAP = 0.3  # of a scene's panels with a topic's, as a share of them all
+_SUBJECT_LIKENESS = 0.3  # what having a topic's subject adds, and the least that suits a topic at all
 
 
 def topic_for(scene: Scene) -> str:
@@ -26,17 +27,22 @@ def topic_for(scene: Scene) -> str:
     if shown & compared:  # the circle and the diamond make one point
         shown |= compared
 
-    def overlap(name: str) -> float:
+    own_panels = {name: set(topic.opening().panels) for name, topic in topics().items() if name != OWN_TOPIC}
+    owners = Counter(panel for panels in own_panels.values() for panel in panels)
+
+    def likeness(name: str) -> float:
+        """A panel that few topics have says the most."""
         topic = topics()[name]
-        if name == OWN_TOPIC or not topic.offers(scene.penalty):
+        if not topic.offers(scene.penalty):
             return 0.0
-        own = set(topic.opening().panels)
-        return len(shown & own) / len(shown | own) + (topic.subject in shown) * _LEAST_OVERLAP
+        return (
+            sum(1 / owners[panel] for panel in shown & own_panels[name]) + (topic.subject in shown) * _SUBJECT_LIKENESS
+        )
 
     if scene.generates_classes or scene.error_measure.classifies:
         return _classifying_topic()
-    best = max((name for name, topic in topics().items() if not topic.classifies), key=overlap)
-    return best if overlap(best) >= _LEAST_OVERLAP else OWN_TOPIC
+    best = max((name for name in own_panels if not topics()[name].classifies), key=likeness)
+    return best if likeness(best) >= _SUBJECT_LIKENESS else OWN_TOPIC
 
 
 def _classifying_topic() -> str:

@@ -187,7 +187,7 @@ def test_every_tabs_work_is_recovered(fresh, launch):
 def test_a_preset_opens_on_its_tab_with_its_own_panels(fresh):
     homes = {name: topic_for(each.scene) for name, each in presets().items()}
     expected = {"two-terms": "geometry", "sparse": "geometry", "lp": "penalties", "two-points": "noise"}
-    assert expected.items() | {("descent", "descent"), ("double-descent", "capacity")} <= homes.items()
+    assert expected.items() | {("noise", "noise"), ("double-descent", "capacity")} <= homes.items()
     assert "my-panels" not in homes.values()
     command(fresh, "preset-ring")
     assert (fresh.tabs.name, fresh.store.scene) == ("classification", preset("ring"))
