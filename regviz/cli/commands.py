@@ -115,7 +115,7 @@ def homework(arguments: Namespace) -> None:
 
 
 def _lesson_name(arguments: Namespace) -> str | None:
-    """From --lesson, or a FILE that is a lesson. Each step has a whole scene, so no option may describe one."""
+    """Returns --lesson, or a FILE that is a lesson. Each step has a whole scene, so no option may describe one."""
     is_file = arguments.file is not None and is_lesson(arguments.file)
     if arguments.lesson is None and not is_file:
         return None

@@ -31,7 +31,7 @@ class NeedsData(InputError):
 
 
 def given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
-    """Those of these options that are on the command line."""
+    """Returns those of these options that are on the command line."""
     return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
 
@@ -50,7 +50,7 @@ def scene_settings(arguments: Namespace) -> dict[str, Any]:
 
 
 def table_choices(arguments: Namespace, known: TableChoices | None = None) -> TableChoices:
-    """The options for reading a table, over those that are `known` to have read it before."""
+    """Returns the options for reading a table, over those that are `known` to have read it before."""
     options = given(arguments, TableChoices.model_fields)
     return TableChoices.checked(dict(known or {}) | ({"x": ()} if "all_inputs" in options else {}) | options)
 

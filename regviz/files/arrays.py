@@ -148,7 +148,7 @@ def _inputs(name: str, column: NDArray[Any], kept: Rows, choices: TableChoices) 
 
 
 def _own_names(values: Any) -> list[object]:
-    """Of a data frame's columns, or of a series. The numbers that pandas gives to unnamed columns are no names."""
+    """Returns a data frame's or a series' names. The numbers that pandas gives to unnamed columns are none."""
     if hasattr(type(values), "columns"):
         names = list(values.columns)
         return [] if names == list(range(len(names))) else names

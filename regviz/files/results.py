@@ -77,7 +77,7 @@ def fit_numbers(analysis: Analysis) -> dict[str, Any]:
 
 
 def validated_numbers(analysis: Analysis) -> dict[str, float | None]:
-    """The strength that validation picks with the scene's folds: a λ, or for the best subset a C."""
+    """Returns the strength that validation picks with the scene's folds: a λ, or for the best subset a C."""
     choice = validated(analysis)
     return {"validated_lambda": choice.lam, "validated_C": choice.C}
 

@@ -2,7 +2,7 @@
 
 
 def column_number(letters: str) -> int:
-    """From 1."""
+    """Returns its number, counted from 1."""
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 

@@ -62,7 +62,7 @@ _UNIT = re.compile(
 
 
 def digits_and_sign(cell: str) -> tuple[str, str]:
-    """The number in ordinary characters, and its currency or percent sign if it has one."""
+    """Returns the number in ordinary characters, and its currency or percent sign if it has one."""
     if not cell.isascii():
         cell = cell.translate(HALF_WIDTH)
     elif "$" not in cell and "%" not in cell:  # nearly every cell
@@ -76,7 +76,7 @@ def digits_and_sign(cell: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=16_384)  # the import dialog looks at the same cells after every click
 def is_number(cell: str) -> bool:
-    """Whether the cell is a number with either decimal mark."""
+    """Tells whether the cell is a number with either decimal mark."""
     return bool(NUMBER_WITH["."].fullmatch(cell) or marks_that_fit(cell))
 
 
@@ -85,7 +85,7 @@ def is_value(cell: str) -> bool:
 
 
 def marks_that_fit(cell: str) -> list[str]:
-    """The decimal marks with which the cell is a number."""
+    """Returns the decimal marks with which the cell is a number."""
     return marks_for(*digits_and_sign(cell))
 
 
@@ -103,17 +103,17 @@ def value_of(digits: str, mark: str) -> float:
 
 
 def starts_like_number(cell: str) -> bool:
-    """True also for most dates and mistyped numbers."""
+    """This holds for most dates and mistyped numbers too."""
     return bool(_NUMBER_START.match(cell) or _NUMBER_START.match(digits_and_sign(cell)[0])) or is_error(cell)
 
 
 def is_error(cell: str) -> bool:
-    """A spreadsheet's, such as #DIV/0!."""
+    """Tells whether it is a spreadsheet's error, such as #DIV/0!."""
     return bool(_SPREADSHEET_ERROR.match(cell))
 
 
 def stands_for_number(cell: str) -> bool:
-    """What a laboratory writes where it has no reading, such as "<LOD" or "n.d."."""
+    """Tells whether it is what a laboratory writes where it has no reading, such as "<LOD" or "n.d."."""
     return bool(_NO_READING.fullmatch(cell))
 
 
@@ -145,6 +145,6 @@ def is_blank_or_rule(cells: list[str]) -> bool:
 
 
 def mostly(looks_right: Callable[[str], bool], column: Iterable[str], missing: frozenset[str] = MISSING) -> bool:
-    """Whether at least half of the cells that are present look right."""
+    """Tells whether at least half of the cells that are present look right."""
     present = [cell for cell in column if cell not in missing]
     return bool(present) and 2 * sum(map(looks_right, present)) >= len(present)

@@ -46,7 +46,7 @@ class Column:
 
     @property
     def marks(self) -> list[str]:
-        """The missing cells, such as NA, that would be levels if the column were declared a category."""
+        """Returns the missing cells, such as NA, that would be levels if the column were declared a category."""
         return [cell for cell in self.counts if cell in self.missing - _BLANK]
 
     def holding(self, counts: Counter[str]) -> Self:

@@ -52,7 +52,7 @@ class Written(NamedTuple):
 
 
 def is_date(cell: str) -> bool:
-    """By its form alone: 31 February is one, so that it is reported as a date that does not exist."""
+    """Judges by the form alone: 31 February is one, so that it is reported as a date that does not exist."""
     return written_date(cell) is not None
 
 

@@ -74,7 +74,7 @@ def _has_rival_header(layout: Layout) -> bool:
 
 
 def _is_preamble(cells: list[str], aligned_by_spaces: bool) -> bool:
-    """Such as "Operator, Jane", or a title that its commas or spaces have parted."""
+    """Tells whether it is like "Operator, Jane", or a title that its commas or spaces have parted."""
     is_prose = any(len(words) > 3 or any(map(starts_like_number, words)) for words in map(str.split, cells))
     is_sentence = aligned_by_spaces and cells[0].istitle() and " ".join(cells[1:]).islower()
     return is_prose or is_sentence or bool(_PREAMBLE_KEY.fullmatch(cells[0]))
@@ -130,7 +130,7 @@ def _value(text: str, decimal: str | None) -> float:
 
 
 def _distance(column: Array) -> float:
-    """Of the first value from the others. In 1000, 100, 10, 1 it is small, on the scale that suits them."""
+    """Returns the first value's distance from the others. In 1000, 100, 10, 1 it is small, on a log scale."""
     scales = [column, np.log(column)] if column.min() > 0 and column[1:].max() > 10 * column[1:].min() else [column]
     distances = []
     for values in scales:
@@ -142,7 +142,7 @@ def _distance(column: Array) -> float:
 
 
 def _breaks_the_pattern(columns: list[Array]) -> bool:
-    """Whether the first row is out of step with an even grid, or off the curve that its neighbours follow."""
+    """Tells whether the first row is out of step with an even grid, or off the curve that its neighbours follow."""
     x, y = columns[0], columns[-1]
     if len(x) > 4 and _steps_evenly(x[1:]) and _steps_evenly(x[2:]) and not _steps_evenly(x):
         return True
@@ -156,7 +156,7 @@ def _breaks_the_pattern(columns: list[Array]) -> bool:
 
 
 def _is_off_curve(x: Array, y: Array, degree: int) -> bool:
-    """By the prediction interval, at the first point, of a polynomial through the others."""
+    """Judges by the prediction interval, at the first point, of a polynomial through the others."""
     powers = np.vander(x / (np.abs(x).max() or 1), degree + 1)
     y = y / (np.abs(y).max() or 1)
     inverse = np.linalg.pinv(powers[1:])

@@ -99,7 +99,7 @@ class Shape:
         return all(map(_is_mistyped_number, values))
 
     def lacks_readings(self, cells: list[str]) -> bool:
-        """A row of data, although it has no number: "<0.1, <LOD"."""
+        """Tells whether it is a row of data that has no number: "<0.1, <LOD"."""
         values = [value for value in self.number_cells(cells) if value]
         return (
             (len(cells) == self.width or not self.aligned_by_spaces)
@@ -108,7 +108,7 @@ class Shape:
         )
 
     def names_in(self, cells: list[str]) -> list[str] | None:
-        """One name for each column, if the row can be a header."""
+        """Returns one name for each column, if the row can be a header."""
         if self.aligned_by_spaces:
             cells = _with_units_joined(cells)
             if len(cells) > self.width and cells[0].endswith(":"):  # "Data: y x"
@@ -178,7 +178,7 @@ def find_layout(grid: Grid, choices: TableChoices, *, wary: bool = True) -> Layo
 
 
 def names_wanted(cells: list[str], choices: TableChoices) -> bool:
-    """Whether the row has the names of the chosen columns, or else x and y."""
+    """Tells whether the row has the names of the chosen columns, or else x and y."""
     wanted = {name.casefold() for name in (*choices.x, choices.y) if name and not name.isdigit()} or {"x", "y"}
     uses = Counter(cells)
     twins = [f"{cell} ({number})" for number, cell in enumerate(cells, 1) if uses[cell] > 1]
@@ -266,7 +266,7 @@ def _is_data_without_numbers(cells: list[str], shape: Shape) -> bool:
 def _found_header(
     head: list[Row], above: list[Row], first_line: int, shape: Shape, choices: TableChoices
 ) -> tuple[int, list[str], int]:
-    """The header's line, its names, and the line where the data start."""
+    """Returns the header's line, its names, and the line where the data start."""
     if above:
         line, cells = above[-1]
         names = shape.names_in(cells)
@@ -303,7 +303,7 @@ def _has_only_words(cells: list[str], shape: Shape) -> bool:
 
 
 def _is_mistyped_number(cell: str) -> bool:
-    """Not "2024 results" or "1/s", although they start with a digit."""
+    """Neither "2024 results" nor "1/s" is one, although they start with a digit."""
     return starts_like_number(cell) and not re.search(r"\s[^\W\d]{4}|^1/\D|^10\^", cell)
 
 

@@ -58,7 +58,7 @@ def plain_value(value: object) -> float | str:
 
 
 def packed_sheets(path: Path, report: Report) -> dict[str, PackedSheet] | None:
-    """The visible ones, or None if the workbook cannot be read."""
+    """Returns the visible ones, or None if the workbook cannot be read."""
     digest = hashlib.sha256(read_bytes(path, MAX_BYTES)).digest()
     if (sheets := _last_read.get(digest)) is not None:
         return sheets

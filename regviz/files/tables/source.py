@@ -84,7 +84,7 @@ def part_of(report: Report, start: float, end: float) -> Report:
 
 
 def head_of(rows: Iterable[Row], first_line: int = 0) -> list[Row]:
-    """Enough rows that are not blank to work out the form of the table."""
+    """Returns enough rows that are not blank to work out the form of the table."""
     head: list[Row] = []
     characters = comments = 0
     for line, cells in rows:
@@ -111,7 +111,7 @@ def too_many_rows() -> InputError:
 
 
 def shortened(text: str, length: int = 40) -> str:
-    """The user's text, made fit for a one-line message."""
+    """Returns the user's text, made fit for a one-line message."""
     text = "".join(letter if letter.isprintable() else " " for letter in text[: length + 1])
     return text if len(text) <= length else text[: length - 1] + "…"
 

@@ -92,7 +92,7 @@ class SummaryCheck:
                 raise _refusal(line, label)
 
     def first_unlabelled(self, values: Array) -> tuple[int, int] | None:
-        """The line and the number of closing rows that only their numbers show to be a summary."""
+        """Returns the line and the number of closing rows that only their numbers show to be a summary."""
         for count in range(min(_MOST_UNLABELLED, len(self._last_rows)), 0, -1):
             above, (first, *others) = values[:-count], values[-count:]
             if _sums_up(first, above) and all(_is_statistic(row, above, is_labelled=True) for row in others):
@@ -124,7 +124,7 @@ def _sums_up(row: Array, above: Array) -> bool:
         return False
 
     def holds(statistic: Callable[[Array], float]) -> bool:
-        """Column by column, since the first one nearly always says no."""
+        """Checks column by column, since the first one nearly always says no."""
         present = (column[~np.isnan(column)] for column in above.T)
         return all(
             len(column) and math.isclose(statistic(column), value, abs_tol=0.501 * 10.0**-decimals)
@@ -157,7 +157,7 @@ def _holds_categories(labels: Sequence[str]) -> bool:
 
 
 def _is_statistic(row: Array, above: Array, *, is_labelled: bool) -> bool:
-    """Whether one statistic of the rows above gives every number of the row, as far as it is rounded."""
+    """Tells whether one statistic of the rows above gives every number of the row, as far as it is rounded."""
     columns = [column[~np.isnan(column)] for column in above.T]
     if min(map(len, columns), default=0) < 2:
         return False

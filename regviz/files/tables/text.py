@@ -81,12 +81,12 @@ def _not_text() -> InputError:
 
 
 def _surely_too_many_rows(text: str) -> bool:
-    """Refuse early what would be refused after reading. Blank lines and comments must not count."""
+    """Refuses early what would be refused after reading. Blank lines and comments must not count."""
     return sum(text.count("\n" + start) for start in '0123456789-"') > MAX_ROWS + HEAD_ROWS
 
 
 def _lines(text: str, report: Report) -> Iterator[str]:
-    """Split block by block, because a list of all lines would take several times the file's size."""
+    """Splits block by block, because a list of all lines would take several times the file's size."""
     start = 0
     while start < len(text):
         report(start / len(text))
@@ -172,7 +172,7 @@ def _even_rows(lines: list[str], separator: str) -> int:
 
 
 def _widths(lines: list[str], separator: str) -> int:
-    """How many different numbers of cells the lines have."""
+    """Returns how many different numbers of cells the lines have."""
     return len({len(cells) for line in lines for _, cells in _split([line], separator)})
 
 

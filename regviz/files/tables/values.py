@@ -125,7 +125,7 @@ class NumberReader:
         return any(marks_that_fit(text) == [mark] for text in texts)
 
     def _read_plain(self, texts: list[str]) -> Array | None:
-        """The fast way, for a batch that can tell nothing new about the decimal mark."""
+        """This is the fast way, for a batch that can tell nothing new about the decimal mark."""
         if not MISSING.isdisjoint(texts):
             texts = ["" if text in MISSING else text for text in texts]
         joined = "".join(texts)
@@ -198,7 +198,7 @@ class NumberReader:
 
 
 def read_flags(rows: Sequence[Row], column: Column) -> Array:
-    """1 for a test row and 0 for a training row."""
+    """Returns 1 for a test row and 0 for a training row."""
     true_means_test = bool(_SAYS_TEST.search(column.name)) and "train" not in column.name.lower()
     held_out = {word: truth == true_means_test for word, truth in TRUTH_WORDS.items()} | HELD_OUT_WORDS
     flags = []

@@ -67,7 +67,7 @@ class WordReader:
 
     @property
     def words(self) -> list[str]:
-        """Each level in its commonest spelling."""
+        """Returns each level in its commonest spelling."""
         spellings = {self._level_by_text[text]: text for text, _ in reversed(self._uses.most_common())}
         return [spellings[level] for level in range(len(self._first_cells))]
 

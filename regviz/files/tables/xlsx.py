@@ -59,7 +59,7 @@ def _has_formulas_or_hidden_parts(blocks: Iterator[bytes]) -> bool:
 
 
 def _percentage_styles(archive: ZipFile) -> set[str]:
-    """By the numbers that cells know them by."""
+    """Returns them by the numbers that cells know them by."""
     if "xl/styles.xml" not in archive.namelist():
         return set()
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))

@@ -104,7 +104,7 @@ class Data:
 
     @property
     def x_origin(self) -> date | None:
-        """The date at x = 0, if there is one input and it is a date."""
+        """Returns the date at x = 0, if there is one input and it is a date."""
         return self.x_origins[0] if len(self.x_origins) == 1 else None
 
     @cached_property
@@ -122,7 +122,7 @@ class Data:
 
 
 def fingerprint(*arrays: Array | Mask | None) -> str:
-    """A SHA-256 digest of the values, whatever file they came from."""
+    """Returns a SHA-256 digest of the values, whatever file they came from."""
     digest = hashlib.sha256()
     for array in arrays:
         digest.update(repr(None if array is None else array.shape).encode())
@@ -132,5 +132,5 @@ def fingerprint(*arrays: Array | Mask | None) -> str:
 
 
 def written_origin(origin: date) -> str:
-    """In ISO 8601, which writes a day of no particular year as --03-01."""
+    """Returns it in ISO 8601, which writes a day of no particular year as --03-01."""
     return f"--{origin:%m-%d}" if origin.year == NO_YEAR else origin.isoformat()

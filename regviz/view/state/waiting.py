@@ -20,7 +20,7 @@ _UNNOTICED = 0.12  # seconds before the dialog appears, in which the window answ
 
 @contextmanager
 def progress_dialog(parent: QWidget, label: str) -> Iterator[Report]:
-    """A Report for work on the window's own thread. The dialog appears only if the work takes a while."""
+    """Yields a Report for work on the window's own thread. The dialog appears only if the work takes a while."""
     dialog = QProgressDialog(label, tr("Cancel"), 0, 1000, parent)
     dialog.reset()  # stops its own timer for appearing
     dialog.setWindowTitle("regviz")
@@ -49,7 +49,7 @@ def progress_dialog(parent: QWidget, label: str) -> Iterator[Report]:
 
 
 def wait_for(parent: QWidget, label: str, work: Callable[[Report], Value]) -> Value:
-    """Run `work` on a thread while the window stays alive. Raises what it raises, or Cancelled."""
+    """Runs `work` on a thread while the window stays alive. Raises what it raises, or Cancelled."""
     run, interval = Run(work), sys.getswitchinterval()
     sys.setswitchinterval(2e-4)  # a repaint gives up the GIL at hundreds of calls, and waits this long after each
     run.thread.start()
