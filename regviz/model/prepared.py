@@ -19,7 +19,7 @@ from regviz.model.samples.targets import RANDOM, TWINS, Target
 from regviz.model.scene import Scene
 from regviz.model.solvers.linalg import mean_square
 
-MAX_UNREDUCED = 2_000_000  # rows × weights, for a loss that visits every row at every step
+MAX_UNREDUCED = 4_000_000  # rows × weights, for a loss that visits every row at every step
 _ROWS_A_CHUNK = 30_000  # few enough to stay in the processor's cache
 
 
