@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from regviz.charts.topic_rules import on_these_data, topic_for, topic_for_model, with_topics_panels
+from regviz.charts.topic_rules import drawing_settings, on_these_data, topic_for, topic_for_model, with_topics_panels
 from regviz.errors import InputError
 from regviz.files.lessons import wording
 from regviz.files.presets import preset
@@ -35,11 +35,14 @@ def opening(analysis: Analysis, name: str | None, settings: Mapping[str, Any], i
         )
         raise InputError(message)
     try:
-        shown = on_these_data(chosen, analysis, scene.panels if "panels" in settings else None)
+        shown = on_these_data(chosen, analysis)
     except InputError as reason:
         raise InputError(
             tr("{topic} cannot show these data. {reason}", topic=wording(chosen.title), reason=reason)
         ) from None
     if settings.keys() & STRENGTHS and (shown.penalty, shown.loss) == (scene.penalty, scene.loss):
         shown = shown.replace(**{strength: getattr(scene, strength) for strength in STRENGTHS})  # the caller's is held
-    return shown, name
+    asked_for = {
+        setting: getattr(scene, setting) for setting in settings.keys() & {"panels", *drawing_settings(chosen)}
+    }
+    return shown.replace(**asked_for), name

@@ -41,7 +41,7 @@ QLabel[role="heading"] {{ color: {muted}; font-weight: bold; margin-top: 3px; }}
 QLabel[role="question"] {{ font-weight: bold; }}
 QToolButton#more-settings {{ border: none; color: {muted}; }}
 QToolButton#more-settings:hover, QToolButton#more-settings:focus {{ color: {l2}; }}
-QTabBar#workspaces::tab:disabled {{ color: {rule}; }}
+QTabBar#workspaces::tab:disabled {{ color: {ghost}; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="error"] {{ color: {error}; }}
 QFrame[role="card"] {{ background: {paper}; border: 1px solid {rule}; border-radius: 6px; }}

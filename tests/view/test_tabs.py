@@ -111,7 +111,7 @@ def test_eleven_weights_has_more_points_than_weights_and_goes_back_without_loss(
 
 def test_the_other_topics_are_in_the_menu_and_the_bar_fits(fresh):
     bar = fresh.top_bar.tabs
-    entry = child(fresh, "more-workspaces").menu().actions()[-1]
+    entry = child(fresh, "more-workspaces").menu().actions()[-3]
     entry.trigger()
     settle()
     assert (fresh.tabs.name, bar.tabText(bar.currentIndex())) == ("my-panels", entry.text())

@@ -97,13 +97,11 @@ class WeightCount(Control):
 class Restarts(Control):
     def __init__(self, store: Store, reset: Callable[[], None]) -> None:
         super().__init__(store)
-        row(
-            self.button(
-                tr("Resample"),
-                lambda: store.apply(resampled),
-                "resample",
-                tr("Draw again with the next seed."),
-            ),
-            self.button(tr("Reset"), reset, "reset", tr("Go back to the settings that this scene opened with.")),
-            parent=self,
-        )
+        tip = tr("Draw again with the next seed.")
+        self._resample = self.button(tr("Resample"), lambda: store.apply(resampled), "resample", tip)
+        tip = tr("Go back to the settings that this scene opened with.")
+        row(self._resample, self.button(tr("Reset"), reset, "reset", tip), parent=self)
+
+    def sync(self, analysis: Analysis) -> None:
+        scene = analysis.scene
+        self._resample.setEnabled(not scene.imported or bool(scene.noise or scene.test_share or scene.folds))

@@ -54,10 +54,8 @@ class Readouts(QWidget):
         if (top := _ROW * has_headline) != self._top:
             self._top = top
             self.set_look(self._theme, self._zoom)
-        source = analysis.sample.data.source
-        self.note = (
-            "" if source is None else tr("Rows left out for a missing value: {count:,}", count=source.dropped_rows)
-        )
+        dropped = source.dropped_rows if (source := analysis.sample.data.source) else 0
+        self.note = tr("Rows left out for a missing value: {count:,}", count=dropped) if dropped else ""
         self.setAccessibleDescription(
             ", ".join(f"{self._typesetter.plain(name)} {value}" for name, value in self.readings)
         )

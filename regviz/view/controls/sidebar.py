@@ -14,7 +14,7 @@ from regviz.view.qt import configured
 # No control comes or goes with these settings, and only these controls change with them.
 _SLID_SETTINGS = ("lam", "C", "prior_width", "noise", "p", "l1_ratio", "correlation", "units", "step", "rate", "start")
 _LIVE_CONTROLS = {"lambda", "C", "noise", "p", "l1-ratio", "correlation", "units", "prior-width"}
-_LIVE_CONTROLS |= {"play", "plane", "step", "rate", "descend"}
+_LIVE_CONTROLS |= {"play", "plane", "step", "rate", "descend", "resample"}
 _NARROW_TICK = 9.7  # ems; two such fit in a row
 
 
@@ -49,10 +49,17 @@ class Sidebar(QWidget):
     def in_tab_order(self) -> list[QWidget]:
         return self._in_order
 
-    def sync(self, analysis: Analysis, own: Collection[str], can_unfold: bool) -> None:
+    def sync(self, analysis: Analysis, own: Collection[str], can_unfold: bool, has_details: bool) -> None:
         """Show those of the `own` controls that matter to this scene, and any others if they are unfolded."""
         scene, is_unfolded = analysis.scene, can_unfold and self.is_unfolded
-        settings = own, can_unfold, is_unfolded, scene.prior_width is None, vars(scene) | dict.fromkeys(_SLID_SETTINGS)
+        settings = (
+            own,
+            can_unfold,
+            is_unfolded,
+            has_details,
+            scene.prior_width is None,
+            vars(scene) | dict.fromkeys(_SLID_SETTINGS),
+        )
         is_new = settings != self._settings
         if is_new:
             self._settings = settings
@@ -64,7 +71,7 @@ class Sidebar(QWidget):
                 self._arrangement = arrangement
                 self._arrange(first, rest, can_unfold)
             for name in self._shown:
-                self.controls[name].shows_details = is_unfolded or not can_unfold
+                self.controls[name].shows_details = is_unfolded or has_details
         for name in self._shown:
             if is_new or name in _LIVE_CONTROLS:
                 self.controls[name].sync(analysis)

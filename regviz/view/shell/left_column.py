@@ -96,6 +96,13 @@ class LeftColumn(QWidget):
             set_markup(self._question, wording(topic.asks), notation)
             set_markup(self._advice, converted(wording(topic.text), []), notation)
 
+    def _topics_controls(self) -> list[str]:
+        """Some data bring controls of their own."""
+        scene, controls = self._store.scene, self._tabs.topic.controls
+        if scene.target == TWINS:
+            return [*controls, "correlation", "units", "scale"]
+        return [*controls, "task", "validate"] if scene.imported and not self._tabs.topic.classifies else controls
+
     def _reveal(self) -> None:
         bar = self._scroll.verticalScrollBar()
         QTimer.singleShot(60, self, lambda: bar.setValue(bar.maximum()))  # once the answer is laid out
@@ -104,9 +111,8 @@ class LeftColumn(QWidget):
         step = self._course.step
         if step is None:
             self._show_topic()
-        controls = (step or self._tabs.topic).controls
-        if step is None and self._store.scene.target == TWINS:
-            controls = [*controls, "correlation", "units", "scale"]
-        self.sidebar.sync(self._store.analysis, controls, can_unfold=step is None and not self._is_presenting)
+            self.sidebar.sync(self._store.analysis, self._topics_controls(), not self._is_presenting, has_details=False)
+        else:
+            self.sidebar.sync(self._store.analysis, step.controls, can_unfold=False, has_details=True)
         if self.pane is not None:
             self.pane.sync()

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QTabBar, QToolButton, QWidget
 
 from regviz.files.lessons import wording
@@ -42,6 +43,11 @@ class TopBar(QWidget):
         row(self.tabs, more, self._progress, self._cancel, self._resume, parent=self).insertStretch(2, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(max(self.tabs.sizeHint().height(), self._cancel.sizeHint().height()) + 2)
+
+    def add_command(self, command: QAction) -> None:
+        """Put it at the foot of the menu of other topics."""
+        self._menu.addSeparator()
+        self._menu.addAction(command)
 
     def sync(self) -> None:
         state = self._store.own_scene, self._chooser.name, self._chooser.is_shared, self.tabs.currentIndex()

@@ -119,6 +119,7 @@ class Window(QMainWindow):
         is_unfolded = bool(self.preferences.text("more-settings"))
         self.left_column = LeftColumn(kit, self.course, self.tabs, theme, self.is_presenting, is_unfolded)
         self.top_bar, self.menus = TopBar(self.store, self.tabs), Menus(self._parts())
+        self.top_bar.add_command(self.menus.commands["share"])
         self._chrome = [self.left_column, self.top_bar]
         self._columns.insertWidget(0, self.left_column)
         self._rows.insertWidget(0, self.top_bar)
@@ -147,6 +148,8 @@ class Window(QMainWindow):
             self.readouts.sync(self.store.analysis)
         else:
             shown = self.tabs.topic.readouts
+            if shown and self.store.scene.imported:  # it may have no held-out rows
+                shown = [*shown, "e_cv"]
             self.readouts.sync(self.store.analysis, shown, has_headline=shown is None or "e_aug" in shown)
 
     def _parts(self) -> WindowParts:
