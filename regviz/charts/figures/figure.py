@@ -101,10 +101,12 @@ class Figure:
         frozen: bool = False,
         keeps: Collection[str] = (),
         in_series: bool = False,
+        places: dict[str, Rect] | None = None,
     ) -> None:
         """A `frozen` figure is a frame of a sweep. `keeps` is the FURNITURE to draw, such as a lesson speaks of.
 
         A figure `in_series`, as every frame is, goes out beside others that show the same table under other weights.
+        Given `places`, it draws only those panels, and there.
         """
         scene = self.scene = analysis.scene
         check_panels(scene.panels)
@@ -121,7 +123,7 @@ class Figure:
             )
         top = _HEADING_LINE * len(self.heading) + 6 if self.heading else 0.0
         self.heading_place = Rect(0, 0, self.width, top)
-        places = _grid(scene.panels, Rect(0, top, self.width, self._body - top), options.columns)
+        places = places or _grid(scene.panels, Rect(0, top, self.width, self._body - top), options.columns)
         if any(place.width < _LEAST[0] or place.height < _LEAST[1] for place in places.values()):
             raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
 
