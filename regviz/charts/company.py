@@ -10,6 +10,7 @@ class Overlay(Enum):
     """An overlay is something that one panel adds to the pictures of others while it is on show."""
 
     ITERATE = auto()  # the hypothesis that gradient descent has reached
+    ERRORS_APART = auto()  # descent's errors have a panel of their own, so its walk needs no graphs beside it
     BELIEFS = auto()  # curves drawn from the prior and the posterior, and the predictive band
 
 

@@ -36,14 +36,14 @@ SCENES = {
     "classes by least squares": preset("blobs").replace(n=12, degree=1, loss="squared"),
 }
 AVERAGING = {"bias-variance", "capacity", "noise-curves"}
-CURVES = {"band", "basis", "constraints"}
+CURVES = {"band", "basis", "constraints", "draws"}
 PLANES = {*REGIONS, "bowl", "posterior"}
 REFUSED = {
     "ridge": set(),
     "elastic net": {"capacity"},
     "elastic net at its end": set(),
-    "star": {"capacity", "posterior"},
-    "best subset": {*PLANES, *AVERAGING, "band", "descent", "matrices", "shrinkage"},
+    "star": {"capacity", "draws", "posterior"},
+    "best subset": {*PLANES, *AVERAGING, "band", "descent", "descent-errors", "draws", "matrices", "shrinkage"},
     "one weight": PLANES,
     "six weights": {"matrices"},
     "twins": {*CURVES, "capacity", "noise-curves", "strip"},

@@ -6,6 +6,8 @@ PANEL_SETS = {
     "Four fits": ("strip", "fit", "error"),
     "Penalties": ("lp", "bowl", "shrinkage", "fit"),
     "Descent": ("descent", "fit"),
+    "Descent and its errors": ("descent", "descent-errors", "fit"),
+    "Draws": ("posterior", "draws"),
     "Priors": ("posterior", "fit"),
     "Noise": ("noise-curves", "fit", "error"),
     "Variance": ("bias-variance", "capacity"),

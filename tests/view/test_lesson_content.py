@@ -21,6 +21,7 @@ TASKS = [name for name, step in STEPS.items() if step.task]
 QUESTIONS = [name for name, step in STEPS.items() if step.question]
 CONTROL_OF = {
     "lam": "lambda",
+    "prior_width": "prior-width",
     "probe": "play",
     "target_degree": "target-degree",
     "seed": "resample",

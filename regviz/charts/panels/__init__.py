@@ -14,6 +14,7 @@ from regviz.charts.panels import (
     constraints,
     descent,
     dimension,
+    draws,
     error,
     fit,
     matrices,
@@ -53,7 +54,9 @@ PANELS = {
     "bias-variance": bias_variance.PANEL,
     "capacity": capacity.PANEL,
     "descent": descent.PANEL,
+    "descent-errors": descent.ERRORS_PANEL,
     "posterior": posterior.PANEL,
+    "draws": draws.PANEL,
 }
 
 

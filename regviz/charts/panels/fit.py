@@ -89,7 +89,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             tr("term of {weight}", weight=weight_name(analysis, chart.lit)), term[len(x) * 3 // 5], "hand", id="term"
         )
     if edits.is_editable(analysis):
-        _add_handles(analysis, plot)
+        add_point_handles(analysis, plot)
 
     def numbers() -> list[Column]:
         data = sample.data
@@ -184,7 +184,7 @@ def _status(analysis: Analysis, has_unregularized: bool) -> str:
     return " · ".join(parts)
 
 
-def _add_handles(analysis: Analysis, plot: Plot) -> None:
+def add_point_handles(analysis: Analysis, plot: Plot) -> None:
     points = xy(analysis.sample.x[:, 0], analysis.prepared.y)
     tip = tr("Drag to move this point, or right-click to delete it. Double-click elsewhere to add one.")
     plot.handles.append(

@@ -17,7 +17,7 @@ def _posterior_pen(analysis: Analysis) -> Pen:
     return Pen(analysis.penalty.ink, HAIRLINE, opacity=0.6)
 
 
-def _band_wash(analysis: Analysis) -> Wash:
+def band_wash(analysis: Analysis) -> Wash:
     return Wash(analysis.penalty.ink, 0.13)
 
 
@@ -30,7 +30,7 @@ def keys(analysis: Analysis) -> list[KeyEntry]:
     if scene.show_posterior:
         entries.append(KeyEntry(tr("from the posterior"), _posterior_pen(analysis), "posterior-curves"))
         if analysis.penalty.l1_share == 0:
-            entries.append(KeyEntry(tr("95% of new points"), _band_wash(analysis), "band"))
+            entries.append(KeyEntry(tr("95% of new points"), band_wash(analysis), "band"))
     return entries
 
 
@@ -41,7 +41,7 @@ def draw(analysis: Analysis, chart: Chart, plot: Plot, x: Array) -> list[Column]
         beliefs = Beliefs(analysis)
         if scene.show_posterior:
             if (band := beliefs.band(x)) is not None:
-                marks.append(Area(between(x, *band), _band_wash(analysis), "band", Role.CONTEXT))
+                marks.append(Area(between(x, *band), band_wash(analysis), "band", Role.CONTEXT))
                 columns = [("band low", band[0].tolist()), ("band high", band[1].tolist())]
             curves = family(x, analysis.curves(beliefs.posterior_draws(), x))
             marks.append(Line(curves, _posterior_pen(analysis), "posterior-curves", Role.CONTEXT))

@@ -3,6 +3,8 @@
 import math
 from contextlib import suppress
 
+import numpy as np
+
 from regviz.charts.on_show import penalties_on_show
 from regviz.charts.sliders.continuous import ContinuousSlider, Scale
 from regviz.errors import Unavailable
@@ -10,12 +12,15 @@ from regviz.language import tr
 from regviz.model.actions.edits import changed
 from regviz.model.actions.leading import leading_penalty, with_leading_penalty
 from regviz.model.analysis import Analysis
-from regviz.model.penalties.prior import lambda_at, prior_width_at
+from regviz.model.arrays import HUGE, TINY, Span
+from regviz.model.penalties.prior import prior_width_at
 from regviz.model.scene import Scene
 from regviz.model.studies.posterior import prior_width
 from regviz.model.studies.travel import travel
 
 _USUAL_NOISE = 0.25  # halfway along its slider
+_STRONG_AND_WEAK, _MILD = (0.92, 0.03), 0.3  # places along λ's slider
+_ROOMY = 4.0  # a prior that is this many times wider than the largest weight looks flat around it
 
 
 class _StrengthSlider(ContinuousSlider):
@@ -76,23 +81,37 @@ class BudgetSlider(_StrengthSlider):
 
 
 class PriorWidthSlider(ContinuousSlider):
-    """It runs backwards along the travel that λ has at a fixed noise, so the noise does not move its handle."""
+    """It is logarithmic, with a flat prior at its end. The noise does not move its handle."""
+
+    _LAST_FINITE = 0.99  # of its travel
 
     def value(self, analysis: Analysis) -> float:
         return prior_width(analysis)
 
     def scale(self, analysis: Analysis) -> Scale:
-        usual = analysis.variant(lam=1.0, noise=0.0 if analysis.scene.imported else _USUAL_NOISE)
-        penalty, table = usual.penalty, travel(usual)
-        noise = usual.noise_variance or _USUAL_NOISE * analysis.noise_limit
-        return Scale(
-            lambda place: prior_width_at(penalty, noise, table.lambda_at(1 - place)),
-            lambda width: 1 - table.place_of_lambda(lambda_at(penalty, noise, width)) if width > 0 else 0.0,
-            starts_at_zero=False,
-        )
+        places, logs = (0.0, self._LAST_FINITE), np.log(_useful_widths(analysis))
+
+        def value_at(place: float) -> float:
+            return math.exp(np.interp(place, places, logs)) if place <= self._LAST_FINITE else math.inf
+
+        def place_of(width: float) -> float:
+            return 1.0 if width == math.inf else float(np.interp(math.log(max(width, TINY)), logs, places))
+
+        return Scale(value_at, place_of, starts_at_zero=False)
 
     def is_enabled(self, analysis: Analysis) -> bool:
         return not math.isnan(self.known_value(analysis))
 
     def is_held(self, analysis: Analysis) -> bool:
         return analysis.scene.prior_width is not None
+
+
+def _useful_widths(analysis: Analysis) -> Span:
+    """Return a τ that all but flattens the fit at a usual noise, and one that is wide enough to leave it alone."""
+    usual = analysis.variant(lam=1.0, noise=0.0 if analysis.scene.imported else _USUAL_NOISE)
+    penalty, table = usual.penalty, travel(usual)
+    noise = usual.noise_variance or _USUAL_NOISE * analysis.noise_limit
+    narrow, wide = (prior_width_at(penalty, noise, table.lambda_at(place)) for place in _STRONG_AND_WEAK)
+    weights = usual.fit_at(penalty, table.lambda_at(_MILD)).w[usual.prepared.problem.penalized]
+    wide = max(wide, _ROOMY * float(np.abs(weights).max(initial=0.0)))
+    return min(max(narrow / 2, TINY), HUGE / 10), min(max(wide, narrow, 10 * TINY), HUGE)

@@ -43,7 +43,7 @@ def changed(analysis: Analysis, **given: Any) -> Scene:
     if "degree" in given:  # even the same degree brings back every order
         given.setdefault("terms", None)
     changes = {name: value for name, value in given.items() if getattr(scene, name) != value}
-    implied = _implied_data(scene, changes) | _implied_resets(changes) | _implied_axes(analysis, changes)
+    implied = _implied_data(scene, changes) | _implied_resets(scene, changes) | _implied_axes(analysis, changes)
     if "penalty" in changes and not changes.keys() & STRENGTHS:
         implied |= _same_strength(analysis, changes["penalty"])
     wanted = {name: value for name, value in given.items() if name in changes or name in implied}
@@ -88,11 +88,13 @@ def _implied_data(scene: Scene, changes: dict[str, Any]) -> dict[str, Any]:
     return {}
 
 
-def _implied_resets(changes: dict[str, Any]) -> dict[str, Any]:
+def _implied_resets(scene: Scene, changes: dict[str, Any]) -> dict[str, Any]:
     """Return the settings that go back to their defaults, because they belonged to another problem or picture."""
     resets: dict[str, Any] = {}
     if changes.keys() & (_NEW_PROBLEM | {"plane", "across", "space"}):
         resets |= {"probe": None, "lone_weight": None, "start": None}
+    if changes.keys() <= {"seed", "n"} and plane_pair(scene) is not None:  # the start is still the same weights
+        resets.pop("start", None)
     if changes.keys() & (_NEW_PROBLEM | {"correlation", "units", "test_share"}):  # the old one may now diverge
         resets["rate"] = None
     if changes.get("early_stop"):  # it resembles ridge only from 0

@@ -1,4 +1,4 @@
-"""This panel shows gradient descent: its walk over the contours, its errors, and what it does to each weight."""
+"""These panels show gradient descent: its walk over the contours, its errors, and what it does to each weight."""
 
 from regviz.charts import needs
 from regviz.charts.chart import Chart, Column, Rect
@@ -14,21 +14,26 @@ from regviz.model.studies.descent import Descent, descent_for
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     descent = descent_for(analysis)
-    if descent.stops_early:
-        rule = tr(
-            "No penalty: descend $E_{in}$ and stop. After $t$ steps from 0 the fit is roughly ridge at $λ = N/(2ηt)$."
-        )
-    elif descent.lam == 0 and descent.penalty.is_quadratic:  # one line, like the next, so that no plot moves
-        rule = tr("Each step: {rule}", rule="$𝐰 ← 𝐰 − η∇E_{in}$")
-    elif descent.penalty.is_quadratic:
-        gamma = "" if (descent.rule.problem.gamma == 1).all() else "γ"
-        rule = tr("Each step: {rule}", rule=f"$𝐰 ← (1 − 2ηλ{gamma}/N)𝐰 − η∇E_{{in}}$")
-    else:
-        rule = tr("Each step: move by $−η∇E_{in}$, then let the penalty shrink each weight toward 0.")
-    chart.explain(rule)
+    chart.explain(_rule(descent))
     chart.names_penalty = descent.lam > 0
-    chart.expect_status(f"{tr('step {step:,}', step=1000)} · $η$ = 0.123 · {_too_fast(0.123)}")
+    chart.expect_status(f"{tr('step {step:,}', step=100)} · $η$ = 0.123 · {_too_fast(0.123)}")
     chart.status = _status(analysis, descent)
+    columns: list[Column] = []
+    if analysis.scene.size > 1 and Overlay.ERRORS_APART in chart.company.overlays:
+        chart.key(*walk.keys(descent))
+        walk.draw(analysis, chart, chart.cells(1)[0], descent)
+    else:
+        columns = _draw_with_graphs(analysis, chart, descent)
+
+    def numbers() -> list[Column]:
+        orders = analysis.scene.orders if analysis.scene.inputs == 1 else range(analysis.scene.size)
+        weights = zip((f"w{order}" for order in orders), descent.iterates.T.tolist(), strict=True)
+        return [("step", descent.steps.tolist()), *weights, *columns]
+
+    chart.numbers = numbers
+
+
+def _draw_with_graphs(analysis: Analysis, chart: Chart, descent: Descent) -> list[Column]:
     chart.key(*walk.keys(descent), *history.keys(analysis, descent))
     if analysis.scene.size > 1:
         plane, errors, third = _cells(chart)
@@ -37,16 +42,29 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         errors, third = chart.tiles(2)
     columns = history.draw_errors(analysis, chart, errors, descent)
     if descent.stops_early and analysis.loss.is_quadratic:  # no other loss has directions that stay the same
-        columns += history.draw_kept(chart, third, descent)
-    else:
-        history.draw_weights(analysis, chart, third, descent)
+        return columns + history.draw_kept(chart, third, descent)
+    history.draw_weights(analysis, chart, third, descent)
+    return columns
 
-    def numbers() -> list[Column]:
-        orders = analysis.scene.orders if analysis.scene.inputs == 1 else range(analysis.scene.size)
-        weights = zip((f"w{order}" for order in orders), descent.iterates.T.tolist(), strict=True)
-        return [("step", descent.steps.tolist()), *weights, *columns]
 
-    chart.numbers = numbers
+def draw_errors_alone(analysis: Analysis, chart: Chart) -> None:
+    descent = descent_for(analysis)
+    chart.names_penalty = descent.lam > 0
+    chart.status = " · ".join([tr("step {step:,}", step=descent.step), *history.current_errors(analysis, descent)])
+    columns = history.draw_errors(analysis, chart, None, descent)
+    chart.numbers = lambda: [("step", descent.steps.tolist()), *columns]
+
+
+def _rule(descent: Descent) -> str:
+    """Return how a step is taken. It takes one line whatever λ is, so that no plot moves in a drag."""
+    if descent.stops_early:
+        return tr("No penalty: descend $E_{in}$, and stop before it overfits.")
+    if not descent.penalty.is_quadratic:
+        return tr("Each step: move by $−η∇E_{in}$, then let the penalty shrink each weight toward 0.")
+    if descent.lam == 0:
+        return tr("Each step: {rule}", rule="$𝐰 ← 𝐰 − η∇E_{in}$")
+    gamma = "" if (descent.rule.problem.gamma == 1).all() else "γ"
+    return tr("Each step: {rule}", rule=f"$𝐰 ← (1 − 2ηλ{gamma}/N)𝐰 − η∇E_{{in}}$")
 
 
 def _cells(chart: Chart) -> list[Rect]:
@@ -59,7 +77,7 @@ def _cells(chart: Chart) -> list[Rect]:
 
 
 def _too_fast(limit: float) -> str:
-    return tr("diverges: above $η$ = {limit}, each step overshoots by more than the last", limit=number(limit))
+    return tr("diverges: above $η$ = {limit}, every step overshoots more", limit=number(limit))
 
 
 def _status(analysis: Analysis, descent: Descent) -> str:
@@ -78,6 +96,8 @@ def _status(analysis: Analysis, descent: Descent) -> str:
         parts.append(tr("it ends in a local minimum, and not at $𝐰_{REG}$"))
     else:
         parts.append(f"$λ$ = {number(descent.lam)}")
+        if (factor := descent.decay_factor) is not None:
+            parts.append(tr("decay multiplies every weight by {factor}", factor=_near_one(factor)))
         if descent.penalty.is_sparse and descent.step and (zeros := descent.zeros):
             names = " = ".join(weight_name(analysis, q) for q in zeros)
             parts.append(
@@ -88,14 +108,31 @@ def _status(analysis: Analysis, descent: Descent) -> str:
     return " · ".join(parts)
 
 
+def _near_one(factor: float) -> str:
+    """Return the factor with enough digits to tell it from 1."""
+    return number(factor) if factor < 0.99 else f"1 − {number(1 - factor, 2)}"
+
+
+_READS = ("early_stop", "step", "rate", "start", "show_target", "space", "across", "plane")
+
 PANEL = Panel(
     later("Gradient descent"),
     draw,
-    ("early_stop", "step", "rate", "start", "show_target", "space", "across", "plane"),
+    _READS,
     spaces=("fold",),
     width=1.5,
     height=1.6,
     aspect=1.2,
     needs=(needs.path_in_lambda,),
     overlays=(Overlay.ITERATE,),
+    hosts=(Overlay.ERRORS_APART,),
+)
+
+ERRORS_PANEL = Panel(
+    later("Errors along the descent"),
+    draw_errors_alone,
+    _READS,
+    spaces=("fold",),
+    needs=(needs.path_in_lambda,),
+    overlays=(Overlay.ITERATE, Overlay.ERRORS_APART),
 )

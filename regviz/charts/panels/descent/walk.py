@@ -30,6 +30,7 @@ ITERATE = Marker("hand", 4.5)
 _MATCH = Marker("l2", 4.5, "square")
 _NAMED = 12.0  # pixels: a shorter arrow gets no name
 _LEGIBLE = 24.0  # pixels: the arrows are magnified until the first step's is this long
+_MOST_EARLIER = 12  # steps that are drawn in their two parts
 _MAGNIFICATIONS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
@@ -44,26 +45,56 @@ def _frame(descent: Descent) -> Box:
     return min(left, x), max(right, x), min(bottom, y), max(top, y)
 
 
+def _subject(descent: Descent, home: Box) -> Box:
+    """Return a box around the iterate or, if the run diverges, around as much of its zigzag as is near `home`."""
+    points = descent.landscape.locate(descent.w)[None]
+    if descent.run.diverges:
+        path = descent.landscape.locate(descent.iterates)
+        points = path[: _count_near(path, home, 0.6)]
+    (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return left, right, bottom, top
+
+
+def _count_near(path: Array, box: Box, margin: float) -> int:
+    """Return how many points, at least one, come before the path is this many of the box's sizes outside it."""
+    low, high = np.reshape(box, (2, 2)).T
+    room = margin * (high - low).max()
+    is_near = ((low - room <= path) & (path <= high + room)).all(axis=1)
+    return max(int(np.append(is_near, False).argmin()), 1)
+
+
 def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None:
     landscape = descent.landscape
-    x, y = landscape.locate(descent.iterates[0] if descent.run.diverges else descent.w).tolist()
     names, floor = axis_names(analysis, landscape), 0.0 if landscape.is_half else -math.inf
-    across, up = Axis(names[0], pad=0.2, subject=(x, x)), Axis(names[1], pad=0.1, subject=(y, y), floor=floor)
+    across, up = Axis(names[0], pad=0.12), Axis(names[1], pad=0.1, floor=floor)
     if not chart.is_held(across, up):
         home = _frame(descent)
-        across, up = across._replace(span=home[:2]), up._replace(span=home[2:])
+        subject = _subject(descent, home)
+        across, up = (
+            across._replace(span=home[:2], subject=subject[:2]),
+            up._replace(span=home[2:], subject=subject[2:]),
+        )
     plot = chart.plot(across, up, cell, kind="plane")
     fit_titles(plot)
     draw_contours(plot, landscape, landscape.relief(plot.box, analysis.worker))
 
-    path, done = landscape.locate(descent.iterates), descent.steps <= descent.step
+    path, steps = landscape.locate(descent.iterates), descent.steps
+    now = path[descent.row]
+    if descent.run.diverges:  # its later strides would only stripe the picture
+        count = _count_near(path, plot.box, 0.3) + 1
+        path, steps = path[:count], steps[:count]
+    done = steps <= descent.step
     # A dot for each step, until they are too short to tell apart, or are no longer all listed.
     strides = np.hypot(*np.diff(path, axis=0, prepend=np.inf).T)
-    is_dotted = (strides > 4 * plot.pixel) & (descent.steps == np.arange(len(path)))
+    is_dotted = (strides > 4 * plot.pixel) & (steps == np.arange(len(path)))
     if descent.stops_early:
         _draw_ridge(plot, descent)
+    elif descent.lam > 0 and not descent.run.diverges:
+        _draw_earlier_parts(
+            plot, descent, int(np.count_nonzero(strides[1 : _MOST_EARLIER + 1] > _LEGIBLE * plot.pixel))
+        )
     plot.marks += [
-        Line(path[descent.steps >= descent.step], _PATH._replace(width=1.0, opacity=0.45), "descent", Role.CONTEXT),
+        Line(path[steps >= descent.step], _PATH._replace(width=1.0, opacity=0.45), "descent", Role.CONTEXT),
         Dots(path[is_dotted & ~done], Marker("hand", 1.6, opacity=0.45), "descent", Role.CONTEXT),
         Line(path[done], _PATH, "descent", Role.RESULT),
         Dots(path[is_dotted & done], Marker("hand", 2.4), "descent", Role.CONTEXT),
@@ -71,6 +102,8 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
     plot.obstacles.append(path[done])
     if (star := target_weights(analysis)) is not None:
         plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS, "target", Role.CONTEXT))
+        if plot.shows(place := landscape.locate(star)):
+            plot.label(tr("target"), place, "truth", (1, -1), SMALL, optional=True, id="target")
     if landscape.minimum is not None:
         mark_point(plot, landscape.minimum, theme.LEAST_SQUARES, "$𝐰_{LIN}$", (1, 1), id="w-lin", role=Role.CONTEXT)
     if not descent.stops_early:
@@ -79,7 +112,7 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
             mark_point(plot, optimum, marker, "$𝐰_{REG}$", (1, -1), id="w-reg", role=Role.RESULT)
         _draw_parts(plot, descent)
     plot.marks.append(Dots(path[:1], Marker("hand", 4.0, hollow=True), "start", Role.RESULT))
-    mark_point(plot, path[done][-1], ITERATE, f"$t$ = {descent.step:,}", (-1, 1), id="iterate", role=Role.RESULT)
+    mark_point(plot, now, ITERATE, f"$t$ = {descent.step:,}", (-1, 1), id="iterate", role=Role.RESULT)
     plot.labels.reverse()  # the iterate's and the arrows' matter most
     if descent.step:
         plot.label(tr("start"), path[0], "hand", (-1, -1), SMALL, optional=True, id="start")
@@ -95,26 +128,43 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
     )
 
 
-def _draw_parts(plot: Plot, descent: Descent) -> None:
-    places, length = descent.landscape.locate(descent.next_step), descent.first_move / plot.pixel
-    times = next((each for each in _MAGNIFICATIONS if each * length >= _LEGIBLE), _MAGNIFICATIONS[-1])
-    now, middle, end = places[0] + times * (places - places[0])
+def _named_parts(descent: Descent) -> list[tuple[str, Pen, str]]:
+    """Return the name, the pen and the ID of each part of a step, in the order in which they are taken."""
     penalty_part = (
         tr("decay") if descent.rule.decays else tr("shrink"),
         theme.DESCENT._replace(ink=descent.penalty.ink),
         "penalty-step",
     )
     parts = [penalty_part, ("$−η∇E_{in}$", theme.DESCENT, "gradient-step")]
+    return parts if descent.rule.decays else parts[::-1]
+
+
+def _draw_earlier_parts(plot: Plot, descent: Descent, most: int) -> None:
+    """Draw the first steps, up to the current one, faintly in their two parts."""
+    if count := min(descent.step, most):
+        places = np.array([descent.landscape.locate(descent.parts_of(step)) for step in range(count)])
+        for first, (_, pen, id) in enumerate(_named_parts(descent)):
+            ends = places[:, first : first + 2].reshape(-1, 2)
+            plot.marks.append(Arrows(ends, pen._replace(width=1.3, opacity=0.5), id, Role.CONTEXT))
+
+
+def _draw_parts(plot: Plot, descent: Descent) -> None:
+    places, length = descent.landscape.locate(descent.next_step), descent.first_move / plot.pixel
+    times = next((each for each in _MAGNIFICATIONS if each * length >= _LEGIBLE), _MAGNIFICATIONS[-1])
+    now, middle, end = places[0] + times * (places - places[0])
+    if descent.decay_factor is not None and plot.shows(now):  # decay heads straight for 0
+        aim = Pen(descent.penalty.ink, 1.2, "dotted", 0.8)
+        plot.marks.append(Line(np.array([now, (0.0, 0.0)]), aim, "toward-zero", Role.CONTEXT))
     first, second = unit(middle - now), unit(end - middle)
     left = np.array([-first[1], first[0]])
     outside = -left if left @ second > 0 else left  # of the turn that the step makes
     gap = 3.5 * plot.pixel * outside * (first @ second < -0.97)  # parts that cancel would hide each other
     arrows = np.array([(now + gap, middle + gap), (middle - gap, end - gap)])
     sides = outside, np.array([-second[1], second[0]]) * (outside @ left)
-    for (name, pen, id), ends, side in zip(parts if descent.rule.decays else parts[::-1], arrows, sides, strict=True):
+    for (name, pen, id), ends, side in zip(_named_parts(descent), arrows, sides, strict=True):
         plot.marks.append(Arrows(ends, pen, id, Role.CONTEXT))
         if math.dist(*ends) > _NAMED * plot.pixel and plot.shows(halfway := ends.mean(axis=0)):
-            plot.label(name if times == 1 else f"{name} × {times}", halfway, pen.ink, side, SMALL + 1, id=id)
+            plot.label(name if times == 1 else f"{name} × {times}", halfway, pen.ink, side, id=id)
 
 
 def _draw_ridge(plot: Plot, descent: Descent) -> None:

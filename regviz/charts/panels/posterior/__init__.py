@@ -1,71 +1,73 @@
 """This panel shows prior × likelihood ∝ posterior, as three shaded planes on the same axes."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.company import Overlay
-from regviz.charts.marks import Area, Dots, KeyEntry, Line, Mark, Role
+from regviz.charts.marks import Area, Arrows, Dots, KeyEntry, Role
 from regviz.charts.names import axis_columns, axis_names
 from regviz.charts.panel import Panel
+from regviz.charts.panels.posterior.shading import add_lens, outlined, shaded
 from regviz.charts.plots.contours import draw_axes
 from regviz.charts.plots.pointers import mark_point
 from regviz.charts.shortening import fit_titles
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Wash
+from regviz.charts.style.theme import Marker, Pen, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array
+from regviz.model.arrays import Array, Box
 from regviz.model.geometry.landscape import corners
 from regviz.model.geometry.space import target_weights
-from regviz.model.studies.posterior import Beliefs
+from regviz.model.studies.posterior import Beliefs, prior_width
 from regviz.model.studies.posterior.planes import DEVIATIONS, Planes
 from regviz.model.studies.trail_frame import trail_box
 
-_MEAN = Marker("text", 3.8, "diamond", hollow=True)
-_ROOM = 0.6  # around the solutions, for the spread
+_MEAN = Marker("text", 5.6, "diamond", hollow=True)
+_ROOM = 0.55  # around the solutions, for the spread
+_NAMED = 26.0  # pixels: a shorter arrow for τ is left out
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     beliefs = Beliefs(analysis)
     planes, ink = Planes(analysis, beliefs), beliefs.penalty.ink
-    if not planes.landscape.is_whole:
-        chart.explain(tr("A slice of {size} weights: the others are held at their optimum.", size=analysis.scene.size))
-    chart.status = _status(analysis, beliefs)
-    peak = "$𝐰_{LIN}$" if planes.landscape.is_whole else tr("likelihood's peak")
-    peak_key, mode = KeyEntry(peak, theme.LEAST_SQUARES, "w-lin"), Marker(ink, 4.5)
-    if beliefs.penalty.l1_share == 0:
-        chart.key(peak_key, KeyEntry(tr("mode = mean = $𝐰_{REG}$"), mode, "mode"))
-    else:
-        chart.key(peak_key, KeyEntry(tr("mode = $𝐰_{REG}$"), mode, "mode"), KeyEntry(tr("mean"), _MEAN, "mean"))
+    chart.explain(_strength(analysis, beliefs))
+    chart.status = _status(analysis, beliefs, planes)
+    peak = KeyEntry("$𝐰_{LIN}$" if planes.landscape.is_whole else tr("likelihood's peak"), theme.LEAST_SQUARES, "w-lin")
+    is_gaussian = beliefs.penalty.l1_share == 0
+    mode = KeyEntry(tr("mode = mean = $𝐰_{REG}$") if is_gaussian else tr("mode = $𝐰_{REG}$"), Marker(ink, 4.2), "mode")
+    mean = KeyEntry(tr("mean"), _MEAN, "mean")
+    has_target = planes.landscape.is_whole and target_weights(analysis) is not None
+    target = KeyEntry(tr("target"), theme.TARGET_WEIGHTS, "target")
+    chart.key(peak, mode, *[mean] * (not is_gaussian), *[target] * has_target)
     titles = _prior_name(beliefs), tr("× likelihood"), tr("∝ posterior")
     prior, likelihood, posterior = _plots(analysis, chart, planes, titles)
 
     shapes = {"prior": planes.prior(prior.box), "likelihood": planes.likelihood(prior.box)}
-    _shade(prior, "prior", shapes["prior"], ink)
-    if planes.is_flat:
-        prior.marks.insert(0, Area(corners(prior.box), Wash(ink, 0.1), "prior", Role.CONTEXT))
-        _note(prior, tr("flat: every $𝐰$ is equally likely"))
-    elif not planes.landscape.gamma.all():
-        _note(prior, tr("flat along the free weight"))
-    else:
-        prior.marks.append(Dots(np.zeros((1, 2)), Marker(ink, 2.4), "prior", Role.CONTEXT))
-    _shade(
-        likelihood, "likelihood", shapes["likelihood"], "e_in", likelihood.still if planes.landscape.is_whole else None
-    )
+    _draw_prior(prior, shapes["prior"], beliefs, planes)
+    is_exact = analysis.noise_variance == 0  # then no lens could show a width
+    layer = likelihood.still if planes.landscape.is_whole else likelihood.marks
+    layer[:0] = shaded(shapes["likelihood"], "e_in", "likelihood")
     if not planes.landscape.is_singular:
-        _mark(likelihood, planes.landscape.minimum, theme.LEAST_SQUARES, peak, "w-lin", Role.CONTEXT)
+        _draw_summits(likelihood, [(peak, planes.landscape.minimum)], [] if is_exact else shapes["likelihood"], "e_in")
     try:
         shapes["posterior"] = planes.posterior(prior.box)
     except Unavailable as reason:
         chart.status = str(reason)
         _note(posterior, tr("no posterior"))
     else:
-        _shade(posterior, "posterior", shapes["posterior"], ink)
-        shapes |= _draw_summaries(analysis, posterior, planes, ink)
+        factors = [*outlined(shapes["prior"], ink, "prior"), *outlined(shapes["likelihood"], "e_in", "likelihood")]
+        posterior.marks[:0] = [*factors, *shaded(shapes["posterior"], ink, "posterior")]
+        _draw_references(analysis, posterior, planes)
+        average = planes.mean
+        summits = [*([] if average is None else [(mean, average)]), (mode, planes.mode)]
+        _draw_summits(posterior, summits, [] if is_exact else shapes["posterior"], ink)
+        shapes |= {"mode": [planes.mode[None]], "mean": [summits[0][1][None]]}
 
     def numbers() -> list[Column]:
         rows = [
@@ -85,15 +87,44 @@ def _prior_name(beliefs: Beliefs) -> str:
     return names.get(beliefs.penalty.l1_share, names[None])
 
 
-def _status(analysis: Analysis, beliefs: Beliefs) -> str:
+def _strength(analysis: Analysis, beliefs: Beliefs) -> str:
+    """Return how λ follows from σ² and τ if τ is held, and otherwise how τ follows."""
+    noise, lam = f"$σ^2$ = {number(analysis.noise_variance)}", number(analysis.fit.lam)
+    width, share = number(prior_width(analysis)), beliefs.penalty.l1_share
+    if analysis.scene.prior_width is None:
+        given, result = f"$λ$ = {lam}", tr("prior width {width}", width=f"$τ$ = {width}")
+    else:
+        formula = {0.0: "λ = σ^2/τ^2", 1.0: "λ = 2σ^2/τ"}.get(share, "λ") if share is not None else "λ"
+        given, result = f"$τ$ = {width}", f"${formula}$ = {lam}"
+    return tr("{given} and {noise} give {result}", given=given, noise=noise, result=result)
+
+
+def _status(analysis: Analysis, beliefs: Beliefs, planes: Planes) -> str:
     if beliefs.is_noiseless:
         return tr("With no noise, a fixed $λ$ leaves the prior no width, and all three shrink to points. Raise $σ^2$.")
-    noise = f"$σ^2$ = {number(analysis.noise_variance)}"
+    if analysis.noise_variance == 0:
+        return tr("With no noise the points are certain, and the prior decides only what they leave open.")
+    parts = [tr("Darker is more probable.")]
+    if not planes.landscape.is_whole:
+        parts.append(tr("A slice of {size} weights: the others are held at their optimum.", size=analysis.scene.size))
     if analysis.scene.imported:
-        noise = tr("$σ^2$ ≈ {noise}, estimated by least squares", noise=number(beliefs.noise))
-    formula = {0.0: "τ = σ/√λ", 1.0: "τ = 2σ^2/λ", None: "τ"}
-    width = f"${formula.get(beliefs.penalty.l1_share, 'τ')}$ = {number(beliefs.width_at(beliefs.lam))}"
-    return f"$λ$ = {number(analysis.fit.lam)} · {noise} · " + tr("prior width {width}", width=width)
+        parts.append(tr("Least squares estimates $σ^2$."))
+    return " ".join(parts)
+
+
+def _frame(planes: Planes) -> Box:
+    """Return a box that holds the solutions from end to end of the noise slider, with 0 well inside it."""
+    analysis, landscape = planes.sliced, planes.landscape
+    low, high = np.reshape(trail_box(analysis, landscape, 0.0), (2, 2)).T
+    if landscape.is_whole and not analysis.scene.imported:
+        with suppress(Unavailable):
+            ends = [analysis.variant(noise=noise).unregularized.w for noise in (0.0, analysis.noise_limit)]
+            size = float((high - low).max())
+            peaks = landscape.locate(np.array(ends)).clip(low - size, high + size)
+            low, high = np.minimum(low, peaks.min(axis=0)), np.maximum(high, peaks.max(axis=0))
+    spare = _ROOM * (float((high - low).max()) or 1.0)
+    (left, bottom), (right, top) = (low - spare).tolist(), (high + spare).tolist()
+    return left, right, bottom, top
 
 
 def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, ...]) -> list[Plot]:
@@ -101,7 +132,7 @@ def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, 
     names, (x, y) = axis_names(analysis, planes.landscape), planes.mode.tolist()
     across, up = Axis(names[0], subject=(x, x), pad=0.0), Axis(names[1], subject=(y, y), pad=0.0)
     if not chart.is_held(across, up):
-        home = trail_box(planes.sliced, planes.landscape, _ROOM)
+        home = _frame(planes)
         across, up = across._replace(span=home[:2]), up._replace(span=home[2:])
     plots = []
     for place, (cell, title) in enumerate(zip(chart.tiles(3), titles, strict=True)):
@@ -116,39 +147,56 @@ def _plots(analysis: Analysis, chart: Chart, planes: Planes, titles: tuple[str, 
     return plots
 
 
-def _shade(plot: Plot, id: str, polygons: list[Array], ink: str, layer: list[Mark] | None = None) -> None:
-    """Draw layers that add up, so that the shade deepens with the density. The line at two deviations is bolder."""
-    marks: list[Mark] = [
-        Area(polygon, Wash(ink, 0.03 + 0.022 * rank), id, Role.CONTEXT) for rank, polygon in enumerate(polygons)
-    ]
-    for count, polygon in zip(DEVIATIONS.tolist(), polygons, strict=False):
-        if count == 2:
-            marks.append(Line(polygon, Pen(ink, 1.0), id, Role.RESULT))
-        else:
-            marks.append(Line(polygon, Pen(ink, HAIRLINE, opacity=0.4), id, Role.CONTEXT))
-    (plot.marks if layer is None else layer)[:0] = marks
-
-
-def _mark(plot: Plot, point: Array, marker: Marker, name: str, id: str, role: Role) -> None:
-    """Draw a point that the key names, because a label would cover the shading. A pointer at the edge is labelled."""
-    if plot.shows(point):
-        plot.marks.append(Dots(point[None], marker, id, role))
+def _draw_prior(plot: Plot, regions: list[Array], beliefs: Beliefs, planes: Planes) -> None:
+    ink, gamma = beliefs.penalty.ink, planes.landscape.gamma
+    plot.marks[:0] = shaded(regions, ink, "prior")
+    if planes.is_flat:
+        plot.marks.insert(0, Area(corners(plot.box), Wash(ink, 0.25), "prior", Role.CONTEXT))
+        _note(plot, tr("flat: every $𝐰$ is equally likely"))
+    elif not gamma.all():
+        _note(plot, tr("flat along the free weight"))
     else:
-        mark_point(plot, point, marker, name, (1, 1), id=id, role=role)
+        _draw_summits(plot, [(KeyEntry("0", Marker(ink, 2.4), "prior"), np.zeros(2))], regions, ink)
+        ends = np.array([(0.0, 0.0), (beliefs.width_at(beliefs.lam), 0.0)])
+        if gamma[0] == 1 and ends[1, 0] > _NAMED * plot.pixel and plot.shows(ends[1]):
+            plot.marks.append(Arrows(ends, Pen("text", 1.4), "prior-width", Role.CONTEXT))
+            plot.label("$τ$", ends.mean(axis=0), "text", (0, 1), id="prior-width")
+
+
+def _draw_summits(plot: Plot, summits: list[tuple[KeyEntry, Array]], regions: list[Array], ink: str) -> None:
+    """Draw a density's marked points, of which the last is its peak, with a lens if they would hide its regions.
+
+    The key names them, because a label would cover the shading. A pointer at the edge is labelled.
+    """
+    dots = []
+    for entry, point in summits:
+        name, marker, id = entry.text, entry.style, entry.id
+        assert isinstance(marker, Marker)
+        role = Role.RESULT if id == "mode" else Role.CONTEXT
+        if plot.shows(point):
+            dots.append(Dots(point[None], marker, id, role))
+        elif id == "mode":
+            mark_point(plot, point, marker, "$𝐰_{REG}$", (1, 1), id="w-reg", role=role)
+        else:
+            mark_point(plot, point, marker, name, (1, 1), id=id, role=role)
+    plot.marks += dots
+    if regions and plot.shows(centre := summits[-1][1]):
+        add_lens(plot, centre, regions, ink, dots)
 
 
 def _note(plot: Plot, text: str) -> None:
     plot.note(text, plot.top_middle, "text", (0, -1), id="note")
 
 
-def _draw_summaries(analysis: Analysis, plot: Plot, planes: Planes, ink: str) -> dict[str, list[Array]]:
-    mode, mean = planes.mode, planes.mean
-    if planes.landscape.is_whole and (star := target_weights(analysis)) is not None:
-        plot.marks.append(Dots(planes.landscape.locate(star)[None], theme.TARGET_WEIGHTS, "target", Role.CONTEXT))
-    _mark(plot, mode, Marker(ink, 4.5), "$𝐰_{REG}$", "mode" if plot.shows(mode) else "w-reg", Role.RESULT)
-    if mean is not None:
-        _mark(plot, mean, _MEAN, tr("mean"), "mean", Role.CONTEXT)
-    return {"mode": [mode[None]], "mean": [(mode if mean is None else mean)[None]]}
+def _draw_references(analysis: Analysis, plot: Plot, planes: Planes) -> None:
+    """Draw the target's weights, and the likelihood's peak that the prior pulls the mode away from."""
+    landscape = planes.landscape
+    if not landscape.is_whole:
+        return
+    if not landscape.is_singular:
+        plot.marks.append(Dots(landscape.minimum[None], theme.LEAST_SQUARES, "w-lin", Role.CONTEXT))
+    if (star := target_weights(analysis)) is not None:
+        plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS, "target", Role.CONTEXT))
 
 
 PANEL = Panel(

@@ -15,6 +15,7 @@ from regviz.model.fitting.path import Path
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import landscape_for, plane_pair
 from regviz.model.penalties.l2 import L2
+from regviz.model.prepared import prepare
 from regviz.model.scene.settings import MAX_STEPS
 from regviz.model.solvers.linalg import Svd, graded_svd
 from regviz.model.studies.descent.runs import LARGEST_LAMBDA, LinearRun, Rule, Run, Stepping, gap_closed
@@ -165,9 +166,19 @@ class Descent:
 
     @cached_property
     def next_step(self) -> Array:
-        """Return three rows of weights: now, after the next step's first part, and after all of it."""
-        now = self.run.at(np.array([self.step]))[0]
+        return self.parts_of(self.step)
+
+    def parts_of(self, step: int) -> Array:
+        """Return three rows of weights: at this step, after the next one's first part, and after all of it."""
+        now = self.run.at(np.array([step]))[0]
         return self.subproblem.weights(np.array([now, *self.rule.step(now)]))
+
+    @property
+    def decay_factor(self) -> float | None:
+        """Return 1 − 2ηλ/N, or None unless every step multiplies all the weights that move by that."""
+        if not (self.lam and self.penalty.is_quadratic and (self.rule.problem.gamma == 1).all()):
+            return None
+        return 1 - 2 * self.rule.penalty_step
 
     @property
     def first_move(self) -> float:
@@ -179,6 +190,11 @@ class Descent:
     def steps(self) -> Indices:
         """Return enough steps to draw the whole run: every early one, and then fewer and fewer."""
         return np.union1d(np.minimum(_WHOLE_RUN, self.run.last), [self.step])
+
+    @property
+    def row(self) -> int:
+        """Return the current step's place among `steps`."""
+        return int(np.searchsorted(self.steps, self.step))
 
     @cached_property
     def iterates(self) -> Array:
@@ -252,16 +268,25 @@ class Descent:
 
     @property
     def error_span(self) -> Span:
-        """Return the range from a little under the best E_out to the first error, whatever λ and η are."""
+        """Return the range from a little under the best E_out to the first error, whatever λ, η and the noise are."""
         prepared, trail = self._analysis.prepared, self.subproblem.ridge_trail
         e_in, e_out = prepared.e_in(trail), prepared.e_out(trail)
         top = max(float(e_in[-1]), float(self.e_in[0])) or 1.0
+        noisiest = self._noisiest_error(np.array([self.iterates[0], trail[-1]]))
         if e_out is None:
-            return max(float(e_in[0]), top * _DEEPEST_E_IN), top
+            return max(float(e_in[0]), top * _DEEPEST_E_IN), max(top, noisiest)
         least, most = float(e_out.min()), max(top, float(e_out[-1]))
         low = max(min(float(e_in[0]), least), least / 20, top * _DEEPEST_E_OUT)
-        high = max(most, min(float(e_out.max()), 2.5 * most))
+        high = max(most, min(float(e_out.max()), 2.5 * most), noisiest)
         return low, high
+
+    def _noisiest_error(self, w: Array) -> float:
+        """Return the greatest error of these rows of weights at the end of the noise slider, or 0 if y takes none."""
+        analysis = self._analysis
+        if analysis.scene.generates_classes or analysis.loss.classifies:
+            return 0.0
+        noisy = prepare(analysis.prepared.reduced, analysis.noise_limit, analysis.gamma, analysis.loss)
+        return max(float(errors.max()) for errors in (noisy.e_in(w), noisy.e_out(w)) if errors is not None)
 
     @cached_property
     def e_out(self) -> Array | None:

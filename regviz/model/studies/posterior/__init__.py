@@ -85,10 +85,17 @@ class Beliefs:
             w[:, problem.penalized] = np.sign(normal) * _matching_quantile(np.abs(normal), rates, share)
         return w
 
+    def likelihood_draws(self) -> Array:
+        """Return draws from the likelihood, which is the posterior under a flat prior, of shape (DRAWS, weights)."""
+        return self._draws_from(gaussian_posterior(self.problem, self._analysis.unregularized.w, 0.0, self.noise))
+
+    def _draws_from(self, gaussian: Posterior) -> Array:
+        return gaussian.mean + (gaussian.root @ self._random().standard_normal((self.problem.size, DRAWS))).T
+
     def posterior_draws(self) -> Array:
         """Return draws from the posterior, of shape (DRAWS, weights)."""
         if self.gaussian is not None:
-            return self.mode + (self.gaussian.root @ self._random().standard_normal((len(self.mode), DRAWS))).T
+            return self._draws_from(self.gaussian)
         return laplace_draws(self.problem, self.mode, self.lam, self.noise, self._l1_share(), self._random(), DRAWS)
 
     def band(self, x: Array) -> tuple[Array, Array] | None:
