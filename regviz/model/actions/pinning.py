@@ -1,7 +1,5 @@
 """Pinning the current setting as a ghost, and the analysis of what is pinned."""
 
-from regviz.errors import InputError
-from regviz.language import tr
 from regviz.model.actions.edits import changed, is_editable
 from regviz.model.analysis import Analysis
 from regviz.model.scene import PINNABLE, Scene
@@ -26,19 +24,3 @@ def ghost_scene(analysis: Analysis) -> Scene:
     """Return the pinned setting, seen along the same axes of weight space as the current one."""
     ghost = analysis.scene.ghost
     return changed(analysis, ghost=None).replace(probe=None, show_cloud=False, **(ghost.changes() if ghost else {}))
-
-
-def typed_ghost(entries: list[str]) -> dict[str, object]:
-    """Return a ghost's settings from words such as `lambda=0.1` and `terms=2,9`.
-
-    The Scene checks them, and reads numbers from text.
-    """
-    ghost: dict[str, object] = {}
-    for entry in entries:
-        name, is_pair, value = entry.partition("=")
-        if not is_pair:
-            raise InputError(tr("A ghost's setting is written like lambda=0.1, not {text!r}.", text=entry))
-        name = {"lambda": "lam", "gamma": "factors"}.get(name, name.replace("-", "_"))
-        is_list = name == "terms" or ("," in value and name != "target")
-        ghost[name] = tuple(value.split(",")) if is_list else value
-    return ghost
