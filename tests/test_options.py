@@ -93,16 +93,20 @@ VALUES = {  # for each option, a value that no command below has already
     "--keep": "cursor",
     "--ghost": "lambda=9",
     "--strip-lambdas": "0,1,2,3",
+    "--set": "gamma=low-order",
+    "--range": "y -7 7",
+    "--highlight": "w1",
+    "--plain": "",
 }
 NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output", "--with-script"}
 SMALL = "--width 400 --height 300"
-MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise"
+MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise --set"
 STRENGTH = "--lambda --C --prior-width"
 GENERATED = "--n --seed --target --target-degree --correlation --units"
-LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost --notation"
+LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost --notation --range --plain"
 TABLE = "--scale --x --all-inputs --y --test --flag --test-share --missing"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
-WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas --notation"
+WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas --notation --highlight"
 COMMANDS = {  # and the options that take effect when added to each; the rest are refused
     "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson --loss",
     "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row --summary --category --positive",
@@ -112,7 +116,7 @@ COMMANDS = {  # and the options that take effect when added to each; the rest ar
     "fit --preset five-points": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds --json",
     "fit table.csv": f"{MODEL} {STRENGTH} {TABLE} --x-range --folds --json",
     "fit table.csv --lambda 1": f"{MODEL} --lambda {TABLE} --x-range --folds --json",
-    "fit table.csv --x x --x other": f"--degree --penalty --gamma --intercept --noise {STRENGTH} "
+    "fit table.csv --x x --x other": f"--degree --set --penalty --gamma --intercept --noise {STRENGTH} "
     "--scale --test --flag --test-share --folds --json --missing",
     "fit scene.json": f"{MODEL} {STRENGTH} {GENERATED} --folds --json --loss",
     "experiment noise --n 12 --degree 3": f"{MODEL} {GENERATED} --preset --json",
@@ -170,6 +174,9 @@ KEYWORDS = {
     "titles": {"x-title": "dose"},
     "hide": "points",
     "keep": "cursor",
+    "ranges": {"y": (-7, 7)},
+    "highlight": "w1",
+    "plain": True,
     "moved": {"w-reg-label": (30, -40)},
     "ghost": {"lam": 9},
     "strip_lambdas": (0, 1, 2, 3),

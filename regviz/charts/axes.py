@@ -22,6 +22,7 @@ class Axis(NamedTuple):
     steady: bool = True  # False: at rest, always show exactly the span
     subject: Span | None = None  # what moves with λ or C; the view widens for it once the hand lets go
     floor: float = -math.inf  # nothing exists below this, so it gets no ticks and no spare room
+    ceiling: float = math.inf  # likewise, it gets no ticks above this; both are in the plot's own coordinates
     origin: date | None = None  # if it counts days from this date, and so is ticked with dates
 
     @property
@@ -103,6 +104,14 @@ def placed_ticks(low: float, high: float, places: tuple[float, ...], names: tupl
     """Return a tick for each name whose place is in view."""
     in_view = [low <= place <= high for place in places]
     return Ticks(tuple(compress(places, in_view)), tuple(compress(names, in_view)))
+
+
+def ticks_between(all_ticks: Ticks, floor: float, ceiling: float) -> Ticks:
+    """Return the ticks without those where nothing exists."""
+    exists = [floor - 1e-9 <= position <= ceiling for position in all_ticks.positions]
+    return all_ticks._replace(
+        positions=tuple(compress(all_ticks.positions, exists)), labels=tuple(compress(all_ticks.labels, exists))
+    )
 
 
 def _round_values(low: float, high: float, most: int) -> tuple[list[float], float]:

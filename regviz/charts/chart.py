@@ -7,15 +7,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from regviz.charts.axes import Axis, Ticks, placed_ticks, ticks
-from regviz.charts.camera import Motion, Viewports
+from regviz.charts.axes import Axis, Ticks, placed_ticks, ticks, ticks_between
+from regviz.charts.camera import Motion, Viewports, is_drawable
 from regviz.charts.company import Company
 from regviz.charts.date_ticks import date_ticks
 from regviz.charts.marks import Handle, KeyEntry, Label, Mark, Role
 from regviz.charts.style.theme import EM, SMALL, TITLE, Style
 from regviz.charts.typesetting import Typesetter
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Box
+from regviz.model.arrays import Array, Box, Span
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.scene import Scene
 
@@ -67,6 +67,14 @@ class Pointing(NamedTuple):
 Disclosure = Literal["rows", "one fit", "groups"]
 
 
+class AxisLimits(NamedTuple):
+    """These are the limits that a user gave an axis, in the data's units."""
+
+    plot: int | None  # None: every plot of the chart
+    axis: str  # "x" or "y"
+    span: Span
+
+
 class Layout(NamedTuple):
     """This is what a chart's surroundings decide about it."""
 
@@ -75,6 +83,8 @@ class Layout(NamedTuple):
     has_ghost: bool = False  # a line is set aside for its label
     is_figure: bool = False
     disclosure: Disclosure = "rows"
+    limits: tuple[AxisLimits, ...] = ()  # the last that applies to an axis wins
+    shown_plots: tuple[int, ...] | None = None  # if some are hidden, those that share the body
 
 
 ON_SCREEN = Layout()
@@ -135,7 +145,7 @@ class Plot:
     def outline(self) -> object:
         """Return all that decides its frame."""
         x, y = self.x, self.y
-        return self.rect, self.box, self.kind, x.meaning, x.origin, y.meaning, y.origin, y.floor
+        return self.rect, self.box, self.kind, x.meaning, x.origin, x.floor, x.ceiling, y.meaning, y.origin, y.floor
 
     @cached_property
     def frame(self) -> Frame:
@@ -145,9 +155,7 @@ class Plot:
         x_ticks = _ticks_of(x, *self.box[:2], max(int(rect.width / room), fewest))
         most = max(int(rect.height / (38 if y.names is None else 13)), 5 if rect.height > 95 else 3)
         y_ticks = _ticks_of(y, *self.box[2:], most)
-        if y.floor > self.box[2]:
-            kept = sum(position < y.floor for position in y_ticks.positions)
-            y_ticks = y_ticks._replace(positions=y_ticks.positions[kept:], labels=y_ticks.labels[kept:])
+        x_ticks, y_ticks = ticks_between(x_ticks, x.floor, x.ceiling), ticks_between(y_ticks, y.floor, y.ceiling)
         return Frame(rect, self.box, x.label, y.label, x_ticks, y_ticks, self.kind == "graph", self.kind == "bare")
 
     def to_page(self, points: Array) -> Array:
@@ -246,6 +254,7 @@ class Chart:
         self.numbers: Callable[[], list[Column]] = list
         self.penalties: tuple[Penalty, ...] = ()  # those that it shows, if not just the selected one
         self.names_penalty = True  # in a figure's title
+        self.own_settings = ""  # those that the panel has in place of the scene's, to follow its title
         self.ghost = ""  # the label of the pinned setting
         self.has_two_cursors = False  # the ghost's stands apart from its own
         self.places: dict[tuple[int | None, str], Rect] = {}  # where its words were last painted, by plot and name
@@ -362,7 +371,8 @@ class Chart:
 
         `kind` is "graph", "plane" (round circles, no grid), "table" (no grid) or "bare" (round, no axes).
         """
-        cell = cell or self._body
+        index, shown = len(self.plots), self.layout.shown_plots
+        cell = self.tiles(len(shown))[shown.index(index)] if shown and index in shown else cell or self._body
         names = 0.0 if y.names is None else max(self.typesetter.width(name, SMALL) for name in y.names) - 28
         left, bottom = (4.0, 2.0) if kind == "bare" else (58.0 + max(names, 0), 36.0)
         if kind != "bare" and not y.label:
@@ -373,6 +383,32 @@ class Chart:
         size = max(cell.width - left - 10, 20), max(cell.height - top - bottom, 20)
         rect = Rect(round(cell.left + left), round(cell.top + top), round(size[0]), round(size[1]))
         aspect = rect.width / rect.height if kind in ("plane", "bare") else None
-        box = self.viewports[len(self.plots)].follow(x, y, aspect, self.motion)
+        box = self.viewports[index].follow(x, y, aspect, self.motion)
+        if self.layout.limits:
+            rect, box = _limited(rect, box, self._limits(index, "x", x), self._limits(index, "y", y), bool(aspect))
         self.plots.append(Plot(rect, box, x, y, title or "", kind, self.typesetter))
         return self.plots[-1]
+
+    def _limits(self, plot: int, name: str, axis: Axis) -> Span | None:
+        """Return the limits that the user gave this axis, in the plot's own coordinates, if it can show them."""
+        spans = [each.span for each in self.layout.limits if each.axis == name and each.plot in (None, plot)]
+        if not spans or (axis.log and spans[-1][0] <= 0):
+            return None
+        low, high = map(math.log10, spans[-1]) if axis.log else spans[-1]
+        return (low, high) if is_drawable((low, high, low, high)) else None
+
+
+def _limited(rect: Rect, box: Box, across: Span | None, up: Span | None, is_round: bool) -> tuple[Rect, Box]:
+    """Return a plot's place and view under these limits. To keep circles round, a free axis or the place gives way."""
+    left, right, bottom, top = *(across or box[:2]), *(up or box[2:])
+    stretch = (right - left) / (top - bottom) * rect.height / rect.width if is_round else 1.0
+    if across and up:
+        width, height = max(rect.width * min(stretch, 1), 1), max(rect.height / max(stretch, 1), 1)
+        rect = Rect(rect.left + (rect.width - width) / 2, rect.top + (rect.height - height) / 2, width, height)
+    elif across and is_round:
+        middle, half = (bottom + top) / 2, (top - bottom) / 2 * stretch
+        bottom, top = middle - half, middle + half
+    elif up and is_round:
+        middle, half = (left + right) / 2, (right - left) / 2 / stretch
+        left, right = middle - half, middle + half
+    return rect, (left, right, bottom, top)

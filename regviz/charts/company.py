@@ -20,4 +20,5 @@ class Company(NamedTuple):
     overlays: frozenset[Overlay] = frozenset()
     regions: tuple[Penalty, ...] = ()  # the penalties whose regions are drawn
     solves_every_lambda: bool = False  # so the whole path costs another panel nothing
+    validates: bool = False  # cross-validation is on show, so another panel can mark its choice at no cost
     stops_early: bool = False  # an unpenalized descent is the only subject, so the scene's own λ plays no part

@@ -11,10 +11,12 @@ from regviz.charts.chart import Chart, Plot
 from regviz.charts.marks import Area, Bars, Density, Dots, Line, Mark, Role, is_same, joined
 from regviz.charts.panels import build_chart
 from regviz.charts.style.theme import GHOST, Marker
+from regviz.charts.variants import own_analysis
 from regviz.language import language, tr
 from regviz.model.actions.pinning import ghost_scene
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
+from regviz.model.scene.typed import panel_kind
 
 _REPEATED = frozenset({Role.RESULT, Role.SCATTER, Role.CURRENT, Role.CURSOR})
 _ID = "ghost"
@@ -40,9 +42,10 @@ class GhostLayer:
             _add_marks(plot, earlier)
             _add_numbers(plot, earlier)
             chart.has_two_cursors |= plot.cursor != earlier.cursor
-        chart.ghost = self._label(pinned, analysis)
         if other.refusal or not shared:
             chart.ghost = tr("Pinned, but not drawn here: {why}", why=other.refusal or tr("its axes are different"))
+        else:
+            chart.ghost = self._label(own_analysis(self._panel, pinned), own_analysis(self._panel, analysis))
         chart.fraction = min(chart.fraction, other.fraction)
 
     def _pinned_chart(self, chart: Chart, analysis: Analysis) -> tuple[Analysis, Chart]:
@@ -64,7 +67,8 @@ class GhostLayer:
 
     def _label(self, pinned: Analysis, now: Analysis) -> str:
         """Return the ghost's penalty and strength, and whatever else sets it apart."""
-        penalty = pinned.scene.penalty_named(self._panel) if self._panel in REGIONS else pinned.penalty
+        kind = panel_kind(self._panel)
+        penalty = pinned.scene.penalty_named(kind) if kind in REGIONS else pinned.penalty
         current, strength = problem_phrases(now), strength_phrases(pinned, penalty)
         if pinned.lambda_ratio(penalty) != 1:  # this λ was never typed
             strength.append(tr("to match {other}", other=" · ".join(strength_phrases(pinned, pinned.penalty)[:2])))

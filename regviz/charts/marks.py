@@ -131,6 +131,7 @@ class Label(NamedTuple):
     name: str = ""  # the name that means it alone, which a figure fills in
     offset: tuple[float, float] | None = None  # of its middle from the anchor, on the page, if the user dragged it
     is_kept: bool = False  # the user wants it, however crowded the plot
+    leads_to: tuple[float, float] | None = None  # a line always joins it to this point, and goes when it does
 
     @property
     def is_tied(self) -> bool:

@@ -5,14 +5,17 @@ from typing import Any
 
 from regviz.charts.on_show import is_read
 from regviz.charts.panels import PANELS, check_panels
+from regviz.charts.plots.highlights import named_paths, path_ids
 from regviz.charts.workspaces import with_region
 from regviz.files.relevance import GENERATING, Causes
 from regviz.language import tr
+from regviz.model.analysis import Analysis
 from regviz.model.geometry.space import plane_pair
 from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import STRENGTHS, DescentSettings, PictureSettings
 
+_MOST_LISTED = 40
 _NOISE_EXPERIMENT = {
     *GENERATING,
     "noise",
@@ -45,6 +48,7 @@ class DeclaredRules:
     def idle_settings(self, scene: Scene) -> Causes:
         yield from _unread_settings(scene)
         yield from _inapplicable_settings(scene)
+        yield from _unknown_highlights(scene)
 
 
 PANEL_RULES = DeclaredRules()
@@ -71,9 +75,22 @@ def _unread_settings(scene: Scene) -> Causes:
             yield setting, _needs_one_of(panels)
 
 
+def _unknown_highlights(scene: Scene) -> Causes:
+    """A name may belong to a panel with settings of its own, such as a higher degree."""
+    if not scene.highlight:
+        return
+    entries = [entry for entry in scene.panels if "highlight" in PANELS[entry].reads]
+    shown = [Analysis(scene.of_panel(entry)) for entry in entries]
+    for name in scene.highlight:
+        if shown and not any(named_paths(analysis, name) for analysis in shown):
+            names = ", ".join(path_ids(shown[0])[:_MOST_LISTED])
+            yield "highlight", tr("no path is called {name!r}. Choose from {names}", name=name, names=names)
+
+
 def _inapplicable_settings(scene: Scene) -> Causes:
     if scene.regularizer.counts_weights:
         yield "strip_lambdas", tr("the best subset is compared by its size")
+        yield "path_axis", tr("the best subset is compared by its size")
     pinned = {name for name, _ in scene.ghost.settings} if scene.ghost else set()
     if pinned and pinned <= DescentSettings.model_fields.keys() and not is_read("step", scene):
         yield "ghost", _needs_one_of(_readers("step"))

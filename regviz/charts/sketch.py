@@ -66,6 +66,10 @@ def sketch(plot: Plot, is_figure: bool = False, sides: Sides | None = None) -> S
     if plot.labels:
         bold = [points for mark, points in marks[len(unsettled) :] if _is_bold(mark)]
         labels, sides = place(plot, lines_to_avoid, [line for line in bold if len(line) == 1], sides)
+        labels = [
+            each._replace(leader=plot.page_point(*each.label.leads_to)) if each.label.leads_to else each
+            for each in labels
+        ]
     plot.placed = [(label, box) for label, box, _ in labels]
     return Sketch(plot, marks, labels, sides)
 

@@ -21,9 +21,17 @@ from regviz.model.losses import LOSSES
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import TARGETS
+from regviz.model.scene import Scene
 
 COMMANDS = ("fit", "export", "experiment", "homework")
-_SPELLINGS = {"lam": "--lambda", "factors": "--gamma", "panels": "--panel", "titles": "--retitle", "file": "FILE"}
+_SPELLINGS = {
+    "lam": "--lambda",
+    "factors": "--gamma",
+    "panels": "--panel",
+    "titles": "--retitle",
+    "ranges": "--range",
+    "file": "FILE",
+}
 _ARGPARSE_WORDS = (
     later("usage: "),
     later("options"),
@@ -57,6 +65,8 @@ def naming_options() -> Iterator[None]:
         yield
     except NoEffect as error:
         option = _SPELLINGS.get(error.setting, "--" + error.setting.replace("_", "-"))
+        if error.setting in Scene.model_fields and option not in parser_for("export")._option_string_actions:
+            option = error.setting  # only --set can give it
         raise InputError(str(NoEffect(option, error.cause))) from None
 
 
@@ -107,6 +117,7 @@ def _scene_options(parser: _Parser) -> None:
     add("--n", type=int, help=tr("points, from 2 to 1000"))
     add("--seed", type=int)
     add("--folds", type=int, metavar="K", help=tr("for choosing lambda; 0 leaves one out"))
+    add("--set", action="append", metavar="SETTING=VALUE", help=tr("any setting of a scene, such as across=9"))
     parser.add_argument("--lang", choices=LANGUAGES)
 
 
@@ -179,6 +190,9 @@ def _figure_options(parser: _Parser) -> None:
     add("--retitle", nargs=2, action="append", dest="titles", metavar=("NAME", "TEXT"), help=tr("rewrite one title"))
     add("--hide", action="append", metavar="NAME", help=tr("leave out a part; a wrong name lists the right ones"))
     add("--keep", action="append", metavar="NAME", help=tr("draw a part that a figure leaves out, such as cursor"))
+    add("--plain", action="store_true", default=None, help=tr("draw only what a textbook's figure would"))
+    limits = tr("an axis's limits, such as error.x 0.01 100")
+    add("--range", nargs=3, action="append", dest="ranges", metavar=("NAME", "LOW", "HIGH"), help=limits)
     add("--sweep", choices=SWEEPS, help=tr("a GIF, a page, or numbered frames"))
     add(
         "--frames",
@@ -205,7 +219,10 @@ def parser_for(command: str | None) -> _Parser:
         )
         parser.add_argument("--version", action="version", version=f"regviz {__version__}")
     if command in (None, "export"):
-        parser.add_argument("--panel", action="append", dest="panels", metavar="ID", help=tr("repeat it for several"))
+        panels = tr("repeat it for several; ID:SETTING=VALUE gives one a setting of its own")
+        parser.add_argument("--panel", action="append", dest="panels", metavar="ID", help=panels)
+        paths = tr("an input or a weight whose path is in colour; repeat it for several")
+        parser.add_argument("--highlight", action="append", metavar="NAME", help=paths)
         space = tr("the picture beyond two weights")
         parser.add_argument("--space", type=str.lower, choices=("fold", "slice"), help=space)
         four = tr("the four fits' values, such as 0,0.01,1,100")

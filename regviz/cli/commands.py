@@ -119,7 +119,7 @@ def _lesson_name(arguments: Namespace) -> str | None:
     is_file = arguments.file is not None and is_lesson(arguments.file)
     if arguments.lesson is None and not is_file:
         return None
-    options = ["lesson" if is_file else "file", "preset", "topic", *TABLE_OPTIONS, *scene_settings(arguments)]
+    options = ["lesson" if is_file else "file", "preset", "topic", "set", *TABLE_OPTIONS, *scene_settings(arguments)]
     options = [name for name in options if name != "notation"]
     refuse_options(arguments, options, tr("a lesson sets its own scenes"))
     return str(arguments.file) if is_file else arguments.lesson

@@ -16,12 +16,12 @@ from regviz.files.scenes import AwaitingData
 from regviz.files.tables.words import ask_for_classes
 from regviz.files.tables.workbook import is_workbook
 from regviz.language import tr
-from regviz.model.actions.pinning import typed_ghost
 from regviz.model.jobs import Worker
 from regviz.model.losses import LOSSES
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, TableChoices
 from regviz.model.scene.settings import STRENGTHS
+from regviz.model.scene.typed import typed_settings
 
 TABLE_OPTIONS = (*TableChoices.model_fields, "test", "data")
 
@@ -45,8 +45,15 @@ def scene_settings(arguments: Namespace) -> dict[str, Any]:
     if "panels" in settings:
         settings["panels"] = tuple(dict.fromkeys(settings["panels"]))
     if "ghost" in settings:
-        settings["ghost"] = typed_ghost(settings["ghost"])
-    return settings
+        settings["ghost"] = typed_settings(settings["ghost"])
+    if "ranges" in settings:
+        settings["ranges"] = {name: limits for name, *limits in settings["ranges"]}
+    typed = typed_settings(arguments.set or ())
+    for name in typed.keys() & settings.keys():
+        raise InputError(tr("{name} is given twice: by --set, and by an option of its own.", name=name))
+    for name in typed.keys() - (Scene.model_fields.keys() - {"data"}):
+        raise InputError(tr("{place!r} is not a known setting.", place=name))
+    return settings | typed
 
 
 def table_choices(arguments: Namespace, known: TableChoices | None = None) -> TableChoices:

@@ -9,7 +9,7 @@ from regviz.model.bases import BASES
 from regviz.model.penalties import PENALTIES
 from regviz.model.samples.targets import RANDOM, TWINS, tidy_target
 from regviz.model.scene import Scene
-from regviz.model.scene.settings import STRENGTHS
+from regviz.model.scene.settings import STRENGTHS, PictureSettings
 from regviz.model.studies.validation import max_leave_one_out
 
 Purpose = Literal["window", "figure", "fit", "homework", "noise", "bias-variance"]
@@ -17,6 +17,7 @@ Causes = Iterator[tuple[str, str]]  # a setting, and why it would do nothing
 
 OF_TWINS = ("correlation", "units")
 GENERATING = ("n", "target", "target_degree", *OF_TWINS)
+_IN_WORDS = ("notation", "subset_size")  # the settings of a picture that count without one
 
 
 class PanelRules(Protocol):
@@ -66,7 +67,11 @@ def refuse_idle_settings(
         return
     draws_validation = rules is not None and rules.is_read("folds", scene)
     refuse_first(_purpose_causes(scene, given, purpose, validates or draws_validation), given)
-    if rules is not None:
+    if rules is None:
+        refuse_first(
+            ((name, tr("nothing is drawn")) for name in PictureSettings.model_fields if name not in _IN_WORDS), given
+        )
+    else:
         changed = {name: value for name, value in given.items() if getattr(before, name) != getattr(scene, name)}
         if "space" in given:
             changed["space"] = scene.space

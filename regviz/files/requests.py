@@ -27,6 +27,7 @@ from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.figure import FigureEdits
 from regviz.model.scene.settings import STRENGTHS
+from regviz.model.scene.typed import own_settings
 
 
 def requested_scene(
@@ -64,7 +65,19 @@ def requested_scene(
     refuse_idle_settings(before, scene, given, purpose, validates=needs_strength, rules=rules)
     if "degree" in left_open:
         scene = with_validated_degree(Analysis(scene, worker))
-    return validated(Analysis(scene, worker)) if needs_strength else scene
+    scene = validated(Analysis(scene, worker)) if needs_strength else scene
+    for entry in filter(own_settings, scene.panels if "panels" in given else ()):
+        _check_own_settings(scene, entry, rules)
+    return scene
+
+
+def _check_own_settings(scene: Scene, entry: str, rules: PanelRules | None) -> None:
+    """Refuse a panel's own setting that is wrong or would do nothing, as the scene's would be."""
+    try:
+        refuse_settings_for_other_data(scene, own_settings(entry))
+        refuse_idle_settings(scene, scene.of_panel(entry), own_settings(entry), "figure", False, rules)
+    except InputError as error:
+        raise InputError(tr("In the panel {panel}: {reason}", panel=entry, reason=error)) from None
 
 
 def _with_penalty_of_its_regions(scene: Scene, worker: Worker, keeps_picture: bool) -> Scene:

@@ -126,7 +126,7 @@ def test_nothing_below_the_charts_names_a_panel():
         and any(isinstance(node, ast.Constant) and node.value in PANELS for node in ast.walk(statement))
     }
     (default,) = naming  # the scene format says what a file without the setting means
-    assert default.startswith("panels: tuple[str, ...] = Field(default=")
+    assert default.startswith("panels: tuple[PanelEntry, ...] = Field(default=")
 
 
 def test_a_sweep_of_the_step_is_refused_without_a_panel_that_reads_it(qapp, tmp_path):

@@ -133,7 +133,7 @@ def test_the_four_fits_are_of_one_size():
 
 
 def test_a_column_drops_minor_labels_that_would_cover_a_curve():
-    figure = painted("path", COLUMN, start="overfit", penalty="l1")
+    figure = painted("path", COLUMN, start="overfit", penalty="l1", highlight="all")
     plot = figure.charts["path"][1].plots[0]
     assert 0 < len(plot.placed) < len(plot.labels)
     lines = [plot.to_page(mark.points) for mark in plot.still if isinstance(mark, Line) and mark.style.width > 1]
@@ -142,7 +142,7 @@ def test_a_column_drops_minor_labels_that_would_cover_a_curve():
         assert not (np.abs(dense - (box.left + box.width / 2, box.top + box.height / 2)) < (4, 3)).all(axis=1).any()
     for (_, one), (_, other) in itertools.combinations(plot.placed, 2):
         assert min(one.right, other.right) <= max(one.left, other.left) or abs(one.top - other.top) >= one.height
-    kept = painted("path", COLUMN, start="overfit", penalty="l1", keep="labels")
+    kept = painted("path", COLUMN, start="overfit", penalty="l1", highlight="all", keep="labels")
     assert len(kept.charts["path"][1].plots[0].placed) == len(plot.labels)
 
 

@@ -1,24 +1,29 @@
 """A figure shows a panel without the screen's furniture, and with the user's edits."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
 from regviz.charts.camera import Motion, Viewport, Viewports
-from regviz.charts.chart import PAD, Chart, Disclosure, Layout, Plot
+from regviz.charts.chart import PAD, AxisLimits, Chart, Disclosure, Layout, Plot
 from regviz.charts.figures.parts import ChartParts, Kind, Part
+from regviz.charts.figures.plain import is_plain
 from regviz.charts.ghost import GhostLayer
 from regviz.charts.marks import KeyEntry, Mark, Role
 from regviz.charts.panels import build_chart
 from regviz.charts.style.markup import literal, number
 from regviz.charts.style.theme import SMALL, Marker
 from regviz.charts.typesetting import Typesetter
+from regviz.charts.variants import own_analysis
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
 from regviz.model.scene.figure import MAX_TITLE
+from regviz.model.scene.typed import own_settings, panel_kind, panel_names
 
 FURNITURE = frozenset[str]({Role.CURSOR, Role.HINT})  # the roles that a figure leaves out
+_AXIS = re.compile(r"(?:(?P<panel>[^.]+\.)(?:(?P<plot>\d{1,3})\.)?)?(?P<axis>[xy])")
 _LOW_PANEL = 260  # in a cramped figure, one that is lower cannot spare two lines for its status
 
 
@@ -34,34 +39,62 @@ class EditedPanel:
 
     def __init__(
         self,
-        name: str,
+        entry: str,
         analysis: Analysis,
         typesetter: Typesetter,
         size: tuple[float, float],
         viewports: Viewports,
         treatment: Treatment,
     ) -> None:
-        self.name, self._analysis, self._size, self._viewports = name, analysis, size, viewports
+        self.entry, self._analysis, self._size, self._viewports = entry, analysis, size, viewports
+        self.name, self.id = panel_names(analysis.scene.panels)[entry], panel_kind(entry)
         self._typesetter, self._treatment, self._scene = typesetter, treatment, analysis.scene
         self.shown: dict[Part, bool] = {}  # every part, and whether it is drawn
         self.words: dict[Part, str] = {}  # what each title says
         self.marks: list[tuple[Part, Plot, Mark]] = []  # those that are drawn, lowest first
         self.labels: dict[str, Part] = {}  # likewise, by address
         self.texts: dict[tuple[int | None, str], Part] = {}  # by their keys in `chart.places`
-        spare: Viewports = defaultdict(Viewport, {index: replace(view) for index, view in viewports.items()})
-        named = self._named(spare, Layout(is_figure=True))
+        self.axes: dict[str, tuple[Plot, str]] = {}  # the plot and "x" or "y", by every name that a range can have
+        self._layout = Layout(is_figure=True, disclosure=treatment.disclosure, limits=self._limits())
+        named = self._drafted()
+        self._plots = self._shown_plots(named)
+        if len(self._plots) < len(named.chart.plots):
+            self._layout = self._layout._replace(shown_plots=self._plots)
+            named = self._drafted()
         if named.chart.has_two_cursors:  # then they are what is compared
             self._treatment = treatment._replace(furniture=treatment.furniture - {Role.CURSOR})
         self.draft, self.chart = named.chart, self._heading(named)
+        self.draft.plots = [self.draft.plots[index] for index in self._plots]
+
+    def _scopes(self) -> list[str]:
+        """Return what may stand before the name of one of this panel's axes, from the widest to the narrowest."""
+        return list(dict.fromkeys(["", f"{self.id}.", f"{self.name}."]))
+
+    def _limits(self) -> tuple[AxisLimits, ...]:
+        """Return the ranges that name this panel's axes, such as `x`, `error.x` and `strip.2.y`, the narrowest last."""
+        limits = []
+        for name, span in sorted(self._scene.ranges, key=lambda each: (each[0].count("."), len(each[0]))):
+            if (axis := _AXIS.fullmatch(name)) and (axis["panel"] or "") in self._scopes():
+                limits.append(AxisLimits(int(axis["plot"]) - 1 if axis["plot"] else None, axis["axis"], span))
+        return tuple(limits)
+
+    def _drafted(self) -> ChartParts:
+        spare: Viewports = defaultdict(Viewport, {index: replace(view) for index, view in self._viewports.items()})
+        return self._named(spare, self._layout)
+
+    def _shown_plots(self, named: ChartParts) -> tuple[int, ...]:
+        indices = range(len(named.chart.plots))
+        if len(indices) == 1:
+            return (0,)
+        return tuple(index for index in indices if self._note(named.part("plot", "plot", Role.NOTE, index)))
 
     def _named(self, viewports: Viewports, layout: Layout) -> ChartParts:
         motion: Motion = "hold" if self._treatment.is_frozen else "jump"
-        layout = layout._replace(disclosure=self._treatment.disclosure)
         chart = build_chart(
-            self.name, self._analysis, self._typesetter, self._size, viewports, motion=motion, layout=layout
+            self.entry, self._analysis, self._typesetter, self._size, viewports, motion=motion, layout=layout
         )
-        GhostLayer(self.name).add_to(chart, self._analysis)
-        return ChartParts(self.name, chart)
+        GhostLayer(self.entry).add_to(chart, self._analysis)
+        return ChartParts(self.name, chart, self.id)
 
     def _is_kept(self, part: Part) -> bool:
         return not part.aliases.isdisjoint(self._scene.keep)
@@ -70,9 +103,8 @@ class EditedPanel:
         """Say whether a part is drawn. The narrowest name decides, so one part can be kept out of a hidden group."""
         if part.address in self._scene.keep and part.address not in self._scene.hide:
             return True
-        return part.aliases.isdisjoint(self._scene.hide) and (
-            part.role not in self._treatment.furniture or self._is_kept(part)
-        )
+        is_left_out = part.role in self._treatment.furniture or (self._scene.plain and not is_plain(part))
+        return part.aliases.isdisjoint(self._scene.hide) and (not is_left_out or self._is_kept(part))
 
     def _note(self, part: Part) -> bool:
         self.shown[part] = self._shows(part)
@@ -85,18 +117,21 @@ class EditedPanel:
         part = named.part(
             name, kind, Role.HINT if name == "hint" else Role.NOTE, plot, ("ghost",) if name == "ghost-label" else ()
         )
-        self.texts[plot, "status" if name == "hint" else name] = part
+        self.texts[None if plot is None else self._plots.index(plot), "status" if name == "hint" else name] = part
         if kind == "title":
             given = sorted((len(key), words) for key, words in dict(self._scene.titles).items() if key in part.aliases)
             text = self.words[part] = literal(given[-1][1], MAX_TITLE) if given else text
         return text if self._note(part) else ""
 
     def _title(self, draft: Chart) -> str:
-        penalties = draft.penalties or (self._analysis.penalty,)
-        if self.name in REGIONS or not draft.names_penalty:  # a region's title names it already
-            return draft.title
-        names = tr(penalties[0].title) if len(penalties) == 1 else ", ".join(each.symbol for each in penalties)
-        return tr("{title}: {penalty}", title=draft.title, penalty=names)
+        if "title" in own_settings(self.entry):
+            return literal(own_settings(self.entry)["title"], MAX_TITLE)
+        title = draft.title
+        if draft.names_penalty and self.id not in REGIONS and not draft.refusal:  # a region's title names it already
+            penalties = draft.penalties or (own_analysis(self.entry, self._analysis).penalty,)
+            names = tr(penalties[0].title) if len(penalties) == 1 else ", ".join(each.symbol for each in penalties)
+            title = tr("{title}: {penalty}", title=title, penalty=names)
+        return ", ".join(filter(None, [title, draft.own_settings]))
 
     def _heading(self, named: ChartParts) -> Chart:
         """Return a chart with all that stands above the plots, and no plots yet."""
@@ -138,11 +173,13 @@ class EditedPanel:
 
         def is_drawn(entry: KeyEntry) -> bool:
             marks = [part for part in parts if part.name == entry.id]
-            return any(map(self._shows, marks or [named.part(entry.id, "mark", entry.role)]))
+            if not marks:
+                return self._shows(named.part(entry.id, "mark", entry.role))
+            return any(self._shows(part) for part in marks if (part.plot or 1) - 1 in self._plots)
 
         entries = list(filter(is_drawn, named.chart.key_entries))
-        for plot, marks in zip(named.chart.plots, named.marks, strict=True):
-            drawn = {part.role for part in marks if self._shows(part)}
+        for index in self._plots:
+            plot, drawn = named.chart.plots[index], {part.role for part in named.marks[index] if self._shows(part)}
             if plot.cursor is not None and Role.CURRENT in drawn and Role.CURSOR not in drawn:
                 text = f"{plot.x.label} = {number(plot.cursor_value)}"
                 return [*entries, KeyEntry(text, Marker("muted", 2.8), "current")]
@@ -150,10 +187,15 @@ class EditedPanel:
 
     def finish(self, top: float, left: float) -> None:
         """Draw the plots in a body that starts at `top`, with the first ones at `left` or beyond."""
-        named = self._named(self._viewports, Layout(top, left, is_figure=True))
+        named = self._named(self._viewports, self._layout._replace(top=top, left=left))
         chart, built = self.chart, named.chart
-        chart.plots, chart.refusal, chart.fraction = built.plots, built.refusal, built.fraction
-        for index, plot in enumerate(chart.plots):
+        chart.refusal, chart.fraction = built.refusal, built.fraction
+        for index, plot in enumerate(built.plots):
+            if index not in self._plots:
+                continue
+            chart.plots.append(plot)
+            scopes = [*self._scopes(), *(f"{scope}{index + 1}." for scope in self._scopes()[1:])]
+            self.axes |= {scope + axis: (plot, axis) for scope in scopes for axis in "xy" if plot.kind != "bare"}
             plot.crowding = "none" if self._treatment.is_frozen else "drop" if self._treatment.is_cramped else "avoid"
             plot.title = self._text(named, "plot-title", plot.title, plot=index)
             plot.x = plot.x._replace(label=self._text(named, "x-title", plot.x.label, plot=index))

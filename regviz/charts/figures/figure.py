@@ -77,7 +77,7 @@ def _align(panels: dict[str, EditedPanel], places: dict[str, Rect]) -> None:
         place = places[name]
         tops[place.top] = max(tops[place.top], panel.chart.body_top + insets[name])
         lefts[place.left] = max(lefts[place.left], panel.draft.plots[0].rect.left)
-    compared = [places[name].left for name in with_axes if name in REGIONS]  # these must stay alike
+    compared = [places[name].left for name, panel in with_axes.items() if panel.id in REGIONS]  # these must stay alike
     lefts |= dict.fromkeys(compared, max((lefts[left] for left in compared), default=0.0))
     for name, panel in panels.items():
         top = tops[places[name].top] - insets[name] if name in with_axes else panel.chart.body_top
@@ -89,7 +89,7 @@ def _align(panels: dict[str, EditedPanel], places: dict[str, Rect]) -> None:
 def _disclosure(analysis: Analysis, options: FigureOptions, in_series: bool) -> Disclosure:
     if options.embed_data or not has_private_inputs(analysis):
         return "rows"
-    return "groups" if in_series or analysis.scene.ghost is not None else "one fit"
+    return "groups" if in_series or analysis.scene.has_several_fits else "one fit"
 
 
 class Figure:
@@ -131,10 +131,12 @@ class Figure:
         is_cramped = options.width / options.dpi < _CRAMPED_INCHES
         treatment = Treatment(furniture, frozen, is_cramped, _disclosure(analysis, options, frozen or in_series))
         self._cameras = Cameras(scene.views)
-        self.panels = {
-            name: EditedPanel(name, analysis, typesetter, place[2:], self._cameras.of(name), treatment)
-            for name, place in places.items()
-        }
+        edited = [
+            EditedPanel(entry, analysis, typesetter, place[2:], self._cameras.of(entry), treatment)
+            for entry, place in places.items()
+        ]
+        self.panels = {panel.name: panel for panel in edited}  # by the names that their parts' addresses start with
+        places = {panel.name: places[panel.entry] for panel in edited}
         _align(self.panels, places)
         self.charts: dict[str, tuple[Rect, Chart]] = {name: (places[name], self.panels[name].chart) for name in places}
 

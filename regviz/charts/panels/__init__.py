@@ -5,6 +5,7 @@ import numpy as np
 from regviz.charts.camera import Motion, Viewports
 from regviz.charts.chart import ON_SCREEN, Chart, Layout, Pointing
 from regviz.charts.company import Company, Overlay
+from regviz.charts.panel import Panel
 from regviz.charts.panels import (
     band,
     basis,
@@ -27,54 +28,68 @@ from regviz.charts.panels import (
     weights,
 )
 from regviz.charts.typesetting import Typesetter
+from regviz.charts.variants import own_analysis, own_phrases
 from regviz.errors import InputError, Pending, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
+from regviz.model.scene.typed import own_settings, panel_kind
 
 _NOWHERE = Pointing()
 
 
-PANELS = {
-    "fit": fit.PANEL,
-    "weights": weights.PANEL,
-    **{name: plane.panel_for(name) for name in REGIONS},
-    "bowl": bowl.PANEL,
-    "shrinkage": shrinkage.PANEL,
-    "path": path.PANEL,
-    "error": error.PANEL,
-    "d-eff": dimension.PANEL,
-    "strip": strip.PANEL,
-    "constraints": constraints.PANEL,
-    "band": band.PANEL,
-    "basis": basis.PANEL,
-    "matrices": matrices.PANEL,
-    "noise-curves": noise_curves.PANEL,
-    "bias-variance": bias_variance.PANEL,
-    "capacity": capacity.PANEL,
-    "descent": descent.PANEL,
-    "descent-errors": descent.ERRORS_PANEL,
-    "posterior": posterior.PANEL,
-    "draws": draws.PANEL,
-}
+class _Registry(dict[str, Panel]):
+    """The panels by their IDs. An entry with settings of its own, such as `lp:p=4`, finds the panel with its ID."""
+
+    def __missing__(self, entry: str) -> Panel:
+        if panel_kind(entry) not in self:
+            raise KeyError(entry)
+        return self[panel_kind(entry)]
+
+
+PANELS = _Registry(
+    {
+        "fit": fit.PANEL,
+        "weights": weights.PANEL,
+        **{name: plane.panel_for(name) for name in REGIONS},
+        "bowl": bowl.PANEL,
+        "shrinkage": shrinkage.PANEL,
+        "path": path.PANEL,
+        "error": error.PANEL,
+        "d-eff": dimension.PANEL,
+        "strip": strip.PANEL,
+        "constraints": constraints.PANEL,
+        "band": band.PANEL,
+        "basis": basis.PANEL,
+        "matrices": matrices.PANEL,
+        "noise-curves": noise_curves.PANEL,
+        "bias-variance": bias_variance.PANEL,
+        "capacity": capacity.PANEL,
+        "descent": descent.PANEL,
+        "descent-errors": descent.ERRORS_PANEL,
+        "posterior": posterior.PANEL,
+        "draws": draws.PANEL,
+    }
+)
 
 
 def company_of(scene: Scene) -> Company:
     """Return what the scene's panels mean for each other. One that is refused adds no overlays."""
-    panels = [PANELS[name] for name in scene.panels]
+    panels = [PANELS[name] for name in scene.panels if not own_settings(name)]
     overlays = frozenset(overlay for panel in panels for overlay in panel.overlays if not panel.refusal(scene))
     all_show_the_iterate = all(Overlay.ITERATE in (*panel.overlays, *panel.hosts) for panel in panels)
     return Company(
         overlays,
         regions=tuple(map(scene.penalty_named, scene.regions)),
         solves_every_lambda=any(panel.solves_every_lambda for panel in panels),
+        validates=any("folds" in panel.reads for panel in panels),
         stops_early=Overlay.ITERATE in overlays and all_show_the_iterate and scene.early_stop,
     )
 
 
 def check_panels(names: tuple[str, ...]) -> None:
-    for name in names:
+    for name in map(panel_kind, names):
         if name not in PANELS:
             raise InputError(
                 tr("There is no panel {name!r}. Choose from {choices}.", name=name, choices=", ".join(PANELS))
@@ -93,13 +108,18 @@ def build_chart(
     layout: Layout = ON_SCREEN,
 ) -> Chart:
     """Return the panel's chart. If the panel cannot show this scene, the chart only says why."""
-    panel, scene = PANELS[name], analysis.scene
+    panel = PANELS[name]
 
     def refused(reason: str, is_pending: bool = False) -> Chart:
         blank = Chart(*size, tr(panel.title), typesetter, viewports)
         blank.refusal, blank.is_pending = reason, is_pending
         return blank
 
+    try:
+        analysis = own_analysis(name, analysis)
+    except Unavailable as unsuited:
+        return refused(str(unsuited))
+    scene = analysis.scene
     if reason := panel.refusal(scene):
         return refused(reason)
     chart = Chart(*size, tr(panel.title), typesetter, viewports, layout)
@@ -112,4 +132,16 @@ def build_chart(
         panel.draw(analysis, chart)
     except Unavailable as missing:
         return refused(str(missing), isinstance(missing, Pending))
+    if own_settings(name):
+        _set_apart(chart, own_phrases(name, analysis))
     return chart
+
+
+def _set_apart(chart: Chart, phrases: list[str]) -> None:
+    """Finish the chart of a panel with settings of its own. It has no handles, which would change the scene's."""
+    chart.own_settings = ", ".join(phrase for phrase in phrases if phrase not in chart.title)
+    if chart.own_settings and not chart.layout.is_figure:  # a figure first names the penalty
+        chart.title = f"{chart.title}, {chart.own_settings}"
+        chart.title_lines = [chart.title]
+    for plot in chart.plots:
+        plot.handles, plot.add, plot.weight_at, plot.hypothesis_at = [], None, None, None

@@ -1,14 +1,17 @@
-"""This panel shows every weight against λ, C or d_eff, or for the best subset against its size."""
+"""This panel shows every weight against λ, C, d_eff or the ratio of norms, or for the best subset against its size."""
 
+import math
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Drag, Line, Role, family, guide, joined, on_cursor, xy
-from regviz.charts.names import weight_id, weight_names
+from regviz.charts.marks import Drag, Label, Line, Role, family, guide, joined, on_cursor, xy
+from regviz.charts.names import weight_names
 from regviz.charts.panel import Panel
+from regviz.charts.plots.highlights import GREY, first_path, path_ids, path_pens
 from regviz.charts.plots.strength_axis import (
     add_cursor,
     drag_size,
@@ -19,19 +22,26 @@ from regviz.charts.plots.strength_axis import (
     sizes_note,
 )
 from regviz.charts.shortening import fitted
-from regviz.charts.style.theme import GUIDE, SERIES, SMALL, Marker, Pen, series_pen
+from regviz.charts.style.markup import number
+from regviz.charts.style.theme import SMALL, Marker, Pen
+from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Indices, Span
+from regviz.model.arrays import Array, Indices, Mask, Span
+from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene
-from regviz.model.studies.paths import has_no_solution, sweep, tame_weight_span
+from regviz.model.studies.norms import norm_ratios
+from regviz.model.studies.paths import Sweep, has_no_solution, sweep, tame_weight_span
 from regviz.model.studies.subsets import subset_path
+from regviz.model.studies.validation import validate
 
+_CHOSEN = Pen("validation", 1.4, "dashed")
 _PITCH = 12.5
 _LABEL_ROOM = 44.0  # logical pixels left free for the names at the curves' ends
 _ROOM_FOR_NAMES = 0.3  # of the panel's width, at most, for the names of a table's columns
+_NEARLY = 1.02  # a path that ends this close to a tick keeps it
 _FOLLOWED = 100.0  # the axis follows λ this many times below its span; farther, the paths would be squeezed
 _AROUND_THE_PLOT = 110.0  # pixels of the panel's width that its axis and margins may take
 
@@ -43,6 +53,7 @@ class _Paths(NamedTuple):
     along: Array
     weights: Array
     span: Span  # of the weights worth framing
+    is_tame: Mask  # which rows those are
     now: float
     drag: Drag
     knots: Array
@@ -51,14 +62,31 @@ class _Paths(NamedTuple):
     jumps: Indices  # the rows that follow one
 
 
+def _across(analysis: Analysis, curve: Sweep) -> tuple[Array, float, Axis]:
+    """Return each solution's place along the scene's axis, the current fit's place, and that axis."""
+    fit, kind = analysis.attempt, analysis.scene.path_axis
+    if kind == "lambda":
+        return curve.lambdas, fit.lam, lambda_axis(analysis)
+    if kind == "d_eff":
+        return curve.d_eff, fit.d_eff, Axis("$d_{eff}$", (0, curve.d_eff.max()), pad=0.0, steady=False)
+    label, along, now = "$C$", curve.budgets, fit.omega
+    if kind == "norm":
+        ratios = norm_ratios(analysis, np.append(along, now))
+        label, along, now = _ratio_label(analysis.penalty), ratios[:-1], float(ratios[-1])
+    return along, now, Axis(label, (0, float(along[curve.is_tame].max(initial=0.0))), pad=0.0, subject=(0, now))
+
+
+def _ratio_label(penalty: Penalty) -> str:
+    power = {0.0: 2.0, 1.0: 1.0}.get(
+        -1.0 if penalty.l1_share is None else penalty.l1_share, penalty.parameters.get("p")
+    )
+    index = "" if power is None else f"_{{{number(power)}}}"
+    return f"$‖𝐰_{{REG}}‖{index}$ / $‖𝐰_{{LIN}}‖{index}$"
+
+
 def _by_strength(analysis: Analysis, first: int) -> _Paths:
-    scene, fit, curve = analysis.scene, analysis.attempt, sweep(analysis, analysis.penalty)
-    tame_budget = float(curve.budgets[curve.is_tame].max(initial=0.0))
-    along, now, axis = {
-        "lambda": (curve.lambdas, fit.lam, lambda_axis(analysis)),
-        "C": (curve.budgets, fit.omega, Axis("$C$", (0, tame_budget), pad=0.0, subject=(0, fit.omega))),
-        "d_eff": (curve.d_eff, fit.d_eff, Axis("$d_{eff}$", (0, curve.d_eff.max()), pad=0.0, steady=False)),
-    }[scene.path_axis]
+    scene, curve = analysis.scene, sweep(analysis, analysis.penalty)
+    along, now, axis = _across(analysis, curve)
 
     def drag(live: Analysis, pointer: Array, *_: object) -> Scene:
         if scene.path_axis == "C":
@@ -71,9 +99,10 @@ def _by_strength(analysis: Analysis, first: int) -> _Paths:
     if len(knots):
         status = tr("{count} knots, ticked on the axis, where a weight joins or leaves", count=len(knots))
     numbers = {"lambda": curve.lambdas, "C": curve.budgets, "d_eff": curve.d_eff, "knot": curve.is_knot.astype(float)}
+    numbers |= {"norm": along} if scene.path_axis == "norm" else {}
     columns: list[Column] = [(name, values.tolist()) for name, values in numbers.items()]
     span = tame_weight_span(analysis, analysis.penalty, first)
-    return _Paths(axis, along, curve.weights, span, now, drag, knots, status, columns, curve.jumps)
+    return _Paths(axis, along, curve.weights, span, curve.is_tame, now, drag, knots, status, columns, curve.jumps)
 
 
 def _by_size(analysis: Analysis, first: int) -> _Paths:
@@ -86,6 +115,7 @@ def _by_size(analysis: Analysis, first: int) -> _Paths:
         sizes,
         subsets.weights[::-1],
         span,
+        np.ones(len(sizes), bool),
         now,
         drag_size,
         sizes[:0],
@@ -107,10 +137,11 @@ def _with_room_for_names(analysis: Analysis, chart: Chart, paths: _Paths, names:
         widest = max(chart.typesetter.width(name, SMALL) for name in names) + 15
         share = max(share, widest / max(width - widest, 100))
     if not axis.log:
-        return axis._replace(span=(low, high * (1 + share)))
+        is_whole = paths.is_tame.all()  # otherwise the paths run on through that room
+        return axis._replace(span=(low, high * (1 + share)), ceiling=high * _NEARLY if is_whole else math.inf)
     if is_followed or low * (low / high) ** share < paths.now < low:
         low = paths.now  # the paths will reach the cursor, and the names stand beyond it
-    return axis._replace(span=(low * (low / high) ** share, high))
+    return axis._replace(span=(low * (low / high) ** share, high), floor=math.log10(min(low, analysis.lambda_span[0])))
 
 
 def _drawn_part(analysis: Analysis, plot: Plot, paths: _Paths, w: Array) -> tuple[Array, Array, Indices]:
@@ -133,10 +164,12 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     scene = analysis.scene
     is_parked = has_no_solution(analysis) and scene.path_axis == "lambda"  # the paths stay, and show why
     w = np.zeros(scene.size) if is_parked else analysis.fit.w
-    first = int(analysis.has_free_intercept and scene.size > 1)  # a free intercept could dwarf the rest
+    first = first_path(analysis)
     paths = (_by_size if analysis.penalty.counts_weights else _by_strength)(analysis, first)
     names = fitted(weight_names(analysis)[first:], chart.typesetter, chart.width * _ROOM_FOR_NAMES)
-    across = _with_room_for_names(analysis, chart, paths, names)
+    pens = path_pens(analysis, paths.weights[paths.is_tame, first:])
+    coloured = [index for index, pen in enumerate(pens) if pen != GREY]
+    across = _with_room_for_names(analysis, chart, paths, tuple(names[index] for index in coloured))
     plot = chart.plot(across, Axis(tr("weight"), paths.span, subject=(w[first:].min(), w[first:].max())))
     x, weights, jumps = _drawn_part(analysis, plot, paths, w)
     weights = weights[:, first:]
@@ -145,22 +178,26 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ticks = np.stack([xy(paths.knots, bottom), xy(paths.knots, bottom + (top - bottom) / 28)], axis=1)
     plot.still.append(Line(joined(ticks), Pen(analysis.penalty.ink, 1.0), "knots", Role.HINT))
     plot.still.append(guide(xy(x[[0, -1]], 0.0)))
-    pens = [series_pen(index, scene.size - first) for index in range(scene.size - first)]
-    ids = [f"path-{weight_id(analysis, q)}" for q in range(first, scene.size)]
+    ids = [f"path-{id}" for id in path_ids(analysis)]
     broken_x, broken = (np.insert(values, jumps, np.nan, axis=0) for values in (x, weights))
     if chart.layout.is_figure:  # each path is a part of its own
-        for curve, pen, id in zip(broken.T, pens, ids, strict=True):
-            plot.still.append(Line(family(broken_x, curve[None]), pen, id, Role.RESULT))
+        for index in sorted(range(len(pens)), key=lambda index: pens[index] != GREY):
+            plot.still.append(Line(family(broken_x, broken.T[index, None]), pens[index], ids[index], Role.RESULT))
     else:  # those of one pen are drawn together, which is quicker
-        for pen in dict.fromkeys(pens):
+        for pen in sorted(dict.fromkeys(pens), key=lambda pen: pen != GREY):
             curves = broken.T[[other == pen for other in pens]]
             plot.still.append(Line(family(broken_x, curves), pen, "paths", Role.RESULT))
+    if chart.company.validates:
+        _mark_the_choice(analysis, plot, paths)
     if chart.lit is not None and chart.lit >= first:
         plot.marks.append(Line(xy(x, weights[:, chart.lit - first]), Pen("hand", 3.0), "pointed-at", Role.CONTEXT))
     if add_cursor(plot, paths.now, paths.drag):
-        for index, pen in enumerate(pens[: len(SERIES)]):
-            plot.marks.append(on_cursor(xy(paths.now, w[first + index :: len(SERIES)]), Marker(pen.ink, 2.8)))
-    inks = ["hand" if index + first == chart.lit else pen.ink for index, pen in enumerate(pens)]
+        for ink in dict.fromkeys(pens[index].ink for index in coloured):
+            values = w[[first + index for index in coloured if pens[index].ink == ink]]
+            plot.marks.append(on_cursor(xy(paths.now, values), Marker(ink, 2.8)))
+    inks = {index: pens[index].ink for index in coloured}  # of the paths that are named
+    if chart.lit is not None and chart.lit >= first:
+        inks[chart.lit - first] = "hand"
     _name_the_ends(plot, xy(x[0], weights[0]), names, inks, ids)
     _name_the_exits(plot, x, weights, names, inks, ids)
 
@@ -179,10 +216,25 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     ]
 
 
-def _name_the_ends(plot: Plot, ends: Array, names: tuple[str, ...], inks: list[str], ids: list[str]) -> None:
+def _mark_the_choice(analysis: Analysis, plot: Plot, paths: _Paths) -> None:
+    """Draw a line at the strength that validation picks, once that is known."""
+    with suppress(Unavailable):
+        validation = validate(analysis).result
+        chosen = place = float(validation.strengths[validation.best])
+        if validation.setting == "lam" and not paths.axis.log:
+            place = float(np.interp(chosen, sweep(analysis, analysis.penalty).lambdas, paths.along))
+        bottom, top = plot.seen[2:]
+        plot.still.append(Line(xy(place, [bottom, top]), _CHOSEN, "chosen", Role.CONTEXT))
+        text = tr(
+            "chosen: {symbol} = {value}", symbol="$λ$" if validation.setting == "lam" else "$k$", value=number(chosen)
+        )
+        plot.label(text, (place, top), _CHOSEN.ink, (1, -1), SMALL, id="chosen")
+
+
+def _name_the_ends(plot: Plot, ends: Array, names: tuple[str, ...], inks: dict[int, str], ids: list[str]) -> None:
     """Write a column of names, pushed apart where the curves end close together. The largest weights go first."""
     rect, side = plot.rect, -1 if plot.x.log else 1
-    visible = [row for row, end in enumerate(ends) if plot.shows(end)]
+    visible = [row for row in inks if plot.shows(ends[row])]
     rows = sorted(visible, key=lambda row: (inks[row] != "hand", -abs(ends[row, 1])))[
         : int(rect.height / _PITCH * 0.85)
     ]
@@ -192,19 +244,19 @@ def _name_the_ends(plot: Plot, ends: Array, names: tuple[str, ...], inks: list[s
     slack = np.clip(page[:, 1] - steps, rect.top + _PITCH / 2, rect.bottom - _PITCH * (len(rows) - 0.5))
     heights = steps + (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     for row, (x, _), y in zip(rows, page, heights, strict=True):
-        plot.still.append(Line(np.array([ends[row], plot.from_page(x + side * 11, y)]), GUIDE, ids[row], Role.CONTEXT))
         middle = plot.from_page(x + side * (13 + plot.typesetter.width(names[row], SMALL) / 2), y)
-        plot.label(names[row], middle, inks[row], (0, 0), SMALL, id=ids[row])
+        at, end = (float(middle[0]), float(middle[1])), (float(ends[row, 0]), float(ends[row, 1]))
+        plot.labels.append(Label(names[row], at, ids[row], Role.NAME, inks[row], (0, 0), SMALL, leads_to=end))
 
 
 def _name_the_exits(
-    plot: Plot, x: Array, weights: Array, names: tuple[str, ...], inks: list[str], ids: list[str]
+    plot: Plot, x: Array, weights: Array, names: tuple[str, ...], inks: dict[int, str], ids: list[str]
 ) -> None:
     """Name each curve that ends out of view where it first leaves."""
     left, right, bottom, top = plot.seen
     margin = (top - bottom) / 14
     is_out = (weights < bottom + margin) | (weights > top - margin) | ((x < left) | (x > right))[:, None]
-    for index in [index for index in range(len(names)) if not plot.shows(np.array([x[0], weights[0, index]]))][:20]:
+    for index in [index for index in inks if not plot.shows(np.array([x[0], weights[0, index]]))][:20]:
         inside = np.flatnonzero(~is_out[:, index])
         if len(inside):
             row = inside[np.flatnonzero(np.diff(inside, prepend=-2) > 1)[-1]]  # the start of the last stretch in view
@@ -212,4 +264,4 @@ def _name_the_exits(
             plot.label(names[index], place, inks[index], (1, 0), SMALL, optional=True, id=ids[index])
 
 
-PANEL = Panel(later("Weight paths"), draw, ("path_axis",), solves_every_lambda=True)
+PANEL = Panel(later("Weight paths"), draw, ("path_axis", "highlight"), solves_every_lambda=True)

@@ -16,11 +16,12 @@ from regviz.model.bases import BASES
 from regviz.model.bases.base import Basis
 from regviz.model.bases.family import MAX_DEGREE
 from regviz.model.bases.products import MAX_PRODUCTS, Products, product_count
-from regviz.model.penalties import PENALTIES
+from regviz.model.penalties import PENALTIES, REGIONS
 from regviz.model.penalties.factors import gamma_for
 from regviz.model.samples.classes import SHAPES
 from regviz.model.samples.targets import TWINS, tidy_target
 from regviz.model.scene.data import Data
+from regviz.model.scene.figure import FigureEdits
 from regviz.model.scene.settings import (
     STRENGTHS,
     DataSettings,
@@ -30,6 +31,7 @@ from regviz.model.scene.settings import (
     RegularizerSettings,
 )
 from regviz.model.scene.tasks import for_task
+from regviz.model.scene.typed import own_settings, panel_kind
 
 
 class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings):
@@ -95,6 +97,29 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
             raise InputError(tr("In the ghost: {reason}", reason=error)) from None
         return self
 
+    @model_validator(mode="after")
+    def _panels_name_known_settings(self) -> Self:
+        for entry in self.panels:
+            for name in own_settings(entry).keys() - OF_ONE_PANEL:
+                raise InputError(tr("{place!r} is not a setting that one panel can have.", place=name))
+        return self
+
+    def of_panel(self, entry: str) -> Self:
+        """Return the scene that a panel with settings of its own is drawn from."""
+        kind, changes = panel_kind(entry), dict(own_settings(entry))
+        if self.imported and changes.keys() & {"test_share", "seed"}:  # two groupings would give the rows away
+            raise InputError(tr("All the panels of a table hold out the same rows."))
+        if not self.imported and changes.keys() & {"n", "seed", "target", "target_degree"}:
+            changes["data"] = None
+        if kind in REGIONS and changes.keys() & {*STRENGTHS, *PENALTIES[kind].parameter_names()}:
+            changes.setdefault("penalty", kind)  # these numbers are then the region's own
+        return self.replace(panels=(kind,), views=(), **changes)
+
+    @property
+    def has_several_fits(self) -> bool:
+        """Whether a ghost or a panel's own settings show the same points under other weights."""
+        return self.ghost is not None or any(own_settings(entry).keys() & PINNABLE for entry in self.panels)
+
     @property
     def raw_basis(self) -> Basis:
         """The basis, before any rescaling of the inputs."""
@@ -129,7 +154,9 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
     @property
     def parameters_in_use(self) -> set[str]:
         """The settings that the selected penalty, or one whose region is on show, takes as parameters."""
-        return {setting for name in (self.penalty, *self.regions) for setting in PENALTIES[name].parameter_names()}
+        shown = {str(own_settings(entry).get("penalty", panel_kind(entry))) for entry in self.panels}
+        names = PENALTIES.keys() & {self.penalty, *shown}
+        return {setting for name in names for setting in PENALTIES[name].parameter_names()}
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy. The settings that the changes imply change with them."""
@@ -149,6 +176,11 @@ class Scene(PictureSettings, RegularizerSettings, FeatureSettings, DataSettings)
 # What a ghost holds.
 PINNABLE = frozenset(
     Scene.model_fields.keys() - PictureSettings.model_fields.keys() - {"data"} | DescentSettings.model_fields.keys()
+)
+# What a panel can have of its own.
+OF_ONE_PANEL = frozenset(
+    Scene.model_fields.keys() - FigureEdits.model_fields.keys() - {"data", "panels", "views", "ghost", "notation"}
+    | {"title"}
 )
 
 

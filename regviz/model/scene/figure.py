@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BeforeValidator, Field, PlainSerializer, model_serializer, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_serializer, model_validator
 
 from regviz.errors import InputError
 from regviz.language import tr
@@ -18,6 +18,7 @@ _MAX_EDITS = 1000
 Scalar = bool | int | float | str | None
 Words = Annotated[str, Field(max_length=MAX_TITLE)]
 Offset = Annotated[float, Field(ge=-1e5, le=1e5)]
+Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
 
 
 def _pairs(value: object) -> object:
@@ -37,6 +38,12 @@ def _four_values(value: Any) -> object:
     return value
 
 
+def _rising(limits: tuple[float, float]) -> tuple[float, float]:
+    if not limits[0] < limits[1]:
+        raise InputError(tr("must run from a lower value to a higher one"))
+    return limits
+
+
 def _storable(value: object) -> object:
     """JSON has no infinity, and a scene reads it back from text."""
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
@@ -46,6 +53,7 @@ def _storable(value: object) -> object:
 # A mapping in a file or a call, and pairs in a Scene, which must be hashable.
 _MAPPING = BeforeValidator(_pairs), PlainSerializer(dict), Field(max_length=_MAX_EDITS)
 Names = Annotated[tuple[Words, ...], BeforeValidator(_several), Field(max_length=_MAX_EDITS)]
+Limits = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_rising)]
 
 
 class Ghost(CheckedModel):
@@ -89,6 +97,8 @@ class FigureEdits(CheckedModel):
     moved: Annotated[
         tuple[tuple[Words, tuple[Offset, Offset]], ...], *_MAPPING
     ] = ()  # a label's middle from its anchor
+    ranges: Annotated[tuple[tuple[Words, Limits], ...], *_MAPPING] = ()  # the limits of axes, in the data's units
+    plain: bool = False  # only what a textbook's figure would show
 
     def on_top_of(self, saved: "FigureEdits") -> dict[str, Any]:
         """A caller's edits add to those of a saved scene, and a name that is newly kept or hidden changes sides."""
@@ -96,6 +106,7 @@ class FigureEdits(CheckedModel):
         return {
             "titles": dict(saved.titles + self.titles),
             "moved": dict(saved.moved + self.moved),
+            "ranges": dict(saved.ranges + self.ranges),
             "hide": [name for name in dict.fromkeys(saved.hide + self.hide) if name in hide or name not in keep],
             "keep": [name for name in dict.fromkeys(saved.keep + self.keep) if name in keep or name not in hide],
         }

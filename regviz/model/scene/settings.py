@@ -3,7 +3,15 @@
 import math
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, InstanceOf, field_serializer, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    InstanceOf,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from regviz.errors import InputError
 from regviz.language import tr
@@ -21,16 +29,17 @@ from regviz.model.samples.domains import MAX_CORRELATION, MAX_UNITS
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, TWINS, check_formula, is_formula, tidy_target
 from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.data import MAX_MAGNITUDE, Data
-from regviz.model.scene.figure import ComparisonSettings, FigureEdits
+from regviz.model.scene.figure import ComparisonSettings, Coordinate, FigureEdits, Names
+from regviz.model.scene.typed import entry_from_python
 
 MAX_POINTS = 1000
 MAX_SEED = 2**31 - 1
 MAX_LAMBDA, MAX_BUDGET = 1e300, 1e306  # near the largest float, with room left to scale them
 MAX_STEPS = 1_000_000
 STRENGTHS = ("lam", "C", "prior_width")  # a scene holds one of them, and the others follow
-Coordinate = Annotated[float, Field(ge=-1e306, le=1e306)]
 Input = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 WeightIndex = Annotated[int, Field(ge=0)]
+PanelEntry = Annotated[str, BeforeValidator(entry_from_python)]  # an ID, perhaps with settings of its own
 
 
 class View(CheckedModel):
@@ -177,7 +186,7 @@ class DescentSettings(CheckedModel):
 class PictureSettings(FigureEdits, ComparisonSettings, DescentSettings):
     """What is drawn."""
 
-    panels: tuple[str, ...] = Field(default=("fit", "weights", "l2", "l1"), min_length=1)
+    panels: tuple[PanelEntry, ...] = Field(default=("fit", "weights", "l2", "l1"), min_length=1)
     space: Literal["fold", "slice"] = "fold"  # the picture beyond two penalized weights
     across: WeightIndex | None = None  # the fold's own weight
     plane: tuple[WeightIndex, WeightIndex] | None = None  # the slice's two
@@ -192,7 +201,8 @@ class PictureSettings(FigureEdits, ComparisonSettings, DescentSettings):
     show_trail: bool = True
     show_basins: bool = False
     show_cloud: bool = False
-    path_axis: Literal["lambda", "C", "d_eff"] = "lambda"
+    path_axis: Literal["lambda", "C", "d_eff", "norm"] = "lambda"
+    highlight: Names = ()  # the inputs or weights whose paths are in colour; without any, regviz picks them
     subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)
     lone_weight: Coordinate | None = None  # w_LIN in the picture of shrinkage; None: the column's own
     noise_curves: Literal["lecture", "own"] = "lecture"
@@ -207,10 +217,10 @@ class PictureSettings(FigureEdits, ComparisonSettings, DescentSettings):
     @model_validator(mode="after")
     def _distinct_panels(self) -> Self:
         if len(set(self.panels)) != len(self.panels):
-            raise InputError(tr("A panel can be shown only once."))
+            raise InputError(tr("A panel can be shown twice only with different settings."))
         return self
 
     @property
     def regions(self) -> list[str]:
-        """The penalties whose regions are on show. Each one's panel has its name."""
+        """The penalties whose regions are on show. Each one's panel has its name, and no settings of its own."""
         return [name for name in self.panels if name in REGIONS]

@@ -22,6 +22,7 @@ from regviz.charts.style.theme import Pen
 from regviz.errors import Unavailable
 from regviz.language import tr
 from regviz.model.arrays import Array, Box
+from regviz.model.scene.typed import own_settings
 from regviz.view.canvas.grips import NEAR_MISS, Grip, all_grips, grip_at, plot_at
 from regviz.view.canvas.surface import Surface
 from regviz.view.controls.base import button
@@ -81,7 +82,7 @@ class PanelView(Surface):
         self._offer_mend()
 
     def _offer_mend(self) -> None:
-        is_refused = bool(self.chart.refusal) and not self.chart.is_pending
+        is_refused = bool(self.chart.refusal) and not self.chart.is_pending and not own_settings(self.objectName())
         if is_refused:
             self._mend.setText(mend_for(self.objectName(), self.analysis).title)
             self._mend.adjustSize()

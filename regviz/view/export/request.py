@@ -81,7 +81,7 @@ class ExportRequest:
             raise NoEffect("columns", tr("there is only one panel"))
         for setting in settings.keys() & {*FigureEdits.model_fields, "ghost"} if self.is_numbers else ():
             raise NoEffect(setting, tr("a CSV file holds numbers, not a picture"))
-        if settings.keys() & FigureEdits.model_fields.keys() - {"title"}:
+        if settings.keys() & FigureEdits.model_fields.keys() - {"title", "plain"}:
             from regviz.view.export.name_check import check_names
 
             frames = [] if self.sweep is None else sweep_scenes(analysis, self.sweep.sweep, 5)
