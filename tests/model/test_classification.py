@@ -16,7 +16,7 @@ from regviz.model.actions import class_edits, edits
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.isolines import Isolines
 from regviz.model.geometry.space import WeightSpace
-from regviz.model.jobs import QuickWorker
+from regviz.model.jobs import QuickWorker, ignore_progress
 from regviz.model.losses.logistic import LOGISTIC
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
@@ -278,3 +278,26 @@ def test_a_large_sweep_waits_for_the_background_and_nothing_settles_for_less():
     curve, problem = sweep(finished, L2), finished.prepared.problem
     assert sweep(waiting, L2) is curve
     assert_optimal(problem.Z, problem.y, curve.weights[20], curve.lambdas[20], problem.gamma, 0.0)
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1", "elastic"])
+@pytest.mark.parametrize(("shape", "count"), [("blobs", 5), ("blobs", 20), ("moons", 5), ("moons", 60)])
+def test_folds_fitted_together_have_the_errors_of_their_own_fits(shape, count, penalty):
+    analysis = Analysis(preset(shape).replace(penalty=penalty))
+    problem, lambdas = analysis.prepared.problem, np.geomspace(1e-4, 1e3, 30)
+    folds = np.array_split(np.random.default_rng(0).permutation(problem.n), count)
+    errors = problem.path(analysis.penalty).held_out_errors(folds, lambdas, ignore_progress)
+    assert np.isfinite(errors).all()
+    for fold in 0, errors[:, 0].argmax():
+        rows = folds[fold]
+        rest = problem.loss.problem(np.delete(problem.Z, rows, axis=0), np.delete(problem.y, rows), problem.gamma)
+        margins = rest.path(analysis.penalty).weights(lambdas) @ problem.Z[rows].T * problem.y[rows]
+        assert errors[fold] == pytest.approx(np.logaddexp(0, -margins).mean(axis=1), rel=2e-6, abs=1e-6)
+
+
+def test_a_fold_that_leaves_one_class_is_not_given_an_error():
+    Z, y = np.column_stack([np.ones(8), np.arange(8.0)]), np.array([-1.0, -1, -1, 1, -1, -1, -1, -1])
+    path = LOGISTIC.problem(Z, y, np.array([0.0, 1.0])).path(L2)
+    errors = path.held_out_errors(list(np.arange(8)[:, None]), np.array([0.5, 1.0, 2.0]), ignore_progress)
+    assert np.isnan(errors[3]).all()
+    assert np.isfinite(np.delete(errors, 3, axis=0)).all()

@@ -9,10 +9,11 @@ import numpy as np
 
 from regviz.errors import InputError, Unavailable
 from regviz.language import tr
-from regviz.model.arrays import HUGE, TINY, Array, Span
+from regviz.model.arrays import HUGE, TINY, Array, Indices, Span
 from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.loss import LossProblem
 from regviz.model.fitting.penalty import Penalty
+from regviz.model.jobs import Report
 
 NEAR_BUDGET = 1e-7  # the share by which Ω(w) may miss C
 AT_LEAST_SQUARES = 1 - 1e-14  # a budget above this share of Ω(w_LIN) is inactive, but for rounding
@@ -118,6 +119,13 @@ class Path(ABC):
         `rows` gives the problem before it was reduced.
         """
         return None
+
+    def held_out_errors(self, folds: list[Indices], lambdas: Array, report: Report) -> Array:
+        """Return the mean error on each fold of the fit without it, as folds × λ, with NaN where that takes a refit.
+
+        The problem must have all its rows, which the folds list, and λ must rise.
+        """
+        return np.full((len(folds), len(lambdas)), np.nan)
 
     def nodes(self, budget: float) -> Array:
         """Return weights close enough to interpolate, as nodes × size, from Ω = 0 until past the budget or the end."""

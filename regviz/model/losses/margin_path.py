@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from regviz.language import tr
-from regviz.model.arrays import TINY, Array, Span
+from regviz.model.arrays import TINY, Array, Indices, Span
 from regviz.model.fitting.path import NEAR_BUDGET, Fit, Path, overspend, usable_span
 from regviz.model.fitting.penalty import Penalty
+from regviz.model.jobs import Report
+from regviz.model.solvers.chord_method import ChordMethod
 from regviz.model.solvers.linalg import ROUNDING, SAME_VALUE
 from regviz.model.solvers.orthant_newton import orthant_newton
 from regviz.model.solvers.proximal_newton import CONVERGED, ProximalNewton
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 _REMEMBERED = 600  # solutions
 _BATCHED_SIZE, _BATCHED_ROWS = 10, 400  # with more weights or rows, starting from a neighbour saves more than a batch
 _LEAST_BATCH = 8  # values of λ
+_SMALL_FOLD = 1 / 30  # of the rows; the fit to all the rows is a good guide to the fit without fewer
 _DECADE = math.log(10)
 _LEAST_LOG, _MOST_LOG = -100 * _DECADE, 660.0  # the search for a budget's log λ ends here, within a float's range
 _LOG_TOLERANCE = 1e-12  # of that log λ, and of a budget beside Ω(w_LIN); the solutions have no more digits
@@ -204,6 +207,25 @@ class MarginPath(Path):
             elif not self.problem.is_separable:
                 weights[row], d_eff[row] = self._unpenalized.w, self._unpenalized.d_eff
         return weights, d_eff
+
+    def held_out_errors(self, folds: list[Indices], lambdas: Array, report: Report) -> Array:
+        loss, errors = self.problem.loss, np.full((len(folds), len(lambdas)), np.nan)
+        if not (lambdas.min() > 0 and self._gradient):
+            return errors
+        falling = lambdas[::-1]
+        method, strengths = ChordMethod(loss, self._signed, folds, report), self._strengths(falling[:, None])
+        if max(map(len, folds)) < _SMALL_FOLD * self.problem.n:
+            whole_fits = []
+            for lam in falling.tolist():
+                report(0.0)
+                whole_fits.append(self._solve(lam).w)
+            solutions = method.following(np.array(whole_fits), *strengths)
+        else:
+            solutions = method.extrapolating(self._solve(float(falling[0])).w, *strengths)
+        weights = np.stack(list(solutions)[::-1], axis=1)
+        for fold, rows in enumerate(folds):
+            errors[fold] = loss.cost(weights[fold] @ self._signed[rows].T).mean(axis=1)
+        return errors
 
     def nodes(self, budget: float) -> Array:
         """The steps in λ lengthen while they change the size of w little."""

@@ -14,6 +14,7 @@ its result and gives NaN or None where the exact method must take over.
 | squared error, p < 1             | barrier_method at λ, grid_search at C  |                      |
 | squared error, L0                | best_subset                            |                      |
 | a loss of the margin             | proximal_newton                        | orthant_newton       |
+| the same, without each fold      | a refit for each fold                  | chord_method         |
 | the grid of a fold's contours    | a path for each column of the grid     | primal_dual_newton   |
 
 `linalg`, `hat_matrix`, `numerical_rank`, `root_finding` and `separability` serve several of them.

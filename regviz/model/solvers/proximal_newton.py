@@ -37,6 +37,18 @@ class MarginCost(Protocol):
         """Return minus the first derivative of `cost`, and the second."""
 
 
+class Hessian(Protocol):
+    """The matrix of a quadratic model."""
+
+    def join(self, index: int) -> None:
+        """Prepare for one more weight to be active."""
+
+    def times(self, step: Array) -> Array: ...
+
+    def factor(self, active: Indices) -> Array:
+        """Return a matrix whose upper triangle is R, where RᵀR is the Hessian over the active weights."""
+
+
 class Minimum(NamedTuple):
     w: Array
     is_converged: bool
@@ -82,10 +94,10 @@ class ProximalNewton:
             slopes, curvatures = self._loss.derivatives(margins)
             if is_sparse:
                 active = np.logical_or(w, l1 == 0).nonzero()[0]
-            hessian = _Hessian(A, np.maximum(curvatures, LEAST_CURVATURE * slopes), l2, active)
+            hessian = _LazyHessian(A, np.maximum(curvatures, LEAST_CURVATURE * slopes), l2, active)
             descent = slopes @ A - l2 * w
             if is_sparse:
-                goal, active, factor = _lasso_subproblem(hessian, descent, l1, w)
+                goal, active, factor = lasso_subproblem(hessian, descent, l1, w)
             else:
                 factor = hessian.factor(active)
                 goal = w + lapack.dpotrs(factor, descent)[0]
@@ -136,7 +148,7 @@ def _surely_descends(distances: Array, curvatures: Array) -> bool:
     return bool(weights.dot(np.expm1(distances)) <= 1.8 * weights.dot(distances))
 
 
-class _Hessian:
+class _LazyHessian:
     """The matrix Aᵀ·diag(curvatures)·A + diag(l2). An inactive weight's entries are formed when it joins."""
 
     def __init__(self, A: Array, curvatures: Array, l2: Array, active: Indices) -> None:
@@ -174,7 +186,7 @@ class _Hessian:
         return np.triu(lapack.dgeqrf(np.vstack([self._roots(active), extra_rows]))[0][: len(active)])
 
 
-def _lasso_subproblem(hessian: _Hessian, descent: Array, l1: Array, w: Array) -> tuple[Array, Indices, Array]:
+def lasso_subproblem(hessian: Hessian, descent: Array, l1: Array, w: Array) -> tuple[Array, Indices, Array]:
     """Return the minimum of the quadratic model at w plus the L1 term, its active weights, and R over those.
 
     Each pass solves with the signs fixed. It stops at the first weight to reach 0, which leaves. If none does, the

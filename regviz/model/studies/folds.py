@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from regviz.model.studies.repeats import Omissions
 
 _THINNING = 3  # a first estimate is worked out at one λ in so many, and interpolated between them
 _ROUGH_RESULTS = 40  # at most, in one run
+_FOLDS_A_BATCH = 40  # that are fitted together; each batch gives a rough result
+_CELLS_A_BATCH = 200_000  # folds × rows, so that their margins stay in the processor's cache
 _TIE = 1e-9  # errors that differ by less than this share are equal
 _Y_DIGITS = 1e-13  # the share of y that rounding may leave in a residual
 _EXACT = 1e-9  # an error below this share of y's variance means that the data have no noise
@@ -123,7 +126,8 @@ class CrossValidation:
             report(0.0, summary(estimates, sizes))
         is_done = ~np.isnan(errors).any(axis=1)
         waiting = np.count_nonzero(~is_done)
-        for done, fold in enumerate(self._refit(folds, errors, report)):
+        finished = chain(self._fit_together(folds, errors, report), self._refit(folds, errors, report))
+        for done, fold in enumerate(finished):
             is_done[fold] = True
             rough = None
             if done and done % (waiting // _ROUGH_RESULTS + 1) == 0:
@@ -133,11 +137,24 @@ class CrossValidation:
             report((done + 1) / (waiting + 1), rough)
         return summary(errors, sizes)
 
+    def _fit_together(self, folds: list[Indices], errors: Array, report: Report) -> Iterator[int]:
+        """Do what `_refit` does for a loss that visits every row, many folds at a time. It may leave some NaNs."""
+        prepared = self.prepared
+        if prepared.loss.is_quadratic:
+            return
+        path = prepared.problem.path(self.penalty)
+        batches = math.ceil(len(folds) / min(_FOLDS_A_BATCH, _CELLS_A_BATCH // prepared.problem.n + 1))
+        for batch in np.array_split(np.arange(len(folds)), batches):
+            rows = [prepared.sample.train.searchsorted(folds[fold]) for fold in batch]
+            errors[batch] = path.held_out_errors(rows, np.array(self.strengths), report)
+            yield from batch[~np.isnan(errors[batch]).any(axis=1)].tolist()
+
     def _refit(self, folds: list[Indices], errors: Array, report: Report) -> Iterator[int]:
         """Fill in the NaNs of `errors`, which is folds × strengths, and yield each fold's index when it is done."""
-        blocks, strengths = self._blocks(folds, report), np.array(self.strengths)
         is_done = ~np.isnan(errors).any(axis=1)
-        waiting = np.flatnonzero(~is_done).tolist()
+        if not (waiting := np.flatnonzero(~is_done).tolist()):
+            return
+        blocks, strengths = self._blocks(folds, report), np.array(self.strengths)
         reduce = triangle if self.prepared.loss.is_quadratic else np.asarray
         outside = reduce(np.vstack([blocks[0][:0], *(blocks[fold] for fold in np.flatnonzero(is_done))]))
         rests = _all_but_each([blocks[fold] for fold in waiting], outside, reduce)
