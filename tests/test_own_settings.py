@@ -7,12 +7,13 @@ import regviz
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.plots.highlights import GREY
+from regviz.charts.sketch import sketch
 from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files.arrays import data_from_arrays
 from regviz.files.documents import load_document
 from regviz.files.presets import preset
-from regviz.model.actions.edits import with_data
+from regviz.model.actions.edits import validated, with_data
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.launch import open_window
@@ -157,3 +158,30 @@ def test_such_panels_open_in_the_window_and_in_a_page(tmp_path, qtbot):
     assert charts[2].title.endswith("$λ$ = 5")
     regviz.export(tmp_path / "page.html", panels=scene.panels[:3], preset="two-terms", frames=2)
     assert (tmp_path / "page.html").stat().st_size
+
+
+def test_a_panel_with_a_model_of_its_own_is_validated_for_it(table, tmp_path):
+    x, y = table.data.x, table.data.y
+    regviz.export(tmp_path / "both.svg", x, y, panels=["error", "path:penalty=l1"], embed_data=True)
+    scene = load_document(tmp_path / "both.svg")
+    chosen = validated(Analysis(table.replace(penalty="l1"))).lam
+    assert scene.of_panel(scene.panels[1]).lam == chosen != scene.lam
+    assert marks_of(figure_of(scene), "path")["chosen"].points[:, 0] == pytest.approx([chosen, chosen])
+
+
+def test_bishops_figures_give_the_logarithm_of_lambda():
+    figure = figure_of(preset("bishop").replace(panels=["fit:lam=1.523e-8", "error"], notation="bishop", plain=True))
+    assert figure.charts["fit"][1].title == "ln $λ$ = −18"
+    ticks = figure.charts["error"][1].plots[0].frame.x_ticks
+    values = [float(label.replace("−", "-")) for label in ticks.labels]
+    assert np.exp(values) == pytest.approx(10.0 ** np.array(ticks.positions))
+
+
+def test_a_leader_line_goes_with_its_label_and_a_ghost_stops_short_of_the_names(table):
+    scene = table.replace(panels=["path"], penalty="l1", ghost={"penalty": "l2"}, hide=["path-b-label"])
+    plot = figure_of(scene).charts["path"][1].plots[0]
+    placed = sketch(plot, is_figure=True).labels
+    assert {each.label.id for each in placed if each.leader} == {"path-d", "path-e", "path-h"}
+    assert [mark.id for mark in plot.still].count("path-b") == 1
+    ghosts = plot.to_page(np.vstack([mark.points for mark in plot.still if mark.id == "ghost"]))
+    assert np.nanmin(ghosts[:, 0]) > max(each.rect.right for each in placed)

@@ -23,6 +23,7 @@ class Axis(NamedTuple):
     subject: Span | None = None  # what moves with λ or C; the view widens for it once the hand lets go
     floor: float = -math.inf  # nothing exists below this, so it gets no ticks and no spare room
     ceiling: float = math.inf  # likewise, it gets no ticks above this; both are in the plot's own coordinates
+    is_ticked_in_ln: bool = False  # on a log axis, the ticks give the natural logarithm
     origin: date | None = None  # if it counts days from this date, and so is ticked with dates
 
     @property
@@ -98,6 +99,12 @@ def ticks(low: float, high: float, most: int, log: bool, names: tuple[str, ...] 
     decimals = max(exponent - math.floor(math.log10(step) + 1e-9), 0)
     labels = (f"{round((value - offset) / 10.0**exponent, decimals) + 0.0:.{decimals}f}" for value in values)
     return Ticks(tuple(values), tuple(text.replace("-", "−") if float(text) else "0" for text in labels), note.strip())
+
+
+def natural_log_ticks(low: float, high: float, most: int) -> Ticks:
+    """Return round values of the natural logarithm, for an axis whose own coordinates are powers of ten."""
+    found = ticks(low * math.log(10), high * math.log(10), most, log=False)
+    return found._replace(positions=tuple(position / math.log(10) for position in found.positions))
 
 
 def placed_ticks(low: float, high: float, places: tuple[float, ...], names: tuple[str, ...]) -> Ticks:

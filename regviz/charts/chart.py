@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from regviz.charts.axes import Axis, Ticks, placed_ticks, ticks, ticks_between
+from regviz.charts.axes import Axis, Ticks, natural_log_ticks, placed_ticks, ticks, ticks_between
 from regviz.charts.camera import Motion, Viewports, is_drawable
 from regviz.charts.company import Company
 from regviz.charts.date_ticks import date_ticks
@@ -22,6 +22,7 @@ from regviz.model.scene import Scene
 PAD = 10.0
 LINE = 18.0
 SWATCH = 22.0
+LN_LAMBDA = "ln $λ$"
 _Y_TITLE = 16.0  # the room that it takes
 Point = Array | tuple[float, float]
 Key = tuple[float, float, str, Style]  # an entry of a chart's key, with its place
@@ -83,6 +84,7 @@ class Layout(NamedTuple):
     has_ghost: bool = False  # a line is set aside for its label
     is_figure: bool = False
     disclosure: Disclosure = "rows"
+    in_ln_lambda: bool = False  # λ is given by its natural logarithm
     limits: tuple[AxisLimits, ...] = ()  # the last that applies to an axis wins
     shown_plots: tuple[int, ...] | None = None  # if some are hidden, those that share the body
 
@@ -106,6 +108,8 @@ class Frame(NamedTuple):
 def _ticks_of(axis: Axis, low: float, high: float, most: int) -> Ticks:
     if axis.origin is not None:
         return date_ticks(low, high, most, axis.origin)
+    if axis.is_ticked_in_ln:
+        return natural_log_ticks(low, high, most)
     if axis.names is not None and axis.places is not None:
         return placed_ticks(low, high, axis.places, axis.names)
     return ticks(low, high, most, axis.log, axis.names)
@@ -121,6 +125,7 @@ class Plot:
         self.labels: list[Label] = []  # the most important first
         self.handles: list[Handle] = []  # likewise
         self.obstacles: list[Array] = []  # lines that labels should keep off, besides the bold ones
+        self.has_ghost = False  # its lines may pass anywhere, so every name gets a plate
         self.pointers: list[Array] = []  # the tips of those at the edge, on the page
         self.cursor: float | None = None  # where it stands along x
         self.cursor_value = 0.0  # what it stands for, which may be off the axis
@@ -150,7 +155,9 @@ class Plot:
     @cached_property
     def frame(self) -> Frame:
         x, y, rect = self.x, self.y, self.rect
-        room = 66.0 if x.names is None else max(self.typesetter.width(name, SMALL) for name in x.names) + 7
+        room = 44.0 if x.log else 66.0  # powers of ten are short
+        if x.names is not None:
+            room = max(self.typesetter.width(name, SMALL) for name in x.names) + 7
         fewest = 2 if x.origin is not None else 3 if x.names is None else 1
         x_ticks = _ticks_of(x, *self.box[:2], max(int(rect.width / room), fewest))
         most = max(int(rect.height / (38 if y.names is None else 13)), 5 if rect.height > 95 else 3)
@@ -254,7 +261,7 @@ class Chart:
         self.numbers: Callable[[], list[Column]] = list
         self.penalties: tuple[Penalty, ...] = ()  # those that it shows, if not just the selected one
         self.names_penalty = True  # in a figure's title
-        self.own_settings = ""  # those that the panel has in place of the scene's, to follow its title
+        self.own_settings: list[str] = []  # those that the panel has in place of the scene's, to follow its title
         self.ghost = ""  # the label of the pinned setting
         self.has_two_cursors = False  # the ghost's stands apart from its own
         self.places: dict[tuple[int | None, str], Rect] = {}  # where its words were last painted, by plot and name
@@ -386,6 +393,8 @@ class Chart:
         box = self.viewports[index].follow(x, y, aspect, self.motion)
         if self.layout.limits:
             rect, box = _limited(rect, box, self._limits(index, "x", x), self._limits(index, "y", y), bool(aspect))
+        if self.layout.in_ln_lambda and x.log and x.label == "$λ$":
+            x = x._replace(label=LN_LAMBDA, is_ticked_in_ln=True)
         self.plots.append(Plot(rect, box, x, y, title or "", kind, self.typesetter))
         return self.plots[-1]
 

@@ -28,10 +28,18 @@ def _cut(points: Array, axis: int, limit: float, side: float) -> Array:
     return points
 
 
+def _straight_along(closed: Array, axis: int, limit: float) -> Array:
+    """Return a closed polygon without the corners that were flattened onto the limit, which keep one coordinate."""
+    is_on_it = closed[:-1, axis] == limit
+    ring = closed[:-1][~(is_on_it & np.roll(is_on_it, 1) & np.roll(is_on_it, -1))]
+    return np.concatenate([ring, ring[:1]]) if len(ring) else np.full((2, 2), limit)
+
+
 def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = NEAR) -> Array:
     """Return the points (n × 2) cut to just outside the rectangle, unless no coordinate is larger than `near`.
 
     What lay outside a polygon then runs around the rectangle, and what lay outside a line becomes a break.
+    Nothing is left of a point that lay outside, so a file does not give it away.
     """
     if not np.fmax.reduce(np.abs(points), axis=None, initial=0.0) > near:
         return points
@@ -48,10 +56,13 @@ def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = N
     points = np.clip(np.concatenate([points, points[:1]]) if is_polygon else points, -_FAR, _FAR)
     for axis, limit, side in crossed:
         points = _cut(points, axis, limit, side)
+        if is_polygon:
+            points = _straight_along(points, axis, limit)
     if not is_polygon:
         hidden = np.zeros(len(points) + 1, bool)  # of the segment before each point
+        hidden[[0, -1]] = True  # so that an end that lay outside goes too, with the coordinate that it kept
         for axis, limit, _ in crossed:
-            on_frame = points[:, axis] == limit
+            on_frame = (points[:, axis] == limit) | np.isnan(points[:, axis])
             hidden[1:-1] |= on_frame[:-1] & on_frame[1:]
         points[hidden[:-1] & hidden[1:]] = np.nan
     return points

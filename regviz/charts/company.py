@@ -21,4 +21,5 @@ class Company(NamedTuple):
     regions: tuple[Penalty, ...] = ()  # the penalties whose regions are drawn
     solves_every_lambda: bool = False  # so the whole path costs another panel nothing
     validates: bool = False  # cross-validation is on show, so another panel can mark its choice at no cost
+    has_own_penalty: bool = False  # the panel was given one for itself, and so compares it with no other
     stops_early: bool = False  # an unpenalized descent is the only subject, so the scene's own λ plays no part

@@ -15,6 +15,7 @@ from regviz.charts.variants import own_analysis
 from regviz.language import language, tr
 from regviz.model.actions.pinning import ghost_scene
 from regviz.model.analysis import Analysis
+from regviz.model.arrays import Array
 from regviz.model.penalties import REGIONS
 from regviz.model.scene.typed import panel_kind
 
@@ -111,12 +112,22 @@ def _greyed(mark: Mark) -> Mark | None:
     return None
 
 
+def _off_the_names(plot: Plot, points: Array) -> Array:
+    """Return the points with a break in place of those beyond the ends of the x axis's curves, where names stand."""
+    if plot.x.floor == -np.inf and plot.x.ceiling == np.inf:
+        return points
+    across = np.log10(np.maximum(points[:, :1], 1e-308)) if plot.x.log else points[:, :1]
+    return np.where((across < plot.x.floor) | (across > plot.x.ceiling), np.nan, points)
+
+
 def _add_marks(plot: Plot, earlier: Plot) -> None:
     """Add the ghost's marks over the washes, which would hide them, and under the current fit."""
     current, ghosts = [*plot.still, *plot.marks], []
     for mark in [*earlier.still, *earlier.marks]:
         if (ghost := _greyed(mark)) and not any(is_same(mark, other) for other in current):
-            ghosts.append(ghost)
+            ghosts.append(ghost._replace(points=_off_the_names(plot, ghost.points)))
+    plot.obstacles += [ghost.points for ghost in ghosts if isinstance(ghost, Line)]
+    plot.has_ghost = bool(ghosts)
     layer = plot.marks if any(isinstance(mark, Area | Bars) for mark in plot.marks) else plot.still
     place = max((index + 1 for index, mark in enumerate(layer) if isinstance(mark, Area | Bars | Density)), default=0)
     layer[place:place] = ghosts

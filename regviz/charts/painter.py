@@ -6,7 +6,7 @@ import numpy as np
 
 from regviz.charts.backend import Backend
 from regviz.charts.chart import LINE, PAD, SWATCH, Chart, Frame, Rect
-from regviz.charts.marks import Area, Arrows, Density, Dots, Line, Mark
+from regviz.charts.marks import Area, Arrows, Density, Dots, Line, Mark, Role
 from regviz.charts.shapes import open_arrows
 from regviz.charts.sketch import OnPage, Sketch, on_page
 from regviz.charts.style.theme import EM, GHOST, GUIDE, HAIRLINE, SMALL, TITLE, Marker, Pen, Style, Wash
@@ -118,7 +118,8 @@ def paint_sketch(backend: Backend, sketch: Sketch) -> None:
             if leader is not None:
                 x, y = min(max(leader[0], box.left), box.right), min(max(leader[1], box.top), box.bottom)
                 backend.segments(np.array([(*leader, x, y)], float), Pen(label.ink, HAIRLINE, opacity=0.6))
-            backend.label(plot.typesetter.line(label.text, label.size), box, label.ink, label.toward != (0, 0))
+            is_plated = label.toward != (0, 0) or (plot.has_ghost and label.role is Role.NAME)
+            backend.label(plot.typesetter.line(label.text, label.size), box, label.ink, is_plated)
 
 
 def _paint_marks(backend: Backend, rect: Rect, marks: OnPage) -> None:
@@ -177,7 +178,7 @@ def _axes(backend: Backend, typesetter: Typesetter, frame: Frame) -> Texts:
     widest = max((typesetter.width(label, SMALL) for label in frame.y_ticks.labels), default=0.0)
     x_line = _fitted(typesetter, x_title, rect.width + 20, SMALL)
     y_line = _fitted(typesetter, y_title, rect.height + 30, SMALL)
-    x_place = _write(backend, x_line, rect.left + rect.width / 2, base + 16, "text", align=0.5)
+    x_place = _write(backend, x_line, rect.left + rect.width / 2, base + 17.5, "text", align=0.5)
     y_top = rect.top + (rect.height - y_line.width) / 2
     y_place = Rect(max(side - max(widest, 20) - 25, 2), y_top, y_line.height, y_line.width)
     backend.upright_text(y_line, y_place.left, y_place.bottom, "text")

@@ -1,7 +1,9 @@
 """A panel with settings of its own is drawn from a variant of the scene, in which it is the only panel."""
 
+import math
 from functools import lru_cache
 
+from regviz.charts.chart import LN_LAMBDA
 from regviz.charts.names import hypothesis_form, parameter_values
 from regviz.charts.style.markup import number
 from regviz.errors import InputError, Unavailable
@@ -24,11 +26,24 @@ def own_analysis(entry: str, analysis: Analysis) -> Analysis:
     return _variant(entry, analysis) if own_settings(entry) else analysis
 
 
-def own_phrases(entry: str, own: Analysis) -> list[str]:
+def own_phrases(entry: str, own: Analysis, in_ln_lambda: bool) -> list[str]:
     """Return the numbers that set this panel apart, such as "λ = 0.1", for its title."""
     scene, settings = own.scene, own_settings(entry)
     phrases = parameter_values(own.penalty) if settings.keys() & own.penalty.parameters.keys() else []
     if settings.keys() & {"degree", "terms"}:
         phrases.append(hypothesis_form(scene))
-    values = {symbol: getattr(scene, name) for name, symbol in _SYMBOLS.items() if name in settings}
-    return phrases + [f"${symbol}$ = {number(value)}" for symbol, value in values.items() if value is not None]
+    for name, symbol in _SYMBOLS.items():
+        if name in settings and (value := getattr(scene, name)) is not None:
+            phrases.append(strength_phrase(f"${symbol}$", value, in_ln_lambda and name == "lam"))
+    return phrases
+
+
+def strength_phrase(symbol: str, value: float, in_ln_lambda: bool) -> str:
+    if in_ln_lambda:
+        return f"{LN_LAMBDA} = {number(math.log(value) if value else -math.inf)}"
+    return f"{symbol} = {number(value)}"
+
+
+def titled(title: str, phrases: list[str]) -> str:
+    """Return the title, followed by those of a panel's own settings that it does not state already."""
+    return ", ".join([title, *(phrase for phrase in phrases if phrase not in title)])

@@ -23,11 +23,11 @@ from regviz.model.jobs import INLINE, Worker
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS, parse_factors
 from regviz.model.samples.targets import RANDOM, TWINS
-from regviz.model.scene import Scene
+from regviz.model.scene import PINNABLE, Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.figure import FigureEdits
-from regviz.model.scene.settings import STRENGTHS
-from regviz.model.scene.typed import own_settings
+from regviz.model.scene.settings import STRENGTHS, DescentSettings
+from regviz.model.scene.typed import own_settings, panel_entry
 
 
 def requested_scene(
@@ -68,7 +68,18 @@ def requested_scene(
     scene = validated(Analysis(scene, worker)) if needs_strength else scene
     for entry in filter(own_settings, scene.panels if "panels" in given else ()):
         _check_own_settings(scene, entry, rules)
+    if needs_strength:
+        scene = scene.replace(panels=[_with_validated_strength(scene, entry, worker) for entry in scene.panels])
     return scene
+
+
+def _with_validated_strength(scene: Scene, entry: str, worker: Worker) -> str:
+    """Return the entry, with the strength that validation picks if the panel has a model of its own."""
+    own = own_settings(entry).keys()
+    if not own & PINNABLE - DescentSettings.model_fields.keys() or own & STRENGTHS:
+        return entry
+    chosen = validated(Analysis(scene.of_panel(entry), worker))
+    return panel_entry(entry, {name: value for name in STRENGTHS if (value := getattr(chosen, name)) is not None})
 
 
 def _check_own_settings(scene: Scene, entry: str, rules: PanelRules | None) -> None:

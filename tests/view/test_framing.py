@@ -44,7 +44,7 @@ def share_of_height(plot, points):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_paths_are_framed_by_the_useful_weights_and_told_apart(seed):
-    analysis = Analysis(preset().replace(seed=seed, lam=0.3))
+    analysis = Analysis(preset().replace(seed=seed, highlight="all", lam=0.3))
     (plot,) = chart_of("path", analysis.scene).plots
     assert np.ptp(analysis.fit.w) > 0.2 * np.ptp(plot.box[2:])
     assert len({line.style for line in lines(plot, lambda pen: pen.ink.startswith("series"))}) == 11

@@ -12,10 +12,10 @@ from regviz.charts.figures.plain import is_plain
 from regviz.charts.ghost import GhostLayer
 from regviz.charts.marks import KeyEntry, Mark, Role
 from regviz.charts.panels import build_chart
-from regviz.charts.style.markup import literal, number
+from regviz.charts.style.markup import literal
 from regviz.charts.style.theme import SMALL, Marker
 from regviz.charts.typesetting import Typesetter
-from regviz.charts.variants import own_analysis
+from regviz.charts.variants import own_analysis, strength_phrase, titled
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import REGIONS
@@ -55,7 +55,10 @@ class EditedPanel:
         self.labels: dict[str, Part] = {}  # likewise, by address
         self.texts: dict[tuple[int | None, str], Part] = {}  # by their keys in `chart.places`
         self.axes: dict[str, tuple[Plot, str]] = {}  # the plot and "x" or "y", by every name that a range can have
-        self._layout = Layout(is_figure=True, disclosure=treatment.disclosure, limits=self._limits())
+        in_ln_lambda = self._scene.notation == "bishop"
+        self._layout = Layout(
+            is_figure=True, disclosure=treatment.disclosure, in_ln_lambda=in_ln_lambda, limits=self._limits()
+        )
         named = self._drafted()
         self._plots = self._shown_plots(named)
         if len(self._plots) < len(named.chart.plots):
@@ -126,12 +129,20 @@ class EditedPanel:
     def _title(self, draft: Chart) -> str:
         if "title" in own_settings(self.entry):
             return literal(own_settings(self.entry)["title"], MAX_TITLE)
+        if self._scene.plain and not draft.refusal and (brief := self._brief_title(draft)):
+            return brief
         title = draft.title
         if draft.names_penalty and self.id not in REGIONS and not draft.refusal:  # a region's title names it already
             penalties = draft.penalties or (own_analysis(self.entry, self._analysis).penalty,)
             names = tr(penalties[0].title) if len(penalties) == 1 else ", ".join(each.symbol for each in penalties)
             title = tr("{title}: {penalty}", title=title, penalty=names)
-        return ", ".join(filter(None, [title, draft.own_settings]))
+        return titled(title, draft.own_settings)
+
+    def _brief_title(self, draft: Chart) -> str:
+        """Return only what sets a panel apart from others of its kind."""
+        if "penalty" not in own_settings(self.entry):
+            return ", ".join(draft.own_settings)
+        return titled(tr(own_analysis(self.entry, self._analysis).penalty.title), draft.own_settings)
 
     def _heading(self, named: ChartParts) -> Chart:
         """Return a chart with all that stands above the plots, and no plots yet."""
@@ -181,7 +192,7 @@ class EditedPanel:
         for index in self._plots:
             plot, drawn = named.chart.plots[index], {part.role for part in named.marks[index] if self._shows(part)}
             if plot.cursor is not None and Role.CURRENT in drawn and Role.CURSOR not in drawn:
-                text = f"{plot.x.label} = {number(plot.cursor_value)}"
+                text = strength_phrase(plot.x.label, plot.cursor_value, plot.x.is_ticked_in_ln)
                 return [*entries, KeyEntry(text, Marker("muted", 2.8), "current")]
         return entries
 

@@ -27,6 +27,7 @@ from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import MAX_TITLE
 from regviz.model.scene.settings import View
+from regviz.model.scene.typed import panel_kind
 from regviz.model.studies.row_groups import has_private_inputs
 
 HEADING = Part("", None, "heading", "title")  # the title of a figure of several panels
@@ -36,16 +37,25 @@ _COMFORTABLE = 520, 340  # a panel's logical size
 _TIGHT, _LEAST = (270, 210), (200, 150)
 _LEAST_BODY = 20  # of a panel's height, once its words have theirs
 _LEAST_POINTS = 7
+_MOST_IN_A_ROW = 5
+_PLAIN_ROOM = 0.75  # a plain panel has few words, and needs this share of the room
 
 
-def _automatic_scale(panels: tuple[str, ...], options: FigureOptions) -> float:
+def _columns(panels: tuple[str, ...], options: FigureOptions) -> int | None:
+    """A few panels of one kind are compared, so they stand in one row unless the figure is too narrow."""
+    is_row = len({panel_kind(entry) for entry in panels}) == 1 and options.width > 2 * options.height
+    return options.columns or (len(panels) if is_row and len(panels) <= _MOST_IN_A_ROW else None)
+
+
+def _automatic_scale(scene: Scene, options: FigureOptions) -> float:
     """The largest at which every panel has about its room on a laptop's screen, but legible in print."""
+    panels, roomy = scene.panels, _PLAIN_ROOM if scene.plain else 1.0
     comfortable, tightest = [], []
-    for name, place in arrange(panels, options.width, options.height, options.columns).items():
+    for name, place in arrange(panels, options.width, options.height, _columns(panels, options)).items():
         width = _COMFORTABLE[0] * (1.5 if PANELS[name].is_wide else 1)
         height = _COMFORTABLE[1] * max(PANELS[name].height * 0.75, 1)
         by_area = math.sqrt(place.width * place.height / width / height)
-        comfortable.append(min(by_area, place.width / 380, place.height / 280))
+        comfortable.append(min(by_area, place.width / 380, place.height / 280) / roomy)
         tightest.append(min(place.width / _TIGHT[0], place.height / _TIGHT[1], 1.9 * by_area))
     in_print = _LEAST_POINTS / POINTS_PER_EM * options.dpi / 96 if options.dpi >= 300 else 0.0
     return max(min(comfortable), min(in_print, *tightest))
@@ -86,6 +96,14 @@ def _align(panels: dict[str, EditedPanel], places: dict[str, Rect]) -> None:
         panel.finish(top, lefts[places[name].left])
 
 
+def _drop_repeated_keys(panels: list[EditedPanel]) -> None:
+    """Of several panels of one kind with the same key, only the first draws it."""
+    keys = [(panel.id, list(panel.chart.key_entries)) for panel in panels]
+    for index, panel in enumerate(panels):
+        if keys[index] in keys[:index]:
+            panel.chart.keys = []
+
+
 def _disclosure(analysis: Analysis, options: FigureOptions, in_series: bool) -> Disclosure:
     if options.embed_data or not has_private_inputs(analysis):
         return "rows"
@@ -112,7 +130,7 @@ class Figure:
         check_panels(scene.panels)
         self.options = options
         typesetter = self.typesetter = typesetter_for(scene, fonts)
-        self.scale = options.chosen_scale or _automatic_scale(scene.panels, options)
+        self.scale = options.chosen_scale or _automatic_scale(scene, options)
         self.width, self.height = options.width / self.scale, options.height / self.scale
         self._caption = typesetter.wrap(caption(analysis), self.width - 2 * PAD, SMALL) if options.caption else []
         self._body = self.height - LINE * max(len(self._caption), 2 * frozen * options.caption)
@@ -123,7 +141,9 @@ class Figure:
             )
         top = _HEADING_LINE * len(self.heading) + 6 if self.heading else 0.0
         self.heading_place = Rect(0, 0, self.width, top)
-        places = places or _grid(scene.panels, Rect(0, top, self.width, self._body - top), options.columns)
+        places = places or _grid(
+            scene.panels, Rect(0, top, self.width, self._body - top), _columns(scene.panels, options)
+        )
         if any(place.width < _LEAST[0] or place.height < _LEAST[1] for place in places.values()):
             raise InputError(tr("The type is too large for this figure. Lower the font size, or enlarge it."))
 
@@ -137,6 +157,7 @@ class Figure:
         ]
         self.panels = {panel.name: panel for panel in edited}  # by the names that their parts' addresses start with
         places = {panel.name: places[panel.entry] for panel in edited}
+        _drop_repeated_keys(edited)
         _align(self.panels, places)
         self.charts: dict[str, tuple[Rect, Chart]] = {name: (places[name], self.panels[name].chart) for name in places}
 

@@ -3,11 +3,12 @@
 from regviz.charts.figures.parts import Part
 from regviz.model.penalties import REGIONS
 
-_EXPLAINING = {"status", "explanation"}
+_EXPLAINING = {"status", "explanation", "current"}
 _OF_A_REGION = {"region", "contours", "tangent-contour", "guides", "w-lin", "w-reg", "ghost", "x-title", "y-title"}
 _OF_ANY_PANEL = {"title", "plot"}
 _EXTRAS = {  # by the panel's ID
     "fit": {"unregularized"},
+    "shrinkage": {"key"},
     "error": {"e-aug", "overfit", "underfit"},
 }
 

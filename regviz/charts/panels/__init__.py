@@ -28,7 +28,7 @@ from regviz.charts.panels import (
     weights,
 )
 from regviz.charts.typesetting import Typesetter
-from regviz.charts.variants import own_analysis, own_phrases
+from regviz.charts.variants import own_analysis, own_phrases, titled
 from regviz.errors import InputError, Pending, Unavailable
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -83,7 +83,7 @@ def company_of(scene: Scene) -> Company:
         overlays,
         regions=tuple(map(scene.penalty_named, scene.regions)),
         solves_every_lambda=any(panel.solves_every_lambda for panel in panels),
-        validates=any("folds" in panel.reads for panel in panels),
+        validates=any("folds" in PANELS[name].reads for name in scene.panels),
         stops_early=Overlay.ITERATE in overlays and all_show_the_iterate and scene.early_stop,
     )
 
@@ -108,7 +108,7 @@ def build_chart(
     layout: Layout = ON_SCREEN,
 ) -> Chart:
     """Return the panel's chart. If the panel cannot show this scene, the chart only says why."""
-    panel = PANELS[name]
+    panel, company = PANELS[name], company_of(analysis.scene)
 
     def refused(reason: str, is_pending: bool = False) -> Chart:
         blank = Chart(*size, tr(panel.title), typesetter, viewports)
@@ -123,7 +123,9 @@ def build_chart(
     if reason := panel.refusal(scene):
         return refused(reason)
     chart = Chart(*size, tr(panel.title), typesetter, viewports, layout)
-    chart.motion, chart.company = motion, company_of(scene)
+    if own := own_settings(name):
+        company = company_of(scene)._replace(validates=company.validates, has_own_penalty="penalty" in own)
+    chart.motion, chart.company = motion, company
     if pointing.weight is not None and pointing.weight < scene.size:
         chart.lit = pointing.weight
     if pointing.hypothesis is not None and len(pointing.hypothesis) == scene.size:
@@ -132,16 +134,16 @@ def build_chart(
         panel.draw(analysis, chart)
     except Unavailable as missing:
         return refused(str(missing), isinstance(missing, Pending))
-    if own_settings(name):
-        _set_apart(chart, own_phrases(name, analysis))
+    if own:
+        _set_apart(chart, own_phrases(name, analysis, layout.in_ln_lambda))
     return chart
 
 
 def _set_apart(chart: Chart, phrases: list[str]) -> None:
     """Finish the chart of a panel with settings of its own. It has no handles, which would change the scene's."""
-    chart.own_settings = ", ".join(phrase for phrase in phrases if phrase not in chart.title)
-    if chart.own_settings and not chart.layout.is_figure:  # a figure first names the penalty
-        chart.title = f"{chart.title}, {chart.own_settings}"
+    chart.own_settings = phrases
+    if not chart.layout.is_figure:  # a figure first names the penalty
+        chart.title = titled(chart.title, phrases)
         chart.title_lines = [chart.title]
     for plot in chart.plots:
         plot.handles, plot.add, plot.weight_at, plot.hypothesis_at = [], None, None, None

@@ -170,7 +170,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     pens = path_pens(analysis, paths.weights[paths.is_tame, first:])
     coloured = [index for index, pen in enumerate(pens) if pen != GREY]
     across = _with_room_for_names(analysis, chart, paths, tuple(names[index] for index in coloured))
-    plot = chart.plot(across, Axis(tr("weight"), paths.span, subject=(w[first:].min(), w[first:].max())))
+    up = tr("standardised weight") if scene.inputs > 1 and scene.scale == "auto" and scene.imported else tr("weight")
+    plot = chart.plot(across, Axis(up, paths.span, subject=(w[first:].min(), w[first:].max())))
     x, weights, jumps = _drawn_part(analysis, plot, paths, w)
     weights = weights[:, first:]
 
