@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from regviz.charts.figures.titles import check_title
 from regviz.charts.on_show import is_read
 from regviz.charts.panels import PANELS, check_panels
 from regviz.charts.plots.highlights import named_paths, path_ids
@@ -14,6 +15,7 @@ from regviz.model.geometry.space import plane_pair
 from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import STRENGTHS, DescentSettings, PictureSettings
+from regviz.model.scene.typed import own_settings
 
 _MOST_LISTED = 40
 _NOISE_EXPERIMENT = {
@@ -35,6 +37,7 @@ class DeclaredRules:
 
     def implied(self, scene: Scene, given: Mapping[str, Any]) -> dict[str, Any]:
         check_panels(scene.panels)
+        _check_titles(scene, given)
         implied: dict[str, Any] = {}
         if "penalty" in given and "panels" not in given:
             implied["panels"] = with_region(scene.panels, scene.penalty)
@@ -52,6 +55,18 @@ class DeclaredRules:
 
 
 PANEL_RULES = DeclaredRules()
+
+
+def _check_titles(scene: Scene, given: Mapping[str, Any]) -> None:
+    """Check the mathematics in the kinds of title that the caller gave."""
+    titles: dict[str, list[str | None]] = {
+        "title": [scene.title],
+        "titles": [words for _, words in scene.titles],
+        "panels": [own_settings(entry).get("title") for entry in scene.panels],
+    }
+    for setting in titles.keys() & given.keys():
+        for title in filter(None, titles[setting]):
+            check_title(title)
 
 
 def _readers(setting: str) -> list[str]:

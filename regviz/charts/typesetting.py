@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple, Protocol
 
-from regviz.charts.style.markup import plain, runs
+from regviz.charts.style.markup import plain, reworded, runs
 from regviz.charts.style.notation import Notation, notation_of
 from regviz.charts.style.theme import EM
 from regviz.model.scene import Scene
@@ -71,7 +71,7 @@ class Typesetter:
         pieces, bars = [], []
         end = left = 0.0
         level = 0
-        for run in runs(markup, self.notation):
+        for run in runs(reworded(markup, self.notation), self.notation):
             scale = (_SCRIPT_SIZE if run.level else _MATH_SIZE) if run.is_math else 1.0
             face = Face(round(size * scale), run.is_math, bold and not run.is_math)
             is_stacked = run.level * level < 0  # a superscript sits over its subscript
@@ -108,7 +108,7 @@ class Typesetter:
         return self.wrap(markup, width - size, size)[0] + "…"
 
     def plain(self, markup: str) -> str:
-        return plain(markup, self.notation)
+        return plain(reworded(markup, self.notation), self.notation)
 
 
 _shared_typesetter = cache(Typesetter)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 
 from regviz.bundled import RESOURCES
+from regviz.charts.style.inline import inline_markup
 from regviz.charts.style.markup import plain, runs
 from regviz.charts.style.notation import LIN
 from regviz.cli import main
@@ -21,7 +22,6 @@ from regviz.model.actions import edits
 from regviz.model.actions.pinning import pinned
 from regviz.model.analysis import Analysis
 from regviz.model.scene.data import TableChoices
-from regviz.view.lessons.inline import inline_markup
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.lessons.prose import converted, markup_faults, paragraphs
 from tests.view.driving import child, click, command, settle, type_into, when_dialog_opens

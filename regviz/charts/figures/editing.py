@@ -9,6 +9,7 @@ from regviz.charts.camera import Motion, Viewport, Viewports
 from regviz.charts.chart import PAD, AxisLimits, Chart, Disclosure, Layout, Plot
 from regviz.charts.figures.parts import ChartParts, Kind, Part
 from regviz.charts.figures.plain import is_plain
+from regviz.charts.figures.titles import title_markup
 from regviz.charts.ghost import GhostLayer
 from regviz.charts.marks import KeyEntry, Mark, Role
 from regviz.charts.panels import build_chart
@@ -50,7 +51,7 @@ class EditedPanel:
         self.name, self.id = panel_names(analysis.scene.panels)[entry], panel_kind(entry)
         self._typesetter, self._treatment, self._scene = typesetter, treatment, analysis.scene
         self.shown: dict[Part, bool] = {}  # every part, and whether it is drawn
-        self.words: dict[Part, str] = {}  # what each title says
+        self.words: dict[Part, str] = {}  # what each title says, with a user's formula as it was typed
         self.marks: list[tuple[Part, Plot, Mark]] = []  # those that are drawn, lowest first
         self.labels: dict[str, Part] = {}  # likewise, by address
         self.texts: dict[tuple[int | None, str], Part] = {}  # by their keys in `chart.places`
@@ -123,12 +124,18 @@ class EditedPanel:
         self.texts[None if plot is None else self._plots.index(plot), "status" if name == "hint" else name] = part
         if kind == "title":
             given = sorted((len(key), words) for key, words in dict(self._scene.titles).items() if key in part.aliases)
-            text = self.words[part] = literal(given[-1][1], MAX_TITLE) if given else text
+            self.words[part] = text
+            if name == "title" and not given and "title" in own_settings(self.entry):
+                text = self._reworded(part, own_settings(self.entry)["title"])
+            elif given:
+                text = self._reworded(part, given[-1][1])
         return text if self._note(part) else ""
 
+    def _reworded(self, part: Part, typed: str) -> str:
+        self.words[part] = literal(typed, MAX_TITLE)
+        return title_markup(typed)
+
     def _title(self, draft: Chart) -> str:
-        if "title" in own_settings(self.entry):
-            return literal(own_settings(self.entry)["title"], MAX_TITLE)
         if self._scene.plain and not draft.refusal and (brief := self._brief_title(draft)):
             return brief
         title = draft.title
@@ -151,7 +158,7 @@ class EditedPanel:
         if scene.title == "" or (scene.title is not None and len(scene.panels) == 1):
             part = self.texts[None, "title"]
             if scene.title or part.address not in scene.keep:
-                title = self.words[part] = title and literal(scene.title, MAX_TITLE)
+                title = self._reworded(part, title and scene.title)
                 self.shown[part] = bool(title)
         chart = Chart(*self._size, title, self._typesetter, self._viewports, Layout(is_figure=True))
         chart.ghost = self._text(named, "ghost-label", draft.ghost)

@@ -12,10 +12,10 @@ from regviz.charts.chart import LINE, PAD, Chart, Disclosure, Rect
 from regviz.charts.figures.editing import FURNITURE, EditedPanel, Treatment
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.figures.parts import Part
+from regviz.charts.figures.titles import title_markup
 from regviz.charts.painter import fill, paint_backdrop, paint_sketch, paint_status
 from regviz.charts.panels import PANELS, check_panels
 from regviz.charts.sketch import sketch
-from regviz.charts.style.markup import literal
 from regviz.charts.style.theme import POINTS_PER_EM, SMALL, TITLE, Wash
 from regviz.charts.typesetting import Fonts, typesetter_for
 from regviz.charts.workspaces import arrange
@@ -25,7 +25,6 @@ from regviz.model.analysis import Analysis
 from regviz.model.jobs import Worker
 from regviz.model.penalties import REGIONS
 from regviz.model.scene import Scene
-from regviz.model.scene.figure import MAX_TITLE
 from regviz.model.scene.settings import View
 from regviz.model.scene.typed import panel_kind
 from regviz.model.studies.row_groups import has_private_inputs
@@ -136,9 +135,7 @@ class Figure:
         self._body = self.height - LINE * max(len(self._caption), 2 * frozen * options.caption)
         self.heading: list[str] = []
         if scene.title and len(scene.panels) > 1:
-            self.heading = typesetter.wrap(
-                literal(scene.title, MAX_TITLE), (self.width - 2 * PAD) * 0.94, _HEADING_SIZE
-            )
+            self.heading = typesetter.wrap(title_markup(scene.title), (self.width - 2 * PAD) * 0.94, _HEADING_SIZE)
         top = _HEADING_LINE * len(self.heading) + 6 if self.heading else 0.0
         self.heading_place = Rect(0, 0, self.width, top)
         places = places or _grid(

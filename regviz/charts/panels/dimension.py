@@ -22,6 +22,7 @@ def _plot_under_the_bound(analysis: Analysis, chart: Chart, x: Axis, cell: Rect 
     plot = chart.plot(x, Axis("$d_{eff}$", (0, scene.size * 1.12), pad=0.02), cell, "")
     plot.still.append(Line(xy(list(plot.seen[:2]), scene.size), Pen("truth", 1.4, "dashed"), "d-vc", Role.RESULT))
     name = "$d_{VC} = Q + 1$" if scene.inputs == 1 and scene.terms is None else "$d_{VC}$"
+    name = name if scene.notation == "lin" else tr("number of weights")  # the other books have no VC dimension
     plot.label(f"{name} = {scene.size}", (plot.seen[1], scene.size), "truth", (-1, 1), id="d-vc")
     return plot
 

@@ -10,11 +10,13 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from regviz.charts.style.notation import Notation
+from regviz.charts.style.notation import WORDS, Notation
 from regviz.charts.style.respelling import AS_WRITTEN, UPRIGHT, respelled
 
 SANS, MATH, HAN = "Regviz Sans", "Regviz Math", "Regviz Han"
 DOLLAR = "\ue000"  # stands in for a user's own $ while markup is parsed
+_OWN = "\u2063"  # invisible; inside a user's word, it keeps a book's own from replacing it
+_BOOKS_WORD = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(WORDS)})(?=s?(?![A-Za-z]))(?! decay|衰减)")
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(.))")
 _UPRIGHT = re.compile(f"({UPRIGHT})")
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}  # these stand in for upright characters
@@ -39,7 +41,13 @@ class Run(NamedTuple):
 def literal(text: str, limit: int = 28) -> str:
     """Return a user's text made safe to put in markup: one line, not too long, and never read as mathematics."""
     line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-    return (line if len(line) <= limit else line[: limit - 1] + "…").replace("$", DOLLAR)
+    line = (line if len(line) <= limit else line[: limit - 1] + "…").replace("$", DOLLAR)
+    return _BOOKS_WORD.sub(lambda word: word[0][0] + _OWN + word[0][1:], line)
+
+
+def reworded(markup: str, notation: Notation) -> str:
+    """Return a picture's text in the book's words, such as "coefficient" for "weight". A user's own words stay."""
+    return _BOOKS_WORD.sub(lambda word: notation.words[word[0]], markup) if notation.words else markup
 
 
 def as_written(markup: str) -> str:
@@ -74,7 +82,7 @@ def _math_runs(lins: str, notation: Notation) -> list[Run]:
 def runs(markup: str, notation: Notation) -> list[Run]:
     """Return the markup as stretches of text that each have one font and one level."""
     found = []
-    for index, part in enumerate(markup.split("$")):
+    for index, part in enumerate(markup.replace(_OWN, "").split("$")):
         if index % 2:
             found += _math_runs(part, notation)
         elif part:

@@ -6,7 +6,7 @@ objective, whose numbers are scaled to match.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
@@ -47,6 +47,10 @@ class Book:
     title: str
     symbols: Mapping[str, str]
     losses: Mapping[str, tuple[Objective, Mapping[str, str]]]  # each one's objective, and the symbols that depend on it
+    words: Mapping[str, str] = field(default_factory=dict)  # in pictures, for those of WORDS that it does not use
+
+
+WORDS = ("weight", "Weight", "权重")  # Lin's, which a book may replace
 
 
 def _errors(mean: str) -> dict[str, str]:
@@ -70,6 +74,7 @@ BOOKS = {
             "squared": (Objective("", "RSS", is_sum=True), _errors("MSE")),
             "logistic": (Objective("", "−ℓ(𝐰)", is_sum=True), _errors("NLL")),
         },
+        dict(zip(WORDS, ("coefficient", "Coefficient", "系数"), strict=True)),
     ),
     "bishop": Book(
         later("Bishop: Pattern Recognition and Machine Learning"),
@@ -89,6 +94,7 @@ BOOKS = {
             "squared": (Objective("J(𝐰)", "J_{train}", is_halved=True), _errors("MSE") | _HALF_RATE),
             "logistic": (_LINS, _errors("J") | _HALF_LAMBDA | {"E_{aug}": "J", "2ηλ": "αλ", "λ/N": "λ/(2m)"}),
         },
+        dict(zip(WORDS, ("parameter", "Parameter", "参数"), strict=True)),
     ),
 }
 
@@ -100,12 +106,13 @@ class Notation:
     loss: str
     symbols: Mapping[str, str]  # by Lin's symbol or short phrase, with any subscript in braces
     objective: Objective
+    words: Mapping[str, str]
 
 
 @cache
 def notation(book: str, loss: str) -> Notation:
     objective, errors = BOOKS[book].losses.get(loss, (_LINS, {}))  # a loss that the book does not treat
-    return Notation(loss, {**BOOKS[book].symbols, **errors}, objective)
+    return Notation(loss, {**BOOKS[book].symbols, **errors}, objective, BOOKS[book].words)
 
 
 def notation_of(scene: Scene) -> Notation:

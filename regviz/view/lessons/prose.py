@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regviz.charts.style.inline import inline_markup
 from regviz.charts.style.markup import DOLLAR, literal, number, rich
 from regviz.charts.style.notation import Notation
 from regviz.charts.style.respelling import AS_WRITTEN
@@ -13,7 +14,6 @@ from regviz.files.lessons import QUOTED, Text, wording
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.quantities.expressions import evaluate
-from regviz.view.lessons.inline import inline_markup
 
 _BREAK = re.compile(r"(\n\s*\n)")
 _MATHEMATICS = re.compile(r"\$\$[^$]+\$\$|\$([^$]+)\$(?!(?<=\s\$)\d)|\$")  # "$5 or $6" is money
