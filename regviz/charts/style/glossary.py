@@ -58,7 +58,12 @@ _TERMS = {
 
 
 def explain(markup: str, notation: Notation, lead: str = "") -> str:
-    """Return a rich-text tooltip with `lead` and then the meaning of each symbol and term in the markup."""
+    """Return `meanings` as a rich-text tooltip."""
+    return "".join(f"<p style='margin:2px'>{rich(line, notation, EM)}</p>" for line in meanings(markup, notation, lead))
+
+
+def meanings(markup: str, notation: Notation, lead: str = "") -> list[str]:
+    """Return lines of markup: `lead`, and then the meaning of each symbol and term in the markup."""
     objective, formulas = notation.objective, markup.split("$")[1::2]
     # A lecturer's own symbols may mean anything, unless they sit beside Lin's.
     mathematics = " ".join(each for each in formulas if not (notation.symbols and each.startswith(AS_WRITTEN)))
@@ -67,4 +72,4 @@ def explain(markup: str, notation: Notation, lead: str = "") -> str:
         lines.append(f"${error_definition(notation)} = {objective.scaled('E_{in}')}$")
     lines += [tr(meaning) for symbol, meaning in _MEANINGS.items() if re.search(symbol, mathematics)]
     lines += dict.fromkeys(tr(meaning) for term, meaning in _TERMS.items() if tr(term) in f"{markup} {lead}")
-    return "".join(f"<p style='margin:2px'>{rich(line, notation, EM)}</p>" for line in lines)
+    return lines

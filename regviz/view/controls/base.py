@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from regviz.charts.style.glossary import explain
 from regviz.charts.style.markup import plain, rich
 from regviz.charts.style.notation import LIN, Notation, notation_of
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.view.qt import configured
+from regviz.view.screen_readers import set_tip
 from regviz.view.state.store import Store
 
 
@@ -27,13 +27,13 @@ def rich_label(markup: str, notation: Notation, role: str = "", wraps: bool = Fa
 def set_markup(label: QLabel, markup: str, notation: Notation) -> None:
     label.setText(rich(markup, notation, label.font().pixelSize()))
     label.setAccessibleName(plain(markup, notation))
-    label.setToolTip(explain(markup, notation))
+    set_tip(label, markup, notation)
 
 
 def button(text: str, action: Callable[[], object], name: str = "", tip: str = "") -> QPushButton:
     """Return a button whose tooltip has no symbols. `Control.button` makes one that follows the notation."""
     result = configured(QPushButton(text), objectName=name, autoDefault=False)
-    result.setToolTip(explain("", LIN, tip))
+    set_tip(result, "", LIN, tip)
     result.clicked.connect(lambda: action())
     return result
 
@@ -73,7 +73,7 @@ class Control(QWidget):
 
     def button(self, text: str, action: Callable[[], object], name: str = "", tip: str = "") -> QPushButton:
         result = button(text, action, name)
-        result.setToolTip(explain("", self.notation, tip))
+        set_tip(result, "", self.notation, tip)
         return result
 
     def sync(self, analysis: Analysis) -> None:
@@ -81,7 +81,7 @@ class Control(QWidget):
 
     def describe(self, widget: QWidget, label: str, tip: str = "") -> None:
         widget.setAccessibleName(self.plain(label))
-        widget.setToolTip(explain(label, self.notation, tip))
+        set_tip(widget, label, self.notation, tip)
         widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         if not isinstance(widget, QLineEdit):  # which ignores the wheel, and is repainted in every frame
             widget.installEventFilter(_WHEEL_GUARD)
@@ -89,7 +89,7 @@ class Control(QWidget):
     def lay_out(self, label: str, *fields: QWidget, tip: str = "") -> QLabel:
         """Put a label beside these fields, in a column that lines up with the other controls', and return it."""
         caption = rich_label(label, self.notation)
-        caption.setToolTip(explain(label, self.notation, tip))
+        set_tip(caption, label, self.notation, tip)
         caption.setFixedWidth(round(6.1 * self.font().pixelSize()))
         row(caption, *fields, parent=self)
         for field in fields:

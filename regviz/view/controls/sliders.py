@@ -14,6 +14,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.controls.base import Control, parse_number, rich_label, row, set_markup
 from regviz.view.qt import configured
+from regviz.view.screen_readers import SliderValue
 from regviz.view.state.store import Store
 
 _HANDLE = 16
@@ -47,6 +48,7 @@ class SliderControl(Control):
             maximum=LAST_POSITION,
             pageStep=LAST_POSITION // 10,
         )
+        self._spoken = SliderValue(self._track, lambda position: self._scale.value(position), self._choose)
         self._entry = configured(
             QLineEdit(), objectName=f"{name}-entry", alignment=Qt.AlignmentFlag.AlignRight, maxLength=40
         )
@@ -69,7 +71,10 @@ class SliderControl(Control):
         self._entry.editingFinished.connect(self._typed)
 
     def _slid(self, position: int) -> None:
-        self.store.apply(lambda analysis: self._slider.with_value(analysis, self._scale.value(position)))
+        self._choose(self._scale.value(position))
+
+    def _choose(self, value: float) -> None:
+        self.store.apply(lambda analysis: self._slider.with_value(analysis, value))
 
     def _typed(self) -> None:
         def change(analysis: Analysis) -> Scene:
@@ -87,6 +92,7 @@ class SliderControl(Control):
         if not self._track.isSliderDown():
             self._place_handle(analysis)
         reading = self._slider.reading(analysis)
+        self._spoken.show(reading)
         if not self._entry.isModified() and reading != self._entry.text():
             self._entry.setText(reading)
 

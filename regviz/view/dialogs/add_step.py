@@ -27,6 +27,7 @@ from regviz.view.dialogs.drafts import DraftDialog
 from regviz.view.lessons.opening import check_lesson
 from regviz.view.lessons.prose import markup_faults
 from regviz.view.qt import configured
+from regviz.view.screen_readers import announce
 from regviz.view.state.preferences import Preferences
 
 _LAST_FILE = "lesson-file"
@@ -52,6 +53,7 @@ class AddStepDialog(DraftDialog):
         self._text = configured(QPlainTextEdit(), objectName="step-text", tabChangesFocus=True)
         self._text.setPlaceholderText(tr("Such as: At $\\lambda$ = {{lam}} the fit is **smoother**."))
         self._controls = configured(QListWidget(), objectName="step-controls", wrapping=True)
+        self._controls.setAccessibleName(tr("Controls"))
         self._controls.setResizeMode(QListWidget.ResizeMode.Adjust)
         self._controls.setFixedHeight(round(11.5 * self.font().pixelSize()))
         held = next((name for name, slider in CONTINUOUS.items() if slider.is_held(Analysis(scene))), "C")
@@ -107,6 +109,7 @@ class AddStepDialog(DraftDialog):
             addition.write()
         except InputError as error:
             self._error.setText(str(error))
+            announce(self._error, str(error), is_urgent=True)
             return
         self.step_count = len(addition.lesson.step)
         self._preferences.set(_LAST_FILE, str(self.path))

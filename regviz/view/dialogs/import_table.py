@@ -33,6 +33,7 @@ from regviz.model.scene.data import MAX_ROWS, TableChoices
 from regviz.view.dialogs.role_fields import RoleFields, add_field, combo_box, offer
 from regviz.view.dialogs.role_menu import RoleMenu
 from regviz.view.dialogs.table_preview import PreviewModel, PreviewTable
+from regviz.view.screen_readers import announce
 from regviz.view.state.waiting import wait_for
 
 NO_CHOICES = TableChoices()
@@ -275,6 +276,8 @@ class ImportDialog(QDialog):
         font.setBold(is_problem)
         self._status.setFont(font)
         self._status.setText(shortened(text, _LONGEST_STATUS))
+        if is_problem and text != self._import.accessibleDescription():
+            announce(self._status, text)
         self._import.setAccessibleDescription(text)
 
     def _browse_for_test_file(self) -> None:

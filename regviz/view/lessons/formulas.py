@@ -10,6 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from regviz.view.lessons.formula_limits import checked_placings, typesetting
+from regviz.view.lessons.plain_formulas import plain_formula
 
 _DESIGN_SIZE = 24
 
@@ -45,7 +46,7 @@ class FormulaView(QWidget):
     def __init__(self, latex: str, colour: str, size: float) -> None:
         super().__init__()
         self._formula = Formula(latex, colour, size)
-        self.setAccessibleName(latex)
+        self.setAccessibleName(plain_formula(latex))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:

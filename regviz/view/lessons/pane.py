@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from regviz.charts.style.glossary import explain
 from regviz.charts.style.markup import plain, rich
 from regviz.charts.style.notation import LIN, notation_of
 from regviz.charts.style.respelling import respelled_latex
@@ -20,6 +19,7 @@ from regviz.view.lessons.course import Course
 from regviz.view.lessons.formulas import FormulaView
 from regviz.view.lessons.prose import filled, paragraphs
 from regviz.view.qt import configured
+from regviz.view.screen_readers import announce, set_tip
 
 LETTERS = "ABCDEF"
 _WAYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -43,7 +43,13 @@ class _Passage(QLabel):
             self._markup, notation = markup, notation_of(now.scene)
             self.setText(f"<div style='font-size:{self._size}px'>{paragraphs(markup, notation, self._size)}</div>")
             self.setAccessibleName(plain(markup, notation).replace("**", ""))
-            self.setToolTip(explain(markup, notation))
+            set_tip(self, markup, notation)
+
+    def reveal(self, is_shown: bool) -> None:
+        """Show or hide it. It is announced when it appears, because the focus is on a control or a button."""
+        if is_shown and self.isHidden():
+            announce(self, self.accessibleName())
+        self.setVisible(is_shown)
 
 
 def _show_me(action: Callable[[], None], name: str) -> QPushButton:
@@ -69,6 +75,8 @@ class StepPane(QWidget):
         heading = filled(step.title, course.opening, course.opening)
         title.setText(f"<b style='font-size:{self._size + 4}px'>{rich(heading, notation, self._size + 4)}</b>")
         title.setAccessibleName(plain(heading, notation))
+        self.setAccessibleName(title.accessibleName())
+        self._is_announced = False
         self._text = _Passage(self._size, "lesson-text")
         for widget in (
             title,
@@ -105,7 +113,7 @@ class StepPane(QWidget):
             pick.setFixedWidth(round(2.4 * self._size))
             row(pick, text, parent=line).setStretch(1, 1)
             self._choices.append((line, pick, text))
-        self._retry = _Passage(self._size, "retry")
+        self._retry, self._misses_told = _Passage(self._size, "retry"), 0
         self._give_up = _show_me(partial(self._course.answer, None), "show-answer")
         lines = (line for line, _, _ in self._choices)
         return self._card(self._question, *lines, self._retry, self._give_up, self.explanation)
@@ -113,6 +121,9 @@ class StepPane(QWidget):
     def sync(self) -> None:
         step, start = self._step, self._course.opening
         self._text.show_text(step.text, self._course.now if step.live else start, start)
+        if not self._is_announced:  # the focus stays on Next as the pages turn
+            self._is_announced = True
+            announce(self, f"{self.accessibleName()}. {self._text.accessibleName()}")
         if step.task is not None:
             self._sync_task(step.task, start)
         if step.question is not None:
@@ -126,7 +137,7 @@ class StepPane(QWidget):
             self._success.show_text(task.success, solved, start, f"**✓ {tr('Done.')}** ")
             if self._solve.hasFocus():
                 self.focus_freed.emit()
-        self._success.setVisible(solved is not None)
+        self._success.reveal(solved is not None)
         self._solve.setVisible(solved is None)
 
     def _sync_question(self, question: Question, start: Analysis) -> None:
@@ -146,13 +157,16 @@ class StepPane(QWidget):
                 pick.setEnabled(False)
         if misses:
             self._retry.show_text("", start, start, f"**{tr('Not quite.')}** {tr('Try another choice.')}")
-        for widget in (self._retry, self._give_up):
-            widget.setVisible(bool(misses) and shown is None)
+        self._retry.setVisible(bool(misses) and shown is None)
+        self._give_up.setVisible(bool(misses) and shown is None)
+        if len(misses) > self._misses_told and shown is None:
+            announce(self._retry, self._retry.accessibleName())
+        self._misses_told = len(misses)
         if shown is not None:
             given = tr("Answer: {letter}.", letter=LETTERS[question.answer - 1]) if misses else ""
             verdict = given if self._course.guess is None else tr("Right.")
             self.explanation.show_text(question.explanation, shown, start, verdict and f"**{verdict}** ")
-        self.explanation.setVisible(shown is not None)
+        self.explanation.reveal(shown is not None)
 
 
 class StepBar(QWidget):
@@ -187,6 +201,7 @@ class StepBar(QWidget):
         course = self._course
         if course.lesson is not None:
             self._place.setText(f"<center>{course.index + 1} / {len(course.lesson.step)}</center>")
-            self._place.setAccessibleName(plain(wording(course.lesson.title), notation_of(course.now.scene)))
+            title = plain(wording(course.lesson.title), notation_of(course.now.scene))
+            self._place.setAccessibleName(f"{title}, {course.index + 1} / {len(course.lesson.step)}")
             self._back.setEnabled(course.neighbour(-1) is not None)
             self._next.setEnabled(course.neighbour(1) is not None)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy
 from regviz.language import tr
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
+from regviz.view.screen_readers import announce
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 
@@ -42,6 +43,7 @@ class Notice(QFrame):
         self.setProperty("role", role)
         self.style().polish(self)
         self.show()
+        announce(self, text, is_urgent=role == "alert")
 
     def complain(self, text: str) -> None:
         self.tell(text, role="alert")
