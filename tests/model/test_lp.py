@@ -251,3 +251,12 @@ def test_a_lambda_that_overflows_beside_tiny_outputs_still_removes_every_weight(
     rng = np.random.default_rng(0)
     fit = regviz.solve(rng.normal(size=(12, 5)), 1e-140 * rng.normal(size=12), penalty="lp", lam=1e300)
     assert fit.reliable and not fit.w.any()
+
+
+@pytest.mark.parametrize("seed", range(3, 8))
+def test_a_budget_is_met_where_the_weights_have_few_digits(seed):
+    Z, y = hard_problem(30, 35, "monomial", seed)
+    fit = regviz.solve(Z, y, penalty="lp", p=1.01, lam=1e-8)
+    by_budget = regviz.solve(Z, y, penalty="lp", p=1.01, C=fit.C)
+    assert by_budget.reliable
+    assert np.linalg.norm(by_budget.w - fit.w) <= 2e-6 * np.linalg.norm(fit.w)

@@ -11,6 +11,7 @@ from regviz.model.fitting.least_squares import Problem
 from regviz.model.scene import Scene
 from regviz.model.solvers.block_pivoting import dual_pivoting
 from regviz.model.solvers.hat_matrix import hat_traces
+from regviz.model.solvers.lasso_homotopy import lasso_knots
 from regviz.model.solvers.linalg import column_norms, triangle
 from regviz.model.solvers.pure_newton import pure_newton
 from regviz.model.solvers.sweep_operator import swept_knots
@@ -52,7 +53,19 @@ def test_the_sweep_operator_declines_twins_ties_and_lost_digits():
     Z, y, _ = table(30, 5, 0)
     powers = np.linspace(0, 1, 30)[:, None] ** np.arange(10)
     for A, b, rank in (np.column_stack([Z, Z[:, 3]]), y, 5), (np.eye(3), np.ones(3), 3), (powers, y, 10):
-        assert swept_knots(np.column_stack([A, b]), rank, 0.0, np.inf) is None
+        knots = swept_knots(np.column_stack([A, b]), rank, 0.0, np.inf)
+        assert knots is None or not knots.finished
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_homotopy_takes_up_a_path_where_the_sweep_operator_stops(seed):
+    Z, y, _ = table(70, 80, seed)
+    system, norms = np.column_stack([Z, y]), np.linalg.norm(Z, axis=0)
+    alphas, _, expected = lars_path(Z, y, method="lasso")
+    for beginning in None, swept_knots(system, 70, 5.0, np.inf):
+        found = lasso_knots(system, norms, np.linalg.norm(y), 70, beginning=beginning)
+        assert found.mus == pytest.approx(alphas * len(y), abs=1e-8)
+        assert np.array(found.points) == pytest.approx(expected.T, abs=1e-8)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

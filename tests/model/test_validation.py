@@ -13,7 +13,7 @@ from regviz.model.scene import Scene
 from regviz.model.scene.data import Data, Source
 from regviz.model.studies import validation as validation_module
 from regviz.model.studies.misclassification import misclassified
-from regviz.model.studies.validation import leave_one_out_error, validate
+from regviz.model.studies.validation import leave_one_out_error, validate, validation_job
 
 
 def refitting(analysis):
@@ -147,3 +147,9 @@ def test_leave_one_out_under_lp_is_close_before_any_refit(p, intercept):
     assert roughs[0][0] == 0
     assert all(mean == pytest.approx(exact, rel=0.05) for _, mean in roughs)
     assert np.array_equal(exact, validate(Analysis(scene)).result.mean)
+
+
+@pytest.mark.parametrize(("rows", "penalty", "folds"), [(450, "lp", 0), (460, "lp", 10), (460, "l1", 0)])
+def test_many_rows_are_left_out_singly_only_where_that_needs_no_refit_for_each(rows, penalty, folds):
+    analysis = Analysis(Scene(n=rows, degree=10, penalty=penalty))
+    assert validation_job(analysis).folds == folds

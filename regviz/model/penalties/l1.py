@@ -104,7 +104,8 @@ class LassoPath(PiecewisePath):
         rank, budget = problem.penalized_rank, up_to / y_unit * unit
         may_sweep = problem.is_well_conditioned or (is_rough and rank > 0 and problem.is_resolved)
         knots = swept_knots(system, rank, least_mu, budget) if may_sweep else None
-        knots = knots or lasso_knots(system, norms / unit, problem.y_norm / y_unit, rank, least_mu, budget)
+        if knots is None or not knots.finished:
+            knots = lasso_knots(system, norms / unit, problem.y_norm / y_unit, rank, least_mu, budget, knots)
 
         with np.errstate(over="ignore", invalid="ignore"):
             scaled = np.array(knots.points) * (y_unit / unit)

@@ -11,7 +11,7 @@ import numpy as np
 from regviz.language import later
 from regviz.model.arrays import EPS, HUGE, TINY, Array, Indices, Span
 from regviz.model.fitting.least_squares import Problem
-from regviz.model.fitting.path import AT_LEAST_SQUARES, Fit, LeastSquaresPath, Path, overspend
+from regviz.model.fitting.path import AT_LEAST_SQUARES, NEAR_BUDGET, Fit, LeastSquaresPath, Path, overspend
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties.l2 import VANISHING, RidgePath, least_costly_least_squares
 from regviz.model.solvers.damped_newton import damped_newton
@@ -22,6 +22,7 @@ _NODES, _ROUGH_NODES = 28, 10
 _CELLS_A_BATCH = 500_000  # in the matrices of all the problems that are solved at once
 _EXTREME_LAMBDA = 1e280  # a span ends here, which leaves a float room for the search beyond it
 _LOG_BEYOND_SPAN, _EXTREME_LOG = 30.0, 690.0  # the outer points of the grid that brackets a budget's log λ
+_ROUNDED_BUDGET = 1e-6  # a greater miss, as a share of the budget, is more than rounding
 _LEAST_SPARE = 1e-9  # of 1 − a leverage; a smaller one is rounding
 
 
@@ -221,6 +222,15 @@ class NewtonPath(LeastSquaresPath):
             w, size = weights[0], float(self.penalty.value(weights[0], problem.gamma))
         is_reliable = lam >= self.floor and size < math.inf
         return Fit(w, lam, size, problem.e_in(w), float(d_eff[0]), size, problem.has_unique_free_weights, is_reliable)
+
+    def _at_budget(self, budget: float) -> Fit:
+        """Large weights that cancel have only about seven digits, so no λ may meet the budget. They are then scaled."""
+        problem, fit = self.problem, super()._at_budget(budget)
+        if fit.lam > 0 and NEAR_BUDGET * budget < abs(fit.omega - budget) < _ROUNDED_BUDGET * budget:
+            penalized = fit.w[problem.penalized]
+            fit.w = problem.weights(penalized * self.penalty.stretch(penalized[None], problem.factors, budget))
+            fit.e_in, fit.omega = problem.e_in(fit.w), float(self.penalty.value(fit.w, problem.gamma))
+        return fit
 
     @np.errstate(all="ignore")
     def _multiplier(self, budget: float) -> float:

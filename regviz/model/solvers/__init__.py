@@ -17,5 +17,5 @@ its result and gives NaN or None where the exact method must take over.
 | the same, without each fold      | a refit for each fold                  | chord_method         |
 | the grid of a fold's contours    | a path for each column of the grid     | primal_dual_newton   |
 
-`linalg`, `hat_matrix`, `numerical_rank`, `root_finding` and `separability` serve several of them.
+`linalg`, `hat_matrix`, `numerical_rank`, `root_finding`, `separability` and `updated_qr` serve several of them.
 """

@@ -13,6 +13,7 @@ from regviz.model.arrays import Array
 from regviz.model.solvers.lasso_homotopy import Segment, lasso_knots
 from regviz.model.solvers.linalg import SAME_VALUE, binary_unit, column_norms
 from regviz.model.solvers.root_finding import soft_threshold
+from regviz.model.solvers.updated_qr import UpdatedQR
 
 _LEAST_EXCHANGES = 6  # for the first guess; later guesses may take half as many as there are weights
 _OVERWHELMING = 1e3  # extra rows that are this much longer than A would drown it in rounding
@@ -49,7 +50,8 @@ def _from_signs_of(start: Array, system: Array, mu: float, exchanges: int) -> Ar
     """Return the lasso's solution for `system` = [A b], or None unless so many exchanges make it clearly optimal."""
     signs = {index: math.copysign(1.0, value) for index, value in enumerate(start.tolist()) if abs(value) > 0}
     for _ in range(exchanges):
-        segment = Segment(system, dict(sorted(signs.items())))
+        signs = dict(sorted(signs.items()))
+        segment = Segment(UpdatedQR(system, list(signs)).rotated, signs)
         v = segment.point(mu)
         correlations = segment.offsets + mu * segment.slopes
         sizes = v[segment.active] * segment.signs

@@ -1,8 +1,8 @@
 """Minimise ‖Av − b‖² + 2μ·‖v‖₁ at every μ, by the homotopy method (LARS with the lasso modification).
 
 The solution is linear in μ between knots, and at each knot a weight joins or leaves the active set. The correlations
-Aᵀ(b − Av) are ±μ for active weights, and within ±μ for the others. Each segment takes a fresh QR factorisation, so
-AᵀA is never formed and no rounding builds up.
+Aᵀ(b − Av) are ±μ for active weights, and within ±μ for the others. Each segment comes from a QR factorisation of the
+active columns, so AᵀA is never formed.
 """
 
 import math
@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas
 
 from regviz.model.arrays import Array
-from regviz.model.solvers.linalg import DEPENDENT, ROUNDING, column_norms, upper_mask
+from regviz.model.solvers.linalg import DEPENDENT, ROUNDING, column_norms
+from regviz.model.solvers.updated_qr import UpdatedQR
 
 _SAME_KNOT = 1 - 1e-12  # events whose μ have a ratio above this differ only by rounding
 _SMALL_WEIGHT = 1e-9  # a weight that moves the fit by a smaller share of b is compared with its own rounding error
@@ -32,6 +33,12 @@ class Knots:
     unique: list[bool] = field(default_factory=list)
     finished: bool = True
 
+    def reopened(self) -> tuple["Knots", dict[int, float]]:
+        """Return the path without its last segment, and the signs of the active weights on that segment."""
+        middle = (self.points[-2] + self.points[-1]).tolist()
+        rest = Knots(self.mus[:-1], self.points[:-1], self.residuals[:-1], self.residual_rates[:-1], self.unique[:-1])
+        return rest, {index: math.copysign(1.0, value) for index, value in enumerate(middle) if value}
+
 
 class Event(NamedTuple):
     """A change of the active set."""
@@ -48,32 +55,36 @@ class Segment:
     """The solution as a function of μ, while the active weights and their signs are fixed.
 
     Active weights are `ends` − μ·`rates`, and the other columns' correlations are `offsets` + μ·`slopes`.
-    All come from one QR factorisation of [active columns, other columns, b].
+    All come from one QR factorisation of the active columns.
     """
 
-    def __init__(self, system: Array, signs: dict[int, float]) -> None:
-        """`system` is [A b], and `signs` holds ±1 for each active weight."""
-        self.size = system.shape[1] - 1
+    def __init__(self, rotated: Array, signs: dict[int, float]) -> None:
+        """`rotated` is Qᵀ[A b], and `signs` holds ±1 for each active weight, in the order of R's columns."""
+        self.size = rotated.shape[1] - 1
         self.active = list(signs)
         self.inactive = [j for j in range(self.size) if j not in signs]
         self.signs = np.array(list(signs.values()))
         k = len(signs)
-        reordered = system.take([*self.active, *self.inactive, self.size], axis=1)
-        factor = lapack.dgeqrf(reordered)[0] * upper_mask(system.shape)
-        self._upper, self._fitted = factor[:k, :k], factor[:k, -1]
-        self.unexplained = factor[k:, k:]  # what the active columns leave of the others, and of b
-        self.inverse = lapack.dtrtri(self._upper)[0] if k else self._upper
-        self.equiangular = self.signs.dot(self.inverse)  # the residual's rate of change, in Q's coordinates
-        self.ends = self.inverse.dot(self._fitted)
-        self.rates = self.inverse.dot(self.equiangular)
+        self._lower, self._fitted = rotated[:k].take(self.active, axis=1).T, rotated[:k, -1].copy()  # Rᵀ and Qᵀb
+        self.unexplained = rotated[k:].take([*self.inactive, -1], axis=1)  # what the active columns leave of the rest
+        self.equiangular = self._solved(self.signs, is_transposed=True)  # the residual's rate of change, rotated
+        self.ends = self._solved(self._fitted)
+        self.rates = self._solved(self.equiangular)
         self.offsets = self.unexplained[:, -1].dot(self.unexplained[:, :-1])
-        self.slopes = self.equiangular.dot(factor[:k, k:-1])
+        self.slopes = self.equiangular.dot(rotated[:k]).take(self.inactive)
+
+    def _solved(self, side: Array, is_transposed: bool = False) -> Array:
+        """Return R⁻¹·side, or R⁻ᵀ·side."""
+        return blas.dtrsv(self._lower, side, lower=True, trans=not is_transposed) if len(side) else side
+
+    def sensitivity(self, position: int) -> float:
+        """Return how far an active weight can move when b moves by 1, which is the length of its row of R⁻¹."""
+        return math.hypot(*self._solved(np.eye(1, len(self.active), position)[0], is_transposed=True).tolist())
 
     def point(self, mu: float) -> Array:
         """Return v at this μ, with exact zeros for the inactive weights."""
         v = np.zeros(self.size)
-        if self.active:
-            v.put(self.active, lapack.dtrtrs(self._upper, self._fitted - mu * self.equiangular)[0])
+        v.put(self.active, self._solved(self._fitted - mu * self.equiangular))
         return v
 
 
@@ -84,18 +95,25 @@ def most_events(size: int) -> int:
 
 @np.errstate(over="ignore", invalid="ignore")  # columns can differ wildly in size; callers check the result
 def lasso_knots(
-    system: Array, norms: Array, b_norm: float, rank: int, least_mu: float = 0.0, budget: float = math.inf
+    system: Array,
+    norms: Array,
+    b_norm: float,
+    rank: int,
+    least_mu: float = 0.0,
+    budget: float = math.inf,
+    beginning: Knots | None = None,
 ) -> Knots:
     """Return the path from v = 0 down to `least_mu`, or to the first knot at which ‖v‖₁ exceeds the budget.
 
     `system` is [A b], and `rank` is A's. The rounding errors of its columns are relative to `norms` and `b_norm`.
+    A known `beginning` of the path is taken up at its last segment.
     """
-    sizes, path, mu = norms.tolist(), Knots(), math.inf
-    signs: dict[int, float] = {}
+    path, signs = beginning.reopened() if beginning else (Knots(), {})
+    sizes, mu = norms.tolist(), path.mus[-1] if path.mus else math.inf
     changed: list[int] = []  # the weights that joined or left at the newest knot
-    has_left = False
+    qr, has_left = UpdatedQR(system, list(signs)), False
     for _ in range(most_events(len(sizes))):
-        segment = Segment(system, signs)
+        segment = Segment(qr.rotated, signs)
         lengths = column_norms(segment.unexplained).tolist()
         if has_left:  # the smaller active set is the better conditioned, so it gives the knot's weights
             path.points[-1] = segment.point(mu)
@@ -118,8 +136,10 @@ def lasso_knots(
         changed.append(event.weight)
         if event.sign:
             signs[event.weight] = event.sign
+            qr.append(event.weight)
         else:
             del signs[event.weight]
+            qr.remove(event.weight)
             has_left = True
     path.finished = False
     return path
@@ -141,7 +161,7 @@ def _leaving(segment: Segment, mu: float, sizes: list[float], b_norm: float) -> 
     weights = zip(segment.active, segment.signs.tolist(), segment.ends.tolist(), segment.rates.tolist(), strict=True)
     for position, (index, sign, end, rate) in enumerate(weights):
         if abs(end) * sizes[index] < _SMALL_WEIGHT * b_norm:
-            noise = ROUNDING * b_norm * math.hypot(*segment.inverse[position])
+            noise = ROUNDING * b_norm * segment.sensitivity(position)
             if abs(end) <= noise:
                 vanishing.append(index)
                 if -sign * mu * rate <= noise:  # zero all along the segment

@@ -13,12 +13,17 @@ DEPENDENT = 64 * EPS  # a column with less than this share of itself left is a c
 ROUNDING = 16 * EPS  # a generous bound on the relative error of a short sum or a projection
 SAME_VALUE = 1e-13  # results of a whole solve that differ by a smaller share are equal, but for rounding
 _LEAST_SQUARE = 1e-280  # a smaller sum of squares may have lost terms to underflow
+_MANY_ENTRIES = 2000
 _MILD_INFLATION = 1e3  # of a variance; a factor from squared columns then has about twelve digits
 _BLOCK_ROWS = 1024  # a block of rows stays in the processor's cache, which makes a tall QR two or three times faster
 
 
 def column_norms(matrix: Array) -> Array:
     """Return the Euclidean norm of each column, or of a vector, with no overflow or underflow."""
+    if matrix.size > _MANY_ENTRIES:  # plain squares are then many times quicker
+        squares = np.einsum("i...,i...", matrix, matrix)
+        if squares.min() > _LEAST_SQUARE and squares.max() < math.inf:
+            return np.sqrt(squares)
     return np.hypot.reduce(matrix, axis=0, initial=0.0)
 
 

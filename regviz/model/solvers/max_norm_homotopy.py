@@ -9,6 +9,7 @@ import numpy as np
 from regviz.model.arrays import Array
 from regviz.model.solvers.lasso_homotopy import NO_EVENT, Event, Segment, most_events
 from regviz.model.solvers.linalg import DEPENDENT, ROUNDING, SAME_VALUE, column_norms
+from regviz.model.solvers.updated_qr import UpdatedQR
 
 _PAST_THE_BOUND = 1e-12  # of C: a free weight that ends less far beyond the bound is on it, but for rounding
 
@@ -26,9 +27,10 @@ def max_norm_knots(A: Array, b: Array, norms: Array, rank: int, budget: float) -
         return np.zeros(1), np.zeros((1, size)), True
     mus, points = [mu], [np.zeros(size)]
     signs = np.where(correlations < 0, -1.0, 1.0) * (column_norms(A) > DEPENDENT * norms)  # 0 once a weight is free
-    free: list[int] = []
+    qr = UpdatedQR(np.column_stack([A, np.zeros(len(A)), b]), [])  # the spare column is for the weights at the bound
+    free = qr.active
     for _ in range(most_events(size)):
-        segment = Segment(np.column_stack([A, A @ signs, b]), {**dict.fromkeys(free, 0.0), size: 1.0})
+        segment = Segment(qr.with_sum(size, signs), {**dict.fromkeys(free, 0.0), size: 1.0})
         events = _reaching(segment, free, mu)
         if len(free) + 1 < rank:
             events += _released(segment, signs, norms, mu)
@@ -41,7 +43,10 @@ def max_norm_knots(A: Array, b: Array, norms: Array, rank: int, budget: float) -
             if mu == 0 or merged[size] > budget:
                 return np.array(mus), np.array(points), True
         signs[event.weight] = event.sign
-        free = [each for each in free if each != event.weight] if event.sign else [*free, event.weight]
+        if event.sign:
+            qr.remove(event.weight)
+        else:
+            qr.append(event.weight)
     return np.array(mus), np.array(points), False
 
 

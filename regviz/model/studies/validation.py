@@ -17,6 +17,7 @@ from regviz.model.studies.subsets import largest_size
 
 DEFAULT_FOLDS = 10
 _MOST_REFITTED_WEIGHTS = 101  # a path over more takes up to a second, and leave-one-out needs one for each row
+_MOST_REFITTED_CELLS = 5000  # rows × weights; a path takes about half a millisecond for each weight
 _MAX_VALIDATED_SUBSETS = 5 * MAX_SUBSETS  # over all the folds
 _NO_FIT = 1e290  # a larger mean error includes a fold that could not be fitted
 _QUICK_ROWS = 1000  # for which the closed form takes less than a frame
@@ -31,7 +32,13 @@ def _result(analysis: Analysis, job: CrossValidation) -> Progress[Validation]:
 
 
 def max_leave_one_out(scene: Scene) -> int:
-    """Return the most rows that are left out one at a time."""
+    """Return the most rows that are left out one at a time to choose a strength."""
+    penalty, most = scene.regularizer, _max_left_out_at_one_strength(scene)
+    refits_every_row = penalty.simplest.l1_share is None and not penalty.counts_weights
+    return min(most, _MOST_REFITTED_CELLS // scene.size) if refits_every_row else most
+
+
+def _max_left_out_at_one_strength(scene: Scene) -> int:
     needs_long_paths = not scene.regularizer.is_quadratic and scene.size > _MOST_REFITTED_WEIGHTS
     return DEFAULT_FOLDS if needs_long_paths else scene.error_measure.max_leave_one_out
 
@@ -86,7 +93,7 @@ def leave_one_out_error(analysis: Analysis) -> float | None:
     prepared, fit = analysis.prepared, analysis.fit
     parts = omissions(prepared)
     rows, is_subset = parts.count, analysis.penalty.counts_weights
-    if not 2 <= rows <= max_leave_one_out(analysis.scene) or not fit.has_lambda:
+    if not 2 <= rows <= _max_left_out_at_one_strength(analysis.scene) or not fit.has_lambda:
         return None
     if is_subset and rows * BestSubset(prepared.least_squares, None, fit.C).count > _MAX_VALIDATED_SUBSETS:
         return None
