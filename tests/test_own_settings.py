@@ -12,6 +12,7 @@ from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files.arrays import data_from_arrays
 from regviz.files.documents import load_document
+from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset
 from regviz.model.actions.edits import validated, with_data
 from regviz.model.analysis import Analysis
@@ -185,3 +186,20 @@ def test_a_leader_line_goes_with_its_label_and_a_ghost_stops_short_of_the_names(
     assert [mark.id for mark in plot.still].count("path-b") == 1
     ghosts = plot.to_page(np.vstack([mark.points for mark in plot.still if mark.id == "ghost"]))
     assert np.nanmin(ghosts[:, 0]) > max(each.rect.right for each in placed)
+
+
+def test_a_range_of_x_alone_closes_in_on_the_curve(table):
+    figure = figure_of(table.replace(panels=["error"], plain=True, ranges={"x": (0.01, 3)}))
+    x, y = marks_of(figure, "error")["e-cv"].points.T
+    _, _, bottom, top = figure.charts["error"][1].plots[0].seen
+    in_view = y[(x >= 0.01) & (x <= 3)]
+    assert bottom < in_view.min() < in_view.max() < top
+    assert np.ptp(in_view) > 0.7 * (top - bottom)
+
+
+@pytest.mark.parametrize("axis", ["lambda", "norm"])
+def test_a_linear_models_paths_are_whole_with_a_name_at_each_end(axis):
+    scene = with_data(Scene(), EXAMPLES["longley"].load()).replace(panels=["path"], path_axis=axis)
+    labels = figure_of(scene).charts["path"][1].plots[0].labels
+    ends = sorted(label.leads_to[1] for label in labels)
+    assert ends == pytest.approx(sorted(Analysis(scene).unregularized.w[1:]), rel=0.03)

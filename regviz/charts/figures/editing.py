@@ -1,14 +1,15 @@
 """A figure shows a panel without the screen's furniture, and with the user's edits."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 from regviz.charts.camera import Motion, Viewport, Viewports
 from regviz.charts.chart import PAD, AxisLimits, Chart, Disclosure, Layout, Plot
 from regviz.charts.figures.parts import ChartParts, Kind, Part
 from regviz.charts.figures.plain import is_plain
+from regviz.charts.figures.ranges import close_up, limits_of
 from regviz.charts.figures.titles import title_markup
 from regviz.charts.ghost import GhostLayer
 from regviz.charts.marks import KeyEntry, Mark, Role
@@ -24,7 +25,6 @@ from regviz.model.scene.figure import MAX_TITLE
 from regviz.model.scene.typed import own_settings, panel_kind, panel_names
 
 FURNITURE = frozenset[str]({Role.CURSOR, Role.HINT})  # the roles that a figure leaves out
-_AXIS = re.compile(r"(?:(?P<panel>[^.]+\.)(?:(?P<plot>\d{1,3})\.)?)?(?P<axis>[xy])")
 _LOW_PANEL = 260  # in a cramped figure, one that is lower cannot spare two lines for its status
 
 
@@ -56,11 +56,11 @@ class EditedPanel:
         self.labels: dict[str, Part] = {}  # likewise, by address
         self.texts: dict[tuple[int | None, str], Part] = {}  # by their keys in `chart.places`
         self.axes: dict[str, tuple[Plot, str]] = {}  # the plot and "x" or "y", by every name that a range can have
-        in_ln_lambda = self._scene.notation == "bishop"
-        self._layout = Layout(
-            is_figure=True, disclosure=treatment.disclosure, in_ln_lambda=in_ln_lambda, limits=self._limits()
-        )
+        limits, in_ln_lambda = limits_of(self._scene.ranges, self._scopes()), self._scene.notation == "bishop"
+        self._layout = Layout(is_figure=True, disclosure=treatment.disclosure, in_ln_lambda=in_ln_lambda, limits=limits)
         named = self._drafted()
+        if not treatment.is_frozen:
+            self._layout = self._layout._replace(limits=limits + self._close_ups(named))
         self._plots = self._shown_plots(named)
         if len(self._plots) < len(named.chart.plots):
             self._layout = self._layout._replace(shown_plots=self._plots)
@@ -74,12 +74,14 @@ class EditedPanel:
         """Return what may stand before the name of one of this panel's axes, from the widest to the narrowest."""
         return list(dict.fromkeys(["", f"{self.id}.", f"{self.name}."]))
 
-    def _limits(self) -> tuple[AxisLimits, ...]:
-        """Return the ranges that name this panel's axes, such as `x`, `error.x` and `strip.2.y`, the narrowest last."""
+    def _close_ups(self, named: ChartParts) -> tuple[AxisLimits, ...]:
+        """Return limits for y in each graph whose x alone was given some, so that what is left in view fills it."""
         limits = []
-        for name, span in sorted(self._scene.ranges, key=lambda each: (each[0].count("."), len(each[0]))):
-            if (axis := _AXIS.fullmatch(name)) and (axis["panel"] or "") in self._scopes():
-                limits.append(AxisLimits(int(axis["plot"]) - 1 if axis["plot"] else None, axis["axis"], span))
+        for index, (plot, parts) in enumerate(zip(named.chart.plots, named.marks, strict=True)):
+            given = {each.axis for each in self._layout.limits if each.plot in (None, index)}
+            drawn = compress([*plot.still, *plot.marks], map(self._shows, parts))
+            if given == {"x"} and (span := close_up(plot, drawn)):
+                limits.append(AxisLimits(index, "y", span))
         return tuple(limits)
 
     def _drafted(self) -> ChartParts:
@@ -107,7 +109,7 @@ class EditedPanel:
         """Say whether a part is drawn. The narrowest name decides, so one part can be kept out of a hidden group."""
         if part.address in self._scene.keep and part.address not in self._scene.hide:
             return True
-        is_left_out = part.role in self._treatment.furniture or (self._scene.plain and not is_plain(part))
+        is_left_out = part.role in self._treatment.furniture or (self._scene.plain and not is_plain(part, self._scene))
         return part.aliases.isdisjoint(self._scene.hide) and (not is_left_out or self._is_kept(part))
 
     def _note(self, part: Part) -> bool:

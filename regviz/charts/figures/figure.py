@@ -37,7 +37,8 @@ _TIGHT, _LEAST = (270, 210), (200, 150)
 _LEAST_BODY = 20  # of a panel's height, once its words have theirs
 _LEAST_POINTS = 7
 _MOST_IN_A_ROW = 5
-_PLAIN_ROOM = 0.75  # a plain panel has few words, and needs this share of the room
+_PLAIN_ROOM = 0.7  # a plain panel has few words, and needs only this share of the room
+_PLAIN_WIDTH = 840  # but type need be no larger than makes the figure this many logical pixels wide
 
 
 def _columns(panels: tuple[str, ...], options: FigureOptions) -> int | None:
@@ -48,16 +49,17 @@ def _columns(panels: tuple[str, ...], options: FigureOptions) -> int | None:
 
 def _automatic_scale(scene: Scene, options: FigureOptions) -> float:
     """The largest at which every panel has about its room on a laptop's screen, but legible in print."""
-    panels, roomy = scene.panels, _PLAIN_ROOM if scene.plain else 1.0
+    panels = scene.panels
     comfortable, tightest = [], []
     for name, place in arrange(panels, options.width, options.height, _columns(panels, options)).items():
         width = _COMFORTABLE[0] * (1.5 if PANELS[name].is_wide else 1)
         height = _COMFORTABLE[1] * max(PANELS[name].height * 0.75, 1)
         by_area = math.sqrt(place.width * place.height / width / height)
-        comfortable.append(min(by_area, place.width / 380, place.height / 280) / roomy)
+        comfortable.append(min(by_area, place.width / 380, place.height / 280))
         tightest.append(min(place.width / _TIGHT[0], place.height / _TIGHT[1], 1.9 * by_area))
     in_print = _LEAST_POINTS / POINTS_PER_EM * options.dpi / 96 if options.dpi >= 300 else 0.0
-    return max(min(comfortable), min(in_print, *tightest))
+    enlarged = min(min(comfortable) / _PLAIN_ROOM, options.width / _PLAIN_WIDTH) if scene.plain else 0.0
+    return max(min(comfortable), enlarged, min(in_print, *tightest))
 
 
 def _grid(panels: tuple[str, ...], body: Rect, columns: int | None) -> dict[str, Rect]:

@@ -39,8 +39,10 @@ from regviz.model.studies.validation import validate
 
 _CHOSEN = Pen("validation", 1.4, "dashed")
 _PITCH = 12.5
+_ALWAYS_NAMED = 6  # with more paths in colour, a name that finds no clear place is left out
 _LABEL_ROOM = 44.0  # logical pixels left free for the names at the curves' ends
 _ROOM_FOR_NAMES = 0.3  # of the panel's width, at most, for the names of a table's columns
+_EXPLOSION = 10.0  # times the largest tame weight
 _NEARLY = 1.02  # a path that ends this close to a tick keeps it
 _FOLLOWED = 100.0  # the axis follows λ this many times below its span; farther, the paths would be squeezed
 _AROUND_THE_PLOT = 110.0  # pixels of the panel's width that its axis and margins may take
@@ -62,31 +64,39 @@ class _Paths(NamedTuple):
     jumps: Indices  # the rows that follow one
 
 
-def _across(analysis: Analysis, curve: Sweep) -> tuple[Array, float, Axis]:
+def _worth_framing(analysis: Analysis, curve: Sweep) -> Mask:
+    """Return which solutions to frame. A linear model's paths are shown whole, as in the books, unless they explode."""
+    sizes, scene = np.abs(curve.weights[:, first_path(analysis) :]).max(axis=1), analysis.scene
+    is_linear = scene.inputs > 1 and scene.degree == 1 and not analysis.prepared.problem.is_separable
+    return curve.is_tame | (is_linear and sizes.max() <= _EXPLOSION * sizes[curve.is_tame].max(initial=0.0))
+
+
+def _across(analysis: Analysis, curve: Sweep, is_tame: Mask) -> tuple[Array, float, Axis]:
     """Return each solution's place along the scene's axis, the current fit's place, and that axis."""
     fit, kind = analysis.attempt, analysis.scene.path_axis
     if kind == "lambda":
-        return curve.lambdas, fit.lam, lambda_axis(analysis)
+        ends = analysis.lambda_span if analysis.scene.inputs > 1 and is_tame.all() else ()
+        return curve.lambdas, fit.lam, lambda_axis(analysis, *ends)
     if kind == "d_eff":
         return curve.d_eff, fit.d_eff, Axis("$d_{eff}$", (0, curve.d_eff.max()), pad=0.0, steady=False)
     label, along, now = "$C$", curve.budgets, fit.omega
     if kind == "norm":
         ratios = norm_ratios(analysis, np.append(along, now))
         label, along, now = _ratio_label(analysis.penalty), ratios[:-1], float(ratios[-1])
-    return along, now, Axis(label, (0, float(along[curve.is_tame].max(initial=0.0))), pad=0.0, subject=(0, now))
+    return along, now, Axis(label, (0, float(along[is_tame].max(initial=0.0))), pad=0.0, subject=(0, now))
 
 
 def _ratio_label(penalty: Penalty) -> str:
-    power = {0.0: 2.0, 1.0: 1.0}.get(
-        -1.0 if penalty.l1_share is None else penalty.l1_share, penalty.parameters.get("p")
-    )
+    """Return ‖w_REG‖/‖w_LIN‖ as markup, with the norm's power if it has one, as the elastic net's does not."""
+    power = {"l2": 2.0, "l1": 1.0}.get(penalty.name, penalty.parameters.get("p"))
     index = "" if power is None else f"_{{{number(power)}}}"
     return f"$‖𝐰_{{REG}}‖{index}$ / $‖𝐰_{{LIN}}‖{index}$"
 
 
 def _by_strength(analysis: Analysis, first: int) -> _Paths:
     scene, curve = analysis.scene, sweep(analysis, analysis.penalty)
-    along, now, axis = _across(analysis, curve)
+    is_tame = _worth_framing(analysis, curve)
+    along, now, axis = _across(analysis, curve, is_tame)
 
     def drag(live: Analysis, pointer: Array, *_: object) -> Scene:
         if scene.path_axis == "C":
@@ -101,8 +111,9 @@ def _by_strength(analysis: Analysis, first: int) -> _Paths:
     numbers = {"lambda": curve.lambdas, "C": curve.budgets, "d_eff": curve.d_eff, "knot": curve.is_knot.astype(float)}
     numbers |= {"norm": along} if scene.path_axis == "norm" else {}
     columns: list[Column] = [(name, values.tolist()) for name, values in numbers.items()]
-    span = tame_weight_span(analysis, analysis.penalty, first)
-    return _Paths(axis, along, curve.weights, span, curve.is_tame, now, drag, knots, status, columns, curve.jumps)
+    framed = curve.weights[is_tame, first:]
+    span = float(framed.min(initial=0.0)), float(framed.max(initial=0.0))
+    return _Paths(axis, along, curve.weights, span, is_tame, now, drag, knots, status, columns, curve.jumps)
 
 
 def _by_size(analysis: Analysis, first: int) -> _Paths:
@@ -262,7 +273,9 @@ def _name_the_exits(
         if len(inside):
             row = inside[np.flatnonzero(np.diff(inside, prepend=-2) > 1)[-1]]  # the start of the last stretch in view
             place = x[row], weights[row, index]
-            plot.label(names[index], place, inks[index], (1, 0), SMALL, optional=True, id=ids[index])
+            plot.label(
+                names[index], place, inks[index], (1, 0), SMALL, optional=len(inks) > _ALWAYS_NAMED, id=ids[index]
+            )
 
 
 PANEL = Panel(later("Weight paths"), draw, ("path_axis", "highlight"), solves_every_lambda=True)
