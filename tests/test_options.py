@@ -97,8 +97,10 @@ VALUES = {  # for each option, a value that no command below has already
     "--range": "y -7 7",
     "--highlight": "w1",
     "--plain": "",
+    "--topic": "descent",
+    "--with-script": "",
 }
-NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output", "--with-script"}
+NOT_ABOUT_THE_RESULT = {"--help", "--version", "--lang", "--output"}
 SMALL = "--width 400 --height 300"
 MODEL = "--degree --terms --basis --penalty --gamma --intercept --noise --set"
 STRENGTH = "--lambda --C --prior-width"
@@ -106,7 +108,7 @@ GENERATED = "--n --seed --target --target-degree --correlation --units"
 LOOK = "--width --height --font-size --theme --caption --title --retitle --hide --ghost --notation --range --plain"
 TABLE = "--scale --x --all-inputs --y --test --flag --test-share --missing"
 PNG = f"{LOOK} --dpi --transparent --sweep --panel"
-WINDOW = "--l1-ratio --p --folds --panel --space --ghost --strip-lambdas --notation --highlight"
+WINDOW = "--topic --l1-ratio --p --folds --panel --space --ghost --strip-lambdas --notation --highlight"
 COMMANDS = {  # and the options that take effect when added to each; the rest are refused
     "": f"{MODEL} {STRENGTH} {GENERATED} {WINDOW} FILE --preset --lesson --loss",
     "table.csv": f"{MODEL} {STRENGTH} {TABLE} {WINDOW} --x-range --seed --header-row --summary --category --positive",
@@ -122,7 +124,7 @@ COMMANDS = {  # and the options that take effect when added to each; the rest ar
     "experiment noise --n 12 --degree 3": f"{MODEL} {GENERATED} --preset --json",
     "experiment bias-variance --n 12 --degree 3": f"{MODEL} {STRENGTH} {GENERATED} --preset --json",
     "homework --students 1 --degree 3 -o out/sets": f"{MODEL} {STRENGTH} {GENERATED} --preset --folds "
-    "--students --key --notation --loss",
+    "--with-script --students --key --notation --loss",
     f"export --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {GENERATED} {PNG} FILE --preset --loss",
     f"export table.csv --degree 3 --panel fit {SMALL} -o out/a.png": f"{MODEL} {STRENGTH} {TABLE} {PNG} "
     "--x-range --folds --embed-data",
@@ -381,7 +383,7 @@ def test_no_setting_that_a_panel_reads_is_refused_for_it(monkeypatch, panel):
 def test_only_the_bare_window_opens_on_two_terms(opened):
     assert main([]) == main(["--lang", "zh"]) == main(["--lambda", "3"]) == 0
     regviz.show()
-    assert opened == [preset("two-terms"), preset("two-terms"), preset("overfit").replace(lam=3), preset("overfit")]
+    assert opened == [preset("two-terms"), preset("two-terms"), preset("overfit").replace(lam=3), preset("two-terms")]
 
 
 def test_the_noise_curves_alone_follow_the_settings_given(opened):

@@ -88,7 +88,8 @@ def why_not(topic: Topic, scene: Scene) -> str:
 def with_topics_panels(topic: Topic, scene: Scene, panels: tuple[str, ...] | None = None) -> Scene:
     """Return the scene with those of the topic's panels, or of `panels`, that can show it."""
     wanted = with_own_region(panels or topic.opening().panels, scene.penalty)
-    return scene.replace(panels=tuple(name for name in wanted if not PANELS[name].refusal(scene)) or wanted, views=())
+    shown = tuple(name for name in wanted if not PANELS[name].refusal(scene)) or wanted
+    return scene if shown == scene.panels else scene.replace(panels=shown, views=())
 
 
 def on_these_data(topic: Topic, analysis: Analysis, panels: tuple[str, ...] | None = None) -> Scene:

@@ -131,7 +131,7 @@ def test_presentation_mode(window):
     key(window, Qt.Key.Key_T)
     assert "target $f$" not in labels(child(window, "fit"))
     key(window, Qt.Key.Key_PageDown)
-    assert "error" in window.store.scene.panels
+    assert window.tabs.name == "geometry"  # the first tab comes after the last
     key(window, Qt.Key.Key_Escape)
     assert not window.isFullScreen()
     assert window.menuBar().isVisible()
@@ -169,7 +169,7 @@ def test_every_setting_is_quoted_or_refused_on_opening(setting):
     check_lesson(lesson, "mine.toml")
     start = Analysis(lesson.step[0].opening())
     assert (filled(text, start, start) == "…") == (
-        setting not in ("C", "rate") and getattr(start.scene, setting) is None
+        setting not in ("C", "rate", "prior_width") and getattr(start.scene, setting) is None
     )
     assert holds(setting, start, start) in (True, False)
 

@@ -41,16 +41,17 @@ def give_title(window, words, leave_by="keep-edits", panel=None):
     settle()
 
 
-def test_kept_edits_are_unsaved_work_and_a_step_of_undo(window):
+def test_kept_edits_are_unsaved_work_and_a_step_of_undo(launch):
+    window = launch(topic="geometry")
     give_title(window, "Mine")
     assert window.windowTitle() == "*regviz"
-    for action in (window.close, lambda: command(window, "preset-sparse")):
+    for action in (window.close, lambda: command(window, "preset-symmetry")):
         assert "edits to the figure" in answering(Button.Cancel, action)
         assert window.isVisible() and window.store.scene.title == "Mine"
     command(window, "undo")
     assert (window.store.scene.title, window.windowTitle()) == (None, "regviz")
     command(window, "redo")
-    answering(Button.Discard, lambda: command(window, "preset-sparse"))
+    answering(Button.Discard, lambda: command(window, "preset-symmetry"))
     assert (window.store.scene.title, window.windowTitle()) == (None, "regviz")
     command(window, "undo")
     assert (window.store.scene.title, window.windowTitle()) == ("Mine", "*regviz")
