@@ -1,4 +1,4 @@
-"""A frame of λ and of noise in every workspace, under each penalty and loss, beside the usual demo's frame."""
+"""The slowest drag on each tab, and a change to that tab, beside the usual demo's frame."""
 
 import os
 import tempfile
@@ -6,59 +6,67 @@ import time
 
 import numpy as np
 from frames import peer, rest, swing
+from PySide6.QtWidgets import QApplication, QSlider
 from threadpoolctl import threadpool_limits
 from usual_demo import UsualDemo
 
-from regviz.charts.workspaces import WORKSPACES
 from regviz.files.presets import preset
+from regviz.files.topics import OWN_TOPIC, topics
 from regviz.view.launch import open_window
 
-SMALL = preset().replace(seed=71, degree=6, n=20)
-LARGE = preset().replace(seed=72, degree=20, n=200)
-CLASSES = preset("moons").replace(seed=73)
-SCENES = {
-    "Q = 6, N = 20": {name: SMALL.replace(penalty=name, lam=0.5) for name in ("l2", "l1", "elastic", "lp")},
-    "Q = 20, N = 200": {name: LARGE.replace(penalty=name, lam=0.5) for name in ("l2", "l1", "elastic", "lp")},
-    "logistic, 28 weights, N = 120": {name: CLASSES.replace(penalty=name, lam=0.1) for name in ("l2", "l1", "elastic")},
-}
-SCENES["Q = 6, N = 20"]["l0"] = SMALL.replace(penalty="l0", C=3)
-LONGEST_WAIT = 0.6  # seconds for a workspace's jobs, after which the drag starts beside them
+LONGEST_WAIT = 1.5  # seconds for a tab's jobs, after which the drag starts beside them
+FRAMES = 9
 
 
-def frames_of(window, scene):
-    window.documents.adopt(scene)
-    rest(0.05)
+def wait_for_jobs(window):
     deadline = time.monotonic() + LONGEST_WAIT
+    rest(0.05)
     while window.store.worker.fraction is not None and time.monotonic() < deadline:
         rest(0.05)
-    strength = "C" if scene.regularizer.counts_weights else "lambda"
-    return [np.median(swing(window, name, 7)) for name in (strength, "noise")]
+
+
+def time_to_show(window, name):
+    """Milliseconds until every panel has a picture, though a rough one may still sharpen."""
+    start = time.perf_counter()
+    window.tabs.choose(name)
+    QApplication.processEvents()
+    while not all(view.chart.plots for view in window.grid.shown()):
+        rest(0.002)
+    QApplication.processEvents()
+    QApplication.sync()
+    return 1000 * (time.perf_counter() - start)
+
+
+def drags(window):
+    """The median frame of each slider of the tab in front, under each penalty that it offers, on other points."""
+    sliders, opening = window.left_column.findChildren(QSlider), window.store.scene
+    for penalty in window.tabs.topic.penalties:
+        window.store.edit(penalty=penalty, seed=opening.seed + 71)
+        wait_for_jobs(window)
+        start = window.store.scene
+        for name in [slider.objectName() for slider in sliders if slider.isVisible() and slider.isEnabled()]:
+            yield np.median(swing(window, name, FRAMES)), f"{name}, `{penalty}`"
+            window.store.show(start)
+            wait_for_jobs(window)
+    window.store.show(opening)
 
 
 def main():
-    window, demo = open_window(SMALL, "en"), UsualDemo()
+    window, demo = open_window(preset(), "en", OWN_TOPIC), UsualDemo()
     window.resize(1440, 900)
-    for title, scenes in SCENES.items():
-        usual = peer(demo, True, 8)
-        rest(0.3)
-        rows = [
-            [
-                space,
-                *(
-                    "{:.0f} / {:.0f}".format(*frames_of(window, scene.replace(panels=panels)))
-                    for scene in scenes.values()
-                ),
-            ]
-            for space, panels in WORKSPACES.items()
-        ]
-        usual += peer(demo, True, 8)
-        print(
-            f"\n| {title}; the usual demo takes {np.median(usual):.0f} | "
-            + " | ".join(f"`{name}`" for name in scenes)
-            + " |"
-        )
-        print("|---" * (len(scenes) + 1) + "|")
-        print("\n".join("| " + " | ".join(row) + " |" for row in rows), flush=True)
+    print("\n| Tab | Shown first, ms | Again | Slowest drag | ms | Against the demo |\n|---|---|---|---|---|---|")
+    for name in [name for name in topics() if name != OWN_TOPIC]:
+        usual = peer(demo, True, 6)
+        window.tabs.choose(OWN_TOPIC)
+        wait_for_jobs(window)
+        first = time_to_show(window, name)
+        wait_for_jobs(window)
+        window.tabs.choose(OWN_TOPIC)
+        wait_for_jobs(window)
+        again = time_to_show(window, name)
+        slowest, what = max(drags(window))
+        print(f"| {name} | {first:.0f} | {again:.0f} | {what} | {slowest:.1f} | {np.median(usual) / slowest:.1f}× |")
+    print(f"\nThe usual demo's frame took {np.median(usual):.0f} ms.", flush=True)
     window.close()
 
 

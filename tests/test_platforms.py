@@ -199,3 +199,22 @@ def test_a_closed_pipe_is_no_failure_but_a_full_disk_is(monkeypatch, capsys, num
     monkeypatch.setattr(sys, "stdout", Failing())
     assert main(["fit"]) == status
     assert capsys.readouterr().err.count("\n") == bool(status)
+
+
+def test_a_file_that_the_system_hands_over_as_an_event_is_opened(tmp_path):
+    (tmp_path / "points.csv").write_text("x,y\n0,1\n1,2\n2,6\n")
+    script = """
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+from regviz.files.presets import preset
+from regviz.view.launch import open_window, run
+
+def hand_over(window):
+    QApplication.sendEvent(QApplication.instance(), QFileOpenEvent("points.csv"))
+    print(window.documents.current.name, window.store.scene.data.y.tolist())
+    window.close()
+
+run(open_window(preset()), hand_over)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stdout) == (0, "points.csv [1.0, 2.0, 6.0]\n")

@@ -15,7 +15,7 @@ from regviz.errors import InputError
 from regviz.model.scene import Scene
 from regviz.view.appearance import apply_language
 from regviz.view.dialogs.help import CrashDialog
-from regviz.view.platform import application
+from regviz.view.platform import Application, application
 from regviz.view.qt import timer
 from regviz.view.shell.window import Window
 from regviz.view.state.preferences import Preferences
@@ -108,6 +108,9 @@ def show_failure(message: str) -> None:
 def run(window: Window, first: Callable[[Window], object] | None = None) -> None:
     if first is not None:
         QTimer.singleShot(0, window, lambda: first(window))
+    app = application(needs_window=True)
+    if isinstance(app, Application):
+        app.file_opened.connect(window.open_when_free)
     # The matrices are small, and waking BLAS's threads for one can cost a whole frame on a busy machine.
     with reporting_errors(window), _closing_on_interrupt(window), threadpool_limits(1):
-        application(needs_window=True).exec()
+        app.exec()

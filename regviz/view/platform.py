@@ -5,7 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QLibraryInfo, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from regviz.errors import InputError
@@ -14,6 +15,18 @@ from regviz.view.isolation import DRAWING_PLATFORM, WINDOWS_PLATFORM, run_python
 from regviz.view.libraries import missing_system_library
 
 _FAIL_SOFTLY = ("xcb", "wayland", "windows", "cocoa", "offscreen")  # if one of these cannot start, Qt tries the next
+
+
+class Application(QApplication):
+    """macOS passes a double-clicked or dropped file as an event, and not as an argument."""
+
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 def _x11_problem() -> str | None:
@@ -74,7 +87,7 @@ def _leave_instead_of_aborting(kind: QtMsgType, _context: object, message: str) 
 def _start(platforms: list[str]) -> QApplication:
     """Start Qt on the first of these platforms that works, or else off screen."""
     previous = qInstallMessageHandler(_leave_instead_of_aborting)
-    app = QApplication(["regviz", "-platform", ";".join([*platforms, "offscreen"])])
+    app = Application(["regviz", "-platform", ";".join([*platforms, "offscreen"])])
     qInstallMessageHandler(previous)
     return app
 

@@ -1,6 +1,7 @@
 # PyInstaller's recipe for one folder with two programs: regviz for a terminal, and regviz-desktop, with no console.
 import shutil
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
@@ -36,7 +37,29 @@ programs = [
 folder = COLLECT(*programs, found.binaries, found.datas, name="regviz")
 
 if sys.platform == "darwin":
-    BUNDLE(folder, name="regviz.app", icon=icon, info_plist={"LSBackgroundOnly": False})
+    # regviz is offered under Open With, and takes over no type from its usual program.
+    kinds = {
+        "Table": ["csv", "tsv", "txt", "xlsx", "xls", "ods", "arff"],
+        "Scene": ["json"],
+        "Figure": ["png", "svg", "pdf"],
+        "Lesson": ["toml"],
+    }
+    documents = [
+        {
+            "CFBundleTypeName": name,
+            "CFBundleTypeExtensions": extensions,
+            "CFBundleTypeRole": "Editor" if name == "Scene" else "Viewer",
+            "LSHandlerRank": "Alternate",
+        }
+        for name, extensions in kinds.items()
+    ]
+    plist = {
+        "CFBundleVersion": version("regviz"),
+        "CFBundleDocumentTypes": documents,
+        "NSHighResolutionCapable": True,
+        "LSBackgroundOnly": False,
+    }
+    BUNDLE(folder, name="regviz.app", icon=icon, version=version("regviz"), info_plist=plist)
 elif sys.platform == "linux":
     for file in (icon, here / "regviz-desktop.desktop", here / "add-to-menu"):
         shutil.copy(file, Path(DISTPATH) / "regviz")

@@ -40,6 +40,7 @@ from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
 
 _TITLE_BAR = QSize(4, 32)
+_DIALOG_CHECK_MS = 200
 
 
 def _delete_copies(copies: list[Path]) -> None:
@@ -297,6 +298,13 @@ class Window(QMainWindow):
         self._show_bars()
         self.order_tabs()
         self._columns.activate()  # so that the plots choose their views at their new sizes
+
+    def open_when_free(self, path: Path) -> None:
+        """Open a file that the system hands over, once no dialog is waiting for an answer."""
+        if QApplication.activeModalWidget() is None:
+            self.documents.open(path)
+        else:
+            QTimer.singleShot(_DIALOG_CHECK_MS, self, lambda: self.open_when_free(path))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
