@@ -93,7 +93,12 @@ class Step(CheckedModel):
 
     def opening(self) -> Scene:
         scene = with_settings(self._start or preset(self.preset), self.scene)
+        if "show_e_aug" not in self.scene and self._speaks_of("E_{aug}"):
+            scene = scene.replace(show_e_aug=True)
         return with_full_curve_names(scene, may_be_current=True)
+
+    def _speaks_of(self, symbol: str) -> bool:
+        return any(symbol in words for text in self.texts() for words in wordings(text))
 
     def solved(self) -> Scene:
         return with_settings(self.opening(), self.task.solution if self.task else {})

@@ -11,7 +11,7 @@ from regviz.files.tables.left_out import described
 from regviz.model.actions.edits import validated
 from regviz.model.analysis import Analysis
 from regviz.model.scene.data import written_origin
-from regviz.model.studies.bias_variance import BiasVarianceExperiment
+from regviz.model.studies.bias_variance import bias_and_variance
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.noise import noise_curve
 from regviz.model.studies.validation import leave_one_out_error
@@ -93,8 +93,7 @@ def noise_numbers(analysis: Analysis) -> dict[str, Any]:
 
 
 def bias_variance_numbers(analysis: Analysis) -> dict[str, Any]:
-    job = BiasVarianceExperiment.of(analysis, whole_curve=False)
-    moment = analysis.worker.progress(job).result.at(analysis.fit.lam)
+    moment = bias_and_variance(analysis, whole_curve=False).result.at(analysis.fit.lam)
     return {
         "parameters": {
             name: str(value) if math.isinf(value := getattr(analysis.scene, name)) else value

@@ -104,6 +104,8 @@ class AwaitingData:
 
 
 def _scene(settings: dict[str, Any], data: Data | None, version: int) -> Scene:
+    if version < 3:  # the errors always had E_aug
+        settings = {**settings, "show_e_aug": True}
     scene = scene_from_version_1(settings, data) if version == 1 else Scene.checked({**settings, "data": data})
     return with_full_curve_names(scene) if version < 3 else scene
 

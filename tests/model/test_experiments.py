@@ -9,7 +9,7 @@ from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
 from regviz.model.scene import Scene
-from regviz.model.studies.bias_variance import BiasVarianceExperiment
+from regviz.model.studies.bias_variance import BiasVarianceExperiment, bias_and_variance
 from regviz.model.studies.noise import lecture_scene, noise_curve, noise_figures
 from regviz.model.studies.trials import Ensemble, Recipe
 
@@ -50,7 +50,7 @@ def test_batched_fits_equal_single_ones(n, factors):
 @pytest.mark.parametrize("settings", [{}, {"intercept": "free", "basis": "monomial"}, {"penalty": "l1"}])
 def test_bias_variance_and_noise_add_up_to_the_expected_error(settings):
     analysis = Analysis(Scene(target="sin", n=25, degree=3, noise=0.2, noise_curves="own", **settings))
-    moment = BiasVarianceExperiment.of(analysis, whole_curve=False).run(ignore_progress).at(1.0)
+    moment = bias_and_variance(analysis, whole_curve=False).result.at(1.0)
     job = noise_figures(analysis)
     curve = replace(job, cases=job.cases[1:2], lambdas=(1.0,)).run(ignore_progress)[0]
     assert moment.bias + moment.variance + 0.2 == pytest.approx(curve.e_out[0], rel=0.04)
@@ -69,5 +69,5 @@ def test_results_depend_only_on_the_seed():
 def test_an_infinite_variance_is_said_and_not_estimated():
     analysis = Analysis(preset("two-points").replace(noise=0.1, lam=0))
     with pytest.raises(Unavailable, match="variance is infinite"):
-        BiasVarianceExperiment.of(analysis, whole_curve=False).run(ignore_progress).at(0)
+        bias_and_variance(analysis, whole_curve=False).result.at(0)
     assert noise_curve(analysis).lambdas[0] > 0

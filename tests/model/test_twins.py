@@ -16,7 +16,7 @@ from regviz.files.script import python_script
 from regviz.model.actions.edits import centre_moved, changed
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.space import target_weights
-from regviz.model.studies.bias_variance import BiasVarianceExperiment
+from regviz.model.studies.bias_variance import bias_and_variance
 from regviz.model.studies.cloud import Resampling
 from regviz.model.studies.noise import noise_curve
 
@@ -97,7 +97,7 @@ def test_the_experiments_agree_with_resampling(scale):
     analysis = twins(scale=scale, units=0.3, n=100, lam=30, correlation=0.5)
     errors = [analysis.variant(seed=seed).e_out for seed in range(150)]
     expected = pytest.approx(np.mean(errors), abs=4 * np.std(errors) / 150**0.5)
-    moment = analysis.worker.progress(BiasVarianceExperiment.of(analysis, whole_curve=False)).result.at(30)
+    moment = bias_and_variance(analysis, whole_curve=False).result.at(30)
     assert moment.bias + moment.variance + analysis.scene.noise == expected
     curve = noise_curve(analysis)
     assert curve.e_out[0] == pytest.approx(0.8 * (1 + 1 / 100) * (1 + 2 / 96), rel=0.005)  # least squares, exactly

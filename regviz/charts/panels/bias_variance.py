@@ -3,12 +3,12 @@
 import numpy as np
 
 from regviz.charts import needs
-from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
-from regviz.charts.marks import Area, Dots, KeyEntry, Line, Role, between, family, on_cursor, xy
+from regviz.charts.marks import Area, KeyEntry, Line, Role, between, family, on_cursor, xy
 from regviz.charts.panel import Panel
 from regviz.charts.plots.data_space import data_plot
-from regviz.charts.plots.strength_axis import add_cursor, lambda_axis
+from regviz.charts.plots.expected_error import expected_error_axes, mark_best_lambda
+from regviz.charts.plots.strength_axis import add_cursor
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
 from regviz.charts.style.theme import HAIRLINE, Marker, Pen, Wash
@@ -16,17 +16,16 @@ from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
 from regviz.model.solvers.linalg import column_norms
-from regviz.model.studies.bias_variance import BiasVarianceExperiment, Moment
+from regviz.model.studies.bias_variance import Moment, bias_and_variance
 from regviz.model.studies.summaries import output_span
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    experiment, scene, lam = BiasVarianceExperiment.of(analysis), analysis.scene, analysis.fit.lam
-    progress = analysis.worker.progress(experiment)
+    scene, lam, progress = analysis.scene, analysis.fit.lam, bias_and_variance(analysis)
     result, chart.fraction = progress.result, progress.fraction
     rows = slice(1, -1)  # the grid's ends are 0 and ∞
     lambdas, bias, variance = result.lambdas[rows], result.bias[rows], result.variance[rows]
-    total = np.nan_to_num(bias) + variance + scene.noise
+    total = result.e_out[rows]
     lines = [
         (tr("bias"), Pen("bias", 2.0, "dashed"), "bias", bias),
         (tr("variance"), Pen(analysis.penalty.ink, 2.0, "dash-dot"), "variance", variance),
@@ -48,17 +47,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         cloud.marks.append(Line(fits, Pen(ink, HAIRLINE, opacity=0.3), "fit", Role.CONTEXT))
     else:
         chart.key(*keys)
-    top = min(float(total.max()), 4.2 * float(total[-1]))
-    plot = chart.plot(
-        lambda_axis(analysis),
-        Axis(tr("expected $E_{out}$"), (0, top)),
-        right,
-        tr("Where the error comes from"),
-    )
+    plot = chart.plot(*expected_error_axes(analysis, result), right, tr("Where the error comes from"))
     plot.still += [Line(xy(lambdas, values), pen, id, Role.RESULT) for _, pen, id, values in lines]
-    best = lambdas[total.argmin()], total.min()
-    plot.still.append(Dots(xy(*best), Marker("truth", 4.0, "diamond"), "best-lambda", Role.RESULT))
-    plot.label(tr("best $λ$ = {lam}", lam=number(best[0], 2)), best, "truth", (0, 1), theme.SMALL + 1, id="best-lambda")
+    mark_best_lambda(plot, result)
     plot.obstacles += [xy(lambdas, values) for *_, values in lines]
     is_in_view = add_cursor(plot, lam)
     columns: list[Column] = [

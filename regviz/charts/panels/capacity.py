@@ -109,5 +109,6 @@ PANEL = Panel(
     later("Capacity"),
     draw,
     is_wide=True,
+    height=1.35,
     needs=(needs.known_target, needs.path_in_lambda, needs.single_input, needs.whole_path_at_once),
 )

@@ -1,6 +1,6 @@
-"""This panel shows E_in, E_aug, E_out and E_cv against λ, or for the best subset against its size.
+"""This panel shows E_in, E_out and E_cv against λ, or for the best subset against its size.
 
-Points of two classes also get their 0/1 error.
+E_aug is drawn on request, and points of two classes also get their 0/1 error.
 """
 
 from contextlib import suppress
@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.charts.axes import Axis
+from regviz.charts.camera import Viewport
 from regviz.charts.chart import Chart, Column, Plot, Rect
-from regviz.charts.marks import Dots, Drag, KeyEntry, Line, Role, joined, on_cursor, xy
+from regviz.charts.marks import Dots, Drag, KeyEntry, Line, Role, on_cursor, xy
 from regviz.charts.names import e_out_id, e_out_name
 from regviz.charts.panel import Panel
-from regviz.charts.plots.pointers import mark_on_graph
+from regviz.charts.plots.pointers import point_at_strays
 from regviz.charts.plots.strength_axis import (
     add_cursor,
     drag_lambda,
@@ -23,20 +24,23 @@ from regviz.charts.plots.strength_axis import (
     size_axis,
     sizes_note,
 )
+from regviz.charts.plots.validation_marks import draw_validation, mark_choice, validation_so_far
 from regviz.charts.style import theme
-from regviz.charts.style.markup import number
 from regviz.charts.style.theme import SMALL, Marker, Pen
 from regviz.errors import Pending, Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Span
+from regviz.model.arrays import Array, Indices, Span
 from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.folds import Validation
 from regviz.model.studies.misclassification import misclassified, mistakes
 from regviz.model.studies.paths import has_no_solution, sweep
 from regviz.model.studies.subsets import subset_path
 from regviz.model.studies.summaries import flat_errors_over_noise
-from regviz.model.studies.validation import scheme_name, validate
+
+_LEAST_ROOM = 620, 400  # on screen, a panel that is both narrower and lower has no room for the 0/1 error
+_ABOVE_THE_FLATTEST = 3.0  # an overfit's error runs off the scale at this many times the flattest fit's
+_BELOW_THE_LEAST = 10.0  # and E_in may run off it this many times below the least error outside
 
 
 class _Error(NamedTuple):
@@ -46,69 +50,105 @@ class _Error(NamedTuple):
     pen: Pen
     values: Array  # from the weakest regularization to the strongest
     now: float | None
+    role: Role = Role.RESULT
+
+
+_Mistakes = tuple[str, str, Pen, Array]  # a 0/1 error's heading in a CSV file, its ID, its pen and its values
+
+
+class _Curves(NamedTuple):
+    """The fits from the weakest regularization to the strongest, and where the current one stands among them."""
+
+    axis: Axis
+    drag: Drag
+    strengths: Array
+    now: float
+    weights: Array
+    e_in: Array
+    e_out: Array | None
+    e_aug: Array | None
+    jumps: Indices  # the rows before which the curves break
+
+
+def _by_size(analysis: Analysis, chart: Chart) -> _Curves:
+    subsets = subset_path(analysis).result
+    chart.status = sizes_note(analysis, subsets) or chart.status
+    e_out = None if subsets.e_out is None else subsets.e_out[::-1]
+    sizes, weights, e_in = subsets.sizes[::-1], subsets.weights[::-1], subsets.e_in[::-1]
+    return _Curves(size_axis(subsets), drag_size, sizes, analysis.fit.C, weights, e_in, e_out, None, np.zeros(0, int))
+
+
+def _by_lambda(analysis: Analysis, validation: Validation | None) -> _Curves:
+    curve = sweep(analysis, analysis.penalty)
+    picks = (
+        np.zeros(0) if validation is None else validation.strengths[[validation.best, validation.one_standard_error]]
+    )
+    axis, now = lambda_axis(analysis, *picks), analysis.attempt.lam
+    return _Curves(
+        axis, drag_lambda, curve.lambdas, now, curve.weights, curve.e_in, curve.e_out, curve.e_aug, curve.jumps
+    )
+
+
+def _errors(analysis: Analysis, curves: _Curves) -> list[_Error]:
+    """Return every error that is known. An E_aug that was not asked for is a hint, which a figure can keep."""
+    is_solved = not has_no_solution(analysis)
+    fit = analysis.fit if is_solved else analysis.attempt  # the curves stay, and the cursor parks at their edge
+    errors = [_Error("e_in", "e-in", "$E_{in}$", theme.E_IN, curves.e_in, fit.e_in)]
+    if curves.e_aug is not None:
+        pen, is_shown = Pen(analysis.penalty.ink, 1.6, "dash-dot"), analysis.scene.show_e_aug
+        now, role = analysis.e_aug if is_solved and is_shown else None, Role.RESULT if is_shown else Role.HINT
+        errors.append(_Error("e_aug", "e-aug", "$E_{aug}$", pen, curves.e_aug, now, role))
+    if curves.e_out is not None:
+        now = analysis.e_out if is_solved else None
+        errors.append(_Error("e_out", "e-out", e_out_name(analysis), theme.E_OUT, curves.e_out, now))
+    return errors
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    scene, is_subset, is_solved = analysis.scene, analysis.penalty.counts_weights, not has_no_solution(analysis)
-    fit = analysis.fit if is_solved else analysis.attempt  # the curves stay, and the cursor parks at their edge
-    validation = _validation(analysis, chart)
-    if is_subset:
-        subsets = subset_path(analysis).result
-        along, axis, now, e_in = subsets.sizes[::-1], size_axis(subsets), fit.C, subsets.e_in[::-1]
-        errors = [_Error("e_in", "e-in", "$E_{in}$", theme.E_IN, e_in, fit.e_in)]
-        e_out, jumps = None if subsets.e_out is None else subsets.e_out[::-1], np.zeros(0, int)
-        chart.status, weights = sizes_note(analysis, subsets) or chart.status, subsets.weights[::-1]
-    else:
-        curve = sweep(analysis, analysis.penalty)
-        along, now, e_in, e_out, jumps = curve.lambdas, fit.lam, curve.e_in, curve.e_out, curve.jumps
-        picks = (
-            along[:0] if validation is None else validation.strengths[[validation.best, validation.one_standard_error]]
-        )
-        axis, weights, e_aug = lambda_axis(analysis, *picks), curve.weights, analysis.e_aug if is_solved else None
-        chart.status = chart.status if is_solved else no_solution_note()
-        errors = [
-            _Error("e_in", "e-in", "$E_{in}$", theme.E_IN, e_in, fit.e_in),
-            _Error("e_aug", "e-aug", "$E_{aug}$", Pen(analysis.penalty.ink, 1.6, "dash-dot"), curve.e_aug, e_aug),
-        ]
-    e_out = e_out if scene.show_target or scene.imported else None
-    if e_out is not None:
-        errors.append(
-            _Error("e_out", "e-out", e_out_name(analysis), theme.E_OUT, e_out, analysis.e_out if is_solved else None)
-        )
+    scene, is_subset = analysis.scene, analysis.penalty.counts_weights
+    validation, estimate = validation_so_far(analysis, chart)
+    curves = _by_size(analysis, chart) if is_subset else _by_lambda(analysis, validation)
+    if not (scene.show_target or scene.imported):
+        curves = curves._replace(e_out=None)
+    if has_no_solution(analysis):
+        chart.status = no_solution_note()
+    errors = _errors(analysis, curves)
+    drawn = [error for error in errors if error.role is Role.RESULT or chart.layout.is_figure]
     chart.key(
-        *(KeyEntry(error.name, error.pen, error.id) for error in errors), KeyEntry("$E_{cv}$", theme.VALIDATION, "e-cv")
+        *(KeyEntry(error.name, error.pen, error.id) for error in drawn), KeyEntry("$E_{cv}$", theme.VALIDATION, "e-cv")
     )
-    outside = [values for values in (e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
-    cells = chart.cells(1)
-    if scene.has_classes:
-        cells = chart.cells([3, 2]) if cells[0].width > 1.5 * cells[0].height else chart.cells(1, [5, 3])
-    up = Axis(tr(analysis.loss.error_name), _error_span(analysis, e_in, outside), log=True, pad=0.07)
-    plot = chart.plot(axis, up, cells[0])
+    outside = [values for values in (curves.e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
+    cells = _cells(analysis, chart)
+    span = _error_span(analysis, curves, outside or ([] if estimate is None else [estimate[:, 1]]), validation)
+    if scene.imported and scene.noise and not chart.layout.is_figure:
+        _let_go_of_a_close_view(chart.viewports[0], float(curves.e_in[-1]))
+    plot = chart.plot(curves.axis, Axis(tr(analysis.loss.error_name), span, log=True, pad=0.07), cells[0])
 
-    for error in errors:
-        points = np.insert(xy(along, error.values), jumps, np.nan, axis=0)
-        plot.still.append(Line(points, error.pen, error.id, Role.RESULT))
-    if is_subset:
-        plot.still += [
-            Dots(xy(along, error.values), Marker(error.pen.ink, 2.2), error.id, Role.CONTEXT) for error in errors
-        ]
+    for error in drawn:
+        points = xy(curves.strengths, error.values)
+        plot.still.append(Line(np.insert(points, curves.jumps, np.nan, axis=0), error.pen, error.id, error.role))
+        if is_subset:
+            plot.still.append(Dots(points, Marker(error.pen.ink, 2.2), error.id, Role.CONTEXT))
     if validation is not None:
-        _draw_validation(plot, validation)
-    if e_out is not None:
+        draw_validation(plot, validation)
+    elif estimate is not None:
+        plot.still.append(Line(estimate, theme.VALIDATION._replace(opacity=0.6), "e-cv", Role.RESULT))
+    if (e_out := curves.e_out) is not None:
         name = tr("least {error}", error=e_out_name(analysis))
         marker, id = Marker("truth", 4.0, "diamond"), f"least-{e_out_id(analysis)}"
-        _mark_choice(plot, along[e_out.argmin()], e_out.min(), marker, name, (0, -1), id)
-    plot.obstacles += [mark.points for mark in plot.still if isinstance(mark, Line) and mark.style.width > 1]
+        mark_choice(plot, curves.strengths[e_out.argmin()], e_out.min(), marker, name, (0, 1), id)
+    plot.obstacles += [mark.points for mark in plot.still if isinstance(mark, Line) and mark.role is Role.RESULT]
     if outside:
         _name_the_sides(plot, *diagnose(analysis, outside[0]))
-    drag = drag_size if is_subset else drag_lambda
-    if add_cursor(plot, now, drag):
-        plot.marks += [on_cursor(xy(now, e.now), Marker(e.pen.ink, 3.4)) for e in errors if e.now is not None]
-    counted = _draw_mistakes(analysis, chart, axis, cells[1], along, weights, now, drag) if scene.has_classes else {}
+    if add_cursor(plot, curves.now, curves.drag):
+        _mark_the_current_errors(plot, curves.now, errors)
+    counted = _draw_mistakes(analysis, chart, cells[1], curves) if len(cells) > 1 else None
 
     def numbers() -> list[Column]:
         strength = "C" if is_subset else "lambda"
-        columns = {strength: along, **{error.heading: error.values for error in errors}, **counted}
+        columns = {strength: curves.strengths, **{error.heading: error.values for error in errors}}
+        if scene.has_classes:
+            columns |= {key: values for key, *_, values in counted or _mistakes(analysis, curves)}
         if validation is not None:
             columns |= {f"cv {strength}": validation.strengths, "e_cv": validation.mean}
             columns["standard error"] = validation.standard_error
@@ -117,63 +157,84 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     chart.numbers = numbers
 
 
-def _draw_mistakes(
-    analysis: Analysis, chart: Chart, axis: Axis, cell: Rect, along: Array, weights: Array, now: float, drag: Drag
-) -> dict[str, Array]:
-    """Draw the 0/1 error of each row of weights in the pens of E_in and E_out, and return its columns."""
-    scene = analysis.scene
+def _cells(analysis: Analysis, chart: Chart) -> list[Rect]:
+    """Return the place of the errors, and of the 0/1 error if that is drawn."""
+    whole = chart.cells(1)
+    is_small = chart.width < _LEAST_ROOM[0] and chart.height < _LEAST_ROOM[1] and not chart.layout.is_figure
+    if is_small or not analysis.scene.has_classes:
+        return whole
+    return chart.cells([3, 2]) if whole[0].width > 1.5 * whole[0].height else chart.cells(1, [5, 3])
+
+
+def _let_go_of_a_close_view(viewport: Viewport, flattest_error: float) -> None:
+    """Have a table's errors framed afresh, even in a drag. Added noise would lift them out of the view of their dip."""
+    if viewport.box is not None and not viewport.by_hand and 10 ** viewport.box[3] < flattest_error:
+        viewport.box = None
+
+
+def _mark_the_current_errors(plot: Plot, strength: float, errors: list[_Error]) -> None:
+    """Put a dot where the cursor crosses each curve, and an arrow at the edge if that is out of view."""
+    for error in errors:
+        if error.now is not None:
+            point = xy(strength, error.now)
+            plot.marks.append(on_cursor(point, Marker(error.pen.ink, 3.4)))
+            if not plot.shows(point[0]):
+                arrow = point_at_strays(plot.seen, plot.rect, point, error.pen.ink)
+                plot.marks.append(arrow._replace(id="cursor", role=Role.CURSOR))
+
+
+def _mistakes(analysis: Analysis, curves: _Curves) -> list[_Mistakes]:
+    counted = mistakes(analysis, curves.weights)
+    shown = [("e_in_01", "e-in", theme.E_IN, counted.train)]
+    if counted.outside is not None and curves.e_out is not None:
+        shown.append(("e_out_01", "e-out", theme.E_OUT, counted.outside))
+    return shown
+
+
+def _draw_mistakes(analysis: Analysis, chart: Chart, cell: Rect, curves: _Curves) -> list[_Mistakes]:
+    """Draw the 0/1 errors in the pens of E_in and E_out, and return them."""
     try:
-        curves = mistakes(analysis, weights)
+        shown = _mistakes(analysis, curves)
     except Pending as note:  # the other errors need not wait for a large table's count
-        plot = chart.plot(axis, Axis(tr("0/1 error"), (0.0, 0.5), pad=0.07), cell)
+        plot = chart.plot(curves.axis, Axis(tr("0/1 error"), (0.0, 0.5), pad=0.07), cell)
         plot.note(str(note), (plot.seen[0], plot.seen[3]), "muted", (1, -1), id="note")
-        return {}
-    shown = [("e_in_01", "e-in", theme.E_IN, curves.train)]
-    if curves.outside is not None and (scene.show_target or scene.imported):
-        shown.append(("e_out_01", "e-out", theme.E_OUT, curves.outside))
+        return []
     most = max(float(values.max()) for *_, values in shown)
-    plot = chart.plot(axis, Axis(tr("0/1 error"), (0.0, max(most, 0.1)), pad=0.07), cell)
-    plot.still += [Line(xy(along, values), pen, id, Role.RESULT) for _, id, pen, values in shown]
-    if add_cursor(plot, now, drag):
+    plot = chart.plot(curves.axis, Axis(tr("0/1 error"), (0.0, max(most, 0.1)), pad=0.07), cell)
+    plot.still += [Line(xy(curves.strengths, values), pen, id, Role.RESULT) for _, id, pen, values in shown]
+    if add_cursor(plot, curves.now, curves.drag):
         with suppress(Unavailable):
-            shares = zip(shown, misclassified(analysis) or (), strict=False)
-            plot.marks += [on_cursor(xy(now, share or 0.0), Marker(pen.ink, 3.4)) for (_, _, pen, _), share in shares]
-    return {key: values for key, *_, values in shown}
+            for (_, _, pen, _), share in zip(shown, misclassified(analysis) or (), strict=False):
+                plot.marks.append(on_cursor(xy(curves.now, share or 0.0), Marker(pen.ink, 3.4)))
+    return shown
 
 
-def _validation(analysis: Analysis, chart: Chart) -> Validation | None:
-    """Return the cross-validation, if there is one. Also set the status to its choices, or to why there are none."""
-    try:
-        progress = validate(analysis)
-    except Unavailable as reason:
-        chart.status = str(reason)
-        return None
-    validation, chart.fraction = progress.result, progress.fraction
-    chart.status = tr(
-        "{scheme} picks {symbol} = {best}, or {cautious} by one standard error",
-        scheme=scheme_name(validation.folds, validation.is_grouped),
-        symbol="$λ$" if validation.setting == "lam" else "$k$",
-        best=number(validation.strengths[validation.best]),
-        cautious=number(validation.strengths[validation.one_standard_error]),
-    )
-    if validation.passes_over_least:
-        chart.status += tr(". Fits with a lower error run wild between the points")
-    return validation
-
-
-def _error_span(analysis: Analysis, e_in: Array, outside: list[Array]) -> Span:
-    """Return the curves' own range, except that an interpolant's E_in and an overfit's E_out run off the scale.
+def _error_span(analysis: Analysis, curves: _Curves, outside: list[Array], validation: Validation | None) -> Span:
+    """Return a range round the least error outside. An interpolant's E_in and an overfit's E_out run off the scale.
 
     The axis holds still while the noise is dragged, so it also has room for the curves at both ends of that slider.
     """
-    flat = float(e_in[-1]) or 1.0
-    least = min((float(values.min()) for values in outside), default=flat)
-    low = max(min(float(e_in[0]), least), min(least / 30, flat / 300), flat * 1e-8)
+    flat = float(curves.e_in[-1]) or 1.0
+    least = min((float(values.min()) for values in outside), default=flat / 30)
+    e_in_at_best = float(curves.e_in[0 if curves.e_out is None else curves.e_out.argmin()])
+    low = max(min(float(curves.e_in[0]), least), min(e_in_at_best, least) / 1.5, least / _BELOW_THE_LEAST, flat * 1e-8)
     usual = max([flat, *(float(values[-1]) for values in outside)])
-    high = min(max([flat, *(float(values.max()) for values in outside)]), usual * 5)
-    if (ends := flat_errors_over_noise(analysis)) is None:
-        return low, high
-    return min(low, max(ends[0] / 4, ends[1] / 300)), max(high, ends[1])
+    high = min(max([flat, *(float(values.max()) for values in outside)]), usual * _ABOVE_THE_FLATTEST)
+    if (ends := flat_errors_over_noise(analysis)) is not None:
+        return min(low, max(ends[0] / 4, ends[1] / 300)), max(high, ends[1])
+    if analysis.scene.imported and validation is not None and not validation.is_exact:
+        bottom, top = _round_the_dip(validation, max(float(values.min()) for values in outside))
+        return min(low, bottom), min(high, top)
+    return low, high
+
+
+def _round_the_dip(validation: Validation, must_show: float) -> Span:
+    """Return a range that holds the error bar and the lower wall of E_cv's dip, and some room above `must_show`."""
+    mean, best = validation.mean, validation.best
+    least, spread = float(mean[best]), float(validation.standard_error[best])
+    wall = min(float(mean[: best + 1].max()), float(mean[best:].max()))
+    top = max(least + 2 * (wall - least), must_show + 5 * spread, 1.02 * must_show)
+    return max(least - spread, least / _BELOW_THE_LEAST), top
 
 
 def _name_the_sides(plot: Plot, overfits: bool, underfits: bool) -> None:
@@ -198,26 +259,4 @@ def _clear_of_the_curves(plot: Plot, text: str, corner: tuple[float, float], tow
     return plot.from_page(x, y - toward[1] * starts[crossings.argmin(), 0])
 
 
-def _mark_choice(
-    plot: Plot, strength: float, error: float, marker: Marker, name: str, side: tuple[int, int], id: str
-) -> None:
-    """Mark a choice of strength. One that is out of view, as λ = 0 always is, gets a pointer that gives its value."""
-    place, is_in_view = mark_on_graph(plot, Dots(xy(strength, error), marker, id, Role.RESULT))
-    text = name if is_in_view else f"{name}: {'$λ$' if plot.x.log else '$k$'} = {number(strength)}"
-    plot.label(text, place, marker.ink, side, SMALL, id=id)
-
-
-def _draw_validation(plot: Plot, validation: Validation) -> None:
-    strengths, mean, spread = validation.strengths, validation.mean, validation.standard_error
-    every = slice(validation.best % 5, None, 5) if plot.x.log else slice(None)
-    bars = np.stack([xy(strengths, mean - spread)[every], xy(strengths, mean + spread)[every]], axis=1)
-    plot.still.insert(0, Line(joined(bars), Pen("validation", 1.0, opacity=0.5), "e-cv", Role.CONTEXT))
-    plot.still.append(Line(xy(strengths, mean), theme.VALIDATION, "e-cv", Role.RESULT))
-    best, cautious, marker = validation.best, validation.one_standard_error, Marker("validation", 4.0, "square")
-    _mark_choice(plot, strengths[best], mean[best], marker, tr("least {error}", error="$E_{cv}$"), (0, 1), "least-e-cv")
-    if cautious != best:
-        hollow = marker._replace(hollow=True)
-        _mark_choice(plot, strengths[cautious], mean[cautious], hollow, tr("+1 s.e."), (1, -1), "one-se")
-
-
-PANEL = Panel(later("Errors"), draw, ("show_target", "folds"), solves_every_lambda=True)
+PANEL = Panel(later("Errors"), draw, ("show_target", "show_e_aug", "folds"), solves_every_lambda=True)

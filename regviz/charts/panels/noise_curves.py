@@ -1,4 +1,7 @@
-"""This panel shows expected E_out against λ, for more stochastic noise and for more deterministic noise."""
+"""This panel shows expected E_out against λ, for more stochastic noise and for more deterministic noise.
+
+Or it follows the noise slider, with the scene's own curve among those at other levels, and the best λ against σ².
+"""
 
 import numpy as np
 
@@ -7,6 +10,7 @@ from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Dots, Line, Role, xy
 from regviz.charts.panel import Panel
+from regviz.charts.plots import noise_levels
 from regviz.charts.plots.pointers import mark_on_graph
 from regviz.charts.plots.strength_axis import add_cursor
 from regviz.charts.style.markup import number
@@ -27,11 +31,17 @@ def _own_curves_apply(scene: Scene) -> None:
         return
     needs.known_target(scene)
     needs.path_in_lambda(scene)
-    if scene.inputs > 1:
+    if scene.noise_curves == "slider":
+        if not scene.regularizer.is_quadratic:
+            raise Unavailable(tr("Only L2's average is known at every noise level at once. Choose L2 for this view."))
+    elif scene.inputs > 1:
         raise Unavailable(tr("These curves vary the degree of a target of one input. The lecture's still apply."))
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
+    if analysis.scene.noise_curves == "slider":
+        noise_levels.draw(analysis, chart)
+        return
     scene, job = analysis.scene, noise_figures(analysis)
     progress = analysis.worker.progress(job)
     curves, chart.fraction = progress.result, progress.fraction

@@ -24,6 +24,9 @@ from regviz.model.studies.boundary import still_decision
 from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.strip import strip_fits
 from regviz.model.studies.subsets import subset_path
+from regviz.model.studies.summaries import curve_frame
+
+_ROOM_FOR_THE_ERROR = 0.15  # of the points' range, above them
 
 
 class _Tile(NamedTuple):
@@ -76,7 +79,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if is_flat := class_space.has_boundary(analysis):
             plot = class_space.input_plane(analysis, chart, cell, title)
         else:
-            plot, x = data_plot(analysis, chart, cell, title, with_y_label=cell.left < 20)
+            low, high = curve_frame(analysis)
+            span = low, high + _ROOM_FOR_THE_ERROR * (high - low)
+            plot, x = data_plot(analysis, chart, cell, title, span, with_y_label=cell.left < 20)
         if w is None:
             plot.note(tr("lost to rounding"), plot.top_middle, "muted", (0, -1), theme.SMALL, id="lost-to-rounding")
             continue
@@ -101,6 +106,7 @@ PANEL = Panel(
     draw,
     ("show_target", "strip_lambdas"),
     is_wide=True,
+    height=0.8,
     needs=(needs.curve_or_boundary,),
     solves_every_lambda=True,
 )

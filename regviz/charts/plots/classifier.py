@@ -19,6 +19,7 @@ from regviz.model.scene import Scene
 from regviz.model.studies.boundary import Decision, still_decision, upper_shares
 from regviz.model.studies.row_groups import grouped_rows
 
+_OVERFIT = theme.UNREGULARIZED._replace(width=1.2, opacity=0.85)  # a long, winding line must not outshout the fit
 _GOLDEN = 0.618033988749895  # its multiples spread points evenly over a row
 _PROBABILITIES = 0.05, 0.95  # padded, it reaches past 0 and 1 but not to a tick beyond them
 
@@ -68,7 +69,7 @@ def _draw_boundaries(
         name, pen, w = hypothesis.name, hypothesis.pen, hypothesis.w
         if pen is theme.UNREGULARIZED:
             boundary = still_decision(analysis, w.tobytes(), *view).boundary
-            plot.still.insert(0, hypothesis.line(boundary))
+            plot.still.insert(0, hypothesis.line(boundary)._replace(style=_OVERFIT))
         else:
             decision = Decision(analysis, w, *view)
             boundary, is_shaded = decision.boundary, w is main

@@ -13,7 +13,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, whole_decades
 from regviz.model.scene import Scene
 from regviz.model.studies.paths import useful_lambdas
-from regviz.model.studies.subsets import SubsetPath
+from regviz.model.studies.subsets import SubsetPath, largest_budget
 
 _ARROW = 12.0  # pixels: the length of a waiting cursor's arrow, and its height above the axis
 
@@ -52,7 +52,7 @@ def drag_lambda(analysis: Analysis, pointer: Array, *_: object) -> Scene:
 
 
 def drag_size(analysis: Analysis, pointer: Array, *_: object) -> Scene:
-    return changed(analysis, C=max(round(pointer[0]), 0))
+    return changed(analysis, C=min(max(round(pointer[0]), 0), largest_budget(analysis.gamma)))
 
 
 def add_cursor(plot: Plot, position: float, drag: Drag = drag_lambda, tip: str = "") -> bool:

@@ -50,7 +50,9 @@ CHOICES: dict[str, Choice] = {
         {0: later("Leave-one-out"), 5: later("5-fold"), 10: later("10-fold"), 20: later("20-fold")},
     ),
     "noise-settings": Choice(
-        "noise_curves", later("Curves"), {"lecture": later("The lecture's"), "own": later("My settings")}
+        "noise_curves",
+        later("Curves"),
+        {"lecture": later("The lecture's"), "own": later("My settings"), "slider": later("The noise slider's")},
     ),
     "loss": Choice(
         "loss",

@@ -16,6 +16,7 @@ from regviz.model.arrays import HUGE, TINY, Span
 from regviz.model.penalties.prior import prior_width_at
 from regviz.model.scene import Scene
 from regviz.model.studies.posterior import prior_width
+from regviz.model.studies.subsets import largest_budget
 from regviz.model.studies.travel import travel
 
 _USUAL_NOISE = 0.25  # halfway along its slider
@@ -72,7 +73,7 @@ class BudgetSlider(_StrengthSlider):
 
     def scale(self, analysis: Analysis) -> Scale:
         if analysis.penalty.counts_weights:
-            return Scale.counting(max(sum(factor > 0 for factor in analysis.gamma), 1))
+            return Scale.counting(max(largest_budget(analysis.gamma), 1))
         table = travel(with_leading_penalty(analysis))
         return Scale(table.budget_at, table.place_of_budget)
 

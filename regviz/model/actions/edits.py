@@ -25,6 +25,7 @@ from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.settings import MAX_BUDGET, MAX_LAMBDA, MAX_SEED, STRENGTHS
 from regviz.model.studies.degree import chooses_degree, validated_degree
+from regviz.model.studies.subsets import largest_budget
 from regviz.model.studies.validation import validate
 
 MAX_EDITABLE = 2000
@@ -141,7 +142,7 @@ def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:
     penalty = scene.penalty_named(name)
     analysis.loss.check_penalty(penalty)
     if penalty.counts_weights:
-        return {"C": min(scene.subset_size, scene.size)}
+        return {"C": min(scene.subset_size, largest_budget(scene.gamma))}
     try:
         if analysis.penalty.counts_weights:
             low, high = analysis.path_for(penalty).lambda_span

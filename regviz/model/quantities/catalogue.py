@@ -11,7 +11,7 @@ from regviz.model.bases.family import gram
 from regviz.model.geometry.space import WeightSpace, probe_weights, target_weights
 from regviz.model.quantities.studies import STUDY_QUANTITIES
 from regviz.model.samples.averages import best_in_class
-from regviz.model.studies.bias_variance import BiasVarianceExperiment, Moment
+from regviz.model.studies.bias_variance import Moment, bias_and_variance
 from regviz.model.studies.lone_column import lone_column
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.noise import noise_figures
@@ -49,7 +49,7 @@ def _validated_lambda(analysis: Analysis, cautious: bool) -> float | None:
 
 
 def _moment(analysis: Analysis) -> Moment:
-    return analysis.worker.progress(BiasVarianceExperiment.of(analysis)).result.at(analysis.fit.lam)
+    return bias_and_variance(analysis).result.at(analysis.fit.lam)
 
 
 def _noise_minima(analysis: Analysis) -> np.ndarray:
@@ -110,6 +110,7 @@ QUANTITIES: dict[str, Callable[[Analysis], object]] = {
     "deterministic_noise": _deterministic_noise,
     "bias": lambda a: _moment(a).bias,
     "variance": lambda a: _moment(a).variance,
+    "expected_best_lam": lambda a: bias_and_variance(a).result.best_lambda()[0],
     "noise_best_lam": lambda a: _noise_minima(a)[:, 0],
     "noise_best_e_out": lambda a: _noise_minima(a)[:, 1],
     **STUDY_QUANTITIES,

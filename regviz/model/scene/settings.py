@@ -201,11 +201,12 @@ class PictureSettings(FigureEdits, ComparisonSettings, DescentSettings):
     show_trail: bool = True
     show_basins: bool = False
     show_cloud: bool = False
+    show_e_aug: bool = False  # among the errors
     path_axis: Literal["lambda", "C", "d_eff", "norm"] = "lambda"
     highlight: Names = ()  # the inputs or weights whose paths are in colour; without any, regviz picks them
     subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)
     lone_weight: Coordinate | None = None  # w_LIN in the picture of shrinkage; None: the column's own
-    noise_curves: Literal["lecture", "own"] = "lecture"
+    noise_curves: Literal["lecture", "own", "slider"] = "lecture"
     show_prior: bool = True  # curves drawn from it
     show_posterior: bool = True
     notation: Literal["lin", "islr", "bishop", "ng"] = "lin"

@@ -26,6 +26,7 @@ _CAUTIOUS_MARGIN = 1.4  # the weights stay tame until they are this many times t
 _NEAR_IN_PLANE, _NEAR = 4, 1.5  # w_LIN is tame too if it is within this many times the limit
 _INTO_EXPLOSION = 100  # the useful λ go this factor below the least tame one
 _OVERFIT = 3  # times the least E_out
+_NEARLY_FLAT = 0.985  # of all that E_in can rise; a greater λ shows nothing new
 _NARROWEST = 1e3  # the least ratio of the greatest useful λ to the least
 
 
@@ -177,6 +178,8 @@ def useful_lambdas(analysis: Analysis) -> Span:
         overfit = np.flatnonzero(curve.e_out[: best + 1] > min(_OVERFIT * least, (weakest + least) / 2))
         if len(overfit):
             start = min(start, float(curve.lambdas[overfit[-1]]))
+    if (has_risen := curve.e_in - curve.e_in[0] >= _NEARLY_FLAT * (curve.e_in[-1] - curve.e_in[0])).any():
+        high = min(high, max(float(curve.lambdas[has_risen.argmax()]), low))
     return min(max(low, start), high / _NARROWEST), high
 
 

@@ -21,10 +21,11 @@ def strip_lambdas(analysis: Analysis, penalty: Penalty) -> list[float]:
         least = min(analysis.path_for(penalty).lambda_span[0] * 10, most / 1e4)
         lambdas = least * analysis.prepared.problem.is_separable, most / 1e3, most / 30, most
         return [float(f"{lam:.1g}") for lam in lambdas]
-    if not analysis.path_for(
-        penalty
-    ).penalty.is_quadratic:  # L1's d_eff falls long before it underfits, so go by the error
+    simplest = analysis.path_for(penalty).penalty
+    if not simplest.is_quadratic:  # L1's d_eff falls long before it underfits, so go by the error
         most = curve.lambdas[np.argmax(curve.e_in >= 0.7 * curve.e_in[0] + 0.3 * curve.e_in[-1])]
+        if (is_emptied := curve.budgets == 0).any():  # in much noise, that rise of E_in is still overfitting
+            most = max(most, curve.lambdas[is_emptied.argmax()] / 3)
         return [0.0, *(float(f"{most / divisor:.1g}") for divisor in (300, 10, 1))]
     share = (curve.d_eff - curve.d_eff[-1]) / max(curve.d_eff[0] - curve.d_eff[-1], 1e-9)
 

@@ -1,5 +1,6 @@
-"""The best subset of every size: what stands in for a path under L0."""
+"""The best subset of every size stands in for a path under L0."""
 
+import math
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -35,6 +36,12 @@ def largest_size(problem: Problem, subsets: float = MAX_SUBSETS) -> int:
     search = SubsetSearch(problem)
     totals = accumulate(search.count(size) for size in range(problem.penalized_rank + 1))
     return max(sum(total <= subsets for total in totals) - 1, 0)
+
+
+def largest_budget(gamma: tuple[float, ...]) -> int:
+    """Return the greatest C up to which each size can be searched, for weights with these factors."""
+    count = sum(factor > 0 for factor in gamma)
+    return next((size - 1 for size in range(count + 1) if math.comb(count, size) > MAX_SUBSETS), count)
 
 
 @dataclass(frozen=True)

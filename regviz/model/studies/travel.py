@@ -1,6 +1,6 @@
-"""Spreading the λ and C sliders over where the picture changes: equal steps move the fit about equally."""
+"""The λ and C sliders are spread over where the picture changes, so that equal steps move the fit about equally."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from regviz.model.studies.summaries import curve_frame
 
 _ONSET = 30.0  # over this factor in λ the weights begin to explode; it gets at least half of their travel
 _WILD = 0.3  # the most travel for exploded weights
+_CONTORTED = 0.45  # the same for a classifier, whose boundary stays in view however wild the weights are
 _EMPTIED = 0.12  # the most travel for after another fit that is shown has reached 0
 _JUMP = 0.02  # the most that a jump counts on λ's slider, where nothing lies between its ends
 _EVEN = 0.04  # travel that is spread evenly over log λ, so that a plateau can be crossed
@@ -38,9 +39,12 @@ class Travel:
     lambdas: Array
     budgets: Array
     most: float  # Ω(w_LIN)
+    reaches_zero: bool = True  # False where λ = 0 has no solution, so that a drag never loses the fit
 
     def lambda_at(self, place: float) -> float:
-        return float(np.exp(np.interp(place, self.places, np.log(self.lambdas)))) if place > 0 else 0.0
+        if place <= 0 and self.reaches_zero:
+            return 0.0
+        return float(np.exp(np.interp(place, self.places, np.log(self.lambdas))))
 
     def place_of_lambda(self, lam: float) -> float:
         return float(np.interp(np.log(lam), np.log(self.lambdas), self.places)) if lam > 0 else 0.0
@@ -77,12 +81,15 @@ def _measure(analysis: Analysis, selected: Penalty, others: tuple[tuple[Penalty,
             weights = _other_weights(analysis, penalty, lambdas * ratio)
             is_emptied = np.count_nonzero(weights[:-1, analysis.prepared.problem.penalized], axis=1) == 0
             steps = _capped(steps + _movement(analysis, weights), is_emptied, _EMPTIED)
-    if not analysis.loss.classifies:  # a probability stays in view however wild the weights are
-        is_wild = ~curve.is_tame[: count - 1]
+    is_wild = ~curve.is_tame[: count - 1]
+    if analysis.loss.classifies:
+        steps = _capped(steps, is_wild, _CONTORTED)
+    else:
         is_wildest = lambdas[:-1] < curve.lambdas[np.argmax(curve.is_tame)] / _ONSET
         steps[is_wild] = _capped(steps[is_wild], is_wildest[is_wild], 0.5)
         steps = _capped(steps, is_wild, _WILD)
-    return _table(lambdas, budgets, steps, can_jump=not selected.is_convex)
+    table = _table(lambdas, budgets, steps, can_jump=not selected.is_convex)
+    return replace(table, reaches_zero=not analysis.prepared.problem.is_separable)
 
 
 def _table(lambdas: Array, budgets: Array, steps: Array, can_jump: bool) -> Travel:

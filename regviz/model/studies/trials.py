@@ -145,6 +145,16 @@ class Ensemble:
             weights = (self._modes.filters(lambdas)[0] * self._projections) @ self._modes.directions.mT
         return self.converted(weights)
 
+    def noise_scatter(self, lambdas: Array, whitener: Array) -> Array:
+        """Return the covariance that noise of σ² = 1 gives L2's whitened weights, summed over the batch.
+
+        Its shape is (λ, weights, weights). The noise is independent along each singular direction.
+        """
+        assert self._modes is not None
+        directions = self.converted(self._modes.directions.mT) @ whitener.T  # (trials, directions, weights)
+        outer_products = directions[..., :, None] * directions[..., None, :]
+        return np.tensordot(self._modes.filters(lambdas)[0] ** 2, outer_products, ([0, 2], [0, 1]))
+
     def converted(self, weights: Array) -> Array:
         """Return the weights in the recipe's basis, given them in each data set's own."""
         return weights if self._conversions is None else weights @ self._conversions

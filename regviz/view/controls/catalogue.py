@@ -187,6 +187,9 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "show-trail": _check("show_trail", later("Trail"), lambda scene: not _is_sliced(scene)),
         "show-other": _check("show_other", later("Other penalty"), _draws_hypotheses),
         "show-field": _check("show_field", later("Descent arrows")),
+        "show-e-aug": _check(
+            "show_e_aug", later("Augmented error"), lambda scene: not scene.regularizer.counts_weights
+        ),
         "show-cloud": _check("show_cloud", later("Many data sets"), _has_target_function),
         "show-basins": _check("show_basins", later("What lands on a vertex"), _has_ellipses),
         "show-prior": _check("show_prior", later("Prior curves"), _has_one_input),

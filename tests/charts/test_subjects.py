@@ -1,0 +1,135 @@
+"""The errors, the noise's pictures and the loss show their subjects, and keep them while a slider is dragged."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from regviz.charts.camera import Cameras
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.charts.marks import Dots, Line
+from regviz.charts.panels import build_chart
+from regviz.charts.plots import validation_marks
+from regviz.files.lessons import Step
+from regviz.files.presets import preset
+from regviz.files.scenes import decode
+from regviz.files.topics import topics
+from regviz.model.actions.edits import changed
+from regviz.model.analysis import Analysis
+from regviz.model.jobs import Progress, QuickWorker
+from regviz.model.scene import Scene
+from regviz.model.scene.data import Data, Source
+from regviz.model.studies.bias_variance import BiasVarianceExperiment, bias_and_variance
+from regviz.model.studies.paths import sweep
+from regviz.model.studies.travel import travel
+from regviz.model.studies.validation import validate
+from regviz.view.painting.text import FONTS
+from tests.typesetter import TYPESETTER
+
+CHOOSING, NOISE = (topics()[name].opening() for name in ("choosing", "noise"))
+
+
+def drawn(panel, analysis, cameras=None, motion="jump"):
+    return build_chart(panel, analysis, TYPESETTER, (800, 500), (cameras or Cameras()).of(panel), motion=motion)
+
+
+def points_of(plot, id, kind):
+    marks = [mark for mark in (*plot.still, *plot.marks) if mark.id == id and isinstance(mark, kind)]
+    return np.vstack([np.zeros((0, 2)), *(mark.points for mark in marks)])
+
+
+def table(inputs, rows=200):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, inputs))
+    y = 10 * x[:, 0] + random.normal(size=rows)
+    data = Data(x, y, tuple(f"x{index}" for index in range(inputs)), source=Source(fingerprint="f"))
+    return Scene(data=data, target=None, noise=0, intercept="free", degree=1)
+
+
+def has_e_aug(scene):
+    return len(points_of(drawn("error", Analysis(scene)).plots[0], "e-aug", Line)) > 0
+
+
+def test_e_aug_is_drawn_only_where_it_was_asked_for_or_spoken_of():
+    assert not has_e_aug(CHOOSING)
+    assert has_e_aug(CHOOSING.replace(show_e_aug=True))
+    assert has_e_aug(Step(title="", text="Watch $E_{aug}$.").opening())
+    assert not has_e_aug(Step(title="", text="Watch $E_{out}$.").opening())
+    assert decode(
+        (Path(__file__).parents[1] / "files/released/version-2.json").read_bytes(), "version-2.json"
+    ).show_e_aug
+
+
+@pytest.mark.parametrize("keep", [(), ("e-aug",)])
+def test_a_figure_can_keep_e_aug(keep, qapp):
+    figure = Figure(Analysis(CHOOSING.replace(panels=["error"], keep=keep)), FONTS, FigureOptions())
+    panel = figure.panels["error"]
+    assert ("e-aug" in {mark.id for *_, mark in panel.marks}) == bool(keep)
+    assert ("e-aug" in {entry.id for entry in panel.chart.key_entries}) == bool(keep)
+
+
+def test_a_choice_that_passes_over_a_wild_fit_is_not_called_least(monkeypatch):
+    validation = validate(Analysis(CHOOSING)).result
+    passing_over = replace(validation, is_wild=np.arange(len(validation.mean)) <= validation.best + 5)
+    monkeypatch.setattr(validation_marks, "validate", lambda _: Progress(passing_over))
+    labels = {label.id: label.text for label in drawn("error", Analysis(CHOOSING)).plots[0].labels}
+    assert labels["least-e-cv"] == "chosen"
+
+
+def test_a_tables_errors_are_framed_on_their_dip_until_noise_is_added():
+    analysis, cameras = Analysis(table(3)), Cameras()
+    bottom, top = drawn("error", analysis, cameras).plots[0].seen[2:]
+    assert bottom < validate(analysis).result.mean.min() < top < 2 * bottom
+    for noise in analysis.noise_limit * np.linspace(0.05, 1, 4) ** 2:
+        plot = drawn("error", analysis.variant(noise=noise), cameras, "hold").plots[0]
+        assert plot.seen[2] < points_of(plot, "least-e-cv", Dots)[0, 1] < plot.seen[3]
+
+
+@pytest.mark.parametrize(("name", "penalty"), [("choosing", "l1"), ("classification", "l2"), ("subsets", "l0")])
+def test_e_cv_stays_while_validation_has_no_result(name, penalty):
+    chart = drawn("error", Analysis(topics()[name].opening().replace(penalty=penalty), QuickWorker()))
+    assert "estimate" in chart.status
+    assert sum(map(chart.plots[0].shows, points_of(chart.plots[0], "e-cv", Line))) > 5
+
+
+@pytest.mark.parametrize("scene", [NOISE, preset("two-points")])
+def test_the_best_lambda_moves_right_and_stays_in_view_as_the_noise_rises(scene):
+    cameras, bests = Cameras(), []
+    drawn("bias-variance", Analysis(scene), cameras)
+    for noise in (0.02, 0.2, 1.0):
+        analysis = Analysis(scene.replace(noise=noise, noise_curves="slider"))
+        assert BiasVarianceExperiment.of(analysis) == BiasVarianceExperiment.of(Analysis(scene))  # nothing to wait for
+        (best,) = points_of(drawn("bias-variance", analysis, cameras, "hold").plots[1], "best-lambda", Dots)
+        assert points_of(drawn("noise-curves", analysis).plots[1], "best-lambda", Dots)[0] == pytest.approx(best)
+        bests.append(best[0])
+    assert bests[0] < bests[1] < bests[2]
+
+
+def test_the_cloud_spreads_as_the_variance_says():
+    moments = bias_and_variance(Analysis(NOISE.replace(noise=1))).result
+    whitened = moments.first_fits_at(3.0) @ np.linalg.inv(moments.unwhitener).T
+    assert whitened.var(axis=0).sum() == pytest.approx(moments.at(3.0).variance, rel=0.3)
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+@pytest.mark.parametrize("name", ["moons", "ring"])
+def test_a_classifiers_slider_runs_from_an_overfit_to_an_underfit(name, penalty):
+    analysis = Analysis(preset(name).replace(penalty=penalty))
+    slider, curve = travel(analysis), sweep(analysis, analysis.penalty)
+    assert 0.3 < slider.place_of_lambda(curve.lambdas[curve.e_out.argmin()]) < 0.6
+    for place in (0.0, 0.8):
+        assert analysis.variant(lam=slider.lambda_at(place)).e_out > 1.3 * curve.e_out.min()
+
+
+def test_the_best_subset_of_many_inputs_starts_at_a_size_that_can_be_searched():
+    assert changed(Analysis(table(120)), penalty="l0").C == 2
+
+
+def test_the_points_on_the_loss_average_to_e_in():
+    analysis = Analysis(preset("moons"))
+    plot = drawn("loss", analysis).plots[0]
+    margins, heights = np.vstack([points_of(plot, id, Dots) for id in ("lower-class", "upper-class")]).T
+    assert heights == pytest.approx(np.log1p(np.exp(-margins)))
+    assert heights.mean() == pytest.approx(analysis.fit.e_in)
