@@ -107,7 +107,7 @@ def descend(
     rule = Rule(problem, chosen, non_negative(lam, "λ"), non_negative(rate, "rate"))
     run = LinearRun(rule, first) if rule.is_linear else Stepping(rule, tuple(first), int(steps)).run(ignore_progress)
     with np.errstate(all="ignore"):
-        rows = run.at(np.arange(int(steps) + 1))
+        rows = run.up_to(int(steps))
     if run.diverges or not np.isfinite(rows).all():
         advice = tr("Descent diverges at this rate. Any below {limit:.4g} converges.", limit=rule.rate_limit)
         if run.last < steps or not np.isfinite(rows).all():

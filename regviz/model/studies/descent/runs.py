@@ -23,6 +23,7 @@ LARGEST_LAMBDA = 1e200  # stands in for an infinite λ, which would make NaN of 
 _CONVERGED = 1e-16  # a step that is a smaller share of the weights is lost in rounding
 _EXPLODED = 1e100  # a run ends once it has grown by this factor
 _BLOCK = 100  # steps between two looks at whether a run has ended
+_CELLS_A_CHUNK = 100_000  # steps × weights, of the closed form at once
 _CELLS_A_BLOCK = 5_000_000  # steps × rows × weights: a tall table reports more often
 
 
@@ -104,6 +105,10 @@ class Run(ABC):
     def at(self, steps: Indices) -> Array:
         """Return the iterates, of shape (steps, weights). Steps beyond `last` give the last."""
 
+    @abstractmethod
+    def up_to(self, step: int) -> Array:
+        """Return `at` for every step from 0 to this one, in little more memory than the result takes."""
+
 
 class LinearRun(Run):
     """Where a step is linear in w, each eigenvector of the Hessian closes a fixed share of its gap at every step."""
@@ -125,6 +130,12 @@ class LinearRun(Run):
         lengths = np.where(shares > 0, gap_closed(shares, counts) / shares, counts)  # in units of the first step
         return self._start + np.where(counts > 0, lengths * self._first, 0.0) @ self._directions
 
+    def up_to(self, step: int) -> Array:
+        rows, steps = np.empty((step + 1, len(self._start))), np.arange(step + 1)
+        for chunk in np.array_split(steps, rows.size // _CELLS_A_CHUNK + 1):
+            rows[chunk] = self.at(chunk)
+        return rows
+
 
 @np.errstate(all="ignore")
 def gap_closed(shares: Array, steps: Indices | int) -> Array:
@@ -135,12 +146,18 @@ def gap_closed(shares: Array, steps: Indices | int) -> Array:
 class SteppedRun(Run):
     """Iterates that were computed one by one, with a row for each step."""
 
-    def __init__(self, rows: Array, is_settled: bool, diverges: bool) -> None:
-        self._rows, self.diverges = rows, diverges
-        self.last = MAX_STEPS if is_settled else len(rows) - 1
+    def __init__(self, rows: Array, taken: int, is_settled: bool, diverges: bool) -> None:
+        """`rows` has room for all the steps that were asked for, and is filled up to the number `taken`."""
+        self._rows, self._taken, self.diverges = rows, taken, diverges
+        self.last = MAX_STEPS if is_settled else taken
 
     def at(self, steps: Indices) -> Array:
-        return self._rows[np.minimum(steps, len(self._rows) - 1)]
+        return self._rows[np.minimum(steps, self._taken)]
+
+    def up_to(self, step: int) -> Array:
+        """The step must be among those that were asked for."""
+        self._rows[self._taken + 1 : step + 1] = self._rows[self._taken]
+        return self._rows[: step + 1]
 
 
 @dataclass(frozen=True)
@@ -170,8 +187,8 @@ class Stepping:
             if has_ended.any():
                 last = int(has_ended.argmax())
                 settles = bool(is_settled[last])
-                return SteppedRun(rows[: done + last + 1 + settles], is_settled=settles, diverges=not settles)
+                return SteppedRun(rows, done + last + settles, is_settled=settles, diverges=not settles)
         # Below the limit no step is longer than the one before. Only least squares has no bound on its gradient.
         is_unstable = problem.loss.is_quadratic and self.rule.rate > self.rule.rate_limit
         has_grown = self.steps > 0 and math.dist(*rows[-2:]) > first_length
-        return SteppedRun(rows, is_settled=False, diverges=is_unstable and has_grown)
+        return SteppedRun(rows, self.steps, is_settled=False, diverges=is_unstable and has_grown)
