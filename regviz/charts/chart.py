@@ -103,6 +103,7 @@ class Frame(NamedTuple):
     y_ticks: Ticks
     grid: bool
     bare: bool
+    used: Span  # from left to right on the page, without the room that is set aside for names
 
 
 def _ticks_of(axis: Axis, low: float, high: float, most: int) -> Ticks:
@@ -163,7 +164,11 @@ class Plot:
         most = max(int(rect.height / (38 if y.names is None else 13)), 5 if rect.height > 95 else 3)
         y_ticks = _ticks_of(y, *self.box[2:], most)
         x_ticks, y_ticks = ticks_between(x_ticks, x.floor, x.ceiling), ticks_between(y_ticks, y.floor, y.ceiling)
-        return Frame(rect, self.box, x.label, y.label, x_ticks, y_ticks, self.kind == "graph", self.kind == "bare")
+        left, right = (
+            min(max(end, self.box[0]), self.box[1]) * self._across + self._offset.real for end in (x.floor, x.ceiling)
+        )
+        has_grid, is_bare = self.kind == "graph", self.kind == "bare"
+        return Frame(rect, self.box, x.label, y.label, x_ticks, y_ticks, has_grid, is_bare, (left, right))
 
     def to_page(self, points: Array) -> Array:
         if self.x.log or self.y.log:

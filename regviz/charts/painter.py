@@ -161,7 +161,7 @@ def _axes(backend: Backend, typesetter: Typesetter, frame: Frame) -> Texts:
     xs = [round(rect.left + (x - left) / (right - left) * rect.width) + 0.5 for x in frame.x_ticks.positions]
     ys = [round(rect.bottom - (y - bottom) / (top - bottom) * rect.height) + 0.5 for y in frame.y_ticks.positions]
     if frame.grid:
-        grid = [(rect.left, y, rect.right, y) for y in ys] + [(x, rect.top, x, rect.bottom) for x in xs]
+        grid = [(frame.used[0], y, frame.used[1], y) for y in ys] + [(x, rect.top, x, rect.bottom) for x in xs]
         backend.segments(np.array(grid, float).reshape(-1, 4), Pen("grid", HAIRLINE))
     side, base = rect.left - 0.5, rect.bottom + 0.5
     spines = [(side, rect.top, side, base), (side, base, rect.right, base)]
@@ -178,7 +178,8 @@ def _axes(backend: Backend, typesetter: Typesetter, frame: Frame) -> Texts:
     widest = max((typesetter.width(label, SMALL) for label in frame.y_ticks.labels), default=0.0)
     x_line = _fitted(typesetter, x_title, rect.width + 20, SMALL)
     y_line = _fitted(typesetter, y_title, rect.height + 30, SMALL)
-    x_place = _write(backend, x_line, rect.left + rect.width / 2, base + 17.5, "text", align=0.5)
+    middle = sum(frame.used) / 2 if x_line.width < frame.used[1] - frame.used[0] else rect.left + rect.width / 2
+    x_place = _write(backend, x_line, middle, base + 17.5, "text", align=0.5)
     y_top = rect.top + (rect.height - y_line.width) / 2
     y_place = Rect(max(side - max(widest, 20) - 25, 2), y_top, y_line.height, y_line.width)
     backend.upright_text(y_line, y_place.left, y_place.bottom, "text")
