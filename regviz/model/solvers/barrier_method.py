@@ -10,26 +10,37 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regviz.model.arrays import HUGE, Array
+from regviz.model.arrays import Array, Indices, Mask
 from regviz.model.solvers.root_finding import power_proximal
 
 _BARRIERS = 1e-2, 1e-4, 1e-7, 1e-11, 0.0  # the barrier's weight in each stage; b has length 1
 _STEPS_A_STAGE = 14
 _DUALITY_GAP = 12  # in barriers; the gap is at most one for each weight, so this is ample
 _STEP_LENGTHS = np.array([1, 0.9, 0.6, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-6, 0])[:, None]
-_ROUNDING = 1e-15  # of the objective, and of an eigenvalue beside the largest
+_ROUNDING = 1e-15  # of the objective, and of a pivot beside its diagonal entry
 _LEAST_GAIN = 1e-17  # a step that gains less cannot change the objective
-_JITTER = 1e-16  # keeps the diagonal of a Hessian from being 0
+_BOUND_ROUNDING = 1e-6  # of a lower bound, which loses digits where the columns are nearly dependent
 
 
 class _Faces(NamedTuple):
-    """A stack of problems ½‖Av − b‖² + Σ strengths·|v|^p, each on the face with its `signs`."""
+    """A stack of problems ½‖Av − b‖² + Σ strengths·|v|^p, each on the face with its `signs`.
 
+    A weight that is zero on its face has a stand-in, so that all faces are alike: it stays at 1, with no column and no
+    strength, and has 1 on the diagonal of `gram`.
+    """
+
+    problem: Indices  # which of the caller's it belongs to
     A: Array
     b: Array
     gram: Array
     strengths: Array
     signs: Array
+    is_used: Mask
+    start: Array
+    lower_bound: Array  # on the objective, if the global minimum is on this face
+
+    def only(self, rows: Indices | Mask) -> "_Faces":
+        return _Faces(*(each[rows] for each in self))
 
 
 @np.errstate(all="ignore")
@@ -38,20 +49,20 @@ def least_penalized(A: Array, b: Array, strengths: Array, p: float, supports: li
 
     A has unit columns, and `supports` lists its independent sets of them.
     """
-    count = len(strengths)
-    A, b = np.broadcast_to(A, (count, *A.shape[-2:])), np.broadcast_to(b, (count, b.shape[-1]))
-    best, least = np.zeros(strengths.shape), np.vecdot(b, b) / 2
-    for support in supports:
-        columns, halves = A[..., support], strengths[:, support] / 2
-        if len(support) == 1:
-            found = power_proximal(_times(columns.mT, b)[None], halves, p)
-        else:
-            found = _minima_on_faces(columns, b, halves, p, least)
-        for v, objectives in zip(found, _objectives(columns, b, halves, p, found), strict=True):
-            is_better = objectives < least
-            best[is_better], least[is_better] = 0.0, objectives[is_better]
-            best[np.ix_(is_better, support)] = v[is_better]
-    return best
+    (count, size), halves = strengths.shape, strengths / 2
+    b = np.broadcast_to(b, (count, b.shape[-1]))
+    singles = np.eye(size)[:, None] * power_proximal(_times(A.mT, b), halves, p)
+    candidates = [np.zeros((1, count, size)), singles]
+    if larger := [support for support in supports if len(support) > 1]:
+        stacks, fits = zip(*(_faces_of(support, A, b, halves, p) for support in larger), strict=True)
+        to_beat = _objectives(A, b, halves, p, np.concatenate([*candidates, fits])).min(axis=0)
+        faces = _Faces(*map(np.concatenate, zip(*stacks, strict=True)))
+        is_hopeful = ~(faces.lower_bound > to_beat[faces.problem] + _BOUND_ROUNDING)
+        minima = np.zeros(faces.signs.shape)
+        minima[is_hopeful] = _minima_on_faces(faces.only(is_hopeful), p, to_beat)
+        candidates.append(minima.reshape(-1, count, size))
+    found = np.concatenate(candidates)
+    return found[_objectives(A, b, halves, p, found).argmin(axis=0), np.arange(count)]
 
 
 def _times(matrices: Array, rows: Array) -> Array:
@@ -65,34 +76,59 @@ def _objectives(A: Array, b: Array, strengths: Array, p: float, v: Array) -> Arr
     return np.where(np.isnan(totals), np.inf, totals)
 
 
-def _minima_on_faces(A: Array, b: Array, strengths: Array, p: float, to_beat: Array) -> Array:
-    """Return the minimum for every choice of signs, as choices × problems × size.
+def _faces_of(support: list[int], A: Array, b: Array, strengths: Array, p: float) -> tuple[_Faces, Array]:
+    """Return each problem's face for every choice of signs on this support, and least squares on it."""
+    count, size = strengths.shape
+    is_used = np.isin(np.arange(size), support)
+    left, values, right = np.linalg.svd(A[..., support], full_matrices=False)
+    projections, used = _times(left.mT, b), strengths[:, support]
+    fit = _times(right.mT, projections / values)
+    feasible = (4 * used * p * (1 - p) / values[..., -1:] ** 2) ** (1 / (2 - p))  # sizes at which H is definite
+    choices = np.array(list(product((1.0, -1.0), repeat=len(support))))[:, None]
 
-    A face is given up once it cannot beat `to_beat`, or another face.
-    """
-    choices, count = np.array(list(product((1.0, -1.0), repeat=A.shape[-1]))), len(strengths)
-    left, values, right = np.linalg.svd(A, full_matrices=False)
-    least_squares = _times(right.mT, _times(left.mT, b) / values)
-    feasible = (4 * strengths * p * (1 - p) / values[:, -1:] ** 2) ** (1 / (2 - p))  # sizes at which H is definite
-    sizes = np.maximum(feasible, np.abs(least_squares))
-    A, b, strengths, sizes = (np.concatenate([each] * len(choices)) for each in (A, b, strengths, sizes))
-    faces = _Faces(A, b, A.mT @ A, strengths, choices.repeat(count, axis=0))
-    v = faces.signs * sizes
+    # No weight of a global minimum is smaller than this, or else 0 would be better for it.
+    least_sizes = (2 * used * (1 - p)) ** (1 / (2 - p))
+    residuals, variances = b - _times(left, projections), np.sum((right / values[..., None]) ** 2, axis=-2)
+    rises = ((least_sizes - choices * fit).clip(min=0) ** 2 / variances).max(axis=-1)  # of the error, to reach them
+    lower_bounds = (np.vecdot(residuals, residuals) + rises) / 2 + np.vecdot(used, least_sizes**p)
+
+    starts, whole_fit = np.ones((len(choices), count, size)), np.zeros((count, size))
+    starts[..., support], whole_fit[:, support] = choices * np.maximum(feasible, np.abs(fit)), fit
+    starts, problem = starts.reshape(-1, size), np.tile(np.arange(count), len(choices))
+    columns = np.broadcast_to(A * is_used, (count, *A.shape[-2:]))
+    faces = _Faces(
+        problem=problem,
+        A=columns[problem],
+        b=b[problem],
+        gram=(columns.mT @ columns + np.diag(~is_used))[problem],
+        strengths=np.where(is_used, strengths, 0.0)[problem],
+        signs=np.sign(starts),
+        is_used=np.tile(is_used, (len(problem), 1)),
+        start=starts,
+        lower_bound=lower_bounds.ravel(),
+    )
+    return faces, whole_fit
+
+
+def _minima_on_faces(faces: _Faces, p: float, to_beat: Array) -> Array:
+    """Return the minimum on each face. One is given up once it cannot beat its problem's `to_beat`, or another face."""
+    v, to_beat = faces.start.copy(), to_beat.copy()
     is_hopeful = np.ones(len(v), dtype=bool)
     for barrier in _BARRIERS:
         rows = np.flatnonzero(is_hopeful & np.isfinite(v).all(axis=1) & v.all(axis=1))
         for _ in range(_STEPS_A_STAGE):
             if not len(rows):
                 break
-            open_faces = _Faces(*(each[rows] for each in faces))
+            open_faces = faces.only(rows)
             step = _newton_step(open_faces, v[rows], p, barrier)
             v[rows], gains = _line_search(open_faces, v[rows], step, p, barrier)
             rows = rows[gains > max(barrier / 4, _LEAST_GAIN)]
-        objectives = _objectives(A, b, strengths, p, v).reshape(len(choices), count)
-        is_beaten = (objectives - _DUALITY_GAP * barrier > np.minimum(to_beat, objectives.min(axis=0))).ravel()
+        objectives = _objectives(faces.A, faces.b, faces.strengths, p, v)
+        np.minimum.at(to_beat, faces.problem, objectives)
+        is_beaten = objectives - _DUALITY_GAP * barrier > to_beat[faces.problem]
         is_beaten[rows] = False  # the bound holds only once the steps have converged
         is_hopeful &= ~is_beaten
-    return v.reshape(len(choices), count, -1)
+    return np.where(faces.is_used, v, 0.0)
 
 
 def _newton_step(faces: _Faces, v: Array, p: float, barrier: float) -> Array:
@@ -101,15 +137,28 @@ def _newton_step(faces: _Faces, v: Array, p: float, barrier: float) -> Array:
     concavities = p * (1 - p) * costs / v / v  # d(v)
     falls = (2 - p) * concavities / v  # −d′(v)
     hessian = faces.gram - concavities[..., None] * identity
-    inverse = np.linalg.pinv(np.nan_to_num(hessian), rcond=_ROUNDING, hermitian=True)
+    inverse = _inverses(hessian)
     diagonal = np.diagonal(inverse, axis1=1, axis2=2)
     gradient = p * costs / v - _times(faces.A.mT, faces.b - _times(faces.A, v)) - barrier * diagonal * falls
     barrier_hessian = inverse * inverse * falls[..., None] * falls[:, None]
     barrier_hessian += (diagonal * (3 - p) * falls / v)[..., None] * identity
-    system = np.nan_to_num(hessian + barrier * barrier_hessian, posinf=HUGE) + _JITTER * identity
-    scales = 1 / np.sqrt(np.abs(np.diagonal(system, axis1=1, axis2=2)))
-    balanced = np.linalg.pinv(system * scales[..., None] * scales[:, None], rcond=_ROUNDING, hermitian=True)
-    return -scales * (balanced @ np.nan_to_num(scales * gradient)[..., None])[..., 0]
+    return -_times(_inverses(hessian + barrier * barrier_hessian), gradient)
+
+
+def _inverses(matrices: Array) -> Array:
+    """Return the inverses of a stack of small positive definite matrices, by Gauss–Jordan elimination.
+
+    A direction whose pivot is lost in rounding is left out, as in a pseudo-inverse.
+    """
+    swept = matrices.copy()
+    for k in range(swept.shape[-1]):
+        column, pivots = swept[:, k].copy(), swept[:, k, k]
+        reciprocals = np.where(pivots > _ROUNDING * matrices[:, k, k], 1 / pivots, 0.0)
+        shares = column * reciprocals[:, None]
+        swept -= column[..., None] * shares[:, None]
+        swept[:, k] = swept[..., k] = shares
+        swept[:, k, k] = -reciprocals
+    return -swept
 
 
 def _line_search(faces: _Faces, v: Array, step: Array, p: float, barrier: float) -> tuple[Array, Array]:
