@@ -8,7 +8,7 @@ from regviz.charts.marks import Area, Arrows, Line
 from regviz.files.arrays import data_from_arrays
 from regviz.files.topics import topic
 from regviz.model.actions.edits import with_data
-from tests.view.driving import child, click, double_click, drag, labels, pixel, rest, type_into
+from tests.view.driving import child, click, command, double_click, drag, labels, pixel, rest, type_into, wait_until
 
 DESCENT, PRIORS = topic("descent").opening(), topic("priors").opening()
 
@@ -36,6 +36,14 @@ def test_more_noise_raises_lambda_and_leaves_the_prior_alone(launch):
     assert lambdas == sorted(set(lambdas))
     assert lambdas[-1] == 4
     assert all(np.allclose(each, priors[0]) for each in priors)
+
+
+def test_play_sweeps_the_noise_while_the_width_is_held(launch):
+    window = launch(PRIORS, topic="priors")
+    command(window, "play")
+    wait_until(lambda: window.store.scene != PRIORS)
+    command(window, "play")
+    assert window.store.scene.replace(noise=PRIORS.noise) == PRIORS
 
 
 def test_a_point_can_be_added_among_the_draws(launch):

@@ -35,9 +35,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         plot, x = data_plot(analysis, chart, cell, title, span, with_points=place > 0)
         plots.append(plot)
     prior, likelihood, posterior = plots
-    for plot in likelihood, posterior:
-        plot.marks, plot.still = plot.still, []  # so that the curves can go under the points
-        if is_editable(analysis):
+    posterior.marks, posterior.still = posterior.still, []  # so that its moving curves can go under the points
+    if is_editable(analysis):
+        for plot in likelihood, posterior:
             add_point_handles(analysis, plot)
 
     _draw_prior(analysis, chart, prior, x, beliefs)
@@ -95,10 +95,10 @@ def _draw_likelihood(analysis: Analysis, plot: Plot, x: Array, beliefs: Beliefs)
     columns: list[Column] = []
     with suppress(Unavailable):
         curve = analysis.curves(analysis.unregularized.w, x)
-        plot.marks.insert(0, Line(xy(x, curve), _LEAST_SQUARES, "unregularized", Role.CONTEXT))
+        plot.still.insert(0, Line(xy(x, curve), _LEAST_SQUARES, "unregularized", Role.CONTEXT))
         columns.append(("least squares", curve.tolist()))
     try:
-        plot.marks.insert(0, _thin_curves(analysis, x, beliefs.likelihood_draws(), "e_in", "likelihood-curves"))
+        plot.still.insert(0, _thin_curves(analysis, x, beliefs.likelihood_draws(), "e_in", "likelihood-curves"))
     except Unavailable:
         _note(plot, tr("they do not fix every weight"))
     return columns

@@ -145,8 +145,8 @@ class Menus(QMenuBar):
         player, is_descent = self._window.player, is_read("step", self._window.store.scene)
         if is_descent and not player.is_sweeping:
             player.toggle_descent()
-        else:
-            player.toggle_sweep()
+        else:  # a sweep of λ would let go of τ
+            player.toggle_sweep(None if self._window.store.scene.prior_width is None else "noise")
 
     def _share(self) -> None:
         self._window.tabs.share(not self._window.tabs.is_shared)

@@ -29,12 +29,12 @@ class Player(QObject):
     def is_playing(self) -> bool:
         return self._timer.isActive()
 
-    def toggle_sweep(self) -> None:
+    def toggle_sweep(self, control: str | None = None) -> None:
         if self.is_sweeping:
             self.stop()
             return
         try:
-            scenes = sweep_scenes(self._store.analysis, self.control, 120)
+            scenes = sweep_scenes(self._store.analysis, control or self.control, 120)
         except InputError as error:
             self._store.refused.emit(str(error))
             return

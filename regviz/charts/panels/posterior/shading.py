@@ -38,7 +38,7 @@ def shaded(regions: list[Array], ink: str, id: str) -> list[Mark]:
 def outlined(regions: list[Array], ink: str, id: str) -> list[Mark]:
     """Return just the bold line of `shaded`, faintly, for comparison with another density."""
     bold = (region for count, region in zip(DEVIATIONS.tolist(), regions, strict=False) if count == _BOLD)
-    return [Line(region, Pen(ink, 1.0, "dashed", 0.55), id, Role.CONTEXT) for region in bold]
+    return [Line(region, Pen(ink, HAIRLINE, "dashed", 0.7), id, Role.CONTEXT) for region in bold]
 
 
 def add_lens(plot: Plot, peak: Array, regions: list[Array], ink: str, dots: list[Dots]) -> None:
