@@ -13,7 +13,7 @@ from regviz.charts.names import e_out_name, weight_id, weight_names
 from regviz.charts.plots.strength_axis import add_cursor, rounded
 from regviz.charts.shortening import fitted
 from regviz.charts.style import theme
-from regviz.charts.style.markup import number
+from regviz.charts.style.markup import number, power_of_ten
 from regviz.charts.style.theme import SMALL, Marker, Pen, Wash
 from regviz.language import tr
 from regviz.model.actions import edits
@@ -26,6 +26,7 @@ from regviz.model.studies.descent import Descent
 from regviz.model.studies.paths import tame_weight_span
 
 _STEP_ZERO = 0.55  # its place on the logarithmic axis
+_STEP_TICKS = {"0": math.log10(_STEP_ZERO), "1": 0, "10": 1, "100": 2} | {power_of_ten(n): n for n in range(3, 7)}
 _POINTER = 17.0  # pixels
 _EARLIER = 75.0  # pixels from the right edge
 _MOST_NAMED = 4  # more weights than this get no labels, and those of one colour are one part
@@ -61,7 +62,8 @@ def _drag_step(live: Analysis, pointer: Array, *_: object) -> Scene:
 
 def _step_axis(descent: Descent) -> Axis:
     now = max(descent.step, _STEP_ZERO)
-    return Axis(tr("step $t$"), (_STEP_ZERO, descent.horizon), log=True, pad=0.02, steady=False, subject=(now, now))
+    axis = Axis(tr("step $t$"), (_STEP_ZERO, descent.horizon), log=True, pad=0.02, steady=False, subject=(now, now))
+    return axis._replace(names=tuple(_STEP_TICKS), places=tuple(_STEP_TICKS.values()))
 
 
 def _against_the_step(chart: Chart, cell: Rect | None, descent: Descent, y: Axis) -> tuple[Plot, Array]:

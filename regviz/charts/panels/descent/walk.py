@@ -106,13 +106,18 @@ def draw(analysis: Analysis, chart: Chart, cell: Rect, descent: Descent) -> None
             plot.label(tr("target"), place, "truth", (1, -1), SMALL, optional=True, id="target")
     if landscape.minimum is not None:
         mark_point(plot, landscape.minimum, theme.LEAST_SQUARES, "$𝐰_{LIN}$", (1, 1), id="w-lin", role=Role.CONTEXT)
+    has_arrived = False
     if not descent.stops_early:
         if descent.lam > 0 and analysis.attempt.reliable:
             optimum, marker = landscape.locate(analysis.fit.w), Marker(descent.penalty.ink, 5.0)
             mark_point(plot, optimum, marker, "$𝐰_{REG}$", (1, -1), id="w-reg", role=Role.RESULT)
+            has_arrived = plot.shows(now) and math.dist(now, optimum) < ITERATE.radius * plot.pixel
         _draw_parts(plot, descent)
     plot.marks.append(Dots(path[:1], Marker("hand", 4.0, hollow=True), "start", Role.RESULT))
-    mark_point(plot, now, ITERATE, f"$t$ = {descent.step:,}", (-1, 1), id="iterate", role=Role.RESULT)
+    if has_arrived:  # one name is enough for one place
+        plot.marks.append(Dots(now[None], ITERATE, "iterate", Role.RESULT))
+    else:
+        mark_point(plot, now, ITERATE, f"$t$ = {descent.step:,}", (-1, 1), id="iterate", role=Role.RESULT)
     plot.labels.reverse()  # the iterate's and the arrows' matter most
     if descent.step:
         plot.label(tr("start"), path[0], "hand", (-1, -1), SMALL, optional=True, id="start")

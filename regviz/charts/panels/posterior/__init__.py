@@ -17,7 +17,7 @@ from regviz.charts.plots.pointers import mark_point
 from regviz.charts.shortening import fit_titles
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import Marker, Pen, Wash
+from regviz.charts.style.theme import TITLE, Marker, Pen, Wash
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
@@ -30,14 +30,15 @@ from regviz.model.studies.trail_frame import trail_box
 
 _MEAN = Marker("text", 5.6, "diamond", hollow=True)
 _ROOM = 0.55  # around the solutions, for the spread
+_NOISE_ROOM = 0.35  # the most that the frame grows to follow w_LIN as the noise changes
 _NAMED = 26.0  # pixels: a shorter arrow for τ is left out
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     beliefs = Beliefs(analysis)
     planes, ink = Planes(analysis, beliefs), beliefs.penalty.ink
-    chart.explain(_strength(analysis, beliefs))
-    chart.status = _status(analysis, beliefs, planes)
+    chart.explain(_explanation(analysis, planes))
+    chart.status = _status(analysis, beliefs)
     peak = KeyEntry("$𝐰_{LIN}$" if planes.landscape.is_whole else tr("likelihood's peak"), theme.LEAST_SQUARES, "w-lin")
     is_gaussian = beliefs.penalty.l1_share == 0
     mode = KeyEntry(tr("mode = mean = $𝐰_{REG}$") if is_gaussian else tr("mode = $𝐰_{REG}$"), Marker(ink, 4.2), "mode")
@@ -64,6 +65,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         factors = [*outlined(shapes["prior"], ink, "prior"), *outlined(shapes["likelihood"], "e_in", "likelihood")]
         posterior.marks[:0] = [*factors, *shaded(shapes["posterior"], ink, "posterior")]
         _draw_references(analysis, posterior, planes)
+        if analysis.scene.prior_width is not None:  # λ is then the result
+            left, _, _, top = posterior.seen
+            posterior.note(f"$λ$ = {number(analysis.fit.lam)}", (left, top), ink, (1, -1), TITLE + 1, id="lambda")
         average = planes.mean
         summits = [*([] if average is None else [(mean, average)]), (mode, planes.mode)]
         _draw_summits(posterior, summits, [] if is_exact else shapes["posterior"], ink)
@@ -87,29 +91,30 @@ def _prior_name(beliefs: Beliefs) -> str:
     return names.get(beliefs.penalty.l1_share, names[None])
 
 
-def _strength(analysis: Analysis, beliefs: Beliefs) -> str:
-    """Return how λ follows from σ² and τ if τ is held, and otherwise how τ follows."""
-    noise, lam = f"$σ^2$ = {number(analysis.noise_variance)}", number(analysis.fit.lam)
-    width, share = number(prior_width(analysis)), beliefs.penalty.l1_share
-    if analysis.scene.prior_width is None:
-        given, result = f"$λ$ = {lam}", tr("prior width {width}", width=f"$τ$ = {width}")
-    else:
-        formula = {0.0: "λ = σ^2/τ^2", 1.0: "λ = 2σ^2/τ"}.get(share, "λ") if share is not None else "λ"
-        given, result = f"$τ$ = {width}", f"${formula}$ = {lam}"
-    return tr("{given} and {noise} give {result}", given=given, noise=noise, result=result)
+def _explanation(analysis: Analysis, planes: Planes) -> str:
+    """Return how to read the picture. It has no numbers that slide, because it is part of the backdrop."""
+    parts = [tr("Deeper colour is more probable.")]
+    if analysis.scene.prior_width is not None:
+        formulas: dict[float | None, str] = {0.0: "$λ = σ^2/τ^2$", 1.0: "$λ = 2σ^2/τ$"}
+        rule = formulas.get(analysis.penalty.l1_share, "$λ$")
+        parts.append(tr("With $τ$ held, {rule} grows with the noise.", rule=rule))
+    if not planes.landscape.is_whole:
+        parts.append(tr("A slice of {size} weights: the others are held at their optimum.", size=analysis.scene.size))
+    return " ".join(parts)
 
 
-def _status(analysis: Analysis, beliefs: Beliefs, planes: Planes) -> str:
+def _status(analysis: Analysis, beliefs: Beliefs) -> str:
+    """Return the strength that is held and the noise, and then the strength that follows from them."""
     if beliefs.is_noiseless:
         return tr("With no noise, a fixed $λ$ leaves the prior no width, and all three shrink to points. Raise $σ^2$.")
     if analysis.noise_variance == 0:
         return tr("With no noise the points are certain, and the prior decides only what they leave open.")
-    parts = [tr("Darker is more probable.")]
-    if not planes.landscape.is_whole:
-        parts.append(tr("A slice of {size} weights: the others are held at their optimum.", size=analysis.scene.size))
+    noise = f"$σ^2$ = {number(beliefs.noise)}"
     if analysis.scene.imported:
-        parts.append(tr("Least squares estimates $σ^2$."))
-    return " ".join(parts)
+        noise = tr("$σ^2$ ≈ {noise}, estimated by least squares", noise=number(beliefs.noise))
+    width = tr("prior width {width}", width=f"$τ$ = {number(prior_width(analysis))}")
+    parts = [f"$λ$ = {number(beliefs.lam)}", noise, width]
+    return " · ".join(parts if analysis.scene.prior_width is None else parts[::-1])
 
 
 def _frame(planes: Planes) -> Box:
@@ -119,7 +124,7 @@ def _frame(planes: Planes) -> Box:
     if landscape.is_whole and not analysis.scene.imported:
         with suppress(Unavailable):
             ends = [analysis.variant(noise=noise).unregularized.w for noise in (0.0, analysis.noise_limit)]
-            size = float((high - low).max())
+            size = _NOISE_ROOM * float((high - low).max())
             peaks = landscape.locate(np.array(ends)).clip(low - size, high + size)
             low, high = np.minimum(low, peaks.min(axis=0)), np.maximum(high, peaks.max(axis=0))
     spare = _ROOM * (float((high - low).max()) or 1.0)
