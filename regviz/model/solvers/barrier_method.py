@@ -40,7 +40,7 @@ class _Faces(NamedTuple):
     lower_bound: Array  # on the objective, if the global minimum is on this face
 
     def only(self, rows: Indices | Mask) -> "_Faces":
-        return _Faces(*(each[rows] for each in self))
+        return self._make(each[rows] for each in self)
 
 
 @np.errstate(all="ignore")
@@ -92,9 +92,10 @@ def _faces_of(support: list[int], A: Array, b: Array, strengths: Array, p: float
     rises = ((least_sizes - choices * fit).clip(min=0) ** 2 / variances).max(axis=-1)  # of the error, to reach them
     lower_bounds = (np.vecdot(residuals, residuals) + rises) / 2 + np.vecdot(used, least_sizes**p)
 
-    starts, whole_fit = np.ones((len(choices), count, size)), np.zeros((count, size))
-    starts[..., support], whole_fit[:, support] = choices * np.maximum(feasible, np.abs(fit)), fit
-    starts, problem = starts.reshape(-1, size), np.tile(np.arange(count), len(choices))
+    problem = np.tile(np.arange(count), len(choices))
+    starts, whole_fit = np.ones((len(problem), size)), np.zeros((count, size))
+    starts[:, support] = (choices * np.maximum(feasible, np.abs(fit))).reshape(len(problem), -1)
+    whole_fit[:, support] = fit
     columns = np.broadcast_to(A * is_used, (count, *A.shape[-2:]))
     faces = _Faces(
         problem=problem,

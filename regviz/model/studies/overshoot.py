@@ -26,9 +26,10 @@ def overshoots(prepared: PreparedProblem, weights: Array) -> Mask:
     low, high = train_y.min(), train_y.max()
     if left == right or low == high:
         return np.zeros(len(weights), bool)
-    x = np.concatenate([left + (right - left) * _PLACES, least_x + (greatest_x - least_x) * _PLACES])
-    curves = weights @ prepared.basis.features(x[:, None]).T
-    outside = np.maximum(curves - high, low - curves) / (high - low)
+    x = np.union1d(left + (right - left) * _PLACES, least_x + (greatest_x - least_x) * _PLACES)
     extrapolated = np.maximum(x - right, left - x).clip(min=0) / (right - left)
-    worst = np.nan_to_num((outside - _STEEPEST * extrapolated).max(axis=1), nan=np.inf)
+    curves = weights @ prepared.basis.features(x[:, None]).T
+    room = _STEEPEST * extrapolated * (high - low)
+    outside = np.maximum((curves - room).max(axis=1) - high, low - (curves + room).min(axis=1))
+    worst = np.nan_to_num(outside / (high - low), nan=np.inf)
     return worst > max(_ALLOWED, worst.min())
