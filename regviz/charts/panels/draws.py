@@ -6,9 +6,9 @@ from regviz.charts import needs
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Area, KeyEntry, Line, Role, between, family, xy
 from regviz.charts.panel import Panel
-from regviz.charts.panels.fit import add_point_handles
 from regviz.charts.plots.belief_curves import band_wash, y_span
 from regviz.charts.plots.data_space import data_plot
+from regviz.charts.plots.point_handles import add_point_handles
 from regviz.charts.style import theme
 from regviz.charts.style.theme import HAIRLINE, Pen
 from regviz.errors import Unavailable

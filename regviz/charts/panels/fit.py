@@ -4,15 +4,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from regviz.charts.chart import Chart, Column, Plot
+from regviz.charts.chart import Chart, Column
 from regviz.charts.company import Overlay
 from regviz.charts.date_ticks import written_day
-from regviz.charts.marks import Area, Handle, KeyEntry, Line, Role, between, xy
+from regviz.charts.marks import Area, KeyEntry, Line, Role, between, xy
 from regviz.charts.names import hypothesis_form, penalty_id, weight_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots import belief_curves, class_space, classifier, predictions
 from regviz.charts.plots.data_space import data_plot, input_headings, variable_names
 from regviz.charts.plots.hypothesis import Hypothesis
+from regviz.charts.plots.point_handles import add_point_handles
 from regviz.charts.plots.pointers import point_at_curve
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
@@ -182,20 +183,6 @@ def _status(analysis: Analysis, has_unregularized: bool) -> str:
     if scene.show_unregularized and not has_unregularized:
         parts.append(tr("rounding defeats the $λ = 0$ fit"))
     return " · ".join(parts)
-
-
-def add_point_handles(analysis: Analysis, plot: Plot) -> None:
-    points = xy(analysis.sample.x[:, 0], analysis.prepared.y)
-    tip = tr("Drag to move this point, or right-click to delete it. Double-click elsewhere to add one.")
-    plot.handles.append(
-        Handle(
-            points,
-            lambda live, pointer, press, row: edits.point_moved(live, row, *(points[row] + pointer - press)),
-            tip,
-            remove=edits.point_deleted,
-        )
-    )
-    plot.add = lambda live, pointer: edits.point_added(live, *pointer)
 
 
 def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
