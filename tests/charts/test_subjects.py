@@ -28,6 +28,7 @@ from regviz.model.studies.validation import validate
 from regviz.view.painting.text import FONTS
 from tests.typesetter import TYPESETTER
 
+pytestmark = pytest.mark.usefixtures("qapp")
 CHOOSING, NOISE = (topics()[name].opening() for name in ("choosing", "noise"))
 
 
@@ -63,7 +64,7 @@ def test_e_aug_is_drawn_only_where_it_was_asked_for_or_spoken_of():
 
 
 @pytest.mark.parametrize("keep", [(), ("e-aug",)])
-def test_a_figure_can_keep_e_aug(keep, qapp):
+def test_a_figure_can_keep_e_aug(keep):
     figure = Figure(Analysis(CHOOSING.replace(panels=["error"], keep=keep)), FONTS, FigureOptions())
     panel = figure.panels["error"]
     assert ("e-aug" in {mark.id for *_, mark in panel.marks}) == bool(keep)

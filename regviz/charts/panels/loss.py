@@ -53,7 +53,7 @@ def _draw_by_residual(analysis: Analysis, chart: Chart) -> tuple[Plot, Array]:
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
-    loss = analysis.loss
+    loss, chart.names_penalty = analysis.loss, False
     plot, curve = (_draw_by_margin if loss.classifies else _draw_by_residual)(analysis, chart)
     plot.still += [guide(xy(0, list(plot.seen[2:]))), Line(curve, _LOSS, "loss", Role.RESULT)]
     plot.obstacles.append(curve)

@@ -1,6 +1,7 @@
 """This panel shows fits at four strengths, from the least to the most: values of λ or, for the best subset, sizes."""
 
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -69,8 +70,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     else:
         setting, symbol, heading = "lam", "$λ$", "lambda"
         tiles = [_Tile(lam, None if fit is None else fit.w, lam > 0) for lam, fit, _ in strip_fits(analysis)]
-        is_chosen = analysis.scene.strip_lambdas is not None
-        chart.hint(tr("At the values of $λ$ that you chose.") if is_chosen else _verdict(analysis, tiles))
+        is_rising = all(one.strength <= other.strength for one, other in pairwise(tiles))
+        chart.hint(_verdict(analysis, tiles) if is_rising else tr("At the values of $λ$ that you chose."))
     columns: dict[str, list[float]] = {}
     for (strength, w, is_regularized), cell in zip(
         tiles, chart.tiles(len(tiles), shares_y=not class_space.has_boundary(analysis)), strict=True

@@ -68,5 +68,8 @@ def _draw_level(plot: Plot, moments: BiasVariance) -> None:
     points = xy(moments.lambdas, moments.e_out)[1:-1]
     plot.still.append(Line(points, Pen("ghost", 1.2), "levels", Role.CONTEXT))
     plot.still.append(Dots(xy(*moments.best_lambda()), Marker("ghost", 3.2, "diamond"), "levels", Role.CONTEXT))
+    plot.obstacles.append(points)
     end = plot.seen[1], float(np.interp(plot.seen[1], *points.T))
-    plot.label(f"$σ^2$ = {number(moments.noise)}", end, "muted", (-1, 1), SMALL + 1, id="levels")
+    plot.label(
+        f"$σ^2$ = {number(moments.noise)}", end, "muted", (-1, 1 if moments.noise else -1), SMALL + 1, id="levels"
+    )
