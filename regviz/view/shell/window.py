@@ -218,7 +218,10 @@ class Window(QMainWindow):
     def _show_bars(self) -> None:
         in_lesson = self.course.lesson is not None
         self.top_bar.setVisible(not in_lesson)
-        self.readouts.setVisible(not (self.is_presenting and in_lesson))
+        has_readouts = self.tabs.topic.readouts != [] or (
+            self.left_column.sidebar.is_unfolded and not self.is_presenting
+        )
+        self.readouts.setVisible(not self.is_presenting if in_lesson else has_readouts)
 
     def greet(self) -> None:
         """Offer what a crash left behind or, on the first launch, the first lesson."""
@@ -226,9 +229,13 @@ class Window(QMainWindow):
             forget = partial(_delete_copies, copies)
             text = tr("regviz did not close properly last time. Your work was kept.")
             self.notice.tell(text, (tr("Restore it"), lambda: self._restore(copies)), (tr("Discard it"), forget))
-        elif not self.preferences.text("greeted") and self.course.lesson is None:
+        elif (
+            not self.preferences.text("greeted") and self.course.lesson is None and "lambda" in self.tabs.topic.controls
+        ):
+            greeted_on = self.tabs.name
             text = tr("New here? Drag λ and watch, or let the lessons take you through it.")
             self.notice.tell(text, (tr("Start lesson 1"), lambda: self.course.go_to(next(iter(lessons().values())))))
+            self.notice.hide_when(lambda: self.tabs.name != greeted_on)
             self.preferences.set("greeted", "yes")
 
     def _restore(self, copies: list[Path]) -> None:
