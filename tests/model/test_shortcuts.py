@@ -12,7 +12,7 @@ from regviz.model.scene import Scene
 from regviz.model.solvers.block_pivoting import dual_pivoting
 from regviz.model.solvers.hat_matrix import hat_traces
 from regviz.model.solvers.lasso_homotopy import lasso_knots
-from regviz.model.solvers.linalg import column_norms, triangle
+from regviz.model.solvers.linalg import column_norms, graded_svd, triangle
 from regviz.model.solvers.pure_newton import pure_newton
 from regviz.model.solvers.sweep_operator import swept_knots
 from regviz.model.studies.trials import Recipe, weights_at
@@ -145,3 +145,13 @@ def test_a_tall_logistic_fit_is_optimal_though_its_first_rows_miss_a_category(sh
     Z[:, 5], labels = np.arange(6000) % 90 == 1, np.sign(y - 1)
     w = regviz.solve(Z, labels, loss="logistic", penalty="elastic", l1_ratio=share, gamma=gamma, lam=0.5).w
     assert_optimal(labels * expit(-labels * (Z @ w)) @ Z, w, gamma, 0.5, share, 1e-6)
+
+
+@pytest.mark.parametrize("decades", [0, 12])
+def test_a_large_svd_keeps_its_small_values_whatever_the_columns_sizes(decades):
+    orthonormal = np.linalg.qr(np.random.default_rng(0).normal(size=(90, 60)))[0]
+    sizes = np.geomspace(3, 10.0**-decades, 60)
+    matrix = orthonormal * np.random.default_rng(1).permutation(sizes)
+    svd = graded_svd(matrix)
+    assert svd.values == pytest.approx(sizes, rel=1e-12, abs=0)
+    assert svd.left * svd.values @ svd.right.T == pytest.approx(matrix, abs=1e-13)

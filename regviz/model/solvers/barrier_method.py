@@ -5,8 +5,9 @@ d convex. So the set where H is positive definite is convex, the objective is co
 lies in it. Each face thus has at most one, which Newton's method finds behind the barrier −log det H.
 """
 
+from collections.abc import Iterable
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,7 +41,8 @@ class _Faces(NamedTuple):
     lower_bound: Array  # on the objective, if the global minimum is on this face
 
     def only(self, rows: Indices | Mask) -> "_Faces":
-        return self._make(each[rows] for each in self)
+        arrays: Iterable[Any] = self
+        return _Faces(*(each[rows] for each in arrays))
 
 
 @np.errstate(all="ignore")

@@ -13,7 +13,8 @@ DEPENDENT = 64 * EPS  # a column with less than this share of itself left is a c
 ROUNDING = 16 * EPS  # a generous bound on the relative error of a short sum or a projection
 SAME_VALUE = 1e-13  # results of a whole solve that differ by a smaller share are equal, but for rounding
 _LEAST_SQUARE = 1e-280  # a smaller sum of squares may have lost terms to underflow
-_MANY_ENTRIES = 2000
+_NARROW_SPECTRUM = 1e-4  # of the largest singular value; the usual SVD leaves twelve digits in any above it
+_MANY_ENTRIES = 2000  # in a matrix; with fewer, the call costs more than the arithmetic
 _MILD_INFLATION = 1e3  # of a variance; a factor from squared columns then has about twelve digits
 _BLOCK_ROWS = 1024  # a block of rows stays in the processor's cache, which makes a tall QR two or three times faster
 
@@ -110,12 +111,20 @@ class RankRevealed:
             return Svd(np.zeros((rows, 0)), np.zeros(0), np.zeros((columns, 0)))
         upper = np.empty((rank, columns))
         upper[:, self._order - 1] = np.triu(self._packed[:rank])
-        # Jacobi's method with full pivoting, no range restriction, no transposing and no perturbation.
-        graded = (upper * (self._norms * scales)).T
-        values, right, left, work, _, _ = lapack.dgejsv(graded, joba=2, jobr=0, jobt=0, jobp=0)
-        values = values * (work[0] / work[1])
+        right, values, left = _accurate_svd((upper * (self._norms * scales)).T, self.smallest_pivot)
         kept = values > 0
         return Svd((self.span() @ left)[:, kept], values[kept], right[:, kept])
+
+
+def _accurate_svd(tall: Array, smallest_pivot: float) -> tuple[Array, Array, Array]:
+    """Return U, s and V. Jacobi's method keeps the digits of a small s, but is three times slower than the usual."""
+    if tall.size > _MANY_ENTRIES and smallest_pivot > _NARROW_SPECTRUM:
+        left, values, right, failed = lapack.dgesdd(tall, full_matrices=False)
+        if not failed and values[-1] > _NARROW_SPECTRUM * values[0]:
+            return left, values, right.T
+    # With full pivoting, no range restriction, no transposing and no perturbation.
+    values, left, right, work, _, _ = lapack.dgejsv(tall, joba=2, jobr=0, jobt=0, jobp=0)
+    return left, values * (work[0] / work[1]), right
 
 
 def graded_svd(matrix: Array) -> Svd:
