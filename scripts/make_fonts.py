@@ -10,6 +10,8 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
+from regviz.view.export.pdf_text import MATH_LETTERS, PRIVATE_CODES
+
 ROOT = Path(__file__).parent.parent
 SYSTEM = Path("/usr/share/fonts/opentype")
 LATIN = [*range(0x20, 0x180), *range(0x370, 0x460), *range(0x2010, 0x2060), *range(0x2070, 0x20A0), 0x2212]
@@ -23,7 +25,6 @@ SYMBOLS = [
     0x27E8,
     0x27E9,
 ]
-MATH_LETTERS = [*range(0x1D400, 0x1D468), *range(0x1D49C, 0x1D4B6), *range(0x1D538, 0x1D552), *range(0x1D6A8, 0x1D71C)]
 
 
 def used_characters() -> list[int]:
@@ -42,6 +43,15 @@ def common_chinese() -> list[int]:
     return [ord(letter) for letter in text]
 
 
+def add_private_codes(font: TTFont) -> None:
+    """Give each mathematical letter its second code, through which a PDF can say what it means."""
+    glyphs = font.getBestCmap()
+    aliases = {code: glyphs[letter] for letter, code in PRIVATE_CODES.items() if letter in glyphs}
+    for table in font["cmap"].tables:
+        if table.isUnicode():
+            table.cmap.update(aliases)
+
+
 def cut(font: TTFont, characters: list[int], family: str, style: str = "Regular") -> None:
     options = subset.Options(hinting=False, layout_features=["kern"], name_IDs=[0, 13, 14], desubroutinize=True)
     options.drop_tables += ["MATH", "BASE", "VORG", "vhea", "vmtx", "FFTM"]
@@ -50,6 +60,7 @@ def cut(font: TTFont, characters: list[int], family: str, style: str = "Regular"
     cutter = subset.Subsetter(options)
     cutter.populate(unicodes=characters)
     cutter.subset(font)
+    add_private_codes(font)
     postscript = f"{family.replace(' ', '')}-{style}"
     for number, name in {1: family, 2: style, 3: postscript, 4: f"{family} {style}", 6: postscript}.items():
         font["name"].setName(name, number, 3, 1, 0x409)

@@ -14,6 +14,7 @@ from regviz.charts.style.theme import THEMES
 from regviz.charts.svg.document import svg_document
 from regviz.files.disk import check_suffix, write_bytes
 from regviz.files.figures import stamp
+from regviz.view.export.pdf_text import with_plain_letters
 from regviz.view.painting.renderer import Renderer
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ def pdf_writer(width: float, height: float, content: io.BytesIO) -> Iterator[QPd
     writer.setPageSize(QPageSize(QSizeF(width, height), QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
     yield writer
-    content.write(buffer.data().data())
+    content.write(with_plain_letters(bytes(buffer.data().data())))
 
 
 def pdf(figure: Figure, marks: Sequence[str] = ()) -> bytes:

@@ -5,12 +5,13 @@ from functools import lru_cache
 from xml.etree.ElementTree import tostring
 
 from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPdfWriter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from regviz.view.lessons.formula_limits import checked_placings, typesetting
 from regviz.view.lessons.plain_formulas import plain_formula
+from regviz.view.painting.text import draw_unseen
 
 _DESIGN_SIZE = 24
 
@@ -30,6 +31,7 @@ def formula_svg(latex: str, colour: str = "#000000") -> bytes:
 
 class Formula:
     def __init__(self, latex: str, colour: str, size: float) -> None:
+        self._latex = latex
         self._renderer = QSvgRenderer(formula_svg(latex, colour))
         self._size = self._renderer.viewBoxF().size() * (1.2 * size / _DESIGN_SIZE)
 
@@ -39,7 +41,10 @@ class Formula:
 
     def paint(self, painter: QPainter, left: float, top: float, width: float) -> None:
         used = min(self._size.width(), width)
-        self._renderer.render(painter, QRectF(left + (width - used) / 2, top, used, self.height(width)))
+        place = QRectF(left + (width - used) / 2, top, used, self.height(width))
+        self._renderer.render(painter, place)
+        if isinstance(painter.device(), QPdfWriter):
+            draw_unseen(painter, plain_formula(self._latex), place)
 
 
 class FormulaView(QWidget):

@@ -9,6 +9,7 @@ from regviz.bundled import RESOURCES
 from regviz.charts.style.markup import HAN, MATH, SANS
 from regviz.charts.typesetting import Face, TextLine
 
+_UNSEEN_SIZE = 20
 _COMMANDS = {  # of SVG's path data, for each kind of point in a QPainterPath
     QPainterPath.ElementType.MoveToElement: "M",
     QPainterPath.ElementType.LineToElement: "L",
@@ -66,6 +67,19 @@ class _ShapedText:
 
 
 _shaped = lru_cache(maxsize=2048)(_ShapedText)
+
+
+def draw_unseen(painter: QPainter, text: str, place: QRectF) -> None:
+    """Stretch invisible text over a drawing of it, so that a PDF's reader can search and copy it."""
+    shaped = _shaped(text, Face(_UNSEEN_SIZE, True, False))
+    if shaped.width > 0:
+        painter.save()
+        painter.setPen(Qt.GlobalColor.transparent)
+        painter.setFont(shaped.font)
+        painter.translate(place.topLeft())
+        painter.scale(place.width() / shaped.width, place.height() / _UNSEEN_SIZE)
+        painter.drawText(QPointF(0, 0.8 * _UNSEEN_SIZE), text)
+        painter.restore()
 
 
 def draw_line(painter: QPainter, line: TextLine, left: float, top: float) -> None:
