@@ -197,9 +197,12 @@ def test_export_needs_no_display():
 
 def test_a_figure_asks_for_its_table(numbers, capsys):
     assert main(["export", "d.csv", "--degree", "1", "--lambda", "2", "-o", "a.pdf"]) == 0
-    assert main(["fit", "a.pdf"]) == 2
+    assert numbers("fit a.pdf")["weights"] == pytest.approx([3, 1.25])
+    Path("sent").mkdir()
+    Path("sent/a.pdf").write_bytes(Path("a.pdf").read_bytes())
+    assert main(["fit", "sent/a.pdf"]) == 2
     assert "--data" in capsys.readouterr().err
-    assert numbers("fit a.pdf --data d.csv")["weights"] == pytest.approx([3, 1.25])
+    assert numbers("fit sent/a.pdf --data d.csv")["weights"] == pytest.approx([3, 1.25])
     Path("renamed.csv").write_text("in,out\n-1,1\n0,2\n1,6\n")
     assert numbers("fit a.pdf --data renamed.csv --x in --y out")["weights"] == pytest.approx([3, 1.25])
 

@@ -84,6 +84,8 @@ VALUES = {  # for each option, a value that no command below has already
     "--theme": "dark",
     "--transparent": "",
     "--caption": "",
+    "--no-caption": "",
+    "--no-transparent": "",
     "--embed-data": "",
     "--sweep": "C --frames 2",
     "--frames": "3",

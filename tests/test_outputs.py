@@ -43,15 +43,14 @@ def contents():
 
 
 @pytest.mark.parametrize("spelling", ["e.png", "no/../e.png", "../{folder}/e.png", "E.PNG", "soft.png", "hard.png"])
-def test_a_figure_is_never_replaced_by_its_own_export(capsys, spelling):
+def test_a_figure_that_is_saved_over_itself_keeps_its_rows_under_any_spelling(spelling):
     assert export("d.csv --size 400x300 --embed-data -o e.png") == 0
     if spelling == "E.PNG" and not Path(spelling).exists():
         pytest.skip("this disk tells capitals apart")
     if spelling in ("soft.png", "hard.png"):
         link("e.png", spelling, is_hard=spelling == "hard.png")
     before = contents()
-    assert export(f"e.png -o {spelling.format(folder=Path.cwd().name)}") == 2
-    assert "would replace its input, e.png" in capsys.readouterr().err
+    assert export(f"e.png -o {spelling.format(folder=Path.cwd().name)}") == 0
     assert contents() == before
 
 

@@ -180,6 +180,8 @@ def _figure_options(parser: _Parser) -> None:
     add("--theme", choices=("light", "dark"))
     add("--transparent", action="store_true", default=None)
     add("--caption", action="store_true", default=None, help=tr("state the settings under the figure"))
+    for name in ("transparent", "caption"):
+        add(f"--no-{name}", action="store_false", default=None, dest=name, help=tr("undo it in a saved figure"))
     add(
         "--embed-data",
         action="store_true",

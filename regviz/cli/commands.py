@@ -23,9 +23,10 @@ from regviz.cli.scenes import (
 )
 from regviz.cli.streams import complain, say
 from regviz.files.disk import protect_inputs
-from regviz.files.documents import holds_scene, is_lesson
+from regviz.files.documents import holds_scene, is_figure, is_lesson
 from regviz.files.homework import student_names, write_homework
 from regviz.files.presets import preset
+from regviz.files.relevance import NoEffect
 from regviz.files.requests import left_to_validation, requested_scene
 from regviz.files.results import bias_variance_numbers, fit_numbers, noise_numbers, validated_numbers
 from regviz.files.tables import NeedsChoice, left_out_line
@@ -36,6 +37,7 @@ from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.studies.account import how_chosen
 from regviz.model.studies.noise import lecture_scene
+from regviz.view.export.reopening import ReopenedFigure
 from regviz.view.export.request import FIGURE_KEYWORDS, PAGE, ExportRequest
 from regviz.view.export.sheet import homework_sheet
 
@@ -130,10 +132,14 @@ def export(arguments: Namespace) -> None:
     from regviz.view.export.writing import write_export
     from regviz.view.platform import drawing_application
 
+    reopened = ReopenedFigure.of(arguments.file) if arguments.file and is_figure(arguments.file) else None
+    for name in ("caption", "transparent"):
+        if getattr(arguments, name) is False and not (reopened and getattr(reopened.options, name, False)):
+            raise NoEffect(f"no_{name}", tr("it is for a figure that was saved with {option}", option=f"--{name}"))
     if (lesson_name := _lesson_name(arguments)) is not None:
         _export_lessons(lesson_name, arguments)
         return
-    request = ExportRequest.of(arguments.output, given(arguments, FIGURE_KEYWORDS))
+    request = ExportRequest.of(arguments.output, given(arguments, FIGURE_KEYWORDS), reopened)
     drawing_application()
     with progress_bar() as report:
         worker = InlineWorker(report)
@@ -182,7 +188,7 @@ def window(arguments: Namespace) -> None:
         lesson = find_lessons(lesson_name, faults.append)[0]
         own = default_start({}, None).replace(**scene_settings(arguments))
         opened = open_window(own, arguments.lang, remembered_notation=not arguments.notation)
-        run(opened, lambda window: window.documents.start_lesson(lesson, faults))
+        run(opened, lambda window: window.documents.start_lesson(lesson, faults, Path(lesson_name)))
         return
     settings = scene_settings(arguments)
     default = default_start(settings, arguments.topic)

@@ -8,6 +8,7 @@ from typing import Any
 from regviz.cli.progress import progress_bar
 from regviz.errors import InputError
 from regviz.files import tables
+from regviz.files.beside import table_beside
 from regviz.files.documents import holds_scene, load_document
 from regviz.files.presets import preset
 from regviz.files.relevance import NoEffect, PanelRules, Purpose
@@ -114,17 +115,18 @@ def _document(arguments: Namespace) -> Scene:
     if not isinstance(document, AwaitingData):
         refuse_options(arguments, TABLE_OPTIONS, tr("{name} has its own points", name=arguments.file))
         return document
-    source = document.withheld.source
-    if arguments.data is None or (source.has_test_file and arguments.test is None):
-        options = "--data, --test" if source.has_test_file else "--data"
-        raise NeedsData(
-            tr(
-                "{name} does not carry its data. Name the table with {options}.",
-                name=arguments.file,
-                options=options,
-            )
-        )
     if document.withheld.edited:
         raise NeedsData(tr("The figure showed points edited by hand, which it does not carry."))
+    source = document.withheld.source
+    if not given(arguments, TABLE_OPTIONS):
+        with progress_bar() as report:
+            found = table_beside(arguments.file, source, report)
+        if found is not None:
+            arguments.data, arguments.test = found.path, found.test  # they are inputs, as if they had been named
+            return document.complete(found.data)
+    if arguments.data is None or (source.has_test_file and arguments.test is None):
+        options = "--data, --test" if source.has_test_file else "--data"
+        text = tr("{name} does not carry its data. Name the table with {options}.")
+        raise NeedsData(text.format(name=arguments.file, options=options))
     choices = table_choices(arguments, source.choices)
     return document.complete(_table(arguments.data, choices, arguments, source.fingerprint))

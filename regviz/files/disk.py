@@ -20,6 +20,14 @@ def read_bytes(path: Path, limit: int, count: int | None = None) -> bytes:
         return file.read(size if count is None else min(count, size))
 
 
+def size_of(path: Path) -> int:
+    """Return the file's size in bytes, or 0 if it has gone."""
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
 @contextmanager
 def reading(path: Path, limit: int) -> Iterator[tuple[BinaryIO, int]]:
     """Open an ordinary file of up to `limit` bytes, and yield it with its size."""

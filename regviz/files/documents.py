@@ -1,4 +1,4 @@
-"""Which kind of thing a file is, by its suffix. Anything not listed is a table."""
+"""A file's suffix says which kind of thing it is. Anything not listed is a table."""
 
 from pathlib import Path
 
@@ -18,8 +18,12 @@ def is_scene(path: Path) -> bool:
     return path.suffix.lower() in SCENE_SUFFIXES
 
 
+def is_figure(path: Path) -> bool:
+    return path.suffix.lower() in FIGURE_SUFFIXES
+
+
 def holds_scene(path: Path) -> bool:
-    return is_scene(path) or path.suffix.lower() in FIGURE_SUFFIXES
+    return is_scene(path) or is_figure(path)
 
 
 def load_document(path: Path, report: Report = ignore_progress) -> Scene | AwaitingData:

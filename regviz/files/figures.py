@@ -1,9 +1,11 @@
-"""An exported figure carries its scene as one ASCII stamp, the same in PNG, SVG and PDF metadata."""
+"""An exported figure carries its scene and its options as ASCII stamps, the same in PNG, SVG and PDF metadata."""
 
 import base64
+import json
 import os
 import re
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from regviz.errors import InputError
@@ -17,6 +19,7 @@ _MAX_FIGURE_BYTES = 200 * 10**6
 _MAX_SCENE_BYTES = 100 * 10**6
 _LINE = 4096  # XML readers limit the length of a text node, so a long stamp is cut into several
 _STAMP = re.compile(rb"regviz-scene:([A-Za-z0-9+/=]*);")
+_OPTIONS = re.compile(rb"regviz-options:([A-Za-z0-9+/=]{1,4096});")
 
 
 def stamp(scene: Scene, with_imported_rows: bool) -> list[str]:
@@ -26,6 +29,20 @@ def stamp(scene: Scene, with_imported_rows: bool) -> list[str]:
         raise InputError(tr("The data are too large to embed in a figure. Save the scene instead."))
     text = base64.b64encode(zlib.compress(content)).decode()
     return [f"regviz-scene:{text[start : start + _LINE]};" for start in range(0, len(text), _LINE)]
+
+
+def options_stamp(options: Mapping[str, object]) -> str:
+    """Return the text that records a figure's size, theme and other options."""
+    return f"regviz-options:{base64.b64encode(json.dumps(options).encode()).decode()};"
+
+
+def stamped_options(path: Path) -> object:
+    """Return the options that a figure records, unchecked, or None if it records none."""
+    found = _OPTIONS.search(read_bytes(path, _MAX_FIGURE_BYTES))
+    try:
+        return found and json.loads(base64.b64decode(found[1]))
+    except (ValueError, RecursionError):
+        return None
 
 
 def frame_mark(number: int) -> str:

@@ -85,10 +85,10 @@ def _step_as_toml(step: dict[str, Any]) -> str:
     return tomlkit.dumps({"step": [step | {"text": text}]})
 
 
-def with_step(path: Path, scene: Scene, title: str, text: str, controls: list[str]) -> Addition:
+def with_step(path: Path, scene: Scene, title: str, text: str, controls: list[str], lesson_title: str = "") -> Addition:
     """Return the lesson with one more step, which has a title of its own and so takes none of a figure's.
 
-    If there is no such lesson yet, it is begun, with the file's name as its title.
+    If there is no such lesson yet, it is begun, with `lesson_title` or else the file's name as its title.
     """
     import tomlkit
 
@@ -96,7 +96,7 @@ def with_step(path: Path, scene: Scene, title: str, text: str, controls: list[st
     check_suffix(path, [".toml"])
     if scene.data is not None and scene.data.x.size + scene.data.y.size > MAX_FOLDER_BYTES // 4:
         raise too_much_data()
-    before = tomlkit.dumps({"title": path.stem}).encode()
+    before = tomlkit.dumps({"title": lesson_title or path.stem}).encode()
     if os.path.lexists(path):
         load_lesson(path)  # never add to some other kind of TOML file
         before = read_bytes(path, MAX_BYTES)

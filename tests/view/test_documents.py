@@ -9,14 +9,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox, QProgressDialog
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QMessageBox, QProgressDialog
 
 import regviz
+from regviz.cli import main
 from regviz.errors import Cancelled, Unavailable
 from regviz.files import copies
+from regviz.files.figures import load_figure, stamped_options
 from regviz.files.lessons import lessons
 from regviz.files.presets import preset
-from regviz.files.scenes import load_scene, save_scene
+from regviz.files.scenes import AwaitingData, load_scene, save_scene
 from regviz.model.actions import edits
 from regviz.model.geometry.space import fold_weight
 from regviz.model.scene.data import TableChoices
@@ -403,21 +405,49 @@ def test_numbers_are_not_exported_over_the_open_table(window, table, tmp_path, c
     assert table.read_text() == TABLE
 
 
-def test_a_figure_is_not_exported_over_the_open_figure_or_its_table(window, table, tmp_path, choose_file, monkeypatch):
-    monkeypatch.setattr(ExportDialog, "exec", lambda _: SAVE)
-    figure = tmp_path / "a.svg"
-    window.documents.open(table)
-    choose_file(figure, table, figure, table)
-    command(window, "export")
-    command(window, "preset-five-points")
+def test_a_reopened_figure_finds_its_table_and_is_saved_over_itself(window, table, tmp_path, choose_file, monkeypatch):
+    figure = tmp_path / "a.pdf"
+    assert main(["export", str(table), "--panel=fit", "--size=column", "--theme=dark", "-o", str(figure)]) == 0
+    options, suggested = stamped_options(figure), []
     assert window.documents.open(figure)
-    before = figure.read_bytes()
+    assert table.name in window.notice.label.text()
     driving.type_into(window, "lambda-entry", "7")
     assert window.windowTitle().startswith("*")
+    monkeypatch.setattr(ExportDialog, "exec", lambda _: SAVE)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *asked: suggested.extend(asked[2:]) or (asked[2], ""))
     command(window, "export")
-    assert "a.svg is open" in child(window, "message").text()
+    assert suggested[0] == str(figure) and suggested[1].startswith("PDF")
+    assert (stamped_options(figure), load_figure(figure).settings["lam"]) == (options, 7)
+    assert not window.windowTitle().startswith("*")
+    choose_file(table)
     window.exports.numbers("fit")
-    assert (figure.read_bytes(), table.read_text()) == (before, TABLE)
+    assert "trees.csv is open" in child(window, "message").text() and table.read_text() == TABLE
+
+
+def test_a_figure_keeps_its_embedded_rows_and_passes_them_to_no_other(
+    window, table, tmp_path, choose_file, monkeypatch
+):
+    figure, other = tmp_path / "a.svg", tmp_path / "b.svg"
+    assert main(["export", str(table), "--panel=fit", "--embed-data", "-o", str(figure)]) == 0
+    rows = load_figure(figure).data
+    assert window.documents.open(figure)
+    monkeypatch.setattr(ExportDialog, "exec", lambda _: SAVE)
+    choose_file(figure, other, figure)
+    command(window, "export")
+    command(window, "export")
+    assert load_figure(figure).data == rows and isinstance(load_figure(other), AwaitingData)
+    window.store.show(preset())  # as Undo could
+    command(window, "export")
+    assert "carries other rows" in child(window, "message").text() and load_figure(figure).data == rows
+
+
+def test_numbers_are_not_exported_over_a_lessons_table(window, table, choose_file):
+    lesson = table.with_name("mine.toml")
+    lesson.write_text(f"title = 'T'\ntable = '{table.name}'\n[[step]]\ntitle = 'S'\ntext = 'Look.'\n")
+    assert window.documents.open(lesson)
+    choose_file(table)
+    window.exports.numbers("fit")
+    assert "trees.csv is open" in child(window, "message").text() and table.read_text() == TABLE
 
 
 def test_rank_lost_among_several_raw_inputs_shows_no_solution(window, tmp_path):

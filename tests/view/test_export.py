@@ -7,7 +7,6 @@ import xml.etree.ElementTree as ElementTree
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import regviz
@@ -24,6 +23,7 @@ from regviz.view.export.formats import write_figure
 from regviz.view.export.numbers import write_numbers
 from regviz.view.painting.text import FONTS
 from tests.view.driving import child, click, command, settle, wait_until, when_dialog_opens
+from tests.view.exporting import Exporter
 
 pytestmark = pytest.mark.usefixtures("qapp")
 X, Y = [1.0, 2, 3, 5, 8], [271828.0, 5, 1, 4, 2]
@@ -111,8 +111,10 @@ def test_the_dialog_exports_and_the_figure_asks_for_its_table(window, tmp_path, 
     def fill_in(dialog):
         wait_until(lambda: not dialog.preview.pixmap().isNull())
         before = dialog.preview.pixmap().toImage()
-        dialog.panels.item(1).setCheckState(Qt.CheckState.Unchecked)
-        dialog.sizes.setCurrentIndex(3)
+        user = Exporter(dialog)
+        user.remove(1)
+        user.go_to("Output")
+        user.choose("size", "full width")
         wait_until(lambda: dialog.preview.pixmap().toImage() != before)
         click(dialog, "save")
 
@@ -123,7 +125,8 @@ def test_the_dialog_exports_and_the_figure_asks_for_its_table(window, tmp_path, 
         assert picture.size == (4200, 2700)
     assert "secret" not in repr(load_figure(tmp_path / "a.png"))
     command(window, "preset-two-weights")
-    assert window.documents.open(tmp_path / "a.png")
+    (tmp_path / "sent").mkdir()
+    assert window.documents.open((tmp_path / "a.png").rename(tmp_path / "sent" / "a.png"))
     assert window.store.scene == scene.replace(panels=("fit", "l2", "l1"))
 
 

@@ -27,6 +27,7 @@ from regviz.model.analysis import Analysis
 from regviz.view.export.formats import image
 from regviz.view.painting.text import FONTS
 from tests.view.driving import child, click, click_at, command, drag, wait_until, when_dialog_opens
+from tests.view.exporting import Exporter
 
 pytestmark = pytest.mark.usefixtures("qapp")
 COLUMN = FigureOptions(width=510, height=420, dpi=150, font_size=7)
@@ -181,10 +182,9 @@ class Lecturer:
         QTest.keyClick(editor, key)
 
     def tick(self, name):
-        self.wait()
-        (item,) = self.dialog.parts.findItems(name, Qt.MatchFlag.MatchExactly)
-        assert item.checkState() == Qt.CheckState.Unchecked
-        item.setCheckState(Qt.CheckState.Checked)
+        user = Exporter(self.dialog)
+        assert user.rows[name].checkState(0) == Qt.CheckState.Unchecked
+        user.tick(user.rows[name])
 
 
 def test_editing_in_the_preview(window, tmp_path, choose_file):

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QLineEdit
 
 from regviz.bundled import RESOURCES
 from regviz.charts.style.inline import inline_markup
@@ -201,6 +202,7 @@ def test_adding_a_step_from_the_window(window, write):
 
     def fill(dialog):
         child(dialog, "step-file").setText(str(path))
+        assert not dialog.findChild(QLineEdit, "lesson-title").isVisible()
         child(dialog, "step-title").setText("Mine too")
         for text, cause in ((r"$\lamda$", r"\lamda"), ("{{lamda}}", "'lamda' is not a known quantity")):
             child(dialog, "step-text").setPlainText(text)
@@ -220,6 +222,17 @@ def test_adding_a_step_from_the_window(window, write):
     assert window.course.step.controls == ["lambda", "degree"]
     moved = shutil.move(path.parent, path.parent.with_name("elsewhere"))
     assert find_lessons(f"{moved}/mine.toml")[0].step[1].opening() == scene
+
+
+def test_a_new_lesson_is_asked_for_its_title(window, tmp_path):
+    def fill(dialog):
+        child(dialog, "step-file").setText(str(tmp_path / "week-3.toml"))
+        child(dialog, "step-title").setText("One")
+        type_into(dialog, "lesson-title", 'Ridge, and "the lasso"')
+
+    when_dialog_opens(fill)
+    command(window, "add-step")
+    assert find_lessons(str(tmp_path / "week-3.toml"))[0].title.endswith('Ridge, and "the lasso"')
 
 
 def test_a_file_that_is_no_lesson_is_left_alone(tmp_path):

@@ -1,16 +1,14 @@
 """Pages from the window."""
 
-from PySide6.QtCore import Qt
-
 from regviz.files.lessons import Lesson
 from tests.test_pages import films
 from tests.view.driving import click, command, when_dialog_opens
+from tests.view.exporting import Exporter
 
 
-def test_the_dialog_writes_a_page_of_the_ticked_panels(window, tmp_path, choose_file):
+def test_the_dialog_writes_a_page_of_its_own_panels(window, tmp_path, choose_file):
     def fill_in(dialog):
-        for index in (0, 2, 3):
-            dialog.panels.item(index).setCheckState(Qt.CheckState.Unchecked)
+        Exporter(dialog).remove(0, 2, 3)
         click(dialog, "save")
 
     before = window.store.scene

@@ -9,7 +9,7 @@ from regviz.errors import InputError
 from regviz.language import later, tr
 from regviz.model.scene.checked import CheckedModel
 
-MAX_SIDE, MAX_PIXELS = 20_000, 120_000_000
+MAX_SIDE, MAX_PIXELS, MAX_COLUMNS = 20_000, 120_000_000, 16
 SIZES = {  # title, and width, height and DPI
     "slide": (later("Slide, 16:9"), (1920, 1080, 144)),
     "half-slide": (later("Half a slide"), (1200, 1080, 180)),
@@ -25,7 +25,7 @@ class FigureOptions(CheckedModel):
     height: int = Field(default=1080, ge=64, le=MAX_SIDE)
     dpi: int = Field(default=144, ge=10, le=4800)
     font_size: float | None = Field(default=None, ge=2, le=96)  # in points; None: as large as the panels allow
-    columns: int | None = Field(default=None, ge=1, le=16)
+    columns: int | None = Field(default=None, ge=1, le=MAX_COLUMNS)
     theme: Literal["light", "dark"] = "light"
     transparent: bool = False
     caption: bool = False

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from regviz.errors import InputError
-from regviz.files.disk import read_bytes
+from regviz.files.disk import read_bytes, size_of
 from regviz.files.tables.coding import Input, Reader, inputs_from, output_from, side_by_side
 from regviz.files.tables.columns import Column, describe_columns
 from regviz.files.tables.grids import open_grid, with_marks
@@ -125,6 +125,7 @@ def _load(source: TableSource, choices: TableChoices, test: Path | None, report:
             fingerprint=fingerprint(x, y, mask, None),
             choices=roles.as_choices(choices),
             has_test_file=test is not None,
+            file_sizes=tuple(size_of(file) for file in (source, test) if file) if isinstance(source, Path) else (),
             dropped_rows=dropped,
         ),
         y_levels=y_levels,

@@ -62,6 +62,7 @@ class Source(CheckedModel):
     fingerprint: str
     choices: TableChoices = TableChoices()
     has_test_file: bool = False
+    file_sizes: tuple[int, ...] = Field(default=(), max_length=2)  # in bytes, so that a search tries these files first
     dropped_rows: int = Field(default=0, ge=0)
     is_public: bool = False  # a bundled example, whose rows any figure may carry
 

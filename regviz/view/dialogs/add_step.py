@@ -1,5 +1,6 @@
-"""Adding the scene on show to a lesson file, as its last step."""
+"""This dialog adds the scene on show to a lesson file, as its last step."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -49,6 +50,7 @@ class AddStepDialog(DraftDialog):
         self.step_count = 0
         usual = Path(preferences.text("folder") or Path.home()) / "my-lesson.toml"
         self._file = configured(QLineEdit(preferences.text(_LAST_FILE) or str(usual)), objectName="step-file")
+        self._lesson_title = configured(QLineEdit(), objectName="lesson-title")
         self._title = configured(QLineEdit(), objectName="step-title")
         self._text = configured(QPlainTextEdit(), objectName="step-text", tabChangesFocus=True)
         self._text.setPlaceholderText(tr("Such as: At $\\lambda$ = {{lam}} the fit is **smoother**."))
@@ -67,9 +69,10 @@ class AddStepDialog(DraftDialog):
         foot = row(button(tr("Cancel"), self.close, "cancel"), add)
         foot.insertStretch(0, 1)
 
-        form = configured(QFormLayout(self), spacing=8)
+        form = self._form = configured(QFormLayout(self), spacing=8)
         form.addRow(tr("Lesson file"), row(self._file, button(tr("Browse…"), self._browse, "step-browse")))
         self._file.setAccessibleName(tr("Lesson file"))
+        form.addRow(tr("New lesson's title"), self._lesson_title)
         form.addRow(tr("Step's title"), self._title)
         form.addRow(tr("Text"), self._text)
         form.addRow(tr("Controls"), self._controls)
@@ -78,7 +81,9 @@ class AddStepDialog(DraftDialog):
             form.addRow(_plain_label(warning, "muted"))
         form.addRow(self._error)
         form.addRow(foot)
-        self._title.setFocus()
+        self._file.textChanged.connect(self._ask_for_a_title_if_new)
+        self._ask_for_a_title_if_new()
+        (self._lesson_title if self._is_new else self._title).setFocus()
         self.resize(680, 480)
 
     @property
@@ -86,8 +91,16 @@ class AddStepDialog(DraftDialog):
         typed = self._file.text().strip()
         return Path(typed if typed.lower().endswith(".toml") else f"{typed}.toml").absolute()
 
+    @property
+    def _is_new(self) -> bool:
+        return not os.path.lexists(self.path)
+
+    def _ask_for_a_title_if_new(self) -> None:
+        self._form.setRowVisible(self._lesson_title, self._is_new)
+        self._lesson_title.setPlaceholderText(self.path.stem)
+
     def discard_question(self) -> str | None:
-        is_written = self._title.text().strip() or self._text.toPlainText().strip()
+        is_written = "".join([self._lesson_title.text(), self._title.text(), self._text.toPlainText()]).strip()
         return tr("Discard what you have written for this step?") if is_written else None
 
     def _browse(self) -> None:
@@ -99,12 +112,13 @@ class AddStepDialog(DraftDialog):
         title, text = self._title.text().strip(), self._text.toPlainText().replace(AS_WRITTEN, "").strip()
         items = (self._controls.item(index) for index in range(self._controls.count()))
         controls = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        lesson_title = self._lesson_title.text().strip() if self._is_new else ""
         try:
             if not (title and self._file.text().strip()):
                 raise InputError(tr("Give the lesson's file and the step's title."))
-            for fault in (*markup_faults(title), *markup_faults(text)):
+            for fault in (*markup_faults(lesson_title), *markup_faults(title), *markup_faults(text)):
                 raise InputError(fault)
-            addition = with_step(self.path, self._scene, title, text, controls)
+            addition = with_step(self.path, self._scene, title, text, controls, lesson_title)
             check_lesson(addition.lesson, self.path.name)
             addition.write()
         except InputError as error:

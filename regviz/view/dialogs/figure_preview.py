@@ -1,24 +1,24 @@
-"""The export preview, in which the figure is edited by pointing at it, and the list of its parts."""
+"""In the export preview, the figure is edited by pointing at it."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from regviz.charts.chart import Rect
 from regviz.charts.figures.figure import HEADING, Figure
 from regviz.charts.figures.parts import Part
+from regviz.charts.style.theme import THEMES
 from regviz.language import tr
-from regviz.model.scene import Scene
 from regviz.model.scene.figure import MAX_TITLE
 from regviz.view.dialogs import figure_edits
 from regviz.view.export.formats import image
+from regviz.view.export.lighting import light
 from regviz.view.export.picking import Pick, pick
+from regviz.view.painting.renderer import Renderer
 from regviz.view.qt import configured
 
-Edit = Callable[[Scene], Scene]
 _CURSORS = {"title": Qt.CursorShape.IBeamCursor, "label": Qt.CursorShape.OpenHandCursor}
 
 
@@ -50,6 +50,7 @@ class FigurePreview(QLabel):
         self._zoom = 1.0  # from the figure's logical pixels to the widget's
         self._pressed: tuple[Pick, QPointF] | None = None
         self._is_dragging = False
+        self._lit: Part | None = None
         self._rewritten = HEADING
         self._editor = _TitleEditor(self)
         self._editor.editingFinished.connect(self.finish_typing)
@@ -70,6 +71,19 @@ class FigurePreview(QLabel):
     def show_refusal(self, reason: str) -> None:
         self.figure = None
         self.setText(reason)
+
+    def light(self, part: Part | None) -> None:
+        if part != self._lit:
+            self._lit = part
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.figure is not None and self._lit is not None:
+            with QPainter(self) as painter:
+                painter.translate(self.on_widget(0, 0))
+                painter.scale(self._zoom, self._zoom)
+                light(Renderer(painter, THEMES[self.figure.options.theme]), self.figure, self._lit)
 
     def on_widget(self, x: float, y: float) -> QPointF:
         """Return the point of the widget that shows this place on the figure."""
@@ -133,13 +147,12 @@ class FigurePreview(QLabel):
 
     def _start_typing(self, part: Part, rect: Rect) -> None:
         assert self.figure is not None
-        words = (
-            self.figure.scene.title
-            if part == HEADING
-            else self.figure.typesetter.plain(self.figure.panels[part.panel].words[part])
-        )
+        figure, scene = self.figure, self.figure.scene
+        # The user's own words come back as they were typed, so that their mathematics stays mathematics.
+        words = scene.title if figure_edits.is_the_figures_title(scene, part) else dict(scene.titles).get(part.address)
+        words = words or figure.typesetter.plain(figure.panels[part.panel].words[part])
         editor, self._rewritten = self._editor, part
-        editor.setText(words or "")
+        editor.setText(words)
         editor.resize(min(max(round(rect.width * self._zoom) + 40, 260), self.width()), editor.sizeHint().height())
         corner = self.on_widget(rect.left, rect.top + rect.height / 2).toPoint()
         top = min(max(corner.y() - editor.height() // 2, 0), self.height() - editor.height())
@@ -155,30 +168,3 @@ class FigurePreview(QLabel):
         editor.hide()
         if is_changed:
             self.edited.emit(partial(figure_edits.retitled, part=self._rewritten, words=editor.text().strip()), False)
-
-
-class PartList(QListWidget):
-    """The list names every part, and ticks those that are drawn."""
-
-    edited = Signal(object, bool)
-
-    def __init__(self) -> None:
-        super().__init__()
-        configured(self, objectName="figure-parts", accessibleName=tr("Parts"))
-        self._parts: list[Part] = []
-        self.itemChanged.connect(self._ticked)
-
-    def show_parts(self, parts: dict[Part, bool]) -> None:
-        with QSignalBlocker(self):
-            if list(parts) != self._parts:
-                self._parts, scrolled = list(parts), self.verticalScrollBar().value()
-                self.clear()
-                self.addItems([part.address for part in parts])
-                self.doItemsLayout()
-                self.verticalScrollBar().setValue(scrolled)
-            for row, is_shown in enumerate(parts.values()):
-                self.item(row).setCheckState(Qt.CheckState.Checked if is_shown else Qt.CheckState.Unchecked)
-
-    def _ticked(self, item: QListWidgetItem) -> None:
-        edit = figure_edits.shown if item.checkState() == Qt.CheckState.Checked else figure_edits.hidden
-        self.edited.emit(partial(edit, part=self._parts[self.row(item)]), False)

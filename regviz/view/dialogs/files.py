@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from regviz.errors import Cancelled
+from regviz.files.beside import TABLE_SUFFIXES
 from regviz.language import tr
 from regviz.view.state.preferences import Preferences
 
-TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods"
+TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 
 
 class FileDialogs:
@@ -24,8 +25,10 @@ class FileDialogs:
             raise Cancelled
         return Path(name)
 
-    def to_write(self, title: str, stem: str, suffixes: list[str]) -> Path:
-        start = str(Path(self._preferences.text("folder")) / stem)
+    def to_write(self, title: str, suggestion: str | Path, suffixes: list[str]) -> Path:
+        """Ask for a file, starting from a name in the last folder used or from a whole path, whose type comes first."""
+        start = str(Path(self._preferences.text("folder")) / suggestion)
+        suffixes = sorted(suffixes, key=lambda suffix: not start.lower().endswith(suffix))
         kinds = [f"{suffix[1:].upper()} (*{suffix})" for suffix in suffixes]
         name, kind = QFileDialog.getSaveFileName(self._window, title, start, ";;".join(kinds))
         if not name:

@@ -1,4 +1,4 @@
-"""A Figure as PNG, SVG or PDF, each carrying its scene."""
+"""A Figure is written as PNG, SVG or PDF, each of which carries its scene and its options."""
 
 import io
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +13,7 @@ from regviz.charts.figures.figure import Figure
 from regviz.charts.style.theme import THEMES
 from regviz.charts.svg.document import svg_document
 from regviz.files.disk import check_suffix, write_bytes
-from regviz.files.figures import stamp
+from regviz.files.figures import options_stamp, stamp
 from regviz.view.export.pdf_text import with_plain_letters
 from regviz.view.painting.renderer import Renderer
 
@@ -54,7 +54,8 @@ def pillow_image(figure: Figure) -> "Image.Image":
 
 
 def _metadata(figure: Figure, marks: Sequence[str]) -> list[str]:
-    return [*stamp(figure.scene, figure.options.embed_data), *marks]
+    look = figure.options.model_dump(exclude={"embed_data"})  # giving rows away is decided for each file
+    return [*stamp(figure.scene, figure.options.embed_data), options_stamp(look), *marks]
 
 
 def png(figure: Figure, marks: Sequence[str] = ()) -> bytes:

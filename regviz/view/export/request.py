@@ -1,8 +1,8 @@
-"""What the command line or a Python call asks to have exported. An option that the output cannot use is refused."""
+"""A request is what the command line or Python asks to export. An option that the output cannot use is refused."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -21,6 +21,7 @@ from regviz.model.scene.checked import CheckedModel, one_of
 from regviz.model.scene.figure import FigureEdits
 from regviz.model.scene.settings import STRENGTHS
 from regviz.model.studies.row_groups import has_private_inputs
+from regviz.view.export.reopening import ReopenedFigure
 
 FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
 PAGE = ".html"
@@ -37,30 +38,38 @@ class ExportRequest:
     path: Path
     options: FigureOptions
     sweep: Sweep | None
+    reopened: ReopenedFigure | None = None  # the figure that the scene was read from
+    asks_for_columns: bool = False
 
     @classmethod
-    def of(cls, path: Path, keywords: Mapping[str, Any]) -> Self:
-        """`keywords` are among FIGURE_KEYWORDS. None and False ask for nothing."""
+    def of(cls, path: Path, keywords: Mapping[str, Any], reopened: ReopenedFigure | None = None) -> Self:
+        """Return the request for `keywords`, which are among FIGURE_KEYWORDS. None asks for nothing.
+
+        A `reopened` figure gives the options that are not asked for, and the format if `path` names none.
+        """
         given = _asked_for(keywords)
+        if reopened is not None and path.name and not path.suffix:
+            path = path.with_suffix(reopened.path.suffix)
         suffix = check_suffix(path, [*FIGURE_SUFFIXES, ".gif", PAGE, ".csv"])
         refuse_first(_format_causes(suffix, given), given)
-        return cls._of_format(path, suffix, given)
+        inherited = _inherited(reopened.options, suffix, keywords) if reopened and reopened.options else {}
+        return replace(cls._of_format(path, suffix, given, inherited), reopened=reopened)
 
     @classmethod
     def shown_inline(cls, keywords: Mapping[str, Any]) -> Self:
-        """In a notebook. Options that only some formats use are kept for a file that may be saved later."""
+        """Return a notebook's request. Options that only some formats use are kept for a file to be saved later."""
         given = _asked_for(keywords)
         suffix = PAGE if given.keys() & Sweep.model_fields.keys() else ".png"
-        return cls._of_format(Path(f"figure{suffix}"), suffix, given)
+        return cls._of_format(Path(f"figure{suffix}"), suffix, given, {})
 
     @classmethod
-    def _of_format(cls, path: Path, suffix: str, given: dict[str, Any]) -> Self:
+    def _of_format(cls, path: Path, suffix: str, given: dict[str, Any], inherited: dict[str, Any]) -> Self:
         motion = {name: given.pop(name) for name in Sweep.model_fields if name in given}
         if suffix == PAGE:
             motion.setdefault("frames", PAGE_FRAMES)
         size = _size(given.pop("size"), given) if "size" in given else {}
         sweep = Sweep.checked(motion) if motion or suffix == ".gif" else None
-        return cls(path, FigureOptions.checked(size | given), sweep)
+        return cls(path, FigureOptions.checked(inherited | size | given), sweep, asks_for_columns="columns" in given)
 
     @property
     def is_numbers(self) -> bool:
@@ -77,7 +86,7 @@ class ExportRequest:
             raise NoEffect("embed_data", tr("it is for a table, not for generated data"))
         if self.options.embed_data and self.path.suffix.lower() in (".gif", PAGE) and not has_private_inputs(analysis):
             raise NoEffect("embed_data", tr("no table has inputs that its pictures leave out"))
-        if (self.options.columns or 1) > 1 and len(scene.panels) == 1:
+        if self.asks_for_columns and self.options.columns != 1 and len(scene.panels) == 1:
             raise NoEffect("columns", tr("there is only one panel"))
         for setting in settings.keys() & {*FigureEdits.model_fields, "ghost"} if self.is_numbers else ():
             raise NoEffect(setting, tr("a CSV file holds numbers, not a picture"))
@@ -100,6 +109,16 @@ class ExportRequest:
 
 def _asked_for(keywords: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in keywords.items() if value is not None and value is not False}
+
+
+def _inherited(saved: FigureOptions, suffix: str, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the saved options that still apply. A new size comes with its own DPI and type."""
+    dropped = {name for name, value in keywords.items() if value is False}
+    if keywords.get("size") is not None:
+        dropped |= {"width", "height", "dpi", "font_size"}
+    if suffix == ".gif":
+        dropped.add("transparent")
+    return saved.model_dump(exclude=dropped)
 
 
 def _format_causes(suffix: str, given: Mapping[str, Any]) -> Causes:

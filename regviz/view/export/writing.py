@@ -1,10 +1,11 @@
-"""Writing what was asked for, in the format that the name of the file gives."""
+"""What was asked for is written in the format that the name of the file gives."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
+from regviz.errors import InputError
 from regviz.files.disk import check_suffix, protect_inputs, write_bytes
 from regviz.files.lessons import Lesson
 from regviz.files.relevance import NoEffect
@@ -24,16 +25,26 @@ LESSON_FORMATS = [".pdf", PAGE]
 def write_export(
     request: ExportRequest, analysis: Analysis, report: Report = ignore_progress, inputs: Sequence[Path] = ()
 ) -> None:
-    """`inputs` are the files that the scene was read from, which must survive."""
+    """`inputs` are the files that the scene was read from, which must survive.
+
+    Only a reopened figure may be saved over itself.
+    """
     if request.sweep is not None:
         sweep = request.sweep
         write_sweep(analysis, request.options, sweep.sweep, sweep.frames, request.path, report, inputs)
         return
+    options, reopened = request.options, request.reopened
+    if reopened is not None and reopened.is_at(request.path):
+        if reopened.options is None:
+            text = tr("{name} does not record its size and theme, which would be lost. Choose another name.")
+            raise InputError(text.format(name=reopened.path))
+        options = reopened.keeping_its_rows(analysis.scene, options)
+        inputs = [path for path in inputs if path != reopened.path]
     protect_inputs([request.path], inputs)
     if request.is_numbers:
         write_numbers(analysis, analysis.scene.panels[0], request.path)
     else:
-        write_figure(Figure(analysis, FONTS, request.options), request.path)
+        write_figure(Figure(analysis, FONTS, options), request.path)
 
 
 def has_private_tables(lessons: list[Lesson]) -> bool:

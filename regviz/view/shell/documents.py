@@ -1,6 +1,6 @@
 """Opening and saving: tables, scenes, figures, presets and examples."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from regviz.charts.panels import check_panels
 from regviz.errors import Cancelled, InputError, Unavailable
 from regviz.files import tables
+from regviz.files.beside import table_beside
 from regviz.files.copies import load_copy
 from regviz.files.disk import is_same_place
-from regviz.files.documents import holds_scene, is_lesson, is_scene, load_document
+from regviz.files.documents import holds_scene, is_figure, is_lesson, is_scene, load_document
 from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import Lesson
 from regviz.files.presets import preset
@@ -24,11 +25,12 @@ from regviz.model.actions.edits import default_fit, validated, with_data
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, TableChoices
+from regviz.model.scene.data import Data, Source, TableChoices
 from regviz.model.studies.account import how_chosen
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.files import TABLES, FileDialogs
 from regviz.view.dialogs.import_table import ImportDialog
+from regviz.view.export.reopening import ReopenedFigure
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.shell.notice import Notice
@@ -60,7 +62,7 @@ class Documents:
         self._notice, self._preferences = notice, preferences
         self.current = Document(store.scene)
         self.files = FileDialogs(window, preferences)
-        self._tables_read: list[Path] = []  # by the opening that is under way
+        self._tables_read: list[Path] = []  # all of them, because Undo or another tab can bring one back
         self._is_bare_table = False  # so its panels are the tab's
         self._table_note: str | None = None  # on the table that is being opened
         self.make_room: MakeRoom = lambda scene, *_: scene
@@ -146,12 +148,12 @@ class Documents:
         self, load: Callable[[], Scene], name: str, has_asked: bool = False, topic: str | None = None
     ) -> bool:
         with self.explaining():
-            self._tables_read, self._table_note, self._is_bare_table = [], None, False
+            self._table_note, self._is_bare_table = None, False
             scene = load()
             check_panels(scene.panels)
             if shown := self.make_room(scene, not self._is_bare_table, topic, has_asked):
                 self.adopt(shown, name)
-                self.current.origins.inputs = self._tables_read
+                self.current.figure = None
                 if self._table_note:
                     self._notice.tell(self._table_note)
                 return True
@@ -182,7 +184,7 @@ class Documents:
         if is_lesson(path):
             with self.explaining():
                 faults: list[str] = []
-                self.start_lesson(find_lessons(str(path), faults.append)[0], faults)
+                self.start_lesson(find_lessons(str(path), faults.append)[0], faults, path)
                 self._preferences.remember_file(path)
                 return True
             return False
@@ -208,7 +210,11 @@ class Documents:
             self.came_from(path, read=read)
         return is_open
 
-    def start_lesson(self, lesson: Lesson, faults: list[str]) -> None:
+    def start_lesson(self, lesson: Lesson, faults: list[str], path: Path | None = None) -> None:
+        """`path` is the lesson's file, beside which its tables are."""
+        if path is not None:
+            named = filter(None, [lesson.table, *(step.table for step in lesson.step)])
+            self._tables_read += [path.parent / name for table in named for name in (table.file, table.test) if name]
         self._course.go_to(lesson)
         if faults:
             self._notice.tell("\n".join(faults))
@@ -219,9 +225,11 @@ class Documents:
     def came_from(self, path: Path, *others: Path | None, read: bytes | None = None) -> None:
         """`others` were read along with the file. `read` is the file's digest from just before it was read."""
         self.current.name, self.current.path = path.name, path if is_scene(path) else None
-        self.current.origins.inputs += filter(None, others)
-        if self.current.path is None:
-            self.current.origins.inputs.append(path)
+        self._tables_read += filter(None, others)
+        if is_figure(path):
+            self.current.figure = ReopenedFigure.of(path.absolute())
+        elif self.current.path is None:
+            self._tables_read.append(path)
         else:
             self.current.digest = read or digest(path)
             self._store.history.past.clear()  # or Undo and Save would write an unrelated scene over this file
@@ -309,15 +317,22 @@ class Documents:
         document = wait_for(self._window, tr("Opening…"), read)
         if not isinstance(document, AwaitingData):
             return document
-        source = document.withheld.source
-        self._notice.tell(tr("This holds no data. Choose the table that it was made from"))
-        table = self.files.to_read(tr("This holds no data. Choose the table that it was made from"))
-        test = self.files.to_read(tr("Now choose the test file")) if source.has_test_file else None
-        scene = document.complete(self._table(table, source.choices, test, known_as=source.fingerprint))
+        scene = document.complete(self._table_of(path, document.withheld.source))
         if document.withheld.edited:
             text = tr("The figure showed points edited by hand, which it does not carry. These are the file's own.")
             QMessageBox.information(self._window, "regviz", text)
         return scene
+
+    def _table_of(self, figure: Path, source: Source) -> Data:
+        """Return the table that a figure was made from. The user is asked for it unless it lies beside the figure."""
+        if found := wait_for(self._window, tr("Reading the table…"), partial(table_beside, figure, source)):
+            self._tables_read += filter(None, (found.path, found.test))
+            self._table_note = tr("The rows come from {name}, beside the figure.", name=found.path.name)
+            return found.data
+        self._notice.tell(tr("This holds no data. Choose the table that it was made from"))
+        table = self.files.to_read(tr("This holds no data. Choose the table that it was made from"))
+        test = self.files.to_read(tr("Now choose the test file")) if source.has_test_file else None
+        return self._table(table, source.choices, test, known_as=source.fingerprint)
 
     def save(self, ask: bool = False) -> None:
         """A lesson's scene is saved as a copy, and never over the user's own file unless they name it."""
@@ -337,10 +352,21 @@ class Documents:
     def _destination(self, path: Path | None) -> Path:
         while True:
             path = path or self.files.to_write(tr("Save the scene"), Path(self.current.name).stem or "scene", [".json"])
-            self.current.origins.refuse_to_replace_inputs([path])
+            self.refuse_to_replace_inputs([path])
             if not self._has_changed_on_disk(path) or self.files.prefers_replacing_changed(path):
                 return path
             path = None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """Return the files that nothing may be written over: the tables that were read, and the open figure."""
+        return [*self._tables_read, *([self.current.figure.path] if self.current.figure else [])]
+
+    def refuse_to_replace_inputs(self, outputs: Iterable[Path]) -> None:
+        for output in outputs:
+            if any(is_same_place(output, path) for path in self.inputs):
+                text = tr("{name} is open in this window, and would be lost. Choose another name.", name=output.name)
+                raise InputError(text)
 
     def _has_changed_on_disk(self, path: Path) -> bool:
         if not (self._is_the_scene_file(path) and path.exists()):

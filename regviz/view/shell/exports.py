@@ -14,34 +14,45 @@ from regviz.language import tr
 from regviz.model.actions.titles import stale_titles, with_titles, without_titles
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
+from regviz.model.scene.typed import panel_kind, panel_names
+from regviz.view.dialogs import panel_edits
 from regviz.view.dialogs.code import CodeDialog
 from regviz.view.dialogs.export import COPY, KEEP, ExportDialog
 from regviz.view.dialogs.figure_edits import edits_of
 from regviz.view.export.formats import FORMATS, image, write_figure
 from regviz.view.export.numbers import write_numbers
+from regviz.view.export.reopening import ReopenedFigure
 from regviz.view.export.request import PAGE, PAGE_FRAMES, Sweep
 from regviz.view.export.sweep import ONE_FILE_SWEEPS, frame_paths, write_sweep
 from regviz.view.export.writing import LESSON_FORMATS, has_private_tables, write_lessons
 from regviz.view.painting.text import FONTS
 from regviz.view.shell.documents import Documents
+from regviz.view.shell.origins import Draft
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import PatientWorker, progress_dialog
 
 
 def _one_panel_of(scene: Scene, panel: str) -> Scene:
-    alone = scene.replace(panels=(panel,))
+    alone = panel_edits.alone(scene, panel)
     return without_titles(alone, stale_titles(scene, alone))
 
 
 def _with_edits_of(figure: Scene, scene: Scene) -> Scene:
-    """Return `scene` with the edits of `figure`. A title that was given to one panel alone stays with that panel."""
-    edited = scene.replace(**edits_of(figure))
-    if len(figure.panels) > 1 or figure.panels == scene.panels or figure.title == "":
+    """Return the window's `scene` with those edits of `figure` that were made to the window's own panels.
+
+    The title of a figure stays with it, unless it has all of the window's panels, or is the title of just one.
+    """
+    if not set(figure.panels) <= set(scene.panels):
+        return scene
+    names, own_names = panel_names(figure.panels), panel_names(scene.panels)
+    if any(name != own_names[entry] for entry, name in names.items()):  # an address would now mean another panel
+        return scene
+    if len(figure.panels) == len(scene.panels):
+        return scene.replace(**edits_of(figure))
+    edited = scene.replace(**edits_of(figure) | {"title": scene.title})
+    if len(figure.panels) > 1 or not figure.title or figure.title == scene.title:
         return edited
-    edited = edited.replace(title=scene.title or None)
-    if figure.title is None or figure.title == scene.title:
-        return edited
-    return with_titles(edited, [(f"{figure.panels[0]}.title", figure.title)])
+    return with_titles(edited, [(f"{names[figure.panels[0]]}.title", figure.title)])
 
 
 class Exports:
@@ -60,70 +71,116 @@ class Exports:
 
     def _destination(self, title: str, stem: str, suffixes: list[str]) -> Path:
         path = self._documents.files.to_write(title, stem, suffixes)
-        self._documents.current.origins.refuse_to_replace_inputs([path])
+        self._documents.refuse_to_replace_inputs([path])
         return path
 
     def _saved(self, path: Path) -> None:
         self._confirm(tr("Saved {name}.", name=path.name))
 
+    @property
+    def _reopened(self) -> ReopenedFigure | None:
+        return None if self._documents.is_in_lesson else self._documents.current.figure
+
+    def _options(self) -> FigureOptions:
+        """Return the options of the figure that is open, or else those that were last used."""
+        return (self._reopened and self._reopened.options) or self.options
+
+    def _remember(self, options: FigureOptions) -> None:
+        options = options.model_copy(update={"embed_data": False})
+        if self._reopened is None:
+            self.options = options
+        else:
+            self._documents.current.figure = self._reopened._replace(options=options)
+
     def figure(self, panel: str | None = None) -> None:
-        can_keep = not self._documents.is_in_lesson  # a step starts afresh each time
-        dialog = ExportDialog(self._scene(panel), self.options, self._store.worker, self._window, can_keep)
+        document, scene = self._documents.current, self._scene(panel)
+        draft = document.draft
+        dialog = ExportDialog(
+            scene,
+            self._options(),
+            self._store.worker,
+            self._window,
+            can_keep=not self._documents.is_in_lesson,  # a step starts afresh each time
+            carries_rows=self._reopened is not None and self._reopened.carries_rows(),
+            draft=draft.figure if draft and (draft.window, draft.panel) == (self._store.scene, panel) else None,
+        )
         outcome = dialog.exec()
         dialog.deleteLater()
         if not outcome:
             return
-        self._store.apply(lambda now: _with_edits_of(dialog.edited_scene, now.scene))
+        figure = dialog.scene()
+        if outcome == KEEP and dialog.is_rearranged:
+            self._store.show(figure.replace(views=()))
+        else:
+            self._store.apply(lambda now: _with_edits_of(figure, now.scene))
+        is_draft = outcome != KEEP and dialog.is_rearranged
+        document.draft = Draft(self._store.scene, panel, figure) if is_draft else None
         if outcome == KEEP:
             return
         with self._documents.explaining():
-            scene, options, swept, frames = (
-                dialog.scene(),
-                dialog.options(),
-                dialog.swept,
-                dialog.frames.value(),
-            )
-            self.options = options.model_copy(update={"embed_data": False})
+            output = dialog.output
+            options, swept, frames = output.options(), output.swept, output.frames.value()
+            self._remember(options)
             if outcome == COPY:
-                self._copy(scene)
-                return
-            stem = scene.panels[0] if len(scene.panels) == 1 else "regviz"
-            suffixes = [*ONE_FILE_SWEEPS, *FORMATS] if swept else [*FORMATS, PAGE]
-            path = self._destination(tr("Export a figure"), stem, suffixes)
-            if swept is None and path.suffix.lower() == PAGE:
-                swept, frames = Sweep().sweep, PAGE_FRAMES
-            if swept is None:
-                write_figure(Figure(self._finished(scene), FONTS, options), path)
-                if can_keep and self._store.scene.title in (None, scene.title):  # the file carries every edit
-                    self._documents.current.origins.note_edits_stored(self._store.scene)
-                    self._store.redraw_wanted.emit()
+                self._copy(figure)
             else:
-                if path.suffix.lower() not in ONE_FILE_SWEEPS:
-                    self._documents.current.origins.refuse_to_replace_inputs(frame_paths(path, frames))
-                    self._documents.files.confirm_overwrite(frame_paths(path, frames))
-                with progress_dialog(self._window, tr("Drawing the frames…")) as report:
-                    write_sweep(
-                        self._finished(scene),
-                        options,
-                        swept,
-                        frames,
-                        path,
-                        report,
-                        self._documents.current.origins.inputs,
-                    )
-            self._saved(path)
+                self._save(figure, options, swept, frames, is_whole=panel is None)
+
+    def _save(self, scene: Scene, options: FigureOptions, swept: str | None, frames: int, is_whole: bool) -> None:
+        """Ask for a file and write it. A whole figure that was reopened suggests its own name and type."""
+        reopened = self._reopened if swept is None else None
+        stem = panel_kind(scene.panels[0]) if len(scene.panels) == 1 else "regviz"
+        suffixes = [*ONE_FILE_SWEEPS, *FORMATS] if swept else [*FORMATS, PAGE]
+        suggestion = reopened.path if reopened and is_whole else stem
+        path = self._documents.files.to_write(tr("Export a figure"), suggestion, suffixes)
+        if reopened is not None and reopened.is_at(path):
+            self._save_over_itself(reopened, scene, options)
+        else:
+            self._documents.refuse_to_replace_inputs([path])
+            if swept is not None:
+                self._write_sweep(scene, options, swept, frames, path)
+            elif path.suffix.lower() == PAGE:
+                self._write_sweep(scene, options, Sweep().sweep, PAGE_FRAMES, path)
+            else:
+                self._write_still(scene, options, path)
+        self._saved(path)
+
+    def _write_still(self, scene: Scene, options: FigureOptions, path: Path) -> None:
+        write_figure(Figure(self._finished(scene), FONTS, options), path)
+        own, carried = self._store.scene, edits_of(scene)
+        has_every_edit = all(value == carried[name] for name, value in edits_of(own).items() if "title" not in name)
+        if not self._documents.is_in_lesson and has_every_edit and own.title in (None, scene.title):
+            self._documents.current.origins.note_edits_stored(own)
+            self._store.redraw_wanted.emit()
+
+    def _save_over_itself(self, reopened: ReopenedFigure, scene: Scene, options: FigureOptions) -> None:
+        """The window then shows what the file holds."""
+        options = reopened.keeping_its_rows(scene, options)
+        write_figure(Figure(self._finished(scene), FONTS, options), reopened.path)
+        self._store.show(scene.replace(views=()))
+        has_lost_points = scene.imported and scene.data is not None and scene.data.edited and not options.embed_data
+        if not has_lost_points:
+            self._documents.current.origins.note_stored(self._store.scene)
+        self._store.changed.emit()
+
+    def _write_sweep(self, scene: Scene, options: FigureOptions, swept: str, frames: int, path: Path) -> None:
+        if path.suffix.lower() not in ONE_FILE_SWEEPS:
+            self._documents.refuse_to_replace_inputs(frame_paths(path, frames))
+            self._documents.files.confirm_overwrite(frame_paths(path, frames))
+        with progress_dialog(self._window, tr("Drawing the frames…")) as report:
+            write_sweep(self._finished(scene), options, swept, frames, path, report, self._documents.inputs)
 
     def copy_image(self, panel: str | None = None) -> None:
         with self._documents.explaining():
             self._copy(self._scene(panel))
 
     def _copy(self, scene: Scene) -> None:
-        QApplication.clipboard().setImage(image(Figure(self._finished(scene), FONTS, self.options)))
+        QApplication.clipboard().setImage(image(Figure(self._finished(scene), FONTS, self._options())))
         self._confirm(tr("The figure is on the clipboard."))
 
     def numbers(self, panel: str) -> None:
         with self._documents.explaining():
-            path = self._destination(tr("Export the numbers"), panel, [".csv"])
+            path = self._destination(tr("Export the numbers"), panel_kind(panel), [".csv"])
             write_numbers(self._finished(self._scene()), panel, path)
             self._saved(path)
 

@@ -1,17 +1,15 @@
 """Where the window's work came from, and so what closing it or writing a file could destroy."""
 
 import hashlib
-from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from regviz.errors import InputError
-from regviz.files.disk import is_same_place
-from regviz.language import tr
 from regviz.model.jobs import Report, ignore_progress
 from regviz.model.scene import Scene
 from regviz.model.scene.data import Data
 from regviz.model.scene.figure import FigureEdits
 from regviz.view.dialogs.figure_edits import edits_of
+from regviz.view.export.reopening import ReopenedFigure
 
 _BLOCK_BYTES = 4_000_000
 _NO_EDITS = dict(FigureEdits())
@@ -32,6 +30,14 @@ def digest(path: Path, report: Report = ignore_progress) -> bytes | None:
         return None
 
 
+class Draft(NamedTuple):
+    """The export dialog reopens on its last figure for as long as the window's scene stays the same."""
+
+    window: Scene
+    panel: str | None  # the one that was exported alone
+    figure: Scene
+
+
 class Document:
     """What one tab's work was opened from, and where it is saved."""
 
@@ -41,11 +47,12 @@ class Document:
         self.name = ""
         self.path: Path | None = None  # the scene file that Save writes to
         self.digest: bytes | None = None  # of that file, when it was read or written
+        self.figure: ReopenedFigure | None = None  # the figure that it was opened from
+        self.draft: Draft | None = None
 
 
 class Origins:
     def __init__(self, scene: Scene) -> None:
-        self.inputs: list[Path] = []  # the tables and the figure that are open
         self._stored_data = scene.data  # points that can be had again
         self._stored_scene: Scene | None = None
         self._stored_edits = edits_of(scene)  # those of a figure that can be had again
@@ -82,9 +89,3 @@ class Origins:
     def is_unsaved(self, scene: Scene) -> bool:
         has_unsaved_settings = self._settings_matter and scene != self._stored_scene
         return has_unsaved_settings or self.has_unsaved_points(scene.data) or self.has_unsaved_edits(scene)
-
-    def refuse_to_replace_inputs(self, outputs: Iterable[Path]) -> None:
-        for output in outputs:
-            if any(is_same_place(output, path) for path in self.inputs):
-                text = tr("{name} is open in this window, and would be lost. Choose another name.", name=output.name)
-                raise InputError(text)

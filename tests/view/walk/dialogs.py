@@ -16,9 +16,11 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
+from regviz.model.scene.typed import panel_kind
 from regviz.view.dialogs.add_step import AddStepDialog
 from regviz.view.dialogs.code import CodeDialog
 from regviz.view.dialogs.export import ExportDialog
+from regviz.view.dialogs.figure_panels import PanelsPage
 from regviz.view.dialogs.help import ShortcutsDialog
 from regviz.view.dialogs.import_table import ImportDialog
 from regviz.view.shell import menus
@@ -28,6 +30,7 @@ from tests.view.walk.inputs import WORDS
 Button = QMessageBox.StandardButton
 FRAMES = 2
 SIZE = 800, 500
+NUMBERS = "0", "0.5", "1", "4", "-2", "100", "1e-8", "1e300", "inf", "nan"
 
 
 class User:
@@ -113,9 +116,9 @@ class User:
                 item, states = items.item(self._random.randrange(items.count())), Qt.CheckState
                 item.setCheckState(states.Unchecked if item.checkState() == states.Checked else states.Checked)
 
-    def _type(self, entry):
+    def _type(self, entry, words=WORDS):
         entry.selectAll()
-        entry.insert(self._random.choice(WORDS))
+        entry.insert(self._random.choice(words))
 
     def _import(self, dialog):
         for _ in range(self._random.randrange(4)):
@@ -129,6 +132,7 @@ class User:
         self._change_something(dialog)
         for title in (self._random.choice(WORDS), WORDS[0]):  # a refusal leaves the dialog open
             if dialog.isVisible():
+                dialog.findChild(QLineEdit, "lesson-title").setText(title)
                 driving.child(dialog, "step-title").setText(title)
                 driving.child(dialog, "step-text").setPlainText(title)
                 driving.click(dialog, "add-step")
@@ -136,17 +140,51 @@ class User:
     def _export(self, dialog):
         dialog.resize(900, 520)
         if not self._intended:
-            for _ in range(2):
-                self._change_something(dialog)
+            for use_the_page in (self._arrange_panels, self._tick_parts, self._change_something):
+                dialog._render()  # as its timer soon would
+                use_the_page(dialog)
+                pages = driving.child(dialog, "export-pages")
+                pages.setCurrentIndex(pages.currentIndex() + 1)
             self._edit_figure(dialog)
+        output = dialog.output
         if self._random.random() < 0.3:
-            dialog.sweep.setCurrentIndex(self._random.randrange(dialog.sweep.count()))
-        for box, value in zip((dialog.frames, *dialog.pixels), (FRAMES, *SIZE), strict=True):
+            output.sweep.setCurrentIndex(self._random.randrange(output.sweep.count()))
+        for box, value in zip((output.frames, *output.pixels), (FRAMES, *SIZE), strict=True):
             box.setValue(value)
         ways = ["save"] if self._intended else ["save"] * 4 + ["copy", "keep-edits"]
-        ticked = {item.data(Qt.ItemDataRole.UserRole) for item in _ticked(dialog.panels)}
-        if not self._walk.is_slow(ticked):
+        if not self._walk.is_slow(set(map(panel_kind, dialog.scene().panels))):
             driving.click(dialog, self._random.choice(ways))
+
+    def _arrange_panels(self, dialog):
+        page = dialog.findChild(PanelsPage)
+        for _ in range(self._random.randrange(5)):
+            rows = driving.child(page, "export-panels")
+            rows.setCurrentRow(self._random.randrange(rows.count()))
+            match self._walk.pick(self._random.choice([QPushButton, QComboBox, QLineEdit, QListWidget]), page):
+                case QPushButton() as button:
+                    button.click()
+                case QComboBox() as box:
+                    self._step_through(box)
+                case QLineEdit() as entry:
+                    self._type(entry, [*WORDS, *NUMBERS])
+                    driving.press(entry, Qt.Key.Key_Return)
+                case QListWidget() as paths if paths is not rows and paths.count():
+                    paths.setCurrentRow(self._random.randrange(paths.count()))
+                    driving.press(paths, Qt.Key.Key_Space)
+
+    def _step_through(self, box):
+        box.setCurrentIndex(self._random.randrange(box.count()))
+        driving.press(box, self._random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+
+    def _tick_parts(self, dialog):
+        parts = driving.child(dialog, "figure-parts")
+        for _ in range(2):
+            driving.hover(parts, self._walk.place_in(parts))
+            parts.setCurrentItem(parts.itemAt(self._walk.place_in(parts).toPoint()))
+            driving.press(parts, Qt.Key.Key_Space)
+        if self._random.random() < 0.3:
+            driving.child(dialog, "plain").click()
+            self._step_through(driving.child(dialog, "figure-notation"))
 
     def _edit_figure(self, dialog):
         preview = dialog.preview
@@ -162,7 +200,3 @@ class User:
         dialog._render()
         if self._random.random() < 0.2:
             driving.click(dialog, self._random.choice(["undo-edit", "reset-edits"]))
-
-
-def _ticked(items):
-    return [item for item in map(items.item, range(items.count())) if item.checkState() == Qt.CheckState.Checked]
