@@ -17,6 +17,7 @@ from regviz.cli.arguments import parser_for
 from regviz.files.presets import preset
 from regviz.files.relevance import NoEffect
 from regviz.files.scenes import save_scene
+from regviz.files.topics import topic
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.studies.trials import Recipe
@@ -385,7 +386,9 @@ def test_no_setting_that_a_panel_reads_is_refused_for_it(monkeypatch, panel):
 def test_only_the_bare_window_opens_on_two_terms(opened):
     assert main([]) == main(["--lang", "zh"]) == main(["--lambda", "3"]) == 0
     regviz.show()
-    assert opened == [preset("two-terms"), preset("two-terms"), preset("overfit").replace(lam=3), preset("two-terms")]
+    first = topic("geometry").opening()
+    assert first.terms == (2, 9)
+    assert opened == [first, first, preset("overfit").replace(lam=3, panels=first.panels), first]
 
 
 def test_the_noise_curves_alone_follow_the_settings_given(opened):

@@ -13,6 +13,7 @@ from regviz.model.arrays import Array
 from regviz.model.bases import BASES
 from regviz.model.bases.base import Basis
 from regviz.model.bases.family import Family
+from regviz.model.bases.polynomial import Legendre
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.formulas.tokens import MAX_LENGTH
 from regviz.model.geometry.landscape import Landscape
@@ -82,7 +83,7 @@ def hypothesis_form(scene: Scene) -> str:
         return summary
     if scene.terms is None:
         return f"$Q$ = {scene.degree}"
-    if len(scene.terms) > 3:
+    if len(scene.terms) > 3 or isinstance(basis, Legendre):  # its L₂ would be taken for the penalty L2
         return tr("orders {orders}", orders=", ".join(map(str, scene.terms)))
     feature = BASES[scene.basis].symbol
     return "$h = " + " + ".join(f"w_{{{q}}}{feature % q if q else ''}" for q in scene.terms) + "$"
@@ -103,10 +104,30 @@ def parameter_values(penalty: Penalty) -> list[str]:
 def axis_names(analysis: Analysis, landscape: Landscape) -> tuple[str, str]:
     """Return the names of the axes across and up in a picture of weight space."""
     names = weight_names(analysis)
-    across = names[landscape.axes[0]]
+    across = weight_phrase(names[landscape.axes[0]], landscape.is_half)
     if not landscape.is_half:
-        return across, names[landscape.axes[1]]
-    return across, "$b$: " + tr("size of the other {count}", count=sum(factor > 0 for factor in analysis.gamma) - 1)
+        return across, weight_phrase(names[landscape.axes[1]])
+    return across, tr("$b$: size of the other {count} weights", count=_other_count(analysis))
+
+
+def weight_phrase(name: str, is_spelled_out: bool = False) -> str:
+    """Return a weight's name such that it cannot be taken for its input's. A symbol needs no word beside it."""
+    if not name.startswith("$w_"):
+        return tr("weight of {name}", name=name)
+    return tr("one weight, {name}", name=name) if is_spelled_out else name
+
+
+def others_norm(analysis: Analysis, penalty: Penalty) -> str:
+    """Return the name of a fold's vertical axis with this penalty's own norm, or nothing if it has no short one."""
+    if not penalty.reach_formula:
+        return ""
+    total = penalty.formula.replace("@", "" if set(analysis.gamma) <= {0, 1} else "γ_q")
+    norm = total if penalty.reach_formula == "{}" else penalty.reach_formula.format(f"({total})")
+    return tr("other {count} weights: {norm}", count=_other_count(analysis), norm=f"$b = {norm}$")
+
+
+def _other_count(analysis: Analysis) -> int:
+    return sum(factor > 0 for factor in analysis.gamma) - 1
 
 
 def axis_columns(analysis: Analysis, landscape: Landscape) -> list[str]:

@@ -119,6 +119,7 @@ def _inapplicable_settings(scene: Scene) -> Causes:
         yield "show_basins", tr("it is for the squared error")
     if scene.inputs > 1:
         yield "show_gap", tr("it needs a single input")
+        yield "show_terms", tr("it needs a single input")
         yield "zeros_up_to", tr("it needs a single input")
     if scene.probe is None:
         yield "probe_on", tr("there is no probe")

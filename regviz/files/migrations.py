@@ -2,9 +2,13 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
+from regviz.errors import InputError
 from regviz.files.part_names import feature_ids, spelled
+from regviz.model.analysis import Analysis
+from regviz.model.geometry.space import first_admitted, plane_pair
 from regviz.model.prepared import origin_of
 from regviz.model.samples.sample import sample_of
 from regviz.model.scene import Scene
@@ -29,6 +33,14 @@ def scene_from_version_1(settings: dict[str, Any], data: Data | None) -> Scene:
         reach = max(1.0, abs(low) * 1e-15)
         low, high = low - reach, high + reach
     return scene.replace(x_range=(low, high))
+
+
+def with_first_weight_across(scene: Scene) -> Scene:
+    """Return the scene with the fold's weight that formats 1 and 2 took by default: the first that L1 admits."""
+    if scene.across is None and plane_pair(scene) is None:
+        with suppress(InputError):  # such a scene has no picture to keep
+            return scene.replace(across=first_admitted(Analysis(scene)))
+    return scene
 
 
 def with_full_curve_names(scene: Scene, may_be_current: bool = False) -> Scene:

@@ -13,7 +13,7 @@ from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 from regviz.errors import InputError
 from regviz.files.disk import reading, write_together
 from regviz.files.long_json import parsed, pieces_of
-from regviz.files.migrations import scene_from_version_1, with_full_curve_names
+from regviz.files.migrations import scene_from_version_1, with_first_weight_across, with_full_curve_names
 from regviz.language import tr
 from regviz.model.arrays import Array, Mask
 from regviz.model.jobs import Report, ignore_progress
@@ -107,7 +107,7 @@ def _scene(settings: dict[str, Any], data: Data | None, version: int) -> Scene:
     if version < 3:  # the errors always had E_aug
         settings = {**settings, "show_e_aug": True}
     scene = scene_from_version_1(settings, data) if version == 1 else Scene.checked({**settings, "data": data})
-    return with_full_curve_names(scene) if version < 3 else scene
+    return with_first_weight_across(with_full_curve_names(scene)) if version < 3 else scene
 
 
 def encode(scene: Scene, with_imported_rows: bool = True) -> bytes:

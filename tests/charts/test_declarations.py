@@ -47,7 +47,7 @@ REFUSED = {
     "one weight": PLANES,
     "six weights": {"matrices"},
     "twins": {*CURVES, "capacity", "noise-curves", "strip"},
-    "table": AVERAGING,
+    "table": {*AVERAGING, "benefit"},
     "classes": {*CURVES, "bias-variance", "capacity", "lp", "matrices", "posterior", "shrinkage"},
     "classes by least squares": {*CURVES, "bias-variance", "capacity", "posterior"},
 }

@@ -7,6 +7,7 @@ import pytest
 
 from regviz.files.scenes import decode, encode
 from regviz.model.analysis import Analysis
+from regviz.model.geometry.space import fold_weight
 from regviz.model.scene.data import Data, Source
 
 X, Y = np.array([0.0, 1, 2, 3, 4, 9]), np.array([1.0, 3, 2, 5, 4, 20])
@@ -47,3 +48,11 @@ def test_several_inputs_stay_linear_whatever_degree_was_stored():
 def test_it_opens_on_the_slice():
     scene = version_1({"plane": [2, 9], "probe": [0.5, 0.5]})
     assert (scene.space, scene.plane, scene.probe) == ("slice", (2, 9), (0.5, 0.5))
+
+
+def test_an_old_fold_keeps_the_weight_that_it_had_across():
+    def reopened(version, **settings):
+        document = {"format": "regviz scene", "version": version, "settings": {"seed": 1032, "lam": 2, **settings}}
+        return fold_weight(Analysis(decode(json.dumps(document).encode(), "old")))
+
+    assert (reopened(2), reopened(2, across=4), reopened(3)) == (2, 4, 9)

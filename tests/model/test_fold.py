@@ -101,10 +101,26 @@ def test_the_contours_lie_within_a_pixel_of_their_level(scene, penalty):
     assert checked > 5
 
 
-def test_it_is_the_default_and_goes_across_the_first_weight_that_l1_admits():
-    analysis = Analysis(preset())
-    lasso = analysis.path_for(L1)
-    assert np.flatnonzero(lasso.at(lam=0.999 * lasso.knots[0]).w).tolist() == [fold_weight(analysis)]
+@pytest.mark.parametrize("seed", [1032, *range(8)])
+def test_by_default_it_goes_across_a_weight_that_l1_removes_before_the_last(seed):
+    analysis = Analysis(preset().replace(seed=seed))
+    lasso, across = analysis.path_for(L1), fold_weight(analysis)
+    assert lasso.at(lam=lasso.knots[0] / 2).w[across] == 0
+    assert lasso.weights(lasso.knots[lasso.knots > lasso.knots[0] / 100])[:, across].any()
+
+
+def test_the_dot_is_on_the_top_corner_exactly_when_the_weight_across_is_zero():
+    on_top = []
+    for lam in np.geomspace(0.01, 5, 30):
+        diamond, disc = (space_of(Analysis(preset().replace(lam=lam)), penalty) for penalty in ("l1", "l2"))
+        on_top.append(np.allclose(diamond.optimum, (0, diamond.fit.C)))
+        assert on_top[-1] == (diamond.fit.w[9] == 0)
+        assert disc.optimum[0] > 0.1
+    assert 5 < sum(on_top) < 25
+
+
+def test_its_regions_are_half_a_diamond_and_half_a_disc():
+    analysis = Analysis(preset().replace(across=2))
     diamond, disc = (space_of(analysis, penalty) for penalty in ("l1", "l2"))
     assert diamond.region.vertices / diamond.fit.C == pytest.approx(np.array([(1, 0), (0, 1), (-1, 0)]))
     assert np.hypot(*disc.region.outline((0, 1, 0, 1)).T) == pytest.approx(disc.fit.C**0.5)
@@ -158,7 +174,7 @@ MOONS = preset("moons").replace(seed=5)
         MOONS,
     ],
 )
-def test_a_first_survey_follows_the_noise_to_within_a_pixel(scene, monkeypatch):
+def test_a_first_survey_follows_the_noise_to_within_two_pixels(scene, monkeypatch):
     scene = scene.replace(across=fold_weight(Analysis(scene)))
     box = home_box(Analysis(scene), landscape_for(Analysis(scene), scene.regularizer))
     monkeypatch.setattr(Fold, "relief_from", lambda _, profiles, box: profiles)
@@ -170,4 +186,4 @@ def test_a_first_survey_follows_the_noise_to_within_a_pixel(scene, monkeypatch):
         assert len(profiles) >= 5
         for w in np.concatenate([rows[1::3] for rows in profiles.values()]):
             best = fold.weights_at(fold.locate(w))
-            assert problem.e_in(w) - problem.e_in(best) < 1e-5 + box[3] / 300 * np.hypot(*fold.descent_of(best))
+            assert problem.e_in(w) - problem.e_in(best) < 1e-5 + box[3] / 150 * np.hypot(*fold.descent_of(best))

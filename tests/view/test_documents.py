@@ -115,7 +115,7 @@ def test_several_inputs_are_named_everywhere(window):
     assert "observed employment" in labels(child(window, "fit"))
     assert "unemployed" in child(window, "weights").chart.plots[0].frame.y_ticks.labels
     names = window.store.scene.data.x_names
-    assert {names[fold_weight(window.store.analysis) - 1], "$b$: size of the other 5"} <= set(
+    assert {f"weight of {names[fold_weight(window.store.analysis) - 1]}", "other 5 weights: $b = Σ|w_q|$"} <= set(
         labels(child(window, "l1"))
     )
 

@@ -44,7 +44,7 @@ def marks(plot, kind, wanted):
 
 @pytest.mark.parametrize("name", ["l2", "l1"])
 def test_a_region_that_covers_the_view_fades_and_says_where_the_solution_is(name):
-    usual, covered = (chart_of(name, MANY.replace(lam=lam), dragged_from=MANY).plots[0] for lam in (2, 1e-4))
+    usual, covered = (chart_of(name, MANY.replace(lam=lam), dragged_from=MANY).plots[0] for lam in (2, 1e-5))
     assert covered.box == usual.box
     tints = [marks(plot, Area, lambda wash: wash.ink == f"{name} tint")[0].style.opacity for plot in (usual, covered)]
     assert tints == [0.66, 0.15]
@@ -59,10 +59,12 @@ def test_a_fold_takes_in_a_nearby_least_squares_solution():
         assert chart_of(name, scene).plots[0].shows(space_of(Analysis(scene), name).landscape.minimum)
 
 
-def test_a_fold_names_b():
+def test_a_fold_names_its_own_norm_and_says_what_its_corner_means():
     chart = chart_of("l2", MANY)
-    assert chart.plots[0].y.label.startswith("$b$")
-    assert "size at most $b$" in " ".join(chart.explanation)
+    diamond = chart_of("l1", MANY)
+    assert chart.plots[0].y.label == "other 10 weights: $b = √(Σw_q^2)$"
+    assert diamond.plots[0].y.label == "other 10 weights: $b = Σ|w_q|$"
+    assert diamond.explanation == ["The dot is on the top corner exactly when $w_{9}$ = 0."]
 
 
 @pytest.mark.parametrize("size", [(900, 620), (500, 900), (1800, 400)])
@@ -90,7 +92,7 @@ def test_the_longest_arrows_keep_their_heads(scene, seed, size):
         assert all(plot.shows(arrow.points[1]) for arrow in arrows)
 
 
-@pytest.mark.parametrize("scene", [FIRST, MANY])
+@pytest.mark.parametrize("scene", [FIRST, MANY.replace(across=2)])
 def test_a_probe_that_has_slid_down_gives_way_to_the_solution(launch, scene):
     window = launch(scene)
     click(window, "slide-down")

@@ -9,6 +9,7 @@ from regviz.charts.panel import Panel
 from regviz.charts.panels import (
     band,
     basis,
+    benefit,
     bias_variance,
     bowl,
     capacity,
@@ -53,6 +54,7 @@ PANELS = _Registry(
     {
         "fit": fit.PANEL,
         "weights": weights.PANEL,
+        "benefit": benefit.PANEL,
         **{name: plane.panel_for(name) for name in REGIONS},
         "bowl": bowl.PANEL,
         "shrinkage": shrinkage.PANEL,

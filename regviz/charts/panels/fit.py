@@ -30,6 +30,7 @@ from regviz.model.samples.averages import best_in_class
 from regviz.model.studies.descent import descent_for
 from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
 from regviz.model.studies.row_groups import grouped_rows
+from regviz.model.studies.summaries import curve_frame, frame_with_unregularized
 
 _GAP = Wash("bias", 0.3)
 
@@ -56,7 +57,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     has_beliefs = Overlay.BELIEFS in chart.company.overlays
     chart.key(*keys, *(belief_curves.keys(analysis) if has_beliefs else []))
     y_span = belief_curves.y_span(analysis) if has_beliefs else None
-    plot, x = data_plot(analysis, chart, y_span=y_span, subject=None if trouble else lambda: _level_of(analysis))
+    frame = frame_with_unregularized if scene.show_unregularized else curve_frame
+    subject = None if trouble else lambda: _level_of(analysis)
+    plot, x = data_plot(analysis, chart, y_span=y_span, subject=subject, frame=frame)
     chart.status = trouble or _status(analysis, any(curve.pen is theme.UNREGULARIZED for curve in curves))
 
     target = analysis.target_curve(x) if shows_target else None

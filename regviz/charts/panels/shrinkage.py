@@ -22,24 +22,24 @@ from regviz.model.penalties.subset import L0
 from regviz.model.scene import Scene
 from regviz.model.studies.lone_column import lone_column
 
-_REACH = 1.7  # of the axes, in units of the column's own w_LIN
+_REACH = 1.7  # of the axes, in units of the column's scale
+_FLAT = 0.05  # of the reach: a shorter stretch of zeros cannot be seen, and is not named
 _HALF = np.linspace(0, 1, 121) ** 1.5
 
 
 def draw(analysis: Analysis, chart: Chart) -> None:
     column = lone_column(analysis)
-    shown = dict.fromkeys([*COMPARED, L0, *chart.company.regions, analysis.penalty])
-    chart.penalties = tuple(shown)
+    third = next((each for each in (analysis.penalty, *chart.company.regions) if each not in COMPARED), L0)
+    shown = (*COMPARED, third)
+    chart.penalties = shown
     lambdas = {penalty: analysis.lambda_for(penalty) for penalty in shown}
-    dashes: list[Dash] = ["solid", "dash-dot", "dashed", "solid"]
+    dashes: list[Dash] = ["solid", "dash-dot", "dashed" if third == L0 else "solid"]
     pens = {
-        penalty: Pen(
-            "text" if penalty == L0 else penalty.ink, 2.6 if penalty == analysis.penalty else 1.6, dashes[min(index, 3)]
-        )
-        for index, penalty in enumerate(shown)
+        penalty: Pen("text" if penalty == L0 else penalty.ink, 2.6 if penalty == analysis.penalty else 1.4, dash)
+        for penalty, dash in zip(shown, dashes, strict=True)
     }
     chart.key(*(KeyEntry(penalty.symbol, pen, penalty_id(penalty)) for penalty, pen in pens.items()))
-    reach = _REACH * (abs(column.own) or 1.0)
+    reach = _REACH * (column.scale or 1.0)
     left, right = chart.tiles(2)
     span = Axis("$w_{LIN}$", (-reach, reach), pad=0.0, subject=(column.least_squares,) * 2)
     rule = chart.plot(span, span._replace(label="$w_{REG}$"), left)
@@ -67,6 +67,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     rule.marks += [
         on_cursor(xy(column.least_squares, lowest), Marker(pens[each].ink, 4.2)) for each, lowest in minima.items()
     ]
+    if not column.shrunk(analysis.penalty, lambdas[analysis.penalty], np.array([-_FLAT * reach]))[0]:
+        ink = pens[analysis.penalty].ink
+        rule.label(tr("exactly 0"), (0, 0), ink, (-1, 1), theme.SMALL + 1, True, id="zero", role=Role.HINT)
     add_cursor(rule, column.least_squares, _move, tr("Drag to try another $w_{LIN}$."))
 
     chart.status = tr(

@@ -66,6 +66,7 @@ def data_plot(
     with_points: bool = True,
     with_y_label: bool = True,
     subject: Callable[[], Span] | None = None,
+    frame: Callable[[Analysis], Span] = curve_frame,
 ) -> tuple[Plot, Array]:
     """Return a plot with the points and the target on it, and the inputs to draw curves over."""
     x_name, y_name = variable_names(analysis)
@@ -74,7 +75,7 @@ def data_plot(
     if with_points:
         y_axis = with_class_names(y_axis, analysis, chart)
     if not chart.is_held(x_axis, y_axis):
-        y_axis = y_axis._replace(span=y_span or curve_frame(analysis), subject=subject and subject())
+        y_axis = y_axis._replace(span=y_span or frame(analysis), subject=subject and subject())
     plot = chart.plot(x_axis, y_axis, cell, title)
     fit_titles(plot)
     # Curves end with the data, unless the user has panned or zoomed to look elsewhere.

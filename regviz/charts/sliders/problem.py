@@ -7,6 +7,7 @@ import numpy as np
 from regviz.charts.sliders.continuous import LAST_POSITION, ContinuousSlider, Scale
 from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
+from regviz.model.penalties.lp.star import MAX_WEIGHTS
 from regviz.model.samples.domains import MAX_CORRELATION
 from regviz.model.scene import Scene
 
@@ -22,13 +23,18 @@ class PowerSlider(ContinuousSlider):
         return changed(analysis, p=value, penalty="lp")
 
     def scale(self, analysis: Analysis) -> Scale:
+        # With too many weights for the search that p < 1 needs, the slider starts at the diamond's notch.
+        start = self._PLACES[1] if sum(factor > 0 for factor in analysis.gamma) > MAX_WEIGHTS else 0.0
+
         def value_at(place: float) -> float:
+            place = start + place * (1 - start)
             if place > self._PLACES[-1]:
                 return math.inf
             return round(1 / float(np.interp(place, self._PLACES, self._INVERSES)), 2)
 
         def place_of(p: float) -> float:
-            return 1.0 if math.isinf(p) else float(np.interp(-1 / p, np.negative(self._INVERSES), self._PLACES))
+            place = 1.0 if math.isinf(p) else float(np.interp(-1 / p, np.negative(self._INVERSES), self._PLACES))
+            return max(place - start, 0.0) / (1 - start)
 
         return Scale(value_at, place_of)
 

@@ -111,7 +111,7 @@ def _implied_axes(analysis: Analysis, changes: dict[str, Any]) -> dict[str, Any]
     )
     if "terms" in changes or changes_inputs:  # an index now means another weight
         return {"plane": None, "across": None, "plane_chosen": False}
-    if changes.keys() & (_NEW_PROBLEM | {"space"}):
+    if changes.keys() & ((_NEW_PROBLEM - {"n"}) | {"space"}):  # more points are a longer look at the same problem
         return {} if scene.plane_chosen else {"plane": None, "across": None}
     return _pinned_axes(analysis) if changes else {}
 

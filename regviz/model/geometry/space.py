@@ -19,9 +19,11 @@ from regviz.model.geometry.region import Region
 from regviz.model.geometry.traced import Traced
 from regviz.model.losses.margin_problem import MarginProblem
 from regviz.model.penalties import COMPARED
+from regviz.model.penalties.l1 import L1
 from regviz.model.samples.averages import best_in_class
 from regviz.model.scene import Scene
 
+_STRONG = 0.2  # of the λ at which L1 has removed every weight
 _SAME_POINT = 1e-6  # of their distance from 0; it is far below a pixel, and above a solver's error
 
 
@@ -55,11 +57,37 @@ def slice_pair(analysis: Analysis) -> tuple[int, int]:
 
 
 def fold_weight(analysis: Analysis) -> int:
-    """Return the weight across a fold. By default it is the first that L1 admits."""
-    across, problem = analysis.scene.across, analysis.prepared.problem
-    if across is not None and across in problem.penalized:
+    """Return the weight across a fold. By default it is one that L1 removes, so that the dot reaches the top corner."""
+    across, penalized = analysis.scene.across, analysis.prepared.problem.penalized
+    if across is not None and across in penalized:
         return across
+    return _removed_weight(analysis) if len(penalized) > 2 else first_admitted(analysis)
+
+
+def first_admitted(analysis: Analysis) -> int:
+    """Return the weight that L1 admits first as λ falls."""
+    problem = analysis.prepared.problem
     return int(problem.penalized[np.argmax(problem.first_gradient / problem.factors)])
+
+
+@per_problem
+def _removed_weight(analysis: Analysis) -> int:
+    """Return the weight that a strong L1 penalty comes nearest to admitting, or its least if it has admitted all.
+
+    It is 0 there and enters soon after as λ falls, and L2, whose weights follow the gradient, keeps it well off 0.
+    """
+    problem = analysis.prepared.problem
+    with suppress(Unavailable):
+        lasso = analysis.path_for(L1)
+        w = lasso.at(lam=_STRONG * lasso.lambda_span[1]).w
+        gradients = np.abs(problem.descent(w)[problem.penalized]) / problem.factors
+        sizes = np.abs(w[problem.penalized])
+        return int(problem.penalized[np.lexsort((-gradients, sizes))[0]])
+    return first_admitted(analysis)
+
+
+def shows_fold(scene: Scene) -> bool:
+    return bool(scene.regions) and scene.space == "fold" and plane_pair(scene) is None
 
 
 @per_problem

@@ -21,7 +21,7 @@ TWINS = "twins"  # the sum of two inputs, in their original units
 TARGETS = {
     "sin": later("sin(πx)"),
     "quadratic": later("Quadratic"),
-    "parabola": later("Legendre L₂"),
+    "parabola": later("Legendre parabola"),
     "line": later("Line"),
     "even": later("cos(πx), even"),
     RANDOM: later("Random Legendre"),

@@ -202,6 +202,7 @@ class PictureSettings(FigureEdits, ComparisonSettings, DescentSettings):
     show_basins: bool = False
     show_cloud: bool = False
     show_e_aug: bool = False  # among the errors
+    show_terms: bool = False  # the curve that each weight multiplies, beside its axis and its bar
     path_axis: Literal["lambda", "C", "d_eff", "norm"] = "lambda"
     highlight: Names = ()  # the inputs or weights whose paths are in colour; without any, regviz picks them
     subset_size: int = Field(default=3, ge=1, le=MAX_PRODUCTS)

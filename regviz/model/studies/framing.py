@@ -13,10 +13,13 @@ from regviz.model.geometry.fold import folded_descent
 from regviz.model.geometry.landscape import Landscape
 from regviz.model.geometry.space import landscape_for, target_weights
 from regviz.model.penalties import COMPARED
+from regviz.model.penalties.l1 import L1
 from regviz.model.studies.paths import sweep
 
-_WORTH_A_STEP_BACK = 1.6  # a fold grows by up to this factor to take in w_LIN
+_WORTH_A_STEP_BACK = 1.6  # a picture grows by up to this factor to take in a fold's w_LIN, or the diamond
 _NEAR_ENOUGH = 3  # any picture grows by up to this factor to take in the target's weights
+_INTO_THE_MARGIN = 0.97  # the largest diamond's corners may use some of the room around a box
+_CLIMB = 1.5  # times the budget at which a fold's dot leaves the top corner
 _BELOW_A_FOLD = 0.2  # of its height: room for the names of the vertices, and for the penalty's gradient
 
 
@@ -46,6 +49,26 @@ def home_box(analysis: Analysis, landscape: Landscape) -> Box:
         if distance < _NEAR_ENOUGH * reach:
             reach = max(reach, distance)
     return _box(landscape, anchor, reach or math.hypot(*landscape.locate(anchor)) / 2 or 1.0)
+
+
+def diamond_box(analysis: Analysis, landscape: Landscape) -> Box:
+    """Return `home_box`, widened to hold every corner of the diamond for as long as its solution is tame.
+
+    A fold also shows the last of the dot's climb to the top corner, which is what it is there to teach.
+    """
+    home, anchor = home_box(analysis, landscape), analysis.prepared.problem.base
+    if not (landscape.is_whole and landscape.gamma.all()):
+        return home
+    with unless_impossible():
+        curve = sweep(analysis, L1)
+        budget = float(curve.budgets[curve.is_tame].max(initial=0.0))
+        if landscape.is_half:
+            is_on_top = ~np.logical_or.accumulate(curve.weights[::-1, landscape.axes[0]] != 0)[::-1]
+            budget = max(budget, _CLIMB * float(curve.budgets[is_on_top].max(initial=0.0)))
+        reach = min(budget / float(landscape.gamma.min()) * _INTO_THE_MARGIN, _WORTH_A_STEP_BACK * home[1])
+        if reach > home[1]:
+            return _box(landscape, anchor, reach)
+    return home
 
 
 @per_problem

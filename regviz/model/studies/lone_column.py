@@ -9,7 +9,7 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.fitting.penalty import Penalty
-from regviz.model.geometry.space import fold_weight
+from regviz.model.geometry.space import first_admitted, fold_weight
 from regviz.model.solvers.linalg import column_norms
 
 
@@ -22,6 +22,7 @@ class LoneColumn:
     factor: float
     n: int
     own: float  # the column's own w_LIN
+    scale: float  # the size of that or, if it is larger, of the most useful column's own
     least_squares: float  # the w_LIN in view, which the user may move
 
     @np.errstate(all="ignore")
@@ -45,10 +46,16 @@ def lone_column(analysis: Analysis) -> LoneColumn:
     problem = analysis.prepared.least_squares
     if not problem.penalized_rank:
         raise Unavailable(tr("No weight is penalized, so nothing shrinks."))
-    place = problem.penalized.tolist().index(fold_weight(analysis))
-    column = problem.columns[:, place]
-    length = float(column_norms(column)) or 1.0
-    own = float(problem.target @ (column / length) / length)
+
+    def alone(weight: int) -> tuple[int, float, float]:
+        """Return a weight's place among the penalized ones, its column's length, and that column's own w_LIN."""
+        place = problem.penalized.tolist().index(weight)
+        column = problem.columns[:, place]
+        length = float(column_norms(column)) or 1.0
+        return place, length, float(problem.target @ (column / length) / length)
+
+    place, length, own = alone(fold_weight(analysis))
+    scale = max(abs(own), abs(alone(first_admitted(analysis))[2]))
     chosen = analysis.scene.lone_weight
     index, factor = int(problem.penalized[place]), float(problem.factors[place])
-    return LoneColumn(index, length, factor, problem.n, own, own if chosen is None else chosen)
+    return LoneColumn(index, length, factor, problem.n, own, scale, own if chosen is None else chosen)

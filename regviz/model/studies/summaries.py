@@ -1,16 +1,22 @@
 """Summaries of the points that a picture of them needs."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
+from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box, Indices, Span
 from regviz.model.prepared import prepare
 from regviz.model.samples.sample import Sample
 
 _TARGET_POINTS = 65  # at which the target's range is measured
+_TERM_POINTS = 61
 _MOST_STRETCH = 3  # a frame grows by at most this factor to take in y = 0
+_CURVE_POINTS = 129
+_MOST_FOR_A_CURVE = 2  # and by at most this factor to take in the λ = 0 curve
+_INTO_THE_MARGIN = 0.08  # of the frame's height: that curve may use some of the room around the frame
 _FAINTEST = 0.25  # the density of a cell with one point is at least this, so that the point can be seen
 
 
@@ -32,6 +38,26 @@ def curve_frame(analysis: Analysis) -> Span:
     if analysis.has_free_intercept or analysis.loss.classifies or is_far_from_zero:
         return low, high
     return min(low, 0.0), max(high, 0.0)
+
+
+def frame_with_unregularized(analysis: Analysis) -> Span:
+    """Return `curve_frame`, stretched to hold the λ = 0 curve unless that is so wild as to flatten the data."""
+    low, high = curve_frame(analysis)
+    with suppress(Unavailable):
+        curve = analysis.curves(analysis.unregularized.w, np.linspace(*analysis.x_span, _CURVE_POINTS))
+        spare = _INTO_THE_MARGIN * (high - low)
+        least, most = min(low, float(curve.min()) + spare), max(high, float(curve.max()) - spare)
+        if most - least <= _MOST_FOR_A_CURVE * (high - low):
+            return least, most
+    return low, high
+
+
+@per_problem
+def term_shapes(analysis: Analysis) -> Array:
+    """Return each term's curve over the inputs' range, scaled to run from 0 to 1, of shape (weights, points)."""
+    curves = analysis.scores(np.eye(analysis.scene.size), np.linspace(*analysis.x_span, _TERM_POINTS))
+    lows, heights = curves.min(axis=1, keepdims=True), np.ptp(curves, axis=1, keepdims=True)
+    return np.divide(curves - lows, heights, out=np.full_like(curves, 0.5), where=heights > 0)
 
 
 @np.errstate(over="ignore")

@@ -21,7 +21,9 @@ from regviz.charts.style.glossary import explain
 from regviz.charts.style.theme import Pen
 from regviz.errors import Unavailable
 from regviz.language import tr
+from regviz.model.actions.edits import changed
 from regviz.model.arrays import Array, Box
+from regviz.model.geometry.space import shows_fold
 from regviz.model.scene.typed import own_settings
 from regviz.view.canvas.grips import NEAR_MISS, Grip, all_grips, grip_at, plot_at
 from regviz.view.canvas.surface import Surface
@@ -168,8 +170,16 @@ class PanelView(Surface):
         if event.button() == Qt.MouseButton.RightButton:
             if plot is None or not self._remove(grip_at(plot, x, y)):
                 self.menu_requested.emit(self.objectName(), event.globalPosition().toPoint())
+        elif plot is not None and (weight := self._weight_to_put_across(plot, x, y)) is not None:
+            self._store.apply(lambda analysis: changed(analysis, across=weight, plane_chosen=True))
         elif plot is not None and (handle := next((h for h in plot.handles if h.takes_clicks), None)):
             self._drag(Grip(plot, handle), plot.from_page(x, y), x, y)
+
+    def _weight_to_put_across(self, plot: Plot, x: float, y: float) -> int | None:
+        """Return the weight whose bar or path is here, if a fold is on show that can take it."""
+        weight = plot.weight_at(plot.from_page(x, y)) if plot.weight_at else None
+        scene = self._store.scene
+        return weight if weight is not None and shows_fold(scene) and scene.gamma[weight] > 0 else None
 
     def let_go(self) -> None:
         if self._held is not None:

@@ -190,6 +190,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "show-e-aug": _check(
             "show_e_aug", later("Augmented error"), lambda scene: not scene.regularizer.counts_weights
         ),
+        "show-terms": _check("show_terms", later("Each weight's curve"), _has_one_input),
         "show-cloud": _check("show_cloud", later("Many data sets"), _has_target_function),
         "show-basins": _check("show_basins", later("What lands on a vertex"), _has_ellipses),
         "show-prior": _check("show_prior", later("Prior curves"), _has_one_input),

@@ -127,7 +127,9 @@ class Tabs(QObject):
 
     def _opening(self, place: Place) -> Scene:
         topic = topics()[place.topic]
-        scene = preset(topic.many_weights) if place.has_many_weights and topic.many_weights else topic.opening()
+        scene = topic.opening()
+        if place.has_many_weights and topic.many_weights:
+            scene = preset(topic.many_weights).replace(panels=scene.panels, **drawing_settings(topic))
         if place.topic == OWN_TOPIC:
             scene = scene.replace(panels=self._own_panels() or scene.panels)
         return scene.replace(notation=self._store.own_scene.notation)

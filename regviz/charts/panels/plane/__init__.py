@@ -10,7 +10,7 @@ from regviz.charts import needs
 from regviz.charts.axes import Axis
 from regviz.charts.chart import Chart, Column, Plot
 from regviz.charts.marks import Dots, KeyEntry, Line, Role
-from regviz.charts.names import axis_columns, axis_names
+from regviz.charts.names import axis_columns, axis_names, others_norm
 from regviz.charts.panel import SPACE_SETTINGS, Panel
 from regviz.charts.panels.plane import arrows, cloud, ground, handles, regions, wording
 from regviz.charts.plots.pointers import mark_point
@@ -27,8 +27,9 @@ from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.landscape import NO_POINTS, Relief
 from regviz.model.geometry.space import WeightSpace, target_weights
 from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.l1 import L1
 from regviz.model.scene import Scene
-from regviz.model.studies.framing import home_box, subject_box
+from regviz.model.studies.framing import diamond_box, home_box, subject_box
 from regviz.model.studies.paths import has_no_solution, nearly_unregularized, sweep
 
 _CONTOUR_KEY = KeyEntry("$E_{in}$", theme.TANGENT_CONTOUR, "tangent-contour")
@@ -121,9 +122,12 @@ def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: Weig
     x, y = Axis(across, pad=0.13), Axis(up, pad=0.07, floor=0.0 if landscape.is_half else -math.inf)
     if not chart.is_held(x, y):
         compared = {penalty, *chart.company.regions} if follows else set()
-        home, subject = home_box(analysis, landscape), subject_box(analysis, landscape, compared)
+        home = (diamond_box if L1 in chart.company.regions else home_box)(analysis, landscape)
+        subject = subject_box(analysis, landscape, compared)
         x, y = x._replace(span=home[:2], subject=subject[:2]), y._replace(span=home[2:], subject=subject[2:])
     plot = chart.plot(x, y, kind="plane")
+    if landscape.is_half:  # only now, because axes that are named differently would not share their view
+        plot.y = plot.y._replace(label=others_norm(analysis, penalty) or up)
     fit_titles(plot)
     return plot
 
@@ -157,6 +161,9 @@ def _draw_solutions(
         away = tr("{name} is off the view, at {place}", name=name, place=wording.place(space, space.optimum))
     side = aside if any(aside) else (1, 1)
     mark_point(plot, space.optimum, Marker(penalty.ink, 5.5), name, side, away, id="w-reg", role=Role.RESULT)
+    if space.is_active and space.region.budget > 0 and penalty.is_sparse and len(space.zeros) == 1:
+        text = f"{wording.weight_words(analysis, space.zeros[0])} = 0"
+        plot.label(text, space.optimum, penalty.ink, (-side[0], -side[1]), optional=True, id="zero", role=Role.HINT)
     if probe is not None:
         mark_point(plot, probe, Marker("hand", 5.5), "$𝐰$", -probe, id="w", role=Role.CONTEXT)
     plot.labels += on_minimum + on_arrows
@@ -175,14 +182,14 @@ def panel_for(name: str) -> Panel:
         scene.error_measure.check_penalty(scene.penalty_named(name))
 
     kind = PENALTIES[name]
-    reads = [*SPACE_SETTINGS, "show_field", "show_trail", "show_cloud"]
+    reads = [*SPACE_SETTINGS, "show_field", "show_trail", "show_cloud", "show_terms"]
     if not kind.is_quadratic:
         reads.append("show_basins")
     return Panel(
         kind.region_title or kind.title,
         partial(draw, name),
         tuple(reads),
-        height=1.45,
+        height=1.35,
         aspect=1.0,
         needs=(needs.path_in_lambda, loss_takes_it, needs.two_weights),
     )

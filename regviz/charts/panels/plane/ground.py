@@ -4,8 +4,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from regviz.charts.chart import Plot
-from regviz.charts.marks import Arrows, Dots, Line, Role
+from regviz.charts.chart import Plot, Rect
+from regviz.charts.marks import Arrows, Dots, Line, Mark, Role
+from regviz.charts.names import weight_name
+from regviz.charts.plots import terms
 from regviz.charts.plots.contours import axis_lines, draw_contours
 from regviz.charts.style import theme
 from regviz.charts.style.theme import Marker, Pen
@@ -20,6 +22,9 @@ from regviz.model.geometry.space import WeightSpace
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.trail_frame import trail_corners
 
+_CARD, _INDENT = (84.0, 28.0), 36.0  # pixels: a term card's size, and the part of it that names the weight
+_ROOM_FOR_CARDS = 150.0  # pixels each way
+
 
 def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit: int | None) -> None:
     scene, landscape = analysis.scene, space.landscape
@@ -29,11 +34,25 @@ def draw(analysis: Analysis, plot: Plot, space: WeightSpace, relief: Relief, lit
         plot.marks.append(Line(axis, Pen("hand", 4.0, opacity=0.45), "pointed-at", Role.CONTEXT))
     if scene.show_field:
         layer.append(Arrows(relief.field, theme.FIELD, "field", Role.CONTEXT))
+    if terms.has_term_cards(analysis) and min(plot.rect[2:]) > _ROOM_FOR_CARDS:
+        layer += _term_cards(analysis, plot, landscape.axes)
     if isinstance(landscape, Quadratic) and len(valley := landscape.valley(plot.box)):
         layer.append(Line(valley, theme.UNREGULARIZED, "unregularized", Role.CONTEXT))
         plot.label(
             tr("valley of least $E_{in}$"), valley.mean(axis=0), "e_in", (1, 1), theme.SMALL + 1, id="unregularized"
         )
+
+
+def _term_cards(analysis: Analysis, plot: Plot, axes: tuple[int, ...]) -> list[Mark]:
+    """Return a card at the far end of each axis, which reads "this weight × this curve"."""
+    rect, (width, height) = plot.rect, _CARD
+    ends = (rect.right - width - 3, rect.bottom - height - 3), (rect.left + 4, rect.top + 2)
+    places = {weight: Rect(*end, width, height) for weight, end in zip(axes, ends, strict=False)}
+    for weight, place in places.items():
+        middle = plot.from_page(place.left + _INDENT / 2 + 2, place.top + height / 2)
+        plot.label(f"{weight_name(analysis, weight)} ×", middle, "text", (0, 0), id=terms.ID)
+        plot.obstacles.append(np.array([plot.from_page(*place[:2]), plot.from_page(place.right, place.bottom)]))
+    return terms.term_cards(analysis, plot, places, _INDENT)
 
 
 def draw_trail(analysis: Analysis, plot: Plot, penalty: Penalty, space: WeightSpace, is_hurried: bool = False) -> None:

@@ -16,6 +16,7 @@ from regviz.model.geometry.region import Region
 from regviz.model.geometry.space import WeightSpace
 
 _MEASURED = 22.0  # pixels: a smaller region has no room for its measurements
+_ROOMY = 130.0  # pixels: a longer radius has room for its label beside it
 _FADES_FROM, _FAINTEST = 0.6, 0.15  # the share of the view that a region covers, and its tint when it covers all
 _SAMPLES = np.stack(np.meshgrid(*[np.linspace(0, 1, 21)] * 2), axis=-1).reshape(-1, 2)
 _BASIN = Wash("bias", 0.2)
@@ -24,7 +25,7 @@ _VERTEX_NAMES = ("($C$, 0)", "(0, $C$)", "(−$C$, 0)", "(0, −$C$)")
 
 def keys(penalty: Penalty, space: WeightSpace) -> list[KeyEntry]:
     if space.landscape.is_whole:
-        return [KeyEntry("$Ω ≤ C$", Wash(penalty.ink, 0.2), "region")]
+        return [KeyEntry(tr("within budget"), Wash(penalty.ink, 0.2), "region")]
     return [
         KeyEntry(tr("allowed"), Wash(penalty.ink, 0.2), "region"),
         KeyEntry(tr("whole budget $C$"), Pen(penalty.ink, 1.2, "dashed"), "region"),
@@ -98,7 +99,10 @@ def _mark_radius(plot: Plot, space: WeightSpace, penalty: Penalty) -> None:
     if formula := full.penalty.reach_formula:
         text = f"${formula.format('C' if gamma[axis] == 1 else '(C/γ)')}$ = {text}"
     side = (away[0], -away[1]) if is_round else (axis, 1 - axis)
-    plot.label(text, (x + dx / 2, y + dy / 2), penalty.ink, side, optional=True, id="radius")
+    if length < _ROOMY * plot.pixel:  # inside, it would lie across the boundary or among the solution's labels
+        plot.label(text, (x + dx, y + dy), penalty.ink, (dx, dy), optional=True, id="radius")
+    else:
+        plot.label(text, (x + dx / 2, y + dy / 2), penalty.ink, side, optional=True, id="radius")
 
 
 def _sign(value: float) -> int:

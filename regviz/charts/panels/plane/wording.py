@@ -1,7 +1,7 @@
 """These functions say what state a constraint is in, and how to read its picture."""
 
 from regviz.charts.chart import Chart
-from regviz.charts.names import nonzero_count, parameter_values, weight_name
+from regviz.charts.names import nonzero_count, parameter_values, weight_name, weight_phrase
 from regviz.charts.style.markup import number
 from regviz.language import tr
 from regviz.model.analysis import Analysis
@@ -18,7 +18,9 @@ def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSp
     """
     fit, selected, landscape = space.fit, analysis.attempt.lam, space.landscape
     converted = " = 0.123·$s_y$" if analysis.scene.imported else ""
-    longest = tr("on a vertex: {zeros}", zeros=tr("the others = 0") if landscape.is_half else "$w_{10}$ = 0")
+    longest = tr("on a vertex: {zeros}", zeros="$w_{10}$ = 0")
+    if landscape.is_half:
+        longest = f"{tr('on the top corner')} · {tr('{count} of {size} non-zero', count=10, size=11)}"
     chart.expect_status(f"$p$ = 1.25 · $λ$ = 0.00123{converted} · $C$ = 0.0123 · {longest}{more}")
     strength = number(fit.lam)
     if fit.lam != selected:  # imported data: the same λ once y is standardised
@@ -26,14 +28,23 @@ def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSp
     parts = [f"$λ$ = {strength}" if fit.has_lambda else tr("no $λ$ gives this"), f"$C$ = {number(fit.C)}"]
     chart.status = " · ".join([*parameter_values(penalty), *parts, _state(analysis, space)])
     if landscape.is_half:
-        chart.explain(
-            tr(
-                "Across: {weight}. Up: $b$. The other weights fit their best with size at most $b$.",
-                weight=weight_name(analysis, landscape.axes[0]),
-            )
-        )
+        _explain_the_fold(chart, penalty, weight_words(analysis, landscape.axes[0]))
     elif not landscape.is_whole:
         chart.explain(tr("A slice of {size} weights: the others are held at their optimum.", size=space.problem.size))
+
+
+def weight_words(analysis: Analysis, index: int) -> str:
+    return weight_phrase(weight_name(analysis, index))
+
+
+def _explain_the_fold(chart: Chart, penalty: Penalty, weight: str) -> None:
+    """Say what the top of the region means. Either sentence takes the same lines, so that the plots align."""
+    with_corner = tr("The dot is on the top corner exactly when {weight} = 0.", weight=weight)
+    without = tr("No corner on top, so nothing holds {weight} at 0.", weight=weight)
+    chart.explain(without if penalty.is_sparse else with_corner)
+    other_lines = len(chart.explanation)
+    chart.explain(with_corner if penalty.is_sparse else without)
+    chart.explanation += [""] * (other_lines - len(chart.explanation))
 
 
 def _in_units_of_y(power: float) -> str:
@@ -78,6 +89,6 @@ def _state(analysis: Analysis, space: WeightSpace) -> str:
         return tr("on an edge") if shape.is_sparse else tr("on a side")  # Chinese names the diamond or the square
     if space.optimum[1] == 0:
         return tr("on a vertex: {zeros}", zeros=tr("the others = 0"))
-    # The fold's top corner is no true vertex, so count instead.
-    count, size = nonzero_count(analysis, space.fit.w)
-    return tr("{count} of {size} non-zero", count=count, size=size)
+    count, size = nonzero_count(analysis, space.fit.w)  # a fold's edge hides the other weights' zeros
+    counted = tr("{count} of {size} non-zero", count=count, size=size)
+    return f"{tr('on the top corner')} · {counted}" if space.zeros else counted
