@@ -24,7 +24,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".arff", *WORKBOOK_SU
 _MOST_FILES = 500  # whose headers are looked at
 _HEAD_BYTES = 65_536
 _ALLOWANCE = 2_000_000  # bytes of text that may be read in vain, besides two tables of the right size
-_LEAST_COST = 10_000  # a tiny file takes as long as this many bytes
+_LEAST_COST = 20_000  # a tiny file takes as long as this many bytes
 _WORKBOOK_COST = 20  # times a text file of its size, because it is compressed
 
 

@@ -268,6 +268,23 @@ def test_a_title_typed_for_other_panels_stays_with_them(window, panels, types_fi
     assert (window.store.scene.title, len(window.store.scene.panels)) == ("Mine", len(panels))
 
 
+def test_edits_to_one_of_two_alike_panels_come_back_to_that_one(launch):
+    window = launch(preset().replace(panels=("fit", "fit:lam=3"), hide=["fit-1.target", "fit-2.points"]))
+
+    def edit(dialog):
+        user = Exporter(dialog)
+        user.limit("y", "-5", "5")
+        user.tick(user.row("Data points"))
+        QTest.keyClicks(dialog.title, "Strong")
+        user.press("keep-edits")
+
+    when_dialog_opens(edit)
+    window.exports.figure("fit:lam=3")
+    scene = window.store.scene
+    assert (scene.hide, dict(scene.ranges)) == (("fit-1.target",), {"fit-2.y": (-5, 5)})
+    assert (scene.title, dict(scene.titles)) == (None, {"fit-2.title": "Strong"})
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_the_dialog_is_complete_on_a_small_screen(user, page):
     user = user(preset("overfit").replace(panels=("path:penalty=lp",)))

@@ -9,6 +9,7 @@ from regviz.model.scene import Scene
 from regviz.model.scene.settings import STRENGTHS
 from regviz.model.scene.typed import own_settings, panel_entry, panel_kind, panel_names
 
+_LISTS, _MAPPINGS = ("hide", "keep"), ("titles", "moved", "ranges")  # the edits that name a part or an axis
 _POWERS = ("4", "2", "1", "0.5")
 _LEAST_LAMBDA = 1e-4  # a copy of an unregularized panel starts from here
 
@@ -26,11 +27,8 @@ def _rearranged(scene: Scene, panels: Sequence[tuple[str | None, str]]) -> Scene
         panel, dot, rest = address.partition(".")
         return [f"{heir}.{rest}" for heir in heirs[panel]] if dot and panel in heirs else [address]
 
-    lists = {name: [new for old in getattr(scene, name) for new in renamed(old)] for name in ("hide", "keep")}
-    mappings = {
-        name: {new: value for old, value in getattr(scene, name) for new in renamed(old)}
-        for name in ("titles", "moved", "ranges")
-    }
+    lists = {name: [new for old in getattr(scene, name) for new in renamed(old)] for name in _LISTS}
+    mappings = {name: {new: value for old, value in getattr(scene, name) for new in renamed(old)} for name in _MAPPINGS}
     return rearranged.replace(**lists, **mappings)
 
 
@@ -80,6 +78,23 @@ def removed(scene: Scene, index: int) -> Scene:
 
 def alone(scene: Scene, entry: str) -> Scene:
     return _rearranged(scene, _unchanged([entry]))
+
+
+def among(figure: Scene, scene: Scene) -> Scene:
+    """Return a figure of some of the scene's panels with the others put back, each with the edits that it had."""
+    whole = _rearranged(figure, [(entry if entry in figure.panels else None, entry) for entry in scene.panels])
+    others = tuple(f"{name}." for entry, name in panel_names(scene.panels).items() if entry not in figure.panels)
+    lists = {
+        name: tuple(
+            dict.fromkeys([*getattr(whole, name), *(each for each in getattr(scene, name) if each.startswith(others))])
+        )
+        for name in _LISTS
+    }
+    mappings = {
+        name: dict(getattr(whole, name)) | {key: value for key, value in getattr(scene, name) if key.startswith(others)}
+        for name in _MAPPINGS
+    }
+    return whole.replace(**lists, **mappings)
 
 
 def swapped(scene: Scene, index: int, other: int) -> Scene:

@@ -44,15 +44,13 @@ def _with_edits_of(figure: Scene, scene: Scene) -> Scene:
     """
     if not set(figure.panels) <= set(scene.panels):
         return scene
-    names, own_names = panel_names(figure.panels), panel_names(scene.panels)
-    if any(name != own_names[entry] for entry, name in names.items()):  # an address would now mean another panel
-        return scene
+    edits = edits_of(panel_edits.among(figure, scene))
     if len(figure.panels) == len(scene.panels):
-        return scene.replace(**edits_of(figure))
-    edited = scene.replace(**edits_of(figure) | {"title": scene.title})
+        return scene.replace(**edits)
+    edited = scene.replace(**edits | {"title": scene.title})
     if len(figure.panels) > 1 or not figure.title or figure.title == scene.title:
         return edited
-    return with_titles(edited, [(f"{names[figure.panels[0]]}.title", figure.title)])
+    return with_titles(edited, [(f"{panel_names(scene.panels)[figure.panels[0]]}.title", figure.title)])
 
 
 class Exports:
