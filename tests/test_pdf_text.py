@@ -21,7 +21,8 @@ from regviz.cli import main
 )
 def test_symbols_in_a_pdf_can_be_searched(qapp, tmp_path, monkeypatch, line, symbols):
     monkeypatch.chdir(tmp_path)
-    step = "title = 'S'\ntext = 'Here $\\lambda$ and $w$.'\nformulas = ['\\nabla \\beta']\nscene = {panels = ['fit']}"
+    formulas = r"['\nabla \beta', '\begin{aligned}a&<b\end{aligned}']"
+    step = f"title = 'S'\ntext = 'Here $\\lambda$ and $w$.'\nformulas = {formulas}\nscene.panels = ['fit']"
     Path("mine.toml").write_text(f"title = 'T'\n[[step]]\n{step}\n")
     assert main(["export", *line.split(), "-o", "a.pdf"]) == 0
     result = subprocess.run(

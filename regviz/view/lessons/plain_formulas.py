@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from html import escape
 from xml.etree.ElementTree import Element, fromstring
 
 _SIGNS = {  # that join the parts of each MathML element
@@ -15,13 +16,15 @@ _SIGNS = {  # that join the parts of each MathML element
     "munderover": "_^",
 }
 _SEPARATORS = {"mtable": "; ", "mtr": ", "}
+_BARE_SYMBOL = re.compile(r"&(?!#x[0-9A-Fa-f]+;)|<(?![A-Za-z/])")  # the converter does not escape these
 _RELATION = re.compile(r"\s*([=<>≤≥≠≈∈∝←→])\s*")
 
 
 def plain_formula(latex: str) -> str:
     from latex2mathml.converter import convert
 
-    text = unicodedata.normalize("NFKC", _written(fromstring(convert(latex))))
+    mathml = _BARE_SYMBOL.sub(lambda symbol: escape(symbol[0]), convert(latex))
+    text = unicodedata.normalize("NFKC", _written(fromstring(mathml)))
     return " ".join(_RELATION.sub(r" \1 ", text).split())
 
 
