@@ -3,12 +3,13 @@
 import subprocess
 import sys
 import tempfile
+import time
 import warnings
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from choosing import table, timed
+from choosing import table
 from sklearn.linear_model import BayesianRidge, ElasticNet, Lasso, LogisticRegression, Ridge
 from threadpoolctl import threadpool_limits
 
@@ -38,12 +39,18 @@ def estimator(loss, penalty, lam, rows):
     return Lasso(alpha, **options) if share == 1 else ElasticNet(alpha, l1_ratio=ratio, **options)
 
 
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - start)
+
+
 def median(work, repeats=5):
-    return float(np.median([timed(work)[0] for _ in range(repeats)]))
+    return float(np.median([timed(work) for _ in range(repeats)]))
 
 
 def command_time(*words):
-    return timed(partial(subprocess.run, [sys.executable, "-m", "regviz", *words], check=True, capture_output=True))[0]
+    return timed(partial(subprocess.run, [sys.executable, "-m", "regviz", *words], check=True, capture_output=True))
 
 
 def cells(loss, penalty, shape, folder):

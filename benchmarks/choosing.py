@@ -1,30 +1,32 @@
-"""Choosing λ for L1 and the elastic net: beside scikit-learn in Python, and either side of 5,000 rows in a shell."""
+"""Choosing λ: by ten folds beside R's `cv.glmnet` where that is installed, and by default as the rows grow.
 
+Times are CPU seconds with one BLAS thread. Each is the median over a few tables, on which the two sides take turns.
+"""
+
+import os
+import shutil
 import subprocess
-import sys
 import tempfile
 import time
-import warnings
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import ElasticNetCV, LassoCV
 from threadpoolctl import threadpool_limits
 
-from regviz.model.actions.edits import with_data
+from regviz.files.arrays import data_from_arrays
+from regviz.files.requests import requested_scene
 from regviz.model.analysis import Analysis
-from regviz.model.jobs import InlineWorker
-from regviz.model.samples.streams import stream
-from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
-from regviz.model.studies.validation import validate
 
-TALL = (60, 8, 0.3), (400, 30, 0.8), (5000, 20, 0.0), (5000, 100, 0.5), (100_000, 40, 0.5)
-WIDE = (30, 80, 0.3), (60, 90, 0.3), (100, 100, 0.3)
-SHAPES = *TALL, *WIDE
-PENALTIES = "l1", "elastic"
-FOLDS = 10
+PENALTIES = "l2", "l1", "elastic"  # in the R script's order
+SHAPES = {  # rows, inputs, and the correlation of neighbouring inputs
+    "logistic": ((150, 250, 0.4), (600, 60, 0.7), (3000, 40, 0.2), (2500, 150, 0.6), (30_000, 15, 0.5)),
+    "squared": ((120, 260, 0.4), (280, 280, 0.2), (2000, 300, 0.6), (8000, 120, 0.7), (80_000, 25, 0.3)),
+}
+FAMILIES = {"logistic": "binomial", "squared": "gaussian"}
+SEEDS = range(101, 104)
+GROWING_ROWS = 100, 300, 400, 1000
+GROWING_INPUTS = 23  # which make 300 weights at degree 2
 
 
 def table(rows, inputs, correlation, seed):
@@ -36,71 +38,70 @@ def table(rows, inputs, correlation, seed):
     return x, x[:, ::3] @ rng.normal(size=len(x.T[::3])) + 2 * rng.normal(size=rows)
 
 
-def timed(work):
-    start = time.perf_counter()
-    result = work()
-    return 1000 * (time.perf_counter() - start), result
-
-
-def choose(x, y, penalty):
+def choosing_time(x, y, **settings):
     """From the raw table to the fit at the chosen λ."""
-    names = tuple(f"x{column}" for column in range(x.shape[1]))
-    scene = with_data(Scene(), Data(x, y, x_names=names, source=Source(fingerprint="")))
-    analysis = Analysis(scene.replace(penalty=penalty, folds=FOLDS), InlineWorker())
-    validation = validate(analysis).result
-    return analysis, validation, analysis.variant(**validation.choice()).fit
+    start = time.process_time()
+    assert Analysis(requested_scene(data_from_arrays(x, y), settings, "fit")).fit.reliable
+    return time.process_time() - start
 
 
-def beside_scikit_learn(shape, penalty, repeats):
-    """It gets the same standardised columns, folds and grid, and keeps its default tolerance, so it is less exact."""
-    ours, theirs = [], []
-    for seed in range(repeats):
-        x, y = table(*shape, seed)
-        elapsed, (analysis, validation, _) = timed(partial(choose, x, y, penalty))
-        ours.append(elapsed)
-        rows, share = analysis.sample.train, analysis.penalty.l1_share
-        folds = np.array_split(stream(analysis.scene.seed, "folds").permutation(rows), FOLDS)
-        options = {
-            "alphas": validation.strengths * (2 - share) / (2 * (len(rows) - len(folds[0]))),
-            "cv": [(np.setdiff1d(rows, fold), fold) for fold in folds],
-        }
-        peer = LassoCV(**options) if share == 1 else ElasticNetCV(l1_ratio=share / (2 - share), **options)
-        with warnings.catch_warnings(action="ignore"):  # its complaints about convergence
-            theirs.append(timed(partial(peer.fit, analysis.prepared.basis.features(x)[:, 1:], y))[0])
-    return ours, theirs
+def has_glmnet():
+    command = ["Rscript", "-e", "library(glmnet)"]
+    return shutil.which("Rscript") and subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
-def either_side_of_the_limit(inputs, penalty, repeats):
-    """`regviz fit` leaves out each of 5,000 rows, but takes 10 folds of 5,001."""
-    times = [], []
+def glmnet_times(x, y, loss):
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "table.csv")
-        header = ",".join([*(f"x{column}" for column in range(inputs)), "y"])
-        command = [sys.executable, "-m", "regviz", "fit", file, "--y", "y", "--all-inputs", "--penalty", penalty]
-        for seed in range(repeats):
-            cells = np.column_stack(table(5001, inputs, 0.5, seed))
-            for record, rows in zip(times, (5000, 5001), strict=True):
-                np.savetxt(file, cells[:rows], "%.8g", ",", header=header, comments="")
-                record.append(timed(partial(subprocess.run, command, check=True, capture_output=True))[0])
-    return times
+        file = Path(folder, "table")
+        np.column_stack([x, y]).tofile(file)
+        command = ["Rscript", Path(__file__).with_name("cv_glmnet.R"), file, str(len(y)), FAMILIES[loss]]
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        return list(
+            map(float, subprocess.run(command, env=environment, check=True, capture_output=True).stdout.split())
+        )
 
 
-def measure(repeats=3):
-    """For each line: the work, its times in milliseconds, the peer, and the peer's times."""
-    lines = []
+def race(loss, shape, has_peer):
+    """Return a cell for each penalty."""
+    ours, theirs = [], []
+    for seed in SEEDS:
+        x, y = table(*shape, seed)
+        y = np.sign(y) if loss == "logistic" else y
+        ours.append([choosing_time(x, y, loss=loss, penalty=penalty, folds=10) for penalty in PENALTIES])
+        if has_peer:
+            theirs.append(glmnet_times(x, y, loss))
+    if not has_peer:
+        return [f"{own:.2f}" for own in np.median(ours, axis=0)]
+    medians = np.median([ours, theirs], axis=1).T
+    return [f"{own:.2f} / {peer:.2f} = {peer / own:.1f}×" for own, peer in medians]
+
+
+def print_row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_heading(*cells):
+    print()
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def main():
+    has_peer = has_glmnet()
+    choosing_time(*table(60, 3, 0.0, 0), penalty="elastic")  # so that loading the code is not timed
+    title = "Ten folds, s: regviz / `cv.glmnet` = lead" if has_peer else "Ten folds, s (glmnet is not installed)"
+    print_heading(title, *(f"`{penalty}`" for penalty in PENALTIES))
+    for loss, shapes in SHAPES.items():
+        for shape in shapes:
+            print_row(f"{loss}, {shape[0]:,} × {shape[1]}", *race(loss, shape, has_peer))
+
+    print_heading(f"{GROWING_INPUTS} inputs at degree 2, s", *(f"{rows:,} rows" for rows in GROWING_ROWS))
     for penalty in PENALTIES:
-        for shape in SHAPES:
-            with threadpool_limits(1):
-                ours, theirs = beside_scikit_learn(shape, penalty, repeats)
-            peer = "`LassoCV`" if penalty == "l1" else "`ElasticNetCV`"
-            lines.append((f"choosing λ, `{penalty}`, {shape[0]:,} × {shape[1]}", ours, peer, theirs))
-    for penalty in PENALTIES:
-        for inputs in (20, 100):
-            ours, theirs = either_side_of_the_limit(inputs, penalty, repeats)
-            lines.append((f"`regviz fit`, `{penalty}`, 5,000 × {inputs}", ours, "5,001 rows", theirs))
-    return lines
+        time_of = partial(choosing_time, degree=2, penalty=penalty)
+        tables = (table(rows, GROWING_INPUTS, 0.5, SEEDS[0]) for rows in GROWING_ROWS)
+        print_row(f"`{penalty}`", *(f"{time_of(x, y):.2f}" for x, y in tables))
 
 
 if __name__ == "__main__":
-    for work, ours, peer, theirs in measure():
-        print(f"{work}: {np.median(ours):,.0f} ms; {peer}: {np.median(theirs):,.0f} ms")
+    with threadpool_limits(1):
+        main()
