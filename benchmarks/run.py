@@ -13,7 +13,6 @@ import time
 import warnings
 from pathlib import Path
 
-import choosing
 import numpy as np
 import solvers
 
@@ -108,12 +107,6 @@ def solver_lines():
     )
 
 
-def choosing_lines():
-    heading("Choosing λ")
-    for work, ours, peer, theirs in choosing.measure():
-        line(work, ours, peer, theirs, inverted="rows" in peer)
-
-
 def script(name):
     subprocess.run([sys.executable, HERE / name], env=os.environ | {"QT_QPA_PLATFORM": "xcb"}, check=True)
 
@@ -124,7 +117,7 @@ SECTIONS = {
     "drags": lambda: script("drags.py"),
     "classification": lambda: script("classification.py"),
     "solvers": solver_lines,
-    "choosing": choosing_lines,
+    "choosing": lambda: script("choosing.py"),
     "calls": lambda: script("calls.py"),
     "memory": footprints,
 }
