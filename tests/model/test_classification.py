@@ -295,6 +295,16 @@ def test_folds_fitted_together_have_the_errors_of_their_own_fits(shape, count, p
         assert errors[fold] == pytest.approx(np.logaddexp(0, -margins).mean(axis=1), rel=2e-6, abs=1e-6)
 
 
+def test_a_wide_classifiers_folds_have_scikit_learns_errors():
+    random = np.random.default_rng(0)
+    x, y, gamma = random.normal(size=(20, 50)), np.tile([1.0, -1.0], 10), random.uniform(0.5, 2, 50)
+    path = LOGISTIC.problem(np.column_stack([np.ones(20), x]), y, np.r_[0, gamma]).path(L2)
+    errors = path.held_out_errors(np.split(np.arange(20), 4), np.array([0.5, 1.0, 2.0]), ignore_progress)
+    model = LogisticRegression(C=0.5, solver="newton-cholesky", tol=1e-12).fit(x[5:] / np.sqrt(gamma), y[5:])
+    scores = model.decision_function(x[:5] / np.sqrt(gamma))
+    assert errors[0, 1] == pytest.approx(np.logaddexp(0, -y[:5] * scores).mean())
+
+
 def test_a_fold_that_leaves_one_class_is_not_given_an_error():
     Z, y = np.column_stack([np.ones(8), np.arange(8.0)]), np.array([-1.0, -1, -1, 1, -1, -1, -1, -1])
     path = LOGISTIC.problem(Z, y, np.array([0.0, 1.0])).path(L2)

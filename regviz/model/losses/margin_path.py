@@ -210,8 +210,11 @@ class MarginPath(Path):
 
     def held_out_errors(self, folds: list[Indices], lambdas: Array, report: Report) -> Array:
         loss, errors = self.problem.loss, np.full((len(folds), len(lambdas)), np.nan)
-        if not (lambdas.min() > 0 and self._gradient):
-            return errors
+        is_wide = len(self.problem.penalized) > self.problem.n
+        if not (lambdas.min() > 0 and self._gradient) or (is_wide and self._ratio == 1):
+            return errors  # under L1 a refit forms only the few active columns of a wide Hessian
+        if is_wide and not self._ratio:
+            return self.problem.in_row_space().path(self.penalty).held_out_errors(folds, lambdas, report)
         falling = lambdas[::-1]
         method, strengths = ChordMethod(loss, self._signed, folds, report), self._strengths(falling[:, None])
         if max(map(len, folds)) < _SMALL_FOLD * self.problem.n:

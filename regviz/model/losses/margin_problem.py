@@ -15,7 +15,7 @@ from regviz.model.fitting.path import Path
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.losses.margin import MarginLoss
 from regviz.model.losses.margin_path import MarginPath
-from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms, triangle_with
+from regviz.model.solvers.linalg import RankRevealed, Svd, column_norms, graded_svd, triangle_with
 from regviz.model.solvers.proximal_newton import LEAST_CURVATURE, ProximalNewton
 from regviz.model.solvers.separability import is_separable
 
@@ -69,6 +69,12 @@ class MarginProblem(LossProblem):
         """Return the problem of the other weights, while this one is fixed."""
         Z, gamma = np.delete(self.Z, index, axis=1), np.delete(self.gamma, index)
         return MarginProblem(self.loss, Z, self.y, gamma, held=self.held + value * self.Z[:, index])
+
+    def in_row_space(self) -> "MarginProblem":
+        """Return a problem with no more penalized weights than rows, in which L2 gives every row the same score."""
+        svd, free = graded_svd(self.Z[:, self.penalized] / np.sqrt(self.factors)), self.Z[:, self.gamma == 0]
+        gamma = np.r_[np.zeros(free.shape[1]), np.ones(len(svd.values))]
+        return MarginProblem(self.loss, np.hstack([free, svd.left * svd.values]), self.y, gamma, held=self.held)
 
     def path(self, penalty: Penalty, down_to: float = 0.0, up_to: float = math.inf) -> Path:
         self.loss.check_penalty(penalty)
