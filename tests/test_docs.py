@@ -14,6 +14,7 @@ from regviz.cli import main
 from regviz.files.presets import presets
 from regviz.files.results import fit_numbers
 from regviz.files.scenes import decode
+from regviz.files.topics import topics
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 
@@ -65,7 +66,7 @@ def test_links():
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("window", [*PANELS, *presets()]),
+        ("window", [*PANELS, *presets(), *topics()]),
         ("formats", set(Scene.model_fields)),
         ("scripting", fit_numbers(Analysis(Scene()))),
     ],
