@@ -14,6 +14,8 @@ from regviz.model.studies.descent import descent_for
 class StepSlider(ContinuousSlider):
     """It is logarithmic, with most of its travel before the weights have arrived."""
 
+    is_time = True
+
     def with_value(self, analysis: Analysis, value: float) -> Scene:
         return changed(analysis, step=int(value) if value.is_integer() else value)  # the Scene refuses a fraction
 
