@@ -113,3 +113,10 @@ def test_the_slider_of_p_stops_at_1_where_there_are_too_many_weights_for_less():
     x = np.random.default_rng(0).normal(size=(20, 5))
     table = with_data(MANY, data_from_arrays(x, x.sum(axis=1))).replace(penalty="lp", degree=1)
     assert [SLIDERS["p"].scale(Analysis(scene)).value_at(0.0) for scene in (table, FIRST)] == [1, 0.5]
+
+
+def test_l1s_solution_stays_in_view_as_noise_moves_the_moons():
+    scene = preset("moons").replace(penalty="l1", panels=("l2", "l1"))
+    plot = chart_of("l1", scene).plots[0]
+    for noise in Analysis(scene).noise_limit * np.linspace(0, 1, 12) ** 2:
+        assert plot.shows(WeightSpace(Analysis(changed(Analysis(scene), noise=float(noise))), L1).optimum)

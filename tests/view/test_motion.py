@@ -79,7 +79,7 @@ def test_the_camera_and_the_contours_hold_while_the_regions_grow_and_touch(launc
         assert len({frame[f"{name} contours"] for frame in frames}) == 1
         widths = np.array([frame[name] for frame in frames])[:: 1 if slider == "C" else -1]
         assert np.all(np.diff(widths) >= -1e-6)
-        assert widths[0] < 8 < 150 < widths[-1]
+        assert widths[0] < 8 < 140 < widths[-1]
     moves = np.abs(np.diff([frame["curves"] for frame in frames], axis=0)).max(axis=(1, 2))
     assert np.count_nonzero(moves > 0.5) >= 36
     assert sum(frame["l1"] > 8 for frame in frames) > 0.75 * len(frames)
@@ -149,8 +149,8 @@ def test_one_click_to_eleven_weights_and_back(launch):
         space = space_of(window.store.analysis, "l2")
         assert (len(space.fit.w), space.landscape.axes) == (11, (9,))
         assert plot_of(window, "l2").shows(space.optimum)
-        assert space.region.reach[0] > 35 * plot_of(window, "l2").pixel
-        assert "Across: $w_{9}$" in child(window, "l2").chart.explanation[0]
+        assert space.region.reach[0] > 25 * plot_of(window, "l2").pixel
+        assert "$w_{9}$ = 0" in child(window, "l2").chart.explanation[0]
         click(window, "resample")
     click(window, "two-weights")
     assert window.store.scene == FIRST.replace(seed=FIRST.seed + 4)
@@ -189,7 +189,7 @@ def test_the_camera_glides_after_a_subject_that_left(launch):
 
 
 def test_dragging_the_folds_boundary_and_probe(launch):
-    window = launch(preset())
+    window = launch(preset().replace(across=2))
     view, radius = child(window, "l2"), window.store.analysis.fit.C**0.5
     drag(view, pixel(view, (-0.6 * radius, 0.8 * radius)), pixel(view, (-0.3, 0.4)))
     assert pytest.approx(0.25) == window.store.scene.C

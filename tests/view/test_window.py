@@ -27,7 +27,7 @@ def test_the_slice(window):
     press(child(window, "space-choice"), Key.Key_Down)
     circle, diamond = labels(child(window, "l2")), labels(child(window, "l1"))
     assert {"$𝐰_{REG}$", "$−∇E_{in}$", "penalty's pull", "$√C$ = 1.01", "slice minimum"} <= set(circle)
-    assert {"(0, $C$)", "(−$C$, 0)", "(0, −$C$)", "cone of normals"} <= set(diamond)
+    assert {"(0, $C$)", "(−$C$, 0)", "(0, −$C$)", "$w_{9}$ = 0"} <= set(diamond)
     assert "on a vertex: $w_{9}$ = 0" in child(window, "l1").chart.status
     assert dict(window.readouts.readings)["$E_{out}$"] == "0.135"
     plot = child(window, "l2").chart.plots[0]
@@ -90,11 +90,11 @@ def test_the_other_controls(window):
     press(child(window, "intercept-choice"), Key.Key_Down)
     press(child(window, "factors-choice"), Key.Key_End)
     type_into(window, "gamma-entry", "0 1, 2; 4")
-    press(child(window, "plane-across"), Key.Key_Home)
+    press(child(window, "plane-across"), Key.Key_Down)
     click(window, "resample")
     scene = window.store.scene
     assert (scene.degree, scene.basis, scene.intercept, scene.factors) == (3, "monomial", "free", (0, 1, 2, 4))
-    assert (scene.seed, scene.across) == (preset().seed + 1, 1)
+    assert (scene.seed, scene.across) == (preset().seed + 1, 2)
     click(window, "reset")
     assert window.store.scene == preset()
 

@@ -20,6 +20,7 @@ _WORTH_A_STEP_BACK = 1.6  # a picture grows by up to this factor to take in a fo
 _NEAR_ENOUGH = 3  # any picture grows by up to this factor to take in the target's weights
 _INTO_THE_MARGIN = 0.97  # the largest diamond's corners may use some of the room around a box
 _CLIMB = 1.5  # times the budget at which a fold's dot leaves the top corner
+_SWING = 3  # noise moves generated classes' points, and L1's weights then grow and shrink by about this factor
 _BELOW_A_FOLD = 0.2  # of its height: room for the names of the vertices, and for the penalty's gradient
 
 
@@ -64,7 +65,9 @@ def diamond_box(analysis: Analysis, landscape: Landscape) -> Box:
         budget = float(curve.budgets[curve.is_tame].max(initial=0.0))
         if landscape.is_half:
             is_on_top = ~np.logical_or.accumulate(curve.weights[::-1, landscape.axes[0]] != 0)[::-1]
-            budget = max(budget, _CLIMB * float(curve.budgets[is_on_top].max(initial=0.0)))
+            climb = _CLIMB * float(curve.budgets[is_on_top].max(initial=0.0))
+            if budget < climb < _WORTH_A_STEP_BACK * home[1]:  # farther out, the regions would be tiny for nothing
+                budget = climb
         reach = min(budget / float(landscape.gamma.min()) * _INTO_THE_MARGIN, _WORTH_A_STEP_BACK * home[1])
         if reach > home[1]:
             return _box(landscape, anchor, reach)
@@ -89,12 +92,13 @@ def _tame_reach(analysis: Analysis, *_kind_of_picture: object) -> float:
 
 
 def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty]) -> Box:
-    """Return the box of the same shape that just holds these penalties' solutions."""
+    """Return the box of the same shape that holds these penalties' solutions, with room for any that swing."""
     anchor, reach = analysis.prepared.problem.base, 0.0
     for penalty in penalties:
         with suppress(Unavailable):
             view = landscape_for(analysis, penalty) if landscape.is_half else landscape
-            reach = max(reach, _reach(view, anchor, analysis.fit_for(penalty).w))
+            swings = analysis.scene.generates_classes and landscape.is_half and penalty == analysis.penalty == L1
+            reach = max(reach, _reach(view, anchor, analysis.fit_for(penalty).w) * (_SWING if swings else 1))
     return _box(landscape, anchor, reach)
 
 

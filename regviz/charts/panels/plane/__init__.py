@@ -62,7 +62,7 @@ def draw(name: str, analysis: Analysis, chart: Chart) -> None:
         tangent = relief.level_set(landscape.height_of(space.fit.w), (space.optimum, space.downhill))[0]
     plot.marks.append(Line(tangent, theme.TANGENT_CONTOUR, "tangent-contour", Role.CONTEXT))
     minor_labels, plot.labels = plot.labels, []
-    _draw_solutions(analysis, plot, space, penalty, relief, chart.motion == "hold")
+    _draw_solutions(analysis, plot, space, penalty, relief, chart)
     if star is not None:
         plot.marks.append(Dots(landscape.locate(star)[None], theme.TARGET_WEIGHTS, "target", Role.CONTEXT))
     if chart.pointed is not None:
@@ -133,9 +133,9 @@ def _framed_plot(analysis: Analysis, chart: Chart, penalty: Penalty, space: Weig
 
 
 def _draw_solutions(
-    analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief, is_hurried: bool
+    analysis: Analysis, plot: Plot, space: WeightSpace, penalty: Penalty, relief: Relief, chart: Chart
 ) -> None:
-    quiver = arrows.Quiver(plot, penalty.ink, analysis, space.landscape)
+    quiver = arrows.Quiver(plot, penalty.ink, analysis, space.landscape, chart.layout.is_figure)
     probe = space.probe if space.is_probe_apart else None
     if probe is None:
         quiver.at_optimum(space)
@@ -152,7 +152,7 @@ def _draw_solutions(
         outward = minimum if any(minimum.tolist()) else (1, 1)
         mark_point(plot, minimum, theme.LEAST_SQUARES, name, outward, away, id="w-lin", role=Role.CONTEXT)
     elif space.landscape.is_whole and space.problem.is_separable:
-        _point_to_infinity(analysis, plot, penalty, space, is_hurried)
+        _point_to_infinity(analysis, plot, penalty, space, chart.motion == "hold")
     on_minimum, plot.labels = plot.labels, []
     name = "$𝐰_{REG} = 𝐰_{LIN}$" if is_least_squares else "$𝐰_{REG}$"
     aside = (-up, across) if across >= 0 else (up, -across)  # off the line of the two arrows

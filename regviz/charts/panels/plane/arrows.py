@@ -18,6 +18,7 @@ from regviz.model.studies.framing import gradient_at_origin, gradient_norm_at_or
 _DESCENT_NAME = "$−∇E_{in}$"
 _FAN = np.linspace(0, 1, 17)[:, None]
 _LONGEST = 0.62  # of the view: the arrow at w = 0, where the gradient on the trail is greatest
+_ROOMY = 80.0  # pixels: round a region that reaches less far, the cone is not named
 _NAMED = 15.0  # pixels: a shorter arrow hardly shows from under its point's marker, and gets no name
 
 
@@ -42,8 +43,8 @@ def _steepest(analysis: Analysis, landscape: Landscape, room: tuple[float, float
 class Quiver:
     """A quiver draws gradients on one scale, which does not depend on λ or on the penalty."""
 
-    def __init__(self, plot: Plot, ink: str, analysis: Analysis, landscape: Landscape) -> None:
-        self._plot, self._ink = plot, ink
+    def __init__(self, plot: Plot, ink: str, analysis: Analysis, landscape: Landscape, is_figure: bool) -> None:
+        self._plot, self._ink, self._is_figure = plot, ink, is_figure
         width, height = plot.box[1] - plot.box[0], plot.box[3] - plot.box[2]
         self._span = span = min(width, height)
         self._steepest = _steepest(analysis, landscape, _room(width / span, height / span, landscape.is_half))
@@ -70,6 +71,8 @@ class Quiver:
         plot.marks.insert(0, Area(np.vstack([point, rim]), Wash(self._ink, 0.2), "cone", Role.CONTEXT))
         plot.marks.append(Line(np.array([rim[0], point, rim[-1]]), Pen(self._ink, 1.0), "cone", Role.CONTEXT))
         plot.obstacles.append(np.array([rim[0], point, rim[-1]]))
+        if not self._is_figure and float(space.region.reach.min()) < _ROOMY * plot.pixel:
+            return  # the solution's own labels need the room, and only a figure's labels can be moved
         far = 0 if normals[0] @ (1, 2) > normals[1] @ (1, 2) else -1
         plot.label(tr("cone of normals"), rim[far], self._ink, normals[far], SMALL, optional=True, id="cone")
 

@@ -16,6 +16,7 @@ from regviz.model.geometry.region import Region
 from regviz.model.geometry.space import WeightSpace
 
 _MEASURED = 22.0  # pixels: a smaller region has no room for its measurements
+_CLEAR = 30.0  # pixels: a vertex that is nearer to the solution or to 0 is not named
 _ROOMY = 130.0  # pixels: a longer radius has room for its label beside it
 _FADES_FROM, _FAINTEST = 0.6, 0.15  # the share of the view that a region covers, and its tint when it covers all
 _SAMPLES = np.stack(np.meshgrid(*[np.linspace(0, 1, 21)] * 2), axis=-1).reshape(-1, 2)
@@ -76,7 +77,9 @@ def draw(plot: Plot, space: WeightSpace, penalty: Penalty, with_basins: bool) ->
         is_plain = full.penalty.reach_formula == "{}" and full.penalty.is_sparse and gamma == [1, 1]
         optimum = space.optimum.tolist()
         for (x, y), name in zip(full.vertices.tolist(), _VERTEX_NAMES, strict=False):
-            if math.dist((x, y), optimum) > _MEASURED * plot.pixel:  # w_REG's own labels need the room
+            if (
+                min(math.dist((x, y), optimum), math.hypot(x, y)) > _CLEAR * plot.pixel
+            ):  # w_REG's own labels need the room
                 text, outward = name if is_plain else f"({number(x)}, {number(y)})", (_sign(x), _sign(y))
                 plot.label(text, (x, y), penalty.ink, outward, SMALL + 1, optional=True, id="vertex")
     else:

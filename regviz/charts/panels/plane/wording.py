@@ -34,13 +34,14 @@ def describe(analysis: Analysis, chart: Chart, penalty: Penalty, space: WeightSp
 
 
 def weight_words(analysis: Analysis, index: int) -> str:
+    """Return a weight's name for a sentence. One that is named after its input is called that input's weight."""
     return weight_phrase(weight_name(analysis, index))
 
 
 def _explain_the_fold(chart: Chart, penalty: Penalty, weight: str) -> None:
     """Say what the top of the region means. Either sentence takes the same lines, so that the plots align."""
     with_corner = tr("The dot is on the top corner exactly when {weight} = 0.", weight=weight)
-    without = tr("No corner on top, so nothing holds {weight} at 0.", weight=weight)
+    without = tr("No corner on top, so nothing makes {weight} = 0.", weight=weight)
     chart.explain(without if penalty.is_sparse else with_corner)
     other_lines = len(chart.explanation)
     chart.explain(with_corner if penalty.is_sparse else without)
