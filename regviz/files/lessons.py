@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import Field, PrivateAttr
 
@@ -32,19 +32,35 @@ _MAX_STEP_EFFORT, _MAX_LESSON_EFFORT = 3000, 20_000
 # tomllib's time and memory grow with the square of a dotted key's parts.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
 QUOTED = re.compile(r"\{\{([^{}]+)\}\}")  # {{ expression }} in a lesson's text
+# [[window: words]] and [[page: words]] are said in only that place.
+_LOCAL = re.compile(r"\[\[(window|page):((?>\{\{[^{}]+\}\}|(?!\]\]|\[\[).)*+)\]\]", re.DOTALL)
 
 Text = str | dict[str, str]  # one language, or a table by language code
+Part = TypeVar("Part", bound=CheckedModel)
 Readout = Literal["e_in", "e_aug", "e_out", "e_cv", "omega", "d_eff", "nonzero"]
 
 
+def _said_in(place: str, words: str) -> str:
+    return _LOCAL.sub(lambda found: found[2].removeprefix(" ") if found[1] == place else "", words)
+
+
 def wording(text: Text) -> str:
-    if isinstance(text, str):
-        return text.strip()
-    return (text.get(language()) or text.get("en") or next(iter(text.values()), "")).strip()
+    """Return the text as the window says it, in the current language if it has that."""
+    if not isinstance(text, str):
+        text = text.get(language()) or text.get("en") or next(iter(text.values()), "")
+    return _said_in("window", text).strip()
 
 
 def wordings(text: Text) -> list[str]:
-    return [text] if isinstance(text, str) else list(text.values())
+    """Return the text in every language, and again wherever a page says it differently."""
+    written = [text] if isinstance(text, str) else text.values()
+    return [said for words in written for said in dict.fromkeys(_said_in(each, words) for each in ("window", "page"))]
+
+
+def in_each_language(text: Text, change: Callable[[str], str]) -> Text:
+    if isinstance(text, str):
+        return change(text.strip())
+    return {code: change(words.strip()) for code, words in text.items()}
 
 
 class Task(CheckedModel):
@@ -63,6 +79,20 @@ class Question(CheckedModel):
     claims: list[str] = []
 
 
+class PageTick(CheckedModel):
+    text: Text
+    scene: dict[str, Any]  # the settings that ticking it applies
+
+
+class Page(CheckedModel):
+    """These are a step's choices for an exported page, which has room for two controls."""
+
+    controls: list[str] | None = Field(default=None, max_length=3)  # None chooses among the step's
+    options: list[Any] = Field(default=[], max_length=8)  # the values of the second control
+    tick: PageTick | None = None  # a second control of the step's own
+    panel: str = ""  # the one that a small screen shows first
+
+
 class Step(CheckedModel):
     title: Text
     text: Text
@@ -76,6 +106,7 @@ class Step(CheckedModel):
     claims: list[str] = []
     task: Task | None = None
     question: Question | None = None
+    page: Page = Page()
     _start: Scene | None = PrivateAttr(None)  # read from the lesson's folder
 
     def read_files(self, folder: LessonFolder, lessons_table: Table | None) -> None:
@@ -88,8 +119,27 @@ class Step(CheckedModel):
             self._start = with_data(Scene(), folder.table(table))
 
     def in_notation(self, name: str) -> Self:
-        """Unless it names one of its own."""
+        """Return the step in this notation, unless it names one of its own."""
         return self.model_copy(update={"scene": {"notation": name} | self.scene})
+
+    def reworded(self, change: Callable[[str], str]) -> Self:
+        """Return the step with each of its texts changed, in every language."""
+
+        def with_changed(part: Part, *keys: str) -> Part:
+            return part.model_copy(update={key: in_each_language(getattr(part, key), change) for key in keys})
+
+        update: dict[str, Any] = {}
+        if self.task:
+            update["task"] = with_changed(self.task, "text", "success")
+        if self.question:
+            choices = {"choices": [in_each_language(choice, change) for choice in self.question.choices]}
+            update["question"] = with_changed(self.question, "text", "explanation").model_copy(update=choices)
+        if self.page.tick:
+            update["page"] = self.page.model_copy(update={"tick": with_changed(self.page.tick, "text")})
+        return with_changed(self, "title", "text").model_copy(update=update)
+
+    def as_on_a_page(self) -> Self:
+        return self.reworded(lambda words: _said_in("page", words))
 
     def opening(self) -> Scene:
         scene = with_settings(self._start or preset(self.preset), self.scene)
@@ -112,10 +162,12 @@ class Step(CheckedModel):
             texts += [self.task.text, self.task.success]
         if self.question:
             texts += [self.question.text, *self.question.choices, self.question.explanation]
+        if self.page.tick:
+            texts.append(self.page.tick.text)
         return texts
 
     def wordings(self) -> list[str]:
-        """Its texts in every language."""
+        """Return its texts in every language."""
         return [each for text in self.texts() for each in wordings(text)]
 
     def quotations(self) -> list[str]:
@@ -224,6 +276,6 @@ def _try(expressions: list[str], start: Analysis) -> None:
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """The bundled lessons in order, by ID: the file's name without its number."""
+    """Return the bundled lessons in order, by ID: the file's name without its number."""
     paths = sorted((RESOURCES / "lessons").glob("*.toml"), key=lambda path: int(path.stem.partition("-")[0]))
     return {path.stem.partition("-")[2]: load_lesson(path) for path in paths}

@@ -16,8 +16,8 @@ def test_the_dialog_writes_a_page_of_its_own_panels(window, tmp_path, choose_fil
     when_dialog_opens(fill_in)
     command(window, "export")
     (film,) = films(tmp_path / "a.html")
-    assert len(film["reels"]["opening"]["frames"]) == 61
-    assert "<title>Weights</title>" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert len(film["reels"]["opening"]["rows"][0]) == 61
+    assert [tile["title"] for tile in film["reels"]["opening"]["layouts"][-1]] == ["Weights"]
     assert window.store.scene == before
 
 
@@ -27,5 +27,5 @@ def test_the_open_lesson_becomes_a_page(window, tmp_path, choose_file):
     choose_file(tmp_path / "a.html")
     command(window, "deck")
     (film,) = films(tmp_path / "a.html")
-    readings = [film["pieces"][frame["words"]["reading"]] for frame in film["reels"]["opening"]["frames"]]
+    readings = [frame["readings"][0] for frame in film["reels"]["opening"]["rows"][0]]
     assert readings[:2] == ["Legendre", "Monomial"]

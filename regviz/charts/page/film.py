@@ -1,108 +1,109 @@
-"""The frames that one slider shows, with each piece of a picture or of text stored once."""
+"""The frames that a page's controls show, with each piece of a picture or of text stored once."""
 
 import base64
 import json
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
-from regviz.charts.figures.figure import Figure
-from regviz.charts.figures.options import FigureOptions
-from regviz.charts.page.picture import picture_pieces
-from regviz.charts.panels import PANELS
-from regviz.charts.style.theme import EM
-from regviz.charts.typesetting import Fonts
+from regviz.charts.page.layouts import Layout, Picture
+from regviz.charts.page.picture import description
+from regviz.charts.sliders.base import Slider
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Report, Worker
 from regviz.model.scene import Scene
-from regviz.model.scene.settings import View
 
-_PHONE_WIDTH, _SMALL_PRINT_WIDTH, _PANEL_HEIGHT, _LEAST_PLOT = 400, 620, 340, 90
-Views = tuple[View, ...]
-LayOut = Callable[[Analysis, FigureOptions, bool], Figure]  # the last argument says whether the camera holds still
+Place = tuple[int, int]  # of a frame: the stops of the first control and of the second
 Words = Callable[[Analysis], Mapping[str, str]]  # a frame's HTML, by the name of the slot that shows it
 
 
-def at_screen_size(options: FigureOptions, width: int, height: int, **changes: Any) -> FigureOptions:
-    """Return options for this size, with type as large as in the window. At 72 DPI a point is a pixel."""
-    return options.model_copy(update={"width": width, "height": height, "dpi": 72, "font_size": EM} | changes)
+class Reel(NamedTuple):
+    """A reel holds the scenes that the controls reach from one scene, such as a step's opening or its answer."""
 
-
-def for_a_phone(options: FigureOptions, analysis: Analysis, fonts: Fonts) -> FigureOptions:
-    """Return options that stack the panels. If a row of plots would be squeezed, all is drawn wider instead."""
-    panels = [PANELS[name] for name in analysis.scene.panels]
-    tall = sum(_PANEL_HEIGHT * panel.height * (1.5 if panel.is_wide else 1) for panel in panels)
-    narrow = at_screen_size(options, _PHONE_WIDTH, round(tall), columns=1)
-    widths = (plot.rect.width for _, chart in Figure(analysis, fonts, narrow).charts.values() for plot in chart.plots)
-    if min(widths, default=_LEAST_PLOT) >= _LEAST_PLOT:
-        return narrow
-    return at_screen_size(narrow, _SMALL_PRINT_WIDTH, round(sum(_PANEL_HEIGHT * panel.height for panel in panels)))
+    rows: list[list[Scene]]  # a row for each stop of the second control, along which the first one moves
+    start: Place
+    validated: Sequence[int] = ()  # for each row, the stop that validation chooses
 
 
 class Film:
-    """A reel is the slider's stops for one scene, such as a step's opening or its answer. Reels share their frames."""
-
-    def __init__(self, worker: Worker, words: Words, lay_out: LayOut) -> None:
-        self._worker, self._words, self._lay_out = worker, words, lay_out
+    def __init__(self, worker: Worker, words: Words, sliders: Sequence[Slider]) -> None:
+        self._worker, self._words, self._sliders = worker, words, sliders
         self._pieces: dict[str, int] = {}
-        self._pictures: list[list[int]] = []
-        self._drawn: dict[tuple[Scene, FigureOptions], int] = {}
         self._reels: dict[str, dict[str, Any]] = {}
+        self._scenes: dict[str, dict[str, Any]] = {}
 
-    def add_reel(
-        self,
-        name: str,
-        scenes: Sequence[Scene],
-        start: int,
-        layouts: Mapping[FigureOptions, Views],
-        holds_camera: bool,
-        report: Report,
-    ) -> None:
-        """Add a reel that opens on `scenes[start]`. The browser shows the first of the `layouts` that fits."""
-        frames = []
-        for index, scene in enumerate(scenes):
-            report(index / len(scenes))
-            words = self._words(Analysis(scene, self._worker))
-            framed = [(scene.replace(views=views), options) for options, views in layouts.items()]
-            pictures = [self._picture(*each, holds_camera) for each in framed]
-            frames.append({"pictures": pictures, "words": {slot: self._piece(html) for slot, html in words.items()}})
-        openings = [
-            self._lay_out(Analysis(scenes[start].replace(views=views), self._worker), options, holds_camera)
-            for options, views in layouts.items()
-        ]
-        sizes = [(round(figure.width, 1), round(figure.height, 1)) for figure in openings]
-        self._reels[name] = {"frames": frames, "start": start, "sizes": sizes, "about": _about(openings[0])}
+    def add_reel(self, name: str, reel: Reel, layouts: Sequence[Layout], report: Report) -> None:
+        """Add a reel, which opens under its own name. The browser shows the first of the `layouts` that suits it."""
+        holds_camera = not self._sliders or self._sliders[0].is_continuous
+        rows: list[list[dict[str, Any]]] = []
+        for row in reel.rows:
+            rows.append([])
+            for scene in row:
+                report(sum(map(len, rows)) / (len(reel.rows) * len(row)))
+                now = Analysis(scene, self._worker)
+                drawn = [layout.pictures(now, holds_camera) for layout in layouts]
+                rows[-1].append(self._frame(now, drawn))
+                if (len(rows[-1]) - 1, len(rows) - 1) == reel.start:
+                    tiles = [[_tile(each) for each in pictures] for pictures in drawn]
+        self._reels[name] = {"rows": rows, "layouts": tiles, "validated": reel.validated}
+        self.name_place(name, name, reel.start)
+
+    def name_place(self, name: str, reel: str, place: Place) -> None:
+        """Let the script go to a frame by name, as it does to the one that solves a task."""
+        self._scenes[name] = {"reel": reel, "place": place}
 
     def _piece(self, text: str) -> int:
         return self._pieces.setdefault(text, len(self._pieces))
 
-    def _picture(self, scene: Scene, options: FigureOptions, holds_camera: bool) -> int:
-        if (scene, options) not in self._drawn:
-            figure = self._lay_out(Analysis(scene, self._worker), options, holds_camera)
-            self._drawn[scene, options] = len(self._pictures)
-            self._pictures.append([self._piece(shape) for shape in picture_pieces(figure)])
-        return self._drawn[scene, options]
+    def _frame(self, now: Analysis, drawn: list[list[Picture]]) -> dict[str, Any]:
+        return {
+            "pictures": [[self._picture(now.scene, picture) for picture in pictures] for pictures in drawn],
+            "readings": [slider.printed(now) for slider in self._sliders],
+            "words": {slot: self._piece(html) for slot, html in self._words(now).items()},
+        }
+
+    def _picture(self, scene: Scene, picture: Picture) -> dict[str, Any]:
+        return {
+            "pieces": [self._piece(piece) for piece in picture.pieces],
+            "about": self._piece(description(scene, [chart for _, chart in picture.charts])),
+            "grips": list(_grips(self._sliders[0], picture)) if self._sliders else [],
+        }
 
     @property
     def text(self) -> str:
         """This is all that the film shows, from which its fonts are chosen."""
-        return "".join(self._pieces)
+        frames = (frame for reel in self._reels.values() for row in reel["rows"] for frame in row)
+        return "".join([*self._pieces, *(reading for frame in frames for reading in frame["readings"])])
 
-    def still(self) -> str:
-        """Return the first reel's opening as an <svg>, which shows until the script has run, if it ever does."""
-        reel, pieces = next(iter(self._reels.values())), list(self._pieces)
-        (width, height), picture = reel["sizes"][0], self._pictures[reel["frames"][reel["start"]]["pictures"][0]]
-        content = "".join(pieces[index] for index in picture)
-        return f'<svg role="img" aria-label="{escape(reel["about"])}" viewBox="0 0 {width} {height}">{content}</svg>'
+    def stills(self) -> str:
+        """Return the opening's panels as <svg> elements, which show where the script never runs."""
+        reel, (stop, row), pieces = self._reels["opening"], self._scenes["opening"]["place"], list(self._pieces)
+        narrowest = min(reel["layouts"], key=lambda tiles: tiles[0]["width"])
+        pictures = reel["rows"][row][stop]["pictures"][reel["layouts"].index(narrowest)]
+        stills = []
+        for tile, picture in zip(narrowest, pictures, strict=True):
+            about, box = escape(pieces[picture["about"]]), f"0 0 {tile['width']} {tile['height']}"
+            content = "".join(pieces[index] for index in picture["pieces"])
+            stills.append(f'<svg role="img" aria-label="{about}" viewBox="{box}">{content}</svg>')
+        return "".join(stills)
 
     def packed(self) -> str:
-        content = {"pieces": list(self._pieces), "pictures": self._pictures, "reels": self._reels}
+        content = {"pieces": list(self._pieces), "reels": self._reels, "scenes": self._scenes}
         return base64.b64encode(zlib.compress(json.dumps(content, separators=(",", ":")).encode())).decode()
 
 
-def _about(figure: Figure) -> str:
-    """Return words for a screen reader. A table's full description may name columns that the picture does not."""
-    if figure.scene.imported:
-        return ", ".join(figure.typesetter.plain(chart.title) for _, chart in figure.charts.values())
-    return figure.description
+def _tile(picture: Picture) -> dict[str, Any]:
+    return {"title": picture.title, "width": picture.width, "height": picture.height}
+
+
+def _grips(slider: Slider, picture: Picture) -> Iterator[dict[str, Any]]:
+    """Yield each plot's box that has something to drag, and where that stands. A cursor has no height."""
+    for place, chart in picture.charts:
+        for plot in chart.plots:
+            rect, point = plot.rect, slider.grip(plot)
+            box = place.left + rect.left, place.top + rect.top, rect.width, rect.height
+            if point is not None and rect.holds(*point):
+                yield {"box": box, "x": round(place.left + point[0], 1), "y": round(place.top + point[1], 1)}
+            elif plot.cursor is not None:
+                yield {"box": box, "x": round(place.left + plot.page_point(plot.cursor, plot.seen[2])[0], 1)}

@@ -4,11 +4,11 @@ The keys are the names that a lesson's `controls` use.
 """
 
 from regviz.charts.sliders.base import Slider
-from regviz.charts.sliders.choices import TYPED, Choice, FactorsChoice, PenaltyChoice, TargetChoice
+from regviz.charts.sliders.choices import TYPED, Choice, FactorsChoice, PenaltyChoice, TargetChoice, Tick
 from regviz.charts.sliders.continuous import ContinuousSlider
 from regviz.charts.sliders.counters import Counter, DegreeCounter, PointCounter, SeedCounter
 from regviz.charts.sliders.descent import RateSlider, StepSlider
-from regviz.charts.sliders.probe import ProbeSlider
+from regviz.charts.sliders.gestures import ProbeSlider
 from regviz.charts.sliders.problem import CorrelationSlider, NoiseSlider, PowerSlider, UnitsSlider
 from regviz.charts.sliders.strength import BudgetSlider, LambdaSlider, PriorWidthSlider
 from regviz.language import later
@@ -91,8 +91,23 @@ CHOICES: dict[str, Choice] = {
     ),
 }
 
+TICKS: dict[str, Tick] = {
+    "show-target": Tick("show_target", later("Target")),
+    "show-unregularized": Tick("show_unregularized", later("$λ$ = 0 fit")),
+    "show-trail": Tick("show_trail", later("Trail")),
+    "show-other": Tick("show_other", later("Other penalty")),
+    "show-field": Tick("show_field", later("Descent arrows")),
+    "show-e-aug": Tick("show_e_aug", later("Augmented error")),
+    "show-cloud": Tick("show_cloud", later("Many data sets")),
+    "show-basins": Tick("show_basins", later("What lands on a vertex")),
+    "show-prior": Tick("show_prior", later("Prior curves")),
+    "show-posterior": Tick("show_posterior", later("Posterior curves")),
+    "show-gap": Tick("show_gap", later("Deterministic noise")),
+}
+
 SLIDERS: dict[str, Slider] = {**CONTINUOUS, **COUNTERS, **CHOICES}
 
+_FORMULAS = Choice("target", later("Target $f$"), {})  # nothing can be typed on a page, so a lesson lists some
 _MOVED_BY_BUTTONS = {"resample": "seed", "play": "lambda", "descend": "step"}
 
 
@@ -103,4 +118,6 @@ def slider_for(control: str, scene: Scene) -> Slider | None:
     """
     if control == "play" and scene.probe is not None and scene.regions:
         return ProbeSlider(scene)
-    return SLIDERS.get(_MOVED_BY_BUTTONS.get(control, control))
+    if control == "formula":
+        return _FORMULAS
+    return TICKS.get(control) or SLIDERS.get(_MOVED_BY_BUTTONS.get(control, control))

@@ -1,10 +1,10 @@
-"""The sliders that choose among named options. The window shows each as a list."""
+"""The sliders that choose among named options, as a list or a tick."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from regviz.charts.sliders.base import Slider, scenes_at
+from regviz.charts.sliders.base import Setting, scenes_at
 from regviz.charts.style.markup import plain
 from regviz.charts.style.notation import Notation, notation_of
 from regviz.charts.workspaces import with_region
@@ -19,18 +19,14 @@ _FIRST_FORMULA = "sin(2*pi*x)"
 
 
 @dataclass(frozen=True)
-class Choice(Slider):
-    field: str
+class Choice(Setting):
+    """A file or the command line may have set a value that is not among its `options`."""
+
     title: str  # in English, as are the options' titles and the tip
     options: Mapping[Any, str]
     tip: str = ""
 
-    def value(self, analysis: Analysis) -> object:
-        """Return the current option. A file or the command line may have set one that is not listed."""
-        return getattr(analysis.scene, self.field)
-
-    def with_value(self, analysis: Analysis, value: object) -> Scene:
-        return changed(analysis, **{self.field: value})
+    widget = "list"
 
     def label(self, analysis: Analysis) -> str:
         return tr(self.title)
@@ -50,6 +46,22 @@ class Choice(Slider):
     def _ready_options(self) -> list[object]:
         """Return the options that show something new without any typing."""
         return list(self.options)
+
+
+@dataclass(frozen=True)
+class Tick(Setting):
+    title: str  # in English
+
+    widget = "tick"
+
+    def label(self, analysis: Analysis) -> str:
+        return tr(self.title)
+
+    def reading(self, analysis: Analysis) -> str:
+        return "✓" if self.value(analysis) else ""
+
+    def stops(self, start: Analysis, count: int, through: Sequence[Analysis] = ()) -> list[Scene]:
+        return scenes_at((False, True), self.value(start), start, lambda value: self.with_value(start, value))
 
 
 class PenaltyChoice(Choice):

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from regviz.charts.sliders.base import Slider, scenes_at
+from regviz.charts.sliders.base import Setting, scenes_at
+from regviz.charts.style.markup import number
 from regviz.errors import Unavailable
 from regviz.language import tr
-from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 
@@ -48,26 +48,18 @@ UNIT_SCALE = Scale.up_to(1.0)
 
 
 @dataclass(frozen=True)
-class ContinuousSlider(Slider):
+class ContinuousSlider(Setting):
     """By default it sets the Scene's `field`, from 0 to 1."""
 
-    field: str
     symbol: str
     caption: str  # in English
     digits: int = 5  # of its reading
 
     is_continuous = True
 
-    def value(self, analysis: Analysis) -> float:
-        """Return the number that it stands at. This raises Unavailable if that needs a fit and there is none."""
-        return getattr(analysis.scene, self.field)
-
     def scale(self, analysis: Analysis) -> Scale:
-        """Return its travel for this scene. This too may raise Unavailable."""
+        """Return its travel for this scene. This may raise Unavailable."""
         return UNIT_SCALE
-
-    def with_value(self, analysis: Analysis, value: float) -> Scene:
-        return changed(analysis, **{self.field: value})
 
     def is_enabled(self, analysis: Analysis) -> bool:
         return True
@@ -93,6 +85,9 @@ class ContinuousSlider(Slider):
             return ""
         return "∞" if math.isinf(value) else f"{value:.{self.digits}g}"
 
+    def printed(self, analysis: Analysis) -> str:
+        return self.reading(analysis) and number(self.known_value(analysis))
+
     def position(self, analysis: Analysis) -> int:
         return self._known_scale(analysis).position(self.known_value(analysis))
 
@@ -104,8 +99,11 @@ class ContinuousSlider(Slider):
         nearest = min(positions, key=lambda position: abs(position - own))
         if 0 < nearest < LAST_POSITION:  # the scene's own position stands in for it
             positions.remove(nearest)
-        positions |= {own, *map(self.position, through)}
-        return scenes_at(sorted(positions), own, start, lambda position: self.with_value(start, scale.value(position)))
+        values = {position: scale.value(position) for position in positions | {own}}
+        for value in map(self.known_value, through):
+            if not math.isnan(value):
+                values[scale.position(value)] = float(value)
+        return scenes_at(sorted(values), own, start, lambda position: self.with_value(start, values[position]))
 
     def _known_scale(self, analysis: Analysis) -> Scale:
         try:

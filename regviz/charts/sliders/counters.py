@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.charts.sliders.base import Slider, scenes_at
+from regviz.charts.sliders.base import Setting, scenes_at
 from regviz.language import tr
-from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import Family
 from regviz.model.scene import Scene
@@ -16,17 +15,12 @@ _MOST_SEEDS = 12
 
 
 @dataclass(frozen=True)
-class Counter(Slider):
-    field: str
+class Counter(Setting):
     title: str  # in English
     low: int
     high: int
 
-    def value(self, analysis: Analysis) -> int:
-        return getattr(analysis.scene, self.field)
-
-    def with_value(self, analysis: Analysis, value: int) -> Scene:
-        return changed(analysis, **{self.field: value})
+    _REACH = 2  # its stops end at this multiple of the largest value that a scene has, or at 10
 
     def label(self, analysis: Analysis) -> str:
         return tr(self.title)
@@ -36,19 +30,22 @@ class Counter(Slider):
 
     def stops(self, start: Analysis, count: int, through: Sequence[Analysis] = ()) -> list[Scene]:
         own = self.value(start)
-        values = {*self._spread(own, count), own, *map(self.value, through)}
+        given = {own, *map(self.value, through)}
+        values = given.union(self._spread(own, min(max(self._REACH * max(given), 10), self.high), count))
         return scenes_at(sorted(values), own, start, lambda value: self.with_value(start, value))
 
-    def _spread(self, own: int, count: int) -> Sequence[int]:
-        if self.high - self.low > count:  # the small values matter most
-            spread = np.geomspace(self.low + 1, self.high + 1, count) - 1
+    def _spread(self, own: int, high: int, count: int) -> Sequence[int]:
+        if high - self.low >= count:  # the small values matter most
+            spread = np.geomspace(self.low + 1, high + 1, count) - 1
         else:
-            spread = np.linspace(self.low, self.high, count)
+            spread = np.linspace(self.low, high, count)
         return np.rint(spread).astype(int).tolist()
 
 
 class PointCounter(Counter):
     """It counts the points that there are, including any that were added by hand."""
+
+    _REACH = 10
 
     def value(self, analysis: Analysis) -> int:
         return len(analysis.sample.base)
@@ -65,5 +62,7 @@ class DegreeCounter(Counter):
 class SeedCounter(Counter):
     """Its stops are the seeds that Resample would draw next."""
 
-    def _spread(self, own: int, count: int) -> Sequence[int]:
+    widget = "button"
+
+    def _spread(self, own: int, high: int, count: int) -> Sequence[int]:
         return range(own, min(own + min(count, _MOST_SEEDS), self.high + 1))

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
+from regviz.charts.page.step_controls import check_page
 from regviz.charts.panels import check_panels
 from regviz.charts.style.respelling import AS_WRITTEN
 from regviz.errors import InputError
 from regviz.files.documents import is_lesson
-from regviz.files.lessons import Lesson, Step, Text, blaming, check_steps, lessons, load_lesson, wordings
+from regviz.files.lessons import Lesson, Step, blaming, check_steps, in_each_language, lessons, load_lesson, wordings
 from regviz.language import tr
 from regviz.view.controls.catalogue import CONTROLS
 from regviz.view.lessons.formula_limits import checked_placings
@@ -45,6 +45,8 @@ def check_lesson(lesson: Lesson, name: str) -> None:
                 raise InputError(
                     tr("There is no control {name!r}. Choose from {choices}.", name=control, choices=choices)
                 )
+        with blaming(name, index, "page"):
+            check_page(step)
 
 
 def _markup_faults(lesson: Lesson, name: str) -> Iterator[str]:
@@ -56,28 +58,10 @@ def _markup_faults(lesson: Lesson, name: str) -> Iterator[str]:
             yield from (f"{place}: {fault}" for fault in dict.fromkeys(markup_faults(text)))
 
 
-def _each_language(text: Text, change: Callable[[str], str]) -> Text:
-    return (
-        change(text.strip()) if isinstance(text, str) else {code: change(each.strip()) for code, each in text.items()}
-    )
-
-
 def _as_written(step: Step) -> Step:
-    """With every text and formula marked as its author's own."""
-
-    def own(text: Text) -> Text:
-        return _each_language(text, lambda words: AS_WRITTEN + words if "$" in words else words)
-
-    def changes(part: object, *keys: str) -> dict[str, Any]:
-        return {key: own(getattr(part, key)) for key in keys}
-
-    update = changes(step, "title", "text") | {"formulas": [AS_WRITTEN + formula for formula in step.formulas]}
-    if task := step.task:
-        update["task"] = task.model_copy(update=changes(task, "text", "success"))
-    if question := step.question:
-        choices = {"choices": [own(choice) for choice in question.choices]}
-        update["question"] = question.model_copy(update=changes(question, "text", "explanation") | choices)
-    return step.model_copy(update=update)
+    """Return the step with every text and formula marked as its author's own."""
+    marked = step.reworded(lambda words: AS_WRITTEN + words if "$" in words else words)
+    return marked.model_copy(update={"formulas": [AS_WRITTEN + formula for formula in step.formulas]})
 
 
 def open_lesson(path: Path, warn: Callable[[str], None]) -> Lesson:
@@ -87,7 +71,7 @@ def open_lesson(path: Path, warn: Callable[[str], None]) -> Lesson:
     for fault in islice(_markup_faults(lesson, path.name), _MAX_WARNINGS):
         warn(fault)
     mark = "" if lesson.follows_notation else AS_WRITTEN
-    title = _each_language(lesson.title, lambda words: converted(mark + words, []))
+    title = in_each_language(lesson.title, lambda words: converted(mark + words, []))
     steps = lesson.step if lesson.follows_notation else [_as_written(step) for step in lesson.step]
     return lesson.model_copy(update={"title": title, "step": steps})
 
