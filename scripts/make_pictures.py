@@ -1,14 +1,20 @@
-"""Regenerate the pictures in docs/pictures, with regviz itself."""
+"""Regenerate the pictures in docs/pictures, with regviz itself. Given `gallery`, it draws only the gallery's."""
 
+import contextlib
 import os
+import re
+import shlex
+import sys
 import tempfile
 from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
+from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 import regviz
+from regviz.bundled import RESOURCES
 from regviz.cli import main
 from regviz.files.lessons import lessons
 from regviz.files.presets import FIRST_SCREEN, preset
@@ -31,8 +37,19 @@ def screenshot(name, prepare=lambda window: None, language="en", theme="light", 
     window.close()
 
 
-if __name__ == "__main__":
-    PICTURES.mkdir(exist_ok=True)
+def gallery():
+    """Run the gallery's own commands, and keep each picture at half its size and in few colours."""
+    page = (PICTURES.parent / "gallery.md").read_text(encoding="utf-8")
+    (PICTURES / "gallery").mkdir(exist_ok=True)
+    for command in re.findall(r"```sh\n(.*?)```", page, re.DOTALL):
+        _, *words, name = shlex.split(command.replace("\\\n", ""))
+        path = (PICTURES / "gallery" / name).absolute()
+        with contextlib.chdir(RESOURCES / "examples"):
+            assert main([*words, str(path), "--lang", "en"]) == 0
+        Image.open(path).reduce(2).quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+
+
+def others():
     with tempfile.TemporaryDirectory() as home:
         os.environ["REGVIZ_HOME"] = home
         sweep = ["--preset", FIRST_SCREEN, "--sweep", "lambda", "--frames", "24", "--size", "1000x640", "--lang", "en"]
@@ -56,3 +73,10 @@ if __name__ == "__main__":
             scene=preset(),
         )
         screenshot("lesson-zh.png", lambda window: window.course.go_to(lessons()["lagrange"], 1), "zh")
+
+
+if __name__ == "__main__":
+    PICTURES.mkdir(exist_ok=True)
+    gallery()
+    if sys.argv[1:] != ["gallery"]:
+        others()

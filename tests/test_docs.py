@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -32,10 +33,11 @@ def in_a_folder_with_the_examples_files(tmp_path, monkeypatch, qapp):
     x = np.linspace(0, 5, 20)
     np.savetxt("points.csv", np.column_stack([x, np.sin(x)]), delimiter=",", header="x,y", comments="")
     Path("my-lesson.toml").write_text(blocks("toml")[0], encoding="utf-8")
+    shutil.copy(ROOT / "resources" / "examples" / "longley.csv", ".")
     Path("names.txt").write_text("A\nB\n")
 
 
-@pytest.mark.parametrize("line", [line for block in blocks("sh") for line in block.splitlines()])
+@pytest.mark.parametrize("line", [line for block in blocks("sh") for line in block.replace("\\\n", "").splitlines()])
 def test_commands(line):
     program, *words = shlex.split(line, comments=True)
     assert (program, main(words)) == ("regviz", 0)

@@ -179,7 +179,9 @@ def test_bishops_figures_give_the_logarithm_of_lambda():
 
 
 def test_a_leader_line_goes_with_its_label_and_a_ghost_stops_short_of_the_names(table):
-    scene = table.replace(panels=["path"], penalty="l1", ghost={"penalty": "l2"}, hide=["path-b-label"])
+    scene = table.replace(
+        panels=["path"], penalty="l1", ghost={"penalty": "l2"}, hide=["path-b-label"], highlight=list("bdeh")
+    )
     plot = figure_of(scene).charts["path"][1].plots[0]
     placed = sketch(plot, is_figure=True).labels
     assert {each.label.id for each in placed if each.leader} == {"path-d", "path-e", "path-h"}
@@ -203,3 +205,16 @@ def test_a_linear_models_paths_are_whole_with_a_name_at_each_end(axis):
     labels = figure_of(scene).charts["path"][1].plots[0].labels
     ends = sorted(label.leads_to[1] for label in labels)
     assert ends == pytest.approx(sorted(Analysis(scene).unregularized.w[1:]), rel=0.03)
+
+
+def test_panels_of_one_kind_keep_one_size_and_one_key():
+    scene = preset().replace(panels=["fit:lam=0.1", "fit:lam=1", "fit:lam=9"], plain=True)
+    for options, rows in ({"width": 1920, "height": 600}, 1), ({"columns": 2}, 2):
+        places, charts = zip(*figure_of(scene, **options).charts.values(), strict=True)
+        assert (len({place.top for place in places}), len({place.width for place in places})) == (rows, 1)
+        assert [bool(chart.keys) for chart in charts] == [True, False, False]
+
+
+def test_shrinkage_with_a_penalty_of_its_own_draws_no_other(exported):
+    figure = exported("--panel", "shrinkage:penalty=l1", "--plain", "--hide", "shrinkage.2,status")
+    assert marks_of(figure, "shrinkage").keys() == {"l1", "unregularized"}

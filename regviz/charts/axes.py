@@ -9,6 +9,7 @@ from typing import NamedTuple
 from regviz.charts.style.markup import number, power_of_ten
 from regviz.model.arrays import Span
 
+_LONGEST_LABEL = 5  # letters of a tick on a log axis
 _HEADROOM = 0.12  # added on a side that the subject outgrew, so that the next glide is not soon
 
 
@@ -70,9 +71,9 @@ class Ticks(NamedTuple):
 def ticks(low: float, high: float, most: int, log: bool, names: tuple[str, ...] | None = None) -> Ticks:
     """Return at most about `most` round values."""
     if log and abs(low) < 9 and 0.9 <= high - low <= most / 2.2:  # there is room for 1, 2 and 5 in each decade
-        steps = [factor * 10.0**power for power in range(math.floor(low), math.ceil(high)) for factor in (1, 2, 5)]
+        steps = [factor * 10.0**power for power in range(math.floor(low), math.floor(high) + 1) for factor in (1, 2, 5)]
         values = [value for value in steps if low <= math.log10(value) <= high]
-        if all(len(number(value)) <= 5 for value in values):
+        if all(len(number(value)) <= _LONGEST_LABEL for value in values):
             return Ticks(tuple(map(math.log10, values)), tuple(map(number, values)))
     if names is not None or (log and high - low >= 1.5):
         every = max(math.ceil((high - low) / most - 0.2), 1)
@@ -85,7 +86,11 @@ def ticks(low: float, high: float, most: int, log: bool, names: tuple[str, ...] 
         low, high = (10 ** min(max(end, -300), 300) for end in (low, high))
         values = _round_values(low, high, min(most, 4))[0] if high > low else []
         values = [value for value in values if value > 0]
-        return Ticks(tuple(map(math.log10, values)), tuple(number(value, 5) for value in values))
+        written = tuple(number(value, 5) for value in values)
+        if low > 1 and values and max(map(len, written)) > _LONGEST_LABEL:  # their power of ten goes to the title
+            linear = ticks_between(ticks(low, high, min(most, 4), log=False), low, math.inf)
+            return linear._replace(positions=tuple(map(math.log10, linear.positions)))
+        return Ticks(tuple(map(math.log10, values)), written)
 
     values, step = _round_values(low, high, most)
     size, offset, note = max(abs(low), abs(high)), 0.0, ""

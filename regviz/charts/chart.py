@@ -418,7 +418,7 @@ def _limited(rect: Rect, box: Box, across: Span | None, up: Span | None, is_roun
     stretch = (right - left) / (top - bottom) * rect.height / rect.width if is_round else 1.0
     if across and up:
         width, height = max(rect.width * min(stretch, 1), 1), max(rect.height / max(stretch, 1), 1)
-        rect = Rect(rect.left + (rect.width - width) / 2, rect.top + (rect.height - height) / 2, width, height)
+        rect = Rect(rect.left + (rect.width - width) / 2, rect.top, width, height)
     elif across and is_round:
         middle, half = (bottom + top) / 2, (top - bottom) / 2 * stretch
         bottom, top = middle - half, middle + half

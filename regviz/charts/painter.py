@@ -177,9 +177,9 @@ def _axes(backend: Backend, typesetter: Typesetter, frame: Frame) -> Texts:
     )
     widest = max((typesetter.width(label, SMALL) for label in frame.y_ticks.labels), default=0.0)
     x_line = _fitted(typesetter, x_title, rect.width + 20, SMALL)
-    y_line = _fitted(typesetter, y_title, rect.height + 30, SMALL)
+    y_line = _fitted(typesetter, y_title, rect.height + 22, SMALL)
     middle = sum(frame.used) / 2 if x_line.width < frame.used[1] - frame.used[0] else rect.left + rect.width / 2
-    x_place = _write(backend, x_line, middle, base + 17.5, "text", align=0.5)
+    x_place = _write(backend, x_line, middle, base + 19, "text", align=0.5)  # so that a hat clears the ticks
     y_top = rect.top + (rect.height - y_line.width) / 2
     y_place = Rect(max(side - max(widest, 20) - 25, 2), y_top, y_line.height, y_line.width)
     backend.upright_text(y_line, y_place.left, y_place.bottom, "text")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from regviz import __version__
+from regviz.charts.figures.options import SIZES
 from regviz.charts.style.notation import BOOKS
 from regviz.cli.streams import say
 from regviz.errors import InputError
@@ -68,6 +69,10 @@ def naming_options() -> Iterator[None]:
         if error.setting in Scene.model_fields and option not in parser_for("export")._option_string_actions:
             option = error.setting  # only --set can give it
         raise InputError(str(NoEffect(option, error.cause))) from None
+
+
+def _names(text: str) -> list[str]:
+    return text.split(",")
 
 
 def _scene_options(parser: _Parser) -> None:
@@ -170,7 +175,7 @@ def _figure_options(parser: _Parser) -> None:
     add(
         "--size",
         metavar="WxH",
-        help=tr("pixels, or one of: {names}", names="slide, half-slide, column, page"),
+        help=tr("pixels, or one of: {names}", names=", ".join(SIZES)),
     )
     add("--width", type=int, metavar="PIXELS")
     add("--height", type=int, metavar="PIXELS")
@@ -190,8 +195,20 @@ def _figure_options(parser: _Parser) -> None:
     )
     add("--title", metavar="TEXT", help=tr("the figure's title; empty removes every panel's"))
     add("--retitle", nargs=2, action="append", dest="titles", metavar=("NAME", "TEXT"), help=tr("rewrite one title"))
-    add("--hide", action="append", metavar="NAME", help=tr("leave out a part; a wrong name lists the right ones"))
-    add("--keep", action="append", metavar="NAME", help=tr("draw a part that a figure leaves out, such as cursor"))
+    add(
+        "--hide",
+        action="extend",
+        type=_names,
+        metavar="NAME",
+        help=tr("leave out a part; a wrong name lists the right ones"),
+    )
+    add(
+        "--keep",
+        action="extend",
+        type=_names,
+        metavar="NAME",
+        help=tr("draw a part that a figure leaves out, such as cursor"),
+    )
     add("--plain", action="store_true", default=None, help=tr("draw only what a textbook's figure would"))
     limits = tr("an axis's limits, such as error.x 0.01 100")
     add("--range", nargs=3, action="append", dest="ranges", metavar=("NAME", "LOW", "HIGH"), help=limits)
@@ -224,7 +241,7 @@ def parser_for(command: str | None) -> _Parser:
         panels = tr("repeat it for several; ID:SETTING=VALUE gives one a setting of its own")
         parser.add_argument("--panel", action="append", dest="panels", metavar="ID", help=panels)
         paths = tr("an input or a weight whose path is in colour; repeat it for several")
-        parser.add_argument("--highlight", action="append", metavar="NAME", help=paths)
+        parser.add_argument("--highlight", action="extend", type=_names, metavar="NAME", help=paths)
         space = tr("the picture beyond two weights")
         parser.add_argument("--space", type=str.lower, choices=("fold", "slice"), help=space)
         four = tr("the four fits' values, such as 0,0.01,1,100")

@@ -75,12 +75,12 @@ class EditedPanel:
         return list(dict.fromkeys(["", f"{self.id}.", f"{self.name}."]))
 
     def _close_ups(self, named: ChartParts) -> tuple[AxisLimits, ...]:
-        """Return limits for y in each graph whose x alone was given some, so that what is left in view fills it."""
-        limits = []
+        """Return limits for y in each graph that a range of x has cut, or whose curves the plain style has thinned."""
+        limits, is_thinned = [], self._scene.plain and self.id == "error"
         for index, (plot, parts) in enumerate(zip(named.chart.plots, named.marks, strict=True)):
             given = {each.axis for each in self._layout.limits if each.plot in (None, index)}
             drawn = compress([*plot.still, *plot.marks], map(self._shows, parts))
-            if given == {"x"} and (span := close_up(plot, drawn)):
+            if "y" not in given and (given or is_thinned) and (span := close_up(plot, drawn)):
                 limits.append(AxisLimits(index, "y", span))
         return tuple(limits)
 

@@ -41,9 +41,13 @@ _PLAIN_ROOM = 0.7  # a plain panel has few words, and needs only this share of t
 _PLAIN_WIDTH = 840  # but type need be no larger than makes the figure this many logical pixels wide
 
 
+def _are_alike(panels: tuple[str, ...]) -> bool:
+    return len(panels) > 1 and len({panel_kind(entry) for entry in panels}) == 1
+
+
 def _columns(panels: tuple[str, ...], options: FigureOptions) -> int | None:
     """A few panels of one kind are compared, so they stand in one row unless the figure is too narrow."""
-    is_row = len({panel_kind(entry) for entry in panels}) == 1 and options.width > 2 * options.height
+    is_row = _are_alike(panels) and options.width > 2 * options.height
     return options.columns or (len(panels) if is_row and len(panels) <= _MOST_IN_A_ROW else None)
 
 
@@ -67,9 +71,10 @@ def _grid(panels: tuple[str, ...], body: Rect, columns: int | None) -> dict[str,
     arranged = arrange(panels, body.width, body.height, columns)
     rows = [list(row) for _, row in groupby(arranged, key=lambda name: arranged[name].top)]
     places = {}
+    are_alike = _are_alike(panels)  # then they are compared, and a shorter last row keeps their size
     for row in rows:
-        width = math.floor(body.width / len(row))
-        is_shared = sum(len(other) == len(row) for other in rows) > 1
+        width = math.floor(body.width / len(rows[0] if are_alike else row))
+        is_shared = are_alike or sum(len(other) == len(row) for other in rows) > 1
         for index, name in enumerate(row):
             place = arranged[name]._replace(top=arranged[name].top + body.top)
             places[name] = place._replace(left=index * width, width=width) if is_shared else place

@@ -12,6 +12,7 @@ from regviz.model.scene.checked import CheckedModel
 MAX_SIDE, MAX_PIXELS, MAX_COLUMNS = 20_000, 120_000_000, 16
 SIZES = {  # title, and width, height and DPI
     "slide": (later("Slide, 16:9"), (1920, 1080, 144)),
+    "row": (later("A row across a slide"), (1920, 600, 144)),
     "half-slide": (later("Half a slide"), (1200, 1080, 180)),
     "column": (later("Paper, one column (3.4 in)"), (2040, 1680, 600)),
     "page": (later("Paper, full width (7 in)"), (4200, 2700, 600)),

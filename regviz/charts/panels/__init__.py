@@ -139,15 +139,16 @@ def build_chart(
     except Unavailable as missing:
         return refused(str(missing), isinstance(missing, Pending))
     if own:
-        _set_apart(chart, own_phrases(name, analysis, layout.in_ln_lambda))
+        _set_apart(chart, name, analysis)
     return chart
 
 
-def _set_apart(chart: Chart, phrases: list[str]) -> None:
+def _set_apart(chart: Chart, entry: str, own: Analysis) -> None:
     """Finish the chart of a panel with settings of its own. It has no handles, which would change the scene's."""
-    chart.own_settings = phrases
-    if not chart.layout.is_figure:  # a figure first names the penalty
-        chart.title = titled(chart.title, phrases)
+    chart.own_settings = own_phrases(entry, own, chart.layout.in_ln_lambda)
+    if not chart.layout.is_figure:  # a figure has titles of its own making
+        penalty = [tr(own.penalty.title)] * chart.company.has_own_penalty
+        chart.title = titled(chart.title, [*penalty, *chart.own_settings])
         chart.title_lines = [chart.title]
     for plot in chart.plots:
         plot.handles, plot.add, plot.weight_at, plot.hypothesis_at = [], None, None, None

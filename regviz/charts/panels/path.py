@@ -23,7 +23,7 @@ from regviz.charts.plots.strength_axis import (
 )
 from regviz.charts.shortening import fitted
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import SMALL, Marker, Pen
+from regviz.charts.style.theme import EM, SMALL, Marker, Pen
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.actions.edits import changed
@@ -199,6 +199,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         for pen in sorted(dict.fromkeys(pens), key=lambda pen: pen != GREY):
             curves = broken.T[[other == pen for other in pens]]
             plot.still.append(Line(family(broken_x, curves), pen, "paths", Role.RESULT))
+    if len(coloured) <= _ALWAYS_NAMED:
+        plot.obstacles.append(family(broken_x, broken.T[coloured]))
     if chart.company.validates:
         _mark_the_choice(analysis, plot, paths)
     if chart.lit is not None and chart.lit >= first:
@@ -237,6 +239,7 @@ def _mark_the_choice(analysis: Analysis, plot: Plot, paths: _Paths) -> None:
             place = float(np.interp(chosen, sweep(analysis, analysis.penalty).lambdas, paths.along))
         bottom, top = plot.seen[2:]
         plot.still.append(Line(xy(place, [bottom, top]), _CHOSEN, "chosen", Role.CONTEXT))
+        plot.obstacles.append(plot.still[-1].points)
         text = tr(
             "chosen: {symbol} = {value}", symbol="$λ$" if validation.setting == "lam" else "$k$", value=number(chosen)
         )
@@ -266,16 +269,14 @@ def _name_the_exits(
 ) -> None:
     """Name each curve that ends out of view where it first leaves."""
     left, right, bottom, top = plot.seen
-    margin = (top - bottom) / 14
+    margin, are_many = (top - bottom) / 14, len(inks) > _ALWAYS_NAMED
     is_out = (weights < bottom + margin) | (weights > top - margin) | ((x < left) | (x > right))[:, None]
     for index in [index for index in inks if not plot.shows(np.array([x[0], weights[0, index]]))][:20]:
         inside = np.flatnonzero(~is_out[:, index])
         if len(inside):
             row = inside[np.flatnonzero(np.diff(inside, prepend=-2) > 1)[-1]]  # the start of the last stretch in view
             place = x[row], weights[row, index]
-            plot.label(
-                names[index], place, inks[index], (1, 0), SMALL, optional=len(inks) > _ALWAYS_NAMED, id=ids[index]
-            )
+            plot.label(names[index], place, inks[index], (1, 0), SMALL if are_many else EM, are_many, id=ids[index])
 
 
 PANEL = Panel(later("Weight paths"), draw, ("path_axis", "highlight"), solves_every_lambda=True)

@@ -30,15 +30,18 @@ _HALF = np.linspace(0, 1, 121) ** 1.5
 def draw(analysis: Analysis, chart: Chart) -> None:
     column = lone_column(analysis)
     third = next((each for each in (analysis.penalty, *chart.company.regions) if each not in COMPARED), L0)
-    shown = (*COMPARED, third)
+    is_alone = chart.company.has_own_penalty
+    shown = (analysis.penalty,) if is_alone else (*COMPARED, third)
     chart.penalties = shown
     lambdas = {penalty: analysis.lambda_for(penalty) for penalty in shown}
     dashes: list[Dash] = ["solid", "dash-dot", "dashed" if third == L0 else "solid"]
     pens = {
         penalty: Pen("text" if penalty == L0 else penalty.ink, 2.6 if penalty == analysis.penalty else 1.4, dash)
-        for penalty, dash in zip(shown, dashes, strict=True)
+        for penalty, dash in zip(shown, dashes, strict=False)
     }
-    chart.key(*(KeyEntry(penalty.symbol, pen, penalty_id(penalty)) for penalty, pen in pens.items()))
+    thin = theme.UNREGULARIZED._replace(width=1.0)
+    keys = [KeyEntry(penalty.symbol, pen, penalty_id(penalty)) for penalty, pen in pens.items()]
+    chart.key(*keys, *[KeyEntry(tr("least squares"), thin, "unregularized")] * is_alone)
     reach = _REACH * (column.scale or 1.0)
     left, right = chart.tiles(2)
     span = Axis("$w_{LIN}$", (-reach, reach), pad=0.0, subject=(column.least_squares,) * 2)
@@ -48,7 +51,6 @@ def draw(analysis: Analysis, chart: Chart) -> None:
 
     grid = np.concatenate([_HALF[:0:-1] * min(rule.seen[0], 0), _HALF * max(rule.seen[1], 0)])
     w = np.concatenate([_HALF[:0:-1] * min(bowl.seen[0], 0), _HALF * max(bowl.seen[1], 0)])
-    thin = theme.UNREGULARIZED._replace(width=1.0)
     rule.still.append(Line(xy(grid[[0, -1]], grid[[0, -1]]), thin, "unregularized", Role.CONTEXT))
     bowl.still.append(Line(xy(w, column.e_in(w)), thin, "unregularized", Role.CONTEXT))
     bowl.still.append(Dots(xy(column.least_squares, 0.0), theme.LEAST_SQUARES, "w-lin", Role.CONTEXT))

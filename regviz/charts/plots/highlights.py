@@ -58,7 +58,7 @@ def path_pens(analysis: Analysis, weights: Array) -> list[Pen]:
     """
     count = weights.shape[1]
     chosen = sorted({place for name in analysis.scene.highlight for place in named_paths(analysis, name)})
-    if not chosen and count > _MOST_IN_COLOUR:
+    if not chosen and count > _MOST_IN_COLOUR and analysis.scene.ghost is None:  # grey then means the ghost
         chosen = sorted(np.argsort(-np.abs(weights).sum(axis=0), kind="stable")[:_FEW].tolist())
     if len(chosen) in (0, count):
         return [series_pen(place, count) for place in range(count)]

@@ -87,7 +87,9 @@ CHOICES: dict[str, Choice] = {
         "test_share", later("Hold out"), {0.0: later("None"), 0.1: "10%", 0.2: "20%", 0.3: "30%", 0.5: "50%"}
     ),
     "path-axis": Choice(
-        "path_axis", later("Paths by"), {"lambda": "λ", "C": "$C$", "d_eff": later("Effective dimension")}
+        "path_axis",
+        later("Paths by"),
+        {"lambda": "λ", "C": "$C$", "d_eff": later("Effective dimension"), "norm": later("Ratio of norms")},
     ),
 }
 
