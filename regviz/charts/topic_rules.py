@@ -6,17 +6,20 @@ from typing import Any
 
 from regviz.charts.panels import PANELS
 from regviz.charts.workspaces import with_own_region
-from regviz.errors import InputError
+from regviz.errors import InputError, Unavailable
 from regviz.files.topics import FIRST_TOPIC, OWN_TOPIC, Topic, topics
 from regviz.language import tr
 from regviz.model.actions.class_edits import task_chosen
 from regviz.model.actions.edits import changed, with_lambda_held, with_prior_width_held
 from regviz.model.analysis import Analysis
+from regviz.model.geometry.space import fold_weight
 from regviz.model.losses import FOR_CLASSES
 from regviz.model.penalties import COMPARED
 from regviz.model.prepared import check_rows
 from regviz.model.scene import Scene
+from regviz.model.studies.travel import travel
 
+_PLACES_ALONG_SLIDER = 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
 _SUBJECT_LIKENESS = 0.3  # what having a topic's subject adds, and the least that suits a topic at all
 
 
@@ -97,13 +100,28 @@ def on_these_data(topic: Topic, analysis: Analysis, panels: tuple[str, ...] | No
     if reason := why_not(topic, analysis.scene):
         raise InputError(reason)
     scene = task_chosen(analysis, classifies=True) if topic.classifies else analysis.scene
-    if (penalty := _penalty_for(topic, scene)) != scene.penalty:
-        scene = changed(Analysis(scene, analysis.worker), penalty=penalty)
+    if not topic.offers(scene.penalty):
+        scene = _under_topics_penalty(topic, Analysis(scene, analysis.worker))
     if topic.holds_prior_width:
         scene = with_prior_width_held(Analysis(scene, analysis.worker))
     elif topic.penalties is not None:  # such a tab has no slider for τ
         scene = with_lambda_held(Analysis(scene, analysis.worker))
     return with_topics_panels(topic, scene.replace(**drawing_settings(topic)), panels)
+
+
+def _under_topics_penalty(topic: Topic, analysis: Analysis) -> Scene:
+    """Return the scene under the topic's own penalty. A sparse one is made strong enough to show its zero."""
+    opening = topic.opening()
+    parameters = {name: getattr(opening, name) for name in opening.regularizer.parameter_names()}
+    tuned = Analysis(analysis.scene.replace(**parameters), analysis.worker)
+    moved = Analysis(changed(tuned, penalty=opening.penalty), analysis.worker)
+    if moved.penalty.is_sparse and not moved.penalty.counts_weights:
+        with suppress(Unavailable):
+            for place in _PLACES_ALONG_SLIDER:
+                stronger = moved.variant(lam=float(f"{travel(moved).lambda_at(place):.2g}"))
+                if stronger.fit.w[fold_weight(stronger)] == 0 or stronger.state == "vertex":
+                    return stronger.scene
+    return moved.scene
 
 
 def drawing_settings(topic: Topic) -> dict[str, Any]:

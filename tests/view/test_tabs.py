@@ -138,6 +138,7 @@ def test_a_table_is_shared_and_a_tab_that_cannot_use_it_says_why(fresh, answers)
     assert "two values" in bar.tabToolTip(names.index("classification"))
     click_tab(fresh, "penalties")
     assert (fresh.store.scene.data, fresh.store.scene.penalty) == (table.data, "lp")
+    assert 0 in fresh.store.analysis.fit.w
     click_tab(fresh, "choosing")
     assert (fresh.store.scene.penalty, fresh.store.scene.lam) == ("l2", table.lam)
     command(fresh, "undo")

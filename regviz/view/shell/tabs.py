@@ -32,7 +32,7 @@ from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import History, Store
 from regviz.view.state.waiting import PatientWorker
 
-_MODEL_SETTINGS = ("penalty", *STRENGTHS)
+_MODEL_SETTINGS = ("p", "penalty", *STRENGTHS)
 
 
 class Place(NamedTuple):
