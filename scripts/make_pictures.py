@@ -46,7 +46,7 @@ def gallery():
         path = (PICTURES / "gallery" / name).absolute()
         with contextlib.chdir(RESOURCES / "examples"):
             assert main([*words, str(path), "--lang", "en"]) == 0
-        Image.open(path).reduce(2).quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+        Image.open(path).reduce(2).quantize(256, Image.Quantize.MEDIANCUT).save(path, optimize=True)
 
 
 def others():
