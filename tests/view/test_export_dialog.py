@@ -53,6 +53,11 @@ def in_the_book(user, notation):
     user.toggle("plain")
 
 
+def in_a_row(user):
+    user.go_to("Output")
+    user.choose("size", "A row")
+
+
 def paths(user, penalty=None):
     user.show_only("Weight paths")
     user.highlight(*FOUR)
@@ -66,6 +71,10 @@ def paths(user, penalty=None):
 def diamond_and_circle(user):
     user.show_only("L2 constraint", "L1 constraint")
     user.press("panel-earlier")
+    for panel in (0, 1):
+        user.select(panel)
+        user.limit("x", "-1.4", "2.4")
+        user.limit("y", "-1.3", "3.1")
     in_the_book(user, "ISLR")
 
 
@@ -93,8 +102,7 @@ def regions(user):
             user.press("duplicate-panel")
         user.type("panel-p", p)
     in_the_book(user, "ISLR")
-    user.go_to("Output")
-    user.type("columns", "4")
+    in_a_row(user)
 
 
 def three_fits(user, *lambdas):
@@ -111,6 +119,12 @@ def bishop(user):
     in_the_book(user, "Bishop")
 
 
+def classifier(user):
+    three_fits(user, "1e-8", "0.01", "30")
+    in_the_book(user, "Lin")
+    in_a_row(user)
+
+
 TABLE, BOOK = "d.csv --all-inputs --y y", "--notation islr --plain"
 GALLERY = {  # the window's scene, what is done in the dialog, and the options that give the same figure
     "ridge paths": (TABLE, paths, f"--panel path --panel path:path_axis=norm {HIGHLIGHTS} {BOOK}"),
@@ -119,17 +133,17 @@ GALLERY = {  # the window's scene, what is done in the dialog, and the options t
         lambda user: paths(user, "lasso"),
         f"--panel path:penalty=l1 --panel path:penalty=l1:path_axis=norm {HIGHLIGHTS} {BOOK}",
     ),
-    "diamond and circle": ("--preset two-weights", diamond_and_circle, f"--panel l1 --panel l2 {BOOK}"),
+    "diamond and circle": ("--preset two-slopes", diamond_and_circle, f"--range x -1.4 2.4 --range y -1.3 3.1 {BOOK}"),
     "thresholds": (
-        "--preset two-terms",
+        "--preset two-slopes",
         thresholds,
         f"--panel shrinkage:penalty=l2 --panel shrinkage:penalty=l1 --hide shrinkage.2 {BOOK}",
     ),
     "validation curve": (TABLE, validation_curve, f"--panel error --panel path --range error.x 0.01 100 {BOOK}"),
     "regions": (
-        "--preset lp",
+        "--preset two-slopes --C 1",
         regions,
-        f"--panel lp:p=4 --panel lp:p=2 --panel lp:p=1 --panel lp:p=0.5 --columns 4 {BOOK}",
+        f"--panel lp:p=4 --panel lp:p=2 --panel lp:p=1 --panel lp:p=0.5 --size row {BOOK}",
     ),
     "bishop": (
         "--preset bishop",
@@ -137,9 +151,9 @@ GALLERY = {  # the window's scene, what is done in the dialog, and the options t
         "--panel fit:lambda=0 --panel fit:lambda=1.5e-8 --panel fit:lambda=1 --panel error --notation bishop --plain",
     ),
     "classifier": (
-        "--preset moons",
-        lambda user: three_fits(user, "1e-4", "0.1", "100"),
-        "--panel fit:lambda=1e-4 --panel fit:lambda=0.1 --panel fit:lambda=100",
+        "--preset wiggly-moons",
+        classifier,
+        "--panel fit:lambda=1e-8 --panel fit:lambda=0.01 --panel fit:lambda=30 --plain --size row",
     ),
 }
 
