@@ -12,7 +12,7 @@ from usual_demo import UsualDemo
 
 from regviz.files.presets import preset
 from regviz.model.actions.edits import with_data
-from regviz.model.scene.data import Data, Source
+from regviz.model.samples.data import Data, Source
 from regviz.view.launch import open_window
 
 ROUNDS = 4  # the contestants take turns, so that a busy spell on the machine hits them alike

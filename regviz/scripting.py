@@ -16,8 +16,8 @@ from regviz.files.relevance import NoEffect
 from regviz.files.requests import requested_scene
 from regviz.language import tr
 from regviz.model.analysis import Analysis
+from regviz.model.samples.data import Data
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data
 from regviz.view.export.request import FIGURE_KEYWORDS, ExportRequest
 from regviz.view.isolation import call_in_new_process, why_qt_is_unsafe_here
 from regviz.view.libraries import explaining_missing_libraries

@@ -11,7 +11,7 @@ from regviz.files import tables
 from regviz.files.beside import table_beside
 from regviz.files.figures import load_figure, stamped_options
 from regviz.files.scenes import AwaitingData
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 pytestmark = pytest.mark.usefixtures("qapp", "folder")
 SMALL = "--panel fit --degree 1 --lambda 1 --size 500x400"

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from regviz.charts.axes import Ticks, ticks
 from regviz.language import language, later, tr
-from regviz.model.scene.data import NO_YEAR
+from regviz.model.samples.data import NO_YEAR
 
 _DAY = 86_400  # seconds
 _FINEST = 0.2  # seconds between ticks; a closer view would hold too few whole seconds

@@ -33,8 +33,8 @@ from regviz.files.tables import NeedsChoice, left_out_line
 from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
+from regviz.model.samples.data import Data
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data
 from regviz.model.studies.account import how_chosen
 from regviz.model.studies.noise import lecture_scene
 from regviz.view.export.reopening import ReopenedFigure

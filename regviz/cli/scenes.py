@@ -19,8 +19,8 @@ from regviz.files.tables.workbook import is_workbook
 from regviz.language import tr
 from regviz.model.jobs import Worker
 from regviz.model.losses import LOSSES
+from regviz.model.samples.data import Data, TableChoices
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, TableChoices
 from regviz.model.scene.settings import STRENGTHS
 from regviz.model.scene.typed import typed_settings
 

@@ -16,7 +16,7 @@ from regviz.files.tables.troubles import as_one
 from regviz.files.tables.words import ClassReader
 from regviz.language import tr
 from regviz.model.arrays import Array, Mask, finite_array
-from regviz.model.scene.data import MAX_INPUTS, Data, Source, TableChoices, fingerprint
+from regviz.model.samples.data import MAX_INPUTS, Data, Source, TableChoices, fingerprint
 
 Rows = Mask | slice
 

@@ -17,7 +17,7 @@ from regviz.files import tables
 from regviz.files.disk import read_bytes
 from regviz.files.tables.source import MAX_BYTES
 from regviz.model.jobs import Report, ignore_progress
-from regviz.model.scene.data import Data, Source
+from regviz.model.samples.data import Data, Source
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".arff", *WORKBOOK_SUFFIXES)

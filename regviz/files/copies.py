@@ -17,8 +17,8 @@ from regviz.files.disk import write_bytes
 from regviz.files.scenes import AwaitingData, Labels, encode, load_scene
 from regviz.language import tr
 from regviz.model.jobs import Report, ignore_progress
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 
 _MAX_INLINE_CELLS = 2000  # so many are written as JSON with no wait
 

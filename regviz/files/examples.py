@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from regviz.bundled import RESOURCES
 from regviz.files import tables
 from regviz.language import later
-from regviz.model.scene.data import Data, TableChoices
+from regviz.model.samples.data import Data, TableChoices
 
 
 @dataclass(frozen=True)

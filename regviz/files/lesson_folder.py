@@ -10,8 +10,8 @@ from regviz.errors import InputError
 from regviz.files import tables
 from regviz.files.scenes import AwaitingData, load_scene
 from regviz.language import tr
+from regviz.model.samples.data import Data, TableChoices
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, TableChoices
 
 MAX_FOLDER_BYTES = 20 * 10**6
 _MAX_READINGS = 20

@@ -20,11 +20,11 @@ from regviz.files.presets import DEFAULT, preset, with_settings
 from regviz.language import language, tr
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
+from regviz.model.checked import CheckedModel
 from regviz.model.jobs import QuickWorker
 from regviz.model.quantities.effort import expression_effort, fitting_effort
 from regviz.model.quantities.expressions import evaluate, parse
 from regviz.model.scene import Scene
-from regviz.model.scene.checked import CheckedModel
 
 MAX_BYTES = 10**6
 _MAX_TEXT = 20_000

@@ -10,9 +10,9 @@ from regviz.files.part_names import feature_ids, spelled
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.space import first_admitted, plane_pair
 from regviz.model.prepared import origin_of
+from regviz.model.samples.data import Data
 from regviz.model.samples.sample import sample_of
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data
 
 # Format 2 named a weight's curve after its label. These are each kind's prefix, and the length of its labels.
 _LABEL_LENGTHS = {"path-": 11, "": 18}

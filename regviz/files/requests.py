@@ -22,9 +22,9 @@ from regviz.model.bases.family import parse_terms
 from regviz.model.jobs import INLINE, Worker
 from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS, parse_factors
+from regviz.model.samples.data import Data
 from regviz.model.samples.targets import RANDOM, TWINS
 from regviz.model.scene import PINNABLE, Scene
-from regviz.model.scene.data import Data
 from regviz.model.scene.figure import FigureEdits
 from regviz.model.scene.settings import STRENGTHS, DescentSettings
 from regviz.model.scene.typed import own_settings, panel_entry

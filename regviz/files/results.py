@@ -10,7 +10,7 @@ from regviz.errors import Unavailable
 from regviz.files.tables.left_out import described
 from regviz.model.actions.edits import validated
 from regviz.model.analysis import Analysis
-from regviz.model.scene.data import written_origin
+from regviz.model.samples.data import written_origin
 from regviz.model.studies.bias_variance import bias_and_variance
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.noise import noise_curve

@@ -16,10 +16,10 @@ from regviz.files.long_json import parsed, pieces_of
 from regviz.files.migrations import scene_from_version_1, with_first_weight_across, with_full_curve_names
 from regviz.language import tr
 from regviz.model.arrays import Array, Mask
+from regviz.model.checked import CheckedModel
 from regviz.model.jobs import Report, ignore_progress
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.checked import CheckedModel
-from regviz.model.scene.data import Data, Source
 
 FORMAT = "regviz scene"
 VERSION = 3

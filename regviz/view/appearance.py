@@ -41,7 +41,7 @@ QLabel[role="heading"] {{ color: {muted}; font-weight: bold; margin-top: 3px; }}
 QLabel[role="question"] {{ font-weight: bold; }}
 QToolButton#more-settings {{ border: none; color: {muted}; }}
 QToolButton#more-settings:hover, QToolButton#more-settings:focus {{ color: {l2}; }}
-QTabBar#workspaces::tab:disabled {{ color: {ghost}; }}
+QTabBar#workspaces::tab:disabled {{ color: {disabled}; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="error"] {{ color: {error}; }}
 QFrame[role="card"] {{ background: {paper}; border: 1px solid {rule}; border-radius: 6px; }}
@@ -71,7 +71,7 @@ def apply_theme(theme: Theme, zoom: float = 1.0) -> None:
     look = f"{theme.is_dark} {zoom}"
     if app.property("look") == look:
         return
-    style_sheet = _STYLE.format(**theme.inks)
+    style_sheet = _STYLE.format(**theme.inks, disabled="#60" + theme["muted"][1:])  # translucent
     if app.property("look") is None:
         app.setStyle("Fusion")
         app.setStyleSheet(style_sheet)  # the first one brings back the system's fonts for menus and tooltips

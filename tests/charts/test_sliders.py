@@ -13,7 +13,7 @@ from regviz.model.actions.animation import SWEEPS
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
 from regviz.model.penalties import L1
-from regviz.model.scene.data import Data, Source
+from regviz.model.samples.data import Data, Source
 from regviz.view.controls.catalogue import CONTROLS
 
 FIRST = preset("two-terms")

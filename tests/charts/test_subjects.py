@@ -19,8 +19,8 @@ from regviz.files.topics import topics
 from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Progress, QuickWorker
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 from regviz.model.studies.bias_variance import BiasVarianceExperiment, bias_and_variance
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.travel import travel

@@ -14,8 +14,8 @@ from regviz.charts.readouts import read_outs
 from regviz.charts.shortening import shortened
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 from regviz.model.scene.settings import View
 from regviz.model.studies.strip import strip_fits
 from regviz.view.painting.text import FONTS

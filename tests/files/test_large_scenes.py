@@ -11,8 +11,8 @@ from regviz.errors import Cancelled, InputError
 from regviz.files import scenes
 from regviz.files.long_json import parsed
 from regviz.files.scenes import decode, encode, load_scene, save_scene
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 
 
 def large_scene(rows):

@@ -8,7 +8,7 @@ import pytest
 from regviz.files.scenes import decode, encode
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.space import fold_weight
-from regviz.model.scene.data import Data, Source
+from regviz.model.samples.data import Data, Source
 
 X, Y = np.array([0.0, 1, 2, 3, 4, 9]), np.array([1.0, 3, 2, 5, 4, 20])
 TABLE = {"target": None, "noise": 0, "intercept": "free", "lam": 0.5}

@@ -11,7 +11,7 @@ from regviz.files.presets import preset
 from regviz.files.script import python_script
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
-from regviz.model.scene.data import Data, Source
+from regviz.model.samples.data import Data, Source
 from regviz.model.studies.library_calls import glmnet_call, scikit_learn_call
 
 

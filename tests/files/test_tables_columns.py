@@ -4,7 +4,7 @@ import pytest
 
 from regviz.errors import InputError
 from regviz.files.tables import NeedsChoice, Pasted, load
-from regviz.model.scene.data import TableChoices, fingerprint
+from regviz.model.samples.data import TableChoices, fingerprint
 
 BODY = "\n1,0.5,7\n2,1.5,9\n3,2.5,8\n"
 

@@ -5,7 +5,7 @@ import pytest
 
 from regviz.errors import InputError
 from regviz.files.tables import NeedsChoice, Pasted, load, preview
-from regviz.model.scene.data import TableChoices, fingerprint
+from regviz.model.samples.data import TableChoices, fingerprint
 
 BODY = "20,41\n23,45\n25,52\n29,58\n32,66\n"
 LABELLED = "who,t,v\nann,1,2.5\nbo,2,4.5\ncy,6,11\n"

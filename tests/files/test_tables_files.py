@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from regviz.errors import Cancelled, InputError
 from regviz.files.tables import NeedsChoice, Pasted, load, preview, reading, sheet_names
 from regviz.files.tables.source import MAX_BYTES
-from regviz.model.scene.data import MAX_ROWS, TableChoices
+from regviz.model.samples.data import MAX_ROWS, TableChoices
 
 ROWS = [["t", "v"], [0.5, 1.234], [2, 1e-20]]
 

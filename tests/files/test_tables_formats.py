@@ -12,7 +12,7 @@ from scipy.io.arff import loadarff
 
 from regviz.errors import InputError
 from regviz.files.tables import Pasted, load
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 HEADER = """% Invented plants
 @RELATION plants

@@ -14,8 +14,8 @@ from regviz.files.arrays import data_from_arrays
 from regviz.files.scenes import decode, encode
 from regviz.files.tables import NeedsChoice, Pasted, load, preview
 from regviz.model.actions.edits import with_data
+from regviz.model.samples.data import NO_YEAR, TableChoices
 from regviz.model.scene import Scene
-from regviz.model.scene.data import NO_YEAR, TableChoices
 
 FARM = """id,name,size,soil,site,sown,note,train,crop
 1,Ash,2,sand,N1,2024-02-28,,T,14

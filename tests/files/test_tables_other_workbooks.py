@@ -8,7 +8,7 @@ import pytest
 
 from regviz.errors import Cancelled, InputError
 from regviz.files.tables import load, sheet_names, sheet_process
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 XLS = Path(__file__).parent / "plots.xls"
 SPACE = "urn:oasis:names:tc:opendocument:xmlns"

@@ -14,8 +14,8 @@ from regviz.files.arrays import data_from_arrays
 from regviz.files.scenes import encode
 from regviz.files.tables import NeedsChoice, Pasted, left_out_line, load, preview
 from regviz.model.actions.edits import with_data
+from regviz.model.samples.data import NO_YEAR, TableChoices, fingerprint
 from regviz.model.scene import Scene
-from regviz.model.scene.data import NO_YEAR, TableChoices, fingerprint
 
 TREES = "girth,kind\n1,ash\n2,oak\n3,yew\n4,ash\n5,Oak\n6,yew\n7,NA\n8,oak\n"
 HOUSES = """Order,PID,owner,area,stove,pool,water,street,frontage,ticket,price

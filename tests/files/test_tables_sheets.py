@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from regviz.errors import InputError
 from regviz.files.tables import NeedsChoice, Pasted, load, preview
-from regviz.model.scene.data import TableChoices, fingerprint
+from regviz.model.samples.data import TableChoices, fingerprint
 
 HEADER = ["t", "v"]
 

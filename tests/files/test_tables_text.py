@@ -4,7 +4,7 @@ import pytest
 
 from regviz.errors import InputError
 from regviz.files.tables import NeedsChoice, Pasted, load, preview
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 X, Y = [0.5, -1.5, 2.0], [1.25, 1234.5, -3.0]
 BODY = "0.5,1.25\n-1.5,1234.5\n2,-3\n"

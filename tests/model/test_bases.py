@@ -11,8 +11,8 @@ from regviz.errors import Unavailable
 from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
 from regviz.model.bases.family import parse_terms
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 
 
 def table(x, y, **settings):

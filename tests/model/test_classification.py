@@ -21,9 +21,9 @@ from regviz.model.losses.logistic import LOGISTIC
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
 from regviz.model.samples.classes import SHAPES
+from regviz.model.samples.data import Data, Source
 from regviz.model.samples.streams import stream
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 from regviz.model.studies.descent import Subproblem
 from regviz.model.studies.framing import home_box
 from regviz.model.studies.library_calls import glmnet_call

@@ -5,8 +5,8 @@ import pytest
 
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 from regviz.model.studies.summaries import density
 
 

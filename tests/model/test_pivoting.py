@@ -11,8 +11,8 @@ from regviz.model.fitting.least_squares import Problem
 from regviz.model.jobs import ignore_progress
 from regviz.model.penalties.elastic import ElasticNet
 from regviz.model.penalties.l1 import primal_pivoting
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 from regviz.model.solvers.active_set import elastic_net
 from regviz.model.solvers.lasso_homotopy import lasso_knots
 from regviz.model.studies.folds import CrossValidation

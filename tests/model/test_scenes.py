@@ -15,8 +15,8 @@ from regviz.model.geometry.space import fold_weight, slice_pair
 from regviz.model.penalties import counterpart
 from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.l2 import L2
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 from regviz.model.studies.band import band
 from regviz.model.studies.paths import sweep
 from regviz.model.studies.ridge_algebra import shrinkage

@@ -8,9 +8,9 @@ from regviz.files.presets import with_settings
 from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker
+from regviz.model.samples.data import Data, Source
 from regviz.model.samples.streams import stream
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 from regviz.model.studies import validation as validation_module
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.validation import leave_one_out_error, validate, validation_job

@@ -16,8 +16,8 @@ from regviz.files.lessons import lessons
 from regviz.files.presets import preset
 from regviz.model.actions import edits
 from regviz.model.analysis import Analysis
+from regviz.model.samples.data import Data, Source, TableChoices
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source, TableChoices
 from tests.typesetter import TYPESETTER
 from tests.view.driving import (
     RIGHT,

@@ -9,8 +9,8 @@ from regviz.charts.panels import PANELS, build_chart
 from regviz.files.tables import Pasted, load
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
+from regviz.model.samples.data import NO_YEAR
 from regviz.model.scene import Scene
-from regviz.model.scene.data import NO_YEAR
 from tests.typesetter import TYPESETTER
 
 ORIGIN = date(2023, 12, 20)

@@ -21,7 +21,7 @@ from regviz.files.presets import preset
 from regviz.files.scenes import AwaitingData, load_scene, save_scene
 from regviz.model.actions import edits
 from regviz.model.geometry.space import fold_weight
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 from regviz.view.dialogs.export import SAVE, ExportDialog
 from regviz.view.dialogs.help import CrashDialog
 from regviz.view.dialogs.import_table import ImportDialog

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton, QWidget
 
 from regviz.files.tables import Pasted, load
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 from regviz.view.dialogs.import_table import ImportDialog
 
 TABLE = Pasted("Title\nid,a,b,c,train\n1,1.5,2,3,T\n2,4,5,6,F\n3,7,8,9,T\n")

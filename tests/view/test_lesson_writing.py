@@ -22,7 +22,7 @@ from regviz.files.presets import preset, presets
 from regviz.model.actions import edits
 from regviz.model.actions.pinning import pinned
 from regviz.model.analysis import Analysis
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.lessons.prose import converted, markup_faults, paragraphs
 from tests.view.driving import child, click, command, settle, type_into, when_dialog_opens

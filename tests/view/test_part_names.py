@@ -16,8 +16,8 @@ from regviz.files.lessons import Step
 from regviz.files.presets import preset
 from regviz.files.scenes import decode, encode
 from regviz.model.analysis import Analysis
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source
 from regviz.view.painting.text import FONTS
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -16,7 +16,7 @@ from regviz.charts.style import theme
 from regviz.charts.workspaces import arrange
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
-from regviz.model.scene.data import Data
+from regviz.model.samples.data import Data
 from tests.penalties import space_of
 from tests.typesetter import TYPESETTER
 from tests.view.driving import child, click, drag, labels, pixel, rest, type_into, wait_until

@@ -15,8 +15,8 @@ from regviz.files.lesson_folder import LessonFolder, Table
 from regviz.files.tables import load
 from regviz.model.actions.edits import with_data
 from regviz.model.analysis import Analysis
+from regviz.model.samples.data import TableChoices
 from regviz.model.scene import Scene
-from regviz.model.scene.data import TableChoices
 from regviz.model.studies.validation import max_leave_one_out, validation_job
 from tests.files.test_tables_roles import MARCH, TESTED, TREES, with_hidden_rows
 from tests.view.driving import when_dialog_opens

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from regviz.charts.style.theme import POINTS_PER_EM
 from regviz.errors import InputError
 from regviz.language import later, tr
-from regviz.model.scene.checked import CheckedModel
+from regviz.model.checked import CheckedModel
 
 MAX_SIDE, MAX_PIXELS, MAX_COLUMNS = 20_000, 120_000_000, 16
 SIZES = {  # title, and width, height and DPI

@@ -16,7 +16,7 @@ from regviz.charts.style.markup import as_written, number
 from regviz.charts.style.theme import HELD_OUT, POINT, TARGET, Marker, Wash
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box, Span
-from regviz.model.scene.data import Data, written_origin
+from regviz.model.samples.data import Data, written_origin
 from regviz.model.studies.summaries import curve_frame, density
 
 MAX_DOTS = 2000

@@ -13,7 +13,7 @@ from regviz.files.tables.source import NeedsChoice, listed, shortened
 from regviz.files.tables.words import ClassReader, WordReader, in_order
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.scene.data import MAX_INPUTS, NO_YEAR
+from regviz.model.samples.data import MAX_INPUTS, NO_YEAR
 
 Reader = DateReader | WordReader
 

@@ -12,7 +12,7 @@ from regviz.files.tables.layout import Layout
 from regviz.files.tables.source import Grid, NeedsChoice, Row, listed, shortened
 from regviz.files.tables.survey import are_plainly_values, surveyed
 from regviz.language import tr
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 _BLANK = frozenset({"", MARKED})
 

@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from regviz.model.scene.data import DateOrder
+from regviz.model.samples.data import DateOrder
 
 HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # for str.translate
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")

@@ -18,7 +18,7 @@ from regviz.files.tables.values import Cell
 from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.scene.data import NO_YEAR, DateOrder, MonthOrder
+from regviz.model.samples.data import NO_YEAR, DateOrder, MonthOrder
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _MONTH_AND_NUMBER = re.compile(r"[A-Za-z.]+-\d\d")

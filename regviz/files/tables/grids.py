@@ -8,7 +8,7 @@ from regviz.files.tables.other_formats import refuse_other_formats
 from regviz.files.tables.source import MAX_BYTES, Grid, Pasted, Report, Row, TableSource, too_large
 from regviz.files.tables.text import decode, text_grid
 from regviz.files.tables.workbook import is_workbook, workbook_grid
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 START_BYTES = 1_000_000
 _MOST_DECIMALS = 10

@@ -10,7 +10,7 @@ from regviz.files.tables.layout import Layout, is_units_row, names_wanted, uncom
 from regviz.files.tables.source import NeedsChoice
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.scene.data import MAX_MAGNITUDE, TableChoices
+from regviz.model.samples.data import MAX_MAGNITUDE, TableChoices
 
 YEARS = range(1800, 2201)
 # How far outside its column a first number must lie, in widest gaps between the column's other values.

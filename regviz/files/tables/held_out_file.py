@@ -18,7 +18,7 @@ from regviz.files.tables.source import Report, listed, part_of, shortened
 from regviz.files.tables.turning import turned_if_two_rows
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 _OPENED = 0.1  # on the progress bar
 

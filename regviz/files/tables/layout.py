@@ -29,7 +29,7 @@ from regviz.files.tables.timelines import line_of_years
 from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.jobs import ignore_progress
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from regviz.files.tables.kinds import MAX_LEVELS
 from regviz.files.tables.roles import Roles, can_be_category
 from regviz.files.tables.source import listed, shortened, typed
 from regviz.language import later, tr
-from regviz.model.scene.data import AsideReason, Data, LeftOut, RowReason, TableChoices
+from regviz.model.samples.data import AsideReason, Data, LeftOut, RowReason, TableChoices
 
 Skipped = Counter[RowReason]
 

@@ -28,7 +28,7 @@ from regviz.files.tables.workbook import is_workbook
 from regviz.language import tr
 from regviz.model.arrays import Array
 from regviz.model.jobs import ignore_progress
-from regviz.model.scene.data import Data, Source, TableChoices, fingerprint
+from regviz.model.samples.data import Data, Source, TableChoices, fingerprint
 
 OPENED, SURVEYED = 0.1, 0.2  # on the progress bar
 NO_CHOICES = TableChoices()

@@ -15,7 +15,7 @@ from regviz.files.tables.source import HEAD_ROWS, NeedsChoice, Row, WrongKind, s
 from regviz.files.tables.values import NumberReader
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 _CLASS_OPTION = re.compile(r"--(positive|negative)\b")
 

@@ -17,7 +17,7 @@ from regviz.files.tables.source import Grid, Pasted, Report, Row, TableSource, h
 from regviz.files.tables.turning import turned_if_two_rows
 from regviz.files.tables.workbook import is_workbook, workbook_sheets
 from regviz.model.jobs import ignore_progress
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 PREAMBLE_LINES = 100
 SURVEYED_CELLS = 500_000

@@ -22,7 +22,7 @@ from regviz.files.tables.values import NumberReader, read_flags
 from regviz.files.tables.words import ClassReader, WordReader
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.scene.data import MAX_ROWS, TableChoices
+from regviz.model.samples.data import MAX_ROWS, TableChoices
 
 BATCH_CELLS = 4000
 

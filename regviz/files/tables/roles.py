@@ -15,7 +15,7 @@ from regviz.files.tables.columns import Column, chosen_column, column_named, fin
 from regviz.files.tables.kinds import MAX_LEVELS, are_levels, levels_of, share_of
 from regviz.files.tables.source import NeedsChoice, shortened, typed
 from regviz.language import tr
-from regviz.model.scene.data import MAX_INPUTS, AsideReason, TableChoices
+from regviz.model.samples.data import MAX_INPUTS, AsideReason, TableChoices
 
 Role = Literal["output", "number", "category", "date", "flag", "aside"]
 

@@ -8,7 +8,7 @@ from regviz.files.tables.layout import Layout, padded, trimmed
 from regviz.files.tables.left_out import Skipped
 from regviz.files.tables.source import Grid, NeedsChoice, Row
 from regviz.language import tr
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 
 def data_rows(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from regviz.errors import InputError
 from regviz.language import tr
-from regviz.model.scene.data import MAX_ROWS
+from regviz.model.samples.data import MAX_ROWS
 
 MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 1_000_000

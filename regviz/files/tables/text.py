@@ -24,7 +24,7 @@ from regviz.files.tables.source import (
 )
 from regviz.language import tr
 from regviz.model.jobs import ignore_progress
-from regviz.model.scene.data import MAX_ROWS
+from regviz.model.samples.data import MAX_ROWS
 
 # Big5 is left out: it would claim Windows-1252 names such as "Länge µm".
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")

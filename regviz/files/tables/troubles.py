@@ -11,7 +11,7 @@ from regviz.files.tables.kinds import MAX_LEVELS, are_levels, levels_of
 from regviz.files.tables.roles import Roles, can_be_category
 from regviz.files.tables.source import NeedsChoice, Row, WrongKind, typed
 from regviz.language import tr
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 _MOST_MARKS = 3  # of a missing value; more different faults than this are no marks
 _MOST_COLUMNS = 30

@@ -7,7 +7,7 @@ from regviz.files.tables.cells import is_comment, is_number, is_value
 from regviz.files.tables.source import SPACES, Grid, head_of
 from regviz.language import tr
 from regviz.model.jobs import ignore_progress
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 LEAST_CELLS = 4
 _MOST_TITLES = 5

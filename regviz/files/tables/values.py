@@ -30,7 +30,7 @@ from regviz.files.tables.thousands import DottedColumn
 from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.arrays import Array
-from regviz.model.scene.data import MAX_MAGNITUDE
+from regviz.model.samples.data import MAX_MAGNITUDE
 
 # float() also takes "inf", "1_000" and other scripts' digits, so it only sees these characters.
 _PLAIN_WITH = {".": re.compile(r"[-+−0-9.eE ]*"), ",": re.compile(r"[-+−0-9,eE ]*")}

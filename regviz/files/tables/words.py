@@ -17,7 +17,7 @@ from regviz.files.tables.values import Cell
 from regviz.files.tables.xlsx import uncalculated
 from regviz.language import tr
 from regviz.model.arrays import Array, Mask
-from regviz.model.scene.data import Data, TableChoices
+from regviz.model.samples.data import Data, TableChoices
 
 
 class WordReader:

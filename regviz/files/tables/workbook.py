@@ -40,7 +40,7 @@ from regviz.files.tables.source import (
 from regviz.files.tables.xlsx import scan_xlsx
 from regviz.language import tr
 from regviz.model.jobs import ignore_progress
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

@@ -18,11 +18,11 @@ from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.prior import prior_width_at
 from regviz.model.prepared import origin_of
 from regviz.model.samples.classes import SHAPES
+from regviz.model.samples.data import Data
 from regviz.model.samples.domains import Twins
 from regviz.model.samples.sample import Origin
 from regviz.model.samples.targets import TWINS
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data
 from regviz.model.scene.settings import MAX_BUDGET, MAX_LAMBDA, MAX_SEED, STRENGTHS
 from regviz.model.studies.degree import chooses_degree, validated_degree
 from regviz.model.studies.subsets import largest_budget

@@ -4,16 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from regviz.language import later
 from regviz.model.arrays import Array, Span
+from regviz.model.samples.data import Data
 from regviz.model.samples.streams import stream
-
-if TYPE_CHECKING:
-    from regviz.model.scene.data import Data
 
 MOST_NOISE = 0.2  # where the noise slider ends: the shapes have all but dissolved
 FRESH_POINTS = 4000  # on which E_out is measured
@@ -95,7 +92,7 @@ def _fresh_draws(shape: str) -> tuple[Array, Array, Array]:
 
 
 @lru_cache(maxsize=3)
-def two_values(data: "Data") -> Span | None:
+def two_values(data: Data) -> Span | None:
     """Return the lower and the higher value of y if it takes exactly two, and otherwise None."""
     y = data.y
     low, high = float(y.min()), float(y.max())

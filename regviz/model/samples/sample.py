@@ -7,10 +7,10 @@ import numpy as np
 
 from regviz.model.arrays import Array, Indices, Mask, Span
 from regviz.model.samples.classes import Classes, two_values
+from regviz.model.samples.data import Data
 from regviz.model.samples.domains import Domain, Twins
 from regviz.model.samples.streams import stream
 from regviz.model.samples.targets import Target
-from regviz.model.scene.data import Data
 
 _MOST_SHOWN = 400  # points that can be redrawn in every frame
 

@@ -19,8 +19,8 @@ from regviz.model.bases.products import MAX_PRODUCTS, Products, product_count
 from regviz.model.penalties import PENALTIES, REGIONS
 from regviz.model.penalties.factors import gamma_for
 from regviz.model.samples.classes import SHAPES
+from regviz.model.samples.data import Data
 from regviz.model.samples.targets import TWINS, tidy_target
-from regviz.model.scene.data import Data
 from regviz.model.scene.figure import FigureEdits
 from regviz.model.scene.settings import (
     STRENGTHS,

@@ -10,8 +10,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, mo
 
 from regviz.errors import InputError
 from regviz.language import tr
-from regviz.model.scene.checked import CheckedModel
-from regviz.model.scene.data import Data
+from regviz.model.checked import CheckedModel
+from regviz.model.samples.data import Data
 
 MAX_TITLE = 200
 _MAX_EDITS = 1000

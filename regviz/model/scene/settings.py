@@ -18,6 +18,7 @@ from regviz.language import tr
 from regviz.model.bases import BASES
 from regviz.model.bases.family import MAX_DEGREE
 from regviz.model.bases.products import MAX_PRODUCTS
+from regviz.model.checked import CheckedModel, one_of
 from regviz.model.fitting.loss import Loss
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.losses import FOR_CURVES, LOSSES
@@ -25,10 +26,9 @@ from regviz.model.penalties import PENALTIES, REGIONS, make_penalty
 from regviz.model.penalties.factors import FACTORS, GREATEST_FACTOR, LEAST_FACTOR
 from regviz.model.penalties.lp import DEFAULT_P, check_p
 from regviz.model.samples.classes import SHAPES, two_values
+from regviz.model.samples.data import MAX_MAGNITUDE, Data
 from regviz.model.samples.domains import MAX_CORRELATION, MAX_UNITS
 from regviz.model.samples.targets import MAX_TARGET_DEGREE, TWINS, check_formula, is_formula, tidy_target
-from regviz.model.scene.checked import CheckedModel, one_of
-from regviz.model.scene.data import MAX_MAGNITUDE, Data
 from regviz.model.scene.figure import ComparisonSettings, Coordinate, FigureEdits, Names
 from regviz.model.scene.typed import entry_from_python
 

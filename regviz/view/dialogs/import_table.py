@@ -29,7 +29,7 @@ from regviz.files.tables.roles import Roles
 from regviz.files.tables.source import shortened
 from regviz.language import tr
 from regviz.model.jobs import Report
-from regviz.model.scene.data import MAX_ROWS, TableChoices
+from regviz.model.samples.data import MAX_ROWS, TableChoices
 from regviz.view.dialogs.role_fields import RoleFields, add_field, combo_box, offer
 from regviz.view.dialogs.role_menu import RoleMenu
 from regviz.view.dialogs.table_preview import PreviewModel, PreviewTable

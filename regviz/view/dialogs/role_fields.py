@@ -12,7 +12,7 @@ from regviz.files.tables.kinds import are_levels
 from regviz.files.tables.roles import Role, Roles, assign_roles
 from regviz.files.tables.words import classes_among
 from regviz.language import tr
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 from regviz.view.dialogs.table_preview import column_title
 
 KEY_ROLE = Qt.ItemDataRole.UserRole

@@ -11,7 +11,7 @@ from regviz.files.tables.kinds import levels_of
 from regviz.files.tables.left_out import in_words
 from regviz.files.tables.roles import Role, Roles
 from regviz.language import later, tr
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

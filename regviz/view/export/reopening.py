@@ -9,8 +9,8 @@ from regviz.errors import InputError
 from regviz.files.disk import is_same_place
 from regviz.files.figures import load_figure, stamped_options
 from regviz.language import tr
+from regviz.model.samples.data import Source
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Source
 
 
 def _private_source(scene: object) -> Source | None:

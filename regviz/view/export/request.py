@@ -17,7 +17,7 @@ from regviz.files.relevance import Causes, NoEffect, refuse_first
 from regviz.language import tr
 from regviz.model.actions.animation import MAX_FRAMES, SWEEPS
 from regviz.model.analysis import Analysis
-from regviz.model.scene.checked import CheckedModel, one_of
+from regviz.model.checked import CheckedModel, one_of
 from regviz.model.scene.figure import FigureEdits
 from regviz.model.scene.settings import STRENGTHS
 from regviz.model.studies.row_groups import has_private_inputs

@@ -24,8 +24,8 @@ from regviz.model.actions.class_edits import task_chosen
 from regviz.model.actions.edits import default_fit, validated, with_data
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import InlineWorker, Report
+from regviz.model.samples.data import Data, Source, TableChoices
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data, Source, TableChoices
 from regviz.model.studies.account import how_chosen
 from regviz.view.canvas.grid import PanelGrid
 from regviz.view.dialogs.files import TABLES, FileDialogs

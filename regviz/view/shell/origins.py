@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regviz.model.jobs import Report, ignore_progress
+from regviz.model.samples.data import Data
 from regviz.model.scene import Scene
-from regviz.model.scene.data import Data
 from regviz.model.scene.figure import FigureEdits
 from regviz.view.dialogs.figure_edits import edits_of
 from regviz.view.export.reopening import ReopenedFigure

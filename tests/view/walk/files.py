@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from regviz.errors import Unavailable
 from regviz.files.lessons import lessons
-from regviz.model.scene.data import TableChoices
+from regviz.model.samples.data import TableChoices
 from tests.view import driving
 from tests.view.walk.inputs import TABLES
 

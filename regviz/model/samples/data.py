@@ -12,7 +12,7 @@ from pydantic import Field
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.arrays import Array, Mask
-from regviz.model.scene.checked import CheckedModel
+from regviz.model.checked import CheckedModel
 
 MAX_ROWS = 1_000_000
 MAX_INPUTS = 300
