@@ -123,7 +123,7 @@ class Path(ABC):
     def held_out_errors(self, folds: list[Indices], lambdas: Array, report: Report) -> Array:
         """Return the mean error on each fold of the fit without it, as folds × λ, with NaN where that takes a refit.
 
-        The problem must have all its rows, which the folds list, and λ must rise.
+        The problem must have all its rows, which the folds list, and hold no weight fixed. λ must rise.
         """
         return np.full((len(folds), len(lambdas)), np.nan)
 

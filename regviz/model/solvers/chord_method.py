@@ -15,7 +15,7 @@ from regviz.model.jobs import Report
 from regviz.model.solvers.proximal_newton import JOINS, MarginCost, lasso_subproblem
 
 _CONVERGED = 1e-5  # a step's root mean square effect on the margins; the error that it leaves is far smaller
-_SHORT = 0.3  # a step with less effect is taken without a look at the objective
+_SHORT = 0.3  # a step with less effect is taken without a look at the objective, and keeps its Hessian
 _MOST_STEPS = 30  # at one λ
 _SLOW = 0.2  # a step that is a greater share of the last one calls for a new Hessian
 _DRIFT = 0.1  # and so do curvatures that have changed by this share in all
@@ -101,7 +101,7 @@ class ChordMethod:
             slopes *= self._is_kept[folds]
             goals = self._goals(folds, now, slopes @ self._A - l2 * now, l1)
             w[folds], change = self._backtracked(folds, now, goals, l2, l1), self._effects(goals - now)
-            is_slow[folds], changes[folds] = change > _SLOW * changes[folds], change
+            is_slow[folds], changes[folds] = change > np.minimum(_SLOW * changes[folds], _SHORT), change
             folds = folds[change > _CONVERGED]
         w[~(changes <= _CONVERGED)] = np.nan
         return w
