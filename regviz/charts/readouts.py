@@ -14,6 +14,7 @@ from regviz.files.lessons import Readout
 from regviz.language import tr
 from regviz.model.actions.leading import with_leading_penalty
 from regviz.model.analysis import Analysis
+from regviz.model.geometry.space import probe_weights
 from regviz.model.studies.descent import descent_for
 from regviz.model.studies.misclassification import misclassified
 from regviz.model.studies.validation import quick_leave_one_out_error
@@ -64,6 +65,8 @@ def readings(analysis: Analysis, shown: Collection[Readout] = _ALL) -> list[tupl
     count, size = nonzero_count(analysis, fit.w)
     named["nonzero"] = tr("non-zero"), f"{count}/{size}"
     found = [reading for name, reading in named.items() if name in shown]
+    if "e_in" in shown and is_read("probe", analysis.scene) and (probe := probe_weights(analysis)) is not None:
+        found.insert(0, (tr("$E_{in}$ at the probe"), number(float(analysis.prepared.e_in(probe)))))
     if analysis.scene.has_classes:
         text = "…"
         with suppress(Unavailable):

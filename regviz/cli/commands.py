@@ -161,8 +161,11 @@ def _export_lessons(lesson_name: str, arguments: Namespace) -> None:
     protect_inputs([arguments.output], [Path(lesson_name)])
     drawing_application()
     lessons = [lesson.in_notation(arguments.notation or "lin") for lesson in find_lessons(lesson_name, complain)]
+    losses: list[str] = []
     with progress_bar() as report:
-        write_lessons(lessons, arguments.output, InlineWorker(), report, **given(arguments, taken))
+        write_lessons(lessons, arguments.output, InlineWorker(), report, warn=losses.append, **given(arguments, taken))
+    for loss in losses:
+        complain(loss)
 
 
 @contextmanager

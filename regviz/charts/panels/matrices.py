@@ -8,7 +8,7 @@ from regviz.charts.chart import Chart, Plot
 from regviz.charts.marks import Line, Role, joined
 from regviz.charts.panel import Panel
 from regviz.charts.style.markup import number
-from regviz.charts.style.theme import EM, Pen
+from regviz.charts.style.theme import EM, SMALL, Pen
 from regviz.errors import Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
@@ -34,7 +34,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     width, height = 3 * block - 1.6, 2 * size + 4.6
     plot = chart.plot(Axis("", (0, width), steady=False), Axis("", (-height, 0), steady=False), kind="bare")
     row_height = plot.rect.height / (plot.box[3] - plot.box[2])
-    type_size = int(np.clip(row_height * 0.56, 6, EM + 5))
+    legible = min(row_height * 0.85, SMALL)  # in a small panel the type fills more of its cell
+    type_size = int(np.clip(max(row_height * 0.56, legible), 6, EM + 5))
     summed = f"$Z^TZ + λ{identity}$"
     indent = (width - block - 2 * _COLUMN - 1.6) / 2
     rows = [

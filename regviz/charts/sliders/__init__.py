@@ -100,6 +100,7 @@ TICKS: dict[str, Tick] = {
     "show-other": Tick("show_other", later("Other penalty")),
     "show-field": Tick("show_field", later("Descent arrows")),
     "show-e-aug": Tick("show_e_aug", later("Augmented error")),
+    "show-terms": Tick("show_terms", later("Each weight's curve")),
     "show-cloud": Tick("show_cloud", later("Many data sets")),
     "show-basins": Tick("show_basins", later("What lands on a vertex")),
     "show-prior": Tick("show_prior", later("Prior curves")),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from regviz.charts.on_show import is_read
 from regviz.charts.panels import company_of
-from regviz.charts.sliders import CHOICES, CONTINUOUS, COUNTERS
+from regviz.charts.sliders import CHOICES, CONTINUOUS, COUNTERS, TICKS
 from regviz.language import later, tr
 from regviz.model.geometry.space import plane_pair
 from regviz.model.samples.targets import RANDOM, TWINS, is_formula
@@ -57,8 +57,9 @@ def _counter(name: str) -> Callable[[Kit], Control]:
     return lambda kit: CounterControl(kit.store, COUNTERS[name])
 
 
-def _check(field: str, label: str, applies: Callable[[Scene], bool] = lambda scene: True) -> Entry:
-    return Entry(lambda kit: Check(kit.store, field, tr(label)), applies, field)
+def _check(name: str, applies: Callable[[Scene], bool] = lambda scene: True) -> Entry:
+    tick = TICKS[name]
+    return Entry(lambda kit: Check(kit.store, tick.field, tr(tick.title)), applies, tick.field)
 
 
 def _can_switch_weights(scene: Scene) -> bool:
@@ -182,20 +183,18 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "pin": Entry(lambda kit: Pinning(kit.store)),
         "plane": Entry(lambda kit: SpaceChoice(kit.store), _has_many_weights, "space"),
         "path-axis": Entry(_choice("path-axis"), drawn="path_axis"),
-        "show-target": _check("show_target", later("Target"), _has_target_function),
-        "show-unregularized": _check("show_unregularized", later("$λ$ = 0 fit")),
-        "show-trail": _check("show_trail", later("Trail"), lambda scene: not _is_sliced(scene)),
-        "show-other": _check("show_other", later("Other penalty"), _draws_hypotheses),
-        "show-field": _check("show_field", later("Descent arrows")),
-        "show-e-aug": _check(
-            "show_e_aug", later("Augmented error"), lambda scene: not scene.regularizer.counts_weights
-        ),
-        "show-terms": _check("show_terms", later("Each weight's curve"), _has_one_input),
-        "show-cloud": _check("show_cloud", later("Many data sets"), _has_target_function),
-        "show-basins": _check("show_basins", later("What lands on a vertex"), _has_ellipses),
-        "show-prior": _check("show_prior", later("Prior curves"), _has_one_input),
-        "show-posterior": _check("show_posterior", later("Posterior curves"), _has_one_input),
-        "show-gap": _check("show_gap", later("Deterministic noise"), _is_one_generated_input),
+        "show-target": _check("show-target", _has_target_function),
+        "show-unregularized": _check("show-unregularized"),
+        "show-trail": _check("show-trail", lambda scene: not _is_sliced(scene)),
+        "show-other": _check("show-other", _draws_hypotheses),
+        "show-field": _check("show-field"),
+        "show-e-aug": _check("show-e-aug", lambda scene: not scene.regularizer.counts_weights),
+        "show-terms": _check("show-terms", _has_one_input),
+        "show-cloud": _check("show-cloud", _has_target_function),
+        "show-basins": _check("show-basins", _has_ellipses),
+        "show-prior": _check("show-prior", _has_one_input),
+        "show-posterior": _check("show-posterior", _has_one_input),
+        "show-gap": _check("show-gap", _is_one_generated_input),
     },
 }
 CONTROLS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}

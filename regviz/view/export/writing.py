@@ -1,6 +1,6 @@
 """What was asked for is written in the format that the name of the file gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from regviz.charts.figures.figure import Figure
@@ -59,8 +59,9 @@ def write_lessons(
     theme: str = "light",
     frames: int = LESSON_FRAMES,
     embed_data: bool = False,
+    warn: Callable[[str], None] = lambda _: None,
 ) -> None:
-    """Write slides, or a page whose sliders have about `frames` stops."""
+    """Write slides, or a page whose sliders have about `frames` stops. `warn` hears what a step loses on a page."""
     from regviz.view.export.lesson_page import lessons_page
     from regviz.view.lessons.deck import write_deck
 
@@ -68,6 +69,7 @@ def write_lessons(
         raise NoEffect("embed_data", tr("no table has inputs that its pictures leave out"))
     options = FigureOptions.checked({"theme": theme, "embed_data": embed_data})
     if check_suffix(path, LESSON_FORMATS) == PAGE:
-        write_bytes(path, lessons_page(lessons, options, Sweep.checked({"frames": frames}).frames, worker, report))
+        stops = Sweep.checked({"frames": frames}).frames
+        write_bytes(path, lessons_page(lessons, options, stops, worker, report, warn))
     else:
         write_deck(lessons, path, worker, report, options)

@@ -197,10 +197,11 @@ class Exports:
         with self._documents.explaining():
             path = self._destination(tr("Export as slides or a page"), "lessons", LESSON_FORMATS)
             embed_data = has_private_tables(lessons) and self._may_give_rows_away()
+            losses: list[str] = []
             with progress_dialog(self._window, tr("Drawing the frames…")) as report:
                 worker = PatientWorker(self._store.worker, self._window)
-                write_lessons(lessons, path, worker, report, embed_data=embed_data)
-            self._saved(path)
+                write_lessons(lessons, path, worker, report, embed_data=embed_data, warn=losses.append)
+            self._confirm(" ".join([tr("Saved {name}.", name=path.name), *losses]))
 
     def _may_give_rows_away(self) -> bool:
         text = tr("Your table will be drawn as the means of groups of rows, so that no row's inputs can be worked out.")
