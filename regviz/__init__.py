@@ -5,6 +5,6 @@ from regviz.model.api import descend, path, posterior, solve
 from regviz.model.bases import features
 from regviz.model.fitting.path import Fit, Path
 from regviz.scripting import export, figure, show
+from regviz.version import __version__ as __version__
 
-__version__ = "1.1.0"
 __all__ = ["Fit", "InputError", "Path", "descend", "export", "features", "figure", "path", "posterior", "show", "solve"]

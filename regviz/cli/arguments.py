@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
-from regviz import __version__
 from regviz.charts.figures.options import SIZES
 from regviz.charts.style.notation import BOOKS
 from regviz.cli.streams import say
@@ -23,6 +22,7 @@ from regviz.model.penalties import PENALTIES
 from regviz.model.penalties.factors import FACTORS
 from regviz.model.samples.targets import TARGETS
 from regviz.model.scene import Scene
+from regviz.version import __version__
 
 COMMANDS = ("fit", "export", "experiment", "homework")
 _SPELLINGS = {

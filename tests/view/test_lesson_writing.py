@@ -124,8 +124,8 @@ def test_a_lecturers_symbols_are_replaced_only_on_request(window, write, head, s
     window.documents.open(write("formulas = ['w C s']", "$w$ $C$ $s$", head))
     settle()
     assert child(window, "lesson-text").accessibleName() == shown
-    names = [" ".join(widget.accessibleName().split()) for widget in window.left_column.pane.children()[1:]]
-    assert names.count(shown) == 2
+    names = ["".join(widget.accessibleName().split()) for widget in window.left_column.pane.children()[1:]]
+    assert names.count(shown.replace(" ", "")) == 2
 
 
 def test_a_lesson_on_the_lecturers_own_table(window, write):

@@ -88,8 +88,7 @@ def _across(analysis: Analysis, curve: Sweep, is_tame: Mask) -> tuple[Array, flo
 
 def _ratio_label(penalty: Penalty) -> str:
     """Return ‖w_REG‖/‖w_LIN‖ as markup, with the norm's power if it has one, as the elastic net's does not."""
-    power = {"l2": 2.0, "l1": 1.0}.get(penalty.name, penalty.parameters.get("p"))
-    index = "" if power is None else f"_{{{number(power)}}}"
+    index = {"l2": "_{2}", "l1": "_{1}", "lp": "_{p}"}.get(penalty.name, "")  # a number for p would move the axis
     return f"$‖𝐰_{{REG}}‖{index}$ / $‖𝐰_{{LIN}}‖{index}$"
 
 

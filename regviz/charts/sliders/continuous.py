@@ -40,7 +40,8 @@ class Scale:
     def position(self, value: float) -> int:
         """Return the position nearest to a value. On a scale that starts at 0, only a true 0 has position 0."""
         if not self.starts_at_zero:
-            return round(LAST_POSITION * min(max(self.place_of(value), 0.0), 1.0))
+            place = self.place_of(value)  # NaN where the value cannot be had, as τ cannot with no estimate of σ²
+            return round(LAST_POSITION * min(place, 1.0)) if place > 0 else 0
         return max(round(LAST_POSITION * self.place_of(value)), 1) if value > 0 else 0
 
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
-from regviz import __version__
 from regviz.language import tr
+from regviz.version import __version__
 from regviz.view.controls.base import button, row
 from regviz.view.qt import configured
 

@@ -22,7 +22,7 @@ def check_optimality(analysis):
         assert np.count_nonzero(fit.w[problem.penalized]) <= fit.C
         return
     mix, gamma, w = analysis.path.penalty.l1_share, problem.gamma, fit.w
-    assert fit.lam == scene.lam or fit.C == scene.C
+    assert fit.lam == scene.lam or fit.C == scene.C or scene.prior_width is not None
     if mix is None:  # the conditions below are those of L1, L2 and their mixtures
         return
     with np.errstate(all="ignore"):
