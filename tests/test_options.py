@@ -237,7 +237,7 @@ def opened(monkeypatch):
         def note(self, *arguments, **keywords):
             seen.append((arguments, keywords))
 
-        came_from = start_lesson = open = tell = note
+        came_from = start_lesson = open = tell_of_table = note
 
     monkeypatch.setattr(launch, "open_window", lambda scene, *_, **__: seen.append(scene) or Window())
     monkeypatch.setattr(launch, "run", lambda window, first=id: first(window))

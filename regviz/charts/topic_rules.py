@@ -14,12 +14,13 @@ from regviz.model.actions.edits import changed, with_lambda_held, with_prior_wid
 from regviz.model.analysis import Analysis
 from regviz.model.geometry.space import fold_weight
 from regviz.model.losses import FOR_CLASSES
-from regviz.model.penalties import COMPARED
+from regviz.model.penalties import COMPARED, REGIONS
 from regviz.model.prepared import check_rows
 from regviz.model.scene import Scene
 from regviz.model.studies.travel import travel
 
 _PLACES_ALONG_SLIDER = 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
+_FIRM_PLACE = 0.75  # along λ's slider
 _SUBJECT_LIKENESS = 0.3  # what having a topic's subject adds, and the least that suits a topic at all
 
 
@@ -78,6 +79,11 @@ def why_not(topic: Topic, scene: Scene) -> str:
     """Return why the topic cannot make its point on this scene's data, or nothing if it can."""
     if topic.classifies and not scene.has_classes:
         return tr("It needs a y with exactly two values.")
+    penalized = sum(factor > 0 for factor in scene.gamma)
+    if penalized < topic.fewest_weights:
+        return tr("It needs at least {count} penalized weights.", count=topic.fewest_weights)
+    if penalized > (topic.most_weights or penalized):
+        return tr("It needs at most {count} penalized weights.", count=topic.most_weights)
     try:
         tried = scene.replace(loss=_loss_for(topic, scene))
         tried = tried.replace(penalty=_penalty_for(topic, tried), lam=1.0)
@@ -102,6 +108,8 @@ def on_these_data(topic: Topic, analysis: Analysis, panels: tuple[str, ...] | No
     scene = task_chosen(analysis, classifies=True) if topic.classifies else analysis.scene
     if not topic.offers(scene.penalty):
         scene = _under_topics_penalty(topic, Analysis(scene, analysis.worker))
+    elif topic.subject in REGIONS and scene.error_measure.classifies:
+        scene = _with_a_budget_in_view(Analysis(scene, analysis.worker))
     if topic.holds_prior_width:
         scene = with_prior_width_held(Analysis(scene, analysis.worker))
     elif topic.penalties is not None:  # such a tab has no slider for τ
@@ -122,6 +130,15 @@ def _under_topics_penalty(topic: Topic, analysis: Analysis) -> Scene:
                 if stronger.fit.w[fold_weight(stronger)] == 0 or stronger.state == "vertex":
                     return stronger.scene
     return moved.scene
+
+
+def _with_a_budget_in_view(analysis: Analysis) -> Scene:
+    """Return the scene at a λ that keeps the weights of separable points from dwarfing the regions."""
+    with suppress(Unavailable):
+        if analysis.prepared.problem.is_separable:
+            lam = float(f"{travel(analysis).lambda_at(_FIRM_PLACE):.2g}")
+            return analysis.scene.replace(lam=lam) if analysis.attempt.lam < lam else analysis.scene
+    return analysis.scene
 
 
 def drawing_settings(topic: Topic) -> dict[str, Any]:

@@ -218,7 +218,7 @@ def window(arguments: Namespace) -> None:
 def _tell(window: "Window", data: Data | None, note: str | None = None) -> None:
     """Says in the window's notice what was left out of a table, and then `note`."""
     if text := " ".join(filter(None, [left_out_line(data) if data else None, note])):
-        window.notice.tell(text)
+        window.documents.tell_of_table(text)
 
 
 def _ask_in_window(arguments: Namespace) -> None:

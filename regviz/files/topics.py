@@ -18,6 +18,8 @@ class Topic(Step):
     penalties: tuple[str, ...] | None = None  # those that it offers; None: all of them
     classifies: bool = False
     subject: str | None = None  # the panel without which it has no point to make
+    fewest_weights: int = 0  # penalized ones, of shared data, on which it can make its point
+    most_weights: int | None = None
     many_weights: str | None = None  # the preset behind *11 weights*, if it has two weights itself
 
     @property

@@ -156,6 +156,18 @@ def test_generated_points_are_shared_on_request(fresh):
     assert np.array_equal(fresh.store.analysis.sample.x, points)
 
 
+def test_two_shared_weights_disable_the_tabs_that_need_more(fresh):
+    command(fresh, "share")
+    assert [name for name in topics() if fresh.tabs.why_disabled(name)] == ["classification", "constraints", "bases"]
+
+
+def test_a_classifier_of_several_inputs_is_drawn_at_the_descents_step(qapp):
+    scene = requested_scene(data_from_arrays(X, np.sign(SIGNAL)), {"loss": "logistic"}, "window")
+    start = Analysis(scene.replace(panels=("descent", "fit"), step=0))
+    (plot,) = build_chart("fit", start, TYPESETTER, (600, 400), Cameras().of("fit")).plots
+    assert {x for mark in plot.marks for x in mark.points[:, 0].round(9)} == {0.5}
+
+
 def test_unsaved_work_in_a_tab_behind_is_asked_about(fresh, answers):
     fresh.store.apply(lambda now: point_added(now, 0.1, 0.5))
     click_tab(fresh, "descent")

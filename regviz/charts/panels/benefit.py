@@ -22,6 +22,7 @@ from regviz.model.studies.paths import has_no_solution, nearly_unregularized
 _HALF_WIDTH = 0.36
 _HEADROOM = 22.0  # pixels above the tallest bar, for its number
 _NO_CHANGE = 0.005  # a smaller share would be written as 0%
+_AXIS_ROOM, _BAR_ROOM = 80.0, 46.0  # logical pixels
 _MANY_TIMES = 10.0  # beyond this factor a percentage is hard to read
 _NOISE = Wash("paper", 0.55)
 
@@ -70,6 +71,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     current = nearly_unregularized(analysis) if has_no_solution(analysis) else analysis
     selected = _error(analysis, current.fit.w)
     chart.penalties = tuple(dict.fromkeys([*chart.company.regions, analysis.penalty]))
+    if chart.width < _AXIS_ROOM + _BAR_ROOM * (len(chart.penalties) + 1):  # each bar needs its name and its number
+        chart.penalties = (analysis.penalty,)
     bars = [baseline := _baseline(analysis)]
     for penalty in chart.penalties:
         error = None

@@ -106,7 +106,7 @@ def _by_strength(analysis: Analysis, first: int) -> _Paths:
     knots = along[curve.is_knot]
     status = tr("The weights shrink as a whole, though one of them may grow.")
     if len(knots):
-        status = tr("{count} knots, ticked on the axis, where a weight joins or leaves", count=len(knots))
+        status = tr("Knots, ticked on the axis, are where a weight joins or leaves: {count}", count=len(knots))
     numbers = {"lambda": curve.lambdas, "C": curve.budgets, "d_eff": curve.d_eff, "knot": curve.is_knot.astype(float)}
     numbers |= {"norm": along} if scene.path_axis == "norm" else {}
     columns: list[Column] = [(name, values.tolist()) for name, values in numbers.items()]
@@ -181,7 +181,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     coloured = [index for index, pen in enumerate(pens) if pen != GREY]
     across = _with_room_for_names(analysis, chart, paths, tuple(names[index] for index in coloured))
     up = tr("standardised weight") if scene.inputs > 1 and scene.scale == "auto" and scene.imported else tr("weight")
-    plot = chart.plot(across, Axis(up, paths.span, subject=(w[first:].min(), w[first:].max())))
+    is_on_axis = not across.log or paths.now >= analysis.lambda_span[0] / _FOLLOWED
+    plot = chart.plot(across, Axis(up, paths.span, subject=(w[first:].min(), w[first:].max()) if is_on_axis else None))
     x, weights, jumps = _drawn_part(analysis, plot, paths, w)
     weights = weights[:, first:]
 

@@ -112,7 +112,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if shows_fold(scene):
         place = weights_in_order.index(fold_weight(analysis))
         plot.still.insert(0, Bars(at((place - 0.5, low), (place + 0.5, high)), _ACROSS, "across", Role.HINT))
-        text, corner = tr("click a bar to put it across"), (plot.seen[1], plot.seen[3])
+        text, corner = tr("click a bar to plot its weight"), (plot.seen[1], plot.seen[3])
         plot.label(text, corner, "muted", (-1, -1), SMALL, optional=True, id="across", role=Role.HINT)
     if chart.lit is not None and chart.lit >= first:
         place, value = weights_in_order.index(chart.lit), float(analysis.fit.w[chart.lit])

@@ -37,7 +37,7 @@ def draw(analysis: Analysis, chart: Chart, fits: list[Hypothesis], held: list[Hy
     elif inputs == 2:
         plot, columns = _draw_boundaries(analysis, chart, [*fits, *held], main)
     else:
-        plot, columns = _draw_probabilities(analysis, chart, main), {}
+        plot, columns = _draw_probabilities(analysis, chart, held[-1].w if held else main), {}
     for hypothesis in held:
         hypothesis.name_in(plot)
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from regviz.charts.sliders.continuous import LAST_POSITION, ContinuousSlider, Scale
+from regviz.language import tr
 from regviz.model.actions.edits import changed
 from regviz.model.analysis import Analysis
 from regviz.model.penalties.lp.star import MAX_WEIGHTS
@@ -41,6 +42,10 @@ class PowerSlider(ContinuousSlider):
 
 class NoiseSlider(ContinuousSlider):
     """It sets σ², and is even in σ."""
+
+    def label(self, analysis: Analysis) -> str:
+        """A table has noise of its own, which the slider does not set."""
+        return f"{self.symbol}\u2002{tr('added noise')}" if analysis.scene.imported else super().label(analysis)
 
     def scale(self, analysis: Analysis) -> Scale:
         return Scale.up_to(analysis.noise_limit, power=2.0)

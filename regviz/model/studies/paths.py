@@ -168,7 +168,9 @@ def tame_weight_span(analysis: Analysis, penalty: Penalty, first: int) -> Span:
 def useful_lambdas(analysis: Analysis) -> Span:
     """Return the range in which λ matters. It goes only a little way into where the weights explode."""
     low, high = analysis.lambda_span
-    if not analysis.path.is_looked_up:  # its sweep is costly, and its span is short already
+    if not (
+        analysis.path.is_looked_up or analysis.loss.is_quadratic
+    ):  # its sweep is costly, and its span is short already
         return low, high
     curve = sweep(analysis, analysis.penalty)
     start = float(curve.lambdas[np.argmax(curve.is_tame)]) / _INTO_EXPLOSION

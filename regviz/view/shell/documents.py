@@ -155,9 +155,19 @@ class Documents:
                 self.adopt(shown, name)
                 self.current.figure = None
                 if self._table_note:
-                    self._notice.tell(self._table_note)
+                    self.tell_of_table(self._table_note)
                 return True
         return False
+
+    def tell_of_table(self, note: str) -> None:
+        """Say how a table was read and fitted, until the user turns to another model."""
+
+        def model() -> object:
+            return self._store.scene.penalty, self._store.scene.loss, self._store.scene.degree
+
+        described = model()
+        self._notice.tell(note)
+        self._notice.hide_when(lambda: model() != described)
 
     def reopen(self, scene: Scene, topic: str) -> None:
         """Show other settings for the file that has just been opened."""

@@ -169,8 +169,9 @@ class Tabs(QObject):
         self.remember_own_panels()
         with self._documents.explaining():
             shown = on_these_data(topic, Analysis(own, PatientWorker(self._store.worker, self._window)), panels)
-            has_other_penalty = shown.penalty != own.penalty and shown.loss == own.loss
-            replaced = [*drawing_settings(topic), *(_MODEL_SETTINGS if has_other_penalty else ())]
+            has_other_lambda = None not in (shown.lam, own.lam) and shown.lam != own.lam
+            has_other_model = shown.loss == own.loss and (shown.penalty != own.penalty or has_other_lambda)
+            replaced = [*drawing_settings(topic), *(_MODEL_SETTINGS if has_other_model else ())]
             self._panels[self.name] = self._store.scene.panels
             self._place, self._panels[name] = Place.of(name, shown), shown.panels
             self._lent = {setting: getattr(own, setting) for setting in replaced}
