@@ -25,7 +25,7 @@ from regviz.view.export.reopening import ReopenedFigure
 
 FIGURE_KEYWORDS = ("size", *FigureOptions.model_fields, "sweep", "frames")
 PAGE = ".html"
-PAGE_FRAMES, LESSON_FRAMES = 61, 31
+PAGE_FRAMES, LESSON_FRAMES = 61, 25
 
 
 class Sweep(CheckedModel):
