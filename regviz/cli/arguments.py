@@ -217,7 +217,7 @@ def _figure_options(parser: _Parser) -> None:
         "--frames",
         type=int,
         metavar="K",
-        help=tr("of a sweep; the default is 40, or 61 for a page and 31 for each step of a lesson"),
+        help=tr("of a sweep; the default is 40, or 61 for a page and 25 for each step of a lesson"),
     )
 
 
