@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from regviz.charts.figures.options import FigureOptions
+from regviz.cli import main
 from regviz.errors import InputError
 from regviz.files.lessons import Lesson, lessons, wording, wordings
 from regviz.model.actions.edits import validated
@@ -161,6 +162,20 @@ def test_a_lecturer_hears_what_a_step_loses(tmp_path):
     ]
     assert "Show me gives the result." in path.read_text(encoding="utf-8")
     assert films(path)[0]["scenes"]["solved"]["reel"] == "solved"
+
+
+def test_the_command_line_names_the_step_that_loses_a_control(tmp_path, capsys):
+    step = 'title = "S"\ntext = "W"\ncontrols = ["lambda", "pin"]\nscene = { panels = ["weights"] }'
+    (tmp_path / "a.toml").write_text(f'title = "T"\n[[step]]\n{step}', encoding="utf-8")
+    assert main(["export", str(tmp_path / "a.toml"), "--frames", "2", "-o", str(tmp_path / "a.html")]) == 0
+    assert capsys.readouterr().err == "regviz: On a page, step 1 loses these controls: pin.\n"
+
+
+def test_sliding_the_probe_lowers_the_error_that_is_read_out(course):
+    film = films(course)[list(STEPS).index("3.2")]
+    readouts = [film["pieces"][frame["words"]["readouts"]] for frame in film["reels"]["opening"]["rows"][0]]
+    errors = [float(re.search("at the probe <b>(.*?)</b>", each)[1]) for each in readouts]
+    assert errors[0] > 2 * errors[-1]
 
 
 def test_a_second_control_keeps_the_first_and_validation_follows_it(visit, tmp_path):  # noqa: F811

@@ -343,7 +343,8 @@ def test_a_page_holds_no_more_of_a_table_than_its_picture_shows(tmp_path):
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_every_panel_is_drawn_with_shapes_that_a_page_understands(panel):
-    pieces = "".join(picture_pieces(Figure(Analysis(Scene(panels=(panel,)), QuickWorker()), FONTS, FigureOptions())))
+    figure = Figure(Analysis(Scene(panels=(panel,)), QuickWorker()), FONTS, FigureOptions())
+    pieces = "".join(picture_pieces(figure, {}))
     assert "<text" in pieces
     assert set(re.findall(r"<(\w+)", pieces)) <= {"svg", "g", "path", "circle", "ellipse", "rect", "text", "image"}
     assert not re.search(r"url\(|\b(nan|inf)\b", pieces)

@@ -1,13 +1,13 @@
 """The shapes in which a page draws a scene: one whole figure, or tiles that the browser arranges to suit its screen."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from regviz.charts.chart import Chart, Rect
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
-from regviz.charts.page.picture import panel_pieces, picture_pieces
+from regviz.charts.page.picture import Paths, panel_pieces, picture_pieces
 from regviz.charts.panels import PANELS
 from regviz.charts.style.theme import EM
 from regviz.charts.typesetting import Fonts
@@ -46,6 +46,7 @@ class Layout:
     options: FigureOptions
     keeps: Collection[str] = ()
     is_tiled: bool = False
+    _paths: Paths = field(default_factory=dict, init=False)
 
     def figure(self, analysis: Analysis, holds_camera: bool = False) -> Figure:
         places = None
@@ -60,11 +61,12 @@ class Layout:
         figure = self.figure(analysis, holds_camera)
         charts = list(figure.charts.values())
         if not self.is_tiled:
-            return [Picture("", round(figure.width, 1), round(figure.height, 1), picture_pieces(figure), charts)]
+            pieces = picture_pieces(figure, self._paths)
+            return [Picture("", round(figure.width, 1), round(figure.height, 1), pieces, charts)]
         titles = [figure.typesetter.plain(panel.draft.title) for panel in figure.panels.values()]
         return [
             Picture(title, place.width, place.height, pieces, [(place, chart)])
-            for title, pieces, (place, chart) in zip(titles, panel_pieces(figure), charts, strict=True)
+            for title, pieces, (place, chart) in zip(titles, panel_pieces(figure, self._paths), charts, strict=True)
         ]
 
 

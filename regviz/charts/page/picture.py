@@ -9,14 +9,18 @@ from regviz.charts.chart import Chart
 from regviz.charts.figures.figure import Figure
 from regviz.charts.svg.writer import SvgWriter
 from regviz.charts.typesetting import Piece
+from regviz.model.arrays import Array
 from regviz.model.scene import Scene
+
+Paths = dict[object, str]  # those that are written already, since most lines stay put from frame to frame
 
 
 class _PageWriter(SvgWriter):
     decimals = 1
 
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, figure: Figure, paths: Paths) -> None:
         super().__init__(figure)
+        self._paths = paths
         self.panel_starts: list[int] = []  # among the elements
 
     @contextmanager
@@ -24,6 +28,12 @@ class _PageWriter(SvgWriter):
         self.panel_starts.append(len(self._elements))  # a figure shifts once for each panel
         with super().shifted(across, down):
             yield
+
+    def _path_data(self, points: Array) -> str:
+        key = self._origin, points.tobytes()
+        if key not in self._paths:
+            self._paths[key] = super()._path_data(points)
+        return self._paths[key]
 
     def _glyphs(self, piece: Piece, x: str, y: str) -> str:
         face = piece.face
@@ -36,14 +46,14 @@ class _PageWriter(SvgWriter):
         return f'<svg {place} viewBox="{left} {top} {width} {height}">', "</svg>"
 
 
-def picture_pieces(figure: Figure) -> list[str]:
+def picture_pieces(figure: Figure, paths: Paths) -> list[str]:
     """Return a piece for each mark. Joined, they are the content of an <svg> of the figure's logical size."""
-    return _PageWriter(figure).elements()
+    return _PageWriter(figure, paths).elements()
 
 
-def panel_pieces(figure: Figure) -> list[list[str]]:
+def panel_pieces(figure: Figure, paths: Paths) -> list[list[str]]:
     """Return the pieces of each panel apart, without the paper."""
-    writer = _PageWriter(figure)
+    writer = _PageWriter(figure, paths)
     pieces = writer.elements()
     return [pieces[start:end] for start, end in pairwise([*writer.panel_starts, len(pieces)])]
 

@@ -8,6 +8,7 @@ from regviz.charts.figures.figure import Figure
 from regviz.charts.page.picture import description
 from regviz.charts.page.sweep import sweep_page
 from regviz.charts.style.theme import THEMES
+from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import ignore_progress
 from regviz.view.export.formats import png
@@ -30,15 +31,18 @@ def notebook_forms(request: ExportRequest, analysis: Analysis) -> MimeBundle:
             analysis, FONTS, request.options, sweep.sweep, sweep.frames, ignore_progress, with_phone=False
         )
         paper = THEMES[request.options.theme]["paper"]
-        # An untrusted notebook removes the frame, and so uncovers the picture.
+        note = tr("regviz's figure was removed when this notebook was sanitized.")
+        # An untrusted notebook removes the frame, and so uncovers the picture. nbconvert's sanitizer instead turns
+        # both into text, but drops the styles: then a class of Jupyter's hides that text, and the note shows.
         forms["text/html"] = f"""<div style="max-width:{width}px">
-<div style="position:relative;padding-top:{shape:.2%};padding-bottom:{_AROUND}px">
-<img alt="{_attribute(about)}" src="data:image/png;base64,{forms["image/png"]}"
+<div style="display:none">{_escaped(note)} {_escaped(about)}</div>
+<div class="jp-FileSize-hidden" style="display:block;position:relative;padding-top:{shape:.2%};padding-bottom:{_AROUND}px">
+<img alt="{_escaped(about)}" src="data:image/png;base64,{forms["image/png"]}"
 style="position:absolute;top:0;left:0;width:100%">
-<iframe title="{_attribute(about)}" sandbox="allow-scripts" srcdoc="{_attribute(page.decode())}"
+<iframe title="{_escaped(about)}" sandbox="allow-scripts" srcdoc="{_escaped(page.decode())}"
 style="position:absolute;inset:0;width:100%;height:100%;border:0;background:{paper}"></iframe></div></div>"""
     return forms, {"image/png": {"width": width, "height": round(width * shape), "alt": about}}
 
 
-def _attribute(text: str) -> str:
+def _escaped(text: str) -> str:
     return escape(text).encode("ascii", "xmlcharrefreplace").decode()  # whatever the host's encoding
