@@ -29,8 +29,9 @@ class Picture(NamedTuple):
     charts: list[tuple[Rect, Chart]]  # each with its place in the picture
 
 
-def has_several_plots(panel: str) -> bool:
-    return PANELS[panel_kind(panel)].is_wide or panel_kind(panel) == "shrinkage"
+def has_several_plots(panel: str, scene: Scene) -> bool:
+    kind = panel_kind(panel)
+    return PANELS[kind].is_wide or kind == "shrinkage" or (kind == "descent" and "descent-errors" not in scene.panels)
 
 
 def at_screen_size(options: FigureOptions, width: int, height: int) -> FigureOptions:
@@ -53,7 +54,8 @@ class Layout:
         if self.is_tiled:
             if analysis.scene.title and len(analysis.scene.panels) > 1:  # a heading belongs to no tile
                 analysis = analysis.variant(title=None)
-            widths = {name: _WIDER if has_several_plots(name) else _WIDTH for name in analysis.scene.panels}
+            scene = analysis.scene
+            widths = {name: _WIDER if has_several_plots(name, scene) else _WIDTH for name in scene.panels}
             places = {name: Rect(0, 0, width, self.options.height) for name, width in widths.items()}
         return Figure(analysis, self.fonts, self.options, holds_camera, self.keeps, in_series=True, places=places)
 

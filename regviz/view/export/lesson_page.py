@@ -33,7 +33,7 @@ from regviz.view.lessons.prose import filled, paragraphs
 from regviz.view.painting.text import FONTS
 
 _SIZE = 16  # of the text, as in the style sheet
-_WHOLE_PICTURE = 840, 540
+_WHOLE_PICTURE = 840, 500
 
 
 def lessons_page(
@@ -164,7 +164,7 @@ class _StepPage:
     def _layouts(self, scene: Scene) -> list[Layout]:
         """Return the tiles, after a whole figure for large screens if there are too many plots for one row."""
         tiled = tiled_layouts(scene, FONTS, self._options, FURNITURE)
-        if len(scene.panels) <= 2 and not any(map(has_several_plots, scene.panels)):
+        if len(scene.panels) <= 2 and not any(has_several_plots(name, scene) for name in scene.panels):
             return tiled
         return [Layout(FONTS, at_screen_size(self._options, *_WHOLE_PICTURE), FURNITURE), *tiled]
 

@@ -36,7 +36,8 @@ def notebook_forms(request: ExportRequest, analysis: Analysis) -> MimeBundle:
         # both into text, but drops the styles: then a class of Jupyter's hides that text, and the note shows.
         forms["text/html"] = f"""<div style="max-width:{width}px">
 <div style="display:none">{_escaped(note)} {_escaped(about)}</div>
-<div class="jp-FileSize-hidden" style="display:block;position:relative;padding-top:{shape:.2%};padding-bottom:{_AROUND}px">
+<div class="jp-FileSize-hidden"
+style="display:block;position:relative;padding-top:{shape:.2%};padding-bottom:{_AROUND}px">
 <img alt="{_escaped(about)}" src="data:image/png;base64,{forms["image/png"]}"
 style="position:absolute;top:0;left:0;width:100%">
 <iframe title="{_escaped(about)}" sandbox="allow-scripts" srcdoc="{_escaped(page.decode())}"
