@@ -20,7 +20,7 @@ from regviz.model.scene import Scene
 from regviz.model.studies.travel import travel
 
 _PLACES_ALONG_SLIDER = 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
-_FIRM_PLACE = 0.75  # along λ's slider
+_FIRM_PLACE = 0.57  # along λ's slider
 _SUBJECT_LIKENESS = 0.3  # what having a topic's subject adds, and the least that suits a topic at all
 
 

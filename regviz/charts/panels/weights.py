@@ -29,6 +29,7 @@ _CARD_WIDTHS, _CARD_HEIGHT = (16.0, 64.0), 24.0  # pixels; there are no cards if
 _AXIS_ROOM = 80.0  # pixels, about, of a panel's width or height that the bars do not get
 _ROOM_FOR_REASONS = 105.0  # pixels for each weight
 _UNUSED = 1e-9  # of the target's largest weight: a smaller one is rounding error
+_MOST_BESIDE_HINT = 16  # weights; more leave the hint no corner of its own
 _ACROSS = Wash("muted", 0.12)
 _UNREGULARIZED = Marker("e_in", 2.8, "cross")
 
@@ -113,7 +114,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         place = weights_in_order.index(fold_weight(analysis))
         plot.still.insert(0, Bars(at((place - 0.5, low), (place + 0.5, high)), _ACROSS, "across", Role.HINT))
         text, corner = tr("click a bar to plot its weight"), (plot.seen[1], plot.seen[3])
-        plot.label(text, corner, "muted", (-1, -1), SMALL, optional=True, id="across", role=Role.HINT)
+        if scene.size <= _MOST_BESIDE_HINT:
+            plot.label(text, corner, "muted", (-1, -1), SMALL, optional=True, id="across", role=Role.HINT)
     if chart.lit is not None and chart.lit >= first:
         place, value = weights_in_order.index(chart.lit), float(analysis.fit.w[chart.lit])
         column = at((place - 0.5, low), (place + 0.5, high))
