@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from regviz.charts.panels import PANELS
@@ -24,6 +25,11 @@ _FIRM_PLACE = 0.57  # along λ's slider
 _SUBJECT_LIKENESS = 0.3  # what having a topic's subject adds, and the least that suits a topic at all
 
 
+@cache
+def _panels_by_topic() -> dict[str, set[str]]:
+    return {name: set(topic.opening().panels) for name, topic in topics().items() if name != OWN_TOPIC}
+
+
 def topic_for(scene: Scene) -> str:
     """Return the ID of the topic whose panels are most like the scene's, among those that could have it on show."""
 
@@ -31,7 +37,7 @@ def topic_for(scene: Scene) -> str:
     if shown & compared:  # the circle and the diamond make one point
         shown |= compared
 
-    own_panels = {name: set(topic.opening().panels) for name, topic in topics().items() if name != OWN_TOPIC}
+    own_panels = _panels_by_topic()
     owners = Counter(panel for panels in own_panels.values() for panel in panels)
 
     def likeness(name: str) -> float:

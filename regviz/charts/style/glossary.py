@@ -1,6 +1,7 @@
 """What each symbol means, for tooltips."""
 
 import re
+from functools import lru_cache
 
 from regviz.charts.style.markup import rich
 from regviz.charts.style.notation import Notation
@@ -62,6 +63,11 @@ def explain(markup: str, notation: Notation, lead: str = "") -> str:
     return "".join(f"<p style='margin:2px'>{rich(line, notation, EM)}</p>" for line in meanings(markup, notation, lead))
 
 
+@lru_cache(maxsize=512)
+def _meanings_of_symbols(mathematics: str) -> tuple[str, ...]:
+    return tuple(meaning for symbol, meaning in _MEANINGS.items() if re.search(symbol, mathematics))
+
+
 def meanings(markup: str, notation: Notation, lead: str = "") -> list[str]:
     """Return lines of markup: `lead`, and then the meaning of each symbol and term in the markup."""
     objective, formulas = notation.objective, markup.split("$")[1::2]
@@ -70,6 +76,6 @@ def meanings(markup: str, notation: Notation, lead: str = "") -> list[str]:
     lines = [lead] if lead else []
     if objective.error in mathematics and objective.error != "E_{in}":
         lines.append(f"${error_definition(notation)} = {objective.scaled('E_{in}')}$")
-    lines += [tr(meaning) for symbol, meaning in _MEANINGS.items() if re.search(symbol, mathematics)]
+    lines += map(tr, _meanings_of_symbols(mathematics))
     lines += dict.fromkeys(tr(meaning) for term, meaning in _TERMS.items() if tr(term) in f"{markup} {lead}")
     return lines
