@@ -4,7 +4,7 @@ const FRAME_MS = 70, SLOW_SWEEP_MS = 2500, PAUSE_MS = 600;
 
 async function unpack(text) {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
 class Player {
