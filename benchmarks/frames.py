@@ -2,6 +2,8 @@
 
 import json
 import math
+import os
+import tempfile
 import time
 
 import numpy as np
@@ -11,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from usual_demo import UsualDemo
 
 from regviz.files.presets import preset
+from regviz.files.topics import FIRST_TOPIC, OWN_TOPIC, topics
 from regviz.model.actions.edits import with_data
 from regviz.model.samples.data import Data, Source
 from regviz.view.launch import open_window
@@ -76,16 +79,18 @@ def peer(demo, moves_noise, count):
 
 
 def main():
-    first, scene = preset("two-terms"), preset()
-    window = open_window(first, "en")
+    first, scene = topics()[FIRST_TOPIC].opening(), preset()
+    window = open_window(first, "en", FIRST_TOPIC)
     window.resize(1440, 900)
     plain, blitting, small, large = UsualDemo(), UsualDemo(blits=True), table(100), table(1_000_000)
     results = {}
     for round_ in range(ROUNDS):
+        window.tabs.choose(FIRST_TOPIC)
         window.show()
         rest(0.3)
         experiment = scene.replace(noise_curves="own", penalty="l1", seed=round_)
         times = {name: drag(window, first, name) for name in ("lambda", "C", "noise")}
+        window.tabs.choose(OWN_TOPIC)  # it offers every panel and control
         times |= {f"fold {name}": drag(window, scene, name, count=30) for name in ("lambda", "noise")}
         times["experiment"] = drag(window, experiment, "lambda", ("noise-curves", "fit", "l2", "l1"))
         times["100 rows"], times["million rows"] = drag(window, small, "lambda"), drag(window, large, "lambda")
@@ -102,5 +107,6 @@ def main():
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):  # as in the window's own event loop
+    with tempfile.TemporaryDirectory() as home, threadpool_limits(1):  # one thread, as in the window's own event loop
+        os.environ["REGVIZ_HOME"] = home  # so that More settings is folded, whatever the user prefers
         main()
