@@ -188,7 +188,9 @@ class Plot:
 
     def from_page(self, x: float, y: float) -> Array:
         point = np.array([x - self._offset.real, y - self._offset.imag]) / (self._across, self._down)
-        return np.where(self._logs, 10.0 ** point.clip(-300, 300), point)
+        if self.x.log or self.y.log:
+            return np.where(self._logs, 10.0 ** point.clip(-300, 300), point)
+        return point
 
     def shows(self, point: Point) -> bool:
         left, right, bottom, top = self.seen

@@ -62,8 +62,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     plot, x = data_plot(analysis, chart, y_span=y_span, subject=subject, frame=frame)
     chart.status = trouble or _status(analysis, any(curve.pen is theme.UNREGULARIZED for curve in curves))
 
-    target = analysis.target_curve(x) if shows_target else None
-    if scene.show_gap and target is not None and prepared.target is not None:
+    if scene.show_gap and shows_target and prepared.target is not None:
         best, gap = best_in_class(prepared.basis, prepared.domain, prepared.target)
         fine = analysis.target_inputs(x)
         nearest = analysis.curves(best, fine)
@@ -73,10 +72,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             Line(xy(fine, nearest), Pen("bias", 1.0), "deterministic-noise", Role.RESULT),
         ]
         chart.status = trouble or tr("The best hypothesis in $ℋ$ misses $f$ by {gap}.", gap=number(round(gap, 20)))
+    features = prepared.basis.features(x)
     for curve in curves:
-        line = curve.line(xy(x, analysis.curves(curve.w, x)))
+        line = curve.line(xy(x, prepared.predictions(curve.w @ features.T)))
         if curve.pen is theme.UNREGULARIZED:  # over the target, under the points
-            plot.still.insert(0 if target is None else 1 + 2 * scene.show_gap, line)
+            plot.still.insert(1 + 2 * scene.show_gap if shows_target else 0, line)
         else:
             plot.marks.append(line)
             pointer_id = f"{penalty_id(analysis.penalty)}-fit" if is_alone else curve.id
@@ -96,7 +96,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         add_point_handles(analysis, plot)
 
     def numbers() -> list[Column]:
-        data = sample.data
+        data, target = sample.data, analysis.target_curve(x) if shows_target else None
         x_name = input_headings(data)[0]
         columns: list[Column] = [(x_name, sample.x[:, 0].tolist()), (data.y_name, prepared.y.tolist())]
         if len(sample.test):

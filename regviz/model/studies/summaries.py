@@ -8,6 +8,7 @@ import numpy as np
 from regviz.errors import Unavailable
 from regviz.model.analysis import Analysis, per_problem
 from regviz.model.arrays import Array, Box, Indices, Span
+from regviz.model.bases.base import Basis
 from regviz.model.prepared import prepare
 from regviz.model.samples.sample import Sample
 
@@ -52,10 +53,9 @@ def frame_with_unregularized(analysis: Analysis) -> Span:
     return low, high
 
 
-@per_problem
-def term_shapes(analysis: Analysis) -> Array:
+def term_shapes(basis: Basis, x_span: Span) -> Array:
     """Return each term's curve over the inputs' range, scaled to run from 0 to 1, of shape (weights, points)."""
-    curves = analysis.scores(np.eye(analysis.scene.size), np.linspace(*analysis.x_span, _TERM_POINTS))
+    curves = basis.features(np.linspace(*x_span, _TERM_POINTS)).T
     lows, heights = curves.min(axis=1, keepdims=True), np.ptp(curves, axis=1, keepdims=True)
     return np.divide(curves - lows, heights, out=np.full_like(curves, 0.5), where=heights > 0)
 
