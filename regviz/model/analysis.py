@@ -125,10 +125,13 @@ class Analysis:
         """Return the selected penalty."""
         return self.scene.regularizer
 
-    @per_problem
     def path_for(self, penalty: Penalty) -> Path:
         _refuse_counts(penalty)
-        return self.prepared.problem.path(penalty)
+        return self.remembered(Path, penalty, lambda: self.prepared.problem.path(penalty))
+
+    def has_path_for(self, penalty: Penalty) -> bool:
+        """Return whether this penalty's path has been made already, so that asking for it costs nothing."""
+        return penalty in self._memos.get(Path, {})
 
     @property
     def path(self) -> Path:

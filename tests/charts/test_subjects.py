@@ -128,6 +128,14 @@ def test_the_best_subset_of_many_inputs_starts_at_a_size_that_can_be_searched():
     assert changed(Analysis(table(120)), penalty="l0").C == 2
 
 
+@pytest.mark.parametrize("panel", ["weights", "l2", "bowl", "shrinkage", "descent", "posterior"])
+def test_an_edit_fixes_the_axes_among_many_weights_only_if_they_are_drawn(panel):
+    analysis = Analysis(table(45).replace(panels=(panel,), penalty="l2"))
+    assert drawn(panel, analysis).plots
+    edited = changed(analysis, lam=3.21)
+    assert (edited.across is None, edited.plane is None) == (panel == "weights",) * 2
+
+
 def test_the_points_on_the_loss_average_to_e_in():
     analysis = Analysis(preset("moons"))
     plot = drawn("loss", analysis).plots[0]

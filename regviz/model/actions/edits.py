@@ -15,6 +15,7 @@ from regviz.model.fitting.penalty import Penalty
 from regviz.model.geometry.ellipses import Quadratic
 from regviz.model.geometry.space import WeightSpace, fold_weight, plane_pair, slice_pair
 from regviz.model.penalties import PENALTIES
+from regviz.model.penalties.l1 import L1
 from regviz.model.penalties.prior import prior_width_at
 from regviz.model.prepared import origin_of
 from regviz.model.samples.classes import SHAPES
@@ -29,6 +30,7 @@ from regviz.model.studies.subsets import largest_budget
 from regviz.model.studies.validation import validate
 
 MAX_EDITABLE = 2000
+_FEW_WEIGHTS = 40
 _HIGHEST_DEFAULT_DEGREE = 10
 _FINITE_DIFFERENCE = 0.01  # of the drag's length: the step that measures how the contours' centre follows y
 _LEAST_RESPONSE = 0.05  # of the strongest; a direction in which the centre follows less than this is left alone
@@ -124,13 +126,17 @@ def _carried_along(data: Data, old: Origin, new: Origin) -> Data:
 
 
 def _pinned_axes(analysis: Analysis) -> dict[str, object]:
-    """Return the weights that regviz picked for the fold and the slice, as settings, so that no drag swaps them."""
+    """Return the weights that regviz picked for the fold and the slice, as settings, so that no drag swaps them.
+
+    Picking them takes the lasso's whole path. With many weights that is slow, so it waits for a picture that needs it.
+    """
     scene = analysis.scene
     pinned: dict[str, object] = {}
     if plane_pair(scene) is None:
         with suppress(Unavailable):
-            pinned["across"] = fold_weight(analysis)
-            pinned["plane"] = slice_pair(analysis)
+            if scene.size <= _FEW_WEIGHTS or scene.regions or analysis.has_path_for(L1):
+                pinned["across"] = fold_weight(analysis)
+                pinned["plane"] = slice_pair(analysis)
     return pinned
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -89,7 +90,7 @@ class Target:
         """Return the amplitudes of `count` drawn targets, of shape (count, modes)."""
         return rng.standard_normal((count, self.degree + 1)) if self.name == RANDOM else np.ones((count, 1))
 
-    @property
+    @cached_property
     def own_amplitudes(self) -> Array:
         return self.amplitudes(stream(self.seed, "target"), 1)[0]
 

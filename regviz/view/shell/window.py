@@ -180,8 +180,9 @@ class Window(QMainWindow):
         self.menus.sync()
         if QApplication.activeModalWidget() is None:  # the export dialog's preview has jobs of its own
             store.worker.drop_unwanted()
-        self.top_bar.sync()
         self._show_bars()
+        self._columns.activate()  # the progress bar paints the window at once, so the panels need their sizes by then
+        self.top_bar.sync()
         title = " — ".join(filter(None, (self.documents.current.name, "regviz")))
         self.setWindowTitle(f"*{title}" if self.tabs.has_unsaved_work else title)
 
