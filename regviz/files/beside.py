@@ -6,7 +6,7 @@ amount of reading, however many files there are.
 
 import heapq
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -49,7 +49,20 @@ class _File(NamedTuple):
 
 def table_beside(figure: Path, source: Source, report: Report = ignore_progress) -> FoundTable | None:
     """Return the table in the figure's folder that has this fingerprint, with its test file if it had one."""
-    files = list(_tables_in(figure.parent))
+    return _table_in(list(_tables_in(figure.parent)), source, report)
+
+
+def table_among(paths: Iterable[Path], source: Source, report: Report = ignore_progress) -> FoundTable | None:
+    """Return the table among these files that has this fingerprint. Some of them may have gone, or be no tables."""
+    files = []
+    for path in dict.fromkeys(paths):
+        with suppress(OSError):
+            if path.suffix.lower() in TABLE_SUFFIXES and path.is_file():
+                files.append(_File(path, path.stat().st_size))
+    return _table_in(files, source, report)
+
+
+def _table_in(files: list[_File], source: Source, report: Report) -> FoundTable | None:
     sizes = source.file_sizes or (0,) * (1 + source.has_test_file)
     allowance = _ALLOWANCE + 2 * sum(sizes)
     for tried in _likeliest_first([_candidates(files, size, source) for size in sizes]):
