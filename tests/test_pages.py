@@ -74,8 +74,9 @@ scene = {{ penalty = "l1" }}
 
 
 def films(path):
-    packed = re.findall(r'data-film="(.*?)"', Path(path).read_text(encoding="utf-8"))
-    return [json.loads(zlib.decompress(base64.b64decode(each))) for each in packed]
+    found = re.findall(r'data-(plain-)?film="(.*?)"', Path(path).read_text(encoding="utf-8"))
+    contents = [(is_plain, base64.b64decode(packed)) for is_plain, packed in found]
+    return [json.loads(content if is_plain else zlib.decompress(content)) for is_plain, content in contents]
 
 
 def drawn(film, frame, layout=0):

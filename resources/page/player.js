@@ -2,8 +2,9 @@
 
 const FRAME_MS = 70, SLOW_SWEEP_MS = 2500, PAUSE_MS = 600;
 
-async function unpack(text) {
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+async function unpack({ film, plainFilm }) {
+  if (plainFilm) return JSON.parse(atob(plainFilm));
+  const bytes = Uint8Array.from(atob(film), (letter) => letter.charCodeAt(0));
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 

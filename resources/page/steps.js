@@ -8,10 +8,16 @@ const players = [];
 let current = -1, player = null, turns = 0;
 
 // The browser may still be reading the file.
-async function sectionAt(index) {
+function sectionAt(index) {
   const sections = main.getElementsByTagName("section");
-  while (!sections[index + 1] && document.readyState === "loading") await new Promise((go) => setTimeout(go, 20));
-  return sections[index];
+  return new Promise((resolve) => {
+    const check = () => (sections[index + 1] || document.readyState !== "loading") && resolve(sections[index]);
+    if (document.readyState === "loading") {
+      new MutationObserver(check).observe(main, { childList: true });
+      document.addEventListener("readystatechange", check);
+    }
+    check();
+  });
 }
 
 function tickList() {
@@ -36,7 +42,7 @@ async function turnTo(index, { stops = [], isNewEntry = true } = {}) {
   [current, player] = [index, null];
   if (isNewEntry) address.write(names[index], [], true);
   const section = await sectionAt(index);
-  const film = players[index]?.film ?? (await unpack(section.dataset.film));
+  const film = players[index]?.film ?? (await unpack(section.dataset));
   if (turn !== turns) return;
   main.querySelector(".shown")?.classList.remove("shown");
   section.classList.add("shown");

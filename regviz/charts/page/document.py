@@ -32,12 +32,18 @@ class Section(NamedTuple):
     has_chinese: bool
 
 
-def section(film: Film, reading: str, readouts: str, controls: str, data: Mapping[str, str]) -> Section:
-    """Return a film's pictures with the HTML that goes around them. The script reads `data`."""
+def section(
+    film: Film, reading: str, readouts: str, controls: str, data: Mapping[str, str], is_urgent: bool = False
+) -> Section:
+    """Return a film's pictures with the HTML that goes around them. The script reads `data`.
+
+    An urgent film is not compressed, because decompression waits its turn behind the reading of a long file.
+    """
     content = f"""<div class="reading">{reading}</div>
 <div class="stage"><div class="tabs" role="group" aria-label="{escape(tr("Panels"))}"></div>
 <figure>{film.stills()}</figure></div><div class="readouts">{readouts}</div>{controls}"""
-    attributes = " ".join(f'data-{key}="{escape(value)}"' for key, value in {**data, "film": film.packed()}.items())
+    data = {**data, "plain-film" if is_urgent else "film": film.packed(is_compressed=not is_urgent)}
+    attributes = " ".join(f'data-{key}="{escape(value)}"' for key, value in data.items())
     return Section(attributes, content, bool(_CHINESE.search(film.text + content)))
 
 

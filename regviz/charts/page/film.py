@@ -88,9 +88,10 @@ class Film:
             stills.append(f'<svg role="img" aria-label="{about}" viewBox="{box}">{content}</svg>')
         return "".join(stills)
 
-    def packed(self) -> str:
+    def packed(self, is_compressed: bool) -> str:
         content = {"pieces": list(self._pieces), "reels": self._reels, "scenes": self._scenes}
-        return base64.b64encode(zlib.compress(json.dumps(content, separators=(",", ":")).encode())).decode()
+        text = json.dumps(content, separators=(",", ":")).encode()
+        return base64.b64encode(zlib.compress(text) if is_compressed else text).decode()
 
 
 def _tile(picture: Picture) -> dict[str, Any]:

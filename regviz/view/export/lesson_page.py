@@ -127,7 +127,7 @@ class _StepPage:
         controls = controls_html(self._controls.sliders, self._start, name, self._controls.validates)
         panels, panel = self._start.scene.panels, self._step.page.panel
         data = {"name": name, "key": self.key, "panel": str(panels.index(panel) if panel else 0)}
-        return section(film, self._reading(), readouts, controls, data)
+        return section(film, self._reading(), readouts, controls, data, is_urgent=name == "1.1")  # it opens a course
 
     def _reel(self, start: Analysis) -> Reel:
         through = [self._solved] if self._step.task else []
