@@ -70,6 +70,12 @@ def test_a_table_of_two_values_offers_a_sigmoid_with_its_classes_named(launch):
     assert numbers["L2 fit"] == pytest.approx(1 / (1 + np.exp(-scores)))
 
 
+def test_with_more_inputs_than_a_plane_holds_the_boundary_is_the_line_at_one_half():
+    chart = build_chart("fit", Analysis(table(3).replace(loss="logistic")), TYPESETTER, (600, 500), Cameras().of("fit"))
+    (label,) = [label for label in chart.plots[0].labels if label.id == "boundary"]
+    assert label.at[0] == 0.5
+
+
 def test_points_are_dragged_flipped_added_and_deleted(launch):
     window = launch(BLOBS.replace(panels=("fit",)))
     view, before, goal = child(window, "fit"), window.store.analysis.sample, (-0.9, -0.9)

@@ -118,6 +118,7 @@ def _draw_probabilities(analysis: Analysis, chart: Chart, w: Array | None) -> Pl
     plot = chart.plot(Axis(_probability_name(analysis, chart), (0.0, 1.0), pad=0.03), observed, kind="table")
     fit_titles(plot)
     plot.still.append(guide(xy(0.5, list(plot.box[2:]))))
+    plot.note(tr("the boundary"), (0.5, 0.5), "muted", (1, 0), id="boundary")
     if w is None:
         return plot
     if chart.layout.disclosure == "groups":
