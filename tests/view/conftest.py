@@ -9,6 +9,11 @@ from regviz.view.state.preferences import Preferences
 from tests.view.driving import settle
 
 
+@pytest.fixture(autouse=True)
+def application(qapp):
+    """Qt crashes if text is measured before there is an application."""
+
+
 @pytest.fixture
 def launch(qapp, monkeypatch):
     """Opens windows, and afterwards checks that closing them leaves no widget behind."""

@@ -71,7 +71,7 @@ def test_a_table_of_two_values_offers_a_sigmoid_with_its_classes_named(launch):
 
 
 def test_with_more_inputs_than_a_plane_holds_the_boundary_is_the_line_at_one_half():
-    chart = build_chart("fit", Analysis(table(3).replace(loss="logistic")), TYPESETTER, (600, 500), Cameras().of("fit"))
+    chart = chart_of("fit", table(3).replace(loss="logistic"))
     (label,) = [label for label in chart.plots[0].labels if label.id == "boundary"]
     assert label.at[0] == 0.5
 
