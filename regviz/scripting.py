@@ -63,6 +63,7 @@ def show(
         from regviz.charts.panel_rules import PANEL_RULES
         from regviz.view.launch import open_window, run
 
+    topic = None if topic is None else str(topic)
     start = _start(x, y, preset, settings)
     if isinstance(start, Scene) and preset is None:
         start = default_start(settings, topic)

@@ -72,6 +72,8 @@ def test_the_python_forms_give_the_same_scene(exported, tmp_path):
         ("--panel fit:lamda=1", "'lamda' is not a setting"),
         ("--panel fit:lambda=-1", "In the panel fit:lambda=-1: λ must be at least 0"),
         ("--panel fit:path_axis=norm", "path_axis would have no effect"),
+        ("--panel fit:gamma=low-ordr", "γ must be one of uniform"),
+        pytest.param("--panel fit:lambda=" + "9" * 5000, "99…: λ must be", id="long"),
         ("--panel fit:3", "written like lambda=0.1"),
         ("--panel fit --set show_field=true", ": show_field would have no effect"),
         ("--set data=1", "not a known setting"),
@@ -86,6 +88,14 @@ def test_the_python_forms_give_the_same_scene(exported, tmp_path):
 def test_a_slip_is_explained(words, cause, tmp_path, capsys):
     assert main(["export", *words.split(), "-o", str(tmp_path / "figure.png")]) != 0
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"), [({"title": "Fit:degree=3"}, "needs a space"), ({"factors": [1j]}, "In the panel")]
+)
+def test_a_slip_in_a_python_panel_is_explained(settings, cause, tmp_path):
+    with pytest.raises(InputError, match=cause):
+        regviz.export(tmp_path / "figure.png", panels=[("fit", settings)])
 
 
 def test_ranges_are_in_the_datas_units_and_keep_circles_round(exported):

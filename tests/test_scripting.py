@@ -47,6 +47,12 @@ def test_settings_change_a_preset_as_options_do():
     assert (resampled.data, resampled.n) == (None, 20)
 
 
+def test_a_name_need_not_be_text():
+    assert exported(X, Y, lam=1, x_names=2020).data.x_names == ("2020",)
+    with pytest.raises(regviz.InputError, match="There is no topic"):
+        regviz.show(topic=["noise"])
+
+
 def test_pandas_names_are_kept():
     def names(x, y, **settings):
         data = exported(x, y, lam=1, **settings).data

@@ -27,3 +27,8 @@ def test_a_saved_title_stays_only_while_it_describes_the_picture(qapp, tmp_path,
     assert main(["export", str(tmp_path / "saved.json"), *options.split(), "-o", str(tmp_path / "new.svg")]) == 0
     scene = load_figure(tmp_path / "new.svg")
     assert (scene.title, dict(scene.titles)) == expected
+
+
+def test_a_refused_formula_is_quoted_as_it_was_typed(qapp, tmp_path, capsys):
+    assert main(["export", "--title", r"\($ weight \frac\)", "-o", str(tmp_path / "new.svg")]) == 2
+    assert r"$ weight \frac cannot be set" in capsys.readouterr().err

@@ -25,6 +25,8 @@ from regviz.model.scene.settings import STRENGTHS
 from regviz.model.scene.typed import typed_settings
 
 TABLE_OPTIONS = (*TableChoices.model_fields, "test", "data")
+# Rows and columns that are left out for these reasons may hold a mark of a missing value.
+_MAY_HAVE_MARKS = ("missing", "mostly-missing", "empty", "constant", "other-class", "hidden", "summary")
 
 
 class NeedsData(InputError):
@@ -103,7 +105,7 @@ def _table(path: Path, choices: TableChoices, arguments: Namespace, known_as: st
         data = tables.load(path, choices, test=arguments.test, report=report, known_as=known_as)
     if not data.x_origins:
         refuse_options(arguments, ["date_order"], tr("no input is a date"))
-    if not any(entry.reason in ("missing", "mostly-missing", "empty") for entry in data.left_out or ()):
+    if not any(entry.reason in _MAY_HAVE_MARKS for entry in data.left_out or ()):
         refuse_options(arguments, ["missing"], tr("no chosen column has that mark"))
     if arguments.loss is not None and not LOSSES[arguments.loss].is_quadratic:
         ask_for_classes(data)

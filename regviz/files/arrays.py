@@ -41,7 +41,7 @@ def data_from_arrays(
     columns, outputs = _columns_of(x, "x"), _columns_of(y, "y")
     if x_names is None:
         x_names = _own_names(x) or (["x"] if len(columns) == 1 else [f"x{i + 1}" for i in range(len(columns))])
-    names = [x_names] if isinstance(x_names, str) else list(map(str, x_names))
+    names = _names(x_names)
     y_name = str(next(iter(_own_names(y)), "y") if y_name is None else y_name)
     if len(names) != len(columns) or len(outputs) != 1:
         raise InputError(tr("x must have one named column for each input, and y must be one column."))
@@ -66,10 +66,15 @@ def data_from_arrays(
     return Data(inputs, output, names_of_inputs, y_name, source=source, y_levels=levels, x_origins=origins)
 
 
+def _names(given: object) -> list[str]:
+    """Return the names of columns, of which a caller may give one or several."""
+    if isinstance(given, np.ndarray):
+        given = given.tolist()
+    return [str(given)] if isinstance(given, str) or not isinstance(given, Iterable) else list(map(str, given))
+
+
 def _choices(category: object, positive: object, negative: object, names: list[str]) -> TableChoices:
-    if isinstance(category, str) or not isinstance(category, Iterable):
-        category = [category]
-    declared = tuple(map(str, category))
+    declared = tuple(_names(category))
     for name in declared:
         if name not in names:
             text = tr(

@@ -13,6 +13,7 @@ from regviz.files.relevance import (
     refuse_idle_settings,
     refuse_settings_for_other_data,
 )
+from regviz.files.tables.source import shortened
 from regviz.language import tr
 from regviz.model.actions.edits import changed, validated, with_data, with_lambda_held, with_validated_degree
 from regviz.model.actions.leading import leading_penalty, penalty_of_the_regions
@@ -88,7 +89,7 @@ def _check_own_settings(scene: Scene, entry: str, rules: PanelRules | None) -> N
         refuse_settings_for_other_data(scene, own_settings(entry))
         refuse_idle_settings(scene, scene.of_panel(entry), own_settings(entry), "figure", False, rules)
     except InputError as error:
-        raise InputError(tr("In the panel {panel}: {reason}", panel=entry, reason=error)) from None
+        raise InputError(tr("In the panel {panel}: {reason}", panel=shortened(entry, 100), reason=error)) from None
 
 
 def _with_penalty_of_its_regions(scene: Scene, worker: Worker, keeps_picture: bool) -> Scene:

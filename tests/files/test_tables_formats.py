@@ -44,6 +44,16 @@ def test_arff_has_its_names_and_categories(rows):
     assert load(Pasted(HEADER + rows), data.source.choices, known_as=data.fingerprint) == data
 
 
+@pytest.mark.parametrize("rows", [DENSE, SPARSE])
+def test_a_comment_may_end_any_line_of_arff(rows):
+    text = (HEADER + rows).replace("wet, sand", "wet % sand").replace("clay", "50%clay")
+    random = np.random.default_rng(0)
+    remarked = "".join(line + random.choice(["", " % it's {odd}, 1", "\t%"]) + "\n" for line in text.splitlines())
+    data, expected = load(Pasted(remarked), ALL), load(Pasted(text), ALL)
+    assert data.x_names[0] == "soil type[wet % sand]"
+    assert (data.x.tolist(), data.y.tolist()) == (expected.x.tolist(), [-1, 1, 1, -1, 1])
+
+
 def test_arff_agrees_with_scipy():
     rows = np.random.default_rng(0).normal(size=(20, 2))
     text = "@relation r\n@attribute a numeric\n@attribute b numeric\n@data\n" + "".join(f"{a},{b}\n" for a, b in rows)
@@ -56,11 +66,13 @@ def test_arff_agrees_with_scipy():
     [
         (HEADER + DENSE + "clay,1,lots,no\n", r"Line 16, column 3 \(water\): “lots”"),
         (HEADER + SPARSE + "{9 1}\n", "Line 15 is not a row"),
+        (HEADER + "clay,1,2,no, {3}\nclay,2,3,yes, {0.5}\n", "Line 9 gives its row a weight"),
+        (HEADER + SPARSE + "{2 1}, {3}\n", "Line 15 gives its row a weight"),
         (HEADER.replace("@DATA", ""), "no @data"),
         (HEADER.replace("REAL", "relational"), "Line 6 declares a table"),
         (HEADER, "no rows"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_faults_in_arff_are_named(text, message):
     with pytest.raises(InputError, match=message):

@@ -358,3 +358,10 @@ def test_python_takes_categories_and_classes_as_a_table_does():
     data = data_from_arrays(frame.iloc[:, :2], frame.kind, category=["rank", "stove"], positive=5, negative=6)
     same = paste(text, all_inputs=True, y="kind", category=["rank", "stove"], positive="5", negative="6")
     assert (data.fingerprint, data.x_names, data.y_levels) == (same.fingerprint, same.x_names, ("6", "5"))
+
+
+def test_a_mark_is_accepted_in_a_row_that_is_left_out_anyway(tmp_path, capsys):
+    (tmp_path / "trees.csv").write_text("girth,kind\n1,ash\n2,oak\n?!,yew\n4,ash\n5,oak\n6,yew\n")
+    options = "--missing ?! --positive oak --negative ash --lambda 1 --json"
+    assert main(["fit", str(tmp_path / "trees.csv"), *options.split()]) == 0
+    assert json.loads(capsys.readouterr().out)["n"] == 4

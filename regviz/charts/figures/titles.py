@@ -3,7 +3,7 @@ r"""A user's title is text, apart from LaTeX between `\(` and `\)`. That keeps i
 import re
 
 from regviz.charts.style.inline import inline_markup
-from regviz.charts.style.markup import as_written, literal
+from regviz.charts.style.markup import DOLLAR, as_written, literal
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.scene.figure import MAX_TITLE
@@ -29,4 +29,5 @@ def check_title(title: str) -> None:
         try:
             inline_markup(formula)
         except InputError:
-            raise InputError(tr("{text} cannot be set on a title's one line.", text=formula)) from None
+            typed = "".join(filter(str.isprintable, formula.replace(DOLLAR, "$")))
+            raise InputError(tr("{text} cannot be set on a title's one line.", text=typed)) from None

@@ -12,6 +12,8 @@ from regviz.model.jobs import ignore_progress
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+(?P<name>{_QUOTED}|[^\s{{]+)\s*(?P<type>.+)", re.IGNORECASE)
 _CELL = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)\s*,")  # in a sparse row, its position comes first
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\.|(?!(?<!\S)%).)*+")  # a % within a word, as in 50%, starts none
+_ROW_WEIGHT = re.compile(r"(?<=[,}])\s*\{\s*[\d.eE+-]+\s*\}$")
 _ESCAPE = re.compile(r"\\(.)")
 
 Lines = Callable[[Report], Iterator[str]]
@@ -34,16 +36,21 @@ def arff_grid(lines: Lines) -> Grid:
         yield data_line, [attribute.name for attribute in attributes]
         for number, line in enumerate(lines(report), 1):
             if number > data_line:
-                yield number, _row(number, line.strip(), attributes)
+                yield number, _row(number, _without_comment(line), attributes)
 
     nominal = frozenset(position for position, each in enumerate(attributes) if each.first_level is not None)
     return Grid(rows, ",", header_line=data_line, nominal=nominal, decimal=".")
 
 
 def _statements(lines: Lines, report: Report) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(map(str.strip, lines(report)), 1):
-        if line and not line.startswith("%"):
+    for number, line in enumerate(map(_without_comment, lines(report)), 1):
+        if line:
             yield number, line
+
+
+def _without_comment(line: str) -> str:
+    statement = _BEFORE_COMMENT.match(line) if "%" in line else None
+    return (statement[0] if statement else line).strip()
 
 
 def _declarations(lines: Lines) -> tuple[list[_Attribute], int]:
@@ -64,8 +71,10 @@ def _declarations(lines: Lines) -> tuple[list[_Attribute], int]:
 
 
 def _row(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
-    if not line or line.startswith("%"):
+    if not line:
         return []
+    if line.endswith("}") and _ROW_WEIGHT.search(line):
+        raise InputError(tr("Line {line} gives its row a weight, and regviz counts all rows alike.", line=number))
     if not line.startswith("{"):
         return list(map(_unquoted, _cells(line)))
     # A sparse row lists only the cells that are not 0, or not their column's first level.

@@ -14,7 +14,6 @@ import numpy as np
 from regviz.errors import InputError
 from regviz.language import tr
 from regviz.model.bases.family import parse_terms
-from regviz.model.penalties.factors import FACTORS
 
 _SPELLINGS = {"lambda": "lam", "gamma": "factors"}
 _TEXTS = {"title", "target"}  # their commas and brackets are their own
@@ -30,7 +29,7 @@ def _name_and_text(entry: str) -> tuple[str, str]:
 
 
 def _value(name: str, text: str) -> object:
-    if name in _TEXTS or (name == "factors" and text in FACTORS):
+    if name in _TEXTS or (name == "factors" and text[:1].isalpha()):
         return text
     if text == "null":
         return None
@@ -52,7 +51,7 @@ def typed_settings(entries: Iterable[str]) -> dict[str, Any]:
 def _as_typed(value: object) -> str:
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if isinstance(value, list | tuple):
-        return json.dumps(value, default=float, ensure_ascii=False, separators=(",", ":"))
+        return json.dumps(value, default=_as_typed, skipkeys=True, ensure_ascii=False, separators=(",", ":"))
     return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
 
 
@@ -86,5 +85,8 @@ def entry_from_python(value: object) -> object:
     """Return an entry of `panels` as text. A call may also give it as a pair, such as ("lp", {"p": 4})."""
     match value:
         case [str(kind), Mapping() as settings]:
+            for text in map(_as_typed, settings.values()):
+                if _BEFORE_A_SETTING.search(text):
+                    raise InputError(tr("has a colon in {text!r} that needs a space after it", text=text))
             return panel_entry(kind, settings)
     return value

@@ -41,7 +41,7 @@ def _check_ranges(figure: Figure, given: Scene) -> None:
         if not axes:
             names = [f"{panel.name}.{axis}" for panel in figure.panels.values() if panel.axes for axis in "xy"]
             cause = tr("there is no such axis as {name!r}. Choose from {names}", name=name, names=", ".join(names))
-            raise NoEffect("ranges", cause)
+            raise NoEffect("ranges", cause if names else tr("no panel has axes"))
         if low <= 0 and any(getattr(plot, axis).log for plot, axis in axes):
             raise NoEffect("ranges", tr("{name} is logarithmic, so its limits must be above 0", name=name))
         if not is_drawable((low, high, low, high)):
