@@ -41,11 +41,13 @@ _CHOSEN = Pen("validation", 1.4, "dashed")
 _PITCH = 12.5
 _ALWAYS_NAMED = 6  # with more paths in colour, a name that finds no clear place is left out
 _LABEL_ROOM = 44.0  # logical pixels left free for the names at the curves' ends
-_ROOM_FOR_NAMES = 0.3  # of the panel's width, at most, for the names of a table's columns
+_MARGIN = 0.3  # of the plot's width, at most, for the names of a table's columns
+_SHORT_NAME = 110.0  # pixels: a name this short stays whole, however narrow the margin
+_LEADER = 13.0  # pixels between a curve's end and its name
 _EXPLOSION = 10.0  # times the largest tame weight
 _NEARLY = 1.02  # a path that ends this close to a tick keeps it
 _FOLLOWED = 100.0  # the axis follows λ this many times below its span; farther, the paths would be squeezed
-_AROUND_THE_PLOT = 110.0  # pixels of the panel's width that its axis and margins may take
+_AROUND_THE_PLOT = 90.0  # pixels of the panel's width that its axis and margins may take
 
 
 class _Paths(NamedTuple):
@@ -144,8 +146,9 @@ def _with_room_for_names(analysis: Analysis, chart: Chart, paths: _Paths, names:
     width = chart.width - _AROUND_THE_PLOT
     share = _LABEL_ROOM / max(width, 100)
     if analysis.scene.inputs > 1:
-        widest = max(chart.typesetter.width(name, SMALL) for name in names) + 15
-        share = max(share, widest / max(width - widest, 100))
+        widest = max(chart.typesetter.width(name, SMALL) for name in names) + _LEADER + 2
+        share = max(share, widest / max(width - widest, 1))
+    share = min(share, _MARGIN / (1 - _MARGIN))
     if not axis.log:
         is_whole = paths.is_tame.all()  # otherwise the paths run on through that room
         return axis._replace(span=(low, high * (1 + share)), ceiling=high * _NEARLY if is_whole else math.inf)
@@ -176,7 +179,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     w = np.zeros(scene.size) if is_parked else analysis.fit.w
     first = first_path(analysis)
     paths = (_by_size if analysis.penalty.counts_weights else _by_strength)(analysis, first)
-    names = fitted(weight_names(analysis)[first:], chart.typesetter, chart.width * _ROOM_FOR_NAMES)
+    width = chart.width - _AROUND_THE_PLOT
+    room = max(width * _MARGIN - 2, min(_SHORT_NAME, width))
+    names = fitted(weight_names(analysis)[first:], chart.typesetter, room)
     pens = path_pens(analysis, paths.weights[paths.is_tame, first:])
     coloured = [index for index, pen in enumerate(pens) if pen != GREY]
     across = _with_room_for_names(analysis, chart, paths, tuple(names[index] for index in coloured))
@@ -212,7 +217,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     inks = {index: pens[index].ink for index in coloured}  # of the paths that are named
     if chart.lit is not None and chart.lit >= first:
         inks[chart.lit - first] = "hand"
-    _name_the_ends(plot, xy(x[0], weights[0]), names, inks, ids)
+    _name_the_ends(plot, x, weights, names, inks, ids)
     _name_the_exits(plot, x, weights, names, inks, ids)
 
     def weight_at(point: Array) -> int | None:
@@ -246,22 +251,43 @@ def _mark_the_choice(analysis: Analysis, plot: Plot, paths: _Paths) -> None:
         plot.label(text, (place, top), _CHOSEN.ink, (1, -1), SMALL, id="chosen")
 
 
-def _name_the_ends(plot: Plot, ends: Array, names: tuple[str, ...], inks: dict[int, str], ids: list[str]) -> None:
+def _name_the_ends(
+    plot: Plot, x: Array, weights: Array, names: tuple[str, ...], inks: dict[int, str], ids: list[str]
+) -> None:
     """Write a column of names, pushed apart where the curves end close together. The largest weights go first."""
-    rect, side = plot.rect, -1 if plot.x.log else 1
+    rect, ends = plot.rect, xy(x[0], weights[0])
     visible = [row for row in inks if plot.shows(ends[row])]
     rows = sorted(visible, key=lambda row: (inks[row] != "hand", -abs(ends[row, 1])))[
         : int(rect.height / _PITCH * 0.85)
     ]
     rows.sort(key=lambda row: -ends[row, 1])
-    page = plot.to_page(ends[rows])
+    page = np.reshape([_place_of_name(plot, x, weights, row, names[row]) for row in rows], (-1, 2))
     steps = _PITCH * np.arange(len(rows))
     slack = np.clip(page[:, 1] - steps, rect.top + _PITCH / 2, rect.bottom - _PITCH * (len(rows) - 0.5))
     heights = steps + (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
-    for row, (x, _), y in zip(rows, page, heights, strict=True):
-        middle = plot.from_page(x + side * (13 + plot.typesetter.width(names[row], SMALL) / 2), y)
+    for row, across, height in zip(rows, page[:, 0], heights, strict=True):
+        middle = plot.from_page(across, height)
         at, end = (float(middle[0]), float(middle[1])), (float(ends[row, 0]), float(ends[row, 1]))
         plot.labels.append(Label(names[row], at, ids[row], Role.NAME, inks[row], (0, 0), SMALL, leads_to=end))
+
+
+def _place_of_name(plot: Plot, x: Array, weights: Array, index: int, name: str) -> tuple[float, float]:
+    """Return where on the page the middle of a path's name would best be.
+
+    That is in the margin. A name too wide for it is pulled into the plot, on the clearer side of its path.
+    """
+    rect, (end, level) = plot.rect, plot.page_point(x[0], weights[0, index])
+    side, margin = (-1, end - rect.left) if plot.x.log else (1, rect.right - end)
+    width = plot.typesetter.width(name, SMALL) + 2
+    gap = min(_LEADER, margin - width)
+    across = end + side * (gap + width / 2)
+    if gap >= 0:
+        return across, level
+    is_under_it = side * (plot.to_page(xy(x, 0.0))[:, 0] - end) >= gap
+    passing = plot.to_page(xy(x[0], weights[is_under_it].ravel()))[:, 1]
+    choices = (level + _PITCH * np.array([-0.7, 0.7])).clip(rect.top + _PITCH / 2, rect.bottom - _PITCH / 2)
+    covered = (np.abs(passing - choices[:, None]) < _PITCH / 2).sum(axis=1)
+    return across, float(choices[covered.argmin()])
 
 
 def _name_the_exits(

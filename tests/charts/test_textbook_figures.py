@@ -1,0 +1,41 @@
+"""A table's paths and its validation curve make a textbook's figures, even side by side in one column of a paper."""
+
+import numpy as np
+import pytest
+
+from regviz.charts.figures.figure import Figure
+from regviz.charts.figures.options import FigureOptions
+from regviz.model.analysis import Analysis
+from regviz.model.samples.data import Data, Source
+from regviz.model.scene import Scene
+from regviz.view.export.formats import image
+from regviz.view.painting.text import FONTS
+
+pytestmark = pytest.mark.usefixtures("qapp")
+NAMES = "Limit", "Student[Yes]", "Annual household income", "Age"
+
+
+def painted(panels, font_size=6, **settings):
+    random = np.random.default_rng(1)
+    x = random.normal(size=(40, len(NAMES)))
+    data = Data(x, x @ [3, 1.5, -2, 0.1] + 2 * random.normal(size=40), NAMES, source=Source(fingerprint="f"))
+    scene = Scene(data=data, target=None, noise=0, intercept="free", degree=1, lam=1, plain=True)
+    options = FigureOptions(width=510, height=275, dpi=150, font_size=font_size, columns=2)
+    figure = Figure(Analysis(scene.replace(panels=panels.split(), **settings)), FONTS, options)
+    image(figure)
+    return figure
+
+
+def plots_of(figure):
+    return [plot for _, chart in figure.charts.values() for plot in chart.plots]
+
+
+@pytest.mark.parametrize("ranges", [{}, {"path-2.x": (0, 1.01)}])
+@pytest.mark.parametrize("font_size", [4, 6, 7])
+def test_the_paths_names_are_inside_the_plot_and_leave_most_of_it_to_the_paths(font_size, ranges):
+    for plot in plots_of(painted("path path:path_axis=norm", font_size, ranges=ranges)):
+        assert len(plot.placed) == len(NAMES)
+        assert "Student[Yes]" in [label.text for label, _ in plot.placed]
+        for _, box in plot.placed:
+            assert plot.rect.left - 0.01 <= box.left < box.right <= plot.rect.right + 0.01
+        assert np.ptp(plot.frame.used) > 0.68 * plot.rect.width
