@@ -15,7 +15,7 @@ from regviz.model.solvers.linalg import solve_each
 
 _MOST_STEPS = 30
 _SMOOTHING = 1e-3  # of b: how far from 0 a kink is smoothed, which is less than a pixel
-_CONVERGED = 1e-3  # the last step's gain, as a share of b times the error's slope along b
+_CONVERGED = 3e-4  # the last step's gain, as a share of b times the error's slope along b
 _MOST_FALL, _MOST_RISE = 4.0, 8.0  # the factors by which a multiplier may change in one step
 _DIFFERENCE = 1e-3  # the relative step of the finite difference that gives the cost's curvature
 _JITTER = 1e-11  # of the Hessian's diagonal, so that dependent columns leave it definite

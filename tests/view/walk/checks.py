@@ -55,10 +55,8 @@ def checked_drawing():
         (renderer, "polygon", _finite(renderer.polygon)),
         (screen.ScreenRenderer, "dots", _finite(screen.ScreenRenderer.dots)),
         (screen.ScreenRenderer, "_draw_segments", _finite_segments(screen.ScreenRenderer._draw_segments)),
-        *(
-            (renderer.Renderer, name, _finite(getattr(renderer.Renderer, name)))
-            for name in ("bars", "dots", "segments")
-        ),
+        *((renderer.Renderer, name, _finite(getattr(renderer.Renderer, name))) for name in ("bars", "dots")),
+        (renderer.Renderer, "segments", _finite_segments(renderer.Renderer.segments)),
         (renderer.Renderer, "text", _readable(renderer.Renderer.text)),
     ]
 
@@ -74,7 +72,7 @@ def _finite(draw):
 
 def _finite_segments(draw):
     def checked(self, ends, pen):
-        assert np.all(np.abs(ends) < 1e5), pen
+        assert not np.any(np.abs(ends) >= 1e5), pen  # NaN marks a segment that is left out
         return draw(self, ends, pen)
 
     return checked
