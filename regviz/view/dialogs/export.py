@@ -4,7 +4,16 @@ from contextlib import suppress
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSizePolicy, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
@@ -19,7 +28,7 @@ from regviz.view.controls.base import button, row
 from regviz.view.dialogs.drafts import DraftDialog
 from regviz.view.dialogs.figure_edits import unedited, with_every_part
 from regviz.view.dialogs.figure_fields import Edit, Entry
-from regviz.view.dialogs.figure_output import OutputPage
+from regviz.view.dialogs.figure_output import NextFile, Output, OutputPage
 from regviz.view.dialogs.figure_panels import PanelsPage
 from regviz.view.dialogs.figure_parts import PartsPage
 from regviz.view.dialogs.figure_preview import FigurePreview
@@ -42,17 +51,19 @@ class ExportDialog(DraftDialog):
         can_keep: bool = True,
         carries_rows: bool = False,
         draft: Scene | None = None,
+        next_file: NextFile | None = None,
     ) -> None:
         """Start from the window's `scene`, or from a `draft` that was made of it earlier."""
         super().__init__(parent)
         configured(self, objectName="export-dialog", windowTitle=tr("Export a figure"))
         self._of_the_window, self._worker = scene, worker
         self._scene = self._first = draft or scene
-        self._earlier: list[Scene] = []  # before each edit
+        self._earlier: list[tuple[Scene, Output]] = []  # before each edit
         self._is_typing = False  # the title, whose letters are one edit together
         self._listed: object = None  # what the list of parts was made from
         self._timer = timer(self, interval=40, once=True, timeout=self._render)
-        self.output = OutputPage(options, scene.imported, carries_rows)
+        self.output = OutputPage(options, next_file or NextFile(), scene.imported, carries_rows)
+        self._output = self._first_output = self.output.current()
         self._panels, self._parts = PanelsPage(self._scene), PartsPage(self._scene)
         self.preview = FigurePreview()
 
@@ -66,7 +77,7 @@ class ExportDialog(DraftDialog):
             source.edited.connect(self._edit)
         self.preview.pointed.connect(self._advise)
         self._parts.list.pointed.connect(self._light)
-        self.output.changed.connect(self._timer.start)
+        self.output.changed.connect(self._output_changed)
         worker.advanced.connect(self._job_advanced)
         self._show_scene()
         self.resize(1240, 640)
@@ -98,7 +109,8 @@ class ExportDialog(DraftDialog):
         self._restore = button(tr("Reset"), self._start_afresh, "reset-edits", tr("Undo every edit to the figure."))
         self._summary = configured(QLabel(), indent=8)
         self._summary.setProperty("role", "muted")
-        self._keep = button(tr("Keep the edits"), lambda: self.done(KEEP), "keep-edits", tr("Close without exporting."))
+        keeping = tr("Close without exporting. If you changed the panels or their settings, the window shows them.")
+        self._keep = button(tr("Keep the edits"), lambda: self.done(KEEP), "keep-edits", keeping)
         self._copy = button(tr("Copy"), lambda: self.done(COPY), "copy")
         self._save = button(tr("Save…"), lambda: self.done(SAVE), "save", tr("Choose HTML for a page with a slider."))
         self._save.setProperty("primary", True)
@@ -120,7 +132,8 @@ class ExportDialog(DraftDialog):
 
     def discard_question(self) -> str | None:
         self._finish_typing()
-        return None if self._scene == self._first else tr("Discard your edits to the figure?")
+        is_unchanged = (self._scene, self._output) == (self._first, self._first_output)
+        return None if is_unchanged else tr("Discard your edits to the figure?")
 
     def done(self, outcome: int) -> None:
         self._finish_typing()
@@ -130,6 +143,8 @@ class ExportDialog(DraftDialog):
         self.preview.finish_typing()
         for entry in self.findChildren(Entry):
             entry.finish_typing()
+        for box in self.output.findChildren(QAbstractSpinBox):
+            box.interpretText()
 
     def _advise(self, text: str, is_refusal: bool = False) -> None:
         self._advice.setText(
@@ -152,9 +167,15 @@ class ExportDialog(DraftDialog):
         if self._advice.property("role"):
             self._advise("")
         if scene != self._scene and not carries_on:
-            self._earlier.append(self._scene)
+            self._earlier.append((self._scene, self._output))
         self._scene = scene
         self._show_scene()
+
+    def _output_changed(self) -> None:
+        if (output := self.output.current()) != self._output:
+            self._earlier.append((self._scene, self._output))
+            self._output = output
+            self._show_scene()
 
     def _title_typed(self, text: str) -> None:
         self._edit(lambda scene: scene.replace(title=text or None), self._is_typing)
@@ -162,11 +183,17 @@ class ExportDialog(DraftDialog):
 
     def _take_back(self) -> None:
         if self._earlier:
-            self._scene = self._earlier.pop()
-            self._show_scene()
+            self._go_to(*self._earlier.pop())
 
     def _start_afresh(self) -> None:
-        self._edit(lambda _: unedited(self._of_the_window))
+        self._earlier.append((self._scene, self._output))
+        self._go_to(unedited(self._of_the_window), self._first_output)
+
+    def _go_to(self, scene: Scene, output: Output) -> None:
+        self._scene, self._output = scene, output
+        self.output.show_output(output)
+        self._advise("")
+        self._show_scene()
 
     def _show_scene(self) -> None:
         scene, self._is_typing = self._scene, False
@@ -175,10 +202,17 @@ class ExportDialog(DraftDialog):
         if self.title.text() != (scene.title or ""):
             self.title.setText(scene.title or "")
         self._undo.setEnabled(bool(self._earlier))
-        self._keep.setEnabled(scene != self._of_the_window)
-        self._keep.setText(tr("Show it in the window") if self.is_rearranged else tr("Keep the edits"))
-        self._restore.setEnabled(scene != unedited(self._of_the_window))
+        has_new_output = self._output != self._first_output
+        self._keep.setEnabled((has_new_output or scene != self._of_the_window) and self._has_possible_size())
+        self._restore.setEnabled(has_new_output or scene != unedited(self._of_the_window))
         self._render_soon()
+
+    def _has_possible_size(self) -> bool:
+        try:
+            self.output.options()
+        except InputError:  # the preview says why
+            return False
+        return True
 
     def _render_soon(self) -> None:
         if not self._timer.isActive():  # starting it again would hold the picture back for all of a drag
@@ -209,14 +243,13 @@ class ExportDialog(DraftDialog):
         self._panels.show_figure(figure)
         if self._parts.isVisible():
             self._list_parts(figure)
-        self._summary.setText(
-            tr(
-                "{width:.3g} × {height:.3g} inches, with {points:.1f} pt type",
-                width=options.width / options.dpi,
-                height=options.height / options.dpi,
-                points=figure.scale * POINTS_PER_EM * 96 / options.dpi,
-            )
+        size = tr(
+            "{width:.3g} × {height:.3g} inches, with {points:.1f} pt type",
+            width=options.width / options.dpi,
+            height=options.height / options.dpi,
+            points=figure.scale * POINTS_PER_EM * 96 / options.dpi,
         )
+        self._summary.setText(tr("{size}. Your data are embedded.", size=size) if options.embed_data else size)
 
     def _list_parts(self, figure: Figure) -> None:
         analysis = Analysis(with_every_part(self._scene), self._worker)

@@ -1,5 +1,7 @@
 """This page of the export dialog sets the figure's size and colours, and whether it is a sweep."""
 
+from typing import Any, NamedTuple
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLabel, QSpinBox, QWidget
@@ -14,10 +16,25 @@ _OTHER_SIZE = "other"
 _AUTOMATIC_TYPE = 1.9  # just below the least font size
 
 
+class NextFile(NamedTuple):
+    """These choices last only until a file is written, so that no later one gets the rows or a sweep unnoticed."""
+
+    embed_data: bool = False
+    swept: str | None = None
+    frames: int = 40
+
+
+class Output(NamedTuple):
+    """This is all that the page holds. The options are unchecked, because a width and a height may not go together."""
+
+    options: dict[str, Any]
+    next_file: NextFile
+
+
 class OutputPage(QWidget):
     changed = Signal()
 
-    def __init__(self, options: FigureOptions, has_table: bool, carries_rows: bool) -> None:
+    def __init__(self, options: FigureOptions, next_file: NextFile, has_table: bool, carries_rows: bool) -> None:
         """With `carries_rows`, the scene was opened from a figure that has its table's rows in it."""
         super().__init__()
         automatic = tr("Automatic")
@@ -25,16 +42,13 @@ class OutputPage(QWidget):
         self.sizes = Options("size", titles | {_OTHER_SIZE: tr("Other")})
         self.pixels = [configured(QSpinBox(), minimum=64, maximum=MAX_SIDE, keyboardTracking=False) for _ in range(2)]
         self._dpi = configured(QSpinBox(), minimum=10, maximum=4800, keyboardTracking=False)
-        self._set_size((options.width, options.height, options.dpi))
         self._columns = configured(QSpinBox(), objectName="columns", maximum=MAX_COLUMNS, specialValueText=automatic)
-        self._columns.setValue(options.columns or 0)
         self._font_size = configured(QDoubleSpinBox(), decimals=1, minimum=_AUTOMATIC_TYPE, maximum=96, suffix=" pt")
-        configured(self._font_size, keyboardTracking=False, specialValueText=automatic, value=options.font_size or 0)
+        configured(self._font_size, keyboardTracking=False, specialValueText=automatic)
         self._theme = Options("theme", {"light": tr("Light"), "dark": tr("Dark")})
-        self._theme.choose(options.theme)
-        self._transparent = configured(QCheckBox(tr("Transparent background")), checked=options.transparent)
-        self._caption = configured(QCheckBox(tr("Caption with the settings")), checked=options.caption)
-        self._embed = configured(QCheckBox(tr("Embed my data in the file")), objectName="embed")  # never remembered
+        self._transparent = QCheckBox(tr("Transparent background"))
+        self._caption = QCheckBox(tr("Caption with the settings"))
+        self._embed = configured(QCheckBox(tr("Embed my data in the file")), objectName="embed")
         self._embed.setToolTip(
             tr(
                 "Anyone who has the figure will be able to read every row. Otherwise a sweep, a page or a comparison "
@@ -42,7 +56,8 @@ class OutputPage(QWidget):
             )
         )
         self.sweep = Options("sweep", dict(zip(("", *SWEEPS), (tr("None"), "λ", "C", "σ²", tr("step")), strict=True)))
-        self.frames = configured(QSpinBox(), minimum=2, maximum=MAX_FRAMES, value=40, enabled=False)
+        self.frames = configured(QSpinBox(), minimum=2, maximum=MAX_FRAMES)
+        self.show_output(Output(options.model_dump(), next_file))
         self._lay_out(has_table, carries_rows)
 
     def _lay_out(self, has_table: bool, carries_rows: bool) -> None:
@@ -77,6 +92,21 @@ class OutputPage(QWidget):
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 
+    def show_output(self, output: Output) -> None:
+        """Put these values in the fields, without a signal."""
+        options, next_file = output
+        with QSignalBlocker(self):
+            self._set_size((options["width"], options["height"], options["dpi"]))
+            self._columns.setValue(options["columns"] or 0)
+            self._font_size.setValue(options["font_size"] or 0)
+            self._theme.choose(options["theme"])
+            self._transparent.setChecked(options["transparent"])
+            self._caption.setChecked(options["caption"])
+            self._embed.setChecked(next_file.embed_data)
+            self.sweep.choose(next_file.swept or "")
+            self.frames.setValue(next_file.frames)
+        self.frames.setEnabled(self.swept is not None)
+
     def _set_size(self, size: tuple[int, int, int]) -> None:
         for box, value in zip((*self.pixels, self._dpi), size, strict=True):
             with QSignalBlocker(box):
@@ -95,18 +125,20 @@ class OutputPage(QWidget):
     def swept(self) -> str | None:
         return self.sweep.currentData() or None
 
-    def options(self) -> FigureOptions:
+    def current(self) -> Output:
         is_type_chosen = self._font_size.value() > self._font_size.minimum()
-        return FigureOptions.checked(
-            {
-                "width": self.pixels[0].value(),
-                "height": self.pixels[1].value(),
-                "dpi": self._dpi.value(),
-                "font_size": self._font_size.value() if is_type_chosen else None,
-                "columns": self._columns.value() or None,
-                "theme": self._theme.currentData(),
-                "transparent": self._transparent.isChecked(),
-                "caption": self._caption.isChecked(),
-                "embed_data": self._embed.isChecked(),
-            }
-        )
+        options = {
+            "width": self.pixels[0].value(),
+            "height": self.pixels[1].value(),
+            "dpi": self._dpi.value(),
+            "font_size": self._font_size.value() if is_type_chosen else None,
+            "columns": self._columns.value() or None,
+            "theme": self._theme.currentData(),
+            "transparent": self._transparent.isChecked(),
+            "caption": self._caption.isChecked(),
+        }
+        return Output(options, NextFile(self._embed.isChecked(), self.swept, self.frames.value()))
+
+    def options(self) -> FigureOptions:
+        options, next_file = self.current()
+        return FigureOptions.checked(options | {"embed_data": next_file.embed_data})

@@ -17,7 +17,7 @@ from regviz.model.scene import Scene
 from regviz.model.scene.typed import panel_kind, panel_names
 from regviz.view.dialogs import panel_edits
 from regviz.view.dialogs.code import CodeDialog
-from regviz.view.dialogs.export import COPY, KEEP, ExportDialog
+from regviz.view.dialogs.export import COPY, KEEP, SAVE, ExportDialog
 from regviz.view.dialogs.figure_edits import edits_of
 from regviz.view.export.formats import FORMATS, image, write_figure
 from regviz.view.export.numbers import write_numbers
@@ -92,7 +92,7 @@ class Exports:
 
     def figure(self, panel: str | None = None) -> None:
         document, scene = self._documents.current, self._scene(panel)
-        draft = document.draft
+        draft, table = document.draft, scene.data.source if scene.data is not None else None
         dialog = ExportDialog(
             scene,
             self._options(),
@@ -101,6 +101,7 @@ class Exports:
             can_keep=not self._documents.is_in_lesson,  # a step starts afresh each time
             carries_rows=self._reopened is not None and self._reopened.carries_rows(),
             draft=draft.figure if draft and (draft.window, draft.panel) == (self._store.scene, panel) else None,
+            next_file=document.next_files.get(table),
         )
         outcome = dialog.exec()
         dialog.deleteLater()
@@ -113,16 +114,15 @@ class Exports:
             self._store.apply(lambda now: _with_edits_of(figure, now.scene))
         is_draft = outcome != KEEP and dialog.is_rearranged
         document.draft = Draft(self._store.scene, panel, figure) if is_draft else None
-        if outcome == KEEP:
-            return
         with self._documents.explaining():
-            output = dialog.output
-            options, swept, frames = output.options(), output.swept, output.frames.value()
+            options, next_file = dialog.output.options(), dialog.output.current().next_file
             self._remember(options)
+            document.next_files[table] = next_file
             if outcome == COPY:
                 self._copy(figure)
-            else:
-                self._save(figure, options, swept, frames, is_whole=panel is None)
+            elif outcome == SAVE:
+                self._save(figure, options, next_file.swept, next_file.frames, is_whole=panel is None)
+                del document.next_files[table]
 
     def _save(self, scene: Scene, options: FigureOptions, swept: str | None, frames: int, is_whole: bool) -> None:
         """Ask for a file and write it. A whole figure that was reopened suggests its own name and type."""

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regviz.model.jobs import Report, ignore_progress
-from regviz.model.samples.data import Data
+from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
 from regviz.model.scene.figure import FigureEdits
 from regviz.view.dialogs.figure_edits import edits_of
+from regviz.view.dialogs.figure_output import NextFile
 from regviz.view.export.reopening import ReopenedFigure
 
 _BLOCK_BYTES = 4_000_000
@@ -49,6 +50,7 @@ class Document:
         self.digest: bytes | None = None  # of that file, when it was read or written
         self.figure: ReopenedFigure | None = None  # the figure that it was opened from
         self.draft: Draft | None = None
+        self.next_files: dict[Source | None, NextFile] = {}  # by table, so that one's rows never go out for another's
 
 
 class Origins:
