@@ -14,6 +14,8 @@ from regviz.charts.date_ticks import date_ticks
 from regviz.charts.marks import Handle, KeyEntry, Label, Mark, Role
 from regviz.charts.style.theme import EM, SMALL, TITLE, Style
 from regviz.charts.typesetting import Typesetter
+from regviz.errors import InputError
+from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array, Box, Span
 from regviz.model.fitting.penalty import Penalty
@@ -419,7 +421,7 @@ def _limited(rect: Rect, box: Box, across: Span | None, up: Span | None, is_roun
     left, right, bottom, top = *(across or box[:2]), *(up or box[2:])
     stretch = (right - left) / (top - bottom) * rect.height / rect.width if is_round else 1.0
     if across and up:
-        width, height = max(rect.width * min(stretch, 1), 1), max(rect.height / max(stretch, 1), 1)
+        width, height = rect.width * min(stretch, 1), rect.height / max(stretch, 1)
         rect = Rect(rect.left + (rect.width - width) / 2, rect.top, width, height)
     elif across and is_round:
         middle, half = (bottom + top) / 2, (top - bottom) / 2 * stretch
@@ -427,4 +429,6 @@ def _limited(rect: Rect, box: Box, across: Span | None, up: Span | None, is_roun
     elif up and is_round:
         middle, half = (left + right) / 2, (right - left) / 2 / stretch
         left, right = middle - half, middle + half
+    if is_round and (min(rect.width, rect.height) < 1 or not is_drawable((left, right, bottom, top))):
+        raise InputError(tr("Circles must stay round, and these ranges leave no room for that. Change x's or y's."))
     return rect, (left, right, bottom, top)
