@@ -39,3 +39,16 @@ def test_the_paths_names_are_inside_the_plot_and_leave_most_of_it_to_the_paths(f
         for _, box in plot.placed:
             assert plot.rect.left - 0.01 <= box.left < box.right <= plot.rect.right + 0.01
         assert np.ptp(plot.frame.used) > 0.68 * plot.rect.width
+
+
+@pytest.mark.parametrize(
+    ("settings", "grids"),
+    [
+        ({}, [False, False]),
+        ({"keep": "grid"}, [True, True]),
+        ({"plain": False}, [True, True]),
+        ({"plain": False, "hide": "path.grid"}, [True, False]),
+    ],
+)
+def test_the_grid_is_a_part_that_the_plain_style_leaves_out(settings, grids):
+    assert [plot.frame.grid for plot in plots_of(painted("error path", **settings))] == grids

@@ -220,6 +220,8 @@ class EditedPanel:
             plot.title = self._text(named, "plot-title", plot.title, plot=index)
             plot.x = plot.x._replace(label=self._text(named, "x-title", plot.x.label, plot=index))
             plot.y = plot.y._replace(label=self._text(named, "y-title", plot.y.label, plot=index))
+            if plot.kind == "graph" and not self._note(named.part("grid", "mark", Role.CONTEXT, index)):
+                plot.kind = "table"  # which is a graph without a grid
             self._edit_marks(plot, named.marks[index])
             self._edit_labels(plot, named.labels[index])
 

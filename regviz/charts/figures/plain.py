@@ -8,7 +8,7 @@ from regviz.model.scene.typed import panel_kind
 
 _FRAME = {"title", "plot", "x-title", "y-title", "ghost"}
 _OF_A_REGION = {"region", "contours", "tangent-contour", "guides", "w-lin", "w-reg"}
-_EXPLAINING = {"status", "explanation", "current"}
+_EXPLAINING = {"status", "explanation", "current", "grid"}
 _EXTRAS = {  # by the panel's ID
     "fit": {"unregularized"},
     "error": {"e-aug", "overfit", "underfit", "one-se"},
