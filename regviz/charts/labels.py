@@ -19,6 +19,7 @@ _CELL = 6.0
 _BREAK = np.full((1, 2), np.nan)
 _GAPS = (7.0, 18.0, 32.0)
 _TOLERATED = 2  # the cells of ink that a minor label may cover in a cramped figure
+_STRUCK = 30.0  # the cost of a leader through a label, which is worse than a curve behind one
 _DRIFT, _FRAMES = 24.0, 10  # in a drag, labels choose their sides again after this many pixels, or frames
 _TURNS = (0, 1, -1, 2, -2, 3, -3, 4)  # eighths of a turn away from the side asked for
 
@@ -76,17 +77,36 @@ def _boxes_around(markers: list[Array]) -> list[Edges]:
     return [(x - 4.5, y - 4.5, x + 4.5, y + 4.5) for ((x, y),) in map(np.ndarray.tolist, markers)]
 
 
+def _leader(x: float, y: float, edges: Edges) -> list[tuple[float, float]]:
+    """Return points along the line from an anchor to the nearest edge of its label, without its ends."""
+    left, top, right, bottom = edges
+    across, down = min(max(x, left), right) - x, min(max(y, top), bottom) - y
+    return [(x + across * step / 8, y + down * step / 8) for step in range(1, 8)]
+
+
 class _Room:
     """This is what is left of a plot as its labels go in."""
 
     def __init__(self, plot: Plot, markers: list[Array]) -> None:
         self._area, self._typesetter = plot.rect, plot.typesetter
         self._taken = _boxes_around(markers)
+        self._placed: list[Placed] = []
 
     def take(self, placed: Placed) -> Placed:
         left, top, width, height = placed.rect
         self._taken.append((left - 2, top, left + width + 2, top + height))
+        self._placed.append(placed)
         return placed
+
+    def is_struck(self, edges: Edges, anchor: tuple[float, float] | None) -> bool:
+        """Say whether a leader would cross a label here, or the one from its `anchor` would cross another label."""
+        left, top, right, bottom = edges
+        own = _leader(*anchor, edges) if anchor else []
+        for _, rect, leader in self._placed:
+            other = _leader(*leader, (rect.left, rect.top, rect.right, rect.bottom)) if leader else []
+            if any(rect.holds(x, y) for x, y in own) or any(left < x < right and top < y < bottom for x, y in other):
+                return True
+        return False
 
     def fixed(self, label: Label, x: float, y: float) -> Placed:
         """Place a label that is centred on its anchor, or that stays where it was dragged, inside the plot."""
@@ -127,7 +147,7 @@ class _Search:
     """A search finds the side on which a label covers least."""
 
     def __init__(self, plot: Plot, room: _Room, lines: list[Array]) -> None:
-        is_careful = plot.crowding != "none"
+        is_careful = self._is_careful = plot.crowding != "none"
         self._corner, self._room, self._typesetter = plot.rect[:2], room, plot.typesetter
         self._ink = _ink_table(plot.rect, lines, 100_000 if is_careful else 3000).item
         self._markers = _boxes_around([line for line in lines if len(line) == 1]) if is_careful else []
@@ -147,7 +167,8 @@ class _Search:
             covered = ink(k, m) - ink(i, m) - ink(k, j) + ink(i, j)
             for l, t, r, b in self._markers:  # noqa: E741
                 covered += 8 * (left < r and l < right and top < b and t < bottom)
-            cost += 1.1 * covered
+            anchor = (x, y) if side[2] > _GAPS[0] and label.is_tied else None
+            cost += 1.1 * covered + (_STRUCK if self._is_careful and self._room.is_struck(edges, anchor) else 0)
             if cost < least and covered <= most_ink:
                 best, least = side, cost
         return None if is_optional and least > 6 else best

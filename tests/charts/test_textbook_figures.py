@@ -3,13 +3,18 @@
 import numpy as np
 import pytest
 
+from regviz.charts.axes import Axis
+from regviz.charts.chart import Plot, Rect
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.sketch import sketch
 from regviz.model.analysis import Analysis
 from regviz.model.samples.data import Data, Source
 from regviz.model.scene import Scene
+from regviz.model.studies.validation import validate
 from regviz.view.export.formats import image
 from regviz.view.painting.text import FONTS
+from tests.typesetter import TYPESETTER
 
 pytestmark = pytest.mark.usefixtures("qapp")
 NAMES = "Limit", "Student[Yes]", "Annual household income", "Age"
@@ -52,3 +57,34 @@ def test_the_paths_names_are_inside_the_plot_and_leave_most_of_it_to_the_paths(f
 )
 def test_the_grid_is_a_part_that_the_plain_style_leaves_out(settings, grids):
     assert [plot.frame.grid for plot in plots_of(painted("error path", **settings))] == grids
+
+
+def test_a_line_marks_the_chosen_lambda_on_the_validation_curve_and_on_the_paths():
+    figure = painted("error path")
+    validation = validate(Analysis(figure.scene)).result
+    for plot in plots_of(figure):
+        (line,) = [mark for mark in plot.still if mark.id == "chosen"]
+        assert line.points[:, 0] == pytest.approx(validation.strengths[validation.mean.argmin()])
+        assert line.points[:, 1] == pytest.approx(plot.seen[2:])
+
+
+@pytest.mark.parametrize(
+    ("settings", "title"),
+    [
+        ({}, "cross-validation error"),
+        ({"plain": False, "hide": "e-in"}, "cross-validation error"),
+        ({"keep": "e-in"}, "squared error"),
+    ],
+)
+def test_the_axis_names_the_validation_error_when_that_is_the_only_curve(settings, title):
+    assert plots_of(painted("error path", **settings))[0].y.label == title
+
+
+def test_a_leader_goes_round_a_label_in_a_figure():
+    plot = Plot(Rect(0, 0, 200, 200), (0, 200, 0, 200), Axis("x"), Axis("y"), "", "graph", TYPESETTER)
+    plot.crowding = "avoid"
+    plot.label("a long note in the way", (100, 87), toward=(0, 0), id="note")
+    plot.label("Limit", (100, 100), toward=(0, -1), id="name")
+    plot.obstacles += [np.array([(0.0, y), (200, y)]) for y in range(100, 160, 12)]  # only below the note is it clear
+    note, name = sketch(plot, is_figure=True).labels
+    assert name.rect.top < note.rect.bottom

@@ -12,7 +12,7 @@ from regviz.charts.figures.plain import is_plain
 from regviz.charts.figures.ranges import close_up, limits_of
 from regviz.charts.figures.titles import title_markup
 from regviz.charts.ghost import GhostLayer
-from regviz.charts.marks import KeyEntry, Mark, Role
+from regviz.charts.marks import KeyEntry, Line, Mark, Role
 from regviz.charts.panels import build_chart
 from regviz.charts.style.markup import literal
 from regviz.charts.style.theme import SMALL, Marker
@@ -219,11 +219,18 @@ class EditedPanel:
             plot.crowding = "none" if self._treatment.is_frozen else "drop" if self._treatment.is_cramped else "avoid"
             plot.title = self._text(named, "plot-title", plot.title, plot=index)
             plot.x = plot.x._replace(label=self._text(named, "x-title", plot.x.label, plot=index))
-            plot.y = plot.y._replace(label=self._text(named, "y-title", plot.y.label, plot=index))
+            plot.y = plot.y._replace(label=self._text(named, "y-title", self._y_title(named, index), plot=index))
             if plot.kind == "graph" and not self._note(named.part("grid", "mark", Role.CONTEXT, index)):
                 plot.kind = "table"  # which is a graph without a grid
             self._edit_marks(plot, named.marks[index])
             self._edit_labels(plot, named.labels[index])
+
+    def _y_title(self, named: ChartParts, index: int) -> str:
+        """Return the title of a plot's y axis, which names the validation error if no other curve is drawn."""
+        plot = named.chart.plots[index]
+        drawn = compress([*plot.still, *plot.marks], map(self._shows, named.marks[index]))
+        curves = {mark.id for mark in drawn if isinstance(mark, Line) and mark.id.startswith("e-")}
+        return tr("cross-validation error") if curves == {"e-cv"} else plot.y.label
 
     def _edit_marks(self, plot: Plot, parts: list[Part]) -> None:
         remaining = iter(parts)

@@ -32,4 +32,4 @@ def _other_errors(scene: Scene) -> set[str]:
     A book shows either the validation curve, where λ is being chosen, or the training error beside the true one.
     """
     is_choosing = scene.imported or not scene.show_target or "path" in map(panel_kind, scene.panels)
-    return {"e-in"} if is_choosing else {"e-cv", "least-e-cv"}
+    return {"e-in"} if is_choosing else {"e-cv", "least-e-cv", "chosen"}

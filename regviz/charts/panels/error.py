@@ -38,6 +38,7 @@ from regviz.model.studies.paths import has_no_solution, sweep
 from regviz.model.studies.subsets import subset_path
 from regviz.model.studies.summaries import flat_errors_over_noise
 
+_CHOSEN = Pen("validation", 1.4, "dashed")
 _LEAST_ROOM = 620, 400  # on screen, a panel that is both narrower and lower has no room for the 0/1 error
 _ABOVE_THE_FLATTEST = 3.0  # an overfit's error runs off the scale at this many times the flattest fit's
 _BELOW_THE_LEAST = 10.0  # and E_in may run off it this many times below the least error outside
@@ -130,6 +131,9 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if is_subset:
             plot.still.append(Dots(points, Marker(error.pen.ink, 2.2), error.id, Role.CONTEXT))
     if validation is not None:
+        if chart.layout.is_figure:  # the line takes the place of the error bar, which the plain style leaves out
+            line = xy(validation.strengths[validation.best], plot.seen[2:])
+            plot.still.append(Line(line, _CHOSEN, "chosen", Role.CONTEXT if scene.plain else Role.HINT))
         draw_validation(plot, validation)
     elif estimate is not None:
         plot.still.append(Line(estimate, theme.VALIDATION._replace(opacity=0.6), "e-cv", Role.RESULT))
