@@ -88,3 +88,11 @@ def test_a_leader_goes_round_a_label_in_a_figure():
     plot.obstacles += [np.array([(0.0, y), (200, y)]) for y in range(100, 160, 12)]  # only below the note is it clear
     note, name = sketch(plot, is_figure=True).labels
     assert name.rect.top < note.rect.bottom
+
+
+def test_the_whole_rise_of_the_errors_is_in_view_for_separable_classes():
+    y = np.repeat([-1.0, 1.0], 12)
+    x = np.random.default_rng(0).normal(size=(24, 2)) + 3 * y[:, None]
+    data = Data(x, y, ("a", "b"), source=Source(fingerprint="f"))
+    plot = plots_of(painted("error", data=data, loss="logistic", plain=False))[0]
+    assert plot.seen[2] < 0.01 < np.log(2) < plot.seen[3]  # ln 2 is the loss of a coin's toss

@@ -41,6 +41,7 @@ from regviz.model.studies.summaries import flat_errors_over_noise
 _CHOSEN = Pen("validation", 1.4, "dashed")
 _LEAST_ROOM = 620, 400  # on screen, a panel that is both narrower and lower has no room for the 0/1 error
 _ABOVE_THE_FLATTEST = 3.0  # an overfit's error runs off the scale at this many times the flattest fit's
+_SEPARATED = 10.0  # classes are all but separable if the flattest fit's error is this many times the least
 _BELOW_THE_LEAST = 10.0  # and E_in may run off it this many times below the least error outside
 
 
@@ -132,7 +133,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
             plot.still.append(Dots(points, Marker(error.pen.ink, 2.2), error.id, Role.CONTEXT))
     if validation is not None:
         if chart.layout.is_figure:  # the line takes the place of the error bar, which the plain style leaves out
-            line = xy(validation.strengths[validation.best], plot.seen[2:])
+            line = xy(validation.strengths[validation.best], list(plot.seen[2:]))
             plot.still.append(Line(line, _CHOSEN, "chosen", Role.CONTEXT if scene.plain else Role.HINT))
         draw_validation(plot, validation)
     elif estimate is not None:
@@ -226,6 +227,8 @@ def _error_span(analysis: Analysis, curves: _Curves, outside: list[Array], valid
     high = min(max([flat, *(float(values.max()) for values in outside)]), usual * _ABOVE_THE_FLATTEST)
     if (ends := flat_errors_over_noise(analysis)) is not None:
         return min(low, max(ends[0] / 4, ends[1] / 300)), max(high, ends[1])
+    if analysis.scene.has_classes and flat > _SEPARATED * least:  # the subject is then the whole rise, not a dip
+        return low, high
     if analysis.scene.imported and validation is not None and not validation.is_exact:
         bottom, top = _round_the_dip(validation, max(float(values.min()) for values in outside))
         return min(low, bottom), min(high, top)
