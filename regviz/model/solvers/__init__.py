@@ -1,7 +1,8 @@
 """Numerical methods: arrays in, arrays out, and one file for each method.
 
 Each problem has one exact method. A shortcut is quicker, but squares the matrix or takes unguarded steps, so it checks
-its result and gives NaN or None where the exact method must take over.
+its result and gives NaN or None where the exact method must take over. A shortcut stays only if it saves a third of a
+wait of over 0.1 s, or keeps a frame within a screen's refresh.
 
 | Problem                          | Exact method                           | Shortcut             |
 |----------------------------------|----------------------------------------|----------------------|
