@@ -60,9 +60,8 @@ def test_links():
         for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", text):
             path = (page.parent / target).resolve() if target else page
             assert path.exists(), (page.name, target)
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text(encoding="utf-8").lower().replace(
-                "-", " "
-            )
+            words = path.read_text(encoding="utf-8").lower().replace("'", "").replace("-", " ") if anchor else ""
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in words, (page.name, anchor)
 
 
 @pytest.mark.parametrize(

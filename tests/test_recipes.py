@@ -72,7 +72,8 @@ def test_the_recipes(tmp_path):
             f"from {package} import {added}" if added == path.stem else f"from {package}.{path.stem} import {added}"
         )
         listing = path.with_name("__init__.py")
-        text = re.sub(rf"^({registry}\b.* = {{)$", rf"{importing}\n\1\n{line},", listing.read_text("utf-8"), flags=re.M)
+        opening = rf"^({registry}\b[^{{]*{{)$"
+        text = re.sub(opening, rf"{importing}\n\1\n{line},", listing.read_text("utf-8"), flags=re.M)
         listing.write_text(text, encoding="utf-8")
     run = subprocess.run(
         [sys.executable, "-W", "error::RuntimeWarning", "-c", USE], cwd=tmp_path, capture_output=True, text=True
