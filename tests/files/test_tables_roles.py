@@ -365,3 +365,8 @@ def test_a_mark_is_accepted_in_a_row_that_is_left_out_anyway(tmp_path, capsys):
     options = "--missing ?! --positive oak --negative ash --lambda 1 --json"
     assert main(["fit", str(tmp_path / "trees.csv"), *options.split()]) == 0
     assert json.loads(capsys.readouterr().out)["n"] == 4
+
+
+def test_a_column_with_many_gaps_is_an_input_if_there_is_no_better():
+    data = load(Pasted("dose,y\n,1\n,2\n1,4\n,3\n2,7\n,7\n4,9\n"), TableChoices(all_inputs=True))
+    assert (data.x_names, data.x[:, 0].tolist()) == (("dose",), [1, 2, 4])

@@ -260,3 +260,10 @@ def test_a_budget_is_met_where_the_weights_have_few_digits(seed):
     by_budget = regviz.solve(Z, y, penalty="lp", p=1.01, C=fit.C)
     assert by_budget.reliable
     assert np.linalg.norm(by_budget.w - fit.w) <= 2e-6 * np.linalg.norm(fit.w)
+
+
+@pytest.mark.parametrize(("twin", "budget", "is_unique"), [(0, 2.4, True), (1, 4.8, False)])
+def test_twin_inputs_under_the_max_norm_have_one_solution_only_at_the_bound(twin, budget, is_unique):
+    x = np.random.default_rng(0).normal(size=(30, 2))
+    fit = regviz.solve(np.column_stack([x, x[:, twin]]), x @ [5.0, 0.2], penalty="lp", p=np.inf, C=budget)
+    assert fit.unique == is_unique

@@ -200,7 +200,11 @@ def _with_the_rest(roles: Roles, choices: TableChoices) -> Roles:
     roles = replace(roles, y=roles.y or column_named(free, "y"))
     if roles.y is None:
         raise NeedsChoice(tr("Choose the output with --y. The columns are: {columns}", columns=listing(roles.columns)))
-    return replace(roles, x=tuple(column for column in roles.possible_inputs if column not in skipped))
+    inputs = [column for column in roles.possible_inputs if column not in skipped]
+    # With nothing better to take, numbers are taken although they are constant or mostly missing.
+    meagre = [column for column in free if roles.unfit.get(column) in ("constant", "mostly-missing")]
+    inputs = inputs or [column for column in meagre if column.kind == "numbers" and column != roles.y]
+    return replace(roles, x=tuple(inputs))
 
 
 def _with_one_input(roles: Roles, free: list[Column]) -> Roles:

@@ -9,10 +9,11 @@ from regviz.model.fitting.least_squares import Problem
 from regviz.model.fitting.path import Fit
 from regviz.model.fitting.penalty import Penalty
 from regviz.model.penalties.piecewise import PiecewisePath
-from regviz.model.solvers.linalg import binary_unit
+from regviz.model.solvers.linalg import RankRevealed, binary_unit, column_norms
 from regviz.model.solvers.max_norm_homotopy import max_norm_knots
 
 AT_THE_BOUND = 1 - 1e-9  # a weight that costs more than this share of the most is at the bound, but for rounding
+_NO_PULL = 1e-7  # of the whole gradient, below which a weight's part of it is rounding
 
 
 class SquarePath(PiecewisePath):
@@ -42,8 +43,17 @@ class SquarePath(PiecewisePath):
         weights = self.weights(lambdas)
         return weights, self._dimensions(weights)
 
+    def _is_unique(self, w: Array) -> bool:
+        """Return False if the weights that nothing presses against the bound can trade places."""
+        problem = self.problem
+        if problem.rank == problem.size:
+            return True
+        pulls = np.abs(problem.descent(w)[problem.penalized]) / problem.factors
+        loose = problem.columns[:, pulls <= _NO_PULL * pulls.sum()]
+        return not loose.size or RankRevealed(loose, column_norms(loose), problem.n).rank == loose.shape[1]
+
     def _fit(self, knot: int, share: float, lam: float) -> Fit:
         problem, (w, size) = self.problem, self._between(knot, share)
-        is_unique = problem.has_unique_free_weights
+        is_unique = problem.has_unique_free_weights and (lam == 0 or size == 0 or self._is_unique(w))
         reliable = lam >= self.floor and size < math.inf
         return Fit(w, lam, size, problem.e_in(w), float(self._dimensions(w)), size, is_unique, reliable)
