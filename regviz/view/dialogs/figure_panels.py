@@ -135,7 +135,7 @@ class PanelsPage(QWidget):
 
     def _penalty_chosen(self) -> None:
         penalty = self._penalty.currentData() or None
-        self._set(penalty=penalty, **({} if (penalty or self._scene.penalty) == "lp" else {"p": None}))
+        self._set(penalty=penalty, **({} if panel_edits.takes_p(penalty or self._scene.penalty) else {"p": None}))
 
     def _path_axis_chosen(self) -> None:
         axis = self._path_axis.currentData()
@@ -206,7 +206,7 @@ class PanelsPage(QWidget):
         for setting, field in ((held, self._strength), ("p", self._p)):
             field.setPlaceholderText(tr("As in the window"))
             field.show_text(str(own.get(setting, "")))
-        self._form.setRowVisible(self._p, (kind if kind in REGIONS else variant.penalty) == "lp")
+        self._form.setRowVisible(self._p, panel_edits.takes_p(kind if kind in REGIONS else variant.penalty))
 
     def _show_paths(self, analysis: Analysis) -> None:
         scene, ids = analysis.scene, path_ids(analysis)

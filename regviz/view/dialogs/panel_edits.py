@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from regviz.charts.panels import PANELS
-from regviz.model.penalties import COMPARED, REGIONS
+from regviz.model.penalties import COMPARED, PENALTIES, REGIONS
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import STRENGTHS
 from regviz.model.scene.typed import own_settings, panel_entry, panel_kind, panel_names
@@ -12,6 +12,10 @@ from regviz.model.scene.typed import own_settings, panel_entry, panel_kind, pane
 _LISTS, _MAPPINGS = ("hide", "keep"), ("titles", "moved", "ranges")  # the edits that name a part or an axis
 _POWERS = ("4", "2", "1", "0.5")
 _LEAST_LAMBDA = 1e-4  # a copy of an unregularized panel starts from here
+
+
+def takes_p(penalty: str) -> bool:
+    return "p" in PENALTIES[penalty].parameter_names()
 
 
 def _rearranged(scene: Scene, panels: Sequence[tuple[str | None, str]]) -> Scene:
@@ -48,7 +52,7 @@ def _differences(scene: Scene, entry: str) -> Iterator[dict[str, str]]:
     kind, own = panel_kind(entry), scene.of_panel(entry)
     if "path_axis" in PANELS[kind].reads:
         yield from ({"path_axis": axis} for axis in ("norm", "lambda") if axis != own.path_axis)
-    if kind == "lp":
+    if kind in REGIONS and takes_p(kind):
         yield from ({"p": power} for power in _POWERS if float(power) != own.p)
     if kind not in REGIONS and (PANELS[kind].solves_every_lambda or kind == "shrinkage"):
         yield from ({"penalty": penalty.name} for penalty in COMPARED if penalty.name != own.penalty)
