@@ -164,7 +164,8 @@ def _axes(backend: Backend, typesetter: Typesetter, frame: Frame) -> Texts:
         grid = [(frame.used[0], y, frame.used[1], y) for y in ys] + [(x, rect.top, x, rect.bottom) for x in xs]
         backend.segments(np.array(grid, float).reshape(-1, 4), Pen("grid", HAIRLINE))
     side, base = rect.left - 0.5, rect.bottom + 0.5
-    spines = [(side, rect.top, side, base), (side, base, rect.right, base)]
+    start = frame.used[0] - 0.5  # the axis stops short of any room for names, which has no values
+    spines = [(side, rect.top, side, base), (start, base, frame.used[1], base)]
     ticks = [(x, base, x, base + 3) for x in xs] + [(side - 3, y, side, y) for y in ys]
     backend.segments(np.array(spines + ticks, float), GUIDE)
     for x, label in zip(xs, frame.x_ticks.labels, strict=True):

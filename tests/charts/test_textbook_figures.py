@@ -96,3 +96,11 @@ def test_the_whole_rise_of_the_errors_is_in_view_for_separable_classes():
     data = Data(x, y, ("a", "b"), source=Source(fingerprint="f"))
     plot = plots_of(painted("error", data=data, loss="logistic", plain=False))[0]
     assert plot.seen[2] < 0.01 < np.log(2) < plot.seen[3]  # ln 2 is the loss of a coin's toss
+
+
+def test_the_axis_line_stops_short_of_the_margin_for_names():
+    figure = painted("path", font_size=7)
+    picture, (plot,) = image(figure), plots_of(figure)
+    row = int((plot.rect.bottom + 0.5) * figure.scale)
+    in_margin, under_paths = (picture.pixelColor(int((plot.frame.used[0] + x) * figure.scale), row) for x in (-9, 9))
+    assert in_margin.lightness() > 250 > 220 > under_paths.lightness()
