@@ -91,7 +91,20 @@ class Exporter:
         self.type(f"{axis}-low", low)
         self.type(f"{axis}-high", high)
 
+    @property
+    def highlighted(self):
+        assert self.figure
+        rows = child(self.dialog, "highlight")
+        items = map(rows.item, range(rows.count()))
+        return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+
     def highlight(self, *names):
+        """Tick these paths, and then clear the others."""
+        ticked = self.highlighted
+        self.click_paths(*(name for name in names if name not in ticked))
+        self.click_paths(*(name for name in ticked if name not in names))
+
+    def click_paths(self, *names):
         rows = child(self.dialog, "highlight")
         for name in names:
             (item,) = rows.findItems(name, Qt.MatchFlag.MatchExactly)

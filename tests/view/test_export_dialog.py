@@ -216,6 +216,27 @@ def test_hovering_a_row_lights_its_part_in_its_own_panel(user, address):
     assert user.preview.grab().toImage() == unlit
 
 
+def test_the_paths_in_colour_start_ticked_whichever_panel_is_selected(user, folder):
+    assert main(["export", *TABLE.split(), "--panel=weights", "--panel=path", "--embed-data", "-o", "a.svg"]) == 0
+    user = user(load_document(folder / "a.svg"))
+    assert user.highlighted == list(FOUR) and child(user.dialog, "whole-figure").isVisible()
+    assert not child(user.dialog, "undo-edit").isEnabled()
+    user.click_paths("age")
+    assert set(user.figure.scene.highlight) == {*FOUR, "age"}
+    user.click_paths(*FOUR, "age")
+    assert user.highlighted == list(FOUR) and not user.figure.scene.highlight
+    user.remove(1)
+    assert not user.dialog.findChild(QWidget, "whole-figure").isVisible()
+
+
+def test_panels_are_listed_in_the_books_words(user):
+    user = user(preset("two-terms").replace(panels=("path",)))
+    in_the_book(user, "ISLR")
+    user.go_to("Panels")
+    user.choose("add-panel", "Coefficients")
+    assert user.panels == ["Coefficient paths", "Coefficients"]
+
+
 def test_limits_are_typed_refused_with_a_reason_and_cleared(user):
     user = user(preset("overfit").replace(panels=("path",)))
     automatic = user.figure.charts["path"][1].plots[0].seen

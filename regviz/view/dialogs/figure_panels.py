@@ -7,12 +7,14 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
+from regviz.charts.figures.editing import EditedPanel
 from regviz.charts.figures.figure import Figure
+from regviz.charts.marks import Line
 from regviz.charts.names import weight_names
 from regviz.charts.panels import PANELS
-from regviz.charts.plots.highlights import first_path, named_paths, path_ids
+from regviz.charts.plots.highlights import GREY, first_path, named_paths, path_ids
 from regviz.charts.sliders import CHOICES
-from regviz.charts.style.markup import plain
+from regviz.charts.style.markup import plain, reworded
 from regviz.charts.style.notation import notation_of
 from regviz.charts.variants import own_phrases
 from regviz.errors import InputError
@@ -44,7 +46,23 @@ def panel_title(scene: Scene, entry: str) -> str:
         phrases += [tr(variant.regularizer.title)] if "penalty" in own else []
         phrases += [_path_axes(scene)[variant.path_axis]] if "path_axis" in own else []
         phrases += own_phrases(entry, Analysis(variant), in_ln_lambda=False) if own else []
-    return plain(", ".join(phrases), notation_of(scene))
+    return _in_the_books_words(", ".join(phrases), scene)
+
+
+def _in_the_books_words(markup: str, scene: Scene) -> str:
+    return plain(reworded(markup, notation_of(scene)), notation_of(scene))
+
+
+def _paths_in_colour(panel: EditedPanel) -> set[str]:
+    """Return the IDs of the weights whose paths the panel draws in colour, or would if they were not hidden."""
+    lines = [mark for plot in panel.draft.plots for mark in plot.still if isinstance(mark, Line)]
+    return {line.id.removeprefix("path-") for line in lines if line.id.startswith("path-") and line.style != GREY}
+
+
+def _heading(text: str) -> QLabel:
+    label = QLabel(text)
+    label.setProperty("role", "heading")
+    return label
 
 
 class PanelsPage(QWidget):
@@ -58,7 +76,7 @@ class PanelsPage(QWidget):
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setFixedHeight(round(8.6 * self.font().pixelSize()))
         self._list.currentRowChanged.connect(self._show_selected)
-        self._adding = Options("add-panel", {name: tr(panel.title) for name, panel in PANELS.items()})
+        self._adding = Options("add-panel")
         configured(self._adding, placeholderText=tr("Add a panel"), accessibleName=tr("Add a panel"), currentIndex=-1)
         self._adding.setMaxVisibleItems(len(PANELS))
         self._adding.activated.connect(self._add)
@@ -71,15 +89,13 @@ class PanelsPage(QWidget):
         buttons = row(duplicate, self._remove, self._earlier, self._later)
         buttons.setStretch(0, 1)
         buttons.setStretch(1, 1)
-        heading = QLabel(tr("The selected panel"))
-        heading.setProperty("role", "heading")
 
         column = configured(QVBoxLayout(self), spacing=6)
         column.setContentsMargins(8, 8, 8, 8)
         column.addWidget(self._adding)
         column.addWidget(self._list)
         column.addLayout(buttons)
-        column.addWidget(heading)
+        column.addWidget(_heading(tr("The selected panel")))
         column.addWidget(self._settings(), 1)
         self.show_scene(scene)
 
@@ -90,12 +106,16 @@ class PanelsPage(QWidget):
         self._held = configured(Options("panel-held"), accessibleName=tr("Strength"), minimumContentsLength=1)
         self._strength, self._p = Entry("panel-strength", tr("Strength")), Entry("panel-p", "p")
         self._highlight = configured(QListWidget(), objectName="highlight")
-        self._highlight.setToolTip(tr("These paths are in colour, and the rest grey. With no tick, regviz picks them."))
+        self._highlight.setToolTip(
+            tr("The ticked paths are in colour, and the rest grey. Clear every tick to let regviz pick again.")
+        )
+        self._whole_figure = configured(_heading(tr("The whole figure")), objectName="whole-figure")
         add_field(form, tr("Penalty"), self._penalty)
         form.addRow(tr("Strength"), row(self._held, self._strength))
         add_field(form, "p", self._p)
         add_field(form, tr("Paths by"), self._path_axis)
         self._limits = AxisLimits(form, self)
+        form.addRow(self._whole_figure)
         add_field(form, tr("Highlight"), self._highlight)
 
         self._penalty.activated.connect(self._penalty_chosen)
@@ -110,6 +130,13 @@ class PanelsPage(QWidget):
     @property
     def _index(self) -> int:
         return max(self._list.currentRow(), 0)
+
+    @property
+    def _index_with_paths(self) -> int | None:
+        """Return the place of the panel whose paths are listed: the selected one, or else the first that has any."""
+        panels = self._scene.panels
+        sharing = [index for index, entry in enumerate(panels) if "highlight" not in own_settings(entry)]
+        return next((index for index in (self._index, *sharing) if "highlight" in PANELS[panels[index]].reads), None)
 
     def _on_selected(self, edit: Callable[[Scene, int], Scene], step: int) -> Callable[[], None]:
         """Return what makes this edit to the selected panel, and then selects the one `step` rows further on."""
@@ -156,10 +183,13 @@ class PanelsPage(QWidget):
     def _highlight_ticked(self) -> None:
         items = map(self._highlight.item, range(self._highlight.count()))
         names = [item.data(Qt.ItemDataRole.UserRole) for item in items if item.checkState() == Qt.CheckState.Checked]
-        self.edited.emit(partial(panel_edits.with_highlight, index=self._index, names=names))
+        if (index := self._index_with_paths) is not None:
+            self.edited.emit(partial(panel_edits.with_highlight, index=index, names=names))
 
     def show_scene(self, scene: Scene) -> None:
         self._scene, index = scene, self._index
+        self._adding.offer({name: _in_the_books_words(tr(panel.title), scene) for name, panel in PANELS.items()})
+        self._adding.setCurrentIndex(-1)
         with QSignalBlocker(self._list):
             _resize(self._list, len(scene.panels))
             for place, entry in enumerate(scene.panels):
@@ -170,11 +200,21 @@ class PanelsPage(QWidget):
     def show_figure(self, figure: Figure) -> None:
         self._figure = figure
         self._show_limits()
+        self._show_paths()
+
+    def _drawn(self, index: int) -> EditedPanel | None:
+        """The last figure that could be drawn stands in until the next, so that the fields do not flicker."""
+        name = panel_names(self._scene.panels)[self._scene.panels[index]]
+        return self._figure.panels.get(name) if self._figure else None
+
+    def _variant(self, entry: str) -> Scene:
+        try:
+            return self._scene.of_panel(entry)
+        except InputError:  # the preview says what is wrong
+            return self._scene
 
     def _show_limits(self) -> None:
-        """The last figure that could be drawn stands in until the next, so that the fields do not flicker."""
-        name = panel_names(self._scene.panels)[self._scene.panels[self._index]]
-        self._limits.show_panel(self._figure.panels.get(name) if self._figure else None, self._scene)
+        self._limits.show_panel(self._drawn(self._index), self._scene)
 
     def _show_selected(self) -> None:
         scene, index = self._scene, self._index
@@ -182,16 +222,13 @@ class PanelsPage(QWidget):
         self._remove.setEnabled(len(scene.panels) > 1)
         self._earlier.setEnabled(index > 0)
         self._later.setEnabled(index < len(scene.panels) - 1)
-        variant = scene
-        with suppress(InputError):  # the preview says what is wrong
-            variant = scene.of_panel(entry)
+        variant = self._variant(entry)
         self._show_regularizer(entry, variant)
         has_paths = "path_axis" in PANELS[entry].reads
         self._form.setRowVisible(self._path_axis, has_paths and not variant.regularizer.counts_weights)
-        self._form.setRowVisible(self._highlight, has_paths)
         if has_paths:
             self._path_axis.offer(_path_axes(scene), variant.path_axis)
-            self._show_paths(Analysis(variant))
+        self._show_paths()
         self._show_limits()
 
     def _show_regularizer(self, entry: str, variant: Scene) -> None:
@@ -208,9 +245,21 @@ class PanelsPage(QWidget):
             field.show_text(str(own.get(setting, "")))
         self._form.setRowVisible(self._p, panel_edits.takes_p(kind if kind in REGIONS else variant.penalty))
 
-    def _show_paths(self, analysis: Analysis) -> None:
+    def _show_paths(self) -> None:
+        index = self._index_with_paths
+        is_shared = index is not None and "highlight" not in own_settings(self._scene.panels[index])
+        self._form.setRowVisible(self._whole_figure, is_shared)
+        self._form.setRowVisible(self._highlight, index is not None)
+        if index is not None:
+            self._list_paths(Analysis(self._variant(self._scene.panels[index])), self._drawn(index))
+
+    def _list_paths(self, analysis: Analysis, drawn: EditedPanel | None) -> None:
+        """Tick the paths that the scene names, or else those that regviz picked for the panel as it is `drawn`."""
         scene, ids = analysis.scene, path_ids(analysis)
         chosen = {place for name in scene.highlight for place in named_paths(analysis, name)}
+        if not chosen and drawn is not None:
+            in_colour = _paths_in_colour(drawn)
+            chosen = {place for place, id in enumerate(ids) if id in in_colour}
         with QSignalBlocker(self._highlight):
             _resize(self._highlight, len(ids))
             for place, name in enumerate(weight_names(analysis)[first_path(analysis) :]):
