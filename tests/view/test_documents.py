@@ -424,6 +424,37 @@ def test_a_reopened_figure_finds_its_table_and_is_saved_over_itself(window, tabl
     assert "trees.csv is open" in child(window, "message").text() and table.read_text() == TABLE
 
 
+@pytest.mark.parametrize("where", ["open", "edited", "recent"])
+def test_a_figure_in_another_folder_uses_the_table_at_hand(launch, table, tmp_path, where):
+    (figure := tmp_path / "figures" / "a.pdf").parent.mkdir()
+    assert main(["export", str(table), "--panel=fit", "--title=Mine", "-o", str(figure)]) == 0
+    window = launch()
+    assert window.documents.open(table)
+    rows = window.store.scene.data
+    if where == "open":
+        table.unlink()
+    elif where == "edited":
+        move_a_point(window)
+        window.documents.current.origins.note_stored(window.store.scene)
+    else:
+        window = launch()
+    assert window.documents.open(figure)
+    assert (window.store.scene.data, window.store.scene.title) == (rows, "Mine")
+    message = child(window, "message").text()
+    assert ("the table that was open" if where == "open" else table.name) in message and "Export (" in message
+
+
+def test_a_figure_asks_for_its_table_if_another_is_open(window, table, tmp_path, monkeypatch):
+    (figure := tmp_path / "figures" / "a.pdf").parent.mkdir()
+    assert main(["export", str(table), "--panel=fit", "-o", str(figure)]) == 0
+    (other := tmp_path / "other.csv").write_text(TABLE.replace("2003;", "1993;"))
+    assert window.documents.open(other)
+    asked = []
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *given: asked.append(given[1]) or (str(table), ""))
+    assert window.documents.open(figure)
+    assert len(asked) == 1 and not window.notice.isVisible()
+
+
 def test_a_figure_keeps_its_embedded_rows_and_passes_them_to_no_other(
     window, table, tmp_path, choose_file, monkeypatch
 ):

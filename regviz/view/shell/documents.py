@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from regviz.charts.panels import check_panels
 from regviz.errors import Cancelled, InputError, Unavailable
 from regviz.files import tables
-from regviz.files.beside import table_beside
+from regviz.files.beside import table_among, table_beside
 from regviz.files.copies import load_copy
 from regviz.files.disk import is_same_place
 from regviz.files.documents import holds_scene, is_figure, is_lesson, is_scene, load_document
@@ -19,7 +20,7 @@ from regviz.files.examples import EXAMPLES
 from regviz.files.lessons import Lesson
 from regviz.files.presets import preset
 from regviz.files.scenes import AwaitingData, save_scene
-from regviz.language import tr
+from regviz.language import later, tr
 from regviz.model.actions.class_edits import task_chosen
 from regviz.model.actions.edits import default_fit, validated, with_data
 from regviz.model.analysis import Analysis
@@ -34,11 +35,12 @@ from regviz.view.export.reopening import ReopenedFigure
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.shell.notice import Notice
-from regviz.view.shell.origins import Document, digest
+from regviz.view.shell.origins import Document, digest, has_figure_edits
 from regviz.view.state.preferences import Preferences
 from regviz.view.state.store import Store
 from regviz.view.state.waiting import wait_for
 
+EXPORT_KEYS = "Ctrl+E"
 _NO_CHOICES = TableChoices()
 _DIGEST_SHARE = 0.15  # of the time that opening a scene takes
 
@@ -246,8 +248,19 @@ class Documents:
             self._store.history.future.clear()
         if holds_scene(path):
             self.current.origins.note_stored(self._store.own_scene)
+            self._tell_of_edits()
         self._preferences.remember_file(path)
         self._store.changed.emit()
+
+    def _tell_of_edits(self) -> None:
+        """The window draws no edits to a figure, so those of a file that has just been opened would seem lost."""
+        if has_figure_edits(self._store.own_scene):
+            text = tr(
+                "The figure's titles, hidden parts and other edits are kept. Export ({keys}) shows them, and this "
+                "window does not.",
+                keys=QKeySequence(EXPORT_KEYS).toString(QKeySequence.SequenceFormat.NativeText),
+            )
+            self.tell_of_table(" ".join(filter(None, [self._table_note, text])))
 
     def restore(self, path: Path, topic: str | None) -> bool:
         return self._open_only_copy(lambda: self._document(path, load_copy), "", topic)
@@ -334,11 +347,20 @@ class Documents:
         return scene
 
     def _table_of(self, figure: Path, source: Source) -> Data:
-        """Return the table that a figure was made from. The user is asked for it unless it lies beside the figure."""
-        if found := wait_for(self._window, tr("Reading the table…"), partial(table_beside, figure, source)):
-            self._tables_read += filter(None, (found.path, found.test))
-            self._table_note = tr("The rows come from {name}, beside the figure.", name=found.path.name)
-            return found.data
+        """Return the table that a figure was made from. The user is asked for it only if it is nowhere at hand."""
+        shown = self._store.own_scene.data
+        if shown is not None and not shown.edited and shown.source and shown.source.fingerprint == source.fingerprint:
+            self._table_note = tr("The rows come from the table that was open.")
+            return shown
+        recent = [*self._tables_read, *map(Path, self._preferences.lines("recent"))]
+        for search, note in (
+            (partial(table_beside, figure, source), later("The rows come from {name}, beside the figure.")),
+            (partial(table_among, recent, source), later("The rows come from {name}, which was read recently.")),
+        ):
+            if found := wait_for(self._window, tr("Reading the table…"), search):
+                self._tables_read += filter(None, (found.path, found.test))
+                self._table_note = tr(note, name=found.path.name)
+                return found.data
         self._notice.tell(tr("This holds no data. Choose the table that it was made from"))
         table = self.files.to_read(tr("This holds no data. Choose the table that it was made from"))
         test = self.files.to_read(tr("Now choose the test file")) if source.has_test_file else None

@@ -27,7 +27,7 @@ from regviz.view.dialogs.help import ShortcutsDialog, show_about
 from regviz.view.lessons.course import Course
 from regviz.view.lessons.progress import LessonProgress
 from regviz.view.qt import configured
-from regviz.view.shell.documents import Documents
+from regviz.view.shell.documents import EXPORT_KEYS, Documents
 from regviz.view.shell.exports import Exports
 from regviz.view.shell.tabs import Tabs
 from regviz.view.state.player import Player
@@ -104,7 +104,7 @@ class Menus(QMenuBar):
         self._add(menu, "save", tr("Save the scene"), documents.save, "Ctrl+S")
         self._add(menu, "save-as", tr("Save the scene as…"), partial(documents.save, ask=True), "Ctrl+Shift+S")
         menu.addSeparator()
-        self._add(menu, "export", tr("Export a figure or a sweep…"), exports.figure, "Ctrl+E")
+        self._add(menu, "export", tr("Export a figure or a sweep…"), exports.figure, EXPORT_KEYS)
         self._live(menu, tr("Export the numbers"), self._numbers)
         self._add(menu, "code", tr("λ in other libraries") + "…", exports.code)
         menu.addSeparator()

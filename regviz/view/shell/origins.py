@@ -31,6 +31,10 @@ def digest(path: Path, report: Report = ignore_progress) -> bytes | None:
         return None
 
 
+def has_figure_edits(scene: Scene) -> bool:
+    return edits_of(scene) != _NO_EDITS
+
+
 class Draft(NamedTuple):
     """The export dialog reopens on its last figure for as long as the window's scene stays the same."""
 
@@ -86,7 +90,7 @@ class Origins:
         return data.edited or (data.source is not None and data.source.fingerprint in self._without_file)
 
     def has_unsaved_edits(self, scene: Scene) -> bool:
-        return edits_of(scene) not in (self._stored_edits, _NO_EDITS)
+        return has_figure_edits(scene) and edits_of(scene) != self._stored_edits
 
     def is_unsaved(self, scene: Scene) -> bool:
         has_unsaved_settings = self._settings_matter and scene != self._stored_scene
