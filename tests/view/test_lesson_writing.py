@@ -23,9 +23,11 @@ from regviz.model.actions import edits
 from regviz.model.actions.pinning import pinned
 from regviz.model.analysis import Analysis
 from regviz.model.samples.data import TableChoices
+from regviz.view.controls.catalogue import CONTROLS
+from regviz.view.dialogs.control_labels import control_label
 from regviz.view.lessons.opening import find_lessons
 from regviz.view.lessons.prose import converted, markup_faults, paragraphs
-from tests.view.driving import child, click, command, settle, type_into, when_dialog_opens
+from tests.view.driving import child, click, command, press, settle, type_into, when_dialog_opens
 
 TABLE = "age,w,C\n" + "".join(f"{i},{i * i % 7},{i % 3}\n" for i in range(12))
 
@@ -196,12 +198,17 @@ def test_any_scene_comes_back_from_its_step(tmp_path):
     assert sorted(file.name for file in tmp_path.glob("new*")) == ["new-scene-1.json", "new-scene-2.json", "new.toml"]
 
 
+def test_every_control_has_a_label_of_its_own():
+    analysis = Analysis(preset())
+    assert len({control_label(name, analysis) for name in CONTROLS}) == len(CONTROLS)
+
+
 def test_adding_a_step_from_the_window(window, write):
     path = write("# a comment to keep")
     before = path.read_bytes()
     window.documents.open(path.with_name("own.csv"), choices=TableChoices(x=("age",), y="w"))
     type_into(window, "lambda-entry", "0.25")
-    scene = window.store.scene
+    scene, degree = window.store.scene, child(window, "degree-spin").accessibleName()
 
     def fill(dialog):
         child(dialog, "step-file").setText(str(path))
@@ -213,7 +220,11 @@ def test_adding_a_step_from_the_window(window, write):
             assert cause in child(dialog, "step-error").text()
             assert sorted(file.name for file in path.parent.iterdir()) == ["mine.toml", "own.csv"]
         child(dialog, "step-text").setPlainText(r"At $\lambda$ = {{lam}}")
-        child(dialog, "step-controls").findItems("degree", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.Checked)
+        controls = child(dialog, "step-controls")
+        labels = [controls.item(row).text() for row in range(controls.count())]
+        assert "Pin as a ghost" in labels and not {"pin", "factors", "degree"} & set(labels)
+        controls.setCurrentRow(labels.index(degree))
+        press(controls, Qt.Key.Key_Space)
         click(dialog, "add-step")
 
     when_dialog_opens(fill)

@@ -24,6 +24,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.view.controls.base import button, row
 from regviz.view.controls.catalogue import CONTROLS
+from regviz.view.dialogs.control_labels import control_label
 from regviz.view.dialogs.drafts import DraftDialog
 from regviz.view.lessons.opening import check_lesson
 from regviz.view.lessons.prose import markup_faults
@@ -32,6 +33,7 @@ from regviz.view.screen_readers import announce
 from regviz.view.state.preferences import Preferences
 
 _LAST_FILE = "lesson-file"
+_NAME = Qt.ItemDataRole.UserRole  # of a control, as the lesson's file has it
 
 
 def _plain_label(text: str, role: str) -> QLabel:
@@ -57,10 +59,12 @@ class AddStepDialog(DraftDialog):
         self._controls = configured(QListWidget(), objectName="step-controls", wrapping=True)
         self._controls.setAccessibleName(tr("Controls"))
         self._controls.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self._controls.setFixedHeight(round(11.5 * self.font().pixelSize()))
-        held = next((name for name, slider in CONTINUOUS.items() if slider.is_held(Analysis(scene))), "C")
+        self._controls.setFixedHeight(round(15 * self.font().pixelSize()))
+        analysis = Analysis(scene)
+        held = next((name for name, slider in CONTINUOUS.items() if slider.is_held(analysis)), "C")
         for name in (name for name, entry in CONTROLS.items() if entry.matters(scene)):
-            item = QListWidgetItem(name, self._controls)
+            item = QListWidgetItem(control_label(name, analysis), self._controls)
+            item.setData(_NAME, name)
             item.setCheckState(Qt.CheckState.Checked if name == held else Qt.CheckState.Unchecked)
         self._error = _plain_label("", "error")
         add = button(tr("Add the step"), self._add, "add-step")
@@ -84,7 +88,7 @@ class AddStepDialog(DraftDialog):
         self._file.textChanged.connect(self._ask_for_a_title_if_new)
         self._ask_for_a_title_if_new()
         (self._lesson_title if self._is_new else self._title).setFocus()
-        self.resize(680, 480)
+        self.resize(760, 530)
 
     @property
     def path(self) -> Path:
@@ -111,7 +115,7 @@ class AddStepDialog(DraftDialog):
     def _add(self) -> None:
         title, text = self._title.text().strip(), self._text.toPlainText().replace(AS_WRITTEN, "").strip()
         items = (self._controls.item(index) for index in range(self._controls.count()))
-        controls = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        controls = [item.data(_NAME) for item in items if item.checkState() == Qt.CheckState.Checked]
         lesson_title = self._lesson_title.text().strip() if self._is_new else ""
         try:
             if not (title and self._file.text().strip()):
