@@ -11,26 +11,27 @@ from pathlib import Path
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 from PIL import Image
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import regviz
 from regviz.bundled import RESOURCES
 from regviz.cli import main
 from regviz.files.lessons import lessons
-from regviz.files.presets import FIRST_SCREEN, preset
+from regviz.files.scenes import save_scene
+from regviz.files.topics import topics
 from regviz.view.launch import open_window
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 
 
-def screenshot(name, prepare=lambda window: None, language="en", theme="light", scene=None):
-    window = open_window(scene or preset(FIRST_SCREEN), language)
+def screenshot(name, prepare=lambda window: None, language="en", theme="light", topic="geometry"):
+    window = open_window(topics()[topic].opening(), language, topic)
     window.prefer("theme", theme)
     window.resize(1280, 800)
     window.notice.hide()
     prepare(window)
-    for _ in range(5):
-        QApplication.processEvents()
+    QTest.qWait(2000)  # for the results that come from the background
     window.reset_views()
     QApplication.processEvents()
     window.grab().save(str(PICTURES / name))
@@ -52,7 +53,9 @@ def gallery():
 def others():
     with tempfile.TemporaryDirectory() as home:
         os.environ["REGVIZ_HOME"] = home
-        sweep = ["--preset", FIRST_SCREEN, "--sweep", "lambda", "--frames", "24", "--size", "1000x640", "--lang", "en"]
+        first_screen = Path(home) / "first.json"
+        save_scene(topics()["geometry"].opening().replace(panels=("fit", "weights", "l2", "l1")), first_screen)
+        sweep = [str(first_screen), "--sweep", "lambda", "--frames", "24", "--size", "1000x640", "--lang", "en"]
         assert main(["export", *sweep, "-o", str(PICTURES / "sweep.gif")]) == 0
         regviz.export(
             PICTURES / "planes.png",
@@ -66,12 +69,7 @@ def others():
         )
         regviz.export(PICTURES / "fold.png", panels=["l2", "l1"], lam=0.4, show_field=True, width=1500, height=600)
         screenshot("window.png")
-        screenshot(
-            "choosing.png",
-            lambda window: window.menus.commands["topic-choosing"].trigger(),
-            theme="dark",
-            scene=preset(),
-        )
+        screenshot("choosing.png", theme="dark", topic="choosing")
         screenshot("lesson-zh.png", lambda window: window.course.go_to(lessons()["lagrange"], 1), "zh")
 
 

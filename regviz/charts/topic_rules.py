@@ -154,6 +154,8 @@ def drawing_settings(topic: Topic) -> dict[str, Any]:
 
 def is_offered(topic: Topic, scene: Scene, setting: str, value: object) -> bool:
     """Say whether the tab offers this choice. It does not if that would blank one of its panels."""
+    if setting == "penalty" and not scene.error_measure.takes(scene.penalty_named(str(value))):
+        return False
     if topic.penalties is None or getattr(scene, setting) == value:
         return True
     if setting == "penalty" and not topic.offers(str(value)):

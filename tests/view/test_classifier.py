@@ -59,6 +59,11 @@ def test_the_buttons_go_to_classification_and_back(launch):
     assert (window.store.scene.loss, window.store.scene.inputs) == ("squared", 1)
 
 
+def test_a_classifier_is_offered_only_the_penalties_that_it_takes(launch):
+    box = child(launch(BLOBS.replace(panels=("fit",))), "penalty-choice")
+    assert [box.itemText(index).split()[0] for index in range(box.count())] == ["L2", "L1", "Elastic"]
+
+
 def test_a_table_of_two_values_offers_a_sigmoid_with_its_classes_named(launch):
     scene = table(1).replace(panels=("fit",))
     window = launch(scene.replace(data=replace(scene.data, y=2 * scene.data.y - 1, y_levels=("No", "Yes"))))

@@ -50,6 +50,11 @@ def test_the_bars_say_whether_regularization_helped(lam, verdict):
     assert chart.status.startswith(verdict)
 
 
+def test_with_no_noise_an_exact_fit_has_no_error_at_all():
+    chart = chart_of("benefit", FIRST.replace(noise=0, lam=0))
+    assert [label.text for label in chart.plots[0].labels] == ["0", "0", "0"]
+
+
 def test_the_unregularized_bar_holds_still_under_lambda():
     bars = [marks(chart_of("benefit", FIRST.replace(lam=lam)), Bars, "unregularized")[0] for lam in (0, 0.4, 1e3)]
     assert np.ptp([bar.points[1, 1] for bar in bars]) < 1e-9

@@ -22,6 +22,7 @@ from regviz.model.studies.paths import has_no_solution, nearly_unregularized
 _HALF_WIDTH = 0.36
 _HEADROOM = 22.0  # pixels above the tallest bar, for its number
 _NO_CHANGE = 0.005  # a smaller share would be written as 0%
+_EXACT = 1e-24  # of the error of w = 0
 _AXIS_ROOM, _BAR_ROOM = 80.0, 46.0  # logical pixels
 _MANY_TIMES = 10.0  # beyond this factor a percentage is hard to read
 _NOISE = Wash("paper", 0.55)
@@ -40,8 +41,12 @@ def _has_new_data(scene: Scene) -> None:
 
 
 def _error(analysis: Analysis, w: Array) -> float | None:
-    error = analysis.prepared.e_out(w)
-    return float(error) if error is not None and np.isfinite(error) else None
+    """Return the error on new data. An exact fit's is 0, and not what rounding leaves."""
+    prepared = analysis.prepared
+    error = prepared.e_out(w)
+    if error is None or not np.isfinite(error):
+        return None
+    return 0.0 if error < _EXACT * (prepared.e_out(0 * w) or 0.0) else float(error)
 
 
 def _baseline(analysis: Analysis) -> _Bar:
