@@ -1,4 +1,6 @@
+import gc
 import os
+from itertools import count
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -11,8 +13,24 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_sessionstart():
+    gc.disable()  # what is imported stays alive, so searching it for garbage is wasted
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.enable()
+
+
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """Gives paths that are not yet in use. A `tmp_path` for every test would list thousands of folders each time."""
+    folder = tmp_path_factory.mktemp("homes")
+    return (folder / str(number) for number in count())
+
+
 @pytest.fixture(autouse=True)
-def english_and_a_private_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("REGVIZ_HOME", str(tmp_path / "regviz-home"))
+def english_and_a_private_home(homes, monkeypatch):
+    monkeypatch.setenv("REGVIZ_HOME", str(next(homes)))
     monkeypatch.setenv("LANGUAGE", "en")
     set_language("en")

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
@@ -5,6 +7,7 @@ from regviz.files.presets import preset
 from regviz.files.topics import OWN_TOPIC
 from regviz.view.appearance import apply_language
 from regviz.view.launch import open_window
+from regviz.view.shell.window import Window
 from regviz.view.state.preferences import Preferences
 from tests.view.driving import settle
 
@@ -22,8 +25,10 @@ def launch(qapp, monkeypatch):
     def opened(scene=None, is_unfolded=True, topic=OWN_TOPIC, **settings):
         """By default every control and every choice is on show."""
         Preferences().set("more-settings", "yes" * is_unfolded)
-        windows.append(window := open_window(scene or preset(), "en", topic, **settings))
+        with patch.object(Window, "show"):  # or it would first be drawn at the screen's size
+            windows.append(window := open_window(scene or preset(), "en", topic, **settings))
         window.resize(1280, 720)
+        window.show()
         window.activateWindow()
         settle()
         return window
@@ -42,10 +47,8 @@ def launch(qapp, monkeypatch):
 
 @pytest.fixture
 def window(launch):
-    window = launch()
-    window.notice.hide()
-    settle()
-    return window
+    Preferences().set("greeted", "yes")
+    return launch()
 
 
 @pytest.fixture

@@ -1,12 +1,16 @@
 """Working the window as a user does: through real mouse and key events."""
 
 import time
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QProgressDialog, QWidget
+
+from regviz.view.canvas import grid
+from regviz.view.state import jobs
 
 LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -28,15 +32,21 @@ def wait_until(condition, seconds=60):
         settle()
 
 
+def _hurry_until(condition):
+    """Waits while the cameras glide in a frame or two, and jobs hardly stand aside after an edit."""
+    with patch.object(grid, "_GLIDE_SECONDS", 0.02), patch.object(jobs, "_QUIET", 0.01):
+        wait_until(condition)
+
+
 def finish_jobs(window):
-    wait_until(lambda: window.store.worker.fraction is None)
+    _hurry_until(lambda: window.store.worker.fraction is None)
     window.refresh()
 
 
 def rest(window):
     """Until the jobs have finished and the cameras have stopped."""
     for _ in range(2):
-        wait_until(lambda: not window.grid.is_gliding and window.store.worker.fraction is None)
+        _hurry_until(lambda: not window.grid.is_gliding and window.store.worker.fraction is None)
         window.refresh()
     settle()
 

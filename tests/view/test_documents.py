@@ -64,6 +64,12 @@ def paste(window, rows=3):
     command(window, "paste")
 
 
+@pytest.fixture
+def prompt_copies(monkeypatch):
+    """Windows that open after this do not wait before they write a recovery copy."""
+    monkeypatch.setattr(recovery, "_DELAY_MS", 10)
+
+
 def crash(window):
     window.recovery._lock.unlock()  # as when the process dies
 
@@ -161,6 +167,7 @@ def test_edited_points_are_not_lost_without_asking(window, tmp_path, choose_file
     assert (tmp_path / "kept.json").exists() == (answer == "Save")
 
 
+@pytest.mark.usefixtures("prompt_copies")
 def test_work_is_recovered_after_a_crash_and_only_then(window, launch):
     move_a_point(window)
     wait_until(window.recovery.path.exists)
@@ -196,11 +203,11 @@ def test_an_unexpected_error_is_shown_and_the_work_survives(window):
 
 
 @pytest.mark.parametrize("fault", ["a full disk", "no folder"])
+@pytest.mark.usefixtures("prompt_copies")
 def test_a_copy_that_cannot_be_written_is_reported_and_tried_again(launch, monkeypatch, fault):
     def full_disk(*_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(recovery, "_DELAY_MS", 10)
     monkeypatch.setattr(recovery, "_RETRY_MS", 10)
     window = launch()
     window.notice.hide()
@@ -350,6 +357,7 @@ def test_save_does_not_ask_about_its_own_changes_or_a_deleted_file(window, mine)
         assert load_scene(mine).lam == lam
 
 
+@pytest.mark.usefixtures("prompt_copies")
 def test_a_large_pasted_table_is_recovered_whole(window, launch):
     paste(window, 41_000)
     wait_until(window.recovery.path.exists)
@@ -363,6 +371,7 @@ def test_a_large_pasted_table_is_recovered_whole(window, launch):
     assert not list(window.recovery.path.parent.iterdir())
 
 
+@pytest.mark.usefixtures("prompt_copies")
 def test_the_copys_rows_are_written_once_and_off_the_windows_thread(window, monkeypatch):
     threads, savez = [], np.savez
     monkeypatch.setattr(np, "savez", lambda *a, **k: (threads.append(threading.current_thread()), savez(*a, **k)))
