@@ -1,12 +1,12 @@
 """The solvers against 80-digit arithmetic, on problems that defeat the usual ones."""
 
-import mpmath as mp
 import numpy as np
 import pytest
 
 import regviz
+from tests.model.exact import exactly, normal_equations, solve_exactly
 
-mp.mp.dps = 80
+pytestmark = pytest.mark.usefixtures("eighty_digits")
 SHAPES = [(10, 12), (10, 40), (15, 12), (15, 30), (20, 21), (20, 60), (30, 15), (30, 35), (30, 90)]
 LAMBDAS = [1.0, 1e-2, 1e-4, 1e-6, 1e-8]
 
@@ -17,31 +17,22 @@ def hard_problem(degree, n, basis, seed=0):
     return regviz.features(x, degree, basis), np.sin(np.pi * x) + 0.3 * rng.normal(size=n)
 
 
-def normal_equations(Z, y):
-    exact = mp.matrix(Z.tolist())
-    return exact.T * exact, exact.T * mp.matrix(y.tolist())
-
-
 def certified(gram, moments, w, lam, gamma, mix):
     """Solve exactly on the support of w, and prove that the result meets the optimality conditions."""
     size = len(w)
     support = [q for q in range(size) if w[q] != 0 or gamma[q] * mix == 0]
-    l1 = [mp.mpf(lam) * mix * float(g) / 2 for g in gamma]
-    exact = mp.zeros(size, 1)
-    if support:
-        block = mp.matrix([[gram[i, j] for j in support] for i in support])
-        for row, q in enumerate(support):
-            block[row, row] += mp.mpf(lam) * (1 - mix) * float(gamma[q])
-        solution = mp.lu_solve(block, [moments[q] - l1[q] * int(np.sign(w[q])) for q in support])
-        for row, q in enumerate(support):
-            exact[q] = solution[row]
-    correlations = moments - gram * exact
+    prices = exactly(lam) * exactly(gamma)
+    l1, l2 = prices * exactly(mix) / 2, prices * exactly(1 - mix)
+    block, pushed = (gram + np.diag(l2))[np.ix_(support, support)], moments - l1 * exactly(np.sign(w))
+    exact = exactly(np.zeros(size))
+    exact[support] = solve_exactly(block, pushed[support])
+    correlations = moments - gram @ exact
     for q in range(size):
         if q not in support:
             assert abs(correlations[q]) <= l1[q], f"weight {q} should not be zero"
         elif l1[q]:
-            assert mp.sign(exact[q]) == np.sign(w[q]), f"weight {q} has the wrong sign"
-    return np.array([float(value) for value in exact])
+            assert np.sign(float(exact[q])) == np.sign(w[q]), f"weight {q} has the wrong sign"
+    return exact.astype(float)
 
 
 def check(Z, y, gamma, lambdas):
@@ -75,7 +66,7 @@ def test_least_squares_on_badly_scaled_powers():
     rng = np.random.default_rng(1)
     x = rng.uniform(-9, -3, 82)
     Z, y = regviz.features(x, 10, "monomial"), np.tanh(x + 6) + 0.01 * rng.normal(size=82)
-    exact = np.array([float(value) for value in mp.lu_solve(*normal_equations(Z, y))])
+    exact = solve_exactly(*normal_equations(Z, y)).astype(float)
     for penalty in ("l2", "l1"):
         error = regviz.solve(Z, y, penalty=penalty, lam=0).w - exact
         assert np.linalg.norm(error) <= 1e-6 * np.linalg.norm(exact)

@@ -3,7 +3,6 @@
 import math
 import tracemalloc
 
-import mpmath as mp
 import numpy as np
 import pytest
 from scipy.optimize import linprog, minimize
@@ -18,9 +17,11 @@ from regviz.model.penalties.lp import Lp
 from regviz.model.scene import Scene
 from regviz.model.studies.lone_column import lone_column
 from regviz.model.studies.paths import lambda_grid
-from tests.model.test_certified import hard_problem, normal_equations
+from tests.model.exact import exactly, normal_equations, solve_exactly
+from tests.model.test_certified import hard_problem
 from tests.penalties import space_of
 
+pytestmark = pytest.mark.usefixtures("eighty_digits")
 D = regviz.features([-1, 0, 1], 1), [1, 2, 6]
 
 
@@ -66,17 +67,14 @@ def test_a_power_for_another_penalty_is_refused():
 def newton_distance(gram, moments, w, lam, gamma, p):
     """How far an exact Newton step moves w, which near the optimum is its error."""
     live = [q for q in range(len(w)) if abs(w[q]) > 1e-14 * np.abs(w).max() or gamma[q] == 0 or p > 2]
-    exact = mp.matrix(w.tolist())
-    pulls = moments - gram * exact
-    prices = [mp.mpf(lam) * float(g) * p / 2 for g in gamma]
-    hessian = mp.matrix([[gram[i, j] for j in live] for i in live])
-    for row, q in enumerate(live):
-        hessian[row, row] += prices[q] * (p - 1) * abs(exact[q]) ** (p - 2) if gamma[q] else 0
-    step = mp.lu_solve(hessian, [pulls[q] - prices[q] * mp.sign(exact[q]) * abs(exact[q]) ** (p - 1) for q in live])
+    exact, power = exactly(w), exactly(p)
+    pulls, prices = moments - gram @ exact, exactly(lam) * exactly(gamma) * power / 2
+    bends = np.array([prices[q] * abs(exact[q]) ** (power - 2) if gamma[q] else 0 for q in live], object)
+    hessian = gram[np.ix_(live, live)] + np.diag((power - 1) * bends)
+    step = solve_exactly(hessian, pulls[live] - bends * exact[live])
     for q in set(range(len(w))) - set(live):  # an invisible weight balances each pull that is left
-        pull = pulls[q] - sum(gram[q, j] * step[row] for row, j in enumerate(live))
-        assert abs(pull) < prices[q] * mp.mpf(1e-8 * np.abs(w).max()) ** (p - 1)
-    return float(mp.norm(step))
+        assert abs(pulls[q] - gram[q, live] @ step) < prices[q] * exactly(1e-8 * np.abs(w).max()) ** (power - 1)
+    return np.linalg.norm(step.astype(float))
 
 
 @pytest.mark.parametrize("p", [1.01, 1.2, 1.5, 3, 10])
@@ -107,14 +105,14 @@ def test_the_square_is_certified(degree, n, basis):
     for lam in (1.0, 1e-4, 1e-8):
         w = regviz.solve(Z, y, penalty="lp", p=math.inf, lam=lam).w
         is_held = np.abs(w) >= np.abs(w).max() * (1 - 1e-12)
-        merge = mp.matrix(np.column_stack([np.sign(w) * is_held, np.eye(len(w))[:, ~is_held]]).tolist())
-        pushed = merge.T * moments
-        pushed[0] -= mp.mpf(lam) / 2
-        solution = mp.lu_solve(merge.T * gram * merge, pushed)
-        exact = merge * solution
+        merge = exactly(np.column_stack([np.sign(w) * is_held, np.eye(len(w))[:, ~is_held]]))
+        pushed = merge.T @ moments
+        pushed[0] -= exactly(lam) / 2
+        solution = solve_exactly(merge.T @ gram @ merge, pushed)
+        exact = merge @ solution
         assert all(abs(value) - solution[0] < 1e-40 for value in exact)
-        assert all(pull * np.sign(w[q]) >= 0 for q, pull in enumerate(moments - gram * exact) if is_held[q])
-        assert np.linalg.norm(w - np.array(exact.tolist(), float)[:, 0]) <= 1e-6 * np.linalg.norm(w)
+        assert all(((moments - gram @ exact) * exactly(np.sign(w)))[is_held] >= 0)
+        assert np.linalg.norm(w - exact.astype(float)) <= 1e-6 * np.linalg.norm(w)
 
 
 @pytest.mark.parametrize("p", [1.3, 4, math.inf])
@@ -143,11 +141,11 @@ def test_below_one_no_point_of_a_dense_grid_does_better(p, seed):
     for lam in np.geomspace(0.003, 1, 6) * (y @ y):
         fit = regviz.solve(Z, y, penalty="lp", p=p, lam=lam, gamma=gamma)
         assert 7 * fit.e_in + lam * fit.omega <= (errors + lam * costs).min() + 1e-12
+    fits_of_unit_cost = (grid[costs > 0] / costs[costs > 0, None] ** (1 / p)) @ Z.T
     for budget in np.linspace(0.1, 0.95, 6) * (np.abs(least_squares) ** p @ gamma):
         fit = regviz.solve(Z, y, penalty="lp", p=p, C=budget, gamma=gamma)
         assert fit.omega == pytest.approx(budget)
-        on_the_boundary = grid[costs > 0] * (budget / costs[costs > 0, None]) ** (1 / p)
-        assert 7 * fit.e_in <= np.sum((on_the_boundary @ Z.T - y) ** 2, axis=1).min() + 1e-12
+        assert 7 * fit.e_in <= np.sum((budget ** (1 / p) * fits_of_unit_cost - y) ** 2, axis=1).min() + 1e-12
 
 
 def test_below_one_four_weights_are_refused_but_a_free_one_does_not_count():

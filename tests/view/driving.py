@@ -51,6 +51,12 @@ def rest(window):
     settle()
 
 
+def finish_playing(window):
+    """Plays every remaining frame, with no pause between them."""
+    window.player._timer.setInterval(0)
+    wait_until(lambda: not window.player.is_playing)
+
+
 def child(parent, name):
     found = [widget for widget in parent.findChildren(QWidget, name) if widget.isVisible()]
     assert len(found) == 1, f"{len(found)} visible widgets are called {name}"

@@ -5,6 +5,7 @@ import re
 import string
 from pathlib import Path
 
+import pytest
 from fontTools.ttLib import TTFont
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QWidget
 
@@ -17,20 +18,24 @@ from regviz.files.presets import presets
 from regviz.language import catalogue, environment_language
 from tests.view.driving import command, finish_jobs, labels, settle
 
-SOURCES = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(regviz.__file__).parent.rglob("*.py")]
-NODES = [node for tree in SOURCES for node in ast.walk(tree)]
 NAMES = {"sin", "cos", "sign", "eff", "aug", "out", "test", "regviz", "Python", "Lasso", "Language", "English"}
 
 
-def messages():
-    calls = [node for node in NODES if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "later")]
+@pytest.fixture(scope="module")
+def nodes():
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(regviz.__file__).parent.rglob("*.py")]
+    return [node for tree in trees for node in ast.walk(tree)]
+
+
+def messages(nodes):
+    calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "later")]
     assert not [call for call in calls if isinstance(call.args[0], ast.JoinedStr)]
     texts = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
     return texts | {preset.title for preset in presets().values()}
 
 
-def test_every_message_has_a_translation_and_no_translation_is_left_over():
-    assert set(catalogue("zh")) == messages()
+def test_every_message_has_a_translation_and_no_translation_is_left_over(nodes):
+    assert set(catalogue("zh")) == messages(nodes)
 
 
 def test_translations_keep_their_fields_and_mathematics():
@@ -42,13 +47,13 @@ def test_translations_keep_their_fields_and_mathematics():
         assert chinese.count("$") % 2 == 0, english
 
 
-def test_no_glyph_is_missing():
+def test_no_glyph_is_missing(nodes):
     glyphs = set()
     for path in (RESOURCES / "fonts").glob("*.?tf"):
         with TTFont(path) as font:
             glyphs |= set(font.getBestCmap())
-    docstrings = {node.value for node in NODES if isinstance(node, ast.Expr)}
-    constants = [node.value for node in NODES if isinstance(node, ast.Constant) and node not in docstrings]
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    constants = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
     texts = [value for value in constants if isinstance(value, str)]
     texts = [text for text in texts if not re.search(r"\[.*[\u2e80-\uffff]", text)]  # patterns are never shown
     texts += catalogue("zh").values()

@@ -85,15 +85,18 @@ def test_the_camera_and_the_contours_hold_while_the_regions_grow_and_touch(launc
     assert sum(frame["l1"] > 8 for frame in frames) > 0.75 * len(frames)
 
 
-@pytest.mark.parametrize("slider", ["lambda", "noise"])
 @pytest.mark.parametrize("workspace", PANEL_SETS)
 @pytest.mark.parametrize("is_table", [False, True])
-def test_no_axis_changes_in_any_panel(launch, workspace, slider, is_table):
+def test_no_axis_changes_in_any_panel(launch, workspace, is_table):
     scene = with_data(FIRST, EXAMPLES["engel"].load()).replace(degree=5) if is_table else preset().replace(seed=3)
     window = launch(scene.replace(panels=PANEL_SETS[workspace]))
-    rest(window)
-    before = set(axes(window))
-    assert all(set(frame) <= before for frame in sweep_slider(window, slider, lambda: axes(window), steps=5))
+    start = window.store.scene
+    for slider in ("lambda", "noise"):
+        window.store.show(start)
+        rest(window)
+        before = set(axes(window))
+        frames = sweep_slider(window, slider, lambda: axes(window), steps=5)
+        assert all(set(frame) <= before for frame in frames), slider
 
 
 def test_the_first_screen(launch):

@@ -19,7 +19,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.samples.data import Data
 from tests.penalties import space_of
 from tests.typesetter import TYPESETTER
-from tests.view.driving import child, click, drag, labels, pixel, rest, type_into, wait_until
+from tests.view.driving import child, click, drag, finish_playing, labels, pixel, rest, type_into
 
 pytestmark = pytest.mark.usefixtures("qapp")
 FIRST, MANY = preset("two-terms"), preset()
@@ -96,7 +96,7 @@ def test_the_longest_arrows_keep_their_heads(scene, seed, size):
 def test_a_probe_that_has_slid_down_gives_way_to_the_solution(launch, scene):
     window = launch(scene)
     click(window, "slide-down")
-    wait_until(lambda: not window.player.is_playing)
+    finish_playing(window)
     for lam in ("2", "3"):
         rest(window)
         assert "penalty's pull" in labels(child(window, "l2"))

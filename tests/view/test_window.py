@@ -13,7 +13,19 @@ from regviz.model.penalties.l1 import L1
 from regviz.view.canvas import surface
 from tests.penalties import space_of
 from tests.view import driving
-from tests.view.driving import child, click, command, drag, labels, pixel, press, settle, type_into, wait_until
+from tests.view.driving import (
+    child,
+    click,
+    command,
+    drag,
+    finish_playing,
+    labels,
+    pixel,
+    press,
+    settle,
+    type_into,
+    wait_until,
+)
 from tests.view.panel_sets import PANEL_SETS
 
 Key = Qt.Key
@@ -129,7 +141,7 @@ def test_the_lectures_argument_by_hand(launch, penalty):
     assert {"tangential", "$𝐰$"} <= set(labels(view))
     assert any(text.startswith("probe") for text in labels(child(window, "fit")))
     click(window, "slide-down")
-    wait_until(lambda: not window.player.is_playing)
+    finish_playing(window)
     assert window.store.scene.probe == pytest.approx(plane.optimum)
     assert "tangential" not in labels(view)
     assert len(window.store.history.past) == 2
