@@ -38,6 +38,7 @@ def in_a_folder_with_the_examples_files(tmp_path, monkeypatch, qapp):
 
 
 @pytest.mark.parametrize("line", [line for block in blocks("sh") for line in block.replace("\\\n", "").splitlines()])
+@pytest.mark.usefixtures("few_trials")
 def test_commands(line):
     program, *words = shlex.split(line, comments=True)
     assert (program, main(words)) == ("regviz", 0)

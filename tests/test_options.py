@@ -20,7 +20,6 @@ from regviz.files.scenes import save_scene
 from regviz.files.topics import topic
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
-from regviz.model.studies.trials import Recipe
 from regviz.view import launch
 from regviz.view.export.request import FIGURE_KEYWORDS
 from tests.typesetter import TYPESETTER
@@ -213,7 +212,7 @@ Y = np.sin(X) + np.random.default_rng(0).normal(0, 0.3, 14)
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder_with_files(tmp_path, monkeypatch, qapp):
+def in_a_folder_with_files(tmp_path, monkeypatch, qapp, few_trials):
     monkeypatch.chdir(tmp_path)
     for name, y in (("table.csv", Y), ("other.csv", -Y)):
         columns = np.column_stack([X, y, np.cos(X), X < 4])
@@ -222,8 +221,6 @@ def in_a_folder_with_files(tmp_path, monkeypatch, qapp):
     for name in ("tiny", "small"):
         step = f'title = "{name}"\ntext = "Words."\nscene = {{ panels = ["fit"] }}'
         Path(f"{name}.toml").write_text(f'title = "T"\n[[step]]\n{step}\n')
-    batches = Recipe.batches
-    monkeypatch.setattr(Recipe, "batches", lambda recipe, _trials, size: batches(recipe, 3, size))
 
 
 @pytest.fixture

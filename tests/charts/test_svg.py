@@ -53,6 +53,7 @@ def test_a_figure_and_a_page_are_written_without_qt():
 
 
 @pytest.mark.parametrize(("first", "theme"), [(0, "light"), (1, "dark"), (2, "light")])
+@pytest.mark.usefixtures("few_trials")
 def test_every_panel_looks_as_it_does_in_a_png(qapp, tmp_path, first, theme):
     figure = regviz.figure(degree=3, panels=list(PANELS)[first::3], columns=3, size="1920x1200", theme=theme)
     for name in ("a.png", "a.svg"):

@@ -142,10 +142,12 @@ def test_below_one_no_point_of_a_dense_grid_does_better(p, seed):
         fit = regviz.solve(Z, y, penalty="lp", p=p, lam=lam, gamma=gamma)
         assert 7 * fit.e_in + lam * fit.omega <= (errors + lam * costs).min() + 1e-12
     fits_of_unit_cost = (grid[costs > 0] / costs[costs > 0, None] ** (1 / p)) @ Z.T
+    squares, overlaps = np.sum(fits_of_unit_cost**2, axis=1), fits_of_unit_cost @ y
     for budget in np.linspace(0.1, 0.95, 6) * (np.abs(least_squares) ** p @ gamma):
         fit = regviz.solve(Z, y, penalty="lp", p=p, C=budget, gamma=gamma)
         assert fit.omega == pytest.approx(budget)
-        assert 7 * fit.e_in <= np.sum((budget ** (1 / p) * fits_of_unit_cost - y) ** 2, axis=1).min() + 1e-12
+        stretch = budget ** (1 / p)  # which takes each of those points to the boundary
+        assert 7 * fit.e_in <= (stretch**2 * squares - 2 * stretch * overlaps + y @ y).min() + 1e-12
 
 
 def test_below_one_four_weights_are_refused_but_a_free_one_does_not_count():

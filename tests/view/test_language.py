@@ -64,6 +64,7 @@ def test_no_glyph_is_missing(nodes):
     }
 
 
+@pytest.mark.usefixtures("few_trials")
 def test_switching_language_leaves_no_english_in_the_window(window):
     scene = window.store.scene
     command(window, "language-zh")

@@ -70,36 +70,37 @@ def test_a_task_a_question_and_getting_ones_work_back(window, mine):
     assert window.store.scene.data is None
 
 
-@pytest.mark.parametrize(
-    ("slip", "place"),
-    [
-        (("answer = 2", "answer = 3"), "mine.toml, step 2, question"),
-        (("{{C}}", "{{budget}}"), "mine.toml, step 1, text: 'budget'"),
-        (('["l2"]', '["circle"]'), "mine.toml, step 1, panels"),
-        (('["C"]', '["c"]'), "mine.toml, step 1, controls"),
-        (("C = 1,", "C = -1,"), "mine.toml, step 1, scene: C must be at least 0"),
-        (("lambda > 0", "frac{"), "mine.toml, step 1, formulas"),
-        (('text = "Think."', ""), "mine.toml: step.2.text is missing"),
-        (('"Second"', '"Second'), "line 12"),
-        (("{{C}}", "{{sqrt}}"), "step 1, text: 'sqrt' is not an expression"),
-        (("\\lambda > 0", "\\sqrt{" * 25 + "x" + "}" * 25), "nested too deeply"),
-        (("\\lambda > 0", "x^{" * 100 + "x" + "}" * 100), "step 1, formulas"),
-        (("\\lambda > 0", "\\left(" * 25 + "x" + "\\right)" * 25), "nested too deeply"),
-        (("\\lambda > 0", "\\def\\a#1{\\a{#1#1}}\\a x"), "use an argument once"),
-        (("\\lambda > 0", "\\left(\\rule{1em}{99999999em}\\right)"), "a height above 20 em"),
-        (("\\lambda > 0", "\\begin{cases}" * 7 + "x" + "\\end{cases}" * 7), "nested too deeply"),
-        (("\\lambda > 0", "x" * 501), "at most 500 characters"),
-        (("Think.", "$x$" * 7000), "step 2, text: A text can have at most 20,000"),
-        (("Think.", "{{at(best_lam, degree=30, penalty='elastic')}}" * 50), "step 2, text: The step's numbers"),
-        (("Think.", "{{at([" + "[x]," * 40 + "] + [" + "x," * 40 + "], n=1000)}}"), "at most 1,000,000 numbers"),
-        (('title = "Mine"', "a." * 50_000 + "a = 1"), "nested too deeply"),
-        (('title = "Mine"', "a = " + "[" * 50_000), "nested too deeply"),
-    ],
-)
-def test_an_error_names_the_file_and_the_place(window, mine, slip, place):
-    mine.write_text(LESSON.replace(*slip), encoding="utf-8")
-    assert not window.documents.open(mine)
-    assert place in child(window, "message").text()
+SLIPS = [
+    (("answer = 2", "answer = 3"), "mine.toml, step 2, question"),
+    (("{{C}}", "{{budget}}"), "mine.toml, step 1, text: 'budget'"),
+    (('["l2"]', '["circle"]'), "mine.toml, step 1, panels"),
+    (('["C"]', '["c"]'), "mine.toml, step 1, controls"),
+    (("C = 1,", "C = -1,"), "mine.toml, step 1, scene: C must be at least 0"),
+    (("lambda > 0", "frac{"), "mine.toml, step 1, formulas"),
+    (('text = "Think."', ""), "mine.toml: step.2.text is missing"),
+    (('"Second"', '"Second'), "line 12"),
+    (("{{C}}", "{{sqrt}}"), "step 1, text: 'sqrt' is not an expression"),
+    (("\\lambda > 0", "\\sqrt{" * 25 + "x" + "}" * 25), "nested too deeply"),
+    (("\\lambda > 0", "x^{" * 100 + "x" + "}" * 100), "step 1, formulas"),
+    (("\\lambda > 0", "\\left(" * 25 + "x" + "\\right)" * 25), "nested too deeply"),
+    (("\\lambda > 0", "\\def\\a#1{\\a{#1#1}}\\a x"), "use an argument once"),
+    (("\\lambda > 0", "\\left(\\rule{1em}{99999999em}\\right)"), "a height above 20 em"),
+    (("\\lambda > 0", "\\begin{cases}" * 7 + "x" + "\\end{cases}" * 7), "nested too deeply"),
+    (("\\lambda > 0", "x" * 501), "at most 500 characters"),
+    (("Think.", "$x$" * 7000), "step 2, text: A text can have at most 20,000"),
+    (("Think.", "{{at(best_lam, degree=30, penalty='elastic')}}" * 50), "step 2, text: The step's numbers"),
+    (("Think.", "{{at([" + "[x]," * 40 + "] + [" + "x," * 40 + "], n=1000)}}"), "at most 1,000,000 numbers"),
+    (('title = "Mine"', "a." * 50_000 + "a = 1"), "nested too deeply"),
+    (('title = "Mine"', "a = " + "[" * 50_000), "nested too deeply"),
+]
+
+
+def test_an_error_names_the_file_and_the_place(window, mine):
+    for slip, place in SLIPS:
+        window.notice.hide()
+        mine.write_text(LESSON.replace(*slip), encoding="utf-8")
+        assert not window.documents.open(mine), place
+        assert place in child(window, "message").text()
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -138,6 +139,7 @@ def test_presentation_mode(window):
 
 
 @pytest.mark.parametrize(("language", "phrase"), [("en", "Question."), ("zh", "正则化")])
+@pytest.mark.usefixtures("few_trials")
 def test_the_deck_has_a_page_a_step_with_selectable_text(qapp, tmp_path, language, phrase):
     assert main(["export", "--lesson", "all", "--lang", language, "-o", str(tmp_path / "a.pdf")]) == 0
     text = subprocess.run(["pdftotext", tmp_path / "a.pdf", "-"], capture_output=True, check=True).stdout.decode()

@@ -87,6 +87,7 @@ def test_the_camera_and_the_contours_hold_while_the_regions_grow_and_touch(launc
 
 @pytest.mark.parametrize("workspace", PANEL_SETS)
 @pytest.mark.parametrize("is_table", [False, True])
+@pytest.mark.usefixtures("few_trials")
 def test_no_axis_changes_in_any_panel(launch, workspace, is_table):
     scene = with_data(FIRST, EXAMPLES["engel"].load()).replace(degree=5) if is_table else preset().replace(seed=3)
     window = launch(scene.replace(panels=PANEL_SETS[workspace]))

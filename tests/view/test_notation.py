@@ -95,6 +95,7 @@ def test_no_letter_gets_two_meanings(book):
     assert brought_in & in_use - set(symbols) - {"i"} == set()  # i is only ever an index
 
 
+@pytest.mark.usefixtures("few_trials")
 def test_every_panel_and_control_follows_the_menu(window):
     painted = []  # as markup, which is the same in every notation
     for scene in (preset("two-weights").replace(C=1, probe=(0.0, 1.0)), preset().replace(penalty="l1")):

@@ -11,7 +11,6 @@ from regviz.charts.style.markup import plain, runs
 from regviz.charts.style.notation import LIN
 from regviz.files.presets import preset
 from regviz.model.analysis import Analysis
-from regviz.model.studies.trials import Recipe
 from tests.typesetter import TYPESETTER
 from tests.view.driving import child, command, drag, labels, press, rest, type_into
 
@@ -85,9 +84,7 @@ def test_no_axis_moves_during_a_drag_and_it_is_one_step_of_undo(launch, name, lo
 
 
 @pytest.mark.parametrize("panel", PANELS)
-def test_every_panel_draws_or_says_why_not(qapp, monkeypatch, panel):
-    batches = Recipe.batches
-    monkeypatch.setattr(Recipe, "batches", lambda recipe, _trials, size: batches(recipe, 3, size))
+def test_every_panel_draws_or_says_why_not(qapp, few_trials, panel):
     shown = {"panels": (panel,), "show_cloud": True, "show_gap": True, "noise_curves": "own"}
     for scene in (
         preset("twins").replace(scale="auto"),

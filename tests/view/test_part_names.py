@@ -66,6 +66,7 @@ def hidden_in(figure):
 
 
 @pytest.mark.parametrize(("scene", "panels"), [(scene, panels) for scene in PINNED for panels in PINNED[scene]])
+@pytest.mark.usefixtures("few_trials")
 def test_every_public_name_is_still_there(scene, panels):
     figure = figure_of(SCENES[scene], panels)
     assert set(PINNED[scene][panels].split()) <= names_in(figure)

@@ -47,6 +47,7 @@ def dragging(window, name, places):
 
 
 @pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.usefixtures("few_trials")
 def test_nothing_stale_is_left(launch, scene):
     window = launch(SCENES[scene])
     window.present(scene in ("fold", "Geometry"))  # at a zoom that is no whole number
