@@ -3,6 +3,7 @@
 import ast
 import re
 import string
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -21,21 +22,25 @@ from tests.view.driving import command, finish_jobs, labels, settle
 NAMES = {"sin", "cos", "sign", "eff", "aug", "out", "test", "regviz", "Python", "Lasso", "Language", "English"}
 
 
-@pytest.fixture(scope="module")
-def nodes():
+@cache
+def source_nodes():
     trees = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(regviz.__file__).parent.rglob("*.py")]
     return [node for tree in trees for node in ast.walk(tree)]
 
 
-def messages(nodes):
-    calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "later")]
+def messages():
+    calls = [
+        node
+        for node in source_nodes()
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "later")
+    ]
     assert not [call for call in calls if isinstance(call.args[0], ast.JoinedStr)]
     texts = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
     return texts | {preset.title for preset in presets().values()}
 
 
-def test_every_message_has_a_translation_and_no_translation_is_left_over(nodes):
-    assert set(catalogue("zh")) == messages(nodes)
+def test_every_message_has_a_translation_and_no_translation_is_left_over():
+    assert set(catalogue("zh")) == messages()
 
 
 def test_translations_keep_their_fields_and_mathematics():
@@ -47,8 +52,8 @@ def test_translations_keep_their_fields_and_mathematics():
         assert chinese.count("$") % 2 == 0, english
 
 
-def test_no_glyph_is_missing(nodes):
-    glyphs = set()
+def test_no_glyph_is_missing():
+    nodes, glyphs = source_nodes(), set()
     for path in (RESOURCES / "fonts").glob("*.?tf"):
         with TTFont(path) as font:
             glyphs |= set(font.getBestCmap())

@@ -32,7 +32,7 @@ from regviz.view.lessons.formulas import formula_svg
 from regviz.view.lessons.prose import converted
 from regviz.view.painting.text import FONTS
 from tests.view.driving import child, click, command, labels, rest, settle, type_into
-from tests.view.test_language import NODES
+from tests.view.test_language import source_nodes
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:ziamath")
 
@@ -60,8 +60,8 @@ def left_over(markup, book):
 
 def all_markup():
     """Of the source, the translations and the lessons."""
-    docstrings = {node.value for node in NODES if isinstance(node, ast.Expr)}
-    texts = [node.value for node in NODES if isinstance(node, ast.Constant) and node not in docstrings]
+    docstrings = {node.value for node in source_nodes() if isinstance(node, ast.Expr)}
+    texts = [node.value for node in source_nodes() if isinstance(node, ast.Constant) and node not in docstrings]
     texts = [text for text in (*texts, *catalogue("zh").values()) if isinstance(text, str) and "\\" not in text]
     texts = [re.sub(r"(?<![_^{])\{[a-z]\w*[^{}]*\}", "", text).replace("{{", "{").replace("}}", "}") for text in texts]
     texts += [converted(QUOTED.sub("0", text), []) for step in STEPS for text in step.wordings()]
