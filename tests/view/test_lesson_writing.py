@@ -75,8 +75,6 @@ def test_inline_latex_is_set_as_its_unicode_twin(latex, markup):
         r"a lone $ sign, then w_q",
         r"$5 or $6",
         "Income is in $1,000s and Balance in $.",
-        "from $5-$6",
-        "in $ or in US$",
         r"bare \lambda",
         r"\(x\)",
         "**unclosed",

@@ -20,6 +20,7 @@ _AROUND_THE_PLOTS = {
 }
 _BY_THEIR_IDS = {  # marks that a figure does not name, or only by a symbol
     "band": later("Band of uncertainty"),
+    "chosen": later("Line at the chosen setting"),
     "contours": later("Contours"),
     "current": later("Dots at the current setting"),
     "cursor": later("Line at the current setting"),
@@ -30,6 +31,7 @@ _BY_THEIR_IDS = {  # marks that a figure does not name, or only by a symbol
     "functions": later("Basis functions"),
     "ghost": later("Ghost"),
     "gram": later("Gram matrix"),
+    "grid": later("Grid"),
     "guides": later("Guide lines"),
     "knots": later("Ticks at the knots"),
     "l2-bars": later("Bars of shrinkage"),

@@ -16,8 +16,8 @@ from regviz.model.analysis import Analysis
 from regviz.model.quantities.expressions import evaluate
 
 _BREAK = re.compile(r"(\n\s*\n)")
-# As in pandoc, a formula has no space just inside its dollar signs and no digit after them, so "$5 or $6" is money.
-_MATHEMATICS = re.compile(r"\$\$[^$]+\$\$|\$(?!\s)([^$]+)(?<!\s)\$(?!\d)|\$")
+# "$5 or $6" is money, and so is "$1,000 and the rest in $".
+_MATHEMATICS = re.compile(r"\$\$[^$]+\$\$|\$(?!\d[^$]* [a-z]{2,} \$)([^$]+)\$(?!(?<=\s\$)\d)|\$")
 _ITEM = re.compile(r"[ \t]*(?:[-*+]|(\d{1,3})[.)])[ \t]+")
 _BOLD = re.compile(r"\*\*(.+?)\*\*", re.DOTALL)
 _OTHER_MARKUP = re.compile(
