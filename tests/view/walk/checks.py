@@ -1,5 +1,6 @@
 """What must hold at every step of the walk."""
 
+import math
 import re
 
 import numpy as np
@@ -103,6 +104,7 @@ def drag_with_still_axes(walk, widget, start, end, steps):
 
     def check():
         is_alike = (scene.size, scene.n, scene.penalty) == (store.scene.size, store.scene.n, store.scene.penalty)
+        is_alike &= math.isinf(scene.p) == math.isinf(store.scene.p)  # at p = ∞ a fold's axis is titled "max"
         for place, axes in _axes(walk).items() if store.is_in_gesture and is_alike else ():
             if before.setdefault(place, axes) != axes:
                 walk.faults.append(
