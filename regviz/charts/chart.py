@@ -24,6 +24,7 @@ from regviz.model.scene import Scene
 PAD = 10.0
 LINE = 18.0
 SWATCH = 22.0
+TITLE_OVERHANG = 36.0  # by which a title may be wider than its plot
 LN_LAMBDA = "ln $λ$"
 _Y_TITLE = 16.0  # the room that it takes
 Point = Array | tuple[float, float]

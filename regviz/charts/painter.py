@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from regviz.charts.backend import Backend
-from regviz.charts.chart import LINE, PAD, SWATCH, Chart, Frame, Rect
+from regviz.charts.chart import LINE, PAD, SWATCH, TITLE_OVERHANG, Chart, Frame, Rect
 from regviz.charts.marks import Area, Arrows, Density, Dots, Line, Mark, Role
 from regviz.charts.shapes import open_arrows
 from regviz.charts.sketch import OnPage, Sketch, on_page
@@ -101,7 +101,9 @@ def paint_status(backend: Backend, chart: Chart) -> Texts:
     for index, plot in enumerate(chart.plots):
         if plot.title:
             rect = plot.rect
-            title = _fitted(typesetter, plot.title, rect.width + 36, _TINY if chart.layout.is_figure else SMALL)
+            title = _fitted(
+                typesetter, plot.title, rect.width + TITLE_OVERHANG, _TINY if chart.layout.is_figure else SMALL
+            )
             shift = max(title.width - rect.width - 16, 0) / 2  # a long title spreads over the y axis
             drawn = _write(backend, title, rect.left + rect.width / 2 - shift, rect.top - LINE - 1, "text", align=0.5)
             note("plot-title", drawn, plot.title, index)

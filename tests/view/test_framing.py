@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from regviz.charts.camera import Cameras
+from regviz.charts.chart import TITLE_OVERHANG
 from regviz.charts.marks import Dots, Line
 from regviz.charts.panels import build_chart
-from regviz.charts.style.theme import HAIRLINE, fit_pen
+from regviz.charts.style.theme import HAIRLINE, SMALL, fit_pen
 from regviz.files.examples import EXAMPLES
 from regviz.files.presets import preset, with_settings
 from regviz.model.actions.edits import validated, with_data
@@ -122,3 +123,10 @@ def test_the_errors_axis_holds_the_curves_wherever_the_noise_slider_goes(scene):
         numbers = dict(chart_of("error", scene.replace(noise=noise)).numbers())
         assert bottom < numbers["e_in"][-1] < top
         assert bottom < numbers["e_out"][-1] < top
+
+
+@pytest.mark.parametrize(("width", "facts"), [(425, 1), (1200, 3)])
+def test_the_titles_of_the_bases_give_up_words_before_they_shrink(width, facts):
+    chart = build_chart("basis", Analysis(Scene()), TYPESETTER, (width, 400), Cameras().of("basis"))
+    assert chart.plots[2].title.count("=") == facts
+    assert all(TYPESETTER.width(plot.title, SMALL) <= plot.rect.width + TITLE_OVERHANG for plot in chart.plots)

@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.charts import needs
 from regviz.charts.axes import Axis
-from regviz.charts.chart import Chart, Column, Rect
+from regviz.charts.chart import TITLE_OVERHANG, Chart, Column, Plot, Rect
 from regviz.charts.marks import Bars, Line, Role, family, xy
 from regviz.charts.names import e_out_name
 from regviz.charts.panel import Panel
@@ -43,12 +43,19 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         plot.marks.append(line)
         point_at_curve(plot, line, tr("fit"))
         held, value = ("$λ$", variant.fit.lam) if strength else ("$C$", variant.fit.C)
-        plot.title = f"{held} = {number(value)}   $E_{{in}}$ = {number(variant.fit.e_in)}"
+        facts = [f"{held} = {number(value)}", f"$E_{{in}}$ = {number(variant.fit.e_in)}"]
         if variant.e_out is not None:
-            plot.title += f"   {e_out_name(analysis)} = {number(variant.e_out)}"
+            facts.append(f"{e_out_name(analysis)} = {number(variant.e_out)}")
+        _entitle(plot, ["   ".join(facts[first:]) for first in range(len(facts))])
         columns += [(f"{basis} fit x", x.tolist()), (f"{basis} fit", values.tolist())]
     chart.hint(_caption(scene.orders) if is_polynomial else tr("The same penalty favours other curves in each basis."))
     chart.numbers = lambda: list(columns)
+
+
+def _entitle(plot: Plot, titles: list[str]) -> None:
+    """Give the plot the first of these ever shorter titles that fits over it."""
+    room = plot.rect.width + TITLE_OVERHANG
+    plot.title = next((title for title in titles if plot.typesetter.width(title, theme.SMALL) <= room), titles[-1])
 
 
 def _caption(orders: tuple[int, ...]) -> str:
@@ -63,6 +70,7 @@ def _draw_functions(chart: Chart, cell: Rect, basis: str, functions: Family) -> 
     symbol, orders = functions.symbol, functions.orders
     title = f"{tr(functions.title)}: ${symbol % 'q'}$"
     plot = chart.plot(Axis("$x$", (-1, 1), pad=0.02), Axis("", (-1, 1)), cell, title)
+    _entitle(plot, [title, f"${symbol % 'q'}$"])
     values = functions.features(_X).T
     stressed = -1 if chart.lit is None else chart.lit
     plot.still.append(Line(family(_X, values), Pen("muted", 1.0, opacity=0.45), "functions", Role.CONTEXT))
@@ -81,6 +89,7 @@ def _draw_gram(chart: Chart, cell: Rect, basis: str, functions: Family) -> list[
     axis = Axis(tr("Gram matrix $E[𝐳𝐳^T]$"), (-0.5, last + 0.5), pad=0.0, names=names, steady=False)
     title = tr("condition number {value}", value=number(condition, 2))
     plot = chart.plot(axis, axis._replace(label="", names=names[::-1]), cell, title, "table")
+    _entitle(plot, [title, tr("cond. {value}", value=number(condition, 2))])
     shades = np.ceil(np.sqrt(np.abs(matrix)) * _SHADES - 1e-9)
     for shade in np.unique(shades[shades > 0]):
         rows, across = np.nonzero(shades == shade)
