@@ -89,7 +89,7 @@ def table():
     heart.start()
     beats.append(time.perf_counter())
     assert window.documents.open(Path(sys.argv[2]))
-    while not window.readouts.readings or window.store.worker.fraction is not None or not window.readouts.note:
+    while not window.readouts.readings or window.store.worker.fraction is not None:
         QApplication.processEvents()
         time.sleep(0.005)
     QApplication.sync()
