@@ -61,6 +61,11 @@ class Axis(NamedTuple):
         return least - room if least < low else low, most + room if most > high else high
 
 
+def from_log(place: float) -> float:
+    """Return the value at this place on a log axis. A view's padding can reach past the range of floats."""
+    return math.pow(10, min(max(place, -300), 300))
+
+
 class Ticks(NamedTuple):
     positions: tuple[float, ...]
     labels: tuple[str, ...]
@@ -83,7 +88,7 @@ def ticks(low: float, high: float, most: int, log: bool, names: tuple[str, ...] 
             return Ticks(tuple(places), tuple(names[place] for place in places))
         return Ticks(tuple(places), tuple(number(10.0**p) if abs(p) < 3 else power_of_ten(p) for p in places))
     if log:
-        low, high = (10 ** min(max(end, -300), 300) for end in (low, high))
+        low, high = from_log(low), from_log(high)
         values = _round_values(low, high, min(most, 4))[0] if high > low else []
         values = [value for value in values if value > 0]
         written = tuple(number(value, 5) for value in values)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from regviz.charts.axes import Axis, Ticks, natural_log_ticks, placed_ticks, ticks, ticks_between
+from regviz.charts.axes import Axis, Ticks, from_log, natural_log_ticks, placed_ticks, ticks, ticks_between
 from regviz.charts.camera import Motion, Viewports, is_drawable
 from regviz.charts.company import Company
 from regviz.charts.date_ticks import date_ticks
@@ -146,7 +146,7 @@ class Plot:
         self.seen = box  # the view in data units
         if x.log or y.log:
             logs = x.log, x.log, y.log, y.log
-            ends = (10.0 ** min(max(end, -300), 300) if log else end for end, log in zip(box, logs, strict=True))
+            ends = (from_log(end) if log else end for end, log in zip(box, logs, strict=True))
             left, right, bottom, top = ends
             self.seen = left, right, bottom, top
 

@@ -68,6 +68,12 @@ def clipped(points: Array, rect: Rect, is_polygon: bool = False, near: float = N
     return points
 
 
+def near_arrows(points: Array) -> Array:
+    """Return the tails and tips (2n × 2) of the arrows that have an end near the page."""
+    arrows = points.reshape(-1, 2, 2)
+    return arrows[np.abs(arrows).max(axis=2).min(axis=1) < NEAR].reshape(-1, 2)
+
+
 def distance_to(starts: Array, ends: Array, x: float, y: float) -> float:
     """Return the distance from (x, y) to the nearest segment. One with NaN at an end is a break, and is skipped."""
     offsets, steps = (starts - (x, y)).clip(-1e9, 1e9), (ends - starts).clip(-1e9, 1e9)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.charts.chart import Plot
-from regviz.charts.clipping import NEAR, clipped
+from regviz.charts.clipping import NEAR, clipped, near_arrows
 from regviz.charts.labels import Placed, Sides, place
 from regviz.charts.marks import Area, Arrows, Density, Dots, Line, Mark, joined
 from regviz.model.arrays import Array
@@ -47,6 +47,8 @@ def on_page(plot: Plot, marks: list[Mark], is_figure: bool) -> OnPage:
             points = clipped(points, rect, near=0.0)
         elif is_far and kind in (Line, Area):
             points = clipped(points, rect, is_polygon=kind is Area)
+        elif is_far and kind is Arrows:
+            points = near_arrows(points)
         placed.append((mark, points))
     return placed
 

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.path import Path
 
 from regviz.charts.chart import Rect
-from regviz.charts.clipping import clipped
+from regviz.charts.clipping import clipped, near_arrows
 
 RECT = Rect(0, 0, 100, 100)
 
@@ -32,3 +32,9 @@ def test_a_polygon_covers_what_it_did():
         points = wandering(seed)
         cut = clipped(points.copy(), RECT, is_polygon=True, near=0.0)
         assert np.array_equal(Path(cut).contains_points(probes), Path(points).contains_points(probes))
+
+
+def test_an_arrow_far_from_the_page_is_left_out():
+    inside, leaving, far = [(10, 10), (50, 50)], [(10, 10), (9000, 50)], [(8e6, -2e7), (8e6 + 40, -2e7 + 120)]
+    assert np.array_equal(near_arrows(np.array([*inside, *far, *leaving])), [*inside, *leaving])
+    assert near_arrows(np.array(far)).shape == (0, 2)

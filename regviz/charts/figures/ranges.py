@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from regviz.charts.axes import Axis
+from regviz.charts.axes import Axis, from_log
 from regviz.charts.chart import AxisLimits, Plot
 from regviz.charts.marks import Dots, Line, Mark, Role
 from regviz.model.arrays import Span
@@ -36,4 +36,4 @@ def close_up(plot: Plot, marks: Iterable[Mark]) -> Span | None:
     low, high = Axis("", (heights.min(), heights.max()), plot.y.log, _ROOM).wanted()
     if high - low >= plot.box[3] - plot.box[2]:
         return None
-    return (10**low, 10**high) if plot.y.log else (low, high)
+    return (from_log(low), from_log(high)) if plot.y.log else (low, high)

@@ -3,6 +3,7 @@
 E_aug is drawn on request, and points of two classes also get their 0/1 error.
 """
 
+import math
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ from regviz.charts.style.theme import SMALL, Marker, Pen
 from regviz.errors import Pending, Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import Array, Indices, Span
+from regviz.model.arrays import TINY, Array, Indices, Span
 from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.folds import Validation
 from regviz.model.studies.misclassification import misclassified, mistakes
@@ -173,7 +174,7 @@ def _cells(analysis: Analysis, chart: Chart) -> list[Rect]:
 
 def _let_go_of_a_close_view(viewport: Viewport, flattest_error: float) -> None:
     """Have a table's errors framed afresh, even in a drag. Added noise would lift them out of the view of their dip."""
-    if viewport.box is not None and not viewport.by_hand and 10 ** viewport.box[3] < flattest_error:
+    if viewport.box is not None and not viewport.by_hand and viewport.box[3] < math.log10(flattest_error or TINY):
         viewport.box = None
 
 

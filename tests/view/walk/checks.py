@@ -97,20 +97,26 @@ def _axes(walk):
 
 
 def drag_with_still_axes(walk, widget, start, end, steps):
-    """Unless the hand changes which weights there are, as the cursors of `capacity` do."""
+    """Unless the hand changes which weights there are, as the cursors of `capacity` do.
+
+    A table's errors may also leave their close view, once, when added noise lifts them out of it.
+    """
     walk.window.player.stop()
     walk.window.refresh()
     store, before, scene = walk.window.store, _axes(walk), walk.window.store.scene
+    may_widen = {("error", 0)} if scene.imported and widget.objectName() == "noise" else set()
 
     def check():
         is_alike = (scene.size, scene.n, scene.penalty) == (store.scene.size, store.scene.n, store.scene.penalty)
         is_alike &= math.isinf(scene.p) == math.isinf(store.scene.p)  # at p = ∞ a fold's axis is titled "max"
         for place, axes in _axes(walk).items() if store.is_in_gesture and is_alike else ():
-            if before.setdefault(place, axes) != axes:
-                walk.faults.append(
-                    AssertionError(
-                        f"an axis moved in {place}: {before[place]} to {axes}, dragging {widget.objectName()}"
-                    )
-                )
+            if before.setdefault(place, axes) == axes:
+                continue
+            if place in may_widen:
+                may_widen.remove(place)
+                before[place] = axes
+            else:
+                message = f"an axis moved in {place}: {before[place]} to {axes}, dragging {widget.objectName()}"
+                walk.faults.append(AssertionError(message))
 
     driving.drag(widget, start, end, steps, during=check, after_press=True)
