@@ -9,6 +9,7 @@ import pytest
 from regviz.charts.camera import Cameras
 from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
+from regviz.charts.figures.ranges import close_up
 from regviz.charts.marks import Dots, Line
 from regviz.charts.panels import build_chart
 from regviz.charts.plots import validation_marks
@@ -74,7 +75,7 @@ def test_a_figure_can_keep_e_aug(keep):
 def test_a_choice_that_passes_over_a_wild_fit_is_not_called_least(monkeypatch):
     validation = validate(Analysis(CHOOSING)).result
     passing_over = replace(validation, is_wild=np.arange(len(validation.mean)) <= validation.best + 5)
-    monkeypatch.setattr(validation_marks, "validate", lambda _: Progress(passing_over))
+    monkeypatch.setattr(validation_marks, "validate", lambda *_, **__: Progress(passing_over))
     labels = {label.id: label.text for label in drawn("error", Analysis(CHOOSING)).plots[0].labels}
     assert labels["least-e-cv"] == "chosen"
 
@@ -86,6 +87,35 @@ def test_a_tables_errors_are_framed_on_their_dip_until_noise_is_added():
     for noise in analysis.noise_limit * np.linspace(0.05, 1, 4) ** 2:
         plot = drawn("error", analysis.variant(noise=noise), cameras, "hold").plots[0]
         assert plot.seen[2] < points_of(plot, "least-e-cv", Dots)[0, 1] < plot.seen[3]
+
+
+def test_errors_whose_view_reaches_past_the_largest_float_are_drawn():
+    cameras = Cameras()
+    analysis = Analysis(table(3).replace(noise=1.0))
+    drawn("error", analysis, cameras)
+    cameras.of("error")[0].box = 0.0, 1.0, 0.0, 320.0
+    plot = drawn("error", analysis, cameras, "hold").plots[0]
+    assert plot.box[3] == 320
+    assert np.isfinite(close_up(plot, plot.still)).all()
+
+
+class Patient(QuickWorker):
+    """It notes whether a frame would have waited for each kind of job."""
+
+    def __init__(self):
+        super().__init__()
+        self.waits = {}
+
+    def progress(self, job, wait=True):
+        self.waits[type(job).__name__] = wait
+        return super().progress(job, wait)
+
+
+@pytest.mark.parametrize(("penalty", "n", "waits"), [("l1", 24, False), ("l1", 200, True), ("lp", 24, True)])
+def test_a_frame_does_not_wait_for_a_rough_validation_that_it_would_not_show(penalty, n, waits):
+    worker = Patient()
+    drawn("error", Analysis(CHOOSING.replace(penalty=penalty, n=n), worker))
+    assert worker.waits["CrossValidation"] == waits
 
 
 @pytest.mark.parametrize(("name", "penalty"), [("choosing", "l1"), ("classification", "l2"), ("subsets", "l0")])

@@ -190,13 +190,13 @@ def _status(analysis: Analysis, has_unregularized: bool) -> str:
 
 def _draw_classifier(analysis: Analysis, chart: Chart) -> None:
     scene, is_separable = analysis.scene, analysis.prepared.problem.is_separable
+    if chart.company.solves_every_lambda:  # the sweep is needed anyway, and gives each fit below a warm start
+        with suppress(Unavailable):
+            sweep(analysis, analysis.penalty)
     curves, trouble = _hypotheses(analysis, chart)
     main = None if trouble else curves[-1].w
     is_running_off = has_no_solution(analysis)
     if is_separable and (scene.show_unregularized or is_running_off):  # a very small λ stands in for 0
-        with suppress(Unavailable):  # a sweep passes close by it, which spares a long way down
-            if chart.company.solves_every_lambda:
-                sweep(analysis, analysis.penalty)
         with suppress(Unavailable):
             near = nearly_unregularized(analysis).fit
             curves.insert(0, _unregularized(f"$λ$ = {number(near.lam)}", near.w))

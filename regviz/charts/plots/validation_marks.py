@@ -13,7 +13,7 @@ from regviz.language import tr
 from regviz.model.analysis import Analysis
 from regviz.model.arrays import Array
 from regviz.model.studies.folds import Validation
-from regviz.model.studies.quick_validation import quick_validation
+from regviz.model.studies.quick_validation import has_quick_validation, quick_validation
 from regviz.model.studies.validation import scheme_name, validate
 
 _CAP = 4.0  # pixels on each side of the error bar
@@ -24,9 +24,9 @@ def validation_so_far(analysis: Analysis, chart: Chart) -> tuple[Validation | No
 
     Also set the status to validation's choices, or to why there are none.
     """
-    validation = None
+    validation, has_estimate = None, has_quick_validation(analysis)
     try:
-        progress = validate(analysis)
+        progress = validate(analysis, wants_rough=not has_estimate)
         validation, chart.fraction = progress.result, progress.fraction
         chart.status = _choices(validation)
     except Pending as note:
@@ -34,9 +34,9 @@ def validation_so_far(analysis: Analysis, chart: Chart) -> tuple[Validation | No
     except Unavailable as reason:
         chart.status = str(reason)
         return None, None
-    if (validation is None or chart.fraction < 1) and (estimate := quick_validation(analysis, analysis.penalty)):
+    if has_estimate and (validation is None or chart.fraction < 1):
         chart.status = tr("$E_{cv}$ is an estimate until validation has finished.")
-        return None, xy(*estimate)
+        return None, xy(*quick_validation(analysis, analysis.penalty))
     return validation, None
 
 

@@ -12,7 +12,8 @@ class Logistic(MarginLoss):
     max_curvature, library_family = 0.25, "binomial"
 
     def cost(self, margins: Array) -> Array:
-        return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)  # several times faster than logaddexp
+        sizes = np.minimum(np.abs(margins), MAX_LOG)  # exp is slow where it underflows
+        return np.log1p(np.exp(-sizes)) - np.minimum(margins, 0.0)  # several times faster than logaddexp
 
     def derivatives(self, margins: Array) -> tuple[Array, Array]:
         odds = np.exp(np.minimum(margins, MAX_LOG))

@@ -103,6 +103,15 @@ class CrossValidation:
     def has_closed_form(self) -> bool:
         return self.penalty.is_quadratic and self.prepared.loss.is_quadratic and self.folds == 0
 
+    @property
+    def has_formula(self) -> bool:
+        """Return whether leave-one-out goes by a formula. Few rows are more quickly refitted, and others must be."""
+        if self.has_closed_form:
+            return True
+        rows, size = self.parts.count, self.prepared.problem.size
+        is_few = rows < 2 * size or rows * size * self.penalty.effort < 4 * len(self.strengths)
+        return not (self.folds or is_few) and self.penalty.l1_share is not None and self.prepared.loss.is_quadratic
+
     def run(self, report: Report) -> Validation:
         report(0.0)
         if self.parts.count < 2:
@@ -111,7 +120,7 @@ class CrossValidation:
         summary = partial(self._summary, self._wild_fits(strengths, report))
         count = min(self.folds or self.parts.count, self.parts.count)
         errors = np.full((count, len(strengths)), np.nan)
-        if self.folds == 0 and (residuals := self._left_out(strengths, report)) is not None:
+        if self.has_formula and (residuals := self._left_out(strengths, report)) is not None:
             errors = self.parts.mean_errors(residuals)
             if not np.isnan(errors).any():
                 return summary(errors, self.parts.sizes)
@@ -191,16 +200,7 @@ class CrossValidation:
         )
 
     def _left_out(self, lambdas: Array, report: Report) -> Array | None:
-        """Return each part's residual at each λ without refitting, with NaN where that fails.
-
-        It is None where refitting is quicker.
-        """
-        if self.has_closed_form:
-            return self.penalty.leave_one_out(self.parts.least_squares, lambdas)
-        rows, size, share = self.parts.count, self.prepared.problem.size, self.penalty.l1_share
-        is_few = rows < 2 * size or rows * size * self.penalty.effort < 4 * len(lambdas)
-        if share is None or not self.prepared.loss.is_quadratic or is_few:
-            return None
+        """Return each part's residual at each λ without refitting, with NaN where that fails, or None if all do."""
         return self.penalty.leave_one_out(self.parts.least_squares, lambdas, lambda fraction, *_: report(fraction / 2))
 
     def _estimates(self, lambdas: Array, order: Indices) -> Array | None:

@@ -23,19 +23,22 @@ _JITTER = 1e-12  # of a Hessian's greatest entry, which keeps it invertible
 _LEAST_SPARE = 1e-9  # of 1 − leverage; a row with less is fitted exactly, and says nothing of its own error
 
 
+def has_quick_validation(analysis: Analysis) -> bool:
+    problem, penalty = analysis.prepared.problem, analysis.penalty
+    if problem.n * problem.size > _MOST_CELLS or problem.n < 2 or omissions(analysis.prepared).are_groups:
+        return False
+    return len(problem.penalized) <= _MOST_SEARCHED if penalty.counts_weights else penalty.l1_share is not None
+
+
 @per_problem
 @np.errstate(all="ignore")
-def quick_validation(analysis: Analysis, penalty: Penalty) -> tuple[Array, Array] | None:
-    """Return some strengths and about what E_cv is at each, or None if that is not known quickly."""
+def quick_validation(analysis: Analysis, penalty: Penalty) -> tuple[Array, Array]:
+    """Return some strengths and about what E_cv is at each. Ask `has_quick_validation` first."""
     prepared = analysis.prepared
     problem = prepared.problem
-    if problem.n * problem.size > _MOST_CELLS or problem.n < 2 or omissions(prepared).are_groups:
-        return None
     Z, y = prepared.rows(prepared.sample.train)
-    if penalty.counts_weights:
-        return _by_size(Z, y, problem.gamma) if len(problem.penalized) <= _MOST_SEARCHED else None
     if penalty.l1_share is None:
-        return None
+        return _by_size(Z, y, problem.gamma)
     curve = sweep(analysis, penalty)
     wanted = np.geomspace(*whole_decades(useful_lambdas(analysis)), _LAMBDAS)
     rows = np.unique([*np.searchsorted(curve.lambdas[:-1], wanted), len(curve.lambdas) - 1])

@@ -25,8 +25,9 @@ _BELOW_GRID = np.logspace(-10, 0, 31)[:-1]  # shares of the grid's least λ: thr
 _SUBSETS_A_SIZE = 100  # what solving for one size's weights costs, in subsets tried
 
 
-def _result(analysis: Analysis, job: CrossValidation) -> Progress[Validation]:
-    if not analysis.loss.is_quadratic:  # no result comes soon enough for a frame to wait for it
+def _result(analysis: Analysis, job: CrossValidation, wants_rough: bool = True) -> Progress[Validation]:
+    comes_soon = job.has_formula or (wants_rough and analysis.loss.is_quadratic)
+    if not comes_soon:  # so a frame does not wait for it
         return analysis.worker.progress(job, wait=False)
     return analysis.quick_or_slow(job, is_slow=not job.has_closed_form)
 
@@ -43,9 +44,9 @@ def _max_left_out_at_one_strength(scene: Scene) -> int:
     return DEFAULT_FOLDS if needs_long_paths else scene.error_measure.max_leave_one_out
 
 
-def validate(analysis: Analysis) -> Progress[Validation]:
-    """Return the validation error at every strength."""
-    return _result(analysis, validation_job(analysis))
+def validate(analysis: Analysis, wants_rough: bool = True) -> Progress[Validation]:
+    """Return the validation error at every strength. A rough result comes from the first few folds."""
+    return _result(analysis, validation_job(analysis), wants_rough)
 
 
 def validation_job(analysis: Analysis) -> CrossValidation:

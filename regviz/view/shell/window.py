@@ -173,9 +173,9 @@ class Window(QMainWindow):
             self._respell()
             return
         with store.worker.frame():
-            self.left_column.sync()
-            if self.grid.isVisible():
+            if self.grid.isVisible():  # first, since a panel that solves the whole path gives the fit a warm start
                 self.grid.refresh()
+            self.left_column.sync()
             self._sync_readouts()
         self.menus.sync()
         if QApplication.activeModalWidget() is None:  # the export dialog's preview has jobs of its own
