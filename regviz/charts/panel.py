@@ -1,4 +1,8 @@
-"""A panel declares what it reads, needs and adds to others, beside its drawing code."""
+"""A panel declares what it reads, needs and adds to others, beside its drawing code.
+
+A ghost is the panel drawn again for the pinned scene, so axes that mean different things need different labels.
+A panel that shows other penalties than the selected one sets `chart.penalties`, which go in a figure's title.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

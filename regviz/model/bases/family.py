@@ -36,7 +36,10 @@ def parse_terms(text: str) -> tuple[int, ...] | None:
 
 @dataclass(frozen=True, kw_only=True)
 class Family(Basis):
-    """Order 0 is the constant 1. Only `title`, `symbol` and `columns` must be written."""
+    """Order 0 is the constant 1. Only `title`, `symbol` and `columns` must be written.
+
+    A family whose functions move with the degree or the domain also sets `is_nested = False` and writes `spread_over`.
+    """
 
     terms: tuple[int, ...]  # the orders kept, rising
 

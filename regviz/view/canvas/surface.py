@@ -1,4 +1,7 @@
-"""A widget that shows one panel's chart, with pyqtgraph's ViewBox to pan and zoom it."""
+"""A widget that shows one panel's chart, with pyqtgraph's ViewBox to pan and zoom it.
+
+pyqtgraph draws nothing, because its plot items are slower, and their cosmetic pens give wrong strokes in files.
+"""
 
 from collections import defaultdict
 
