@@ -1,4 +1,7 @@
-"""Which strengths and folds a scene is validated with."""
+"""Which strengths and folds a scene is validated with.
+
+Leave-one-out is exact, and for a classifier good to about six digits.
+"""
 
 import numpy as np
 

@@ -194,6 +194,7 @@ class Square(Lp):
         return np.diag(np.sign(point))[self._at_the_bound(point, gamma)]
 
     def place(self, w: Array, gamma: Array) -> str:
+        # It counts the weights that are below the bound.
         return {0: "vertex", 1: "edge"}.get(int(np.sum(~self._at_the_bound(w, gamma))), "face")
 
     def kkt_violation(self, descent: Array, w: Array, gamma: Array, lam: float, scale: Array) -> Array:

@@ -1,6 +1,7 @@
 """The global optimum under Σγ_q·|w_q|^p with p < 1, for up to three penalized weights.
 
 Ω is not convex, so the solution jumps as λ moves, and the budgets that it jumps over have no λ.
+A budget that leaves the weights below 10⁻¹⁰ of their natural size may be refused as lost to rounding.
 """
 
 import math

@@ -90,7 +90,10 @@ class Rule:
 
     @cached_property
     def rate_limit(self) -> float:
-        """Return the learning rate below which descent converges. For L2 with γ = 1 it is N/(s²_max + λ)."""
+        """Return the learning rate below which descent converges. For L2 with γ = 1 it is N/(s²_max + λ).
+
+        Under the logistic loss that becomes N/(s²_max/8 + λ). s is a singular value of Z.
+        """
         spectral_norm = float(np.linalg.norm(self.hessian_root, 2))
         return min(self.problem.n / spectral_norm / spectral_norm, HUGE) if spectral_norm else 1.0
 
