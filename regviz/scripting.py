@@ -84,7 +84,7 @@ def export(
 
     Besides `show`'s settings, including `panels`, it takes `size`, `width`, `height`, `dpi`, `font_size`, `columns`,
     `theme`, `transparent`, `caption`, `embed_data`, `sweep` and `frames`, and the edits `title`, `titles`, `hide`,
-    `keep` and `moved`.
+    `keep`, `moved`, `ranges` and `plain`.
     """
     request = ExportRequest.of(Path(path), _figure_keywords(settings))
     _where_qt_is_safe(partial(_export, request, _start(x, y, preset, settings), settings))
