@@ -11,6 +11,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+import goals
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -73,7 +74,7 @@ def race(loss, shape, has_peer):
     if not has_peer:
         return [f"{own:.2f}" for own in np.median(ours, axis=0)]
     medians = np.median([ours, theirs], axis=1).T
-    return [f"{own:.2f} / {peer:.2f} = {peer / own:.1f}×" for own, peer in medians]
+    return [f"{own:.2f} / {peer:.2f} = {goals.judged(peer / own, goals.ANY_WAIT)}" for own, peer in medians]
 
 
 def print_row(*cells):

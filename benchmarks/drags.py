@@ -1,9 +1,10 @@
-"""The slowest drag on each tab, and a change to that tab, beside the usual demo's frame."""
+"""Every drag on each tab, and a change to that tab, beside the usual demo's frame."""
 
 import os
 import tempfile
 import time
 
+import goals
 import numpy as np
 from frames import peer, rest, swing
 from PySide6.QtWidgets import QApplication, QSlider
@@ -45,7 +46,7 @@ def drags(window):
         wait_for_jobs(window)
         start = window.store.scene
         for name in [slider.objectName() for slider in sliders if slider.isVisible() and slider.isEnabled()]:
-            yield np.median(swing(window, name, FRAMES)), f"{name}, `{penalty}`"
+            yield np.median(swing(window, name, FRAMES)), f"{name} under `{penalty}`"
             window.store.show(start)
             wait_for_jobs(window)
     window.store.show(opening)
@@ -54,9 +55,12 @@ def drags(window):
 def main():
     window, demo = open_window(preset(), "en", OWN_TOPIC), UsualDemo()
     window.resize(1440, 900)
-    print("\n| Tab | Shown first, ms | Again | Slowest drag | ms | Against the demo |\n|---|---|---|---|---|---|")
+    print(
+        "\n| Tab | Shown, ms | Again | Lead when first shown | Lead in the slowest drag | Every drag, ms |"
+    )
+    print("|---" * 6 + "|")
     for name in [name for name in topics() if name != OWN_TOPIC]:
-        usual = peer(demo, True, 6)
+        usual = np.median(peer(demo, True, 6))
         window.tabs.choose(OWN_TOPIC)
         wait_for_jobs(window)
         first = time_to_show(window, name)
@@ -64,9 +68,11 @@ def main():
         window.tabs.choose(OWN_TOPIC)
         wait_for_jobs(window)
         again = time_to_show(window, name)
-        slowest, what = max(drags(window))
-        print(f"| {name} | {first:.0f} | {again:.0f} | {what} | {slowest:.1f} | {np.median(usual) / slowest:.1f}× |")
-    print(f"\nThe usual demo's frame took {np.median(usual):.0f} ms.", flush=True)
+        frames = sorted(drags(window), reverse=True)
+        leads = goals.judged(usual / first, goals.TAB_CHANGE), goals.judged(usual / frames[0][0], goals.ANY_DRAG)
+        every = "; ".join(f"{what} {frame:.0f}" for frame, what in frames)
+        print(f"| {name} | {first:.0f} | {again:.0f} | {leads[0]} | {leads[1]} | {every} |", flush=True)
+    print(f"\nThe usual demo's frame took {usual:.0f} ms.", flush=True)
     window.close()
 
 

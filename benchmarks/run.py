@@ -13,6 +13,7 @@ import time
 import warnings
 from pathlib import Path
 
+import goals
 import numpy as np
 import solvers
 
@@ -39,13 +40,15 @@ def launch_time(script, *arguments, **environment):
         return elapsed
 
 
-def line(work, ours, peer, theirs, inverted=False):
+def line(work, ours, peer, theirs, inverted=False, goal=None):
     ratio = np.median(theirs) / np.median(ours)
     cells = [
         " / ".join(f"{value:.3g}" if value < 100 else f"{value:,.0f}" for value in np.percentile(times, [50, 95]))
         for times in (ours, theirs)
     ]
     verdict = f"{1 / ratio:.2f}× the time" if inverted else f"{ratio:.2f}×" if ratio < 10 else f"{ratio:,.0f}×"
+    if goal is not None:
+        verdict = goals.judged(ratio, goal)
     print(f"| {work} | {cells[0]} | {peer} | {cells[1]} | {verdict} |", flush=True)
 
 
@@ -56,12 +59,12 @@ def heading(title):
 def window_lines(ratio):
     heading(f"The window at pixel ratio {ratio}")
     frames = python("frames.py", QT_SCALE_FACTOR=ratio)
-    line("λ moved → pixels", frames["lambda"], "the usual demo", frames["peer"])
-    line("C moved → pixels", frames["C"], "the usual demo", frames["peer"])
-    line("noise moved → pixels", frames["noise"], "the usual demo", frames["peer noise"])
+    line("λ moved → pixels", frames["lambda"], "the usual demo", frames["peer"], goal=goals.FIRST_SCREEN)
+    line("C moved → pixels", frames["C"], "the usual demo", frames["peer"], goal=goals.FIRST_SCREEN)
+    line("noise moved → pixels", frames["noise"], "the usual demo", frames["peer noise"], goal=goals.FIRST_SCREEN_NOISE)
     line("λ moved → pixels", frames["lambda"], "that demo with blitting", frames["blit"])
-    line("λ moved, 11 weights", frames["fold lambda"], "the usual demo", frames["peer"])
-    line("noise moved, 11 weights", frames["fold noise"], "the usual demo", frames["peer noise"])
+    line("λ moved, 11 weights", frames["fold lambda"], "the usual demo", frames["peer"], goal=goals.ANY_DRAG)
+    line("noise moved, 11 weights", frames["fold noise"], "the usual demo", frames["peer noise"], goal=goals.ANY_DRAG)
     line("λ moved, an experiment running", frames["experiment"], "11 weights", frames["fold lambda"], True)
     line("λ moved, a million rows", frames["million rows"], "100 rows", frames["100 rows"], True)
 
@@ -71,7 +74,7 @@ def launch_lines():
     commands = ("footprint.py", "launch"), ("usual_demo.py",)
     launches = [[launch_time(*command) for command in commands] for _ in range(8)]
     ours, theirs = np.array(launches[1:]).T
-    line("launch → first painted window", ours, "the usual demo", theirs)
+    line("launch → first painted window", ours, "the usual demo", theirs, goal=goals.ANY_WAIT)
 
 
 def footprint(work, measured):
@@ -115,6 +118,7 @@ SECTIONS = {
     "window": lambda: [window_lines(ratio) for ratio in "12"],
     "launch": launch_lines,
     "drags": lambda: script("drags.py"),
+    "profiles": lambda: script("profiles.py"),
     "classification": lambda: script("classification.py"),
     "solvers": solver_lines,
     "choosing": lambda: script("choosing.py"),
