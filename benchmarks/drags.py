@@ -55,9 +55,7 @@ def drags(window):
 def main():
     window, demo = open_window(preset(), "en", OWN_TOPIC), UsualDemo()
     window.resize(1440, 900)
-    print(
-        "\n| Tab | Shown, ms | Again | Lead when first shown | Lead in the slowest drag | Every drag, ms |"
-    )
+    print("\n| Tab | Shown, ms | Again | Lead when first shown | Lead in the slowest drag | Every drag, ms |")
     print("|---" * 6 + "|")
     for name in [name for name in topics() if name != OWN_TOPIC]:
         usual = np.median(peer(demo, True, 6))

@@ -42,7 +42,5 @@ def opening(analysis: Analysis, name: str | None, settings: Mapping[str, Any], i
         ) from None
     if settings.keys() & STRENGTHS and (shown.penalty, shown.loss) == (scene.penalty, scene.loss):
         shown = shown.replace(**{strength: getattr(scene, strength) for strength in STRENGTHS})  # the caller's is held
-    asked_for = {
-        setting: getattr(scene, setting) for setting in settings.keys() & {"panels", *drawing_settings(chosen)}
-    }
-    return shown.replace(**asked_for), name
+    asked_for = settings.keys() & {"panels", "test_share", *drawing_settings(chosen)}
+    return shown.replace(**{setting: getattr(scene, setting) for setting in asked_for}), name

@@ -18,10 +18,14 @@ from regviz.model.losses import FOR_CLASSES
 from regviz.model.penalties import COMPARED, REGIONS
 from regviz.model.prepared import check_rows
 from regviz.model.scene import Scene
+from regviz.model.scene.settings import MAX_LAMBDA
+from regviz.model.solvers.linalg import column_norms
+from regviz.model.studies.paths import sweep
 from regviz.model.studies.travel import travel
 
 _PLACES_ALONG_SLIDER = 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
 _FIRM_PLACE = 0.57  # along λ's slider
+_FEWEST_HELD_OUT = 5  # rows; the error on fewer would be mostly luck
 _SUBJECT_LIKENESS = 0.3  # what having a topic's subject adds, and the least that suits a topic at all
 
 
@@ -116,6 +120,10 @@ def on_these_data(topic: Topic, analysis: Analysis, panels: tuple[str, ...] | No
         scene = _under_topics_penalty(topic, Analysis(scene, analysis.worker))
     elif topic.subject in REGIONS and scene.error_measure.classifies:
         scene = _with_a_budget_in_view(Analysis(scene, analysis.worker))
+    if topic.held_out_share:
+        scene = _with_rows_held_out(Analysis(scene, analysis.worker), topic.held_out_share)
+    if topic.least_pull:
+        scene = _with_a_pull_in_view(Analysis(scene, analysis.worker), topic.least_pull)
     if topic.holds_prior_width:
         scene = with_prior_width_held(Analysis(scene, analysis.worker))
     elif topic.penalties is not None:  # such a tab has no slider for τ
@@ -142,9 +150,29 @@ def _with_a_budget_in_view(analysis: Analysis) -> Scene:
     """Return the scene at a λ that keeps the weights of separable points from dwarfing the regions."""
     with suppress(Unavailable):
         if analysis.prepared.problem.is_separable:
-            lam = float(f"{travel(analysis).lambda_at(_FIRM_PLACE):.2g}")
-            return analysis.scene.replace(lam=lam) if analysis.attempt.lam < lam else analysis.scene
+            return _at_least(analysis, travel(analysis).lambda_at(_FIRM_PLACE))
     return analysis.scene
+
+
+def _with_a_pull_in_view(analysis: Analysis, share: float) -> Scene:
+    """Return the scene at a λ where ∇E_in, which the penalty cancels, has this share of its length at w = 0."""
+    with suppress(Unavailable):
+        curve, problem = sweep(analysis, analysis.penalty), analysis.prepared.problem
+        slopes = column_norms(problem.descent(curve.weights).T)
+        return _at_least(analysis, float(curve.lambdas[(slopes >= share * slopes[-1]).argmax()]))
+    return analysis.scene
+
+
+def _at_least(analysis: Analysis, lam: float) -> Scene:
+    """Return the scene at this λ, rounded, unless it is stronger already."""
+    lam = min(float(f"{lam:.2g}"), MAX_LAMBDA)
+    return analysis.scene.replace(lam=lam) if analysis.attempt.lam < lam else analysis.scene
+
+
+def _with_rows_held_out(analysis: Analysis, share: float) -> Scene:
+    scene, sample = analysis.scene, analysis.sample
+    is_whole_table = scene.imported and sample.data.held_out is None and not scene.test_share
+    return scene.replace(test_share=share) if is_whole_table and share * len(sample.base) >= _FEWEST_HELD_OUT else scene
 
 
 def drawing_settings(topic: Topic) -> dict[str, Any]:

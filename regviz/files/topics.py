@@ -20,6 +20,8 @@ class Topic(Step):
     subject: str | None = None  # the panel without which it has no point to make
     fewest_weights: int = 0  # penalized ones, of shared data, on which it can make its point
     most_weights: int | None = None
+    least_pull: float = 0.0  # on shared data, λ is raised until the penalty cancels this share of ∇E_in at w = 0
+    held_out_share: float = 0.0  # of a table's rows, if it has held none out and the topic needs an error outside
     many_weights: str | None = None  # the preset behind *11 weights*, if it has two weights itself
 
     @property

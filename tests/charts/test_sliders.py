@@ -6,6 +6,7 @@ from sklearn.linear_model import Lasso
 
 from regviz.charts.readouts import read_outs
 from regviz.charts.sliders import CONTINUOUS, SLIDERS, slider_for
+from regviz.charts.sliders.continuous import LAST_POSITION, Scale
 from regviz.charts.sweeps import sweep_scenes
 from regviz.files.lessons import lessons
 from regviz.files.presets import preset
@@ -108,3 +109,8 @@ def test_a_number_names_its_penalty_where_two_differ(scene, strength, budget, na
     analysis = Analysis(scene)
     assert [SLIDERS[name].label(analysis).split("\u2002")[1] for name in ("lambda", "C")] == [strength, budget]
     assert dict(read_outs(analysis).readings).get("Penalty") == named
+
+
+@pytest.mark.parametrize(("place", "position"), [(np.inf, LAST_POSITION), (np.nan, 1), (-np.inf, 1), (0.25, 250)])
+def test_a_handle_stays_on_its_track(place, position):
+    assert Scale(float, lambda _: place).position(1.0) == position

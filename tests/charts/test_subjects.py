@@ -11,6 +11,7 @@ from regviz.charts.figures.figure import Figure
 from regviz.charts.figures.options import FigureOptions
 from regviz.charts.figures.ranges import close_up
 from regviz.charts.marks import Dots, Line
+from regviz.charts.names import weight_names
 from regviz.charts.panels import build_chart
 from regviz.charts.plots import validation_marks
 from regviz.files.lessons import Step
@@ -87,6 +88,35 @@ def test_a_tables_errors_are_framed_on_their_dip_until_noise_is_added():
     for noise in analysis.noise_limit * np.linspace(0.05, 1, 4) ** 2:
         plot = drawn("error", analysis.variant(noise=noise), cameras, "hold").plots[0]
         assert plot.seen[2] < points_of(plot, "least-e-cv", Dots)[0, 1] < plot.seen[3]
+
+
+def test_a_close_view_of_the_dip_widens_for_an_underfit():
+    analysis = Analysis(table(3).replace(lam=500.0))
+    assert drawn("error", analysis).plots[0].shows((500.0, analysis.fit.e_in))
+
+
+def test_a_wild_fit_is_drawn_through_the_points_that_it_passes():
+    analysis, plot = Analysis(CHOOSING.replace(lam=0.0)), drawn("strip", Analysis(CHOOSING)).plots[0]
+    x = analysis.sample.x[:, 0]
+    assert np.interp(x, *points_of(plot, "fit", Line).T) == pytest.approx(analysis.curves(analysis.fit.w, x), abs=1e-4)
+
+
+@pytest.mark.parametrize("lam", [0.0, 0.01, 2.0])
+def test_a_fold_at_rest_shows_the_diamonds_top_corner(lam):
+    analysis = Analysis(preset("overfit").replace(penalty="l1", lam=lam))
+    assert drawn("l1", analysis).plots[0].shows((0.0, analysis.fit.C))
+
+
+def test_the_longest_bar_is_named_though_the_axis_skips_it():
+    analysis = Analysis(topics()["classification"].opening())
+    (plot,) = build_chart("weights", analysis, TYPESETTER, (450, 300), Cameras().of("weights")).plots
+    longest = weight_names(analysis)[1 + np.abs(analysis.fit.w[1:]).argmax()]
+    assert longest not in plot.frame.y_ticks.labels
+    assert [label.text for label in plot.labels if label.id == "longest"] == [longest]
+
+
+def test_shrinkage_says_why_p_infinity_looks_like_l1():
+    assert "acts as L1" in drawn("shrinkage", Analysis(topics()["penalties"].opening().replace(p=np.inf))).status
 
 
 def test_errors_whose_view_reaches_past_the_largest_float_are_drawn():

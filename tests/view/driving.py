@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QProgressDialog, QWidget
+from shiboken6 import isValid
 
 from regviz.view.canvas import grid
 from regviz.view.state import jobs
@@ -108,7 +109,8 @@ def drag(widget, start, end, steps=4, button=LEFT, during=lambda: None, pause=0.
         time.sleep(pause * (steps > 2))  # pyqtgraph drops moves that come faster than 100 a second
         _send(widget, QEvent.Type.MouseMove, start + (end - start) * (step / steps), NONE, button)
         during()
-    _send(widget, QEvent.Type.MouseButtonRelease, end, button, NONE)
+    if isValid(widget):  # a tab that renames the errors has the tab bar made again
+        _send(widget, QEvent.Type.MouseButtonRelease, end, button, NONE)
 
 
 def click_at(widget, place, button=LEFT):

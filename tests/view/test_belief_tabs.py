@@ -103,3 +103,9 @@ def test_decay_points_at_zero_by_the_factor_shown_and_a_resample_keeps_the_start
         assert tip == pytest.approx(factor * tail)
     click(window, "resample")
     assert window.store.scene.start == DESCENT.start
+
+
+def test_a_magnified_decay_does_not_overshoot_zero(launch):
+    window = launch(DESCENT.replace(lam=211.0), topic="descent")
+    tail, tip = marks_of(child(window, "descent").chart.plots[0], "penalty-step", Arrows)[-1].points
+    assert 0 <= tip @ tail < tail @ tail

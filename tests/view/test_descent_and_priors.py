@@ -77,15 +77,17 @@ def test_short_steps_are_magnified_and_say_so(launch):
 
 def band_width(window):
     (band,) = (mark.points for mark in child(window, "fit").chart.plots[0].marks if isinstance(mark, Area))
-    return band[len(band) // 2 :, 1][::-1] - band[: len(band) // 2, 1]
+    lower, upper = band[: len(band) // 2], band[len(band) // 2 :][::-1]
+    return dict(zip(lower[:, 0], upper[:, 1] - lower[:, 1], strict=True))
 
 
 def test_a_point_tightens_the_band_and_the_width_is_lambda(launch):
     window = launch(PRIORS)
     before, view = band_width(window), child(window, "fit")
     double_click(view, pixel(view, (0.97, 0.0)))
-    assert np.all(band_width(window) <= before + 1e-12)
-    assert band_width(window)[-1] < 0.98 * before[-1]
+    after = band_width(window)
+    assert all(after[x] <= width + 1e-12 for x, width in before.items())
+    assert after[max(before)] < 0.98 * before[max(before)]
     type_into(window, "prior-width-entry", "0.25")
     assert (window.store.scene.prior_width, window.store.analysis.fit.lam) == (0.25, 4)
 

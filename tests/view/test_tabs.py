@@ -148,6 +148,48 @@ def test_a_table_is_shared_and_a_tab_that_cannot_use_it_says_why(fresh, answers)
     assert fresh.store.scene == topics()["penalties"].opening()
 
 
+def test_descent_borrows_a_table_at_a_visible_decay_and_with_rows_to_stop_by(fresh):
+    paste(fresh, X[:, 0], 5 * X[:, 0] + X[:, 1])
+    table = fresh.store.scene
+    click_tab(fresh, "descent")
+    analysis = fresh.store.analysis
+    at_rest, at_zero = analysis.prepared.problem.descent(np.array([analysis.fit.w, analysis.prepared.problem.base]))
+    assert np.linalg.norm(at_rest) > 0.45 * np.linalg.norm(at_zero)
+    assert len(analysis.sample.test) == 8
+    click(fresh, "early-stopping")
+    assert "E_{test}" in child(fresh, "descent-errors").chart.status
+    click_tab(fresh, "choosing")
+    assert (fresh.store.scene.lam, fresh.store.scene.test_share) == (table.lam, 0)
+
+
+def test_early_stopping_promises_only_what_its_errors_show(launch):
+    line = requested_scene(data_from_arrays(X[:, 0], 5 * X[:, 0]), {"degree": 1}, "window")
+    window = launch(line.replace(panels=("descent",), early_stop=True))
+    overfit = preset("overfit").replace(panels=("descent",), early_stop=True)
+    cases = {"Hold out": window.store.scene, "not pay": window.store.scene.replace(test_share=0.2), "overfits": overfit}
+    for words, scene in cases.items():
+        window.store.show(scene)
+        settle()
+        assert any(words in text for _, text in child(window, "descent").texts), words
+
+
+def test_the_tab_bar_keeps_the_focus_when_a_tab_renames_the_errors(fresh):
+    fresh.store.choose_notation("bishop")
+    settle()
+    fresh.top_bar.tabs.setFocus()
+    click_tab(fresh, "classification")
+    assert fresh.focusWidget() is fresh.top_bar.tabs
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1", "elastic"])
+def test_a_classifiers_steps_can_be_seen(qapp, penalty):
+    scene = on_these_data(topics()["descent"], Analysis(table_scene("classes").replace(penalty=penalty, lam=1e-3)))
+    (plot,) = build_chart("descent", Analysis(scene), TYPESETTER, (600, 600), Cameras().of("descent")).plots
+    places = {mark.id: mark.points for mark in plot.marks}
+    assert np.linalg.norm(places["iterate"] - places["start"]) > 25 * plot.pixel
+    assert np.linalg.norm(np.diff(places["penalty-step"], axis=0)) > 5 * plot.pixel
+
+
 def test_generated_points_are_shared_on_request(fresh):
     points = fresh.store.analysis.sample.x
     command(fresh, "share")

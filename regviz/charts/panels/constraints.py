@@ -7,7 +7,7 @@ from regviz.charts.chart import Chart
 from regviz.charts.marks import Line, Role, xy
 from regviz.charts.names import e_out_id, e_out_name
 from regviz.charts.panel import Panel
-from regviz.charts.plots.data_space import data_plot
+from regviz.charts.plots.data_space import data_plot, with_room_for_a_note
 from regviz.charts.plots.pointers import point_at_curve
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
@@ -59,7 +59,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     columns: dict[str, list[float]] = {}
     inks, names = ("e_in", L0.ink, analysis.penalty.ink), ("low orders", "best subset", "soft constraint")
     for rival, title, ink, name, cell in zip(rivals, titles, inks, names, chart.tiles(3, shares_y=True), strict=True):
-        plot, x = data_plot(analysis, chart, cell, title, with_y_label=cell.left < 20)
+        plot, x = data_plot(analysis, chart, cell, title, with_room_for_a_note(analysis), with_y_label=cell.left < 20)
         if rival.fit is None:
             continue
         values = analysis.curves(np.pad(rival.fit.w, (0, scene.size - len(rival.fit.w))), x)

@@ -125,7 +125,10 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     span = _error_span(analysis, curves, outside or ([] if estimate is None else [estimate[:, 1]]), validation)
     if scene.imported and scene.noise and not chart.layout.is_figure:
         _let_go_of_a_close_view(chart.viewports[0], float(curves.e_in[-1]))
-    plot = chart.plot(curves.axis, Axis(tr(analysis.loss.error_name), span, log=True, pad=0.07), cells[0])
+    heights = Axis(tr(analysis.loss.error_name), span, log=True, pad=0.07)
+    if not chart.layout.is_figure and (e_in := errors[0].now) is not None and e_in > span[1]:
+        heights = heights._replace(subject=(e_in, e_in))  # an underfit has climbed out of a close view of the dip
+    plot = chart.plot(curves.axis, heights, cells[0])
 
     for error in drawn:
         points = xy(curves.strengths, error.values)

@@ -12,7 +12,7 @@ from regviz.charts.marks import Handle, Line, Role, xy
 from regviz.charts.names import e_out_id, e_out_name
 from regviz.charts.panel import Panel
 from regviz.charts.plots import class_space
-from regviz.charts.plots.data_space import data_plot
+from regviz.charts.plots.data_space import data_plot, with_room_for_a_note
 from regviz.charts.plots.strength_axis import sizes_note
 from regviz.charts.style import theme
 from regviz.charts.style.markup import number
@@ -25,9 +25,6 @@ from regviz.model.studies.boundary import still_decision
 from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.strip import strip_fits
 from regviz.model.studies.subsets import subset_path
-from regviz.model.studies.summaries import curve_frame
-
-_ROOM_FOR_THE_ERROR = 0.15  # of the points' range, above them
 
 
 class _Tile(NamedTuple):
@@ -80,8 +77,7 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         if is_flat := class_space.has_boundary(analysis):
             plot = class_space.input_plane(analysis, chart, cell, title)
         else:
-            low, high = curve_frame(analysis)
-            span = low, high + _ROOM_FOR_THE_ERROR * (high - low)
+            span = with_room_for_a_note(analysis)
             plot, x = data_plot(analysis, chart, cell, title, span, with_y_label=cell.left < 20)
         if w is None:
             plot.note(tr("lost to rounding"), plot.top_middle, "muted", (0, -1), theme.SMALL, id="lost-to-rounding")

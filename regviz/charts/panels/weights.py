@@ -30,6 +30,7 @@ _AXIS_ROOM = 80.0  # pixels, about, of a panel's width or height that the bars d
 _ROOM_FOR_REASONS = 105.0  # pixels for each weight
 _UNUSED = 1e-9  # of the target's largest weight: a smaller one is rounding error
 _MOST_BESIDE_HINT = 16  # weights; more leave the hint no corner of its own
+_CLEAR = 14.0, 5.0  # pixels, across and down, between the hint and the middle of a bar's tip
 _ACROSS = Wash("muted", 0.12)
 _UNREGULARIZED = Marker("e_in", 2.8, "cross")
 
@@ -113,9 +114,11 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     if shows_fold(scene):
         place = weights_in_order.index(fold_weight(analysis))
         plot.still.insert(0, Bars(at((place - 0.5, low), (place + 0.5, high)), _ACROSS, "across", Role.HINT))
-        text, corner = tr("click a bar to plot its weight"), (plot.seen[1], plot.seen[3])
         if scene.size <= _MOST_BESIDE_HINT:
-            plot.label(text, corner, "muted", (-1, -1), SMALL, optional=True, id="across", role=Role.HINT)
+            ends = [at(*enumerate(weights)) for weights in shown.values()]
+            _invite_a_click(plot, np.vstack(ends if crosses is None else [*ends, crosses.points]))
+    if sideways:
+        _name_the_longest(plot, names, shown[analysis.penalty])
     if chart.lit is not None and chart.lit >= first:
         place, value = weights_in_order.index(chart.lit), float(analysis.fit.w[chart.lit])
         column = at((place - 0.5, low), (place + 0.5, high))
@@ -145,6 +148,27 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         return [("weight", labels), *((penalty.symbol, w.tolist()) for penalty, w in fits.items()), *extra]
 
     chart.numbers = numbers
+
+
+def _invite_a_click(plot: Plot, tips: Array) -> None:
+    """Write the hint in a corner that no bar reaches, if there is one. The bars end at `tips`, of shape (n, 2)."""
+    text, (left, right, bottom, top) = tr("click a bar to plot its weight"), plot.seen
+    line, ends = plot.typesetter.line(text, SMALL), plot.to_page(tips.clip((left, bottom), (right, top)))
+    corners = [((right, top), (-1, -1)), ((left, top), (1, -1))]
+    if plot.x.names is None:  # upright bars have their cards at the bottom
+        corners.append(((left, bottom), (1, 1)))
+    for corner, toward in corners:
+        if not (np.abs(ends - plot.page_point(*corner)) < np.add((line.width, line.height), _CLEAR)).all(axis=1).any():
+            plot.label(text, corner, "muted", toward, SMALL, optional=True, id="across", role=Role.HINT)
+            return
+
+
+def _name_the_longest(plot: Plot, names: tuple[str, ...], weights: list[float]) -> None:
+    """Name the longest bar near its tip, if the axis has room for only some names and has skipped that one."""
+    place = int(np.abs(weights).argmax())
+    if weights[place] and place not in plot.frame.y_ticks.positions:
+        near_tip = 0.85 * np.clip(weights[place], *plot.seen[:2]), place
+        plot.label(names[place], near_tip, "text", (0, -1), SMALL, optional=True, id="longest", role=Role.HINT)
 
 
 def _with_reasons(analysis: Analysis, names: tuple[str, ...], first: int) -> tuple[str, ...]:

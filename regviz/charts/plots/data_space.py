@@ -21,6 +21,7 @@ from regviz.model.studies.summaries import curve_frame, density
 
 MAX_DOTS = 2000
 _MAX_POINTED = 60  # with more points, one that has left the view is not missed
+_ROOM_FOR_A_NOTE = 0.15  # of the points' range
 _ROOM_FOR_CLASS = 0.25  # of the panel's width, for the name of a class
 
 
@@ -57,6 +58,12 @@ def input_headings(data: Data) -> list[str]:
     return [f"{name} (days from {written_origin(origin)})" if origin else name for name, origin in pairs]
 
 
+def with_room_for_a_note(analysis: Analysis) -> Span:
+    """Return the usual range of y, with room above the points for a line of text."""
+    low, high = curve_frame(analysis)
+    return low, high + _ROOM_FOR_A_NOTE * (high - low)
+
+
 def data_plot(
     analysis: Analysis,
     chart: Chart,
@@ -86,6 +93,8 @@ def data_plot(
         plot.still += _target(analysis, x)
     if with_points:
         plot.still += _points(analysis, plot.seen, plot.rect)
+    if not analysis.scene.imported and len(inputs := analysis.sample.x[:, 0]) <= _MAX_POINTED:
+        x = np.union1d(x, inputs.clip(low, high))  # a wild fit dives to a point between any two other inputs
     return plot, x
 
 

@@ -39,10 +39,11 @@ class Scale:
 
     def position(self, value: float) -> int:
         """Return the position nearest to a value. On a scale that starts at 0, only a true 0 has position 0."""
-        if not self.starts_at_zero:
-            place = self.place_of(value)  # NaN where the value cannot be had, as τ cannot with no estimate of σ²
-            return round(LAST_POSITION * min(place, 1.0)) if place > 0 else 0
-        return max(round(LAST_POSITION * self.place_of(value)), 1) if value > 0 else 0
+        if self.starts_at_zero and not value > 0:
+            return 0
+        place = self.place_of(value)  # NaN where the value cannot be had, as τ cannot with no estimate of σ²
+        position = round(LAST_POSITION * min(place, 1.0)) if place > 0 else 0
+        return max(position, 1) if self.starts_at_zero else position
 
 
 UNIT_SCALE = Scale.up_to(1.0)

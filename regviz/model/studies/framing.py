@@ -98,7 +98,10 @@ def subject_box(analysis: Analysis, landscape: Landscape, penalties: set[Penalty
         with suppress(Unavailable):
             view = landscape_for(analysis, penalty) if landscape.is_half else landscape
             swings = analysis.scene.generates_classes and landscape.is_half and penalty == analysis.penalty == L1
-            reach = max(reach, _reach(view, anchor, analysis.fit_for(penalty).w) * (_SWING if swings else 1))
+            w = analysis.fit_for(penalty).w
+            reach = max(reach, _reach(view, anchor, w) * (_SWING if swings else 1))
+            if landscape.is_half and penalty == L1:  # the top corner is what a fold teaches
+                reach = max(reach, _INTO_THE_MARGIN * float(np.abs(view.locate(w)).sum()))
     return _box(landscape, anchor, reach)
 
 

@@ -22,6 +22,7 @@ from regviz.charts.topic_rules import (
 from regviz.errors import InputError
 from regviz.files.presets import preset
 from regviz.files.topics import OWN_TOPIC, Topic, topics
+from regviz.model.actions.edits import with_lambda_held
 from regviz.model.analysis import Analysis
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import STRENGTHS, View
@@ -168,10 +169,13 @@ class Tabs(QObject):
         panels = self._panels.get(name) or (self._own_panels() if name == OWN_TOPIC else None)
         self.remember_own_panels()
         with self._documents.explaining():
-            shown = on_these_data(topic, Analysis(own, PatientWorker(self._store.worker, self._window)), panels)
-            has_other_lambda = None not in (shown.lam, own.lam) and shown.lam != own.lam
+            analysis = Analysis(own, PatientWorker(self._store.worker, self._window))
+            shown = on_these_data(topic, analysis, panels)
+            has_other_lambda = shown.lam not in (None, with_lambda_held(analysis).lam)
             has_other_model = shown.loss == own.loss and (shown.penalty != own.penalty or has_other_lambda)
             replaced = [*drawing_settings(topic), *(_MODEL_SETTINGS if has_other_model else ())]
+            if shown.test_share != own.test_share:
+                replaced.append("test_share")
             self._panels[self.name] = self._store.scene.panels
             self._place, self._panels[name] = Place.of(name, shown), shown.panels
             self._lent = {setting: getattr(own, setting) for setting in replaced}

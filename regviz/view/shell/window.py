@@ -190,8 +190,9 @@ class Window(QMainWindow):
         """Another loss may rename the errors, and the control that chose it keeps the focus."""
         name = (self.focusWidget() or self).objectName()
         self.rebuild()
-        if name and (again := self.left_column.findChild(QWidget, name)):
-            again.setFocus()
+        for part in self._chrome:
+            if name and (again := part.findChild(QWidget, name)):
+                again.setFocus()
 
     def _clear_outdated_notice(self) -> None:
         """The notice stays during a drag, because the panels would grow into its room."""

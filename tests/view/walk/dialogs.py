@@ -152,6 +152,7 @@ class User:
         for box, value in zip((output.frames, *output.pixels), (FRAMES, *SIZE), strict=True):
             box.setValue(value)
         ways = ["save"] if self._intended else ["save"] * 4 + ["copy", "keep-edits"]
+        ways = [name for name in ways if dialog.findChild(QPushButton, name).isVisible()]  # a lesson keeps no edits
         if not self._walk.is_slow(set(map(panel_kind, dialog.scene().panels))):
             driving.click(dialog, self._random.choice(ways))
 

@@ -57,6 +57,10 @@ def draw_errors_alone(analysis: Analysis, chart: Chart) -> None:
 
 def _rule(descent: Descent) -> str:
     """Return how a step is taken. It takes one line whatever λ is, so that no plot moves in a drag."""
+    if descent.stops_early and descent.e_out is None:
+        return tr("No penalty: descend $E_{in}$. Hold out rows to see when to stop.")
+    if descent.stops_early and descent.best_stop is None and not descent.run.diverges:
+        return tr("No penalty: descend $E_{in}$. Here it does not pay to stop early.")
     if descent.stops_early:
         return tr("No penalty: descend $E_{in}$, and stop before it overfits.")
     if not descent.penalty.is_quadratic:

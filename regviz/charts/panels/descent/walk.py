@@ -30,6 +30,7 @@ ITERATE = Marker("hand", 4.5)
 _MATCH = Marker("l2", 4.5, "square")
 _NAMED = 12.0  # pixels: a shorter arrow gets no name
 _LEGIBLE = 24.0  # pixels: the arrows are magnified until the first step's is this long
+_CLOSEST = 0.02  # of the trail's frame, which is always in view
 _MOST_EARLIER = 12  # steps that are drawn in their two parts
 _MAGNIFICATIONS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
@@ -40,9 +41,15 @@ def keys(descent: Descent) -> list[KeyEntry]:
 
 
 def _frame(descent: Descent) -> Box:
-    left, right, bottom, top = trail_box(descent.folded, descent.landscape, 0.04)
-    x, y = descent.landscape.locate(descent.iterates[0]).tolist()
-    return min(left, x), max(right, x), min(bottom, y), max(top, y)
+    """Return a box around the start and the ridge trail. A classifier's walk may cover so little that it closes in."""
+    spans = np.reshape(trail_box(descent.folded, descent.landscape, 0.04), (2, 2))
+    points = descent.landscape.locate(descent.iterates)
+    if descent.folded.loss.is_quadratic or descent.run.diverges:
+        points = np.vstack([points[0], *spans.T])
+    else:
+        points = np.vstack([points[0], *points.clip(*spans.T), *(_CLOSEST * spans.T)])
+    (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return left, right, bottom, top
 
 
 def _subject(descent: Descent, home: Box) -> Box:
@@ -153,9 +160,15 @@ def _draw_earlier_parts(plot: Plot, descent: Descent, most: int) -> None:
             plot.marks.append(Arrows(ends, pen._replace(width=1.3, opacity=0.5), id, Role.CONTEXT))
 
 
+def _magnification(plot: Plot, descent: Descent) -> int:
+    """Return how many times longer the arrows are drawn. Decay never overshoots 0, and nor may its arrow."""
+    removed = 2 * descent.rule.penalty_step if descent.rule.decays else 0.0  # of each weight, in one step
+    allowed = [each for each in _MAGNIFICATIONS if each == 1 or each * removed <= 1]
+    return next((each for each in allowed if each * descent.first_move >= _LEGIBLE * plot.pixel), allowed[-1])
+
+
 def _draw_parts(plot: Plot, descent: Descent) -> None:
-    places, length = descent.landscape.locate(descent.next_step), descent.first_move / plot.pixel
-    times = next((each for each in _MAGNIFICATIONS if each * length >= _LEGIBLE), _MAGNIFICATIONS[-1])
+    places, times = descent.landscape.locate(descent.next_step), _magnification(plot, descent)
     now, middle, end = places[0] + times * (places - places[0])
     if descent.decay_factor is not None and plot.shows(now):  # decay heads straight for 0
         aim = Pen(descent.penalty.ink, 1.2, "dotted", 0.8)

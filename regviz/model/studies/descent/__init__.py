@@ -182,9 +182,11 @@ class Descent:
 
     @property
     def first_move(self) -> float:
-        """Return the length of −η∇E_in at the start, or at 0 if it is longer there. Neither λ nor the step moves it."""
-        negative_gradients = self.rule.problem.descent(np.array([self._start, np.zeros(len(self._start))]))
-        return self.rule.rate * float(np.hypot.reduce(negative_gradients, axis=1).max())
+        """Return how long −η∇E_in is drawn at the start, or at 0 if it is longer there. Neither λ nor t moves it."""
+        tails = np.array([self._start, np.zeros(len(self._start))])
+        tips = tails + self.rule.rate * self.rule.problem.descent(tails)
+        drawn_tails, drawn_tips = (self.landscape.locate(self.subproblem.weights(ends)) for ends in (tails, tips))
+        return float(np.hypot.reduce(drawn_tips - drawn_tails, axis=1).max())
 
     @cached_property
     def steps(self) -> Indices:
