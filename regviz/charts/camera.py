@@ -26,6 +26,7 @@ class Viewport:
     glide: tuple[Box, Box] | None = None  # from where to where
     progress: float = 0.0  # of the glide
     is_homing: bool = False
+    is_close_up: bool = False  # it was framed on a detail, and not for the whole travel of the sliders
     warm_starts: WarmStarts = field(default_factory=WarmStarts, compare=False)  # for the next frame's contours
 
     def follow(self, x: Axis, y: Axis, aspect: float | None, motion: Motion) -> Box:

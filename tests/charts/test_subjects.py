@@ -18,7 +18,7 @@ from regviz.files.lessons import Step
 from regviz.files.presets import preset
 from regviz.files.scenes import decode
 from regviz.files.topics import topics
-from regviz.model.actions.edits import changed
+from regviz.model.actions.edits import changed, point_moved
 from regviz.model.analysis import Analysis
 from regviz.model.jobs import Progress, QuickWorker
 from regviz.model.samples.data import Data, Source
@@ -90,6 +90,13 @@ def test_a_tables_errors_are_framed_on_their_dip_until_noise_is_added():
         assert plot.seen[2] < points_of(plot, "least-e-cv", Dots)[0, 1] < plot.seen[3]
 
 
+def test_a_noisy_tables_errors_hold_still_while_a_point_is_dragged_far_up():
+    analysis, cameras = Analysis(table(1, rows=8).replace(noise=1.0)), Cameras()
+    box = drawn("error", analysis, cameras).plots[0].box
+    moved = Analysis(point_moved(analysis, 0, 0.0, 1000.0))
+    assert drawn("error", moved, cameras, "hold").plots[0].box == box
+
+
 def test_a_close_view_of_the_dip_widens_for_an_underfit():
     analysis = Analysis(table(3).replace(lam=500.0))
     assert drawn("error", analysis).plots[0].shows((500.0, analysis.fit.e_in))
@@ -115,8 +122,10 @@ def test_the_longest_bar_is_named_though_the_axis_skips_it():
     assert [label.text for label in plot.labels if label.id == "longest"] == [longest]
 
 
-def test_shrinkage_says_why_p_infinity_looks_like_l1():
-    assert "acts as L1" in drawn("shrinkage", Analysis(topics()["penalties"].opening().replace(p=np.inf))).status
+def test_shrinkage_at_p_infinity_clips_at_the_budget_and_makes_no_zero():
+    plot = drawn("shrinkage", Analysis(topics()["penalties"].opening().replace(p=np.inf, C=0.8))).plots[0]
+    least_squares, shrunk = points_of(plot, "lp", Line).T
+    assert shrunk == pytest.approx(least_squares.clip(-0.8, 0.8))
 
 
 def test_errors_whose_view_reaches_past_the_largest_float_are_drawn():

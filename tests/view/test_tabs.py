@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox
 
 from regviz.charts.camera import Cameras
 from regviz.charts.panels import build_chart
+from regviz.charts.sliders import SLIDERS
 from regviz.charts.topic_rules import on_these_data, topic_for, why_not
 from regviz.cli import main
 from regviz.files.arrays import data_from_arrays
@@ -171,6 +172,32 @@ def test_early_stopping_promises_only_what_its_errors_show(launch):
         window.store.show(scene)
         settle()
         assert any(words in text for _, text in child(window, "descent").texts), words
+
+
+def test_early_stopping_gives_the_start_back(fresh):
+    click_tab(fresh, "descent")
+    start = fresh.store.scene.start
+    for name in ("early-stopping", "one-step", "resample"):
+        click(fresh, name)
+        assert fresh.store.scene.start is None
+    click(fresh, "with-penalty")
+    assert fresh.store.scene.start == start == (-0.5, 1.3)
+
+
+def test_the_hidden_target_of_priors_is_not_shared_with_its_points(fresh):
+    click_tab(fresh, "priors")
+    command(fresh, "share")
+    assert not fresh.store.scene.show_target
+    click_tab(fresh, "choosing")
+    assert fresh.store.scene.show_target
+
+
+def test_another_penalty_does_not_empty_a_tables_fit(qapp):
+    before = Analysis(table_scene("several").replace(lam=150.0, panels=("descent",)))
+    assert Analysis(changed(before, penalty="l1")).state == "origin"
+    after = Analysis(SLIDERS["penalty"].with_value(before, "l1"))
+    assert after.fit.e_in == pytest.approx(before.fit.e_in, rel=0.1)
+    assert after.state != "origin"
 
 
 def test_the_tab_bar_keeps_the_focus_when_a_tab_renames_the_errors(fresh):

@@ -3,14 +3,12 @@
 E_aug is drawn on request, and points of two classes also get their 0/1 error.
 """
 
-import math
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from regviz.charts.axes import Axis
-from regviz.charts.camera import Viewport
+from regviz.charts.axes import Axis, from_log
 from regviz.charts.chart import Chart, Column, Plot, Rect
 from regviz.charts.marks import Dots, Drag, KeyEntry, Line, Role, on_cursor, xy
 from regviz.charts.names import e_out_id, e_out_name
@@ -31,7 +29,7 @@ from regviz.charts.style.theme import SMALL, Marker, Pen
 from regviz.errors import Pending, Unavailable
 from regviz.language import later, tr
 from regviz.model.analysis import Analysis
-from regviz.model.arrays import TINY, Array, Indices, Span
+from regviz.model.arrays import Array, Indices, Span
 from regviz.model.studies.diagnosis import diagnose
 from regviz.model.studies.folds import Validation
 from regviz.model.studies.misclassification import misclassified, mistakes
@@ -123,8 +121,8 @@ def draw(analysis: Analysis, chart: Chart) -> None:
     outside = [values for values in (curves.e_out, validation and validation.mean) if isinstance(values, np.ndarray)]
     cells = _cells(analysis, chart)
     span = _error_span(analysis, curves, outside or ([] if estimate is None else [estimate[:, 1]]), validation)
-    if scene.imported and scene.noise and not chart.layout.is_figure:
-        _let_go_of_a_close_view(chart.viewports[0], float(curves.e_in[-1]))
+    if scene.imported and not chart.layout.is_figure:
+        _let_go_of_a_close_view(chart, scene.noise > 0, float(curves.e_in[-1]))
     heights = Axis(tr(analysis.loss.error_name), span, log=True, pad=0.07)
     if not chart.layout.is_figure and (e_in := errors[0].now) is not None and e_in > span[1]:
         heights = heights._replace(subject=(e_in, e_in))  # an underfit has climbed out of a close view of the dip
@@ -175,10 +173,14 @@ def _cells(analysis: Analysis, chart: Chart) -> list[Rect]:
     return chart.cells([3, 2]) if whole[0].width > 1.5 * whole[0].height else chart.cells(1, [5, 3])
 
 
-def _let_go_of_a_close_view(viewport: Viewport, flattest_error: float) -> None:
-    """Have a table's errors framed afresh, even in a drag. Added noise would lift them out of the view of their dip."""
-    if viewport.box is not None and not viewport.by_hand and viewport.box[3] < math.log10(flattest_error or TINY):
-        viewport.box = None
+def _let_go_of_a_close_view(chart: Chart, has_added_noise: bool, flattest_error: float) -> None:
+    """Have a table's errors framed afresh, even in a drag, once added noise lifts them out of the view of their dip."""
+    viewport = chart.viewports[0]
+    if chart.motion != "hold":
+        viewport.is_close_up = not has_added_noise
+    elif has_added_noise and viewport.is_close_up and not viewport.by_hand:
+        if viewport.box is not None and from_log(viewport.box[3]) < flattest_error:
+            viewport.box, viewport.is_close_up = None, False
 
 
 def _mark_the_current_errors(plot: Plot, strength: float, errors: list[_Error]) -> None:

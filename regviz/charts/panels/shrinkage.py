@@ -1,7 +1,5 @@
 """This panel shows w_REG against w_LIN for one orthogonal column, and the one-dimensional objective behind it."""
 
-import math
-
 import numpy as np
 
 from regviz.charts import needs
@@ -81,8 +79,6 @@ def draw(analysis: Analysis, chart: Chart) -> None:
         weight=weight_name(analysis, column.index),
         values=" · ".join(f"{penalty.symbol} → {number(float(lowest[0]), 2)}" for penalty, lowest in minima.items()),
     )
-    if analysis.scene.p == math.inf and "p" in analysis.penalty.parameter_names():
-        chart.status = tr("One weight alone is its own maximum, so here $p$ = ∞ acts as L1.")
     chart.numbers = lambda: columns
 
 

@@ -9,7 +9,7 @@ from regviz.charts.style.markup import plain
 from regviz.charts.style.notation import Notation, notation_of
 from regviz.charts.workspaces import with_region
 from regviz.language import tr
-from regviz.model.actions.edits import changed
+from regviz.model.actions.edits import changed, still_fitting
 from regviz.model.analysis import Analysis
 from regviz.model.samples.targets import is_formula
 from regviz.model.scene import Scene
@@ -66,7 +66,8 @@ class Tick(Setting):
 
 class PenaltyChoice(Choice):
     def with_value(self, analysis: Analysis, value: object) -> Scene:
-        return changed(analysis, penalty=value, panels=with_region(analysis.scene.panels, str(value)))
+        panels = with_region(analysis.scene.panels, str(value))
+        return still_fitting(analysis, changed(analysis, penalty=value, panels=panels))
 
 
 class FactorsChoice(Choice):

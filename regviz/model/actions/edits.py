@@ -26,6 +26,7 @@ from regviz.model.samples.targets import TWINS
 from regviz.model.scene import Scene
 from regviz.model.scene.settings import MAX_BUDGET, MAX_LAMBDA, MAX_SEED, STRENGTHS
 from regviz.model.studies.degree import chooses_degree, validated_degree
+from regviz.model.studies.paths import sweep
 from regviz.model.studies.subsets import largest_budget
 from regviz.model.studies.validation import validate
 
@@ -160,6 +161,18 @@ def _same_strength(analysis: Analysis, name: str) -> dict[str, float]:
         return {"lam": min(analysis.lambda_for(penalty), MAX_LAMBDA)}
     except Unavailable:
         return {}
+
+
+def still_fitting(before: Analysis, after: Scene) -> Scene:
+    """Return the scene under its new penalty, at the old E_in if the old λ would make every weight 0 now."""
+    analysis = Analysis(after, before.worker)
+    with suppress(Unavailable):
+        is_emptied = before.state != "origin" and analysis.state == "origin"
+        if is_emptied and after.lam is not None and not after.regions:  # regions on show must stay where they are
+            curve = sweep(analysis, analysis.penalty)
+            lam = curve.lambdas[curve.e_in <= before.fit.e_in].max(initial=curve.lambdas[0])
+            return after.replace(lam=float(f"{lam:.2g}"))
+    return after
 
 
 def resampled(analysis: Analysis) -> Scene:

@@ -114,6 +114,10 @@ def _has_strength(scene: Scene) -> bool:
     return not company_of(scene).stops_early
 
 
+def _can_validate(scene: Scene) -> bool:
+    return is_read("folds", scene) or (scene.imported and _has_strength(scene))
+
+
 def _shows_prior_width(scene: Scene) -> bool:
     return is_read("show_prior", scene) or (scene.prior_width is not None and _has_strength(scene))
 
@@ -147,7 +151,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
             lambda kit: Animations(kit.store, kit.player),
             lambda scene: bool(scene.regions) or not is_read("step", scene),
         ),
-        "validate": Entry(lambda kit: Validate(kit.store), lambda scene: scene.imported or is_read("folds", scene)),
+        "validate": Entry(lambda kit: Validate(kit.store), _can_validate),
         "folds": Entry(_choice("folds"), drawn="folds"),
         "noise-settings": Entry(_choice("noise-settings"), drawn="noise_curves"),
         "strip-lambdas": Entry(

@@ -3,9 +3,16 @@
 from regviz.language import tr
 from regviz.model.actions.animation import stepped
 from regviz.model.analysis import Analysis
+from regviz.model.scene import Scene
 from regviz.view.controls.base import Control, row
 from regviz.view.state.player import Player
 from regviz.view.state.store import Store
+
+
+def _has_the_same_walk(scene: Scene, other: Scene) -> bool:
+    """Say whether the two differ only in the sample, the step and the rate, or in which weights are on the axes."""
+    moved = {name: getattr(other, name) for name in ("seed", "step", "rate", "across", "plane")}
+    return scene.model_copy(update=moved) == other
 
 
 class DescentMode(Control):
@@ -20,9 +27,18 @@ class DescentMode(Control):
             each.setCheckable(True)
             each.setProperty("segment", True)
         row(*self._buttons, parent=self).setSpacing(2)
+        self._left: tuple[Scene, Scene] | None = None  # the scenes before and after Early stopping was last pressed
 
     def _choose(self, stops_early: bool) -> None:
-        self.store.edit(early_stop=stops_early)
+        """Early stopping starts from 0. Going back to the penalty returns to the start that it had."""
+        before = self.store.scene
+        if stops_early and not before.early_stop:
+            self.store.edit(early_stop=True)
+            self._left = before, self.store.scene
+        elif not stops_early and self._left and _has_the_same_walk(before, self._left[1]):
+            self.store.edit(early_stop=False, start=self._left[0].start)
+        else:
+            self.store.edit(early_stop=stops_early)
         self.sync(self.store.analysis)
 
     def sync(self, analysis: Analysis) -> None:

@@ -124,6 +124,8 @@ class Tabs(QObject):
         elif not is_shared:
             self._shares_points = False
         self._forget_shared()
+        if self._shares_points:  # this tab's way of drawing does not go with the points
+            self._lent = {setting: Scene.model_fields[setting].default for setting in drawing_settings(self.topic)}
         self.moved.emit()
 
     def _opening(self, place: Place) -> Scene:

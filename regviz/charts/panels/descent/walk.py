@@ -30,7 +30,7 @@ ITERATE = Marker("hand", 4.5)
 _MATCH = Marker("l2", 4.5, "square")
 _NAMED = 12.0  # pixels: a shorter arrow gets no name
 _LEGIBLE = 24.0  # pixels: the arrows are magnified until the first step's is this long
-_CLOSEST = 0.02  # of the trail's frame, which is always in view
+_SHORT_WALK, _CLOSEST = 0.35, 0.02  # of the trail's frame: the view closes in on a shorter walk, but no closer
 _MOST_EARLIER = 12  # steps that are drawn in their two parts
 _MAGNIFICATIONS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
@@ -41,13 +41,13 @@ def keys(descent: Descent) -> list[KeyEntry]:
 
 
 def _frame(descent: Descent) -> Box:
-    """Return a box around the start and the ridge trail. A classifier's walk may cover so little that it closes in."""
-    spans = np.reshape(trail_box(descent.folded, descent.landscape, 0.04), (2, 2))
-    points = descent.landscape.locate(descent.iterates)
-    if descent.folded.loss.is_quadratic or descent.run.diverges:
-        points = np.vstack([points[0], *spans.T])
+    """Return a box around the start and the ridge trail, or around the walk if that covers little of the trail."""
+    corners = np.reshape(trail_box(descent.folded, descent.landscape, 0.04), (2, 2)).T
+    walk = descent.landscape.locate(np.vstack([descent.iterates, descent.parts_of(0), descent.next_step]))
+    if descent.run.diverges or not np.ptp(walk, axis=0).max() < _SHORT_WALK * np.ptp(corners, axis=0).max():
+        points = np.vstack([walk[0], corners])
     else:
-        points = np.vstack([points[0], *points.clip(*spans.T), *(_CLOSEST * spans.T)])
+        points = np.vstack([walk, _CLOSEST * corners])
     (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     return left, right, bottom, top
 

@@ -301,7 +301,7 @@ class Descent:
             return None
         errors = np.nan_to_num(self.e_out, nan=np.inf)
         row = int(errors.argmin())
-        if errors[-1] <= errors[row] * (1 + _CLEAR_RISE):
+        if errors[-1] <= errors[row] + _CLEAR_RISE * max(errors[row], _DEEPEST_E_OUT * errors[0]):
             return None
         first, last = self.steps[max(row - 1, 0)], self.steps[row + 1]
         around = np.arange(first, last + 1, (last - first) // _FINER_STEPS + 1)
