@@ -1,5 +1,6 @@
 """The tests' random walk at length, reporting memory as it goes: `long_walk.py [STEPS] [SEED]`."""
 
+import faulthandler
 import os
 import sys
 import tempfile
@@ -52,4 +53,5 @@ def main(steps=100_000, seed=0):
 
 
 if __name__ == "__main__":
+    faulthandler.enable()
     sys.exit(main(*map(int, sys.argv[1:])))

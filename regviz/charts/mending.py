@@ -13,6 +13,7 @@ from regviz.model.analysis import Analysis
 from regviz.model.losses import FOR_CURVES
 from regviz.model.penalties.l2 import L2
 from regviz.model.scene import Scene
+from regviz.model.scene.typed import own_settings
 
 _REMEDIES: dict[str, dict[str, Any]] = {
     later("Use L2"): {"penalty": L2.name},
@@ -30,6 +31,10 @@ class Mend(NamedTuple):
 def mend_for(name: str, analysis: Analysis) -> Mend:
     """Return the least change that meets the panel's needs. If none does, the panel makes way for another."""
     scene, panel = analysis.scene, PANELS[name]
+    others = tuple(other for other in scene.panels if other != name)
+    hiding = Mend(tr("Hide this panel"), _changing({"panels": others or preset().panels[:1]}))
+    if own_settings(name):  # they would overrule a change to the scene
+        return hiding
     if panel.refusal(scene):
         for title, settings in _REMEDIES.items():
             with suppress(InputError):
@@ -39,8 +44,7 @@ def mend_for(name: str, analysis: Analysis) -> Mend:
         return Mend(tr("Use L2"), _changing({"penalty": L2.name}))
     elif scene.lam != 1:  # rounding, or separable points, defeat a small λ
         return Mend(tr("Use λ = 1"), _changing({"lam": 1.0}))
-    others = tuple(other for other in scene.panels if other != name)
-    return Mend(tr("Hide this panel"), _changing({"panels": others or preset().panels[:1]}))
+    return hiding
 
 
 def _changing(settings: dict[str, Any]) -> Callable[[Analysis], Scene]:

@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QGridLayout,
+    QLineEdit,
+    QMessageBox,
+)
+from shiboken6 import isValid
 
 from regviz.charts.camera import Cameras
 from regviz.charts.panels import build_chart
@@ -293,6 +302,21 @@ def test_a_refused_panel_offers_the_button_that_mends_it(launch):
     assert child(window, "mend").text() == "Use L2"
     click(window, "mend")
     assert child(window, "l1").chart.plots
+
+
+def test_a_refused_panel_with_settings_of_its_own_can_be_hidden(launch):
+    window = launch(preset("moons").replace(panels=("fit", "draws:penalty=elastic")))
+    click(window, "mend")
+    assert window.store.scene.panels == ("fit",)
+
+
+def test_the_sidebar_leaves_no_layout_behind_to_outlive_its_controls(launch):
+    window = launch(preset())
+    sidebar = window.left_column.sidebar
+    layouts = sidebar.layout().findChildren(QGridLayout)
+    sidebar.sync(window.store.analysis, ["lambda"], can_unfold=True, has_details=False)
+    assert layouts
+    assert not any(map(isValid, layouts))
 
 
 @pytest.mark.parametrize(

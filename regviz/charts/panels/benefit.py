@@ -51,10 +51,10 @@ def _error(analysis: Analysis, w: Array) -> float | None:
 
 def _baseline(analysis: Analysis) -> _Bar:
     """Return the bar of the fit without a penalty. On separable points a very small λ stands in for 0."""
-    name, error = "$λ = 0$", None
+    name, error = "$λ ≈ 0$" if analysis.loss.classifies else "$λ = 0$", None  # noise may part the classes in a drag
     with suppress(Unavailable):
         if analysis.prepared.problem.is_separable:
-            name, error = "$λ ≈ 0$", _error(analysis, nearly_unregularized(analysis).fit.w)
+            error = _error(analysis, nearly_unregularized(analysis).fit.w)
         else:
             error = _error(analysis, analysis.unregularized.w)
     return _Bar(name, "unregularized", UNREGULARIZED.ink, error)

@@ -178,9 +178,9 @@ def _let_go_of_a_close_view(chart: Chart, has_added_noise: bool, flattest_error:
     viewport = chart.viewports[0]
     if chart.motion != "hold":
         viewport.is_close_up = not has_added_noise
-    elif has_added_noise and viewport.is_close_up and not viewport.by_hand:
-        if viewport.box is not None and from_log(viewport.box[3]) < flattest_error:
-            viewport.box, viewport.is_close_up = None, False
+    is_outgrown = viewport.box is not None and from_log(viewport.box[3]) < flattest_error
+    if has_added_noise and is_outgrown and viewport.is_close_up and not viewport.by_hand:
+        viewport.box, viewport.is_close_up = None, False
 
 
 def _mark_the_current_errors(plot: Plot, strength: float, errors: list[_Error]) -> None:

@@ -24,7 +24,6 @@ from regviz.language import tr
 from regviz.model.actions.edits import changed
 from regviz.model.arrays import Array, Box
 from regviz.model.geometry.space import shows_fold
-from regviz.model.scene.typed import own_settings
 from regviz.view.canvas.grips import NEAR_MISS, Grip, all_grips, grip_at, plot_at
 from regviz.view.canvas.surface import Surface
 from regviz.view.controls.base import button
@@ -84,7 +83,7 @@ class PanelView(Surface):
         self._offer_mend()
 
     def _offer_mend(self) -> None:
-        is_refused = bool(self.chart.refusal) and not self.chart.is_pending and not own_settings(self.objectName())
+        is_refused = bool(self.chart.refusal) and not self.chart.is_pending
         if is_refused:
             self._mend.setText(mend_for(self.objectName(), self.analysis).title)
             self._mend.adjustSize()

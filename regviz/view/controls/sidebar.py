@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+import shiboken6
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
@@ -38,8 +39,7 @@ class Sidebar(QWidget):
         self._settings: object = None
         self._arrangement: object = None
         self._shown: list[str] = []
-        self._rows = configured(QVBoxLayout(self), spacing=2)
-        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows = QVBoxLayout(self)
         self._in_order: list[QWidget] = []
 
     @property
@@ -78,9 +78,9 @@ class Sidebar(QWidget):
 
     def _arrange(self, first: list[str], rest: list[str], can_unfold: bool) -> None:
         before, self._in_order = [*self.controls.values(), *self._headings.values(), self._more], []
-        while item := self._rows.takeAt(0):
-            if (ticks := item.layout()) is not None:
-                ticks.deleteLater()
+        shiboken6.delete(self._rows)  # at once: a layout that outlives its widgets crashes Qt
+        self._rows = configured(QVBoxLayout(self), spacing=2)
+        self._rows.setContentsMargins(0, 0, 0, 0)
         self._add_controls(first)
         if can_unfold:
             self._more.setArrowType(Qt.ArrowType.DownArrow if self.is_unfolded else Qt.ArrowType.RightArrow)
