@@ -252,3 +252,18 @@ def test_words_that_gain_a_line_in_a_drag_do_not_move_the_plots(launch, monkeypa
     window = launch(FIRST.replace(panels=("band",), noise=0))
     before = plot_of(window, "band").rect
     assert set(sweep_slider(window, "noise", lambda: plot_of(window, "band").rect, steps=4)) == {before}
+
+
+def test_a_refusal_waits_for_the_end_of_the_drag(launch):
+    window = launch(FIRST)
+    window.notice.hide()
+    settle()
+    before = axes(window)
+    window.store.begin_gesture()
+    window.store.edit(noise=0.3)
+    assert not window.store.edit(lam=-1.0)
+    settle()
+    assert [rect for rect, _ in axes(window)] == [rect for rect, _ in before]
+    window.store.end_gesture()
+    settle()
+    assert window.notice.isVisible()

@@ -46,6 +46,7 @@ class Store(QObject):
         self.analysis = Analysis(scene, self.worker)
         self._set_aside: History | None = None
         self._gesture_start: Scene | None = None
+        self._refusal = ""  # of a gesture's latest edit; its notice would push the panels about, so it waits
         self.allows: Callable[[Scene], bool] = lambda _: True  # asked before each edit
 
     @property
@@ -91,10 +92,13 @@ class Store(QObject):
     def apply(self, change: Callable[[Analysis], Scene]) -> bool:
         """Make the change as a step of undo. Return False, having said why, if it is refused."""
         self.interrupted.emit()
+        self._refusal = ""
         try:
             scene = change(self.analysis)
         except InputError as error:
-            self.refused.emit(str(error))
+            self._refusal = str(error)
+            if not self.is_in_gesture:
+                self._tell_of_refusal()
             return False
         except Cancelled:
             return False
@@ -106,6 +110,11 @@ class Store(QObject):
         if not self.is_in_gesture:
             self._remove_stale_titles(before)
         return True
+
+    def _tell_of_refusal(self) -> None:
+        refusal, self._refusal = self._refusal, ""
+        if refusal:
+            self.refused.emit(refusal)
 
     def _remove_stale_titles(self, before: Scene) -> None:
         """This is part of the edit that led from `before`, so one Undo takes back both."""
@@ -133,6 +142,7 @@ class Store(QObject):
             self.changed.emit()
         elif start is not None:
             self.redraw_wanted.emit()
+        self._tell_of_refusal()
 
     def undo(self) -> None:
         self._settle()
