@@ -96,6 +96,14 @@ def _axes(walk):
     }
 
 
+def _rank(analysis):
+    """Moving a point off another's x lets the best subset have one more size."""
+    try:
+        return analysis.prepared.problem.rank if analysis.penalty.counts_weights else None
+    except Unavailable:
+        return None
+
+
 def drag_with_still_axes(walk, widget, start, end, steps):
     """Unless the hand changes which weights there are, as the cursors of `capacity` do.
 
@@ -104,11 +112,13 @@ def drag_with_still_axes(walk, widget, start, end, steps):
     walk.window.player.stop()
     walk.window.refresh()
     store, before, scene = walk.window.store, _axes(walk), walk.window.store.scene
+    rank = _rank(store.analysis)
     may_widen = {("error", 0)} if scene.imported and widget.objectName() == "noise" else set()
 
     def check():
         is_alike = (scene.size, scene.n, scene.penalty) == (store.scene.size, store.scene.n, store.scene.penalty)
         is_alike &= math.isinf(scene.p) == math.isinf(store.scene.p)  # at p = ∞ a fold's axis is titled "max"
+        is_alike &= _rank(store.analysis) == rank
         for place, axes in _axes(walk).items() if store.is_in_gesture and is_alike else ():
             if before.setdefault(place, axes) == axes:
                 continue
